@@ -1,0 +1,1 @@
+"""Metrics, intervals, ratings, targets and tuning. Private."""

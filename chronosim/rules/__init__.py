@@ -1,0 +1,1 @@
+"""The validated rules, maps, and reading users' files. Private: import from `chronosim`."""

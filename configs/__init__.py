@@ -1,0 +1,1 @@
+"""The studies, rules files and example plugin that come with chronosim."""

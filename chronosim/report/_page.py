@@ -1,0 +1,117 @@
+"""A report as plain data. Every string in it is text, and whoever renders it does the escaping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """Small print."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Alert:
+    """Something that the reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    detail: str = ""
+    tag: str = ""  # the kind of evidence, in a word or two
+    holds: str = ""  # whether it holds in every setting
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    below: str = ""  # smaller, such as the interval
+    strong: bool = False
+    shade: float = 0.0  # from -1 (orange) to 1 (blue); the text must say the same
+    bar: float | None = None  # from 0 to 1
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row names it. A plain string is set as words, and a Cell as a figure."""
+
+    caption: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+
+
+@dataclass(frozen=True)
+class Panel:
+    svg: str
+    alt: str
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Small multiples, which wrap on a narrow page. The Markdown shows them as one sheet, figures/NAME.svg."""
+
+    name: str
+    caption: str
+    panels: Sequence[Panel]
+    legend: Sequence[tuple[str, str]] = ()  # a colour and its meaning
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    target: str  # a file beside the report
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Links:
+    items: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Detail that opens on a click."""
+
+    summary: str
+    blocks: Sequence["Block"]
+
+
+Block = Text | Note | Alert | Heading | Code | Findings | Table | Figure | Links | Folded
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]

@@ -79,7 +79,8 @@ class Draft:
         """Apply nested or dotted changes; whole lists first, so that an entry of one can be changed beside it."""
         for key, value in sorted(flatten(changes).items(), key=lambda change: change[0].count(".")):
             rule, entry = _split(key)
-            value = load_map(value, folder) if key == "map" else _tidy(key, value)
+            value = load_map(value, folder) if key == "map" else tidy(key, value)
+            value = tuple(value) if isinstance(value, list) else value
             if rule in LISTS:
                 value = _changed_list(rule, entry, self.values[rule], value)
             check_value(rule, value)
@@ -121,9 +122,10 @@ def _split(key: str) -> tuple[str, list[str]]:
     return rule, key.removeprefix(rule).split(".")[1:]
 
 
-def _tidy(key: str, value: Any) -> Any:
+def tidy(key: str, value: Any) -> Any:
+    """A value in its one spelling."""
     if isinstance(value, list | tuple):
-        return tuple(_tidy(key, item) for item in value)
+        return [tidy(key, item) for item in value]
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value)  # such as NumPy's
     if isinstance(value, str) and fold(value) in WORDS.get(key, ()):

@@ -64,10 +64,9 @@ def block_markdown(block: page.Block) -> str:
         case page.Findings(items):
             return "\n".join(map(_finding, items))
         case page.Table(caption, head, rows):
-            lines = [head, *rows]
-            text = ["| " + " | ".join(map(_cell, line)) + " |" for line in lines]
-            text.insert(1, "|" + " --- |" * len(head))
-            return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(text)
+            lines = ["| " + " | ".join(map(_cell, line)) + " |" for line in [head, *rows]]
+            lines.insert(1, "|" + " --- |" * len(head))
+            return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(lines)
         case page.Figure(name, caption):
             return f"![{name.replace('-', ' ')}](figures/{name}.svg)\n\n*{markdown(caption)}*"
         case page.Links(items):

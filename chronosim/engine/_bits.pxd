@@ -1,0 +1,93 @@
+# The C twins of _bits.py, which explains them.
+from libc.string cimport memcpy
+
+ctypedef unsigned long long u64
+
+cdef struct Tile:
+    long long key, cubes
+    short cell, domain, next, power, turn
+    signed char kind, owner, printed, ruin
+
+cdef struct Domain:
+    long long key, cubes
+    short first, civil, ruins
+    short top[2]
+    short power[2]
+    signed char tied, first_row, last_row
+
+cdef extern from *:
+    """
+    #if defined(_MSC_VER)
+    #include <intrin.h>
+    static __inline int count_bits(unsigned v) { int n = 0; for (; v; v &= v - 1) n++; return n; }
+    static __inline int lowest_bit(unsigned v) { unsigned long at; _BitScanForward(&at, v); return (int)at; }
+    #else
+    #define count_bits(v) __builtin_popcount(v)
+    #define lowest_bit(v) __builtin_ctz(v)
+    #endif
+    """
+    int count_bits(int bits) noexcept
+    int lowest_bit(int bits) noexcept
+
+cdef inline void copy_tiles(Tile* to, Tile* source, int count) noexcept:
+    memcpy(to, source, count * sizeof(Tile))
+
+cdef inline void copy_domains(Domain* to, Domain* source, int count) noexcept:
+    memcpy(to, source, count * sizeof(Domain))
+
+cdef inline void copy_cells(short* to, short* source, int start, int stop) noexcept:
+    memcpy(to + start, source + start, (stop - start) * sizeof(short))
+
+cdef inline int span(int start, int length) noexcept:
+    return ((1 << length) - 1) << start
+
+cdef inline long long blend(long long key, long long value) noexcept:
+    cdef u64 z = <u64>key * 0xD1342543DE82EF95ULL + (<u64>value + 1) * 0x9E3779B97F4A7C15ULL
+    z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9ULL
+    z = (z ^ (z >> 27)) * 0x94D049BB133111EBULL
+    return <long long>((z ^ (z >> 31)) >> 1)
+
+cdef inline int below(long long key, int count) noexcept:
+    return <int>(((key >> 31) * count) >> 32)
+
+cdef inline int colour_of(int kind) noexcept:
+    return kind * 11 >> 5
+
+cdef inline int side_of(int kind) noexcept:
+    return kind - 3 * colour_of(kind) + 1
+
+cdef inline int one_card(int colour) noexcept:
+    return 1 << 4 * colour
+
+cdef inline int cards_of(int cards, int colour) noexcept:
+    return cards >> 4 * colour & 15
+
+cdef inline int count_cards(int cards) noexcept:
+    return (cards & 15) + (cards >> 4 & 15) + (cards >> 8)
+
+cdef inline long long one_cube(int seat) noexcept:
+    return <long long>1 << 8 * seat
+
+cdef inline int cubes_of(long long cubes, int seat) noexcept:
+    return <int>(cubes >> 8 * seat & 255)
+
+cdef inline int count_cubes(long long cubes) noexcept:
+    return <int>((<u64>cubes * 0x0101010101ULL) >> 32 & 255)
+
+cdef inline int encode(int verb, int era, int kind, int cell, int cards) noexcept:
+    return verb << 27 | (era * 9 + kind) << 22 | cell << 12 | cards
+
+cdef inline int verb_in(int action) noexcept:
+    return action >> 27
+
+cdef inline int era_in(int action) noexcept:
+    return (action >> 22 & 31) * 57 >> 9
+
+cdef inline int kind_in(int action) noexcept:
+    return (action >> 22 & 31) - 9 * era_in(action)
+
+cdef inline int cell_in(int action) noexcept:
+    return action >> 12 & 1023
+
+cdef inline int cards_in(int action) noexcept:
+    return action & 4095

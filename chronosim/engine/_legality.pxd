@@ -1,0 +1,7 @@
+cdef str objection(State state, int action)
+cdef str against_settling(State state, int verb, int era, int cell)
+cdef str against_exchange(State state, int cards)
+cdef str against_travel(State state, int origin, int destination)
+cdef str against_tile(State state, int action)
+cdef str against_one_card(State state, int verb, int era, int cell)
+cdef str against_pawns(State state, int era, int cards)

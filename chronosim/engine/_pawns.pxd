@@ -1,0 +1,7 @@
+cdef int pawns_on(State state, int seat, int era) noexcept
+@cython.locals(first=bint, second=bint)
+cdef int capacity(State state, int era) noexcept
+cdef int mirrored(State state) noexcept
+cdef void play_through_pawns(State state, int era, int count) noexcept
+cdef bint can_travel(State state) noexcept
+cdef void travel(State state, int origin, int destination) noexcept

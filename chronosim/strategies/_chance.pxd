@@ -1,0 +1,1 @@
+cpdef Action any_action(View view)

@@ -1,0 +1,156 @@
+"""`chronosim run`: play a study into a folder, and report on it."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from chronosim.cli._options import STUDY_KEYWORDS, out_option, study_options, worker_options
+from chronosim.rules._errors import InputError
+
+if TYPE_CHECKING:
+    from chronosim.runs._folder import Folder
+    from chronosim.runs._study import Study
+
+
+@click.command("run")
+@study_options
+@out_option
+@worker_options
+@click.option("--resume", is_flag=True, help="Carry on with the run in --out, or extend it to more --games.")
+@click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
+@click.option("--no-report", is_flag=True, help="Only play and log the games.")
+@click.option(
+    "--one-game",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="SEED",
+    help="Play only the game of this seed, in this process, with the strategies in seat order.",
+)
+@click.option("--pdb", is_flag=True, help="With --one-game: open the debugger where a strategy fails.")
+def command(
+    study: Study,
+    out: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    timeout: float,
+    quiet: bool,
+    resume: bool,
+    dry_run: bool,
+    no_report: bool,
+    one_game: int | None,
+    pdb: bool,
+) -> None:
+    """Play a study, log every game and write its report.
+
+    STUDY is a study file, or the name of one that comes with chronosim, such as surcharges. Flags override it.
+    """
+    from chronosim.runs._logs import logging_to
+    from chronosim.runs._player import Player
+
+    if resume and out is None:
+        raise InputError("--resume needs the run's folder: add --out DIR.")
+    if pdb and one_game is None:
+        raise InputError("--pdb goes with --one-game SEED.")
+    with logging_to(quiet=quiet):
+        if resume and out:
+            study = _study_to_resume(study, out)
+        _warn_if_interpreted()
+        if one_game is not None:
+            from chronosim.runs._one_game import play_one_game
+
+            click.echo(play_one_game(study, one_game, pdb))
+        elif dry_run:
+            from chronosim.runs._dry_run import describe, estimate
+
+            click.echo("\n".join(describe(study)))
+            with Player(study, workers, scheduler, timeout) as player:
+                click.echo("\n".join(estimate(study, player, out, resume)))
+        else:
+            from chronosim.runs._folder import Folder
+            from chronosim.runs._run import play_study
+
+            player = Player(study, workers, scheduler, timeout)
+            with player, Folder(out) as folder, _saying_how_to_resume(study, folder):
+                games = play_study(study, folder, player, resume=resume, quiet=quiet)
+                player.close()
+                click.echo(f"{games:,} games are in {folder.path}" if no_report else _report(folder.path))
+
+
+def _warn_if_interpreted() -> None:
+    from chronosim.engine._build import COMPILED
+    from chronosim.runs._logs import log
+
+    if not COMPILED:
+        log.warning(
+            "the core is not compiled, so games are many times slower, though their results are the same. "
+            "Install a C compiler, and then install chronosim again."
+        )
+
+
+def _report(folder: Path) -> str:
+    from chronosim.report._write import write_report
+    from chronosim.runs._folder import writing
+
+    with writing(folder):
+        return write_report(folder)
+
+
+def _study_to_resume(study: Study, folder: Path) -> Study:
+    """The folder's own study, unless the command describes one."""
+    from chronosim.runs._resume import saved_study
+
+    flags = click.get_current_context().params
+    given = {name for name in ("study", *STUDY_KEYWORDS) if flags[name] not in (None, ())}
+    saved = None if given - {"games"} else saved_study(folder)
+    if saved is None:
+        return study
+    return replace(saved, games=study.games) if given else saved
+
+
+@contextlib.contextmanager
+def _saying_how_to_resume(study: Study, folder: Folder) -> Iterator[None]:
+    from chronosim.runs._commands import resume_command
+    from chronosim.runs._errors import GameFailed, RunError
+
+    flags = click.get_current_context().params
+    more = [word for name in ("workers", "scheduler") if flags[name] for word in (f"--{name}", str(flags[name]))]
+    more += ["--timeout", f"{flags['timeout']:g}"] * (flags["timeout"] != 60) + ["--no-report"] * flags["no_report"]
+
+    def advice() -> str:
+        if folder.begun:
+            return f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *more)}"
+        return f"To carry on:\n  {study.command('run', '--out', str(folder.path), '--resume', *more)}"
+
+    try:
+        with _stop_signals_as_ctrl_c():
+            yield
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"interrupted. {advice()}") from None
+    except GameFailed:
+        raise  # mending the plugin will rule out resuming
+    except RunError as error:
+        if not folder.begun:
+            raise
+        raise RunError(f"{error}\n{advice()}") from None
+
+
+@contextlib.contextmanager
+def _stop_signals_as_ctrl_c() -> Iterator[None]:
+    """A job scheduler's SIGTERM, or a closed terminal (but not under nohup), stops the run in good order."""
+    in_main = threading.current_thread() is threading.main_thread()
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if in_main and hasattr(signal, name)]
+    taken = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)

@@ -69,7 +69,7 @@ def _separator(lines: list[str]) -> str | None:
 
 def _cells(line: str, separator: str | None, number: int) -> list[str]:
     if separator is None:
-        return re.findall(r"^\d+|\S", line.strip())
+        return re.findall(r"^\d+|\S", line.strip().rstrip(",;").strip('"'))  # a whole row may be one quoted cell
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error as error:

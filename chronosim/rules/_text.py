@@ -55,9 +55,9 @@ def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: It
         if text.strip().lower().removeprefix("configs/") in (file.stem, file.name):
             return file
     neighbours = []
+    if text and os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+        raise InputError(f"{quote(text)} is a folder, not a {what}")
     with suppress(OSError, ValueError):
-        if text and path.is_dir():
-            raise InputError(f"{quote(text)} is a folder, not a {what}")
         neighbours = sorted(file.name for file in path.parent.iterdir() if file.is_file())
     hint = near_match(path.name, [*stems, *neighbours])
     if not hint.endswith("?"):
@@ -145,9 +145,9 @@ def parse_value(text: str) -> Any:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     with suppress(InputError):
-        data = parse_toml(f"value = {text}")
-        if len(data) == 1:
-            return data["value"]
+        data = parse_toml(f"value = [{text}]")  # the bracket keeps a # from starting a comment
+        if len(data) == len(data["value"]) == 1:
+            return data["value"][0]
     if text.startswith(("[", "{")) and text.count("[") + text.count("{") != text.count("]") + text.count("}"):
         raise InputError(f"the brackets of {quote(text)} do not match; put quotes round a value with spaces in it")
     return text

@@ -1,0 +1,16 @@
+# Try it:  chronosim run --plugin thrifty --strategy thrifty:caution=2 --strategy random --players 2
+import chronosim
+
+
+class Thrifty(chronosim.Strategy):
+    """Takes whatever adds most to its écus and income, and grudges surcharge cards."""
+
+    name = "thrifty"
+    caution: int = 1  # an option: what a surcharge card is worth, in écus
+
+    def choose(self, view):
+        ahead = view.look_ahead()  # arrays, with an entry for each legal action
+        income = ahead.income[:, view.seat].sum(axis=1)  # what its three boards would pay afterwards
+        score = ahead.ecus + income - self.caution * ahead.surcharge_cards
+        best = (score == score.max()).nonzero()[0].tolist()
+        return view.legal_actions()[view.rng.choice(best)]  # a random tie-break favours no corner of the map

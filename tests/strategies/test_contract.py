@@ -1,0 +1,87 @@
+import itertools
+
+import pytest
+
+from chronosim import Game, Strategy, load_rules
+from chronosim.strategies._builtin import BUILT_IN
+from chronosim.strategies._options import options_of
+from chronosim.strategies._plugins import read_plugin
+from chronosim.strategies._registry import Registry
+from chronosim.strategies._table import play
+from chronosim.testing import check_strategy
+
+
+@pytest.mark.parametrize("strategy", BUILT_IN, ids=lambda strategy: strategy.name)
+def test_every_built_in_keeps_the_contract(strategy):
+    check_strategy(strategy, **({"nodes": 300} if "nodes" in options_of(strategy) else {}))
+
+
+def test_the_example_plugin_keeps_the_contract_and_beats_random():
+    registry = Registry([read_plugin("thrifty")])
+    thrifty, random = registry.factory("thrifty:caution=2"), registry.factory("random")
+    check_strategy(thrifty)
+    games = [play(load_rules(), [random(), thrifty()], seed) for seed in range(10)]
+    assert sum(game.ecus[1] > game.ecus[0] for game in games) >= 9
+
+
+class Silent(Strategy):
+    def choose(self, view):
+        pass
+
+
+class Lawless(Strategy):
+    def choose(self, view):
+        return "build reason keep a1"
+
+
+class AssumesTheBoard(Strategy):
+    def choose(self, view):
+        return "end" if view.rules.map.rows[15][19] else None
+
+
+class Remembers(Strategy):
+    calls = itertools.count()
+
+    def choose(self, view):
+        actions = view.legal_actions()
+        return actions[next(self.calls) % len(actions)]
+
+
+class Peeks(Strategy):
+    def choose(self, view):
+        actions = view.legal_actions()
+        return actions[view._game.hands[view.seat - 1].count("M") % len(actions)]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "breach"),
+    [
+        (Silent, "Silent returned nothing"),
+        (Lawless, "Lawless chose an illegal action"),
+        (AssumesTheBoard, "AssumesTheBoard raised IndexError"),
+        (Remembers, "from the same seed"),
+        (Peeks, "once the hidden cards were dealt anew"),
+    ],
+)
+def test_each_breach_is_caught_and_named(strategy, breach):
+    with pytest.raises(AssertionError, match=breach):
+        check_strategy(strategy)
+
+
+def test_drawing_from_rng_and_sample_leaves_the_deal_alone():
+    class Restless(Strategy):
+        def choose(self, view):
+            hands.append(view.hand)
+            for _ in range(len(hands) % 5):
+                view.rng.random()
+                view.sample().apply("end")
+            return "end"
+
+    hands, untouched = [], []
+    play(load_rules(), [Restless() for _ in range(3)], 5)
+    game = Game(load_rules(), 3, 5)
+    while not game.over:
+        untouched.append(game.hands[game.seat])
+        game.apply("end")
+    assert hands == untouched
+    assert len(set(hands)) > 5

@@ -1,0 +1,102 @@
+"""A model of one metric over every combination of the values that `tune` may try.
+
+Ten thousand candidates can't each be played often enough to judge them, but they can lend each other games: an écu
+more for seat 3 does much the same whatever seat 1 starts with. The model is a Bayesian regression with three layers,
+a straight trend, bends and interactions, and whatever is peculiar to one combination. The games decide how much each
+layer explains, so on a metric with no pattern it falls back on each combination's own games.
+
+It only steers the search. No figure that `tune` reports comes from it.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_KNOTS = 7  # a numeric key's effect may bend at this many places
+_LAYER_SIZES = (0.03, 0.1, 0.3, 1.0, 3.0)  # tried for each layer, in units of the scatter between combinations
+_LEVEL = 30.0  # the prior on the overall level, in the same units: as good as flat
+
+
+@dataclass(frozen=True)
+class Features:
+    """What the combinations have in common, a row each, in the order of `itertools.product`."""
+
+    trend: Floats
+    bends: Floats
+
+
+def features(axes: Sequence[Sequence[object]]) -> Features:
+    """Describe every combination of the values on these axes."""
+    shape = [len(axis) for axis in axes]
+    count = int(np.prod(shape))
+    picks = np.indices(shape).reshape(len(shape), count)
+    trends, bends = [np.zeros((count, 0))], [np.zeros((count, 0))]
+    lines = []
+    for axis, pick in zip(axes, picks, strict=True):
+        if len(axis) > 1 and all(isinstance(value, int) for value in axis):
+            numbers = np.array(axis, dtype=float)
+            place = (numbers - numbers.min()) / np.ptp(numbers)
+            knots = np.linspace(0, 1, min(len(axis), _KNOTS))
+            lines.append((2 * place - 1)[pick, None])
+            trends.append(lines[-1])
+            bends.append(np.maximum(0, 1 - np.abs(place[:, None] - knots) * (len(knots) - 1))[pick])
+        else:
+            trends.append(np.eye(len(axis))[pick])
+    bends += [first * second for first, second in itertools.combinations(lines, 2)]
+    return Features(_unit(np.hstack(trends)), _unit(np.hstack(bends)))
+
+
+def _unit(columns: Floats) -> Floats:
+    """Scale a layer so that weights of size 1 give values of size 1."""
+    size = float(np.sqrt(np.square(columns).sum(axis=1).mean()))
+    return columns / size if size else columns
+
+
+class Surface:
+    """What the games so far say about every combination, played or not."""
+
+    def __init__(self, shared: Features, played: Indices, values: Floats, variances: Floats) -> None:
+        self._played = played
+        self._noise = variances
+        self._centre = float(np.average(values, weights=1 / variances))
+        self._seen = values - self._centre
+        scatter = float(np.sqrt(max(self._seen.var(), variances.mean())))
+        layers = [layer[played] @ layer[played].T for layer in (shared.trend, shared.bends)] + [np.eye(len(played))]
+
+        def covariance(sizes: Sequence[float]) -> Floats:
+            explained = sum(size**2 * layer for size, layer in zip(sizes, layers, strict=True))
+            return np.diag(variances) + scatter**2 * (_LEVEL**2 + explained)
+
+        sizes = min(itertools.product(_LAYER_SIZES, repeat=3), key=lambda tried: self._surprise(covariance(tried)))
+        level = np.full((len(shared.trend), 1), _LEVEL)
+        self._basis = scatter * np.hstack([level, sizes[0] * shared.trend, sizes[1] * shared.bends])
+        self._own = scatter * sizes[2]
+        self._covariance = covariance(sizes)
+
+    def _surprise(self, covariance: Floats) -> float:
+        """Minus twice the log-likelihood of what was seen, up to a constant."""
+        return float(self._seen @ np.linalg.solve(covariance, self._seen) + np.linalg.slogdet(covariance)[1])
+
+    def _explain(self, residuals: Floats) -> Floats:
+        """Spread what was seen at the played combinations over all of them."""
+        weights = np.linalg.solve(self._covariance, residuals)
+        explained: Floats = self._basis @ (self._basis[self._played].T @ weights)
+        explained[self._played] += self._own**2 * weights
+        return explained
+
+    def mean(self) -> Floats:
+        """The best guess for every combination."""
+        return self._centre + self._explain(self._seen)
+
+    def draw(self, rng: np.random.Generator) -> Floats:
+        """One surface that fits the games, drawn at random from all that do (Matheron's rule)."""
+        count, width = self._basis.shape
+        prior: Floats = self._basis @ rng.standard_normal(width) + self._own * rng.standard_normal(count)
+        noise = np.sqrt(self._noise) * rng.standard_normal(len(self._played))
+        return self._centre + prior + self._explain(self._seen - prior[self._played] - noise)

@@ -9,6 +9,7 @@ import click
 
 import chronosim
 from chronosim.rules._errors import InputError
+from chronosim.runs._errors import RunError
 
 COMMANDS = ("run", "report", "compare", "replay", "strategies", "check", "tune")
 BAD_INPUT = 2
@@ -40,8 +41,6 @@ class Commands(click.Group):
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
-        from chronosim.runs._errors import RunError
-
         _print_any_name()
         try:
             return super().invoke(ctx)

@@ -16,7 +16,10 @@ def command(plugins: tuple[str, ...]) -> None:
     from chronosim.strategies._plugins import read_plugin
     from chronosim.strategies._registry import BUILT_IN_ORIGIN, Registry
 
-    entries = list(Registry(map(read_plugin, plugins)))
+    registry = Registry(map(read_plugin, plugins))
+    entries = list(registry)
+    for failure in registry.broken.values():
+        click.echo(f"warning: {failure}", err=True)
     width = max(len(entry.strategy.name) for entry in entries) + 2
     for entry in entries:
         summary = (entry.strategy.__doc__ or "").strip().partition("\n")[0]

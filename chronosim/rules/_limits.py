@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -95,8 +96,13 @@ def check_rules(rules: Rules) -> None:
             raise InputError(f"values must rise with size, but {listed}")
 
 
-def warning_about(rules: Rules) -> str | None:
+def warnings_about(rules: Rules) -> Iterator[str]:
     """What is allowed but probably not meant."""
-    if rules.rounds in rules.income_rounds:
-        return None
-    return f"the last round, {rules.rounds}, has no income: income_rounds is {quote(rules.income_rounds)}"
+    if rules.rounds not in rules.income_rounds:
+        yield f"the last round, {rules.rounds}, has no income: income_rounds is {quote(rules.income_rounds)}"
+    if rules.map._empty_edges:
+        yield (
+            f"the map {quote(rules.map.name)} was read as {len(rules.map.rows)} rows by {len(rules.map.rows[0])}"
+            f" columns, taking its empty {' and '.join(rules.map._empty_edges)} for plain;"
+            " add column letters and row numbers to say where it ends"
+        )

@@ -8,7 +8,7 @@ from typing import Any
 
 from chronosim.rules._errors import InputError, located
 from chronosim.rules._keys import Draft
-from chronosim.rules._limits import warning_about
+from chronosim.rules._limits import warnings_about
 from chronosim.rules._model import Rules
 from chronosim.rules._text import find_file, read_toml, shipped_configs
 from chronosim.rules._wording import quote
@@ -30,7 +30,7 @@ def load_rules(path: str | os.PathLike[str] | None = None, overrides: Mapping[st
     draft.update(overrides or {})
     with located(path):
         rules = draft.finish()
-    if warning := warning_about(rules):
+    for warning in warnings_about(rules):
         warnings.warn(warning, stacklevel=2)
     return rules
 

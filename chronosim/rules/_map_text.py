@@ -6,13 +6,17 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from chronosim.rules._errors import InputError
 from chronosim.rules._wording import quote
 
 SYMBOLS = {".": "plain", "f": "forest", "m": "mountain", "~": "river", "H": "printed hamlet"}
 LEGEND = ", ".join(f"{symbol} ({terrain})" for symbol, terrain in SYMBOLS.items())
+NOTES = "a title or note needs a line that starts with #"
 READ_AS = {"": ".", **{symbol.lower(): symbol for symbol in SYMBOLS}}
+# Excel's "sep=" line counts as a comment, and a failed formula's #N/A or #REF! does not.
+COMMENT = re.compile(r"""[\s,;]*"?(#(?!N/A|[A-Z/0]+[!?])|sep=.$)""")
 MISTAKEN_FOR = {
     **dict.fromkeys(["p", "plain", "0", "o", "_", "\u00b7"], "."),
     **dict.fromkeys(["t", "forest"], "f"),
@@ -28,11 +32,15 @@ class Line:
     cells: list[str]
 
 
-def parse_rows(text: str) -> tuple[str, ...]:
-    """The rows of a map, each a string of the five symbols."""
+class Drawing(NamedTuple):
+    rows: tuple[str, ...]  # of the five symbols
+    empty_edges: tuple[str, ...]  # those of a spreadsheet that were read as plain, but may be margin
+
+
+def parse_map(text: str) -> Drawing:
     # NFKC undoes a word processor's ellipsis and no-break space.
     numbered = list(enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1))
-    comments = {number: line for number, line in numbered if re.match(r"""[\s,;]*"?(#|sep=.$)""", line)}
+    comments = {number: line for number, line in numbered if COMMENT.match(line)}
     body = [(number, line) for number, line in numbered if number not in comments]
     separator = _separator([line for _, line in body])
     lines = [
@@ -42,18 +50,27 @@ def parse_rows(text: str) -> tuple[str, ...]:
     ]
     letters = _take_column_letters(lines)
     has_row_numbers = _take_row_numbers(lines)
-    if not lines:
+    if not any(line.cells for line in lines):
         raise InputError(f"the map has no rows; draw them with {LEGEND}")
     _refuse_unknown_symbols(lines)
     _drop_margins(lines, letters, has_row_numbers)
-    width = letters or Counter(len(line.cells) for line in lines).most_common(1)[0][0]
+    width = letters or Counter(len(line.cells) for line in lines if line.cells).most_common(1)[0][0]
     for line in lines:
         if len(line.cells) != width:
             others = "column letters" if letters else "in the other rows"
             raise InputError(f"line {line.number}: a ragged row of {len(line.cells)} cells, against {width} {others}")
+    edges = {}
     if not has_row_numbers:
-        _refuse_lost_rows(lines, comments, width)
-    return tuple("".join(READ_AS[cell.lower()] for cell in line.cells) for line in lines)
+        _refuse_rows_in_comments(comments, width)
+        edges |= {"first row": lines[0].cells, "last row": lines[-1].cells}
+    if not has_row_numbers and not separator:
+        _refuse_blank_lines(lines, comments)
+    if not letters:
+        edges |= {"first column": [line.cells[0] for line in lines], "last column": [line.cells[-1] for line in lines]}
+    return Drawing(
+        tuple("".join(READ_AS[cell.lower()] for cell in line.cells) for line in lines),
+        tuple(edge for edge, cells in edges.items() if not any(cells)),
+    )
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -109,7 +126,10 @@ def _take_row_numbers(lines: list[Line]) -> bool:
     for expected, line in enumerate(lines, 1):
         first = next(filter(None, line.cells))
         if first.lstrip("0") != str(expected):
-            raise InputError(f"line {line.number}: should start with the row number {expected}, not {quote(first)}")
+            hint = f"; {NOTES}" if len(first) > 1 and not first.isdecimal() else ""
+            raise InputError(
+                f"line {line.number}: should start with the row number {expected}, not {quote(first)}{hint}"
+            )
         del line.cells[: line.cells.index(first) + 1]
     return True
 
@@ -123,7 +143,7 @@ def _refuse_unknown_symbols(lines: list[Line]) -> None:
                 meant = MISTAKEN_FOR[cell.lower()]
                 hint = f'did you mean "{meant}" ({SYMBOLS[meant]})?'
             else:
-                hint = f"a cell is one of {LEGEND}, and a title or note needs a line that starts with #"
+                hint = f"a cell is one of {LEGEND}, and {NOTES}"
             raise InputError(f"line {line.number}, cell {place}: unknown symbol {quote(cell)}; {hint}")
 
 
@@ -149,12 +169,15 @@ def _drop_margins(lines: list[Line], letters: int, has_row_numbers: bool) -> Non
                 line.cells = line.cells[left:right]
 
 
-def _refuse_lost_rows(lines: list[Line], comments: dict[int, str], width: int) -> None:
-    """Refuse a comment that looks like a row, and a blank line that may stand for a row or part two maps."""
+def _refuse_rows_in_comments(comments: dict[int, str], width: int) -> None:
     for number, comment in comments.items():
         cells = re.sub(r'[\s,;"]', "", comment).lower()
         if len(cells) == width > 2 and set(cells) <= {"#", *READ_AS} and set(cells) != {"#"}:
             raise InputError(f'line {number}: unknown symbol "#" in what looks like a row; a cell is one of {LEGEND}')
+
+
+def _refuse_blank_lines(lines: list[Line], comments: dict[int, str]) -> None:
+    """In a typed map, a blank line may stand for a row or part two maps."""
     taken = {*comments, *(line.number for line in lines)}
     after_blank = [line.number for line in lines[1:] if line.number - 1 not in taken]
     if 0 < len(after_blank) < len(lines) - 1:  # a map with one after every row is only double-spaced

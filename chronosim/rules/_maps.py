@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from chronosim.rules._errors import InputError, located
-from chronosim.rules._map_text import LEGEND, SYMBOLS, parse_rows
+from chronosim.rules._map_text import LEGEND, SYMBOLS, parse_map
 from chronosim.rules._text import find_file, read_text
 from chronosim.rules._wording import quote
 
@@ -25,6 +25,7 @@ class Map:
 
     name: str = field(compare=False)
     rows: tuple[str, ...]
+    _empty_edges: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         cells = "".join(self.rows)
@@ -47,7 +48,7 @@ def built_in_map(name: str) -> Map:
 def read_map(path: Path) -> Map:
     text = read_text(path)
     with located(path):
-        return Map(path.stem, parse_rows(text))
+        return Map(path.stem, *parse_map(text))
 
 
 def load_map(source: object, folder: Path) -> Map:
@@ -69,7 +70,7 @@ def load_map(source: object, folder: Path) -> Map:
     if not isinstance(source, str):
         raise InputError(f"map must be a built-in map's name, a file's path or a list of rows, not {quote(source)}")
     with located("map"):
-        return Map(name, parse_rows(source))
+        return Map(name, *parse_map(source))
 
 
 def draw_map(map: Map) -> str:

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import resources
@@ -25,6 +26,7 @@ MARKS = (
 BACKSLASHES = (
     "in double quotes TOML takes a backslash for an escape, so write a Windows path with / or in 'single quotes'"
 )
+NO_BREAK_SPACES = re.compile("[\u00a0\u202f]")
 TOML_HINTS = (
     (r'"[^"]*\\', BACKSLASHES),
     ("[\u201c\u201d\u2018\u2019]", 'use straight quotes ("), not curly ones'),
@@ -46,7 +48,8 @@ def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: It
     if re.search(r"[\x00-\x1f]", text):
         raise InputError(f"the path {quote(text)} holds a control character; {BACKSLASHES}")
     path = folder / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111 (Path's raises on an unknown user)
-    for candidate in (folder / text, path):
+    accents = [Path(unicodedata.normalize(form, str(path))) for form in ("NFC", "NFD")]  # macOS stores them apart
+    for candidate in (folder / text, path, *accents):
         with suppress(OSError, ValueError):
             if candidate.exists() and not candidate.is_dir():
                 return candidate
@@ -109,6 +112,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
+        if NO_BREAK_SPACES.search(text):  # as pasted from a web page or a word processor
+            return parse_toml(NO_BREAK_SPACES.sub(" ", text))
         raise InputError(_explain(str(error), text.split("\n"))) from None
     except (RecursionError, ValueError):
         raise InputError("holds a number too long, or brackets nested too deeply, to be read") from None

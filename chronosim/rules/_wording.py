@@ -37,7 +37,7 @@ def near_match(word: str, known: Iterable[str]) -> str:
     word = fold(word[:LONGEST_QUOTE])
     nearest = (
         difflib.get_close_matches(word, names, n=1, cutoff=0.8)
-        or [name for name in names if word in name.split(".") or name.endswith(f".{word}")][:2]
+        or [name for name in names if word and f".{word}." in f".{name}."][:2]
         or difflib.get_close_matches(word, names, n=1)
     )
     if nearest:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from chronosim.rules._data import differences, from_data, to_data
 from chronosim.rules._keys import plain, with_overrides
-from chronosim.rules._limits import warning_about
+from chronosim.rules._limits import warnings_about
 from chronosim.rules._maps import Map, load_map
 from chronosim.rules._model import Rules
 from chronosim.strategies._plugins import Plugin
@@ -91,9 +91,9 @@ class Study:
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant, each said once, of the first variant that it applies to."""
         first: dict[str, str] = {}
-        for variant in self.variants:
-            if warning := warning_about(variant.rules):
-                first.setdefault(warning, variant.name)
+        for arm in self.arms:
+            for warning in warnings_about(arm.rules):
+                first.setdefault(warning, arm.variant.name)
         return [warning if name == BASELINE else f'variant "{name}": {warning}' for warning, name in first.items()]
 
     def to_data(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ OTHER_READINGS = {
     "surcharges_add": True,
     "keep_cards": True,
 }
-# Players and overrides. Between them they leave a strategy short of room, cards, tiles, cubes and écus, and spoilt for each.
+# Players and overrides. They leave a strategy short of room, cards, tiles, cubes and écus, or spoilt for them.
 TRIALS: tuple[tuple[int, dict[str, Any]], ...] = (
     (2, {}),
     (5, {"map": "lakes", "rounds": 1, "income_rounds": [1]}),

@@ -92,14 +92,16 @@ def blamed_on(what: str) -> Iterator[None]:
             cause = f"{type(error).__name__}: {error.msg}"
         elif isinstance(error, InputError):
             cause = str(error)
-        shown = places[:1] + places[1:][-1:]  # where their code began, and where it ended
+        # The first line of theirs that ran, and the last in that folder or a syntax error's own.
+        own = [place for place in places[1:] if Path(place[0]).parent == Path(places[0][0]).parent]
+        shown = places[:1] + (places[1:] if isinstance(error, SyntaxError) else own)[-1:]
         lines = [f"    {file}, line {number}: {(line or '').strip()}" for file, number, line in shown]
         raise InputError("\n".join([f"{what}: {cause}", *lines])) from None
 
 
 def _is_users(filename: str) -> bool:
     path = Path(filename)
-    return not filename.startswith("<") and path.parent.parent != PACKAGE
+    return not filename.startswith("<") and path.parent.parent != PACKAGE and "importlib" not in path.parts
 
 
 def strategies_in(module: ModuleType) -> list[type[Strategy]]:

@@ -1,6 +1,5 @@
 """Every strategy by name, and what a spec such as `planner:nodes=20000` means."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -16,8 +15,6 @@ from chronosim.strategies._strategy import Strategy
 
 ENTRY_POINT_GROUP = "chronosim.strategies"
 BUILT_IN_ORIGIN = "built in"
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Registry:
 
         self._entries: dict[str, Entry] = {}
         self._factories: dict[str, Factory] = {}
-        self._broken: dict[str, str] = {}
+        self.broken: dict[str, str] = {}  # why each entry point that failed to import did so
         self._has_installed = False
         for strategy in BUILT_IN:
             self._add(strategy, BUILT_IN_ORIGIN)
@@ -69,11 +66,12 @@ class Registry:
         return iter(self._entries.values())
 
     def check(self, spec: str) -> str:
-        """Try a spec as a game would, and return it in its one spelling."""
+        """Return a spec in its one spelling, once its strategy has had the chance to refuse the options."""
         self._add_installed()
         factory = self.factory(spec)
-        with blamed_on(f"strategy {quote(factory.spec)} could not be made"):
-            factory()
+        if factory.keywords or factory.attributes:  # any other failure is left to a worker, which may safely crash
+            with blamed_on(f"strategy {quote(factory.spec)}"):
+                factory()
         return factory.spec
 
     def factory(self, spec: str) -> Factory:
@@ -92,8 +90,8 @@ class Registry:
             self._add_installed()
             return self._find(spec)
         name = spec.partition(":")[0].strip()
-        if name.casefold() in self._broken:
-            raise InputError(self._broken[name.casefold()])
+        if name.casefold() in self.broken:
+            raise InputError(self.broken[name.casefold()])
         hint = near_match(name, [entry.strategy.name for entry in self])
         if "," in name:
             hint = "; give each strategy on its own, as in --strategy greedy --strategy random"
@@ -128,8 +126,7 @@ class Registry:
                 with blamed_on(f"{origin}: failed to import"):
                     found = point.load()
             except InputError as error:
-                self._broken[point.name.casefold()] = str(error)
-                log.warning("%s", error)
+                self.broken[point.name.casefold()] = str(error)
                 continue
             with located(origin):
                 if not isinstance(found, ModuleType) and not (isinstance(found, type) and issubclass(found, Strategy)):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from chronosim import InputError, load_rules
 from chronosim.rules._keys import ENTRIES, TABLES
 from chronosim.rules._limits import KEYS
-from chronosim.rules._map_text import parse_rows
+from chronosim.rules._map_text import parse_map
 from chronosim.rules._maps import Map, draw_map
 from chronosim.rules._text import decode, shipped_configs
 from chronosim.runs._study import Study
@@ -65,8 +65,8 @@ def test_any_bytes(data):
 @given(st.text() | st.lists(st.sampled_from([*'..fmH~,,,;\t\n\n\n #"12ab\r\0', "a,b", "sep=", "\u00b2"])).map("".join))
 def test_any_map(text):
     with suppress(InputError):
-        board = Map("any", parse_rows(text))
-        assert parse_rows(draw_map(board)) == board.rows
+        board = Map("any", parse_map(text).rows)
+        assert parse_map(draw_map(board)).rows == board.rows
 
 
 @quick

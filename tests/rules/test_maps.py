@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import InputError, load_rules
-from chronosim.rules._map_text import parse_rows
+from chronosim.rules._map_text import parse_map
 from chronosim.rules._maps import BUILT_IN_MAPS, Map, built_in_map, draw_map
 
 ROWS = ("mf.~", "..H~", "....")
@@ -23,6 +23,7 @@ SAME_MAP = {
     "commas": "m,f,,~\n,,H,~\n,,,\n",
     "semicolons": "sep=;\nm;f;;~\n;;H;~\n;;;\n",
     "tabs": "m\tf\t\t~\n\t\tH\t~\n\t\t\t\n",
+    "a blank line between a spreadsheet's rows": "m,f,,~\n \n,,H,~\n,,,\n",
     "quoted": '"# a note, quoted",,,\n"m", "f", "", "~"\n"","","H","~"\n"","","",""\n',
     "some dots": "m,f,.,~\n,,H,~\n,,,\n",
     "column letters": "A,B,C,D\nm,f,,~\n,,H,~\n,,,\n",
@@ -40,7 +41,7 @@ SAME_MAP = {
 
 @pytest.mark.parametrize("text", SAME_MAP.values(), ids=SAME_MAP)
 def test_a_map_as_people_save_it(text):
-    assert parse_rows(text) == ROWS
+    assert parse_map(text).rows == ROWS
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,8 @@ def test_a_map_as_people_save_it(text):
         ("Our board\n....\n", "a title or note needs a line that starts with #"),
         ("....\n#..f\n....\n", 'line 2: unknown symbol "#"'),
         ("....\n....\n\n....\n", "line 3: a blank line inside the map"),
+        ("m,f\n#REF!,f\nm,f\n", 'line 2, cell 1: unknown symbol "#REF!"'),
+        ("Our board,,\n,a,b\n1,m,f\n2,m,f\n3,m,f\n", 'not "Our board"; a title or note needs'),
         ("1 ....\n3 ....\n", 'line 2: should start with the row number 2, not "3"'),
         ("a,b,d\n.,.,.\n", "line 1: column letters must run a, b, c"),
         ("." * 27, "27 columns, over the limit of 26 by 26"),
@@ -70,6 +73,12 @@ def test_a_bad_map_names_the_file_line_and_cause(text, message, tmp_path):
         load_rules(None, {"map": path})
     assert str(caught.value).startswith(f"{path}: ")
     assert message in str(caught.value)
+
+
+def test_an_empty_edge_that_may_be_margin_gets_a_warning():
+    with pytest.warns(UserWarning, match="3 rows by 3 columns, taking its empty last row and last column for plain"):
+        assert load_rules(None, {"map": ["m,f,", ",H,", ",,"]}).map.rows == ("mf.", ".H.", "...")
+    assert parse_map(",a,b,c\n1,m,f,\n2,,H,\n3,,,").empty_edges == ()
 
 
 def test_rows_may_be_written_in_place():
@@ -94,8 +103,8 @@ maps = st.integers(1, 26).flatmap(
 @given(maps, st.sampled_from(",;\t"), st.sampled_from([".", ""]), st.booleans(), st.booleans())
 def test_any_map_comes_back_from_a_drawing_or_a_spreadsheet(rows, separator, plain, letters, numbers):
     rows = tuple(row if index < 2 else row.replace("H", ".") for index, row in enumerate(rows))
-    assert parse_rows(draw_map(Map("any", rows))) == rows
+    assert parse_map(draw_map(Map("any", rows))).rows == rows
     sheet = [[str(number)] * numbers + [cell.replace(".", plain) for cell in row] for number, row in enumerate(rows, 1)]
     heading = [[""] * numbers + list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(rows[0])])] * letters
     if len(rows[0]) > 1:  # one column has no separator to know it by
-        assert parse_rows("\n".join(map(separator.join, heading + sheet))) == rows
+        assert parse_map("\n".join(map(separator.join, heading + sheet))).rows == rows

@@ -59,6 +59,16 @@ def test_a_bad_file_is_named_with_its_cause(content, messages, tmp_path):
     assert [message for message in messages if message not in str(caught.value)] == []
 
 
+def test_an_accent_is_found_however_it_is_composed(tmp_path):
+    (tmp_path / "fore\u0302t.txt").write_text("ff", encoding="utf-8")
+    assert load_rules(None, {"map": tmp_path / "for\u00eat.txt"}).map.rows == ("ff",)
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    (tmp_path / "house.toml").write_text("cubes\u00a0=\u202f3", encoding="utf-8")
+    assert load_rules(tmp_path / "house.toml").cubes == 3
+
+
 def test_a_missing_file_gets_its_neighbour_as_a_near_match(tmp_path):
     (tmp_path / "house.toml.txt").touch()
     with pytest.raises(InputError, match=r'did you mean "house\.toml\.txt"'):

@@ -3,11 +3,13 @@ import itertools
 import pytest
 
 from chronosim import Game, Strategy, load_rules
+from chronosim.strategies import _contract
 from chronosim.strategies._builtin import BUILT_IN
 from chronosim.strategies._options import options_of
 from chronosim.strategies._plugins import read_plugin
 from chronosim.strategies._registry import Registry
 from chronosim.strategies._table import play
+from chronosim.strategies._view import view_of
 from chronosim.testing import check_strategy
 
 
@@ -47,12 +49,6 @@ class Remembers(Strategy):
         return actions[next(self.calls) % len(actions)]
 
 
-class Peeks(Strategy):
-    def choose(self, view):
-        actions = view.legal_actions()
-        return actions[view._game.hands[view.seat - 1].count("M") % len(actions)]
-
-
 @pytest.mark.parametrize(
     ("strategy", "breach"),
     [
@@ -60,12 +56,23 @@ class Peeks(Strategy):
         (Lawless, "Lawless chose an illegal action"),
         (AssumesTheBoard, "AssumesTheBoard raised IndexError"),
         (Remembers, "from the same seed"),
-        (Peeks, "once the hidden cards were dealt anew"),
     ],
 )
 def test_each_breach_is_caught_and_named(strategy, breach):
     with pytest.raises(AssertionError, match=breach):
         check_strategy(strategy)
+
+
+def test_a_strategy_that_sees_hidden_cards_is_caught(monkeypatch):
+    class Peeks(Strategy):
+        def choose(self, view):
+            actions = view.legal_actions()
+            return actions[leaked[-1].hands[view.seat - 1].count("M") % len(actions)]
+
+    leaked = []
+    monkeypatch.setattr(_contract, "view_of", lambda game, seed: leaked.append(game) or view_of(game, seed))
+    with pytest.raises(AssertionError, match="once the hidden cards were dealt anew"):
+        check_strategy(Peeks)
 
 
 def test_drawing_from_rng_and_sample_leaves_the_deal_alone():

@@ -242,6 +242,7 @@ def test_the_strategies_command_lists_everything_with_its_options(installed, wri
     result = CliRunner().invoke(main, ["strategies", "--plugin", str(write(TYPED))])
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert result.exit_code == 0
+    assert "warning: entry point lost" in result.stderr
     assert {f"{each.name} {each.__doc__.splitlines()[0]}" for each in BUILT_IN} < set(lines)
     assert {
         "Mine Plays it safe.",

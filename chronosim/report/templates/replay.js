@@ -71,20 +71,32 @@ function drawTile(layer, tile) {
   });
 }
 
-// An outline, and its name in the nearest place that no other name has taken.
-function drawMark([board, column, row, side], what, labels) {
+function drawOutline(what, [board, column, row, side]) {
+  square(svg(layers[board], "g", { class: `mark is-${what}` }), column, row, side, 0, { class: "outline", rx: 1 });
+  return { board, x: (column + side / 2) * CELL, y: (row + side / 2) * CELL, width: side * CELL, height: side * CELL };
+}
+
+// The name goes above or below its outline, in the nearest place that covers no outline and no other name.
+function drawName(what, outline, taken) {
+  const width = what.length * 3.5 + 4, height = 8, { board } = outline;
+  const x = Math.max(width / 2, Math.min(game.map[0].length * CELL - width / 2, outline.x));
+  const places = [0, 10, 20, 30, 40].flatMap((far) => [-1, 1].map((way) => outline.y + way * (outline.height / 2 + 5 + far)));
+  const clear = (y, box) => box.board !== board ||
+    Math.abs(box.y - y) >= (box.height + height) / 2 || Math.abs(box.x - x) >= (box.width + width) / 2;
+  const y = places.find((y) => y > -6 && y < game.map.length * CELL && taken.every((box) => clear(y, box))) ?? outline.y;
+  taken.push({ board, x, y, width, height });
   const mark = svg(layers[board], "g", { class: `mark is-${what}` });
-  square(mark, column, row, side, 0, { class: "outline", rx: 1 });
-  if (what === "action") return;
-  const width = what.length * 3.5 + 4, right = game.map[0].length * CELL - width / 2;
-  const x = Math.max(width / 2, Math.min(right, (column + side / 2) * CELL));
-  const free = (y) => labels.every((other) =>
-    other.board !== board || Math.abs(other.y - y) >= 8 || Math.abs(other.x - x) > (other.width + width) / 2);
-  const above = row * CELL - 5, below = (row + side) * CELL + 5;
-  const y = [above, below, above - 8, below + 8, above - 16, below + 16].find(free) ?? above;
-  labels.push({ board, x, y, width });
-  svg(mark, "rect", { x: x - width / 2, y: y - 3.8, width, height: 7.6, rx: 1.5 });
+  svg(mark, "rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 1.5 });
   svg(mark, "text", { x, y }, what);
+}
+
+function drawMarks(frame) {
+  const rank = ([what]) => ["join", "echo", "paradox"].indexOf(what); // later ones are drawn on top
+  const events = frame.events.filter(([, , area]) => area).sort((one, other) => rank(one) - rank(other));
+  const acted = frame.acted ? [drawOutline("action", frame.acted)] : [];
+  const outlines = events.map(([what, , area]) => drawOutline(what, area));
+  const taken = [...acted, ...outlines];
+  events.map(([what], index) => [what, outlines[index]]).reverse().forEach((named) => drawName(...named, taken));
 }
 
 function drawBoards(frame) {
@@ -96,9 +108,7 @@ function drawBoards(frame) {
     pawns.textContent = seats.length ? "pawns " : "no pawns";
     seats.forEach((seat) => html(pawns, "span", `chip seat${seat}`, seat));
   });
-  const labels = [];
-  if (frame.acted) drawMark(frame.acted, "action", labels);
-  for (const [what, , area] of frame.events) if (area) drawMark(area, what, labels);
+  drawMarks(frame);
 }
 
 function drawSeats(frame) {

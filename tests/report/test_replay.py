@@ -1,0 +1,243 @@
+import dataclasses
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+
+from chronosim import Game, open_run
+from chronosim.cli._main import main
+from chronosim.report import _replay
+from chronosim.report._replay import Step, replay_game
+from chronosim.report._replay_page import replay_page
+from chronosim.report._replay_text import draw_board
+
+HOSTILE = '</script><img src=x onerror="alert(1)"> & co'
+PLUGIN = f"""
+import chronosim
+
+class Builder(chronosim.Strategy):
+    name = {HOSTILE!r}
+
+    def choose(self, view):
+        actions = list(view.legal_actions())
+        big = [action for action in actions if action.kind in ("keep", "monastery", "town")]
+        return view.rng.choice(big if big and view.rng.random() < 0.5 else actions)
+"""
+STUDY = f"""
+players = 3
+games = 12
+plugins = ["builder.py"]
+strategies = [{HOSTILE!r}]
+
+[[variant]]
+name = {HOSTILE!r}
+set.map = ["..f..~..", ".H..m~..", "........", "f...H...", "..~~....", "m......."]
+set.hand_size = 6
+set.cards_per_pawn = 3
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A run on a cramped map, whose plugin and study are gone."""
+    home = tmp_path_factory.mktemp("replay")
+    (home / "builder.py").write_text(PLUGIN, encoding="utf-8")
+    (home / "study.toml").write_text(STUDY, encoding="utf-8")
+    result = chronosim("run", home / "study.toml", "--workers", 1, "--no-report", "--out", home / "run")
+    assert result.exit_code == 0, result.output
+    (home / "builder.py").unlink()
+    (home / "study.toml").unlink()
+    return home / "run"
+
+
+@pytest.fixture(scope="module")
+def eventful(folder):
+    """The variant's game with the most paradoxes, among those with a downsizing."""
+    run = open_run(folder)
+    games = run.actions.filter(variant=HOSTILE).group_by("game").agg(pl.col("paradoxes", "downsizings").sum())
+    games = games.filter(pl.col("paradoxes") > 0, pl.col("downsizings") > 0).sort("paradoxes", "game").collect()
+    return replay_game(run, games["game"][-1])
+
+
+@pytest.fixture
+def viewer(page, folder, eventful, tmp_path):
+    path = tmp_path / "new folder" / "game.html"
+    assert chronosim("replay", folder, eventful.number, "--html", path).exit_code == 0
+    page.goto(path.as_uri())
+    return page
+
+
+def chronosim(*arguments, **settings):
+    return CliRunner().invoke(main, list(map(str, arguments)), **settings)
+
+
+def test_every_game_replays_to_its_logged_figures(folder):
+    run = open_run(folder)
+    for (number,), logged in run.actions.collect().group_by("game"):
+        steps = replay_game(run, number).steps[1:]
+        assert [(step.round, step.actor, step.action) for step in steps] == logged["round", "seat", "action"].rows()
+        assert [sum(event.what == "echo" for event in step.events) for step in steps] == logged["echoes"].to_list()
+
+
+def test_the_text_has_every_turn_action_and_event(folder, eventful):
+    result = chronosim("replay", folder, eventful.number)
+    lines = result.stdout.splitlines()
+    assert result.exit_code == 0
+    assert lines[0] == f"Game {eventful.number}: {HOSTILE}, 3 players, seed {eventful.seed}"
+    turns = [line.partition(" (")[0] for line in lines if line.startswith("Round ")]
+    assert turns == [f"Round {round}, seat {seat}" for round in range(1, 8) for seat in range(3)]
+    rest = iter(lines)
+    for step in eventful.steps[1:]:
+        for words in (step.action, *(event.text for event in step.events)):
+            assert any(words in line for line in rest)
+    assert f"with {max(eventful.steps[-1].position['ecus'])} écus" in lines[-1]
+
+
+@pytest.mark.parametrize(("columns", "titles"), [(200, ["Might", "Faith", "Reason"]), (45, ["Might"])])
+def test_as_many_boards_stand_abreast_as_fit(folder, columns, titles):
+    lines = chronosim("replay", folder, 0, env={"COLUMNS": str(columns)}).stdout.splitlines()
+    assert next(line.split() for line in lines if line.startswith("   Might")) == titles
+
+
+def test_a_text_board():
+    buildings = [
+        {"era": "might", "kind": "castle", "at": "a1", "owner": 1},
+        {"era": "might", "kind": "chapel", "at": "e1", "owner": 0},
+        {"era": "might", "kind": "town", "at": "d2"},
+        {"era": "reason", "kind": "keep", "at": "a1", "ruin": True},
+        {"era": "reason", "kind": "monastery", "at": "c1", "ruin": False},
+        {"era": "reason", "kind": "hamlet", "at": "e3", "cubes": [1, 0]},
+    ]
+    rows = ("...f.", "....~", "m...H")
+    assert draw_board(rows, "might", buildings)[1:] == [
+        "a b c d e",
+        "[M1  ]f R0",
+        "[    ][C ]",
+        "[____][__]",
+    ]
+    assert draw_board(rows, "reason", buildings)[2:] == [
+        "[Mx][R+]. ",
+        "[__][__]~ ",
+        "m . . . H ",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("action", "sentence"),
+    [
+        ("build faith town h9 +R", "Seat 1 builds a town at h9 on Faith, with R for the surcharge."),
+        ("upgrade might abbey b3", "Seat 1 upgrades to an abbey at b3 on Might."),
+        ("travel might reason", "Seat 1 travels from Might to Reason."),
+        ("end MR", "Seat 1 ends the turn, keeping MR."),
+    ],
+)
+def test_actions_in_plain_words(action, sentence):
+    assert Step(1, 1, 1, action, [], {}, []).sentence() == sentence
+
+
+def test_what_cannot_be_replayed_is_a_clear_error(folder, tmp_path):
+    missing = chronosim("replay", folder, 24)
+    assert (missing.exit_code, "0 to 23" in missing.stderr) == (2, True)
+    assert chronosim("replay", tmp_path / "nowhere", 0).exit_code == 2
+    into_folder = chronosim("replay", folder, 0, "--html", tmp_path)
+    assert (into_folder.exit_code, "--html: cannot write" in into_folder.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "other_build",
+    [
+        lambda rules, players, seed: Game(rules, players, seed + 1),
+        lambda rules, players, seed: Game(dataclasses.replace(rules, start_ecus=((9,) * 5,) * 4), players, seed),
+        lambda rules, players, seed: Game(dataclasses.replace(rules, cubes=0), players, seed),
+    ],
+    ids=["other cards", "other écus", "an illegal action"],
+)
+def test_a_build_that_plays_differently_shows_no_false_game(folder, monkeypatch, other_build):
+    monkeypatch.setattr(_replay, "Game", other_build)
+    result = chronosim("replay", folder, 0)
+    assert (result.exit_code, result.stdout) == (3, "")
+    assert "does not replay as it was logged" in result.stderr
+
+
+def test_the_page_is_small(eventful):
+    assert len(replay_page(eventful).encode()) < 20_000 + 300 * len(eventful.steps)
+
+
+SCRUB = """() => {
+    const slider = document.querySelector("#slider"), all = (selector) => [...document.querySelectorAll(selector)];
+    return Array.from({ length: Number(slider.max) + 1 }, (_, index) => {
+        slider.value = index;
+        slider.dispatchEvent(new Event("input"));
+        return {
+            tiles: all(".tile").map((tile) => [tile.closest("section").id, tile.dataset.at,
+                tile.classList.contains("ruin"), [...tile.querySelectorAll(".cube")].map((cube) => +cube.textContent)]),
+            marks: all(".mark text").map((mark) => [mark.closest("section").id, mark.textContent]),
+            ecus: all(".ecus").map((cell) => +cell.textContent),
+            hands: all(".hand").map((cell) => cell.textContent),
+            pawns: all(".pawns .chip").map((chip) => [chip.closest("section").id, +chip.textContent]),
+            told: document.querySelector("#log .current").textContent,
+        };
+    });
+}"""
+
+
+def cubes_on(building):
+    if "owner" in building:
+        return [building["owner"]]
+    return [seat for seat, count in enumerate(building.get("cubes", [])) for _ in range(count)]
+
+
+def test_the_viewer_shows_the_engines_position_at_every_step(viewer, eventful):
+    for shown, step in zip(viewer.evaluate(SCRUB), eventful.steps, strict=True):
+        position = step.position
+        tiles = [[each["era"], each["at"], each.get("ruin", False), cubes_on(each)] for each in position["buildings"]]
+        assert sorted(shown["tiles"]) == sorted(tiles)
+        assert sorted(shown["marks"]) == sorted([event.era, event.what] for event in step.events if event.at)
+        assert (shown["ecus"], shown["hands"]) == (position["ecus"], position["hands"])
+        pawns = [[era, seat] for seat, eras in enumerate(position["pawns"]) for era in eras]
+        assert sorted(shown["pawns"]) == sorted(pawns)
+        assert all(text in shown["told"] for text in (step.sentence(), *(event.text for event in step.events)))
+
+
+def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
+    ends = [index for index, step in enumerate(eventful.steps) if step.action == "end"]
+    clash = next(
+        index
+        for index, step in enumerate(eventful.steps)
+        if {"paradox", "downsizing"} & {event.what for event in step.events}
+    )
+    slider = viewer.locator("#slider")
+    slider.focus()  # where an arrow key must still move one step, not two
+    presses = [("ArrowLeft", 0), ("ArrowRight", 1), ("End", ends[-1]), ("ArrowRight", ends[-1]), ("ArrowUp", ends[-2])]
+    for key, index in [
+        *presses,
+        ("Home", 0),
+        ("ArrowDown", ends[0]),
+        ("ArrowDown", ends[1]),
+        ("Home", 0),
+        ("c", clash),
+    ]:
+        viewer.keyboard.press(key)
+        assert slider.input_value() == str(index), key
+    viewer.click("#back")
+    assert slider.input_value() == str(clash - 1)
+    viewer.goto(f"{viewer.url}#5")
+    viewer.reload()
+    assert viewer.inner_text("#action") == eventful.steps[5].sentence()
+
+
+def test_names_stay_text(viewer, eventful):
+    assert viewer.inner_text("h1") == viewer.title() == f"Game {eventful.number}: {HOSTILE}"
+    assert HOSTILE in viewer.inner_text("tbody")
+    assert viewer.locator("img").count() == 0
+
+
+def test_boards_stand_abreast_on_a_desk_and_fit_a_phone(viewer):
+    def tops():
+        return {board.bounding_box()["y"] for board in viewer.locator(".boards svg").all()}
+
+    assert len(tops()) == 1
+    viewer.set_viewport_size({"width": 360, "height": 740})
+    viewer.keyboard.press("End")
+    assert len(tops()) == 3
+    assert viewer.evaluate("document.documentElement.scrollWidth") == 360

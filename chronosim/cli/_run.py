@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import signal
-import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,7 +18,30 @@ if TYPE_CHECKING:
     from chronosim.runs._study import Study
 
 
-@click.command("run")
+class _RunCommand(click.Command):
+    """Answers a stop signal from the start, while the study is still being read and there is no folder."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["typed"] = list(args)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from chronosim.runs._signals import stops_as_ctrl_c
+
+        try:
+            with stops_as_ctrl_c():
+                return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            if interrupt.args or ctx.params["dry_run"] or ctx.params["one_game"] is not None:
+                raise
+            from chronosim.runs._study import shell_line
+
+            resume = ["--resume"] if ctx.params["out"] and not ctx.params["resume"] else []
+            again = shell_line(["chronosim", "run", *ctx.meta["typed"], *resume])
+            raise KeyboardInterrupt(f"interrupted before any game was played. To carry on:\n  {again}") from None
+
+
+@click.command("run", cls=_RunCommand)
 @study_options
 @out_option
 @worker_options
@@ -61,7 +82,7 @@ def command(
     with logging_to(quiet=quiet):
         if resume and out:
             study = _study_to_resume(study, out)
-        _warn_if_interpreted()
+        warn_if_interpreted()
         if one_game is not None:
             from chronosim.runs._one_game import play_one_game
 
@@ -77,13 +98,13 @@ def command(
             from chronosim.runs._run import play_study
 
             player = Player(study, workers, scheduler, timeout)
-            with player, Folder(out) as folder, _saying_how_to_resume(study, folder):
+            with player, Folder(out) as folder, _saying_how_to_resume(folder):
                 games = play_study(study, folder, player, resume=resume, quiet=quiet)
                 player.close()
                 click.echo(f"{games:,} games are in {folder.path}" if no_report else _report(folder.path))
 
 
-def _warn_if_interpreted() -> None:
+def warn_if_interpreted() -> None:
     from chronosim.engine._build import COMPILED
     from chronosim.runs._logs import log
 
@@ -115,7 +136,7 @@ def _study_to_resume(study: Study, folder: Path) -> Study:
 
 
 @contextlib.contextmanager
-def _saying_how_to_resume(study: Study, folder: Folder) -> Iterator[None]:
+def _saying_how_to_resume(folder: Folder) -> Iterator[None]:
     from chronosim.runs._commands import resume_command
     from chronosim.runs._errors import GameFailed, RunError
 
@@ -123,34 +144,14 @@ def _saying_how_to_resume(study: Study, folder: Folder) -> Iterator[None]:
     more = [word for name in ("workers", "scheduler") if flags[name] for word in (f"--{name}", str(flags[name]))]
     more += ["--timeout", f"{flags['timeout']:g}"] * (flags["timeout"] != 60) + ["--no-report"] * flags["no_report"]
 
-    def advice() -> str:
-        if folder.begun:
-            return f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *more)}"
-        return f"To carry on:\n  {study.command('run', '--out', str(folder.path), '--resume', *more)}"
-
-    try:
-        with _stop_signals_as_ctrl_c():
-            yield
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"interrupted. {advice()}") from None
-    except GameFailed:
-        raise  # mending the plugin will rule out resuming
-    except RunError as error:
-        if not folder.begun:
-            raise
-        raise RunError(f"{error}\n{advice()}") from None
-
-
-@contextlib.contextmanager
-def _stop_signals_as_ctrl_c() -> Iterator[None]:
-    """A job scheduler's SIGTERM, or a closed terminal (but not under nohup), stops the run in good order."""
-    in_main = threading.current_thread() is threading.main_thread()
-    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if in_main and hasattr(signal, name)]
-    taken = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
-    for number in taken:
-        signal.signal(number, signal.default_int_handler)
+    advice = f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *more)}"
     try:
         yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
+    except KeyboardInterrupt:
+        if not folder.begun:
+            raise
+        raise KeyboardInterrupt(f"interrupted. {advice}") from None
+    except RunError as error:
+        if not folder.begun or isinstance(error, GameFailed):  # mending a plugin rules out resuming
+            raise
+        raise RunError(f"{error}\n{advice}") from None

@@ -143,7 +143,8 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise InputError('--scheduler needs Dask, from the cluster extra: pip install "chronosim[cluster]"') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong, without its tracebacks
+    chatter = logging.getLogger("distributed")  # we say what went wrong ourselves, without its tracebacks
+    chatter.handlers, chatter.propagate = [logging.NullHandler()], False
     connect: Any = distributed.Client
     try:
         with warnings.catch_warnings(record=True) as complaints:

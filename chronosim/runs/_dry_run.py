@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from chronosim.rules._data import describe_differences
 from chronosim.rules._keys import published
@@ -17,8 +18,8 @@ from chronosim.runs._study import Study
 from chronosim.runs._tables import Batch, as_parquet
 
 VARIANTS_LISTED = 30
-TRIAL_SECONDS = 1.5
-TRIAL_GAMES = 200
+TRIAL_SECONDS = 3.0
+TRIAL_GAMES = 256
 
 
 def describe(study: Study) -> Iterator[str]:
@@ -69,22 +70,26 @@ def _trial(study: Study, series: Series, player: Player, seconds: float) -> tupl
     arm = next(arm for arm in study.arms if arm.strategies == series.strategies)
     order = Order(Plan(study.seed, [Series([arm], series.players)]), _weigh, whole_deals=False)
     games = range(1)
-    while True:
+    while True:  # a first game is slow, so go on to ever more of them while there is time
         parts = [played for _, played in player.carry_out([(0, order, [games])])]
-        each = sum(part.seconds - part.value[2] for part in parts) / len(games)
-        if len(games) > 1 or each > seconds:
-            return each, sum(part.value[0] for part in parts) / len(games), parts[0].value[1]
-        games = range(min(TRIAL_GAMES, max(2, int(seconds / each))))
+        spent = sum(part.seconds - part.value.extra_seconds for part in parts)
+        seconds -= spent
+        if len(games) >= TRIAL_GAMES or seconds < spent:
+            return spent / len(games), sum(part.value.games for part in parts) / len(games), parts[0].value.part
+        games = range(games.stop, games.stop + 4 * len(games))
 
 
-def _weigh(batch: Batch) -> tuple[int, int, float]:
-    """The bytes that grow with the games, the bytes that any part has, and the seconds that it took to find out."""
+class _Weight(NamedTuple):
+    games: int  # bytes that grow with the games
+    part: int  # bytes that any part has
+    extra_seconds: float  # that a real run would not have spent
+
+
+def _weigh(batch: Batch) -> _Weight:
+    whole = sum(len(file.content) for file in as_parquet(batch).values())
     began = time.perf_counter()
-    whole, least = (
-        sum(len(file.content) for file in as_parquet(tables).values())
-        for tables in (batch, Batch(*(frame.head(1) for frame in batch)))
-    )
-    return whole - least, least, time.perf_counter() - began
+    least = sum(len(file.content) for file in as_parquet(Batch(*(frame.head(1) for frame in batch))).values())
+    return _Weight(whole - least, least, time.perf_counter() - began)
 
 
 def _duration(seconds: float) -> str:

@@ -33,7 +33,7 @@ class Folder:
 
     def __init__(self, path: Path | None) -> None:
         try:
-            self.path = path or _new_numbered()
+            self.path = path or new_numbered()
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock = (self.path / LOCK).open("ab")
         except OSError as error:
@@ -110,7 +110,7 @@ def writing(folder: Path) -> Iterator[None]:
         raise RunError(f"can't write to {error.filename or folder}: {error.strerror or error}.{advice}") from None
 
 
-def _new_numbered() -> Path:
+def new_numbered() -> Path:
     RUNS.mkdir(exist_ok=True)
     number = max((int(path.name) for path in RUNS.iterdir() if path.name.isdecimal()), default=0)
     while True:

@@ -76,10 +76,8 @@ class Run:
 
         A deal comes with all the variants that share it. `columns` narrows the tables that it names.
         """
-        wanted = {
-            table: list(dict.fromkeys(["game", "players", *(columns or {}).get(table, COLUMNS[table])]))
-            for table in TABLES
-        }
+        wanted = {table: list(COLUMNS[table]) for table in TABLES}
+        wanted |= {table: list(dict.fromkeys(["game", "players", *names])) for table, names in (columns or {}).items()}
         for games, parts in self._windows():
             inside = pl.col("game").is_between(games.start, games.stop, closed="left")
             frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]

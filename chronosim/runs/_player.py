@@ -144,8 +144,7 @@ class Player:
         else:
             head = f"{game} of {', '.join(dict.fromkeys(match.seats))} failed: {failure.reason}"
         advice = "That game was not scored. To play just that game, in one process (add --pdb for the debugger):"
-        kind = RunError if failure.outside else GameFailed
-        return kind("\n".join([head, *trace, advice, f"  {one_game_command(match, self._cast.plugins)}"]))
+        return GameFailed("\n".join([head, *trace, advice, f"  {one_game_command(match, self._cast.plugins)}"]))
 
 
 class _Waiting:

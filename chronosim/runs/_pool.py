@@ -9,13 +9,13 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any
 
 from chronosim.runs._errors import RunError
 from chronosim.runs._jobs import Chunk, Failure, Outcome
 from chronosim.runs._logs import Relay, WorkerLog
+from chronosim.runs._signals import children_deaf_to_ctrl_c, ctrl_c_held
 from chronosim.runs._worker import GAME, LOGGED, NOBODY, READY, SEAT, serve
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Pool:
         worker = next((worker for worker in self._workers if worker.chunk is None), None)
         if worker is None:
             try:
-                with _ctrl_c_held():
+                with ctrl_c_held(), children_deaf_to_ctrl_c():
                     worker = Worker(self._cast, self._logs)
                     self._workers.append(worker)
             except OSError as error:
@@ -74,12 +74,13 @@ class Pool:
         self._dismiss(list(self._workers))
 
     def _dismiss(self, workers: list[Worker]) -> None:
-        for worker in workers:
-            worker.ask_to_stop()
-        deadline = time.monotonic() + PARTING_SECONDS
-        for worker in workers:
-            worker.bury(deadline)
-            self._workers.remove(worker)
+        with ctrl_c_held():
+            for worker in workers:
+                worker.ask_to_stop()
+            deadline = time.monotonic() + PARTING_SECONDS
+            for worker in workers:
+                worker.bury(deadline)
+                self._workers.remove(worker)
 
 
 class Worker:
@@ -191,19 +192,3 @@ class Worker:
         lines = [line for line in dump.splitlines() if line.startswith("  ")]
         ours = next((at for at, line in enumerate(lines) if "_table.py" in line or "_worker.py" in line), len(lines))
         return "\n".join(["Traceback (most recent call last):", *reversed(lines[:ours])]) if ours else ""
-
-
-@contextlib.contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A process started meanwhile inherits the hold, and so can't be interrupted before it has learned to ignore it."""
-    if sys.platform == "win32":
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    resource_tracker.ensure_running()  # starting it later would lift the hold
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

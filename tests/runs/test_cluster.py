@@ -1,0 +1,110 @@
+"""A real scheduler and real workers, on the loopback address only."""
+
+import contextlib
+import json
+import shutil
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import chronosim
+from tests.runs.helpers import PATIENCE, PLUGIN, assert_same_rows, gone, run, started, wait_for
+
+distributed = pytest.importorskip("distributed")
+
+LOOPBACK = ("--host", "127.0.0.1", "--protocol", "tcp", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """The cluster's own folder. While `gate` exists there, the plugin waits."""
+    home = tmp_path_factory.mktemp("cluster")
+    (home / "marks").mkdir()
+    return home
+
+
+@pytest.fixture(scope="module")
+def scheduler(home):
+    """The address of a scheduler with one worker, under a nanny as `dask worker` has by default."""
+    file = home / "scheduler.json"
+
+    def address():
+        with contextlib.suppress(OSError, ValueError):
+            return json.loads(file.read_text(encoding="utf-8"))["address"]
+
+    with (
+        started("scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file, module="dask", cwd=home, **SILENT),
+        worker(wait_for(address), home),
+    ):
+        yield address()
+
+
+@contextlib.contextmanager
+def worker(address, home, *flags, cwd=None):
+    env = {"MOODY_GATE": str(home / "gate"), "MOODY_MARKS": str(home / "marks")}
+    words = ("worker", address, *LOOPBACK, "--nthreads", 1, "--local-directory", home, *flags)
+    with distributed.Client(address, set_as_default=False) as client:
+        others = len(client.nthreads())
+        with started(*words, module="dask", env=env, cwd=cwd or home, **SILENT) as process:
+            wait_for(lambda: len(client.nthreads()) > others)
+            yield process
+        wait_for(lambda: len(client.nthreads()) == others)
+
+
+def test_a_lost_worker_loses_nothing_and_the_rows_are_a_local_runs(scheduler, home, study, unbroken, tmp_path):
+    plugin = shutil.copyfile(PLUGIN, tmp_path / "moody.py")
+    words = ("run", "--plugin", plugin, *study[2:], "--out", tmp_path / "run", "--scheduler", scheduler, "--no-report")
+    (home / "gate").touch()
+    with worker(scheduler, home, "--no-nanny") as doomed, started(*words) as process:
+        wait_for((tmp_path / "run" / "run.json").exists)
+        plugin.unlink()  # the workers have only what was shipped
+        wait_for(lambda: any((home / "marks" / str(child.pid)).exists() for child in doomed.children()))
+        children = doomed.children()
+        doomed.kill()
+        wait_for(lambda: all(map(gone, children)))
+        (home / "gate").unlink()
+        _, message = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0, message
+    assert_same_rows(tmp_path / "run", unbroken)
+    assert (tmp_path / "run" / "run.log").read_text(encoding="utf-8").count("a game of 3 begins") == 60
+
+
+def test_a_hung_game_times_out_and_frees_its_worker(scheduler, home, tmp_path):
+    before = set((home / "marks").iterdir())
+    flags = ("--plugin", PLUGIN, "--strategy", "moody:fault=spin", "--players", 2, "--games", 24, "--timeout", 1)
+    message = run(tmp_path, *flags, "--scheduler", scheduler, code=3).stderr
+    assert 'strategy "moody:fault=spin" in seat 1 was still playing' in message
+    assert "--one-game" in message
+    players = [int(mark.name) for mark in set((home / "marks").iterdir()) - before]
+    assert players
+    wait_for(lambda: not any(map(psutil.pid_exists, players)))
+
+
+def test_a_worker_with_another_version_is_refused(scheduler, home, tmp_path):
+    (tmp_path / "chronosim.py").write_text('__version__ = "0.0.1"\n', encoding="utf-8")
+    with worker(scheduler, home, "--no-nanny", cwd=tmp_path):
+        message = run(tmp_path / "run", "--scheduler", scheduler, code=2).stderr
+    assert f"has chronosim 0.0.1, but this is version {chronosim.__version__}" in message
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_worker_that_plays_differently_is_refused(scheduler, tmp_path, monkeypatch):
+    monkeypatch.setattr("chronosim.runs._fingerprint.published", lambda: chronosim.load_rules(None, {"cubes": 1}))
+    message = run(tmp_path, "--strategy", "random", "--games", 1, "--scheduler", scheduler, code=3).stderr
+    assert "the engine plays differently" in message
+
+
+def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr("chronosim.runs._cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:  # it holds a port, and doesn't listen
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert f"can't reach a Dask scheduler at {address}" in run(tmp_path, "--scheduler", address, code=2).stderr
+        assert "tcp://HOST:PORT" in run(tmp_path, "--scheduler", "", code=2).stderr
+        monkeypatch.setitem(sys.modules, "distributed", None)
+        assert "chronosim[cluster]" in run(tmp_path, "--scheduler", address, code=2).stderr
+    assert not list(tmp_path.iterdir())

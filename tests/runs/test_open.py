@@ -1,0 +1,94 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import chronosim
+from chronosim.runs._columns import COLUMNS
+from tests.runs.helpers import invoke
+
+FORMAT_1 = Path(__file__).parent / "format-1"  # never write this again: every later version must open it
+DATA_PAGE = Path(__file__).parents[2] / "docs" / "data.md"
+
+
+def test_the_tables_have_their_declared_columns_under_an_awkward_path(copy):
+    run = chronosim.open_run(str(copy))
+    for table, columns in COLUMNS.items():
+        assert list(getattr(run, table).collect().schema.items()) == list(columns.items())
+
+
+def test_the_docs_describe_every_column():
+    sections = dict(re.findall(r"^### (.+)\n((?:(?!#).*\n)+)", DATA_PAGE.read_text(encoding="utf-8"), re.MULTILINE))
+    described = {
+        title: [name for cell in re.findall(r"^\| (`.+?) \|", text, re.MULTILINE) for name in re.findall(r"\w+", cell)]
+        for title, text in sections.items()
+    }
+    for table, columns in COLUMNS.items():
+        assert described["In every table"] + described[table] == list(columns)
+
+
+def test_the_queries_in_the_docs_run(unbroken, tmp_path, monkeypatch, capsys):
+    shutil.copytree(unbroken, tmp_path / "runs" / "001")
+    monkeypatch.chdir(tmp_path)
+    examples = dict(re.findall(r"```(\w+)\n(.+?)```", DATA_PAGE.read_text(encoding="utf-8"), re.DOTALL))
+    exec(examples["python"], {})
+    assert "shape: (10, 4)" in capsys.readouterr().out
+    rows = duckdb.execute(examples["sql"]).fetchall()
+    assert [row[:2] for row in rows] == [("baseline", 4), ("baseline", 7), ("cost.travel=2", 4), ("cost.travel=2", 7)]
+
+
+def test_duckdb_reads_the_same_rows(unbroken):
+    query = "select variant, count(*) from read_parquet(?) where verb = 'build' and forest group by all order by all"
+    builds = chronosim.open_run(unbroken).actions.filter(verb="build", forest=True).group_by("variant").len()
+    found = duckdb.execute(query, [str(unbroken / "actions" / "*.parquet")]).fetchall()
+    assert found == builds.sort("variant").collect().rows()
+    assert len(found) == 2
+
+
+def test_batches_are_bounded_and_hold_every_row_once(unbroken, monkeypatch):
+    monkeypatch.setattr("chronosim.runs._open.BATCH_GAMES", 25)
+    run = chronosim.open_run(unbroken)
+    batches = list(run._batches())
+    for results, _, _ in batches:
+        assert results["players"].n_unique() == 1
+        assert results["game"].n_unique() == 2 * results["deal"].n_unique() <= 26
+    for table, frames in zip(COLUMNS, zip(*batches, strict=True), strict=True):
+        assert_frame_equal(pl.concat(frames).sort("game", maintain_order=True), getattr(run, table).collect())
+    assert next(run._batches({"actions": ["verb"]})).actions.columns == ["game", "players", "verb"]
+
+
+def test_an_unfinished_run_gives_only_deals_that_every_variant_has_played(copy):
+    manifest = json.loads((copy / "run.json").read_text(encoding="utf-8"))
+    del manifest["parts"][1:]  # games 0 to 23
+    for variant in range(3):  # as if a deal were 5 games, and not 2
+        manifest["study"]["variants"].append({"name": str(variant), "changes": {}, "rules": {}})
+    (copy / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+    run = chronosim.open_run(copy)
+    assert (run._finished, run._whole, run._planned) == (False, 20, 300)
+    assert sorted({game for batch in run._batches() for game in batch.results["game"]}) == list(range(20))
+    with pytest.raises(chronosim.InputError, match="has not played game 24 yet"):
+        run._game(24)
+    with pytest.raises(chronosim.InputError, match="its games are 0 to 299"):
+        run._game(300)
+
+
+def test_a_folder_that_is_no_run_is_bad_input(tmp_path):
+    with pytest.raises(chronosim.InputError, match="not a run's folder"):
+        chronosim.open_run(tmp_path)
+    with pytest.raises(chronosim.InputError, match="no such folder"):
+        chronosim.open_run(tmp_path / "nowhere")
+
+
+def test_a_run_of_format_1_opens_and_reports(tmp_path):
+    run = chronosim.open_run(FORMAT_1)
+    assert run.results.collect()["ecus"].to_list() == [26, 27, 32, 30, 28, 16, 28, 17, 28, 24, 37, 25]
+    assert (run.turns.collect().height, run.actions.collect().height) == (84, 544)
+    folder = shutil.copytree(FORMAT_1, tmp_path / "run")
+    invoke("report", folder)
+    metrics = pl.read_csv(folder / "report" / "metrics.csv").filter(variant="baseline", metric="ecus")
+    assert metrics["value"].item() == pytest.approx(149 / 6, abs=1e-3)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import chronosim
+from chronosim.runs._errors import RunError
+from chronosim.runs._plan import deal_seed
+from chronosim.runs._player import Player, Request
+from chronosim.runs._study_load import load_study
+from tests.runs.helpers import PLUGIN
+
+STUDY = load_study(plugins=[PLUGIN], strategies=["moody"], varies=["cost.travel=2"])
+
+
+@pytest.fixture(scope="module")
+def player():
+    with Player(STUDY, workers=2) as player:
+        yield player
+
+
+def games_by_deal(batch):
+    return batch.results.group_by("variant", "deal").agg(pl.col("game").n_unique()).rows()
+
+
+def test_requests_give_the_rows_of_a_run(player, unbroken):
+    requests = [Request(STUDY.arms, 3, range(5, 30)), Request(STUDY.arms[1:], 2, range(3))]
+    counted = []
+    answers = list(player.play(requests, progress=counted.append))
+    assert sum(counted) == 53
+    for index, (arms, players, deals) in enumerate(requests):
+        ours = pl.concat(batch.actions for each, batch in answers if each == index)
+        theirs = chronosim.open_run(unbroken).actions.filter(
+            pl.col("variant").is_in([arm.label for arm in arms]), pl.col("deal").is_in(deals), players=players
+        )
+        assert_frame_equal(*(rows.drop("game").sort("variant", "deal", "step") for rows in (ours, theirs.collect())))
+
+
+def test_workers_reduce_whole_deals_of_arms_that_the_study_never_had(player):
+    arms = [STUDY.arms[0], replace(STUDY.arms[1], strategies=("random", "moody"))]
+    answers = player.play([Request(arms, 5, range(10**6, 10**6 + 9))], reduce=games_by_deal)
+    expected = [
+        (name, 10**6 + deal, games) for name, games in [("baseline", 1), ("cost.travel=2", 5)] for deal in range(9)
+    ]
+    assert sorted(row for _, rows in answers for row in rows) == expected
+
+
+def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(player):
+    broken = replace(STUDY.arms[0], strategies=("moody:fault=raise",))
+    with pytest.raises(RunError, match="too many swords"):
+        list(player.play([Request([broken], 2, range(50))]))
+    endless = player.play([Request(STUDY.arms, 2, range(10**6))])
+    next(endless)
+    endless.close()
+    [(_, batch)] = player.play([Request(STUDY.arms[:1], 2, range(7, 8))], seed=9)
+    assert batch.results["seed"].unique().to_list() == [deal_seed(9, 2, 7)]

@@ -1,0 +1,134 @@
+import json
+import shutil
+
+import pytest
+
+import chronosim
+from chronosim.runs._errors import RunError
+from chronosim.strategies._builtin import BUILT_IN
+from tests.runs.helpers import PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+    change(manifest)
+    (folder / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+
+
+def test_a_finished_run_plays_nothing(study, copy):
+    before = snapshot(copy, "*.parquet")
+    for flags in (study, ()):
+        assert "all its 120 games already" in run(copy, *flags, "--resume").stderr
+    assert snapshot(copy, "*.parquet") == before
+
+
+def test_a_barely_begun_run_starts_and_more_games_extend_it(study, unbroken, tmp_path):
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / "000000000-000000023.parquet.unfinished").write_bytes(b"PAR1")
+    (tmp_path / "run.json").write_bytes(b'{"form')
+    run(tmp_path, *study, "--games", 7, "--resume")
+    before = snapshot(tmp_path, "*.parquet")
+    assert "the other 92 of 120" in run(tmp_path, "--games", 30, "--resume").stderr
+    assert before.items() <= snapshot(tmp_path, "*.parquet").items()
+    assert_same_rows(tmp_path, unbroken)
+
+
+@pytest.mark.parametrize(
+    ("flags", "difference"),
+    [
+        (("--set", "surcharge.forest=0"), "surcharge.forest = [0, 0, 0, 0] (was [1, 1, 0, 0])"),
+        (("--set", "map=lakes"), 'map = "lakes" (was "valley")'),
+        (("--seed", 2), "seed = 2 (was 1)"),
+        (("--players", 2), "players = [2] (was [2, 3])"),
+        (("--strategy", "random"), 'strategies = ["moody", "random"] (was ["moody"])'),
+        (("--games", 29), "games = 29 (was 30)"),
+        (("--vary", "cubes=9"), 'the variant "cost.travel=2, cubes=9" is new'),
+    ],
+)
+def test_another_study_is_refused_by_name(study, copy, flags, difference):
+    before = snapshot(copy)
+    assert difference in run(copy, *study, *flags, "--resume", code=2).stderr
+    assert snapshot(copy) == before
+
+
+def test_a_plugin_may_move_but_not_change(study, copy, tmp_path):
+    moved = shutil.copyfile(PLUGIN, tmp_path / "moody.py")
+    flags = ("--plugin", moved, *study[2:], "--resume")
+    run(copy, *flags)
+    moved.write_bytes(moved.read_bytes() + b"# improved\n")
+    for each in (flags, ["--resume"]):
+        assert f"the plugin {moved} has changed" in run(copy, *each, code=2).stderr
+
+
+def test_a_module_that_a_plugin_imports_may_not_change_either(tmp_path):
+    (tmp_path / "my_taste.py").write_text("PLACE = -1\n", encoding="utf-8")
+    (tmp_path / "picky.py").write_text(
+        "import chronosim, my_taste\n"
+        "class Picky(chronosim.Strategy):\n"
+        "    name = 'picky'\n"
+        "    def choose(self, view): return view.legal_actions()[my_taste.PLACE]\n",
+        encoding="utf-8",
+    )
+    run(tmp_path / "run", "--plugin", tmp_path / "picky.py", "--strategy", "picky", "--games", 1)
+    (tmp_path / "my_taste.py").write_text("PLACE = 0\n", encoding="utf-8")
+    assert "the module my_taste has changed" in run(tmp_path / "run", "--resume", code=2).stderr
+
+
+def test_another_version_is_refused(copy):
+    edit_manifest(copy, lambda manifest: manifest.update(version="0.0.1"))
+    assert f"version {chronosim.__version__} (was 0.0.1)" in run(copy, "--resume", code=2).stderr
+
+
+def test_a_build_that_plays_differently_is_refused_though_its_version_is_the_same(tmp_path, monkeypatch):
+    run(tmp_path, "--strategy", "greedy", "--players", 2, "--games", 1)
+
+    class Lazy(chronosim.Strategy):
+        name = "greedy"
+
+        def choose(self, view):
+            return view.legal_actions()[0]
+
+    others = [strategy for strategy in BUILT_IN if strategy.name != "greedy"]
+    monkeypatch.setattr("chronosim.strategies._builtin.BUILT_IN", (*others, Lazy))
+    message = run(tmp_path, "--games", 2, "--resume", code=2).stderr
+    assert "the strategy greedy plays differently" in message
+    assert "engine" not in message
+
+
+def test_damaged_and_missing_parts_are_named_and_played_again(unbroken, copy):
+    first, last = parts(copy)[0].name, parts(copy)[-1].name
+    content = bytearray((copy / "actions" / first).read_bytes())
+    content[len(content) // 2] ^= 1
+    (copy / "actions" / first).write_bytes(content)
+    (copy / "turns" / last).unlink()
+    with pytest.raises(RunError, match=first):
+        chronosim.open_run(copy)
+    message = invoke("report", copy, code=3).stderr
+    assert f"actions/{first} is damaged" in message
+    assert f"turns/{last} is missing" in message
+    invoke(*offered_command(message), "--no-report")
+    assert_same_rows(copy, unbroken)
+
+
+def test_a_journal_counts_up_to_the_line_that_was_cut_short(unbroken, copy):
+    """As a kill leaves it: run.json knows no part, and the last part's files are there but don't count."""
+    listed = json.loads((copy / "run.json").read_text(encoding="utf-8"))["parts"]
+    edit_manifest(copy, lambda manifest: manifest.update(parts=[]))
+    (copy / "journal.jsonl").write_text("\n".join(map(json.dumps, listed))[:-9], encoding="utf-8")
+    assert chronosim.open_run(copy).results.collect()["game"].max() == listed[-2]["last"]
+    run(copy, "--resume")
+    assert_same_rows(copy, unbroken)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"[]", b'{"format": 1}', b'{"format": "one"}', b"\xff\xfe"])
+def test_games_without_a_sound_run_json_are_left_alone(study, copy, content):
+    (copy / "run.json").unlink() if content is None else (copy / "run.json").write_bytes(content)
+    before = snapshot(copy)
+    assert "run.json is" in run(copy, *study, "--resume", code=3).stderr
+    assert snapshot(copy) == before
+
+
+def test_a_newer_format_is_refused(copy):
+    edit_manifest(copy, lambda manifest: manifest.update(format=2, version="9.0", parts=None))
+    for words in (("report", copy), ("run", "--out", copy, "--resume")):
+        assert "format 2, from a newer chronosim (9.0)" in invoke(*words, code=2).stderr

@@ -36,7 +36,8 @@ class Examples:
 
         if games.players == self._typical_players:
             self._first += map(example, range(min(len(wanted), CANDIDATES - len(self._first))))
-        found = self._extremes + list(map(example, np.flatnonzero((margin == margin.min()) | (margin == margin.max()))))
+        ends = np.flatnonzero((margin == margin.min()) | (margin == margin.max()))
+        found = self._extremes + list(map(example, ends.tolist()))
         self._extremes = [
             min(found, key=lambda game: (game.margin, -game.lead_changes, max(game.ecus) - min(game.ecus), game.game)),
             min(found, key=lambda game: (-game.margin, game.game)),

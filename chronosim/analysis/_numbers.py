@@ -47,11 +47,11 @@ def change(metric: Metric, value: float, decimals: int | None = None, signed: bo
     return f"{number(metric, value, decimals, signed)} {'points' if metric.share else metric.unit}".rstrip()
 
 
-def span(metric: Metric, estimate: Estimate, signed: bool = False) -> str:
+def span(metric: Metric, estimate: Estimate, signed: bool = False, decimals: int | None = None) -> str:
     """An interval: `21.0 to 25.9`."""
     if estimate.deals < 2:
         return "no interval"
-    decimals = places(metric, estimate)
+    decimals = places(metric, estimate) if decimals is None else decimals
     low, high = (number(metric, bound, decimals, signed or metric.signed) for bound in (estimate.low, estimate.high))
     return f"{low} to {high}"
 

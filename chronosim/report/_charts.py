@@ -44,9 +44,15 @@ def limits(estimates: Iterable[Estimate | None], *include: float) -> Limits:
 
 
 def dots(
-    title: str, rows: Sequence[Dot], reach: Limits, axis: str, reference: float | None = None, percent: bool = False
+    title: str,
+    rows: Sequence[Dot],
+    reach: Limits,
+    axis: str,
+    reference: float | None = None,
+    percent: bool = False,
+    bars: bool = False,
 ) -> Panel:
-    """A dot and an interval for each row, under its name, against a dashed reference."""
+    """A dot and an interval for each row, under its name, against a dashed reference or on a bar from zero."""
     axes = canvas(title, height=58 + 24 * len(rows), left=8)
     axes.set(xlim=reach, ylim=(len(rows) - 0.6, -0.7), yticks=[], xlabel=axis)
     axes.spines["left"].set_visible(False)
@@ -61,6 +67,8 @@ def dots(
         if shown:
             places, colour = [place for place, _ in shown], BLUE if filled else GREY
             ends, along = _whiskers(places, [estimate for _, estimate in shown], reach)
+            if bars:
+                axes.barh(places, [estimate.value for _, estimate in shown], height=0.36, color=colour, alpha=0.35)
             axes.plot(ends, along, color=colour, linewidth=1.4)
             face = colour if filled else "white"
             axes.plot([e.value for _, e in shown], places, "o", color=colour, markerfacecolor=face, markersize=4.5)
@@ -79,7 +87,7 @@ def lines(
     """Estimates along an axis, in the colours of `legend`. Steps that are words are spaced evenly, and not joined."""
     axes = canvas(title)
     words = any(isinstance(step, str) for step in steps)
-    places = [float(place if words else step) for place, step in enumerate(steps)]
+    places = [float(step if isinstance(step, int | float) and not words else place) for place, step in enumerate(steps)]
     _steps(axes, places, [step if isinstance(step, str) else f"{step:g}" for step in steps])
     axes.set(ylim=reach, xlabel=label(axis, 38))
     axes.grid(axis="y")

@@ -68,7 +68,7 @@ def block_markdown(block: page.Block) -> str:
             lines.insert(1, "|" + " --- |" * len(head))
             return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(lines)
         case page.Figure(name, caption):
-            return f"![{name.replace('-', ' ')}](figures/{name}.svg)\n\n*{markdown(caption)}*"
+            return f"![{name.replace('-', ' ')}](figures/{name}.svg)" + f"\n\n*{markdown(caption)}*" * bool(caption)
         case page.Links(items):
             return "\n".join(f"- [{markdown(i.text)}]({quote(i.target)}) {markdown(i.detail)}".rstrip() for i in items)
         case page.Folded(summary, blocks):

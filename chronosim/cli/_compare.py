@@ -1,0 +1,24 @@
+"""`chronosim compare`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("compare")
+@click.argument("first", metavar="A", type=click.Path(path_type=Path))
+@click.argument("second", metavar="B", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to write the report.  [default: B/compared-with-A]",
+)
+def command(first: Path, second: Path, out: Path | None) -> None:
+    """Report how run B differs from run A.
+
+    Both must be finished. Variants of the same name are compared, paired on the deals that the runs share.
+    """
+    from chronosim.report._compare import write_comparison
+
+    click.echo(write_comparison(first, second, out))

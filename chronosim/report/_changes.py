@@ -1,0 +1,147 @@
+"""The sections on what the variants change, and on whether that holds in every setting."""
+
+from collections.abc import Iterator, Sequence
+
+from chronosim.analysis._grid import PARTS
+from chronosim.analysis._measures import Key
+from chronosim.analysis._numbers import change_text, value_text
+from chronosim.analysis._verdicts import size
+from chronosim.report._cells import CLEAR, effect_cell, value_cell
+from chronosim.report._effect_figures import axis_name, effect_figures, title_of
+from chronosim.report._findings import Claim
+from chronosim.report._holding import HOLDS, REVERSED, standings
+from chronosim.report._page import Block, Cell, Folded, Heading, Note, Section, Table, Text
+from chronosim.report._subject import HEADLINE, Subject, at, capital, listed, word
+from chronosim.runs._study import Arm
+
+MOST_ROWS = 24
+MOST_EXPLORATORY = 12
+CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
+POINTS = "A difference between shares is in percentage points."
+
+
+def changes_section(subject: Subject) -> Iterator[Section]:
+    if subject.compared:
+        blocks = [*effect_figures(subject), *_own_effects(subject), *_tables(subject), *_exploratory(subject)]
+        yield Section("changes", "What differs" if subject.comparing else "Rule changes", blocks)
+
+
+def holding_section(subject: Subject, claims: Sequence[Claim]) -> Iterator[Section]:
+    if len(subject.baselines) < 2:
+        return
+    kind = "variant" if subject.comparing else "setting"
+    blocks: list[Block] = [
+        Text(
+            "The map is a stand-in and the players are programs, so trust most the findings that hold everywhere. "
+            f"A finding holds in a {kind} if the same difference is clear there too. It is absent if the games rule "
+            "out a difference worth noticing, and unclear if they are too few to tell."
+        )
+    ]
+    for claim in claims:
+        if claim.key:
+            metric = subject.metric(claim.key.metric)
+            rows: list[list[str | Cell]] = [
+                [setting, change_text(metric, comparison.estimate), _status(status)]
+                for setting, status, comparison in standings(subject, claim.key)[:MOST_ROWS]
+            ]
+            blocks += [Heading(claim.finding.headline), Table("", [capital(kind), "Difference", "Verdict"], rows)]
+    yield Section("holds", "Does the finding hold?", blocks)
+
+
+def _status(status: str) -> Cell:
+    return Cell(status, strong=status != HOLDS, shade={HOLDS: 0.35, REVERSED: -0.6}.get(status, 0.0))
+
+
+def _own_effects(subject: Subject) -> Iterator[Block]:
+    measures, grid = subject.measures, subject.measures.digest.grid
+    if not grid.corners():
+        return
+    one, other = map(axis_name, grid.keys)
+    (one_low, *_, one_high), (other_low, *_, other_high) = ([word(value) for value in each] for each in grid.values)
+    yield Heading("Each rule's own effect, and their interaction")
+    keys = subject.keys("interaction", [subject.main], list(HEADLINE))
+    clear = list(
+        dict.fromkeys(subject.metric(key.metric).label for key in keys if measures.comparisons[key].significant)
+    )
+    yield Text(
+        f"Start from {one} {one_low} and {other} {other_low}, and change one rule, the other, or both. The interaction "
+        "is what both do beyond the sum of their own effects. "
+        + (
+            f"The two rules clearly interact on {listed(clear)}, so judge them together there."
+            if clear
+            else "No interaction is clear; the intervals say how large one could be."
+        )
+    )
+    names = (f"{one} {one_low} to {one_high}", f"{other} {other_low} to {other_high}", "both", "interaction")
+    for count in sorted(subject.players, key=lambda count: count != subject.focus):
+        rows: list[list[str | Cell]] = []
+        for part, name in zip(PARTS, names, strict=True):
+            found = {
+                metric: measures.comparisons.get(Key(part, subject.main.label, count, metric)) for metric in HEADLINE
+            }
+            rows.append([name, *(effect_cell(subject.metric(metric), each) for metric, each in found.items())])
+        head = ["Change", *HEADLINE.values()]
+        if count == subject.focus:
+            yield Table(f"At {at(count)}. {POINTS} {CLEAR}", head, rows)
+        else:
+            yield Folded(f"The same at {at(count)}", [Table("", head, rows)])
+
+
+def _tables(subject: Subject) -> Iterator[Block]:
+    arms = _most_moved(subject)
+    yield Heading("Every variant in figures")
+    if len(arms) < len(subject.compared):
+        yield Note(f"These are the {len(arms)} that move most, of {len(subject.compared):,}; the CSV files have all.")
+    caption = f"The difference from {subject.base_name}, with its interval. {POINTS} {CLEAR}"
+    for count in sorted(subject.players, key=lambda count: count != subject.focus):
+        wins = [name for name in subject.measures.metrics if name.startswith("win[")]
+        groups = [list(HEADLINE), [*(f"win_seat_{seat}" for seat in range(count)), *CLASHES], *([wins] if wins else [])]
+        effects = [_table(subject, arms, count, names, True, caption if names is groups[0] else "") for names in groups]
+        values = [_table(subject, arms, count, names, False, "") for names in groups]
+        if count == subject.focus:
+            yield Table(f"At {at(count)}. {caption}", effects[0].head, effects[0].rows)
+            yield Folded(f"{at(count)}: differences in wins and in each kind of conflict", effects[1:])
+        else:
+            yield Folded(f"{at(count)}: differences", effects)
+        yield Folded(f"{at(count)}: values", values)
+
+
+def _most_moved(subject: Subject) -> list[Arm]:
+    def moved(arm: Arm) -> float:
+        return max((size(subject.measures, key) for key in subject.keys("effect", [arm], list(HEADLINE))), default=0)
+
+    kept = {arm.label for arm in sorted(subject.compared, key=moved, reverse=True)[:MOST_ROWS]}
+    return [arm for arm in subject.compared if arm.label in kept]
+
+
+def _table(subject: Subject, arms: Sequence[Arm], players: int, names: list[str], effects: bool, caption: str) -> Table:
+    measures, metrics = subject.measures, [subject.metric(name) for name in names]
+    rows: list[list[str | Cell]] = []
+    shown = {each.label: each for arm in arms for each in (subject.baseline_of(arm), arm)}
+    for arm in shown.values():
+        if effects and arm.label != arm.baseline:
+            cells = [effect_cell(metric, measures.effect(arm, players, metric.name)) for metric in metrics]
+        else:
+            cells = [value_cell(metric, measures.value(arm, players, metric.name)) for metric in metrics]
+        rows.append([subject.name(arm, setting=True), *cells])
+    return Table(caption, ["Variant", *map(title_of, metrics)], rows)
+
+
+def _exploratory(subject: Subject) -> Iterator[Block]:
+    measures = subject.measures
+    largest: dict[str, tuple[float, Key]] = {}
+    for key, comparison in measures.comparisons.items():
+        if key.kind == "effect" and comparison.significant and not comparison.primary:
+            family = key.metric.rstrip("0123456789")  # one row for all the rounds, or all the seats
+            largest[family] = max(largest.get(family, (0.0, key)), (size(measures, key), key))
+    if not largest:
+        return
+    rows = []
+    for _, key in sorted(largest.values(), reverse=True)[:MOST_EXPLORATORY]:
+        arm, metric = measures.arms[key.label], subject.metric(key.metric)
+        before = value_text(metric, measures.values[arm.baseline, key.players][key.metric])
+        effect = change_text(metric, measures.comparisons[key].estimate)
+        rows.append([capital(metric.label), f"{subject.name(arm, True)}, at {at(key.players)}", before, effect])
+    yield Heading("What else moved")
+    caption = "Exploratory: the largest clear effect on each of the other metrics that moved most. effects.csv has all."
+    yield Table(caption, ["Metric", "Where", f"Under {subject.base_name}", "Difference"], rows)

@@ -1,0 +1,103 @@
+"""The section on strategies that share a table: who wins, who beats whom, their ratings, and how each plays."""
+
+from collections.abc import Iterator
+
+from chronosim.analysis._metrics import STYLE
+from chronosim.analysis._numbers import number, span
+from chronosim.analysis._ratings import anchor_of
+from chronosim.report._cells import BLANK, CLEAR, fair_cell, value_cell
+from chronosim.report._findings import about_strategies
+from chronosim.report._page import Block, Cell, Figure, Findings, Folded, Heading, Section, Table
+from chronosim.report._play import wins_panels
+from chronosim.report._subject import Subject, at, capital
+from chronosim.runs._study import Arm
+
+
+def tournament_section(subject: Subject) -> Iterator[Section]:
+    arms = [arm for arm in subject.measures.digest.described if len(set(arm.strategies)) > 1]
+    blocks: list[Block] = []
+    for arm in arms:
+        if arm is subject.main:
+            blocks += [
+                Findings([claim.finding for claim in about_strategies(subject)]),
+                wins_figure(subject, "strategies"),
+            ]
+            blocks += _tables(subject, arm)
+        else:
+            blocks.append(
+                Folded(f"The strategies under {subject.name(arm, setting=True)}", list(_tables(subject, arm)))
+            )
+    if blocks:
+        yield Section("strategies", "Strategies", blocks)
+
+
+def wins_figure(subject: Subject, name: str) -> Figure:
+    rows = {f"win[{strategy}]": strategy for strategy in _ranked(subject, subject.main)}
+    caption = (
+        f"Each strategy's win rate under {subject.scope}, with every deal played from every seat. The dashed line is the "
+        "fair share; a filled dot is clearly off it."
+    )
+    return Figure(name, caption, wins_panels(subject, dict.fromkeys(subject.players, rows)))
+
+
+def _ranked(subject: Subject, arm: Arm) -> list[str]:
+    """The strategies, from the most wins to the fewest."""
+
+    def wins(strategy: str) -> float:
+        values = ((count, subject.measures.value(arm, count, f"win[{strategy}]")) for count in subject.players)
+        return round(sum(count * value.value for count, value in values if value), 9)
+
+    return sorted(dict.fromkeys(arm.strategies), key=wins, reverse=True)
+
+
+def _tables(subject: Subject, arm: Arm) -> Iterator[Block]:
+    names, counts = _ranked(subject, arm), subject.players
+    head = ["Strategy", *map(at, counts)]
+    rows: list[list[str | Cell]]
+    rows = [[name, *(fair_cell(subject, arm, count, f"win[{name}]") for count in counts)] for name in names]
+    yield Table(f"Win rate. {CLEAR}", head, [*rows, ["Fair share", *(Cell(f"{1 / count:.0%}") for count in counts)]])
+
+    yield Heading("Ratings")
+    rows = [[name, *(_rating(subject, arm, count, name) for count in counts)] for name in names]
+    yield Table(
+        f"From the whole finishing order of each game, in points above {anchor_of(arm.strategies)}. As in chess, a lead "
+        "of 100 points means finishing ahead 64% of the time, and 400 points 91%. An interval that ends in "
+        "\N{INFINITY} means that the games were all won, or all lost.",
+        head,
+        rows,
+    )
+
+    in_order = sorted(counts, key=lambda count: count != subject.focus)
+    for title, table in (("Head to head", _head_to_head), ("How each strategy plays", _styles)):
+        yield Heading(title)
+        yield table(subject, arm, names, in_order[0])
+        yield from (Folded(f"The same at {at(count)}", [table(subject, arm, names, count)]) for count in in_order[1:])
+
+
+def _rating(subject: Subject, arm: Arm, players: int, strategy: str) -> Cell:
+    rating = subject.measures.value(arm, players, f"rating[{strategy}]")
+    if rating is None:
+        return BLANK
+    if strategy == anchor_of(arm.strategies):
+        return Cell("0", "by definition")
+    metric = subject.metric(f"rating[{strategy}]")
+    return Cell(number(metric, rating.value, 0, signed=True), span(metric, rating, decimals=0))
+
+
+def _head_to_head(subject: Subject, arm: Arm, names: list[str], players: int) -> Table:
+    rows: list[list[str | Cell]] = [
+        [name, *(fair_cell(subject, arm, players, f"ahead[{name} > {rival}]") for rival in names)] for name in names
+    ]
+    caption = (
+        f"At {at(players)}, how often the row finishes ahead of the column at one table; a tie counts half. {CLEAR}"
+    )
+    return Table(caption, ["", *names], rows)
+
+
+def _styles(subject: Subject, arm: Arm, names: list[str], players: int) -> Table:
+    rows: list[list[str | Cell]] = []
+    for metric in map(subject.metric, STYLE):
+        values = [subject.measures.value(arm, players, f"{metric.name}[{name}]") for name in names]
+        top = max((value.value for value in values if value), default=0)
+        rows.append([capital(metric.label.removesuffix(" per player")), *(value_cell(metric, v, top) for v in values)])
+    return Table(f"At {at(players)}, per game. The bars compare the strategies within a row.", ["", *names], rows)

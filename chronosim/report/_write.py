@@ -1,0 +1,44 @@
+"""The report of one run, from its folder alone."""
+
+from os import PathLike
+
+from chronosim.analysis._digest import COLUMNS, Digest
+from chronosim.analysis._games import Games
+from chronosim.analysis._measures import Measures
+from chronosim.report._about import played
+from chronosim.report._layout import publish
+from chronosim.report._subject import Subject, listed
+from chronosim.rules._errors import InputError
+from chronosim.runs._commands import resume_command
+from chronosim.runs._open import Run, open_run
+
+
+def write_report(run_dir: str | PathLike[str]) -> str:
+    """Write report/ in a run's folder, and return a summary for the terminal."""
+    run = open_run(run_dir)
+    if not run._whole:
+        raise InputError(
+            f"{run._folder} has no deal yet that every variant has played, so there is nothing to report. "
+            f"Go on with:\n  {resume_command(run._folder)}"
+        )
+    subject, study = Subject(measure(run)), run._study
+    alerts = []
+    if not run._finished:
+        alerts.append(
+            f"This run is unfinished. The report uses {run._whole:,} of its {run._planned:,} games: "
+            "the whole deals that every variant has played."
+        )
+    variants = len(study.variants) - 1
+    what = f"{variants:,} variant{'s' * (variants > 1)} against {subject.base_name}" if variants else subject.base_name
+    settings = f", in {len(study.settings)} settings" if len(study.settings) > 1 else ""
+    subtitle = f"{run._whole:,} simulated games of {what}, at {listed(subject.players)} players{settings}."
+    return publish(subject, f"Khronos: {study.name}", subtitle, alerts, list(played(run)), run, run._folder / "report")
+
+
+def measure(run: Run) -> Measures:
+    """Read a run, a batch at a time."""
+    digest = Digest(run._study.arms, run._study.players, run._study.varied)
+    for batch in run._batches(COLUMNS):
+        games = Games(*batch)
+        digest.pair(games.players, digest.add(games))
+    return Measures(digest)

@@ -6,6 +6,7 @@ cdef class Board:
     cdef Law law
     cdef int era, slots, free_slot, domain_count
     cdef bint changed
+    cdef long long key
     cdef int taken[32]
     cdef short grid[1024]
     cdef Tile tiles[604]  # 60 tiles of 9 kinds, and 60 printed hamlets

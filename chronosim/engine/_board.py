@@ -28,6 +28,7 @@ class Board:
             self.tiles, self.domains = blank_tiles(), blank_domains()
         self.law = law
         self.era = era
+        self.key = 0  # a hash of its buildings
         self.slots = 1
         self.free_slot = 0
         self.domain_count = 1
@@ -38,6 +39,7 @@ class Board:
         copy_cells(self.grid, other.grid, w.MARGIN * w.ROWS, self.law.end_row * w.ROWS)
         copy_tiles(self.tiles, other.tiles, other.slots)
         copy_domains(self.domains, other.domains, other.domain_count)
+        self.key = other.key
         self.slots = other.slots
         self.free_slot = other.free_slot
         self.domain_count = other.domain_count
@@ -58,6 +60,7 @@ class Board:
             self.slots += 1
         self.tiles[slot].owner = owner
         self.tiles[slot].cubes = 0
+        self.tiles[slot].key = 0
         self._lay(slot, kind, cell, turn)
         self._attach(slot)
         return slot
@@ -71,6 +74,7 @@ class Board:
     def lift(self, slot: int) -> None:
         """Take a building off, and split its domain if it was a link."""
         self.changed = True
+        self.key ^= self.tiles[slot].key
         cell, side, home = self.tiles[slot].cell, side_of(self.tiles[slot].kind), self.tiles[slot].domain
         self._cover(cell, side, 0)
         if self._is_link(cell, side):
@@ -110,7 +114,9 @@ class Board:
         self.changed = True
         tile = self.tiles[slot]
         facts = tile.cell | tile.kind << 10 | (tile.owner + 1) << 14 | tile.ruin << 17 | self.era << 18
-        self.tiles[slot].key = blend(facts, tile.cubes)
+        key = blend(facts, tile.cubes)
+        self.key ^= tile.key ^ key
+        self.tiles[slot].key = key
 
     def _cover(self, cell: int, side: int, slot: int) -> None:
         bits = span(cell & 31, side)

@@ -26,7 +26,8 @@ from chronosim.engine._turn import perform
 COLUMNS = {
     "results": "game seat ecus winners start_ecus",
     "turns": "due game round seat hand ecus income income_might income_faith income_reason bonus spent cards_played"
-    " surcharge_cards cards_wasted taken cubes empty_stocks covered_might covered_faith covered_reason domains contested",
+    " surcharge_cards cards_wasted taken cubes empty_stocks covered_might covered_faith covered_reason domains"
+    " contested",
     "actions": "game step round seat hand action verb era kind column row forest mountain river cards surcharge_cards"
     " bonus joins echoes stopped paradoxes downsizings renovated",
 }

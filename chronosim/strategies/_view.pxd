@@ -1,6 +1,7 @@
 @cython.final
 cdef class View:
     cdef Game _game
+    cdef Seer _seer
     cdef object _rng
     cdef int _seat, _turn
     cdef long long _key, _stream

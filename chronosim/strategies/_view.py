@@ -11,6 +11,7 @@ from chronosim.engine._bits import blend
 from chronosim.engine._cards import deal_anew
 from chronosim.engine._game import Game, key_of
 from chronosim.engine._state import State
+from chronosim.strategies._ahead import LookAhead, Seer
 
 if TYPE_CHECKING:
     from chronosim.rules._model import Rules
@@ -28,6 +29,7 @@ class View:
         self._turn = 0
         self._stream = 0
         self._rng: random.Random | None = None
+        self._seer: Seer | None = None
 
     def _catch_up(self) -> None:
         """The seat's random streams restart each turn, so that variants of a deal fall back into step."""
@@ -109,6 +111,14 @@ class View:
     def legal_actions(self) -> Sequence[Action]:
         self._require_decision()
         return self._game.legal_actions()
+
+    def look_ahead(self) -> LookAhead:
+        """What each legal action would do, as NumPy arrays in the order of `legal_actions()`."""
+        self._require_decision()
+        if self._seer is None:
+            self._seer = Seer(self._game._state.law)
+        self._seer.state.copy_from(self._game._state)
+        return self._seer.look()
 
     def _require_decision(self) -> None:
         """A view that is kept and used while another seat decides would give that seat's hand away."""

@@ -1,0 +1,17 @@
+@cython.final
+cdef class Alike:
+    cdef long long visit
+    cdef long long signs[9216]
+    cdef long long signed_on[9216]
+    cdef long long met_domain[604]
+    cdef long long met_tile[604]
+
+    cdef long long of_move(self, State state, int base, int kind) noexcept
+    cdef long long of_tile(self, State state, int era, int cell, int side) noexcept
+    cdef long long of_building(self, Board board, int cell) noexcept
+    cdef inline long long _on_board(self, Board board, int cell, int side) noexcept
+    @cython.locals(sign=cython.longlong)
+    cdef long long _survey(self, Board board, int cell, int side) noexcept
+    cdef inline long long _meet_domain(self, Board board, int slot) noexcept
+
+cdef bint hides_hamlet(Board board, int slot) noexcept

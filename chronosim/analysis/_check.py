@@ -16,7 +16,7 @@ from chronosim.analysis._targets import Condition, Finding, Verdict, find
 from chronosim.runs._plan import Playable
 
 FEWEST_GAMES_IN_A_LOOK = 100
-SURE = 2.0  # standard errors to spare, so that the games said to be needed are usually enough
+SURE = 3.0  # standard errors to spare, so that the games said to be needed are usually enough
 
 
 @dataclass(frozen=True)

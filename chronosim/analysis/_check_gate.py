@@ -120,28 +120,33 @@ class Gate:
                     if record and metric.name not in record.measures:
                         raise InputError(f"has no {metric.name}{of} with {players} players")
 
+    def subject(self, arm: Playable, baseline: Baseline | None) -> Subject:
+        guards, first_deal = [], dict.fromkeys(self.study.players, 0)
+        for players in self.study.players:
+            if baseline and (record := baseline.records.get((arm.label, players))):
+                # On any seed the check starts where the baseline ended, so the two never share a deal.
+                first_deal[players] = record.deals
+                for metric in self.guarded(arm, players):
+                    if metric.name in record.measures:
+                        was = record.measures[metric.name]
+                        guards.append(Guard(metric, players, was, self.tolerance(metric, was)))
+        return Subject(arm, guards, self.targets.conditions[arm.label], first_deal)
+
     def check(self, baseline: Baseline | None, play: Play, strict: bool = False) -> Outcome:
-        subjects, unmatched = [], set()
-        for arm in self.study.arms:
-            guards, first_deal = [], dict.fromkeys(self.study.players, 0)
-            for players in self.study.players:
-                if baseline and (record := baseline.records.get((arm.label, players))):
-                    # On any seed the check starts where the baseline ended, so the two never share a deal.
-                    first_deal[players] = record.deals
-                    now = {metric.name: metric for metric in self.guarded(arm, players)}
-                    then = {metric.name for metric in self.guarded(baseline.tables[arm.label], players)}
-                    unmatched |= now.keys() ^ then
-                    guards += [
-                        Guard(now[name], players, was, self.tolerance(now[name], was))
-                        for name, was in record.measures.items()
-                        if name in now
-                    ]
-            subjects.append(Subject(arm, guards, self.targets.conditions[arm.label], first_deal))
+        subjects = [self.subject(arm, baseline) for arm in self.study.arms]
         if not any(subject.guards or subject.conditions for subject in subjects):
             raise InputError(f"{self.study.path}: none of the metrics under [check] is also in the baseline")
         notes = list(self.targets.notes)
-        if unmatched:
-            some = ", ".join(sorted(unmatched)[:6]) + (f" and {len(unmatched) - 6} more" if len(unmatched) > 6 else "")
+        if baseline and (names := self._unmatched(baseline)):
+            some = ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
             notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
         results = check(subjects, self.study.games, self.settings.error_rate, play)
         return Outcome(self.study, results, baseline, notes, self.settings.error_rate, strict)
+
+    def _unmatched(self, baseline: Baseline) -> list[str]:
+        """Other rounds or strategies bring metrics of their own."""
+        metrics: set[Metric] = set()
+        for arm in self.study.arms:
+            for players in self.study.players:
+                metrics |= set(self.guarded(arm, players)) ^ set(self.guarded(baseline.tables[arm.label], players))
+        return sorted({metric.name for metric in metrics})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from chronosim.cli._options import study_options, worker_options
-from chronosim.cli._playing import as_typed, narrowed, no_resume_option, playing_games
+from chronosim.cli._playing import narrowed, no_resume_option, playing_games
 from chronosim.rules._errors import InputError
 
 if TYPE_CHECKING:
@@ -57,13 +57,11 @@ def command(
     from chronosim.analysis._check_gate import Gate
     from chronosim.report import _check as report
     from chronosim.report._check_words import plan
-    from chronosim.runs._study import shell_line
 
     if study.path is None:
         raise InputError("check needs a STUDY, as in: chronosim check ci")
     gate = Gate(study, narrowed())
     path = baseline or study.path.with_name(study.path.stem + SUFFIX)
-    mend = shell_line([*as_typed(study, "check", "players", "games", "baseline"), "--update"])
     if update:
         if junit or summary or out:
             raise InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
@@ -75,6 +73,8 @@ def command(
             known = read_baseline(path)
             gate.refuse_unfitting(known)
         except InputError as error:
+            # A baseline that held the change being tried with --set would hide that change.
+            mend = _update_command(study, without="--set")
             raise InputError(f"the baseline {path} {error}. To write a new one:\n  {mend}") from None
     if dry_run:
         click.echo(plan(gate, known))
@@ -87,8 +87,8 @@ def command(
     if junit:
         junit.write_text(report.junit(outcome), encoding="utf-8", newline="\n")
     if summary:
-        summary.write_text(report.summary(outcome, mend), encoding="utf-8", newline="\n")
-    click.echo(report.terminal(outcome, mend, tables=not no_report))
+        summary.write_text(report.summary(outcome, _update_command(study)), encoding="utf-8", newline="\n")
+    click.echo(report.terminal(outcome, _update_command(study), tables=not no_report))
     if not outcome.passed:
         click.get_current_context().exit(CHECK_FAILED)
 
@@ -108,6 +108,17 @@ def _update(gate: Gate, path: Path, dry_run: bool) -> None:
         baseline = gate.record(play)
     write_baseline(baseline, path)
     click.echo(f"Wrote {path}, from {games}. Commit it beside the study.")
+
+
+def _update_command(study: Study, without: str = "") -> str:
+    """This command as it was typed, with --update."""
+    from chronosim.runs._study import shell_line
+
+    flags, (source, *words) = click.get_current_context().params, study.arguments
+    typed = [*zip(words[::2], words[1::2], strict=True)]
+    typed += [(f"--{name}", str(flags[name])) for name in ("players", "games", "baseline") if flags[name] is not None]
+    kept = [word for pair in typed if pair[0] != without for word in pair]
+    return shell_line(["chronosim", "check", source, *kept, "--update"])
 
 
 def _in_all(study: Study, games: int) -> int:

@@ -1,4 +1,4 @@
-"""What `check` and `tune` share: workers behind a progress bar, and the command as it was typed."""
+"""What `check` and `tune` share: workers behind a progress bar."""
 
 from __future__ import annotations
 
@@ -27,27 +27,21 @@ def narrowed() -> bool:
     return click.get_current_context().params["players"] is not None
 
 
-def as_typed(study: Study, verb: str, *names: str) -> list[str]:
-    """The words of this command, with the flags that describe the study and those named."""
-    flags = click.get_current_context().params
-    given = [word for name in names if flags[name] is not None for word in (f"--{name}", str(flags[name]))]
-    return ["chronosim", verb, *study.arguments, *given]
-
-
 @contextmanager
 def playing_games(study: Study, title: str, total: int) -> Iterator[Play]:
     """Play where the command's flags say, towards a total of games that may not be reached."""
     from tqdm import tqdm
 
     from chronosim.analysis._sample_games import playing
-    from chronosim.cli._run import _stop_signals_as_ctrl_c, _warn_if_interpreted
+    from chronosim.cli._run import warn_if_interpreted
     from chronosim.runs._logs import logging_to
     from chronosim.runs._player import Player
+    from chronosim.runs._signals import stops_as_ctrl_c
 
     flags = click.get_current_context().params
     pause = 0.2 if sys.stderr.isatty() else 5  # a redirected bar is a line in a log
-    with logging_to(quiet=flags["quiet"]), _stop_signals_as_ctrl_c():
-        _warn_if_interpreted()
+    with logging_to(quiet=flags["quiet"]), stops_as_ctrl_c():
+        warn_if_interpreted()
         with (
             Player(study, flags["workers"], flags["scheduler"], flags["timeout"]) as player,
             tqdm(

@@ -53,11 +53,11 @@ def command(study: Study, out: Path | None, dry_run: bool, no_report: bool, **_:
 def _empty_folder(out: Path | None) -> Path:
     """A folder that holds no earlier result. It is made now, so that a bad --out costs no games."""
     from chronosim.report._tune import TUNED
-    from chronosim.runs._folder import _new_numbered
+    from chronosim.runs._folder import new_numbered
     from chronosim.runs._manifest import MANIFEST
 
     try:
-        folder = out or _new_numbered()
+        folder = out or new_numbered()
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror

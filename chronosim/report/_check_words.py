@@ -108,10 +108,11 @@ def differences(outcome: Outcome) -> tuple[str, list[str]]:
 def advice(outcome: Outcome) -> str:
     """What it would take to decide what is undecided."""
     undecided = [line.answer for line in lines(outcome, Verdict.UNDECIDED)]
-    needed = [games for answer in undecided if (games := answer.games_needed)]
+    needed = sorted(games for answer in undecided if (games := answer.games_needed))
     if not needed:
         return ""
-    text = f"About {about(max(needed))} games would decide {'them' if len(needed) == len(undecided) else 'most'}"
+    enough = needed[len(needed) * 9 // 10]  # a few that sit on a limit would take any number
+    text = f"About {about(enough)} games should decide {'it' if len(undecided) == 1 else 'most of them'}"
     grown = any(isinstance(answer, Move) for answer in undecided)
     return f"{text}: raise the study's games{', and --update the baseline to grow with it' * grown}."
 
@@ -153,7 +154,7 @@ def size_text(move: Move, size: float) -> str:
     """A size to two digits; a share's is in points."""
     if not math.isfinite(size):
         return "any"
-    size *= scale(move.guard.metric)
+    size = float(f"{size * scale(move.guard.metric):.2g}")
     places = max(0, 1 - math.floor(math.log10(size))) if size else 0
     return f"{size:.{places}f}{' points' * move.guard.metric.share}"
 

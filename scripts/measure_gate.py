@@ -1,0 +1,182 @@
+"""Measure how often `chronosim check` raises a false alarm, and how often it catches a real change.
+
+It plays one large pool of games under the study's rules and a smaller one for each change. Then it runs the real gate
+many times, on baselines and checks that are drawn from those pools with replacement.
+
+Each change is made, and looked for, at one player count only. That is harder than at all four.
+"""
+
+import argparse
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from chronosim.analysis._baseline import Baseline
+from chronosim.analysis._check import Move, check
+from chronosim.analysis._check_gate import Gate
+from chronosim.analysis._metric import Metric
+from chronosim.analysis._metrics import DealSums
+from chronosim.analysis._sample import Order, Play, Sample, Table, deals_of
+from chronosim.analysis._sample_games import playing
+from chronosim.analysis._targets import Verdict
+from chronosim.rules._keys import read_key, with_overrides
+from chronosim.runs._player import Player
+from chronosim.runs._study import Study
+from chronosim.runs._study_load import load_study
+
+START, END = "<!-- measured by scripts/measure_gate.py -->", "<!-- end of measurement -->"
+
+
+class Change(NamedTuple):
+    key: str | None  # None is the control: no change, but a pool of its own
+    by: int
+    players: int
+
+
+class Pool(Sample):
+    """A sample that keeps its deals, to draw from."""
+
+    def __init__(self, metrics: Sequence[Metric]) -> None:
+        super().__init__(metrics)
+        self._batches: list[DealSums] = []
+
+    def add(self, sums: DealSums) -> None:
+        super().add(sums)
+        self._batches.append(sums)
+
+    def draw(self, rng: np.random.Generator, deals: int) -> DealSums:
+        if len(self._batches) > 1:
+            batches = sorted(self._batches, key=lambda sums: int(sums.deals[0]))
+            fields = zip(*(vars(sums).values() for sums in batches), strict=True)
+            self._batches = [DealSums(*(np.ascontiguousarray(np.concatenate(arrays)) for arrays in fields))]
+        rows = rng.integers(len(self._batches[0].deals), size=deals)
+        return DealSums(*(array[rows] for array in vars(self._batches[0]).values()))
+
+
+def drawing_from(pools: Mapping[int, Pool], rng: np.random.Generator) -> Play:
+    def play(orders: Sequence[Order]) -> None:
+        for order in orders:
+            order.sample.add(pools[order.players].draw(rng, len(order.deals)))
+
+    return play
+
+
+def changes(study: Study) -> Iterator[Change]:
+    fewest, most = min(study.players), max(study.players)
+    yield Change(None, 0, most)
+    yield from (Change("bonus.might", by, players) for by, players in ((-1, fewest), (1, most)))
+    yield from (Change("bonus.faith", by, players) for by, players in ((-1, most), (1, fewest)))
+    yield Change("cost.travel", 2, most)
+    yield from (
+        Change(f"start_ecus.{players}p.{seat}", 5, players) for players, seat in ((fewest, 0), (most, most - 1))
+    )
+    for land in ("forest", "mountain"):
+        for players in study.players:
+            key = f"surcharge.{land}.{players}p"
+            yield from (Change(key, by, players) for by in (-1, 1) if read_key(study.rules, key) + by >= 0)
+
+
+def play_pools(
+    gate: Gate, games: int, changed_games: int, workers: int | None
+) -> tuple[dict[int, Pool], dict[Change, Pool]]:
+    study, arm = gate.study, gate.study.arms[0]
+    unchanged = {players: Pool(gate.guarded(arm, players)) for players in study.players}
+    changed = {change: Pool(gate.guarded(arm, change.players)) for change in changes(study)}
+    orders = [Order(arm, players, range(deals_of(arm, players, games)), pool) for players, pool in unchanged.items()]
+    for (key, by, players), pool in changed.items():
+        rules = with_overrides(arm.rules, {key: read_key(arm.rules, key) + by} if key else {})
+        deals = range(games, games + deals_of(arm, players, changed_games))
+        orders.append(Order(Table(f"{key} {by:+}", rules, arm.strategies), players, deals, pool))
+    total = games * len(unchanged) + changed_games * len(changed)
+    with Player(study, workers) as player, tqdm(desc="pools", total=total, unit=" games", mininterval=5) as bar:
+        playing(player, bar.update)(orders)
+    return unchanged, changed
+
+
+def false_alarms(gate: Gate, baselines: Sequence[Baseline], play: Play, checks: int) -> str:
+    failed = undecided = games = 0
+    for trial in tqdm(range(checks), desc="unchanged", mininterval=5):
+        outcome = gate.check(baselines[trial % len(baselines)], play)
+        failed += not outcome.passed
+        undecided += outcome.count(Verdict.UNDECIDED) > 0
+        games += sum(outcome.results[0].games.values())
+    return (
+        f"With the rules unchanged, **{failed:,} of {checks:,}** checks failed. In {undecided:,} something was left "
+        f"undecided, which only `--strict` fails. A check played {games / checks:,.0f} games on average."
+    )
+
+
+def catches(gate: Gate, baselines: Sequence[Baseline], play: Play, players: int, checks: int) -> list[list[Move]]:
+    """What regressed in each check of one player count, which gets only its own share of the error rate."""
+    subjects = [gate.subject(gate.study.arms[0], baseline) for baseline in baselines]
+    caught = []
+    for trial in range(checks):
+        whole = subjects[trial % len(subjects)]
+        own = replace(whole, guards=[guard for guard in whole.guards if guard.players == players], conditions=[])
+        share = len(own.guards) / (len(whole.guards) + len(whole.conditions))
+        (result,) = check([own], gate.study.games, gate.settings.error_rate * share, play)
+        caught.append([move for move in result.moves if move.verdict is Verdict.FAILED])
+    return caught
+
+
+def row(gate: Gate, change: Change, unchanged: Pool, changed: Pool, caught: Sequence[Sequence[Move]]) -> str:
+    was, now = unchanged.measures(), changed.measures()
+    sizes = {
+        metric.name: abs(now[metric.name].value - was[metric.name].value) / tolerance
+        for metric in changed.metrics
+        if metric.name in was and metric.name in now and (tolerance := gate.tolerance(metric, was[metric.name]))
+    }
+    most = max(sizes, key=sizes.__getitem__)
+    old = read_key(gate.study.rules, change.key) if change.key else 0
+    name = f"`{change.key}` from {old} to {old + change.by}" if change.key else "none (the control)"
+    return f"| {name} | {change.players} | {sum(map(bool, caught))} of {len(caught)} | `{most}` | {sizes[most]:.1f} |"
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("study", nargs="?", default="ci")
+    parser.add_argument("--pool", type=int, default=12_000, help="games at each player count, rules unchanged")
+    parser.add_argument("--changed-pool", type=int, default=2_500, help="games for each change")
+    parser.add_argument("--baselines", type=int, default=50, help="how many the checks take turns with")
+    parser.add_argument("--checks", type=int, default=500, help="with the rules unchanged")
+    parser.add_argument("--changed-checks", type=int, default=100, help="for each change")
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--into", type=Path, help=f"a page in which to replace what follows {START}")
+    options = parser.parse_args(arguments)
+
+    study = load_study(options.study)
+    if len(study.arms) > 1:
+        parser.error("the study must have one variant and one setting")
+    gate, rng = Gate(replace(study, targets=())), np.random.default_rng(study.seed)
+    unchanged, changed = play_pools(gate, options.pool, options.changed_pool, options.workers)
+    baselines = [gate.record(drawing_from(unchanged, rng)) for _ in range(options.baselines)]
+    lines = [
+        f"The study `{study.name}`, with {options.baselines} baselines. The pools hold {options.pool:,} games at each "
+        f"player count, and {options.changed_pool:,} for each change.",
+        "",
+        false_alarms(gate, baselines, drawing_from(unchanged, rng), options.checks),
+        "",
+        "| change | players | checks that failed | the metric that moved most | its move, in tolerances |",
+        "| --- | --- | --- | --- | --- |",
+    ]
+    for change, pool in tqdm(changed.items(), desc="changed", mininterval=5):
+        play = drawing_from({change.players: pool}, rng)
+        caught = catches(gate, baselines, play, change.players, options.changed_checks)
+        lines.append(row(gate, change, unchanged[change.players], pool, caught))
+    text = "\n".join(lines)
+    print(text)
+    if options.into:
+        page = options.into.read_text(encoding="utf-8")
+        page, found = re.subn(f"(?s){re.escape(START)}.*{re.escape(END)}", lambda _: f"{START}\n{text}\n{END}", page)
+        if not found:
+            parser.error(f"{options.into} lacks {START} and {END}")
+        options.into.write_text(page, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()

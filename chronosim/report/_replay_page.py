@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from chronosim.report._replay import Replay, Step, cell_of, replay_game, shape_of
+from chronosim.report._templates import new_environment
 from chronosim.rules._data import describe_differences
 from chronosim.rules._keys import published
 from chronosim.rules._setup import ERAS, KINDS
@@ -20,14 +19,7 @@ def write_replay(run: Run, game_number: int, path: Path) -> None:
 
 
 def replay_page(replay: Replay) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("chronosim.report"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    environment = new_environment()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     data = {
         "map": replay.rules.map.rows,

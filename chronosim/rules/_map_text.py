@@ -59,7 +59,7 @@ def parse_map(text: str) -> Drawing:
         if len(line.cells) != width:
             others = "column letters" if letters else "in the other rows"
             raise InputError(f"line {line.number}: a ragged row of {len(line.cells)} cells, against {width} {others}")
-    edges = {}
+    edges: dict[str, list[str]] = {}
     if not has_row_numbers:
         _refuse_rows_in_comments(comments, width)
         edges |= {"first row": lines[0].cells, "last row": lines[-1].cells}

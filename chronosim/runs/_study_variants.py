@@ -97,11 +97,11 @@ def make_settings(own_map: Map, maps: Sequence[Map], tables: Sequence[tuple[str,
     for table, count in Counter(tables).items():
         if count > 1:
             raise InputError(f"tables lists {quote(table)} twice")
-    if len(maps) <= 1 and len(tables) == 1:
-        return (Setting("", maps[0] if maps else None, tables[0]),)
+    played: Sequence[Map | None] = maps or [None]
+    if len(played) == len(tables) == 1:
+        return (Setting("", played[0], tables[0]),)
     return tuple(
-        Setting(f"{(map or own_map).name}, {' vs '.join(table)}", map, table)
-        for map, table in product([*maps] or [None], tables)
+        Setting(f"{(map or own_map).name}, {' vs '.join(table)}", map, table) for map, table in product(played, tables)
     )
 
 

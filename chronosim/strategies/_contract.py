@@ -10,7 +10,7 @@ from chronosim.engine._refusal import IllegalAction
 from chronosim.rules._keys import published, with_overrides
 from chronosim.rules._setup import KINDS
 from chronosim.strategies._strategy import Strategy
-from chronosim.strategies._view import view_of
+from chronosim.strategies._view import View, view_of
 
 CRAMPED = ["..f..~", ".H..m~", "......", "f...H.", "..~~..", "m....."]
 SHORT = {"rounds": 3, "income_rounds": [2, 3]}
@@ -37,47 +37,60 @@ TRIALS: tuple[tuple[int, dict[str, Any]], ...] = (
 
 def check_contract(make: Callable[[], Strategy]) -> None:
     for seed, (players, overrides) in enumerate(TRIALS):
-        _check_game(make, players, overrides, seed)
+        _check_same_seed(Trial(make, players, overrides, seed))
+        _check_hidden_cards(Trial(make, players, overrides, seed))
 
 
-def _check_game(make: Callable[[], Strategy], players: int, overrides: dict[str, Any], seed: int) -> None:
-    """Three instances play each seat in step: one decides, one repeats it, and one has the hidden cards dealt anew."""
-    game = Game(with_overrides(published(), overrides), players, seed)
-    seats = [(make(), make(), make()) for _ in range(players)]
+class Trial:
+    """A game in which two instances play each seat in step, and must agree."""
 
-    def breach(what: str) -> AssertionError:
-        name = getattr(first, "name", type(first).__name__)
-        return AssertionError(
-            f"{name} {what}\nrules: chronosim.load_rules(None, {overrides!r})\n"
-            f"seat {game.actor} to decide in: {json.dumps(game.position())}"
-        )
+    def __init__(self, make: Callable[[], Strategy], players: int, overrides: dict[str, Any], seed: int) -> None:
+        self.overrides, self.seed = overrides, seed
+        self.game = Game(with_overrides(published(), overrides), players, seed)
+        self.pairs = [(make(), make()) for _ in range(players)]
 
-    def choice(strategy: Strategy, seen: Game, view_seed: int) -> str:
+    def step(self, views: tuple[View, View], disagreement: str) -> None:
+        one, other = map(self._choice, self.pairs[self.game.actor], views)
+        if one != other:
+            raise self._breach(f'chose "{one}", but "{other}" {disagreement}')
+        self.game.apply(one)
+
+    def _choice(self, strategy: Strategy, view: View) -> str:
         try:
-            action = strategy.choose(view_of(seen.copy(), view_seed))
+            action = strategy.choose(view)
         except (Exception, SystemExit) as error:
-            raise breach(f"raised {type(error).__name__}: {error}") from error
+            raise self._breach(f"raised {type(error).__name__}: {error}") from error
         if action is None:
-            raise breach("returned nothing")
+            raise self._breach("returned nothing")
         try:
-            game.copy().apply(action)
+            self.game.copy().apply(action)
         except (IllegalAction, TypeError) as error:
-            raise breach(f"chose an illegal action: {error}") from None
+            raise self._breach(f"chose an illegal action: {error}") from None
         return str(action)
 
-    view_seeds = count(1000 * seed)
+    def _breach(self, what: str) -> AssertionError:
+        strategy = self.pairs[0][0]
+        return AssertionError(
+            f"{getattr(strategy, 'name', type(strategy).__name__)} {what}\n"
+            f"rules: chronosim.load_rules(None, {self.overrides!r})\n"
+            f"seat {self.game.actor} to decide in: {json.dumps(self.game.position())}"
+        )
+
+
+def _check_same_seed(trial: Trial) -> None:
+    """Each instance keeps one view throughout, as in a run."""
+    game = trial.game
+    views = [(View(game, seat, trial.seed), View(game, seat, trial.seed)) for seat in range(game.players)]
     while not game.over:
-        first, second, third = seats[game.actor]
-        view_seed = next(view_seeds)
-        action = choice(first, game, view_seed)
-        if (other := choice(second, game, view_seed)) != action:
-            raise breach(
-                f'chose "{action}" and then "{other}" from the same seed; '
-                "draw only from view.rng, and share nothing between instances"
-            )
-        if (other := choice(third, view_of(game, next(view_seeds)).sample(), view_seed)) != action:
-            raise breach(
-                f'chose "{action}", but "{other}" once the hidden cards were dealt anew; '
-                "use only the view's public names, and draw only from view.rng"
-            )
-        game.apply(action)
+        trial.step(
+            views[game.actor], "from the same seed; draw only from view.rng, and share nothing between instances"
+        )
+
+
+def _check_hidden_cards(trial: Trial) -> None:
+    """At each decision, one instance is shown a game that differs only in what is hidden from it."""
+    game, seeds = trial.game, count(1000 * trial.seed)
+    while not game.over:
+        seed, shuffled = next(seeds), view_of(game, next(seeds)).sample()
+        views = view_of(game, seed), view_of(shuffled, seed)
+        trial.step(views, "once the hidden cards were dealt anew; use only the view's public names")

@@ -10,7 +10,8 @@ class Thrifty(chronosim.Strategy):
 
     def choose(self, view):
         ahead = view.look_ahead()  # arrays, with an entry for each legal action
-        income = ahead.income[:, view.seat].sum(axis=1)  # what its three boards would pay afterwards
-        score = ahead.ecus + income - self.caution * ahead.surcharge_cards
+        ecus = ahead.ecus * (ahead.verb != "end")  # ending collects the income, which is counted next
+        income = (ahead.income[:, view.seat] * (ahead.pawns > 0)).sum(axis=1)  # from the boards that its pawns are on
+        score = ecus + income - self.caution * ahead.surcharge_cards
         best = (score == score.max()).nonzero()[0].tolist()
         return view.legal_actions()[view.rng.choice(best)]  # a random tie-break favours no corner of the map

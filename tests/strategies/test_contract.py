@@ -1,4 +1,5 @@
 import itertools
+from pathlib import Path
 
 import pytest
 
@@ -67,10 +68,14 @@ def test_a_strategy_that_sees_hidden_cards_is_caught(monkeypatch):
     class Peeks(Strategy):
         def choose(self, view):
             actions = view.legal_actions()
-            return actions[leaked[-1].hands[view.seat - 1].count("M") % len(actions)]
+            return actions[leaked.get(view, unseen).hands[view.seat - 1].count("M") % len(actions)]
 
-    leaked = []
-    monkeypatch.setattr(_contract, "view_of", lambda game, seed: leaked.append(game) or view_of(game, seed))
+    def leaky_view_of(game, seed):
+        leaked[view := view_of(game, seed)] = game
+        return view
+
+    leaked, unseen = {}, Game(load_rules(), 5)
+    monkeypatch.setattr(_contract, "view_of", leaky_view_of)
     with pytest.raises(AssertionError, match="once the hidden cards were dealt anew"):
         check_strategy(Peeks)
 
@@ -92,3 +97,9 @@ def test_drawing_from_rng_and_sample_leaves_the_deal_alone():
         game.apply("end")
     assert hands == untouched
     assert len(set(hands)) > 5
+
+
+def test_the_manual_shows_the_example_as_it_is_shipped():
+    manual = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text(encoding="utf-8")
+    example = Path(read_plugin("thrifty").path).read_text(encoding="utf-8")
+    assert example.partition("\n")[2] in manual

@@ -27,6 +27,7 @@ Fingerprint = Mapping[str, list[str]]
 MOST_GAMES = 8
 TAKING_SECONDS = 0.02  # for each strategy, which plays at least one game
 CHECKING_SECONDS = 1.0
+_NOT_THEIRS = ("chronosim", "__main__", "__mp_main__")
 
 
 class _Aimless(Strategy):
@@ -37,15 +38,18 @@ class _Aimless(Strategy):
         return actions[int(view.rng.random() * len(actions))]
 
 
-def take_fingerprint(plugins: Sequence[Plugin], specs: Sequence[str], seconds: float = TAKING_SECONDS) -> Fingerprint:
+def take_fingerprint(plugins: Sequence[Plugin], specs: Sequence[str], like: Fingerprint | None = None) -> Fingerprint:
+    """With `like`, it tries for as many games as that one holds."""
     from chronosim.strategies._builtin import BUILT_IN
 
     registry = Registry(plugins)
     used = list(dict.fromkeys(registry.factory(spec).strategy for spec in specs))
-    fingerprint = {"the engine": _games(_Aimless, seconds)}
-    fingerprint |= {f"the strategy {each.name}": _games(each, seconds) for each in used if each in BUILT_IN}
-    installed = [each.__module__ for each in used if each not in BUILT_IN]
-    for name, path in _modules(installed, plugins):
+    probes = {"the engine": _Aimless, **{f"the strategy {each.name}": each for each in used if each in BUILT_IN}}
+    fingerprint = {
+        name: _games(probe, *((len(like.get(name, [])), CHECKING_SECONDS) if like else (MOST_GAMES, TAKING_SECONDS)))
+        for name, probe in probes.items()
+    }
+    for name, path in _modules([each.__module__ for each in used if each not in BUILT_IN], plugins):
         fingerprint[f"the module {name}"] = [sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]]
     return fingerprint
 
@@ -54,18 +58,18 @@ def differences_from(old: Fingerprint, plugins: Sequence[Plugin], specs: Sequenc
     """How this build differs. Machines differ in how many games they have time for, so only the shared ones count."""
     return [
         f"{name} {'has changed' if name.startswith('the module') else 'plays differently'}"
-        for name, digests in take_fingerprint(plugins, specs, CHECKING_SECONDS).items()
+        for name, digests in take_fingerprint(plugins, specs, like=old).items()
         if any(before != now for before, now in zip(old.get(name, []), digests, strict=False))
     ]
 
 
-def _games(strategy: Callable[[], Strategy], seconds: float) -> list[str]:
+def _games(strategy: Callable[[], Strategy], most: int, seconds: float) -> list[str]:
     from chronosim.engine._log import Log
     from chronosim.strategies._table import play
 
     digests: list[str] = []
     spent = 0.0
-    while len(digests) < MOST_GAMES and spent < seconds:
+    while len(digests) < most and spent < seconds:
         log, seed = Log(), len(digests)
         began = time.perf_counter()
         play(published(), [strategy() for _ in range(2 + seed % 4)], seed, log)
@@ -75,15 +79,15 @@ def _games(strategy: Callable[[], Strategy], seconds: float) -> list[str]:
     return digests
 
 
-def _modules(installed: Sequence[str], plugins: Sequence[Plugin]) -> Iterator[tuple[str, Path]]:
-    """The modules of installed strategies, and those that plugin files have imported from their own folders."""
+def _modules(homes: Sequence[str], plugins: Sequence[Plugin]) -> Iterator[tuple[str, Path]]:
+    """The modules that strategies were defined in, and those that plugin files have imported from their own folders."""
     own = {Path(plugin.path) for plugin in plugins}
     folders = {path.parent for path in own}
-    for name, module in sorted(sys.modules.items()) if installed else ():
+    for name, module in sorted(sys.modules.items()) if homes else ():
         file = getattr(module, "__dict__", {}).get("__file__")
-        if not isinstance(file, str) or name.startswith(("chronosim.", "__")) or name == "chronosim":
+        if not isinstance(file, str) or not file.endswith(".py") or name.partition(".")[0] in _NOT_THEIRS:
             continue
         path = Path(file)
-        home = path.parents[: name.count(".") + (path.stem == "__init__") + 1][-1]
-        if path not in own and (name in installed or home in folders) and path.suffix == ".py" and path.is_file():
+        imported_from = path.parents[: name.count(".") + (path.stem == "__init__") + 1][-1]
+        if path not in own and (name in homes or imported_from in folders) and path.is_file():
             yield name, path

@@ -43,6 +43,7 @@ def serve(pipe: Connection, stacks: Connection, logs: Any, doing: Any, cast: Cas
         except Exception as error:
             pipe.send(Failure(f"a worker could not start: {error}"))
             return
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # again, for polars has set a handler of its own
         pipe.send(READY)
         while (chunk := pipe.recv()) is not None:
             try:

@@ -15,6 +15,8 @@ from chronosim.analysis._metric import Metric
 from chronosim.analysis._student import critical, two_sided_p
 
 ALPHA = 0.05
+# What has hardly been seen may come in clumps. Until the deals show their size, one is taken to be so many events.
+CLUMP = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ class Tally:
             if deals and arms == 1:
                 found[metric.name] = _level(metric, value, square, deals, moved, metric.grain / bottom)
             elif deals:
-                found[metric.name] = _contrast(value, square, unpaired, deals, moved, metric.grain / bottom)
+                found[metric.name] = _contrast(metric, value, square, unpaired, deals, moved, metric.grain / bottom)
         return found
 
 
@@ -147,16 +149,20 @@ def _level(metric: Metric, value: float, square: float, deals: int, seen: int, s
     variance, t = square * deals / (deals - 1), critical(deals - 1)
     error = math.sqrt(variance)
     if metric.share:
-        trials = _trials(value, variance, deals)
+        trials = _trials(value, variance, deals) if 0 < value < 1 else max(deals, 1 / (CLUMP * step))
         low, high = _wilson_low(value, trials, t), 1 - _wilson_low(1 - value, trials, t)
     elif metric.signed or 2 * seen >= deals:
         low, high = value - t * error, value + t * error
     else:
         # A rare count is skewed: this is the Poisson score interval, for events of the size that the deals show.
-        size = max(variance / value, step) if value else step
-        middle, reach = value + t * t * size / 2, t * math.sqrt(value * size + (t * size / 2) ** 2)
-        low, high = min(middle - reach, _few_events_low(value, value / size)), middle + reach
+        size, clump = max(variance / value, step) if value else step, CLUMP * step
+        low = min(_poisson(value, size, -t), _few_events_low(value, value / size))
+        high = _poisson(value, max(size, (variance + clump * clump) / (value + clump)), t)
     return Estimate(value, min(low if metric.signed else max(low, 0.0), value), max(high, value), error, deals)
+
+
+def _poisson(value: float, size: float, t: float) -> float:
+    return value + t * t * size / 2 + t * math.sqrt(value * size + (t * size / 2) ** 2)
 
 
 def _trials(share: float, variance: float, deals: int) -> float:
@@ -178,14 +184,17 @@ def _few_events_low(value: float, events: float) -> float:
     return value * float(np.interp(events, (1, 2, 3), (0.0513, 0.355 / 2, 0.818 / 3)))
 
 
-def _contrast(value: float, square: float, unpaired: float, deals: int, moved: int, step: float) -> Estimate:
+def _contrast(
+    metric: Metric, value: float, square: float, unpaired: float, deals: int, moved: int, step: float
+) -> Estimate:
     """A paired difference. `moved` deals came out differently, and one event moves the value by `step`."""
     if deals < 2:
         return Estimate(value, -math.inf, math.inf, math.inf, deals)
     # When few deals differ, their scatter understates the error, to nothing if none does. So two unseen deals are
     # taken to differ as well, one each way (after Bonett and Price); they fade as more of the real ones differ.
-    seen = square / moved if moved else 0.0
-    unseen = max(step * step, seen, unpaired / deals if moved <= 3 else 0.0)
+    unseen = max(step * step, square / moved if moved else 0.0)
+    if moved <= 3:
+        unseen = max(unseen, unpaired / deals, 0.0 if metric.share else (CLUMP * step) ** 2)
     square += 2 * max(0.0, 1 - moved / deals) * unseen
     error = math.sqrt(max(square * deals / (deals - 1), step * step))
     reach = critical(deals - 1) * error

@@ -19,6 +19,7 @@ CROWDING = Metric(
     "crowding",
     SHARE,
     "Cells of Faith under a tile when the game ends, divided by the cells that carry no surcharge.",
+    primary=True,
 )
 ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
 _ZERO = Estimate(0.0, 0.0, 0.0, 0.0, sys.maxsize)
@@ -57,6 +58,7 @@ class Measures:
         )
         self.metrics = {metric.name: metric for metrics in reversed(digest.metrics.values()) for metric in metrics}
         self.values = {place: tally.estimates() for place, tally in digest.levels.items()}
+        self._settle_zeros()
         self._add_profiles()
         self.comparisons = dict(self._contrasts(same_program))
         for arm in digest.described:
@@ -76,6 +78,14 @@ class Measures:
 
     def games(self, arm: Arm, players: int) -> int:
         return self.digest.games[arm.label, players]
+
+    def _settle_zeros(self) -> None:
+        """Where the rules have no surcharge, none is paid, and that is no estimate."""
+        for (label, players), values in self.values.items():
+            setup = self.arms[label].rules.at(players)
+            for name in ("surcharge_cards", "surcharge_burden"):
+                if name in values and not (values[name].value or setup.forest or setup.mountain):
+                    values[name] = replace(_ZERO, deals=values[name].deals)
 
     def _add_profiles(self) -> None:
         self.metrics |= {metric.name: metric for metric in (CROWDING, *EXPLAINED)}

@@ -21,9 +21,9 @@ def digits(metric: Metric, size: float) -> int:
 
 def places(metric: Metric, estimate: Estimate) -> int:
     """The decimals that suit an estimate."""
-    if estimate.low == estimate.high and estimate.value:
-        return 2
-    return digits(metric, (estimate.high - estimate.low) / 2)
+    # Three digits are as many as anyone reads, however narrow the interval.
+    size = min(abs(estimate.value), 1 - abs(estimate.value)) if metric.share else abs(estimate.value)
+    return digits(metric, max((estimate.high - estimate.low) / 2, size / 50))
 
 
 def number(metric: Metric, value: float, decimals: int | None = None, signed: bool = False) -> str:
@@ -33,6 +33,8 @@ def number(metric: Metric, value: float, decimals: int | None = None, signed: bo
     if math.isinf(value):
         return "\N{INFINITY}" if value > 0 else "\N{MINUS SIGN}\N{INFINITY}"
     rounded = round(value * scale(metric), decimals)
+    if value == 0:
+        return "0"
     sign = "\N{MINUS SIGN}" if rounded < 0 else "+" if signed and rounded else ""
     return f"{sign}{abs(rounded):,.{decimals}f}"
 

@@ -15,7 +15,7 @@ def worth_noticing(metric: Metric) -> float:
     """The smallest difference that the report takes a designer to care about."""
     if metric.share:
         return 0.03
-    return 1.0 if metric.unit in ("écus", "cells") else 0.25
+    return 1.0 if metric.unit in ("écus", "cells") else 0.5
 
 
 def bound(estimates: Iterable[Estimate]) -> float:

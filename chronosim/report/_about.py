@@ -86,15 +86,16 @@ def reading_section(subject: Subject) -> Iterator[Section]:
             "19 times in 20. That covers the luck of the deal. It doesn't cover another map, or how people play."
         ),
         Text(
-            f"Among many comparisons some look real by luck, so a difference is called {quoted('clear')} only after Holm's "
-            f"correction for all of them: {measures.tested[True]:,} on the primary metrics below, and apart from those "
-            f"{measures.tested[False]:,} exploratory ones. An interval can thus miss 0 and still not be clear."
+            f"Among many comparisons some look real by luck, so a difference is called {quoted('clear')} only after "
+            f"Holm's correction for all of them: {measures.tested[True]:,} on the primary metrics below, and apart "
+            f"from those {measures.tested[False]:,} exploratory ones. An interval can thus miss 0 and not be clear."
         ),
         Text(
             f"Where nothing is clear, the report says {quoted('no effect larger than')} if the games rule out a "
             f"difference of {small[0]} in a share, of {small[1]}, or of {small[2]} in a count. Otherwise it says "
-            f"{quoted('too few games')}, and how many would show such a difference 4 times in 5. Findings are ranked by "
-            "their size against how much the metric varies from deal to deal."
+            f"{quoted('too few games')}, and how many would show such a difference 4 times in 5. That number is for "
+            "each variant and player count, as --games is. Findings are ranked by their size against how much the "
+            "metric varies from deal to deal."
         ),
         primary,
         Folded("The exploratory metrics", [other]),

@@ -11,7 +11,7 @@ from chronosim.report._subject import Subject, at, capital
 from chronosim.runs._study import Arm
 
 BLANK = Cell("\N{EN DASH}")
-CLEAR = "Bold marks a difference that chance can't explain."
+CLEAR = "Bold marks a clear difference: more than chance gives, even among so many comparisons."
 TINT = 0.35
 
 
@@ -23,7 +23,8 @@ def value_cell(
         return BLANK
     text = amount(metric, estimate.value, places(metric, estimate))
     length = None if not bar else min(1.0, max(0.0, estimate.value / bar))
-    return Cell(text, span(metric, estimate), bool(fair and fair.significant), _tint(fair), length)
+    below = span(metric, estimate) if estimate.high else ""
+    return Cell(text, below, bool(fair and fair.significant), _tint(fair), length)
 
 
 def effect_cell(metric: Metric, comparison: Comparison | None) -> Cell:

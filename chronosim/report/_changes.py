@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chronosim.analysis._grid import PARTS
 from chronosim.analysis._measures import Key
-from chronosim.analysis._numbers import change_text, value_text
+from chronosim.analysis._numbers import change_text
 from chronosim.analysis._verdicts import size
 from chronosim.report._cells import CLEAR, effect_cell, value_cell
 from chronosim.report._effect_figures import axis_name, effect_figures, title_of
@@ -130,18 +130,21 @@ def _table(subject: Subject, arms: Sequence[Arm], players: int, names: list[str]
 def _exploratory(subject: Subject) -> Iterator[Block]:
     measures = subject.measures
     largest: dict[str, tuple[float, Key]] = {}
+    final = f"ecus_round_{subject.main.rules.rounds}"  # the same as final écus
     for key, comparison in measures.comparisons.items():
-        if key.kind == "effect" and comparison.significant and not comparison.primary:
+        if key.kind == "effect" and comparison.significant and not comparison.primary and key.metric != final:
             family = key.metric.rstrip("0123456789")  # one row for all the rounds, or all the seats
             largest[family] = max(largest.get(family, (0.0, key)), (size(measures, key), key))
     if not largest:
         return
-    rows = []
+    rows: list[list[str | Cell]] = []
     for _, key in sorted(largest.values(), reverse=True)[:MOST_EXPLORATORY]:
         arm, metric = measures.arms[key.label], subject.metric(key.metric)
-        before = value_text(metric, measures.values[arm.baseline, key.players][key.metric])
-        effect = change_text(metric, measures.comparisons[key].estimate)
-        rows.append([capital(metric.label), f"{subject.name(arm, True)}, at {at(key.players)}", before, effect])
+        sides = (
+            value_cell(metric, measures.values[label, key.players][key.metric]) for label in (arm.baseline, arm.label)
+        )
+        effect = effect_cell(metric, measures.comparisons[key])
+        rows.append([capital(metric.label), subject.name(arm, True), Cell(str(key.players)), *sides, effect])
     yield Heading("What else moved")
     caption = "Exploratory: the largest clear effect on each of the other metrics that moved most. effects.csv has all."
-    yield Table(caption, ["Metric", "Where", f"Under {subject.base_name}", "Difference"], rows)
+    yield Table(caption, ["Metric", "Variant", "Players", "From", "To", "Difference"], rows)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from chronosim.analysis._intervals import Estimate
-from chronosim.report._canvas import BLUE, GREY, INK, MARKERS, ORANGE, PALETTE, canvas, finish, label
+from chronosim.report._canvas import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, canvas, finish, label
 from chronosim.report._page import Panel
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 Limits = tuple[float, float]
+LARGE = (330, 200)  # points, for a panel that stands alone
 
 
 class Dot(NamedTuple):
@@ -83,9 +84,13 @@ def lines(
     axis: str,
     reference: float | None = None,
     percent: bool = False,
+    large: bool = False,
 ) -> Panel:
-    """Estimates along an axis, in the colours of `legend`. Steps that are words are spaced evenly, and not joined."""
-    axes = canvas(title)
+    """Estimates along an axis. Steps that are words are spaced evenly, and not joined.
+
+    A large panel names its lines; small ones share the colours of `legend`.
+    """
+    axes = canvas(title, *LARGE) if large else canvas(title)
     words = any(isinstance(step, str) for step in steps)
     places = [float(step if isinstance(step, int | float) and not words else place) for place, step in enumerate(steps)]
     _steps(axes, places, [step if isinstance(step, str) else f"{step:g}" for step in steps])
@@ -94,6 +99,7 @@ def lines(
     _ticks(axes.yaxis, percent)
     if reference is not None:
         axes.axhline(reference, color=GREY, linewidth=0.8, linestyle="--")
+    curves = []
     for index, line in enumerate(series):
         shown = [(place, estimate) for place, estimate in zip(places, line.estimates, strict=True) if estimate]
         at, estimates = [place for place, _ in shown], [estimate for _, estimate in shown]
@@ -101,7 +107,9 @@ def lines(
         ends, along = _whiskers(at, estimates, reach)
         axes.plot(along, ends, color=colour, linewidth=1)
         values, size = [estimate.value for estimate in estimates], 3.5 if len(at) < 25 else 1.5
-        axes.plot(at, values, color=colour, marker=marker, markersize=size, linewidth=0 if words else 1.3)
+        curves += axes.plot(at, values, color=colour, marker=marker, markersize=size, linewidth=0 if words else 1.3)
+    if large:
+        axes.legend(curves, [label(line.name, 20) for line in series], frameon=False, fontsize=8, labelspacing=0.2)
     return finish(axes, f"{title}, by {axis}")
 
 
@@ -112,13 +120,13 @@ def legend(names: Sequence[str]) -> list[tuple[str, str]]:
 
 def stacks(title: str, names: Sequence[str], parts: Sequence[Sequence[float]], axis: str) -> Panel:
     """A bar for each name, of parts in the colours of `legend`; `parts` is by part, then by name."""
-    axes = canvas(title, width=250, left=52)
+    axes = canvas(title, *LARGE, left=52)
     start, longest = np.zeros(len(names)), float(np.sum(parts, axis=0).max())
     for index, part in enumerate(parts):
         axes.barh(range(len(names)), part, left=start, color=PALETTE[index], edgecolor="white", height=0.7)
         for place, size in enumerate(part):
             if size > 0.07 * longest:
-                ink = "white" if PALETTE[index] == BLUE else INK
+                ink = "white" if PALETTE[index] in (BLUE, GREEN) else INK
                 axes.text(start[place] + size / 2, place, f"{size:.0f}", ha="center", va="center", color=ink, size=8)
         start += part
     axes.set_yticks(range(len(names)), [label(name, 11) for name in names])

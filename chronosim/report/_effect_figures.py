@@ -27,8 +27,9 @@ def effect_figures(subject: Subject) -> list[Block]:
     if len(grid.keys) in (1, 2) and len(grid.arms) > 1:
         if len(grid.keys) == 2:
             key = (
-                f"Each square is one variant. Blue is more than under {subject.base_name} and orange is less; a star or "
-                f"a dot marks a difference that chance can't explain. A frame is the same rules as {subject.base_name}."
+                f"Each square is one variant. Blue is more than under {subject.base_name} and orange is less; a star "
+                "or a dot marks a difference that chance can't explain. A framed square changes no rule at that "
+                "player count."
             )
         else:
             key = f"Each point is one variant, with its interval. The dashed line is {subject.base_name}."
@@ -39,7 +40,8 @@ def effect_figures(subject: Subject) -> list[Block]:
         varied = {arm.variant.name for arm in grid.arms.values()}
         rest = [arm for arm in rest if arm.variant.name not in varied]
     if rest:
-        key = f"Each dot is a difference from {subject.base_name}, with its interval. A filled dot is one that chance can't explain."
+        key = f"Each dot is a difference from {subject.base_name}, with its interval. "
+        key += "A filled dot is one that chance can't explain."
         if len(rest) == 1:
             panels = [_by_count(subject, rest[0], metric) for metric in metrics]
             return [*blocks, Figure("effects", f"{capital(subject.name(rest[0]))}. {key}", panels)]
@@ -58,6 +60,8 @@ def title_of(metric: Metric) -> str:
         return f"Wins of {metric.name[len('win[') : -1]}"
     if metric.name.startswith("win_seat_"):
         return f"Wins of seat {metric.name[-1]}"
+    if metric.name == "contested_share":
+        return "Contested domains"
     return HEADLINE.get(metric.name) or capital(metric.label.removeprefix("the ").removesuffix(" per player"))
 
 

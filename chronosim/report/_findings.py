@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import permutations
 
 from chronosim.analysis._measures import Key
 from chronosim.analysis._metric import Metric
@@ -93,29 +94,31 @@ def about_strategies(subject: Subject) -> list[Claim]:
 def about_counts(subject: Subject, name: str) -> list[Claim]:
     """Whether "conflict" or "crowding" is level across the player counts."""
     measures, metric = subject.measures, subject.metric(name)
-    state = {"conflict": "equally in conflict", "crowding": "equally crowded"}[name]
-    pairs = (
-        Key("counts", subject.main.label, more, name, fewer) for more in subject.players for fewer in subject.players
-    )
-    keys = [key for key in pairs if key in measures.comparisons]
+    pairs = permutations(subject.players, 2)
+    keys = [key for a, b in pairs if (key := Key("counts", subject.main.label, a, name, b)) in measures.comparisons]
+    if not keys:
+        return []
     clear = [key for key in keys if measures.comparisons[key].significant]
+    key = max(clear or keys, key=lambda key: abs(measures.comparisons[key].estimate.value))
+    gap = measures.comparisons[key].estimate
+    values = {count: value for count in subject.players if (value := measures.value(subject.main, count, name))}
+    decimals = 0 if metric.share and abs(gap.value) > 0.05 else max(1, places(metric, gap))
+    each = listed(f"{amount(metric, value.value, decimals)} at {count}" for count, value in values.items())
+    state, figures = {
+        "conflict": ("equally in conflict", f"Clashes per player (joins, downsizings, paradoxes, demolitions): {each}"),
+        "crowding": ("equally crowded", f"Tiles on Faith, against the space that is free of surcharge: {each}"),
+    }[name]
     if not clear:
-        return _even(
+        (claim,) = _even(
             subject, keys, f"whether the player counts are {state}", f"The player counts are {state}, to within"
         )
-    key = max(clear, key=lambda key: abs(measures.comparisons[key].estimate.value))
-    gap = measures.comparisons[key].estimate
-    few, many = (measures.values[key.label, count][name].value for count in (key.other, key.players))
-    few_text, many_text = (amount(metric, value, max(places(metric, gap), not metric.share)) for value in (few, many))
-    what = {
-        "conflict": f"each player causes {few_text} clashes a game",
-        "crowding": f"tiles cover {few_text} as many cells as are free of surcharge",
-    }[name]
-    headline = f"The player counts are not {state}: {what} at {key.other} players, and {many_text} at {key.players}."
-    detail = f"A difference of {change_text(metric, gap)}. "
-    detail += "A clash is a join, downsizing, paradox or demolition." if name == "conflict" else "Measured on Faith."
-    tag = REAL if metric.primary else f"{REAL}, exploratory"
-    return [Claim(Finding(headline, detail, tag, holds(subject, key)), key)]
+        return [Claim(replace(claim.finding, detail=f"{figures} players. {claim.finding.detail}".strip()))]
+    more, less = (key.players, key.other) if gap.value > 0 else (key.other, key.players)
+    what = (
+        f"{less} players have more room than {more}" if name == "crowding" else f"{more} players clash more than {less}"
+    )
+    detail = f"{figures} players. The gap is {change_text(metric, gap.scaled(math.copysign(1, gap.value)))}."
+    return [Claim(Finding(f"The player counts are not {state}: {what}.", detail, REAL, holds(subject, key)), key)]
 
 
 def _largest(subject: Subject, keys: Sequence[Key]) -> Key:
@@ -149,18 +152,26 @@ def _effect(subject: Subject, key: Key) -> Finding:
     )
     where = f", with {arm.setting.label}" if len(subject.baselines) > 1 else ""
     detail = [f"A change of {change_text(metric, effect)}{where}."]
-    elsewhere: dict[str, list[int]] = {}
-    for count in subject.players:
-        other = subject.alike(arm, key.players, count) if count != key.players and metric.applies(count) else None
-        comparison = other and measures.effect(other, count, key.metric)
-        if other and (other.label == other.baseline or (comparison and comparison.same)):
-            elsewhere.setdefault("the rules are the same", []).append(count)
-        elif comparison and comparison.significant:
-            elsewhere.setdefault(change_text(metric, comparison.estimate), []).append(count)
-        elif comparison:
-            elsewhere.setdefault("no clear change", []).append(count)
-    detail += [f"At {listed(counts)} players, {what}." for what, counts in elsewhere.items()]
+    detail += [f"At {listed(counts)} players {what}." for what, counts in _elsewhere(subject, key).items()]
     return Finding(headline, " ".join(detail), REAL, holds(subject, key))
+
+
+def _elsewhere(subject: Subject, key: Key) -> dict[str, list[int]]:
+    """What the same change does at the other player counts."""
+    measures, found = subject.measures, {}
+    rises = measures.comparisons[key].estimate.value > 0
+    for count in subject.players:
+        other = subject.alike(measures.arms[key.label], key.players, count)
+        if other is None or count == key.players or not subject.metric(key.metric).applies(count):
+            continue
+        effect = measures.effect(other, count, key.metric)
+        if effect is None or effect.same:
+            found[count] = "the rules are the same" if effect or other.label == other.baseline else ""
+        elif effect.significant:
+            found[count] = f"it goes the {'same' if (effect.estimate.value > 0) == rises else 'other'} way"
+        else:
+            found[count] = "no change is clear"
+    return {what: [count for count in found if found[count] == what] for what in sorted(set(found.values()) - {""})}
 
 
 def _quiet(subject: Subject, topics: dict[str, list[Key]]) -> list[Finding]:
@@ -209,10 +220,10 @@ def _open(subject: Subject, keys: Sequence[Key]) -> str:
     metric, most = _reach(subject, keys)
     needed = [games for key in keys if (games := games_needed(subject.measures, key))]
     if math.isinf(most) or not needed:
-        return "one deal gives no interval; start with --games 200."
+        return "one deal gives no interval; start with 200 games."
     return (
         f"a difference of up to {at_most(metric, most)} could be hidden; "
-        f"--games {max(needed)} would show one of {at_most(metric, worth_noticing(metric))}."
+        f"{max(needed):,} games would show one of {at_most(metric, worth_noticing(metric))}."
     )
 
 
@@ -238,5 +249,5 @@ def _against_fair(subject: Subject, key: Key, who: str, more: str) -> Claim:
     metric, value = subject.metric(key.metric), subject.measures.values[key.label, key.players][key.metric]
     won, fair = amount(metric, value.value, places(metric, value)), amount(metric, 1 / key.players, 0)
     headline = f"{who} wins {won} of its games at {key.players} players, where {fair} would be fair."
-    detail = f"Its true rate is likely {span(metric, value)}%.{more}"
+    detail = f"The interval is {span(metric, value)}%.{more}"
     return Claim(Finding(headline, detail, REAL, holds(subject, key)), key)

@@ -36,7 +36,9 @@ def publish(
             stale.unlink()
     _write_tables(subject, folder)
     changes = about_changes(subject)
-    standing = [*about_strategies(subject), *about_seats(subject), *about_counts(subject, "conflict")]
+    standing = [*about_strategies(subject), *about_seats(subject)]
+    if _about_terrain(subject):
+        standing += [*about_counts(subject, "crowding"), *about_counts(subject, "conflict")]
     with drawing():
         sections = [
             Section("findings", "Findings", [*map(Alert, alerts), *_first_screen(subject, changes, standing)]),
@@ -51,6 +53,13 @@ def publish(
         ]
     write_page(Page(title, subtitle, sections), folder)
     return summary(subject, alerts, [claim.finding for claim in (*changes, *standing)], folder)
+
+
+def _about_terrain(subject: Subject) -> bool:
+    """Whether the crowding of the board belongs on the first screen: not when the study asks something else."""
+    if not subject.compared:
+        return len(set(subject.main.strategies)) == 1
+    return any(key.startswith(("surcharge.", "map")) for arm in subject.compared for key in arm.variant.changes)
 
 
 def _first_screen(subject: Subject, changes: Sequence[Claim], standing: Sequence[Claim]) -> Iterator[Block]:

@@ -100,7 +100,14 @@ class Folded:
     blocks: Sequence["Block"]
 
 
-Block = Text | Note | Alert | Heading | Code | Findings | Table | Figure | Links | Folded
+@dataclass(frozen=True)
+class Beside:
+    """Blocks that stand side by side where the page is wide enough."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Beside | Text | Note | Alert | Heading | Code | Findings | Table | Figure | Links | Folded
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from chronosim.analysis._numbers import value_text
 from chronosim.report._cells import BLANK, CLEAR, by_count, drawn, fair_cell, value_cell
 from chronosim.report._charts import Dot, Line, dots, legend, limits, lines, stacks
 from chronosim.report._findings import about_seats
-from chronosim.report._page import Block, Cell, Figure, Findings, Note, Panel, Section, Table, Text
+from chronosim.report._page import Beside, Block, Cell, Figure, Finding, Findings, Note, Panel, Section, Table, Text
 from chronosim.report._subject import Subject, at, capital, listed
 from chronosim.rules._setup import ERAS, KINDS
 
+FAIR_LINE = "The dashed line is the fair share; a filled dot is clearly off it."
 RARE = 0.1  # times a game, by the whole table
 USES = {
     "Actions": {
@@ -60,36 +61,32 @@ def seats_figure(subject: Subject, name: str) -> Figure:
         }
         for count in subject.players
     }
-    caption = f"Each seat's win rate under {subject.scope}. The dashed line is the fair share; a filled dot is clearly off it."
+    caption = f"Each seat's win rate under {subject.scope}. {FAIR_LINE}"
     return Figure(name, caption, wins_panels(subject, rows))
 
 
 def _fairness(subject: Subject) -> Iterator[Block]:
     yield Findings([claim.finding for claim in about_seats(subject)])
     yield seats_figure(subject, "seats")
-    captions = {"win_seat": "Win rate.", "edge_seat": "Final écus above or below the table's mean."}
-    for name, caption in captions.items():
+    tables = []
+    for name, caption in {"win_seat": "Win rate.", "edge_seat": "Final écus above or below the table's mean."}.items():
         rows: list[list[str | Cell]] = [
-            [
-                f"Seat {seat}",
-                *(
-                    fair_cell(subject, subject.main, count, f"{name}_{seat}") if seat < count else Cell("")
-                    for count in subject.players
-                ),
-            ]
+            [f"Seat {seat}", *(fair_cell(subject, subject.main, count, f"{name}_{seat}") for count in subject.players)]
             for seat in range(max(subject.players))
         ]
-        yield Table(f"{caption} {CLEAR}", ["", *map(at, subject.players)], rows)
+        tables.append(Table(caption, ["", *map(at, subject.players)], rows))
+    yield Beside(tables)
+    yield Note(CLEAR)
 
 
-def _by_round(subject: Subject, title: str, name: str) -> Panel:
-    rounds, metric = range(1, subject.main.rules.rounds + 1), subject.metric(f"{name}_1")
+def _by_round(subject: Subject, title: str, name: str, last: int) -> Panel:
+    rounds, metric = range(1, max(1, last) + 1), subject.metric(f"{name}_1")
     series = [
         Line(at(count), [drawn(metric, subject.measures.value(subject.main, count, f"{name}_{n}")) for n in rounds])
         for count in subject.players
     ]
-    reach = limits((point for line in series for point in line.estimates), 0)
-    return lines(title, list(rounds), series, (0, reach[1]), "after round", percent=metric.share)
+    top = 100 if metric.share else limits((point for line in series for point in line.estimates), 0)[1]
+    return lines(title, list(rounds), series, (0, top), "after round", percent=metric.share, large=True)
 
 
 def _economy(subject: Subject) -> Iterator[Block]:
@@ -97,14 +94,15 @@ def _economy(subject: Subject) -> Iterator[Block]:
     values = [subject.measures.values[subject.main.label, count] for count in subject.players]
     parts = [[each[name].value if name in each else 0.0 for each in values] for name in sources]
     counts = list(map(at, subject.players))
-    yield Figure(
-        "ecus-by-source",
-        f"What a player earns in a game under {subject.scope}.",
-        [stacks("Écus by source", counts, parts, "écus per player")],
-        legend(list(sources.values())),
-    )
-    yield Figure(
-        "ecus-by-round", "A player's purse.", [_by_round(subject, "Écus by round", "ecus_round")], legend(counts)
+    earned = stacks("Écus by source", counts, parts, "écus per player")
+    purse = _by_round(subject, "Écus by round", "ecus_round", subject.main.rules.rounds)
+    yield Beside(
+        [
+            Figure(
+                "ecus-by-source", f"What a player earns under {subject.scope}.", [earned], legend([*sources.values()])
+            ),
+            Figure("ecus-by-round", "What a player has after each round.", [purse]),
+        ]
     )
     rows = {
         **sources,
@@ -120,18 +118,17 @@ def _economy(subject: Subject) -> Iterator[Block]:
 
 def _tension(subject: Subject) -> Iterator[Block]:
     middle = (subject.main.rules.rounds + 1) // 2
-    text = "Most écus arrive in the income rounds, so the lead is measured on écus plus the income that the boards would pay."
+    text = "Most écus arrive in the income rounds, so the lead is measured on écus plus the income due."
     if comebacks := subject.measures.value(subject.main, subject.focus, "comebacks"):
         text += (
-            f" At {at(subject.focus)} under {subject.scope}, a player who is behind after round {middle} wins "
-            f"{value_text(subject.metric('comebacks'), comebacks)} of the games."
+            f" At {at(subject.focus)} under {subject.scope}, {value_text(subject.metric('comebacks'), comebacks)} "
+            f"of the games are won by someone who was behind after round {middle}."
         )
     yield Text(text)
-    yield Figure(
+    leader = Figure(
         "leader",
         "How early the winner is known: how often the player who leads after a round goes on to win.",
-        [_by_round(subject, "Wins of the leader", "leader_wins_round")],
-        legend(list(map(at, subject.players))),
+        [_by_round(subject, "Wins of the leader", "leader_wins_round", subject.main.rules.rounds - 1)],
     )
     rows = {
         "margin": "Winning margin, in écus",
@@ -140,7 +137,7 @@ def _tension(subject: Subject) -> Iterator[Block]:
         "comebacks": f"Comebacks after round {middle}",
         "decided_round": "Round from which the winner leads",
     }
-    yield by_count(subject, "", rows)
+    yield Beside([leader, by_count(subject, "", rows)])
 
 
 def _luck(subject: Subject) -> Iterator[Block]:
@@ -167,25 +164,30 @@ def _luck(subject: Subject) -> Iterator[Block]:
 
 def _usage(subject: Subject) -> Iterator[Block]:
     values = {count: subject.measures.values[subject.main.label, count] for count in subject.players}
-    most = {
-        name: max((count * each[metric].value for count, each in values.items() if metric in each), default=0.0)
-        for group in USES.values()
-        for metric, name in group.items()
-    }
-    never = [name for name, times in most.items() if not times]
-    rare = [name for name, times in most.items() if 0 < times < RARE]
-    sentences = [f"Never seen under {subject.scope}: {listed(never)}."] if never else []
-    if rare:
-        sentences.append(f"Seen in fewer than 1 game in {1 / RARE:.0f}, at every player count: {listed(rare)}.")
-    yield Text(" ".join(sentences) or f"Every action, building and special rule comes up under {subject.scope}.")
+    scarce: dict[tuple[bool, tuple[int, ...]], list[str]] = {}
+    for metric, name in (use for group in USES.values() for use in group.items()):
+        times = {count: count * each[metric].value for count, each in values.items() if metric in each}
+        if counts := tuple(count for count in times if times[count] < RARE):
+            scarce.setdefault((any(times[count] for count in counts), counts), []).append(name)
+    findings = [
+        Finding(
+            f"{f'Seen less than once in {1 / RARE:.0f} games' if seen else 'Never seen'} at {listed(counts)} players: "
+            f"{listed(names)}."
+        )
+        for (seen, counts), names in sorted(scarce.items(), key=lambda item: (-len(item[0][1]), item[0]))
+    ]
+    yield Text(f"How often each action, building and special rule comes up under {subject.scope}.")
+    yield Findings(findings or [Finding("Every one of them comes up regularly.")])
     yield Note(
-        f"A rule that {listed(dict.fromkeys(subject.main.strategies))} leaves unused may still be worth using. A player "
-        "who looks one step ahead, for one, seldom goes to Reason, where it takes several cards before anything pays."
+        f"A rule that {listed(dict.fromkeys(subject.main.strategies))} leaves unused may still be worth using: "
+        "on Reason, for one, it takes several cards and some foresight before anything pays."
     )
+    tables = []
     for title, group in USES.items():
         top = max((each[metric].value for each in values.values() for metric in group if metric in each), default=0)
         rows: list[list[str | Cell]] = [
             [capital(name), *(value_cell(subject.metric(metric), each.get(metric), top) for each in values.values())]
             for metric, name in group.items()
         ]
-        yield Table("Times per player and game.", [title, *map(at, subject.players)], rows)
+        tables.append(Table("Times per player and game.", [title, *map(at, subject.players)], rows))
+    yield Beside(tables)

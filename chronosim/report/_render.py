@@ -71,6 +71,8 @@ def block_markdown(block: page.Block) -> str:
             return f"![{name.replace('-', ' ')}](figures/{name}.svg)" + f"\n\n*{markdown(caption)}*" * bool(caption)
         case page.Links(items):
             return "\n".join(f"- [{markdown(i.text)}]({quote(i.target)}) {markdown(i.detail)}".rstrip() for i in items)
+        case page.Beside(blocks):
+            return "\n\n".join(map(block_markdown, blocks))
         case page.Folded(summary, blocks):
             inside = "\n\n".join(map(block_markdown, blocks))
             return f"<details><summary>{html.escape(one_line(summary))}</summary>\n\n{inside}\n\n</details>"
@@ -92,7 +94,7 @@ def _figures(blocks: Sequence[page.Block]) -> Iterator[page.Figure]:
     for block in blocks:
         if isinstance(block, page.Figure):
             yield block
-        elif isinstance(block, page.Folded):
+        elif isinstance(block, page.Folded | page.Beside):
             yield from _figures(block.blocks)
 
 

@@ -116,6 +116,8 @@ class Subject:
     def with_(self, arm: Arm, players: int) -> str:
         """A sentence's opening: "With no forest surcharge"."""
         if changes := self.changes(arm, players):
+            if changes == {"surcharge.forest": 0, "surcharge.mountain": 0}:
+                return "With no surcharges"
             return "With " + listed([_change(key, value) for key, value in changes.items()])
         return f"{'In' if self.comparing else 'With'} {quoted(arm.variant.name)}"
 

@@ -68,7 +68,8 @@ def _cost(subject: Subject) -> Iterator[Block]:
     rows = {"surcharge_cards": "Cards that a player pays in a game", "surcharge_burden": "Share of the cards played"}
     paid = by_count(subject, "", rows)
     table: list[Sequence[str | Cell]] = [
-        ["Surcharge on forest, mountain", *(Cell(f"{setup.forest}, {setup.mountain}") for setup in setups)],
+        ["Surcharge on forest", *(Cell(str(setup.forest)) for setup in setups)],
+        ["Surcharge on mountain", *(Cell(str(setup.mountain)) for setup in setups)],
         *paid.rows,
     ]
     caption = f"Under {subject.scope}."
@@ -90,7 +91,10 @@ def _crowding(subject: Subject) -> Iterator[Block]:
         arms = [subject.main, *filter(None, [subject.measures.digest.unsurcharged])]
         yield Figure(
             "crowding",
-            "A level line would mean that the player counts are alike. " + subject.metric("crowding").definition,
+            "A level line would mean that the player counts are alike. "
+            + " ".join(
+                f"{title_of(subject.metric(name))}: {subject.metric(name).definition}" for name in ACROSS_COUNTS
+            ),
             [across_counts(subject, name, arms) for name in ACROSS_COUNTS],
             legend([capital(subject.base_name), "No surcharges"][: len(arms)]),
         )

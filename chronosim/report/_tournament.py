@@ -8,7 +8,7 @@ from chronosim.analysis._ratings import anchor_of
 from chronosim.report._cells import BLANK, CLEAR, fair_cell, value_cell
 from chronosim.report._findings import about_strategies
 from chronosim.report._page import Block, Cell, Figure, Findings, Folded, Heading, Section, Table
-from chronosim.report._play import wins_panels
+from chronosim.report._play import FAIR_LINE, wins_panels
 from chronosim.report._subject import Subject, at, capital
 from chronosim.runs._study import Arm
 
@@ -33,10 +33,7 @@ def tournament_section(subject: Subject) -> Iterator[Section]:
 
 def wins_figure(subject: Subject, name: str) -> Figure:
     rows = {f"win[{strategy}]": strategy for strategy in _ranked(subject, subject.main)}
-    caption = (
-        f"Each strategy's win rate under {subject.scope}, with every deal played from every seat. The dashed line is the "
-        "fair share; a filled dot is clearly off it."
-    )
+    caption = f"Each strategy's win rate under {subject.scope}, with every deal played from every seat. {FAIR_LINE}"
     return Figure(name, caption, wins_panels(subject, dict.fromkeys(subject.players, rows)))
 
 
@@ -60,8 +57,8 @@ def _tables(subject: Subject, arm: Arm) -> Iterator[Block]:
     yield Heading("Ratings")
     rows = [[name, *(_rating(subject, arm, count, name) for count in counts)] for name in names]
     yield Table(
-        f"From the whole finishing order of each game, in points above {anchor_of(arm.strategies)}. As in chess, a lead "
-        "of 100 points means finishing ahead 64% of the time, and 400 points 91%. An interval that ends in "
+        f"From the whole finishing order of each game, in points above {anchor_of(arm.strategies)}. As in chess, "
+        "a lead of 100 points means finishing ahead 64% of the time, and 400 points 91%. An interval that ends in "
         "\N{INFINITY} means that the games were all won, or all lost.",
         head,
         rows,

@@ -7,7 +7,7 @@ cdef class Alike:
     cdef long long met_tile[604]
 
     cdef long long of_move(self, State state, int base, int kind) noexcept
-    cdef long long of_tile(self, State state, int era, int cell, int side) noexcept
+    cdef long long of_tile(self, State state, int era, int cell, int side, int horizon) noexcept
     cdef long long of_building(self, Board board, int cell) noexcept
     cdef inline long long _on_board(self, Board board, int cell, int side) noexcept
     @cython.locals(sign=cython.longlong)

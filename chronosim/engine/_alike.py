@@ -24,12 +24,12 @@ class Alike:
         shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
         return blend(base, shortage * 8 + state.seat)
 
-    def of_tile(self, state: State, era: int, cell: int, side: int) -> int:
-        """The part that depends on where a tile goes."""
+    def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
+        """The part that depends on where a tile goes, on the boards before `horizon`."""
         sign = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
         if era == w.FAITH or side > w.SMALL:
             sign ^= self._on_board(state.faith, cell, side)
-        if side > w.SMALL:
+        if side > w.SMALL and horizon == w.ERAS:
             sign ^= self._on_board(state.reason, cell, side)
         return sign
 

@@ -10,7 +10,7 @@ from chronosim.engine._state import State
 
 def echo(state: State, era: int, kind: int, cell: int, old_kind: int, old_cell: int) -> None:
     """Carry a medium or large tile onto each later board, until one refuses it. An upgrade names what it replaced."""
-    for later in range(era + 1, w.ERAS):
+    for later in range(era + 1, state.horizon):
         board = state.board(later)
         twin = 0 if old_kind == w.NONE else twin_of(board, old_kind, old_cell, state.seat)
         home = home_of(board, cell, side_of(kind), twin)
@@ -57,7 +57,7 @@ def destroy_overlapped(state: State, board: Board, cell: int, side: int, twin: i
             kind, at = board.tiles[slot].kind, board.tiles[slot].cell
             state.note(w.PARADOX, board.era, kind, at)
             state.remove(board, slot)
-            if board.era == w.FAITH:
+            if board.era == w.FAITH and state.horizon == w.ERAS:
                 erased = twin_of(state.reason, kind, at, w.NONE)
                 if erased and not state.reason.tiles[erased].printed:
                     state.note(w.ERASED, w.REASON, kind, at)

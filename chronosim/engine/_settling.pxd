@@ -1,11 +1,12 @@
 cdef int twin_of(Board board, int kind, int cell, int owner) noexcept
 cdef void note_powers(State state, Board board) noexcept
 cdef bint is_tied(Board board, int slot) noexcept
-cdef bint has_tie(Board board) noexcept
+cdef int ties_on(Board board) noexcept
 cdef void begin_settling(State state) noexcept
 cdef void settle(State state) noexcept
-@cython.locals(earlier=bint)
 cdef bint find_tie(State state) noexcept
+@cython.locals(highest=bint)
+cdef int first_tied(Board board, int colour) noexcept
 cdef int standing(State state, Board board, int slot) noexcept
 @cython.locals(same_kind=bint)
 cdef int weakest(State state, Board board, int tied) noexcept

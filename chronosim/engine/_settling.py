@@ -34,23 +34,24 @@ def is_tied(board: Board, slot: int) -> bool:
     return tile.kind == board.tiles[board.domains[tile.domain].top[colour]].kind
 
 
-def has_tie(board: Board) -> bool:
+def ties_on(board: Board) -> int:
+    """A bit for each colour that is tied somewhere on the board."""
     tied = 0
     for home in range(1, board.domain_count):
         tied |= board.domains[home].tied
-    return tied != 0
+    return tied
 
 
 def begin_settling(state: State) -> None:
     """Once an action and its echoes are placed, only the buildings now tied keep their power."""
     state.shaken = False
-    if not has_tie(state.might) and not has_tie(state.faith):
+    if not ties_on(state.might) and not ties_on(state.faith):
         return
     for era in range(w.REASON):
         board = state.board(era)
         board.changed = True
         for slot in range(1, board.slots):
-            if not is_tied(board, slot):
+            if board.tiles[slot].power and not is_tied(board, slot):
                 board.tiles[slot].power = 0
     settle(state)
 
@@ -74,21 +75,28 @@ def settle(state: State) -> None:
 
 def find_tie(state: State) -> bool:
     """Point the state at a building that may give way in the next tie (rules 7.2 and 7.3)."""
-    for order in range(4):
-        era = order >> 1
+    for era in range(w.REASON):
         board = state.board(era)
-        colour = (order & 1) ^ era
-        first = 0
-        if has_tie(board):
-            for slot in range(1, board.slots):
-                earlier = not first or board.tiles[slot].cell < board.tiles[first].cell
-                if earlier and colour_of(board.tiles[slot].kind) == colour and is_tied(board, slot):
-                    first = slot
-        if first:
+        tied = ties_on(board)
+        if tied:
+            colour = era if tied >> era & 1 else 1 - era  # a board's own colour goes first
             state.tie_era = era
-            state.tie_slot = weakest(state, board, first)
+            state.tie_slot = weakest(state, board, first_tied(board, colour))
             return True
     return False
+
+
+def first_tied(board: Board, colour: int) -> int:
+    first = 0
+    for home in range(1, board.domain_count):
+        slot = board.domains[home].first if board.domains[home].tied >> colour & 1 else 0
+        while slot:
+            tile = board.tiles[slot]
+            highest = tile.kind == board.tiles[board.domains[home].top[colour]].kind
+            if highest and (not first or tile.cell < board.tiles[first].cell):
+                first = slot
+            slot = tile.next
+    return first
 
 
 def standing(state: State, board: Board, slot: int) -> int:
@@ -158,7 +166,7 @@ def downsize(state: State, to_cell: int) -> None:
         state.place(board, smaller, to_cell, owner)
     if side_of(kind) == w.SMALL:
         return
-    for later in range(state.tie_era + 1, w.ERAS):
+    for later in range(state.tie_era + 1, state.horizon):
         board = state.board(later)
         twin = twin_of(board, kind, cell, owner)
         if not twin:

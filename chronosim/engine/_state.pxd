@@ -12,7 +12,7 @@ cdef class State:
     cdef int stock[9]
     cdef int pile[3]
     cdef int discards[3]
-    cdef int round, seat, actor, turn, travels, played, splits, asked, tie_era, tie_slot
+    cdef int round, seat, actor, turn, travels, played, splits, asked, tie_era, tie_slot, horizon
     cdef bint over, acted, shaken
     cdef readonly int stop
     cdef int tally[9]

@@ -34,6 +34,7 @@ class State:
         self.asked = w.NONE  # CHOOSE or SHRINK, while a tie is being settled
         self.tie_era = 0
         self.tie_slot = 0  # the building that shrinks, or one of those to choose from
+        self.horizon = w.ERAS  # a search that cares nothing for Reason may end its trial echoes before it
         self.stop = w.NONE  # why the last echo stopped
         self.story: list[tuple[int, int, int, int]] | None = None
 

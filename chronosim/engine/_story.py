@@ -12,7 +12,7 @@ from chronosim.rules._setup import ERAS, KINDS
 _TELLING = {
     w.ECHO: ("echo", "The {kind} echoes onto {era} at {at}."),
     w.STOPPED: ("stopped", "The echo of the {kind} stops before {era}: {why}."),
-    w.PARADOX: ("paradox", "Paradox: the echo destroys the {kind} at {at} on {era}."),
+    w.PARADOX: ("paradox", "The echo destroys the {kind} at {at} on {era}."),
     w.ERASED: ("erased", "So the {kind} at {at} never existed, and leaves {era} too."),
     w.JOIN: ("join", "The {kind} at {at} joins domains on {era}."),
     w.DOWNSIZING: ("downsizing", "The {kind} at {at} on {era} gives way, and is downsized."),

@@ -77,7 +77,7 @@ class Seer:
         if not lays_tile(action):
             return blend(action, 0)
         move = blend(action >> 22, 1)
-        return move ^ self.alike.of_tile(self.state, era_in(action), cell_in(action), side_of(kind_in(action)))
+        return move ^ self.alike.of_tile(self.state, era_in(action), cell_in(action), side_of(kind_in(action)), w.ERAS)
 
     def _play(self, action: int, row: int) -> bool:
         """Fill a row's shared columns. Say whether they hold for every action of its sign."""

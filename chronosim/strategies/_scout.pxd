@@ -14,6 +14,8 @@ cdef class Scout:
     cdef signed char costs[8192]
     cdef signed char surcharges[8192]
     cdef signed char ways[8192]
+    cdef signed char horizons[8192]
+    cdef int minded[32]
     cdef short sizes[8192]
     cdef short homes[8192]
     cdef long long gains[8192]
@@ -26,9 +28,14 @@ cdef class Scout:
     cdef void stand(self, State state) noexcept
     cdef void scan_hand(self, State state) noexcept
     cdef void _add_buildings(self, State state, int era, int colour) noexcept
+    @cython.locals(prepares=bint)
+    cdef void _mind_reason(self, State state, int side) noexcept
+    @cython.locals(idle=bint)
     cdef void _add_tiles(self, State state, int base, int kind, int cost, int room) noexcept
     cdef inline int _bucket(self, long long sign, int first) noexcept
-    cdef inline int _open(self, long long sign, int colour, int cost, int surcharge) noexcept
+    cdef inline int _open(self, long long sign, int colour, int cost, int surcharge, int horizon) noexcept
     cdef inline void _offer(self, int move, int action, int surcharge) noexcept
     @cython.locals(best=cython.longlong)
     cdef inline void _weigh(self, State state, int move) noexcept
+
+cdef bint pays_a_rival(Board board, int home, int seat) noexcept

@@ -18,6 +18,8 @@ from chronosim.engine._bits import (
     side_of,
     zeros,
 )
+from chronosim.engine._board import Board
+from chronosim.engine._income import collectors
 from chronosim.engine._law import Law
 from chronosim.engine._sites import Sites, one_card_verb
 from chronosim.engine._state import State
@@ -34,6 +36,7 @@ class Scout:
             self.actions, self.colours, self.costs, self.surcharges = zeros(8192), zeros(8192), zeros(8192), zeros(8192)
             self.ways, self.sizes, self.gains, self.hopes = zeros(8192), zeros(8192), zeros(8192), zeros(8192)
             self.signs, self.lucks, self.homes, self.buckets = zeros(8192), zeros(8192), zeros(8192), zeros(2048)
+            self.horizons, self.minded = zeros(8192), zeros(w.ROWS)
         self.trials = Trials(law)
         self.judge = self.trials.judge
         self.routes = Routes(law)
@@ -87,7 +90,9 @@ class Scout:
             while bits and self.count < 8192:
                 cell = row * w.ROWS + lowest_bit(bits)
                 bits &= bits - 1
-                move = self._open(shared ^ self.alike.of_building(board, cell), colour, 1, 0)
+                if era != w.REASON and not pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat):
+                    continue
+                move = self._open(shared ^ self.alike.of_building(board, cell), colour, 1, 0, w.ERAS)
                 self._offer(move, base + (cell << 12), 0)
 
     def _add_tiles(self, state: State, base: int, kind: int, cost: int, room: int) -> None:
@@ -95,6 +100,8 @@ class Scout:
         shared = self.alike.of_move(state, base, kind)
         if first > 8192 - 676:
             return
+        idle = side == w.SMALL and kind == 3 * (1 - era)  # it can't lead a domain on this board, wherever it stands
+        self._mind_reason(state, side)
         for terrain in range(w.TERRAINS):
             surcharge = law.surcharge[terrain]
             if cost + surcharge > room:
@@ -104,11 +111,22 @@ class Scout:
                 while bits:
                     cell = row * w.ROWS + lowest_bit(bits)
                     bits &= bits - 1
-                    sign = shared ^ self.alike.of_tile(state, era, cell, side)
+                    horizon = w.REASON + (self.minded[row] >> (cell & 31) & 1)
+                    sign = shared + horizon ^ (0 if idle else self.alike.of_tile(state, era, cell, side, horizon))
                     bucket = self._bucket(sign, first)
                     if self.buckets[bucket] == w.NONE:
-                        self.buckets[bucket] = self._open(sign, colour_of(kind), cost, surcharge)
+                        self.buckets[bucket] = self._open(sign, colour_of(kind), cost, surcharge, horizon)
                     self._offer(self.buckets[bucket], base + (cell << 12), surcharge)
+
+    def _mind_reason(self, state: State, side: int) -> None:
+        """Mark where an echo on Reason could matter: near cubes, or anywhere for a player who prepares that board."""
+        prepares = self.judge.weights.vacant != 0 and state.seat == self.judge.seat
+        for home in range(1, 0 if prepares or side == w.SMALL else state.reason.domain_count):
+            if state.reason.domains[home].cubes:
+                self.sites.mark_near(state.reason, home, side)
+        for row in range(w.ROWS):
+            self.minded[row] = -1 if prepares else self.sites.near[row]
+            self.sites.near[row] = 0
 
     def _bucket(self, sign: int, first: int) -> int:
         """Find a sign among the moves from `first` on. Its bucket holds NONE if it is new."""
@@ -123,10 +141,11 @@ class Scout:
         self.homes[self.count] = bucket
         return bucket
 
-    def _open(self, sign: int, colour: int, cost: int, surcharge: int) -> int:
+    def _open(self, sign: int, colour: int, cost: int, surcharge: int, horizon: int) -> int:
         move = self.count
         self.count += 1
         self.signs[move] = sign
+        self.horizons[move] = horizon
         self.colours[move] = colour
         self.costs[move] = cost
         self.surcharges[move] = surcharge
@@ -150,7 +169,7 @@ class Scout:
     def _weigh(self, state: State, move: int) -> None:
         """Play a move out, and choose its route."""
         judge, era = self.judge, era_in(self.actions[move])
-        self.trials.attempt(self.actions[move], self.signs[move])
+        self.trials.attempt(self.actions[move], self.signs[move], self.horizons[move])
         self.hopes[move] = judge.change[8]
         self.gains[move] = judge.boards() - self.standing
         if state.seat != judge.seat:
@@ -168,3 +187,8 @@ class Scout:
                 if worth > best:
                     best, self.ways[move] = worth, route
         self.gains[move] += best
+
+
+def pays_a_rival(board: Board, home: int, seat: int) -> bool:
+    """Only there is a demolition worth its price."""
+    return board.domains[home].civil != 0 and collectors(board, home) & ~(1 << seat) != 0

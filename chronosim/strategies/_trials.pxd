@@ -3,12 +3,14 @@ cdef class Trials:
     cdef Judge judge
     cdef State state, trial, chosen, shrunk
     cdef Sites choices, places
-    cdef long long turn_key, dice, best
-    cdef long long memory[40960]
+    cdef long long dice, best
+    cdef int remembered
+    cdef short index[32768]
+    cdef long long memory[163840]
 
     cdef void new_turn(self, long long dice) noexcept
     cdef void begin(self, State state) noexcept
-    cdef void attempt(self, int action, long long sign) noexcept
+    cdef void attempt(self, int action, long long sign, int horizon) noexcept
     cdef int relish(self, State state, int action) noexcept
     cdef inline bint _recall(self, long long sign) noexcept
     cdef inline void _remember(self, long long sign) noexcept

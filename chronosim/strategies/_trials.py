@@ -14,17 +14,17 @@ class Trials:
 
     def __init__(self, law: Law) -> None:
         if not w.COMPILED:
-            self.memory = zeros(4096 * 10)  # a sign, then a change
+            self.index, self.memory = zeros(32768), zeros(16384 * 10)  # an entry is a sign, then a change
         self.judge = Judge()
         self.trial, self.chosen, self.shrunk = State(law), State(law), State(law)
         self.choices, self.places = Sites(), Sites()
-        self.turn_key = 0
+        self.remembered = 0
         self.dice = 0
         self.best = 0
 
     def new_turn(self, dice: int) -> None:
         """Forget everything. Ties between equal answers are broken by `dice`."""
-        self.turn_key += 1
+        self.remembered = 0
         self.dice = dice
 
     def begin(self, state: State) -> None:
@@ -32,11 +32,11 @@ class Trials:
         self.judge.survey(state)
         self.trial.copy_from(state)
 
-    def attempt(self, action: int, sign: int) -> None:
-        sign = blend(sign, self.dice)
+    def attempt(self, action: int, sign: int, horizon: int) -> None:
         if self._recall(sign) or self._recall(blend(sign, cell_in(action))):
             return
         trial = self.trial
+        trial.horizon = horizon
         for event in range(w.EVENTS):
             trial.tally[event] = 0
         take_effect(trial, action)
@@ -55,18 +55,22 @@ class Trials:
         return liking + weights.love_ruin * (state.tally[w.PARADOX] + state.tally[w.DOWNSIZING])
 
     def _recall(self, sign: int) -> bool:
-        at = (sign & 4095) * 10
-        if self.memory[at] != sign ^ self.turn_key:
+        at = 10 * self.index[sign & 32767]
+        if at >= 10 * self.remembered or self.memory[at] != sign:
             return False
-        for index in range(9):
-            self.judge.change[index] = self.memory[at + 1 + index]
+        for field in range(9):
+            self.judge.change[field] = self.memory[at + 1 + field]
         return True
 
     def _remember(self, sign: int) -> None:
-        at = (sign & 4095) * 10
-        self.memory[at] = sign ^ self.turn_key
-        for index in range(9):
-            self.memory[at + 1 + index] = self.judge.change[index]
+        if self.remembered == 16384:
+            self.remembered = 0
+        at = 10 * self.remembered
+        self.index[sign & 32767] = self.remembered
+        self.remembered += 1
+        self.memory[at] = sign
+        for field in range(9):
+            self.memory[at + 1 + field] = self.judge.change[field]
 
     def settle(self, state: State) -> None:
         """Settle a state that descends from the one begun with. Rivals are taken to answer as hurts most."""
@@ -81,6 +85,7 @@ class Trials:
         best = best_worth = best_luck = 0
         sites.to_settle(state)
         after.copy_from(state)
+        after.horizon = state.horizon
         for row in range(w.MARGIN, state.law.end_row):
             bits = sites.rows[row]
             while bits:

@@ -1,0 +1,104 @@
+"""Fit a built-in player's weights by self-play, and write them to weights.json.
+
+The method is SPSA. Each sample moves every weight up or down at random, lets that player meet its mirror image on one
+deal in every rotation, and steps towards the richer of the two. Maps and player counts take turns. Its seeds lie
+above 2**60, where no run's do, so the ladder measures on deals that the fitting never saw.
+"""
+
+import json
+import multiprocessing
+import random
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from chronosim import Rules, load_rules
+from chronosim.engine._log import Log
+from chronosim.rules._maps import BUILT_IN_MAPS
+from chronosim.strategies._builtin import BUILT_IN, Thinker
+from chronosim.strategies._table import play
+from chronosim.strategies._weights import Weights, fitted_values
+
+FILE = Path(str(resources.files("chronosim.strategies") / "weights.json"))
+PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Thinker)}
+COUNTS = (2, 2, 3, 2, 4, 2, 2, 4, 2, 2, 5)  # small games are cheaper, and less noisy
+BATCH = 32
+CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
+SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader"}
+PLANNERS_ONLY = {"vacant", "hope", "beam", "threat_two", "threat_many", "prospect"}
+# A style is scored on its margin plus this much for each unit of a logged column, so that it stays itself.
+CALLINGS = {
+    "warlord": {"income_might": 0.5},
+    "abbot": {"income_faith": 0.5},
+    "guildmaster": {"income_reason": 0.75},
+    "saboteur": {"taken": 0.15},
+}
+
+
+@cache
+def rules_on(map_name: str) -> Rules:
+    return load_rules(None, {"map": map_name})
+
+
+def bounded(key: str, value: float) -> float:
+    return max(-1024 if key in SIGNED else 0, min(255 if key in CHANCES else 4096, value))
+
+
+def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
+    """How much better the first set of weights scores than the second, in écus a game."""
+    name, sample, sides = task
+    players = COUNTS[sample % len(COUNTS)]
+    rules = rules_on(list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)])
+    weights = [Weights(side) for side in sides]
+    lead = 0.0
+    for swap in (0, 1):
+        table = [PLAYERS[name]() for _ in range(players)]
+        for seat, player in enumerate(table):
+            player._weights = weights[(seat + swap) % 2]
+        log = Log()
+        scores = [float(ecus) for ecus in play(rules, table, 2**60 + sample, log).ecus]
+        turns = log.columns("turns")
+        for seat in range(players):
+            for column, liking in CALLINGS.get(name, {}).items():
+                scores[seat] += liking * int(turns[column][turns["seat"] == seat].sum())
+            lead += scores[seat] * (-1) ** (seat + swap)
+    return lead / players
+
+
+@click.command(help=__doc__)
+@click.argument("name", type=click.Choice(list(PLAYERS)))
+@click.option("--samples", default=8000, show_default=True, help="Two games each.")
+@click.option("--seed", default=1, show_default=True)
+@click.option("--rate", default=0.2, show_default=True, help="The step, times the square root of the samples.")
+@click.option("--workers", type=int, help="By default, one for each core.")
+def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -> None:
+    start = fitted_values(name)
+    free = [key for key in start if not key.startswith("love_") and key != "poor_hand"]
+    free = [key for key in free if name != "greedy" or key not in PLANNERS_ONLY]
+    reach = {key: 2 + abs(start[key]) / 2 if key == "fade" else 16 + abs(start[key]) / 4 for key in free}
+    now = {key: float(start[key]) for key in free}
+    dice = random.Random(seed)
+
+    def moved(signs: dict[str, int], way: int) -> dict[str, int]:
+        return start | {key: round(bounded(key, now[key] + way * signs[key] * reach[key])) for key in free}
+
+    with multiprocessing.get_context("spawn").Pool(workers) as pool:
+        for first in tqdm(range(0, samples, BATCH), unit_scale=BATCH, unit="sample", mininterval=5):
+            moves = [{key: dice.choice((-1, 1)) for key in free} for _ in range(BATCH)]
+            tasks = [(name, seed * 10**7 + first + n, [moved(s, 1), moved(s, -1)]) for n, s in enumerate(moves)]
+            step = rate / samples**0.5 * (1.6 - 1.4 * first / samples)
+            for signs, lead in zip(moves, pool.map(duel, tasks, chunksize=2), strict=True):
+                for key in free:
+                    now[key] = bounded(key, now[key] + step * max(-20, min(20, lead)) * signs[key] * reach[key])
+
+    entries = json.loads(FILE.read_text(encoding="utf-8"))
+    entries[name] |= {key: round(value) for key, value in now.items()}
+    FILE.write_text(json.dumps(entries, indent=2) + "\n", encoding="utf-8")
+    click.echo(", ".join(f"{key} {start[key]} -> {round(now[key])}" for key in free))
+
+
+if __name__ == "__main__":
+    main()

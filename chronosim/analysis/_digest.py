@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from chronosim.analysis._examples import Examples
-from chronosim.analysis._games import Games
+from chronosim.analysis._games import Array, Games
 from chronosim.analysis._grid import PARTS, Grid
 from chronosim.analysis._intervals import Tally
 from chronosim.analysis._luck import Luck, card_features
@@ -79,7 +81,9 @@ class Digest:
             sums = {labels[label]: value for label, value in sums.items() if label in labels}
         for label, own in sums.items():
             self.games[label, games.players] += len(rows[label])
-            self.levels[label, games.players].add([own.numerators], [own.denominators])
+            self.levels[label, games.players].add(
+                [own.numerators], [own.denominators], self._line_ups(games, label, rows[label])
+            )
         profiles = {
             label: self.profiles[label, games.players] for label in rows if (label, games.players) in self.profiles
         }
@@ -101,6 +105,14 @@ class Digest:
         for _, labels, tally in self.contrasts[players]:
             if all(label in sums for label in labels):
                 tally.add([sums[label].numerators for label in labels], [sums[label].denominators for label in labels])
+
+    def _line_ups(self, games: Games, label: str, rows: Array) -> Array | None:
+        """In a tournament, who played each of an arm's deals, whatever their seats."""
+        strategies = list(dict.fromkeys(self.arms[label].strategies))
+        if len(strategies) == 1:
+            return None
+        _, firsts = np.unique(games.heads["deal"].to_numpy()[rows], return_index=True)
+        return np.sort(games.seated(strategies)[rows[firsts]], axis=1)
 
     def _contrasts(self, players: int) -> list[Contrast]:
         metrics = self.metrics[players]

@@ -17,6 +17,7 @@ from chronosim.analysis._student import critical, two_sided_p
 ALPHA = 0.05
 # What has hardly been seen may come in clumps. Until the deals show their size, one is taken to be so many events.
 CLUMP = 5
+DEALS_PER_LINE_UP = 10  # with fewer, line-ups are treated as if they were drawn at random, which errs on the wide side
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +53,13 @@ class Tally:
         self.deals = np.zeros((count, arms), dtype=np.int64)  # with a denominator
         self.moved = np.zeros(count, dtype=np.int64)  # deals whose weighted numerators don't cancel
         self.identical = True  # whether every sum of every deal has cancelled
+        self._line_ups: dict[tuple[int, ...], tuple[int, Array]] = {}  # each one's deals and sums
 
-    def add(self, numerators: Sequence[Array], denominators: Sequence[Array]) -> None:
-        """Count more deals: for each arm an array by deal and metric, the same deals in the same order."""
+    def add(self, numerators: Sequence[Array], denominators: Sequence[Array], line_ups: Array | None = None) -> None:
+        """Count more deals: for each arm an array by deal and metric, the same deals in the same order.
+
+        `line_ups` has a row for each deal of a tournament, which tells its company of strategies from the others.
+        """
         arms = len(self.weights)
         table = np.stack([*numerators, *denominators], axis=2).transpose(1, 0, 2).astype(np.float64, order="C")
         self.sums += table.sum(axis=1)
@@ -63,6 +68,11 @@ class Tally:
         moved = np.count_nonzero(table[:, :, :arms] @ self.weights, axis=1)
         self.moved += moved
         self.identical = self.identical and not moved.any() and not (table[:, :, arms:] @ self.weights).any()
+        if line_ups is not None:
+            for line_up in np.unique(line_ups, axis=0):
+                own, key = (line_ups == line_up).all(axis=1), tuple(line_up.tolist())
+                deals, sums = self._line_ups.get(key, (0, np.zeros_like(self.sums)))
+                self._line_ups[key] = (deals + int(own.sum()), sums + table[:, own].sum(axis=1))
 
     def estimates(self) -> dict[str, Estimate]:
         """By name, every metric that has a denominator in every arm."""
@@ -79,7 +89,7 @@ class Tally:
         rows = zip(
             self.metrics,
             (ratios @ self.weights).tolist(),
-            squares.tolist(),
+            self._within_line_ups(slopes, squares).tolist(),
             np.maximum(alone, 0).tolist(),
             self.deals.min(axis=1).tolist(),
             self.moved.tolist(),
@@ -93,6 +103,17 @@ class Tally:
             elif deals:
                 found[metric.name] = _contrast(metric, value, square, unpaired, deals, moved, metric.grain / bottom)
         return found
+
+    def _within_line_ups(self, slopes: Array, squares: Array) -> Array:
+        """Line-ups take turns by plan and not by chance, so the differences between them are no part of the error."""
+        if len(self._line_ups) < 2:
+            return squares
+        groups = [self._line_ups[key] for key in sorted(self._line_ups)]
+        between = sum((slopes * sums).sum(axis=1) ** 2 / deals for deals, sums in groups)
+        deals, line_ups = self.deals.min(axis=1), sum(sums[:, -1] > 0 for _, sums in groups)
+        within = np.maximum(squares - between, 0) * (deals - 1) / np.maximum(deals - line_ups, 1)
+        upsets = 4 * squares / np.maximum(deals, 1)  # a few average deals, for line-ups that have never had one
+        return np.where(deals >= DEALS_PER_LINE_UP * line_ups, np.minimum(within + upsets, squares), squares)
 
 
 def estimate(metric: Metric, numerators: Array, denominators: Array) -> Estimate | None:

@@ -33,8 +33,8 @@ def number(metric: Metric, value: float, decimals: int | None = None, signed: bo
     if math.isinf(value):
         return "\N{INFINITY}" if value > 0 else "\N{MINUS SIGN}\N{INFINITY}"
     rounded = round(value * scale(metric), decimals)
-    if value == 0:
-        return "0"
+    if value == 0 or (metric.share and value == 1 and not signed):
+        return f"{abs(value) * scale(metric):.0f}"
     sign = "\N{MINUS SIGN}" if rounded < 0 else "+" if signed and rounded else ""
     return f"{sign}{abs(rounded):,.{decimals}f}"
 

@@ -33,16 +33,16 @@ def holding_section(subject: Subject, claims: Sequence[Claim]) -> Iterator[Secti
     blocks: list[Block] = [
         Text(
             "The map is a stand-in and the players are programs, so trust most the findings that hold everywhere. "
-            f"A finding holds in a {kind} if the same difference is clear there too. It is absent if the games rule "
-            "out a difference worth noticing, and unclear if they are too few to tell."
+            f"A finding holds in a {kind} if the same difference is clear there too. It is small or absent "
+            "if the games rule out half of it, or one worth noticing, and unclear if they are too few to tell."
         )
     ]
     for claim in claims:
         if claim.key:
             metric = subject.metric(claim.key.metric)
             rows: list[list[str | Cell]] = [
-                [setting, change_text(metric, comparison.estimate), _status(status)]
-                for setting, status, comparison in standings(subject, claim.key)[:MOST_ROWS]
+                [arm.setting.label, change_text(metric, comparison.estimate), _status(status)]
+                for arm, status, comparison in standings(subject, claim.key)[:MOST_ROWS]
             ]
             blocks += [Heading(claim.finding.headline), Table("", [capital(kind), "Difference", "Verdict"], rows)]
     yield Section("holds", "Does the finding hold?", blocks)
@@ -88,7 +88,7 @@ def _own_effects(subject: Subject) -> Iterator[Block]:
 
 
 def _tables(subject: Subject) -> Iterator[Block]:
-    arms = _most_moved(subject)
+    arms = most_moved(subject, MOST_ROWS)
     yield Heading("Every variant in figures")
     if len(arms) < len(subject.compared):
         yield Note(f"These are the {len(arms)} that move most, of {len(subject.compared):,}; the CSV files have all.")
@@ -106,11 +106,13 @@ def _tables(subject: Subject) -> Iterator[Block]:
         yield Folded(f"{at(count)}: values", values)
 
 
-def _most_moved(subject: Subject) -> list[Arm]:
+def most_moved(subject: Subject, most: int) -> list[Arm]:
+    """The variants with the largest effects, in the study's order."""
+
     def moved(arm: Arm) -> float:
         return max((size(subject.measures, key) for key in subject.keys("effect", [arm], list(HEADLINE))), default=0)
 
-    kept = {arm.label for arm in sorted(subject.compared, key=moved, reverse=True)[:MOST_ROWS]}
+    kept = {arm.label for arm in sorted(subject.compared, key=moved, reverse=True)[:most]}
     return [arm for arm in subject.compared if arm.label in kept]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from chronosim.analysis._intervals import Estimate
-from chronosim.report._canvas import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, canvas, finish, label
+from chronosim.report._canvas import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALE, PALETTE, canvas, finish, label
 from chronosim.report._page import Panel
 
 if TYPE_CHECKING:
@@ -54,22 +54,24 @@ def dots(
     bars: bool = False,
 ) -> Panel:
     """A dot and an interval for each row, under its name, against a dashed reference or on a bar from zero."""
-    axes = canvas(title, height=58 + 24 * len(rows), left=8)
+    axes = canvas(title, height=58 + 26 * len(rows), left=8)
     axes.set(xlim=reach, ylim=(len(rows) - 0.6, -0.7), yticks=[], xlabel=axis)
     axes.spines["left"].set_visible(False)
     _ticks(axes.xaxis, percent)
     if reference is not None:
         axes.axvline(reference, color=GREY, linewidth=0.8, linestyle="--")
+    if not bars:
+        axes.plot([*reach, math.nan] * len(rows), np.repeat(range(len(rows)), 3), color=PALE, linewidth=0.7, zorder=0)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
     for place, row in enumerate(rows):
-        axes.text(reach[0], place - 0.27, label(row.name, 42), fontsize=8, bbox=backing)
+        axes.text(reach[0], place - 0.22, label(row.name, 42), fontsize=8, bbox=backing)
     for filled in (False, True):
         shown = [(place, row.estimate) for place, row in enumerate(rows) if row.estimate and row.filled == filled]
         if shown:
             places, colour = [place for place, _ in shown], BLUE if filled else GREY
             ends, along = _whiskers(places, [estimate for _, estimate in shown], reach)
             if bars:
-                axes.barh(places, [estimate.value for _, estimate in shown], height=0.36, color=colour, alpha=0.35)
+                axes.barh(places, [estimate.value for _, estimate in shown], height=0.3, color=colour, alpha=0.35)
             axes.plot(ends, along, color=colour, linewidth=1.4)
             face = colour if filled else "white"
             axes.plot([e.value for _, e in shown], places, "o", color=colour, markerfacecolor=face, markersize=4.5)

@@ -89,10 +89,17 @@ def _heat_maps(subject: Subject, metric: Metric) -> list[Panel]:
             Square(text, effect.estimate.value / full, effect.significant, effect.same) if effect else Square(text, 0)
         )
 
+    def title(players: int) -> str:
+        """With the range of the values, which a large grid has no room to print."""
+        found = [each.value for arm in grid.arms.values() if (each := measures.value(arm, players, metric.name))]
+        if len(grid.arms) <= 20 or not found:
+            return at(players)
+        return f"{at(players)}: {amount(metric, min(found), decimals)} to {amount(metric, max(found), decimals)}"
+
     (down, across), (rows, columns) = grid.keys, grid.values
     return [
         heat(
-            at(count),
+            title(count),
             (axis_name(across), list(map(word, columns))),
             (axis_name(down), list(map(word, rows))),
             [[square(grid.at(row, column), count) for column in columns] for row in rows],

@@ -14,6 +14,7 @@ from chronosim.report._page import Finding
 from chronosim.report._subject import HEADLINE, Subject, capital, listed
 
 REAL, NONE, UNSURE = "clear", "no sizeable effect", "too few games"
+_WORDS = ("tiles on forest", "tiles on mountain", "surcharges paid", "final écus", "the winning margin", "conflict")
 SIMPLER = 0.75  # a variant that changes fewer rules is preferred if it has this much of the largest effect
 
 
@@ -28,7 +29,7 @@ class Claim:
 def topics(subject: Subject) -> dict[str, list[str]]:
     """The primary metrics, grouped so that each group makes one finding."""
     names = [name for name, metric in subject.measures.metrics.items() if metric.primary]
-    groups = {subject.metric(name).label: [name] for name in HEADLINE}
+    groups = {words: [name] for name, words in zip(HEADLINE, _WORDS, strict=True)}
     groups["any seat's win rate"] = [name for name in names if name.startswith("win_seat_")]
     groups["any strategy's win rate"] = [name for name in names if name.startswith("win[")]
     return {topic: metrics for topic, metrics in groups.items() if metrics}
@@ -61,6 +62,8 @@ def about_seats(subject: Subject) -> list[Claim]:
     """The seat furthest from its fair share."""
     keys = subject.keys("fair", [subject.main], topics(subject)["any seat's win rate"])
     clear = [key for key in keys if subject.measures.comparisons[key].significant]
+    if not clear and len(set(subject.main.strategies)) > 1:
+        return []  # between unequal players skill swamps the seat, and an even split would prove nothing
     if not clear:
         return _even(
             subject, keys, "whether the seats are fair", "No seat's win rate is off its fair share by more than"
@@ -150,7 +153,7 @@ def _effect(subject: Subject, key: Key) -> Finding:
         f"{subject.with_(arm, key.players)}, {metric.label} {verb} from {amount(metric, before, decimals)} "
         f"to {amount(metric, after, decimals)}{unit} at {key.players} players."
     )
-    where = f", with {arm.setting.label}" if len(subject.baselines) > 1 else ""
+    where = f", with {subject.where([arm])}" if len(subject.baselines) > 1 else ""
     detail = [f"A change of {change_text(metric, effect)}{where}."]
     detail += [f"At {listed(counts)} players {what}." for what, counts in _elsewhere(subject, key).items()]
     return Finding(headline, " ".join(detail), REAL, holds(subject, key))
@@ -202,11 +205,11 @@ def _even(subject: Subject, keys: Sequence[Key], question: str, level: str) -> l
         return []
     metric, most = _reach(subject, keys)
     elsewhere = [
-        arm.setting.label
+        arm
         for arm in subject.in_settings(subject.main)
         if any(_significant(subject, key._replace(label=arm.label)) for key in keys)
     ]
-    exception = f"There is a clear difference with {'; '.join(elsewhere)}." if elsewhere else ""
+    exception = f"There is a clear difference with {subject.where(elsewhere)}." if elsewhere else ""
     if most <= worth_noticing(metric):
         return [Claim(Finding(f"{level} {at_most(metric, most)}.", "", NONE, exception))]
     return [Claim(Finding(f"Too few games to tell {question}.", capital(_open(subject, keys)), UNSURE, exception))]
@@ -222,8 +225,8 @@ def _open(subject: Subject, keys: Sequence[Key]) -> str:
     if math.isinf(most) or not needed:
         return "one deal gives no interval; start with 200 games."
     return (
-        f"a difference of up to {at_most(metric, most)} could be hidden; "
-        f"{max(needed):,} games would show one of {at_most(metric, worth_noticing(metric))}."
+        f"up to {at_most(metric, most)} could be hidden; "
+        f"{max(needed):,} games would show {at_most(metric, worth_noticing(metric))}."
     )
 
 

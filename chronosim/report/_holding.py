@@ -5,13 +5,14 @@ from typing import NamedTuple
 from chronosim.analysis._measures import Comparison, Key
 from chronosim.analysis._verdicts import bound, worth_noticing
 from chronosim.report._subject import Subject
+from chronosim.runs._study import Arm
 
-HOLDS, REVERSED, ABSENT, UNCLEAR = "holds", "reversed", "absent", "unclear"
+HOLDS, REVERSED, ABSENT, UNCLEAR = "holds", "reversed", "small or absent", "unclear"
 MOST_NAMED = 6
 
 
 class Standing(NamedTuple):
-    setting: str
+    arm: Arm
     status: str
     comparison: Comparison
 
@@ -20,7 +21,7 @@ def standings(subject: Subject, key: Key) -> list[Standing]:
     """The same comparison in every setting that has it, judged against this one."""
     measures = subject.measures
     found = measures.comparisons[key].estimate.value
-    small = min(abs(found), worth_noticing(subject.metric(key.metric)))
+    small = max(abs(found) / 2, min(abs(found), worth_noticing(subject.metric(key.metric))))
     judged = []
     for arm in subject.in_settings(measures.arms[key.label]):
         if comparison := measures.comparisons.get(key._replace(label=arm.label)):
@@ -28,7 +29,7 @@ def standings(subject: Subject, key: Key) -> list[Standing]:
                 status = HOLDS if comparison.estimate.value * found > 0 else REVERSED
             else:
                 status = ABSENT if bound([comparison.estimate]) < small else UNCLEAR
-            judged.append(Standing(arm.setting.label, status, comparison))
+            judged.append(Standing(arm, status, comparison))
     return judged
 
 
@@ -42,8 +43,12 @@ def holds(subject: Subject, key: Key) -> str:
     if held == len(judged):
         return f"Holds in {'both' if held == 2 else f'all {held}'} {kind}."
     sentences = [f"Holds in {held} of {len(judged)} {kind}."]
-    for status, opening in ((REVERSED, "It is reversed"), (ABSENT, "It is absent"), (UNCLEAR, "Too few games to tell")):
-        if names := [each.setting for each in judged if each.status == status]:
+    for status, opening in (
+        (REVERSED, "It is reversed"),
+        (ABSENT, "It is small or absent"),
+        (UNCLEAR, "Too few games to tell"),
+    ):
+        if names := [each.arm for each in judged if each.status == status]:
             more = f", and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-            sentences.append(f"{opening} with {'; '.join(names[:MOST_NAMED])}{more}.")
+            sentences.append(f"{opening} with {subject.where(names[:MOST_NAMED])}{more}.")
     return " ".join(sentences)

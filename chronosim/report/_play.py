@@ -66,7 +66,10 @@ def seats_figure(subject: Subject, name: str) -> Figure:
 
 
 def _fairness(subject: Subject) -> Iterator[Block]:
-    yield Findings([claim.finding for claim in about_seats(subject)])
+    if claims := about_seats(subject):
+        yield Findings([claim.finding for claim in claims])
+    if len(set(subject.main.strategies)) > 1:
+        yield Text("Between unequal players, skill hides what a seat is worth. To judge the seats, play one strategy.")
     yield seats_figure(subject, "seats")
     tables = []
     for name, caption in {"win_seat": "Win rate.", "edge_seat": "Final écus above or below the table's mean."}.items():

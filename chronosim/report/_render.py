@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-import jinja2
-
 from chronosim.report import _page as page
 from chronosim.report._escape import markdown, one_line
+from chronosim.report._templates import new_environment
 
 _SHEET_WIDTH = 900  # points
 
@@ -27,14 +26,7 @@ def write_page(document: page.Page, folder: Path) -> None:
 
 
 def to_html(document: page.Page) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("chronosim.report"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    environment = new_environment()
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     environment.filters["size"] = _size

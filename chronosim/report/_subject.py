@@ -67,7 +67,7 @@ class Subject:
     def scope(self) -> str:
         """What the descriptive sections are about, to follow "under"."""
         name = quoted(self.main.variant.name) if self.comparing else self.base_name
-        return f"{name} ({self.main.setting.label})" if len(self.baselines) > 1 else name
+        return f"{name} ({self.where([self.main])})" if len(self.baselines) > 1 else name
 
     def metric(self, name: str) -> Metric:
         return self.measures.metrics[name]
@@ -90,6 +90,20 @@ class Subject:
         if arm.label == arm.baseline and not self.comparing:
             name = self.base_name.removeprefix("the ")
         return f"{name} ({arm.setting.label})" if setting and len(self.baselines) > 1 else name
+
+    def where(self, arms: Sequence[Arm]) -> str:
+        """Some settings in words, to follow "with": "greedy on valley and lakes; planner on every map"."""
+        if self.comparing:
+            return "; ".join(quoted(arm.setting.label) for arm in arms)
+        maps: dict[tuple[str, ...], list[str]] = {}
+        for arm in arms:
+            maps.setdefault(arm.strategies, []).append(arm.rules.map.name)
+        every = len({arm.rules.map.name for arm in self.baselines})
+        return "; ".join(
+            " vs ".join(table)
+            + ("" if every == 1 else " on every map" if len(names) == every else f" on {listed(names)}")
+            for table, names in maps.items()
+        )
 
     def changes(self, arm: Arm, players: int) -> dict[str, Any]:
         """Those of a varied arm's values that aren't the baseline's anyway at this player count."""

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chronosim.report._canvas import label
-from chronosim.report._cells import effect_cell, value_cell
+from chronosim.report._cells import effect_cell, fair_cell, value_cell
+from chronosim.report._changes import most_moved
 from chronosim.report._escape import one_line
 from chronosim.report._page import Finding
-from chronosim.report._subject import HEADLINE, Subject
+from chronosim.report._subject import HEADLINE, Subject, at
+from chronosim.report._tournament import ranked
 from chronosim.runs._study import Arm
 
 WIDTH = 100
@@ -19,13 +21,15 @@ COLUMNS["win_seat_0"] = "seat 0 wins"
 
 def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding], folder: Path) -> str:
     rows = [_row(subject, subject.main, count, effects=False) for count in subject.players]
-    lines = [*map(one_line, alerts), *_table(["", "players", *COLUMNS.values()], rows + _variants(subject)), ""]
+    rows += [_row(subject, arm, subject.focus, effects=True) for arm in most_moved(subject, MOST_VARIANTS)]
+    lines = [*map(one_line, alerts), *_table(["", "players", *COLUMNS.values()], rows)]
     if subject.compared:
         hidden = len(subject.compared) - MOST_VARIANTS
-        more = f" {hidden:,} more are in the report." if hidden > 0 else ""
-        lines.insert(
-            -1, f"Variants are differences at {subject.focus} players; * is one that chance can't explain.{more}"
-        )
+        more = f" The report has {hidden:,} more." if hidden > 0 else ""
+        lines.append(f"Signed figures are differences, in points for a share; * marks a clear one.{more}")
+    if len(set(subject.main.strategies)) > 1:
+        lines += ["", *_table(["games won", *map(at, subject.players)], _wins(subject))]
+    lines.append("")
     for finding in findings:
         text = one_line(f"{finding.headline} {finding.holds}")
         lines += textwrap.wrap(text, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
@@ -33,8 +37,11 @@ def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding]
     return f"{text}\n\nThe report, with intervals and pictures: {folder / 'index.html'}"
 
 
-def _variants(subject: Subject) -> list[list[str]]:
-    return [_row(subject, arm, subject.focus, effects=True) for arm in subject.compared[:MOST_VARIANTS]]
+def _wins(subject: Subject) -> list[list[str]]:
+    return [
+        [label(name, 36), *(fair_cell(subject, subject.main, count, f"win[{name}]").text for count in subject.players)]
+        for name in ranked(subject, subject.main)
+    ]
 
 
 def _row(subject: Subject, arm: Arm, players: int, effects: bool) -> list[str]:

@@ -18,10 +18,9 @@ def tournament_section(subject: Subject) -> Iterator[Section]:
     blocks: list[Block] = []
     for arm in arms:
         if arm is subject.main:
-            blocks += [
-                Findings([claim.finding for claim in about_strategies(subject)]),
-                wins_figure(subject, "strategies"),
-            ]
+            if subject.compared:  # otherwise the first screen has these
+                findings = Findings([claim.finding for claim in about_strategies(subject)])
+                blocks += [findings, wins_figure(subject, "strategies")]
             blocks += _tables(subject, arm)
         else:
             blocks.append(
@@ -32,12 +31,12 @@ def tournament_section(subject: Subject) -> Iterator[Section]:
 
 
 def wins_figure(subject: Subject, name: str) -> Figure:
-    rows = {f"win[{strategy}]": strategy for strategy in _ranked(subject, subject.main)}
+    rows = {f"win[{strategy}]": strategy for strategy in ranked(subject, subject.main)}
     caption = f"Each strategy's win rate under {subject.scope}, with every deal played from every seat. {FAIR_LINE}"
     return Figure(name, caption, wins_panels(subject, dict.fromkeys(subject.players, rows)))
 
 
-def _ranked(subject: Subject, arm: Arm) -> list[str]:
+def ranked(subject: Subject, arm: Arm) -> list[str]:
     """The strategies, from the most wins to the fewest."""
 
     def wins(strategy: str) -> float:
@@ -48,7 +47,7 @@ def _ranked(subject: Subject, arm: Arm) -> list[str]:
 
 
 def _tables(subject: Subject, arm: Arm) -> Iterator[Block]:
-    names, counts = _ranked(subject, arm), subject.players
+    names, counts = ranked(subject, arm), subject.players
     head = ["Strategy", *map(at, counts)]
     rows: list[list[str | Cell]]
     rows = [[name, *(fair_cell(subject, arm, count, f"win[{name}]") for count in counts)] for name in names]

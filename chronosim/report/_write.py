@@ -11,6 +11,7 @@ from chronosim.report._subject import Subject, listed
 from chronosim.rules._errors import InputError
 from chronosim.runs._commands import resume_command
 from chronosim.runs._open import Run, open_run
+from chronosim.runs._study import Study
 
 
 def write_report(run_dir: str | PathLike[str]) -> str:
@@ -32,7 +33,17 @@ def write_report(run_dir: str | PathLike[str]) -> str:
     what = f"{variants:,} variant{'s' * (variants > 1)} against {subject.base_name}" if variants else subject.base_name
     settings = f", in {len(study.settings)} settings" if len(study.settings) > 1 else ""
     subtitle = f"{run._whole:,} simulated games of {what}, at {listed(subject.players)} players{settings}."
-    return publish(subject, f"Khronos: {study.name}", subtitle, alerts, list(played(run)), run, run._folder / "report")
+    return publish(
+        subject, f"Khronos: {_title(subject, study)}", subtitle, alerts, list(played(run)), run, run._folder / "report"
+    )
+
+
+def _title(subject: Subject, study: Study) -> str:
+    if study.name != "study":  # which is also what flags alone are called
+        return study.name
+    if study.varied:
+        return f"varying {listed(study.varied)}"
+    return "a tournament" if len(set(subject.main.strategies)) > 1 else subject.base_name
 
 
 def measure(run: Run) -> Measures:

@@ -8,6 +8,7 @@ Each change is made, and looked for, at one player count only. That is harder th
 
 import argparse
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -124,17 +125,16 @@ def catches(gate: Gate, baselines: Sequence[Baseline], play: Play, players: int,
     return caught
 
 
-def row(gate: Gate, change: Change, unchanged: Pool, changed: Pool, caught: Sequence[Sequence[Move]]) -> str:
-    was, now = unchanged.measures(), changed.measures()
-    sizes = {
-        metric.name: abs(now[metric.name].value - was[metric.name].value) / tolerance
-        for metric in changed.metrics
-        if metric.name in was and metric.name in now and (tolerance := gate.tolerance(metric, was[metric.name]))
-    }
-    most = max(sizes, key=sizes.__getitem__)
-    old = read_key(gate.study.rules, change.key) if change.key else 0
+def row(study: Study, change: Change, caught: Sequence[Sequence[Move]]) -> str:
+    old = read_key(study.rules, change.key) if change.key else 0
     name = f"`{change.key}` from {old} to {old + change.by}" if change.key else "none (the control)"
-    return f"| {name} | {change.players} | {sum(map(bool, caught))} of {len(caught)} | `{most}` | {sizes[most]:.1f} |"
+    moves = [move for regressed in caught for move in regressed]
+    regressed = Counter(
+        move.guard.metric.name for move in sorted(moves, key=lambda move: -abs(move.change) / move.reach)
+    )
+    surest = "".join(f"`{metric}`" for metric, _ in regressed.most_common(1))
+    failed = f"{sum(map(bool, caught))} of {len(caught)}"
+    return f"| {name} | {change.players} | {failed} | {len(moves) / len(caught):.0f} | {surest} |"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -161,13 +161,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "",
         false_alarms(gate, baselines, drawing_from(unchanged, rng), options.checks),
         "",
-        "| change | players | checks that failed | the metric that moved most | its move, in tolerances |",
+        "| change | players | checks that failed | metrics that regressed | the surest |",
         "| --- | --- | --- | --- | --- |",
     ]
     for change, pool in tqdm(changed.items(), desc="changed", mininterval=5):
         play = drawing_from({change.players: pool}, rng)
         caught = catches(gate, baselines, play, change.players, options.changed_checks)
-        lines.append(row(gate, change, unchanged[change.players], pool, caught))
+        lines.append(row(study, change, caught))
     text = "\n".join(lines)
     print(text)
     if options.into:

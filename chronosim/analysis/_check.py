@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from chronosim.analysis._check_leap import leaps
 from chronosim.analysis._metric import Metric
 from chronosim.analysis._sample import Measure, Order, Play, Sample, deals_of, linked, metrics_of
 from chronosim.analysis._student import critical
@@ -16,6 +17,7 @@ from chronosim.analysis._targets import Condition, Finding, Verdict, find
 from chronosim.runs._plan import Playable
 
 FEWEST_GAMES_IN_A_LOOK = 100
+LAST_LOOK, EARLY_LOOKS, LEAPS = 0.5, 0.4, 0.1  # their shares of the error rate
 SURE = 3.0  # standard errors to spare, so that the games said to be needed are usually enough
 
 
@@ -27,6 +29,7 @@ class Guard:
     players: int
     was: Measure | None  # None if the baseline's games had nothing to count
     tolerance: float
+    may_leap: bool = True  # whether a fourfold change is allowed, while it is within the tolerance
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Move:
     now: Measure | None
     t: float  # the interval's half-width in standard errors
     last_look: bool
+    leap: bool = False  # a fourfold change that is certain, or will be at the last look if it lasts
 
     @property
     def change(self) -> float:
@@ -65,11 +69,13 @@ class Move:
     @property
     def verdict(self) -> Verdict:
         size, reach, tolerance = abs(self.change), self.reach, self.guard.tolerance
-        if size + reach <= tolerance or not (self.now or self.guard.was):
-            return Verdict.PASSED
         # While more games may come, wait until the whole interval is past the tolerance.
         if size > (max(tolerance, reach) if self.last_look else tolerance + reach):
             return Verdict.FAILED
+        if self.leap:
+            return Verdict.FAILED if self.last_look else Verdict.UNDECIDED
+        if size + reach <= tolerance or not (self.now or self.guard.was):
+            return Verdict.PASSED
         return Verdict.UNDECIDED
 
     def _reach(self, games: float, baseline_games: float) -> float:
@@ -112,17 +118,19 @@ class Result:
 
 
 def looks(games: int) -> list[tuple[int, float]]:
-    """After how many games the check looks, and each look's share of the error rate. The last gets half."""
+    """After how many games the check looks, and each look's share of the error rate."""
     early = [games * 3 // 4, *(games >> halvings for halvings in range(1, 6))]
     early = sorted(size for size in early if size >= FEWEST_GAMES_IN_A_LOOK)
-    return [*((size, 0.5 / len(early)) for size in early), (games, 0.5 if early else 1.0)]
+    return [*((size, EARLY_LOOKS / len(early)) for size in early), (games, LAST_LOOK + EARLY_LOOKS * (not early))]
 
 
 class _Part:
     """Player counts of one variant that stop together, because a target compares them."""
 
-    def __init__(self, subject: Subject, counts: Sequence[int]) -> None:
+    def __init__(self, subject: Subject, counts: Sequence[int], games: int, alpha: float) -> None:
         self.subject = subject
+        self.games = games
+        self.alpha = alpha  # each question's, over all the looks
         self.guards = [guard for guard in subject.guards if guard.players in counts]
         self.conditions = [condition for condition in subject.conditions if condition.players in counts]
         self.samples = {}
@@ -141,28 +149,35 @@ class _Part:
             orders.append(Order(table, players, range(start, stop), sample))
         return orders
 
-    def look(self, alpha: float, last: bool) -> bool:
+    def look(self, share: float, last: bool) -> bool:
         """Judge everything afresh, and say whether all of it is decided."""
+        alpha = self.alpha * share
         measures = {players: sample.measures() for players, sample in self.samples.items()}
         self.findings = [find(condition, measures, alpha) for condition in self.conditions]
         self.moves = []
         for guard in self.guards:
-            now = measures[guard.players].get(guard.metric.name)
-            deals = min(now.deals, guard.was.deals) if now and guard.was else 0
-            self.moves.append(Move(guard, now, critical(max(deals - 1, 1), alpha), last))
+            was, now = guard.was, measures[guard.players].get(guard.metric.name)
+            if was and now:
+                t = critical(max(min(now.deals, was.deals) - 1, 1), alpha)
+                leap = not guard.may_leap and leaps(was, now, max(self.games, now.games), self.alpha * LEAPS)
+                self.moves.append(Move(guard, now, t, last, leap))
+            else:
+                self.moves.append(Move(guard, now, math.inf, last))
         answers: list[Move | Finding] = [*self.moves, *self.findings]
         return all(answer.verdict is not Verdict.UNDECIDED for answer in answers)
 
 
 def check(subjects: Sequence[Subject], games: int, error_rate: float, play: Play) -> list[Result]:
     """Play at most `games` for each variant and player count."""
-    questions = sum(len(subject.guards) + len(subject.conditions) for subject in subjects)
-    parts = [[_Part(subject, counts) for counts in linked(_counts_asked(subject))] for subject in subjects]
+    alpha = error_rate / sum(len(subject.guards) + len(subject.conditions) for subject in subjects)
+    parts = [
+        [_Part(subject, counts, games, alpha) for counts in linked(_counts_asked(subject))] for subject in subjects
+    ]
     waiting, played = [part for own in parts for part in own], 0
     for size, share in looks(games):
         if waiting:
             play([order for part in waiting for order in part.orders(played, size)])
-            waiting = [part for part in waiting if not part.look(error_rate * share / questions, size == games)]
+            waiting = [part for part in waiting if not part.look(share, size == games)]
             played = size
     return [
         Result(

@@ -20,7 +20,7 @@ from chronosim.rules._wording import quote
 from chronosim.runs._plan import Playable
 from chronosim.runs._study import Study
 
-RARE_TOLERANCE = 0.01  # events a game: the default tolerance of a metric that never varied
+RARE_TOLERANCE = 0.02  # events a game: the default tolerance of a metric that never varied
 
 
 class Settings(_tables.Table):
@@ -80,14 +80,15 @@ class Gate:
         metrics = metrics_of(table, players).values()
         return [each for each in metrics if any(matches(pattern, each.name) for pattern in self.settings.metrics)]
 
-    def tolerance(self, metric: Metric, was: Measure | None) -> float:
-        """The study's, where the most specific name wins; or else a fraction of how much games differ anyway."""
+    def guard(self, metric: Metric, players: int, was: Measure | None) -> Guard:
+        """With the study's tolerance, where the most specific name wins; or else a part of how games differ."""
         given = self.settings.tolerance
         if patterns := [pattern for pattern in given if matches(pattern, metric.name)]:
-            return given[max(patterns, key=lambda pattern: ("*" not in pattern, len(pattern)))]
+            return Guard(metric, players, was, given[max(patterns, key=lambda each: ("*" not in each, len(each)))])
         if was is None or math.isinf(was.error):
-            return 0.0
-        return math.hypot(self.settings.spread_tolerance * was.spread, RARE_TOLERANCE * was.grain)
+            return Guard(metric, players, was, 0.0)
+        tolerance = math.hypot(self.settings.spread_tolerance * was.spread, RARE_TOLERANCE * was.grain)
+        return Guard(metric, players, was, tolerance, may_leap=metric.signed)
 
     def record(self, play: Play) -> Baseline:
         """Play a new baseline."""
@@ -128,8 +129,7 @@ class Gate:
                 first_deal[players] = record.deals
                 for metric in self.guarded(arm, players):
                     if metric.name in record.measures:
-                        was = record.measures[metric.name]
-                        guards.append(Guard(metric, players, was, self.tolerance(metric, was)))
+                        guards.append(self.guard(metric, players, record.measures[metric.name]))
         return Subject(arm, guards, self.targets.conditions[arm.label], first_deal)
 
     def check(self, baseline: Baseline | None, play: Play, strict: bool = False) -> Outcome:

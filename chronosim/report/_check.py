@@ -92,7 +92,7 @@ def _move_table(caption: str, group: Sequence[Line]) -> Table:
     for line in group:
         if isinstance(move := line.answer, Move):
             was, now, moved, interval, tolerance = words.move_texts(move)
-            result = words.needs(move) if line.verdict is Verdict.UNDECIDED else "regressed"
+            result = words.needs(move) if line.verdict is Verdict.UNDECIDED else words.leap_text(move) or "regressed"
             rows.append([line.name, line.where, was, now, Cell(moved, interval), tolerance, result])
     return Table(caption, ["metric", "with", "was", "is", "change", "tolerance", "result"], rows)
 

@@ -144,9 +144,18 @@ def move_texts(move: Move) -> tuple[str, str, str, str, str]:
     return before, after, change(metric, move.change, places), f"{low} to {high}", tolerance
 
 
+def leap_text(move: Move) -> str:
+    """Why a rare metric failed, where its tolerance and its interval alone wouldn't say."""
+    if not move.leap or abs(move.change) > max(move.reach, move.guard.tolerance):
+        return ""
+    return f"a rare event that has {'all but stopped' if move.change < 0 else 'started, or grown more than fourfold'}"
+
+
 def _move_sentence(move: Move) -> str:
     was, now, moved, interval, tolerance = move_texts(move)
     start = f"{move.guard.metric.name} was {was} and is {now}"
+    if leap := leap_text(move):
+        return f"{start}: {leap}"
     return start if math.isinf(move.reach) else f"{start}: {moved} ({interval}), tolerance {tolerance}"
 
 

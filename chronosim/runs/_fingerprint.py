@@ -44,7 +44,8 @@ def take_fingerprint(plugins: Sequence[Plugin], specs: Sequence[str], like: Fing
 
     registry = Registry(plugins)
     used = list(dict.fromkeys(registry.factory(spec).strategy for spec in specs))
-    probes = {"the engine": _Aimless, **{f"the strategy {each.name}": each for each in used if each in BUILT_IN}}
+    probes: dict[str, type[Strategy]] = {"the engine": _Aimless}
+    probes |= {f"the strategy {each.name}": each for each in used if each in BUILT_IN}
     fingerprint = {
         name: _games(probe, *((len(like.get(name, [])), CHECKING_SECONDS) if like else (MOST_GAMES, TAKING_SECONDS)))
         for name, probe in probes.items()

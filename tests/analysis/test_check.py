@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from chronosim import InputError
-from chronosim.analysis._check import looks
+from chronosim import InputError, load_rules
+from chronosim.analysis._check import LEAPS, looks
 from chronosim.analysis._check_gate import Gate
+from chronosim.analysis._check_leap import leaps
+from chronosim.analysis._metrics import METRICS
+from chronosim.analysis._sample import Order, Sample, Table
 from chronosim.analysis._targets import Verdict
 from tests.analysis.invented_games import Invented, study_of
 
@@ -17,7 +20,7 @@ KINDS = {
     "ecus": lambda rng, n: rng.normal(40, 6, n).round().astype(int),
     "margin": lambda rng, n: rng.exponential(7, n).astype(int),
     "win_seat_0": lambda rng, n: rng.binomial(1, 0.25, n),
-    "paradoxes": lambda rng, n: rng.poisson(0.004, n),
+    "paradoxes": lambda rng, n: rng.poisson(0.005, n),
     "demolitions": lambda rng, n: rng.poisson(0.0003, n),
     "stopped_stock": lambda rng, n: rng.binomial(1, 0.003, n) * rng.integers(1, 9, n),  # rare, but then in a heap
     "stock_out": lambda rng, n: rng.binomial(1, 0.998, n),
@@ -49,7 +52,7 @@ def test_the_looks_share_out_the_whole_error_rate_and_end_at_the_study_s_games(s
     sizes, shares = zip(*looks(size), strict=True)
     assert list(sizes) == sorted(set(sizes))
     assert sizes[-1] == size
-    assert sum(shares) == pytest.approx(1)
+    assert sum(shares) + LEAPS == pytest.approx(1)
 
 
 @pytest.mark.parametrize("size", [60, 1600])
@@ -71,7 +74,8 @@ def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metr
     [
         ("ecus", lambda rng, n: rng.normal(41, 6, n).round().astype(int)),
         ("win_seat_0", lambda rng, n: rng.binomial(1, 0.18, n)),
-        ("renovates", lambda rng, n: rng.poisson(0.02, n)),
+        ("renovates", lambda rng, n: rng.poisson(0.005, n)),  # far within its tolerance, but it never happened before
+        ("paradoxes", lambda rng, n: np.zeros(n, dtype=int)),
         ("cards_played", lambda rng, n: np.full(n, 27)),
     ],
 )
@@ -79,6 +83,22 @@ def test_a_real_move_is_caught_and_nothing_else_is_blamed(tmp_path, name, change
     gate = gate_of(tmp_path)
     baseline, play = gate.record(games()), games(1, **{name: changed})
     assert sum(failed(gate.check(baseline, play)) == {name} for _ in range(40)) >= 39
+
+
+@pytest.mark.parametrize(("rate", "heap"), [(0.002, 1), (0.01, 1), (0.005, 30)])
+def test_a_leap_is_claimed_no_more_often_than_its_error_rate(rate, heap):
+    play, claimed = games(joins=lambda rng, n: rng.poisson(rate, n) * rng.integers(1, heap + 1, n)), 0
+    table = Table("baseline", load_rules(), ("random",))
+    for _ in range(1000):
+        orders = [Order(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
+        play(orders)
+        claimed += leaps(*(order.sample.measures()["joins"] for order in orders), 400, 0.05)
+    assert claimed <= 50
+
+
+def test_a_tolerance_that_the_study_gives_also_covers_a_leap(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = "renovates"\ntolerance = { renovates = 0.1 }')
+    assert gate.check(gate.record(games()), games(renovates=lambda rng, n: rng.poisson(0.03, n)), strict=True).passed
 
 
 def test_a_certain_move_within_the_tolerance_passes(tmp_path):
@@ -93,7 +113,7 @@ def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_pa
     was, now = np.arange(200) % 17, np.arange(50) % 23
     gate = gate_of(tmp_path, 'metrics = ["ecus", "margin"]', 50)
     outcome = gate.check(gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
-    t = stats.t.isf(0.01 / 2 / 2, 49)
+    t = stats.t.isf(0.01 * (1 - LEAPS) / 2 / 2, 49)
     unseen = (t / 50) ** 2 + (t / 200) ** 2
     assert moves(outcome)["ecus"].change == pytest.approx(now.mean() - was.mean())
     assert moves(outcome)["ecus"].reach == pytest.approx(

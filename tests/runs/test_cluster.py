@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import chronosim
-from tests.runs.helpers import PATIENCE, PLUGIN, assert_same_rows, gone, run, started, wait_for
+from tests.runs.helpers import PATIENCE, PLUGIN, assert_same_rows, gone, invoke, run, started, wait_for
 
 distributed = pytest.importorskip("distributed")
 
@@ -71,6 +71,14 @@ def test_a_lost_worker_loses_nothing_and_the_rows_are_a_local_runs(scheduler, ho
     assert process.returncode == 0, message
     assert_same_rows(tmp_path / "run", unbroken)
     assert (tmp_path / "run" / "run.log").read_text(encoding="utf-8").count("a game of 3 begins") == 60
+
+
+def test_check_writes_the_same_baseline_on_either_back_end(scheduler, tmp_path):
+    study = tmp_path / "gate.toml"
+    study.write_text('players = [2]\ngames = 40\nstrategies = ["random"]\n', encoding="utf-8")
+    invoke("check", study, "--update", "--baseline", tmp_path / "far.json", "--scheduler", scheduler)
+    invoke("check", study, "--update", "--baseline", tmp_path / "near.json", "--workers", 1)
+    assert (tmp_path / "far.json").read_bytes() == (tmp_path / "near.json").read_bytes()
 
 
 def test_a_hung_game_times_out_and_frees_its_worker(scheduler, home, tmp_path):

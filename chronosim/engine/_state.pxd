@@ -18,6 +18,7 @@ cdef class State:
     cdef int tally[9]
 
     cdef Board board(self, int era)
+    cpdef int pile_size(self, int colour)
     cdef void copy_from(self, State other) noexcept
     cdef void restore(self, State other) noexcept
     cdef void note(self, int event, int era, int kind, int cell) noexcept

@@ -41,6 +41,9 @@ class State:
     def board(self, era: int) -> Board:
         return self.might if era == w.MIGHT else self.faith if era == w.FAITH else self.reason
 
+    def pile_size(self, colour: int) -> int:
+        return self.pile[colour] if 0 <= colour < w.COLOURS else 0
+
     def copy_from(self, other: State) -> None:
         self.might.changed = self.faith.changed = self.reason.changed = True
         self.restore(other)

@@ -36,7 +36,7 @@ class BuildCore(build_ext):
         except (BaseError, CCompilerError, OSError) as error:
             print(f"chronosim: the core was not compiled and will run interpreted: {error}", file=sys.stderr)
             for extension in self.extensions:
-                filename = self.get_ext_filename(extension.name)
+                filename = self.get_ext_filename(extension.name)  # type: ignore[no-untyped-call]
                 Path(filename).unlink(missing_ok=True)
                 Path(self.build_lib, filename).unlink(missing_ok=True)
             self.extensions = []

@@ -15,7 +15,18 @@ if TYPE_CHECKING:
     from chronosim.strategies._view import View
 
 __version__ = "0.1.0"
-__all__ = ["Action", "Game", "IllegalAction", "InputError", "Rules", "Run", "Strategy", "View", "load_rules", "open_run"]
+__all__ = [
+    "Action",
+    "Game",
+    "IllegalAction",
+    "InputError",
+    "Rules",
+    "Run",
+    "Strategy",
+    "View",
+    "load_rules",
+    "open_run",
+]
 
 # Imported on first use, so that `chronosim --help` and a worker's start pay only for what they need.
 _HOMES = {

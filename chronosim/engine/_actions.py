@@ -233,7 +233,8 @@ class Actions:
         return action_of(self._code_at(number + self._length if number < 0 else number))
 
     def __iter__(self) -> Iterator[Action]:
-        return iter(self[:])
+        actions: list[Action] = self[:]
+        return iter(actions)
 
     def __contains__(self, action: object) -> bool:
         return self._find(action) != w.NONE

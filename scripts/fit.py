@@ -11,6 +11,7 @@ import random
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from statistics import fmean
 
 import click
 from tqdm import tqdm
@@ -81,6 +82,7 @@ def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -
     reach = {key: 2 + abs(start[key]) / 2 if key == "fade" else 16 + abs(start[key]) / 4 for key in free}
     now = {key: float(start[key]) for key in free}
     dice = random.Random(seed)
+    path = []
 
     def moved(signs: dict[str, int], way: int) -> dict[str, int]:
         return start | {key: round(bounded(key, now[key] + way * signs[key] * reach[key])) for key in free}
@@ -93,7 +95,9 @@ def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -
             for signs, lead in zip(moves, pool.map(duel, tasks, chunksize=2), strict=True):
                 for key in free:
                     now[key] = bounded(key, now[key] + step * max(-20, min(20, lead)) * signs[key] * reach[key])
+            path.append(dict(now))
 
+    now = {key: fmean(point[key] for point in path[len(path) // 2 :]) for key in free}  # steadier than the last point
     entries = json.loads(FILE.read_text(encoding="utf-8"))
     entries[name] |= {key: round(value) for key, value in now.items()}
     FILE.write_text(json.dumps(entries, indent=2) + "\n", encoding="utf-8")

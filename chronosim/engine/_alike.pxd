@@ -5,8 +5,11 @@ cdef class Alike:
     cdef long long signed_on[9216]
     cdef long long met_domain[604]
     cdef long long met_tile[604]
+    cdef int near[288]
+    cdef long long near_on[9]
 
     cdef long long of_move(self, State state, int base, int kind) noexcept
+    cdef int look(self, Board board, int side) noexcept
     cdef long long of_tile(self, State state, int era, int cell, int side, int horizon) noexcept
     cdef long long of_building(self, Board board, int cell) noexcept
     cdef inline long long _on_board(self, Board board, int cell, int side) noexcept

@@ -17,6 +17,7 @@ class Alike:
         if not w.COMPILED:
             self.signs, self.signed_on = zeros(9 * w.CELLS), zeros(9 * w.CELLS)
             self.met_domain, self.met_tile = zeros(604), zeros(604)
+            self.near, self.near_on = zeros(9 * w.ROWS), zeros(9)
         self.visit = 0
 
     def of_move(self, state: State, base: int, kind: int) -> int:
@@ -24,8 +25,20 @@ class Alike:
         shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
         return blend(base, shortage * 8 + state.seat)
 
+    def look(self, board: Board, side: int) -> int:
+        """Mark in `near` where a tile of this side would touch or overlap anything. Return where the rows begin."""
+        shape = 3 * board.era + side - 1
+        if self.near_on[shape] != board.key:
+            self.near_on[shape] = board.key
+            second, third = min(1, side - 1), side - 1
+            for row in range(w.MARGIN, board.law.end_row):
+                level = board.taken[row] | board.taken[row + second] | board.taken[row + third]
+                taken = level | level << 1 | level >> 1 | board.taken[row - 1] | board.taken[row + side]
+                self.near[shape * w.ROWS + row] = taken | taken >> second | taken >> third
+        return shape * w.ROWS
+
     def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
-        """The part that depends on where a tile goes, on the boards before `horizon`."""
+        """The part that depends on where a tile goes, on the boards before `horizon`. It needs a `look` first."""
         sign = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
         if era == w.FAITH or side > w.SMALL:
             sign ^= self._on_board(state.faith, cell, side)
@@ -40,6 +53,8 @@ class Alike:
 
     def _on_board(self, board: Board, cell: int, side: int) -> int:
         at = (3 * board.era + side - 1) * w.CELLS + cell
+        if not self.near[at >> 5] >> (cell & 31) & 1:
+            return 0
         if self.signed_on[at] != board.key:
             self.signed_on[at] = board.key
             self.signs[at] = self._survey(board, cell, side)

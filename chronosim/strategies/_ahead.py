@@ -54,6 +54,8 @@ class Seer:
         self.rows = table
         played: dict[int, int] = {}
         self.trial.copy_from(state)
+        for shape in range(9):
+            self.alike.look(state.board(shape // 3), shape % 3 + 1)
         for row in range(actions._length):
             action = actions._code_at(row)
             sign = self._sign(action)

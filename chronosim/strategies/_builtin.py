@@ -8,7 +8,7 @@ from chronosim.strategies._strategy import Strategy
 from chronosim.strategies._view import View
 from chronosim.strategies._weights import fitted
 
-NODES = 10_000
+NODES = 5_000
 _MOST_NODES = 10**9
 _idle_minds: list[Mind] = []
 

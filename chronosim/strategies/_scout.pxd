@@ -16,6 +16,8 @@ cdef class Scout:
     cdef signed char ways[8192]
     cdef signed char horizons[8192]
     cdef int minded[32]
+    cdef int company[32]
+    cdef int lonely[32]
     cdef short sizes[8192]
     cdef short homes[8192]
     cdef long long gains[8192]
@@ -30,7 +32,11 @@ cdef class Scout:
     cdef void _add_buildings(self, State state, int era, int colour) noexcept
     @cython.locals(prepares=bint)
     cdef void _mind_reason(self, State state, int side) noexcept
-    @cython.locals(idle=bint)
+    cdef inline bint _prepares_reason(self, State state) noexcept
+    cdef void _mark_company(self, State state, int era, int kind) noexcept
+    @cython.locals(count=int, horizon=int)
+    cdef void _add_lonely(self, State state, int base, long long shared, int cost, int room) noexcept
+    cdef inline int _lonely_cell(self, int index) noexcept
     cdef void _add_tiles(self, State state, int base, int kind, int cost, int room) noexcept
     cdef inline int _bucket(self, long long sign, int first) noexcept
     cdef inline int _open(self, long long sign, int colour, int cost, int surcharge, int horizon) noexcept

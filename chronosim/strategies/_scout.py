@@ -7,6 +7,7 @@ surcharge stands for all, drawn at random so that no part of the map is favoured
 from chronosim.engine import _words as w
 from chronosim.engine._alike import Alike
 from chronosim.engine._bits import (
+    below,
     blend,
     cards_of,
     colour_of,
@@ -14,6 +15,7 @@ from chronosim.engine._bits import (
     count_cards,
     encode,
     era_in,
+    kind_in,
     lowest_bit,
     side_of,
     zeros,
@@ -36,7 +38,8 @@ class Scout:
             self.actions, self.colours, self.costs, self.surcharges = zeros(8192), zeros(8192), zeros(8192), zeros(8192)
             self.ways, self.sizes, self.gains, self.hopes = zeros(8192), zeros(8192), zeros(8192), zeros(8192)
             self.signs, self.lucks, self.homes, self.buckets = zeros(8192), zeros(8192), zeros(8192), zeros(2048)
-            self.horizons, self.minded = zeros(8192), zeros(w.ROWS)
+            self.horizons = zeros(8192)
+            self.minded, self.company, self.lonely = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
         self.trials = Trials(law)
         self.judge = self.trials.judge
         self.routes = Routes(law)
@@ -98,35 +101,83 @@ class Scout:
     def _add_tiles(self, state: State, base: int, kind: int, cost: int, room: int) -> None:
         law, era, side, first = state.law, era_in(base), side_of(kind), self.count
         shared = self.alike.of_move(state, base, kind)
-        if first > 8192 - 676:
+        if first > 8192 - 677:
             return
-        idle = side == w.SMALL and kind == 3 * (1 - era)  # it can't lead a domain on this board, wherever it stands
         self._mind_reason(state, side)
+        self._mark_company(state, era, kind)
         for terrain in range(w.TERRAINS):
-            surcharge = law.surcharge[terrain]
+            surcharge, ground = law.surcharge[terrain], (side * w.TERRAINS + terrain) * w.ROWS
             if cost + surcharge > room:
                 continue
             for row in range(w.MARGIN, law.end_row):
-                bits = self.sites.rows[row] & law.ground[(side * w.TERRAINS + terrain) * w.ROWS + row]
+                bits = self.sites.rows[row] & law.ground[ground + row] & self.company[row]
                 while bits:
                     cell = row * w.ROWS + lowest_bit(bits)
                     bits &= bits - 1
                     horizon = w.REASON + (self.minded[row] >> (cell & 31) & 1)
-                    sign = shared + horizon ^ (0 if idle else self.alike.of_tile(state, era, cell, side, horizon))
+                    sign = shared + horizon ^ self.alike.of_tile(state, era, cell, side, horizon)
                     bucket = self._bucket(sign, first)
                     if self.buckets[bucket] == w.NONE:
                         self.buckets[bucket] = self._open(sign, colour_of(kind), cost, surcharge, horizon)
                     self._offer(self.buckets[bucket], base + (cell << 12), surcharge)
+        self._add_lonely(state, base, shared, cost, room)
+
+    def _add_lonely(self, state: State, base: int, shared: int, cost: int, room: int) -> None:
+        """One move for all the sites without company, on the cheapest ground that has any."""
+        law, kind = state.law, kind_in(base)
+        for surcharge in range(room - cost + 1):
+            count = 0
+            for row in range(w.ROWS):
+                self.lonely[row] = 0
+            for terrain in range(w.TERRAINS):
+                ground = (side_of(kind) * w.TERRAINS + terrain) * w.ROWS
+                for row in range(w.MARGIN, law.end_row if law.surcharge[terrain] == surcharge else 0):
+                    bits = self.sites.rows[row] & law.ground[ground + row] & ~self.company[row]
+                    self.lonely[row] |= bits
+                    count += count_bits(bits)
+            if count:
+                horizon = w.REASON + self._prepares_reason(state)
+                move = self._open(shared + horizon, colour_of(kind), cost, surcharge, horizon)
+                self._offer(
+                    move, base + (self._lonely_cell(below(blend(self.trials.dice, base), count)) << 12), surcharge
+                )
+                self.sizes[move] = count
+                return
+
+    def _lonely_cell(self, index: int) -> int:
+        row = w.MARGIN
+        while index >= count_bits(self.lonely[row]):
+            index -= count_bits(self.lonely[row])
+            row += 1
+        bits = self.lonely[row]
+        for _skipped in range(index):
+            bits &= bits - 1
+        return row * w.ROWS + lowest_bit(bits)
+
+    def _prepares_reason(self, state: State) -> bool:
+        return self.judge.weights.vacant != 0 and state.seat == self.judge.seat
 
     def _mind_reason(self, state: State, side: int) -> None:
         """Mark where an echo on Reason could matter: near cubes, or anywhere for a player who prepares that board."""
-        prepares = self.judge.weights.vacant != 0 and state.seat == self.judge.seat
+        prepares = self._prepares_reason(state)
         for home in range(1, 0 if prepares or side == w.SMALL else state.reason.domain_count):
             if state.reason.domains[home].cubes:
                 self.sites.mark_near(state.reason, home, side)
         for row in range(w.ROWS):
             self.minded[row] = -1 if prepares else self.sites.near[row]
             self.sites.near[row] = 0
+
+    def _mark_company(self, state: State, era: int, kind: int) -> None:
+        """Mark where the tile or its echoes would touch a building that matters."""
+        side = side_of(kind)
+        for row in range(w.ROWS):
+            self.company[row] = 0
+        if kind == 3 * (1 - era):
+            return  # a small building that can't lead a domain on this board does the same wherever it stands
+        for later in range(era, era + 1 if side == w.SMALL else w.ERAS):
+            near = self.alike.look(state.board(later), side)
+            for row in range(w.ROWS):
+                self.company[row] |= self.alike.near[near + row] & (self.minded[row] if later == w.REASON else -1)
 
     def _bucket(self, sign: int, first: int) -> int:
         """Find a sign among the moves from `first` on. Its bucket holds NONE if it is new."""

@@ -40,7 +40,7 @@ class Game:
         deal(self._state)
 
     def _open(self, rules: Rules, players: int, seed: int) -> None:
-        if not hasattr(rules, "at"):
+        if not hasattr(type(rules), "at"):
             raise InputError(f"a game takes the Rules that load_rules returns, not {rules!r:.60}")
         try:
             players, key = operator.index(players), key_of(seed)

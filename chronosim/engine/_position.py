@@ -157,7 +157,7 @@ def _check_ground(name: str, era: int, kind: int, cell: int, setup: Setup) -> bo
         return True
     if "~" in under and kind <= w.HAMLET:
         raise impossible(f"{name} covers river", "5.1")
-    if "H" in under and kind < w.HAMLET and (era == w.MIGHT or side == w.SMALL):
+    if "H" in under and kind < w.HAMLET:  # nor could its echo, which lies on the same cells
         raise impossible(f"{name} covers a printed hamlet", "1.4")
     if era == w.REASON and side == w.SMALL:
         raise impossible(f"{name} can't have got there, since small buildings never echo", "6.1")

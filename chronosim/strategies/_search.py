@@ -103,7 +103,8 @@ class Search:
         self.actions[line] = scout.actions[move] + hands.payments[hands.at]
         self.ways[line] = scout.ways[move]
         self.levels[line] = self.levels[parent] + scout.costs[move] + scout.surcharges[move]
-        self.worths[line] = self.worths[parent] + 16 * scout.gains[move] + (scout.lucks[move] & 3)
+        # Luck breaks ties between lines, and always against a move that gains nothing.
+        self.worths[line] = self.worths[parent] + 16 * scout.gains[move] - 1 - (scout.lucks[move] & 3)
         self.promises[line] = self.worths[parent] + self.scores[move]
         self.taken[line] = 0
         self.scores[move] = -1_000_000_000

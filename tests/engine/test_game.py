@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pytest
 
-from chronosim import Action, Game, IllegalAction, InputError, load_rules
+from chronosim import Action, Game, IllegalAction, InputError, Rules, load_rules
 from chronosim.engine import _actions, _game
 from chronosim.engine._story import narrate
 from chronosim.rules._setup import KINDS
@@ -40,6 +40,8 @@ def tile(era, kind, at, **more):
         (position(tile("might", "hamlet", "z26")), "1.2"),
         (position(tile("might", "keep", "a2", owner=0)), "5.1"),
         (position(tile("might", "keep", "c3", owner=0)), "1.4"),
+        (position(tile("faith", "keep", "c3", owner=0)), "1.4"),
+        (position(tile("reason", "abbey", "c3", ruin=True)), "1.4"),
         (position(tile("might", "keep", "a1")), "1.5"),
         (position(tile("might", "keep", "a1", owner=2)), "1.5"),
         (position(tile("might", "town", "a1", cubes=[1, 0])), "1.5"),
@@ -77,6 +79,12 @@ def test_an_illegal_action_names_its_rule(action, rule):
     with pytest.raises(IllegalAction, match=rf"\(rules? {rule}\b"):
         game.apply(action)
     assert game.position() == position()
+
+
+@pytest.mark.parametrize("rules", [None, {}, "rules.toml", Rules])
+def test_a_game_takes_only_loaded_rules(rules):
+    with pytest.raises(InputError, match="load_rules"):
+        Game(rules, 2)
 
 
 def test_a_finished_game_stays_at_its_last_turn():

@@ -1,0 +1,186 @@
+"""Measure chronosim's speed beside its peers, in one run, and print the table of docs/benchmarks.md.
+
+Each pair takes turns, so that a change in the machine's load meets both, and the median of the rounds is shown.
+Rates are per second of CPU time, which counts a command's workers and its start-up. Run it on an idle Linux or macOS.
+"""
+
+import os
+import platform
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import catanatron
+import click
+import polars as pl
+import pyspiel
+from catanatron.players.search import VictoryPointPlayer
+
+import chronosim
+from chronosim.engine._build import COMPILED
+
+PEER_SECONDS = 5
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+
+
+class Pace(NamedTuple):
+    games: float
+    decisions: float
+    wall: float
+
+
+def command(*words: object) -> Cost:
+    before, began = os.times(), time.perf_counter()
+    subprocess.run([sys.executable, *map(str, words)], check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    return Cost(time.perf_counter() - began, sum(after[2:4]) - sum(before[2:4]))
+
+
+def run(strategy: str, games: int, workers: int = 1) -> Pace:
+    with tempfile.TemporaryDirectory() as out:
+        flags = ["--strategy", strategy, "--players", 4, "--games", games, "--workers", workers, "--out", out]
+        cost = command("-m", "chronosim", "run", *flags, "--no-report", "--quiet")
+        decisions = chronosim.open_run(out).actions.select(pl.len()).collect().item()
+    return Pace(games / cost.cpu, decisions / cost.cpu, cost.wall)
+
+
+def per_second(play: Callable[[int], int]) -> float:
+    """`play` plays the game of a seed, and counts its decisions."""
+    began, seed, decisions = time.process_time(), 0, 0
+    while time.process_time() - began < PEER_SECONDS:
+        seed += 1
+        decisions += play(seed)
+    return decisions / (time.process_time() - began)
+
+
+def catan(player: Any) -> float:
+    def play(seed: int) -> int:
+        game = catanatron.Game([player(colour) for colour in catanatron.Color], seed=seed)
+        game.play()
+        return len(game.state.actions)
+
+    return per_second(play)
+
+
+def khronos_loop() -> float:
+    rules = chronosim.load_rules()
+
+    def play(seed: int) -> int:
+        game, moves = chronosim.Game(rules, 4, seed), 0
+        while not game.over:
+            game.apply(random.choice(game.legal_actions()))
+            moves += 1
+        return moves
+
+    return per_second(play)
+
+
+def go_loop() -> float:
+    go = pyspiel.load_game("go", {"board_size": 19})
+
+    def play(_seed: int) -> int:
+        state, moves = go.new_initial_state(), 0
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+            moves += 1
+        return moves
+
+    return per_second(play)
+
+
+def logging_share(chunks: int = 6, games: int = 300) -> float:
+    """The same greedy games, as a worker plays, logs and saves them, and bare."""
+    from chronosim.engine._log import Log
+    from chronosim.runs._frames import tabulate
+    from chronosim.runs._plan import Plan
+    from chronosim.runs._study_load import load_study
+    from chronosim.runs._tables import as_parquet
+    from chronosim.strategies._builtin import Greedy
+    from chronosim.strategies._table import play
+
+    plan = Plan.of(load_study(None, players="4"))
+    bare = logged = 0.0
+    for chunk in range(chunks):
+        log, matches = Log(), list(plan.matches(range(chunk * games, (chunk + 1) * games)))
+        for number, match in enumerate(matches):
+            for logs in (number % 2, 1 - number % 2):  # the second playing of a game finds the caches warm
+                began = time.process_time()
+                play(match.rules, [Greedy() for _ in match.seats], match.seed, log if logs else None)
+                spent = time.process_time() - began
+                bare, logged = (bare, logged + spent) if logs else (bare + spent, logged)
+        began = time.process_time()
+        with tempfile.TemporaryFile() as disk:
+            disk.writelines(file.content for file in as_parquet(tabulate(log, matches)).values())
+        logged += time.process_time() - began
+    return 1 - bare / logged
+
+
+def machine_scaling() -> float:
+    """What two processes of plain arithmetic do against one: the most that two workers could."""
+    loop = [sys.executable, "-c", "for n in range(40_000_000): n * n"]
+    walls = []
+    for count in (1, 2):
+        began = time.perf_counter()
+        for process in [subprocess.Popen(loop) for _ in range(count)]:
+            process.wait()
+        walls.append(time.perf_counter() - began)
+    return 2 * walls[0] / walls[1]
+
+
+def row(*cells: str) -> None:
+    click.echo(f"| {' | '.join(cells)} |")
+
+
+def beside_catan(strategy: str, games: int, player: Any, rounds: int) -> list[Pace]:
+    pairs = [(run(strategy, games), catan(player)) for _ in range(rounds)]
+    paces = [pace for pace, _ in pairs]
+    ours = f"{median(p.decisions for p in paces):,.0f} decisions/s, {median(p.games for p in paces):,.0f} games/s"
+    peer = f"Catanatron, four `{player.__name__}`s: {median(rate for _, rate in pairs):,.0f} decisions/s"
+    row(f"`run`, `{strategy}`", ours, peer, f"{median(pace.decisions / rate for pace, rate in pairs):.1f}")
+    return paces
+
+
+def whole_commands() -> None:
+    row("`chronosim --help`", f"{median(command('-m', 'chronosim', '--help').wall for _ in range(9)):.2f} s", "", "")
+    with tempfile.TemporaryDirectory() as scratch:
+        study = command("-m", "chronosim", "run", "surcharges", "--workers", 2, "--quiet", "--out", Path(scratch, "a"))
+        row("`run surcharges`, 2 workers, with its report", f"{study.wall:.0f} s", "", "")
+        flags = ["--strategy", "random", "--games", 25_000, "--no-report", "--quiet", "--out", Path(scratch, "b")]
+        command("-m", "chronosim", "run", *flags)
+        row("`report`, 100,000 games", f"{command('-m', 'chronosim', 'report', Path(scratch, 'b')).wall:.1f} s", "", "")
+
+
+@click.command(help=__doc__)
+@click.option("--rounds", default=3, show_default=True)
+def main(rounds: int) -> None:
+    if not COMPILED:
+        raise click.ClickException("the core is not compiled")
+    click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    row("chronosim, 4 players", "measured", "peer", "ratio")
+    row("---", "---", "---", "---:")
+    alone = median(pace.wall for pace in beside_catan("greedy", 6000, VictoryPointPlayer, rounds))
+    paired = median(run("greedy", 6000, workers=2).wall for _ in range(rounds))
+    most = f"two plain Python loops against one: {median(machine_scaling() for _ in range(rounds)):.2f}"
+    row("2 workers against 1, wall time", f"{paired:.1f} s against {alone:.1f} s", most, f"{alone / paired:.2f}")
+    beside_catan("random", 40_000, catanatron.RandomPlayer, rounds)
+    loops = [(khronos_loop(), go_loop()) for _ in range(rounds)]
+    ours, go = (median(side) for side in zip(*loops, strict=True))
+    ratio = f"{median(a / b for a, b in loops):.1f}"
+    row("a Python loop of random actions", f"{ours:,.0f} moves/s", f"OpenSpiel, Go 19 by 19: {go:,.0f} moves/s", ratio)
+    row("`run`, `planner`", f"{median(run('planner', 300).games for _ in range(rounds)):.1f} games/s", "", "")
+    row("logging's share of a `greedy` run", f"{logging_share():.1%}", "", "")
+    whole_commands()
+
+
+if __name__ == "__main__":
+    main()

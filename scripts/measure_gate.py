@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from chronosim.analysis._check import Move, check
 from chronosim.analysis._check_gate import Gate
 from chronosim.analysis._metric import Metric
 from chronosim.analysis._metrics import DealSums
-from chronosim.analysis._sample import Order, Play, Sample, Table, deals_of
+from chronosim.analysis._sample import Order, Play, Sample, Table, deals_of, metrics_of
 from chronosim.analysis._sample_games import playing
 from chronosim.analysis._targets import Verdict
 from chronosim.rules._keys import read_key, with_overrides
@@ -31,6 +32,7 @@ from chronosim.runs._study import Study
 from chronosim.runs._study_load import load_study
 
 START, END = "<!-- measured by scripts/measure_gate.py -->", "<!-- end of measurement -->"
+BLOCK = re.compile(f"{re.escape(START)}.*{re.escape(END)}", re.DOTALL)
 
 
 class Change(NamedTuple):
@@ -50,19 +52,23 @@ class Pool(Sample):
         super().add(sums)
         self._batches.append(sums)
 
-    def draw(self, rng: np.random.Generator, deals: int) -> DealSums:
-        if len(self._batches) > 1:
-            batches = sorted(self._batches, key=lambda sums: int(sums.deals[0]))
-            fields = zip(*(vars(sums).values() for sums in batches), strict=True)
-            self._batches = [DealSums(*(np.ascontiguousarray(np.concatenate(arrays)) for arrays in fields))]
-        rows = rng.integers(len(self._batches[0].deals), size=deals)
-        return DealSums(*(array[rows] for array in vars(self._batches[0]).values()))
+    @cached_property
+    def _whole(self) -> DealSums:
+        batches = sorted(self._batches, key=lambda sums: int(sums.deals[0]))
+        fields = ("deals", "games", "numerators", "denominators")
+        return DealSums(*(np.concatenate([getattr(sums, field) for sums in batches]) for field in fields))
+
+    def draw(self, rng: np.random.Generator, deals: int, metrics: Sequence[Metric]) -> DealSums:
+        whole, places = self._whole, {metric.name: place for place, metric in enumerate(self.metrics)}
+        rows, columns = rng.integers(len(whole.deals), size=deals), [places[metric.name] for metric in metrics]
+        sums = (array[rows][:, columns] for array in (whole.numerators, whole.denominators))
+        return DealSums(whole.deals[rows], whole.games[rows], *sums)
 
 
 def drawing_from(pools: Mapping[int, Pool], rng: np.random.Generator) -> Play:
     def play(orders: Sequence[Order]) -> None:
         for order in orders:
-            order.sample.add(pools[order.players].draw(rng, len(order.deals)))
+            order.sample.add(pools[order.players].draw(rng, len(order.deals), order.sample.metrics))
 
     return play
 
@@ -86,7 +92,7 @@ def play_pools(
     gate: Gate, games: int, changed_games: int, workers: int | None
 ) -> tuple[dict[int, Pool], dict[Change, Pool]]:
     study, arm = gate.study, gate.study.arms[0]
-    unchanged = {players: Pool(gate.guarded(arm, players)) for players in study.players}
+    unchanged = {players: Pool([*metrics_of(arm, players).values()]) for players in study.players}
     changed = {change: Pool(gate.guarded(arm, change.players)) for change in changes(study)}
     orders = [Order(arm, players, range(deals_of(arm, players, games)), pool) for players, pool in unchanged.items()]
     for (key, by, players), pool in changed.items():
@@ -148,11 +154,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--workers", type=int)
     parser.add_argument("--into", type=Path, help=f"a page in which to replace what follows {START}")
     options = parser.parse_args(arguments)
+    if options.into and not (options.into.is_file() and BLOCK.search(options.into.read_text(encoding="utf-8"))):
+        parser.error(f"{options.into} must be a page that holds {START} and {END}")
 
     study = load_study(options.study)
     if len(study.arms) > 1:
         parser.error("the study must have one variant and one setting")
-    gate, rng = Gate(replace(study, targets=())), np.random.default_rng(study.seed)
+    gate, rng = Gate(study), np.random.default_rng(study.seed)
     unchanged, changed = play_pools(gate, options.pool, options.changed_pool, options.workers)
     baselines = [gate.record(drawing_from(unchanged, rng)) for _ in range(options.baselines)]
     lines = [
@@ -171,10 +179,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     text = "\n".join(lines)
     print(text)
     if options.into:
-        page = options.into.read_text(encoding="utf-8")
-        page, found = re.subn(f"(?s){re.escape(START)}.*{re.escape(END)}", lambda _: f"{START}\n{text}\n{END}", page)
-        if not found:
-            parser.error(f"{options.into} lacks {START} and {END}")
+        page = BLOCK.sub(lambda _: f"{START}\n{text}\n{END}", options.into.read_text(encoding="utf-8"))
         options.into.write_text(page, encoding="utf-8", newline="\n")
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -68,6 +69,7 @@ def metric_names(arms: Sequence[Playable], counts: Sequence[int]) -> set[str]:
     return {name for arm in arms for players in counts for name in metrics_of(arm, players)}
 
 
+@lru_cache(maxsize=4096)
 def matches(pattern: str, name: str) -> bool:
     """Whether a metric has this name, in which `*` stands for anything."""
     parts = re.split(r"\*+", fold(pattern))

@@ -78,7 +78,6 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
 def _answer(tuning: Tuning) -> Iterator[Block]:
     yield (Text if tuning.verdict is Verdict.PASSED else Alert)(words.headline(tuning))
     yield from words.rules_tables(tuning)
-    yield Text(f"The targets: {'; '.join(words.target_texts(tuning.answers))}.")
     yield Findings(
         [
             Finding(
@@ -90,6 +89,7 @@ def _answer(tuning: Tuning) -> Iterator[Block]:
             for answer in tuning.answers
         ]
     )
+    yield words.targets_table(tuning.answers)
     yield from map(Text, tuning.notes)
     yield Text(f"To play these rules, give {TUNED} to --rules:")
     yield Code(rules_file(tuning).rstrip())

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from chronosim.analysis._targets import Finding, Verdict
+from chronosim.analysis._targets import Condition, Finding, Verdict
 from chronosim.analysis._tune import Answer, Trial, Tuning
 from chronosim.report._page import Cell, Table
 from chronosim.report._targets import about, finding_texts, joined, limits_text
@@ -167,14 +167,13 @@ def _excess(finding: Finding) -> float:
     return math.inf if math.isnan(excess) else excess
 
 
-def target_texts(answers: Iterable[Answer]) -> list[str]:
-    """`win_seat_0 and win_seat_1 with 2 players: 47% to 53%`, with conditions that share their limits together."""
-    together: dict[tuple[int, str], list[Finding]] = {}
-    for finding in (finding for answer in answers for finding in answer.after.findings):
-        together.setdefault((finding.condition.target, limits_text(finding.condition)), []).append(finding)
-    texts = []
-    for (_, limits), findings in together.items():
-        names = joined(dict.fromkeys(each.condition.metric.name for each in findings))
-        counts = joined(dict.fromkeys(each.condition.players for each in findings))
-        texts.append(f"{names}: {limits}" if findings[0].condition.across else f"{names}, {counts} players: {limits}")
-    return texts
+def targets_table(answers: Iterable[Answer]) -> Table:
+    """A row for the conditions of a target that share their limits."""
+    together: dict[tuple[int, str], list[Condition]] = {}
+    for condition in (condition for answer in answers for condition in answer.part.conditions):
+        together.setdefault((condition.target, limits_text(condition)), []).append(condition)
+    rows: list[list[str | Cell]] = []
+    for (_, limits), conditions in together.items():
+        names = joined(dict.fromkeys(each.metric.name for each in conditions))
+        rows.append([joined(dict.fromkeys(each.players for each in conditions)), names, limits])
+    return Table("The targets.", ["players", "metrics", "target"], rows)

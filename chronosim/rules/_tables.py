@@ -1,5 +1,6 @@
 """Checking a TOML table against a pydantic model, with keys in any letter case and errors in plain words."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -80,4 +81,5 @@ def _explain(problem: "ErrorDetails") -> str:
     if kind == "greater_than_equal":
         return f"{key} must be at least {context['ge']}, not {given}"
     expected = EXPECTED.get(kind, problem["msg"].removeprefix("Input should be "))
-    return f"{key} must be {expected}, not {given}"
+    quoted = kind in ("int_type", "float_type") and re.fullmatch(r'"-?[\d.]+"', given)
+    return f"{key} must be {expected}, not {given}{'; leave out the quotes' if quoted else ''}"

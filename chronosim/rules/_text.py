@@ -28,6 +28,7 @@ BACKSLASHES = (
 )
 NO_BREAK_SPACES = re.compile("[\u00a0\u202f]")
 TOML_HINTS = (
+    ("^(```|~~~)", "remove the code fence that was copied with the text"),
     (r'"[^"]*\\', BACKSLASHES),
     ("[\u201c\u201d\u2018\u2019]", 'use straight quotes ("), not curly ones'),
     (r"(?i)=\s*(true|false)\b(?<!(?-i:true))(?<!(?-i:false))", "write true or false in lower case"),

@@ -73,7 +73,7 @@ def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metr
     ("name", "changed"),
     [
         ("ecus", lambda rng, n: rng.normal(41, 6, n).round().astype(int)),
-        ("win_seat_0", lambda rng, n: rng.binomial(1, 0.18, n)),
+        ("win_seat_0", lambda rng, n: rng.binomial(1, 0.17, n)),  # like ecus, a third past its tolerance
         ("renovates", lambda rng, n: rng.poisson(0.005, n)),  # far within its tolerance, but it never happened before
         ("paradoxes", lambda rng, n: np.zeros(n, dtype=int)),
         ("cards_played", lambda rng, n: np.full(n, 27)),
@@ -81,8 +81,8 @@ def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metr
 )
 def test_a_real_move_is_caught_and_nothing_else_is_blamed(tmp_path, name, changed):
     gate = gate_of(tmp_path)
-    baseline, play = gate.record(games()), games(1, **{name: changed})
-    assert sum(failed(gate.check(baseline, play)) == {name} for _ in range(40)) >= 39
+    before, after = games(), games(1, **{name: changed})
+    assert sum(failed(gate.check(gate.record(before), after)) == {name} for _ in range(40)) >= 39
 
 
 @pytest.mark.parametrize(("rate", "heap"), [(0.002, 1), (0.01, 1), (0.005, 30)])

@@ -38,6 +38,7 @@ def test_any_encoding_in_any_folder(save, tmp_path):
         ("map = \u201clakes\u201d\n".encode(), ["line 1", "straight quotes"]),
         (b"[readings]\nkeep_cards = True\n", ["line 2", "lower case"]),
         (b"income_rounds = 4, 7\n", ["in brackets"]),
+        (b"```toml\ncubes = 3\n```\n", ["line 1", "code fence"]),
         (b"cubes: 3\n", ["key = value"]),
         (b"cubes = 3\ncubes = 4\n", ["line 2", "only once"]),
         (b"income_rounds = [4,\n\n", ["line 1", "not valid TOML"]),

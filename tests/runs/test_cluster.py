@@ -73,12 +73,25 @@ def test_a_lost_worker_loses_nothing_and_the_rows_are_a_local_runs(scheduler, ho
     assert (tmp_path / "run" / "run.log").read_text(encoding="utf-8").count("a game of 3 begins") == 60
 
 
-def test_check_writes_the_same_baseline_on_either_back_end(scheduler, tmp_path):
+def test_check_gives_the_same_baseline_and_verdict_on_either_back_end(scheduler, tmp_path):
     study = tmp_path / "gate.toml"
     study.write_text('players = [2]\ngames = 40\nstrategies = ["random"]\n', encoding="utf-8")
     invoke("check", study, "--update", "--baseline", tmp_path / "far.json", "--scheduler", scheduler)
     invoke("check", study, "--update", "--baseline", tmp_path / "near.json", "--workers", 1)
     assert (tmp_path / "far.json").read_bytes() == (tmp_path / "near.json").read_bytes()
+    words = ("check", study, "--baseline", tmp_path / "far.json", "--set", "start_ecus=30")
+    assert invoke(*words, "--scheduler", scheduler, code=1).stdout == invoke(*words, "--workers", 1, code=1).stdout
+
+
+def test_tune_finds_the_same_rules_and_figures_on_either_back_end(scheduler, tmp_path):
+    study = tmp_path / "tuning.toml"
+    target = '[[target]]\nmetric = "ecus"\nmin = 30\n'
+    study.write_text(f'players = [2]\ngames = 40\nstrategies = ["random"]\n{target}', encoding="utf-8")
+    words = ("tune", study, "--vary", "start_ecus=20,40", "--no-report", "--out")
+    far = invoke(*words, tmp_path / "far", "--scheduler", scheduler).stdout
+    near = invoke(*words, tmp_path / "near", "--workers", 1).stdout
+    assert far.splitlines()[:-1] == near.splitlines()[:-1]
+    assert chronosim.load_rules(tmp_path / "far" / "tuned.toml").at(2).start_ecus == (40, 40)
 
 
 def test_a_hung_game_times_out_and_frees_its_worker(scheduler, home, tmp_path):

@@ -192,6 +192,7 @@ def test_a_last_round_without_income_is_warned_of_once():
         ("[[variant]]\nname = 'a'\n[[variant]]\nname = 'a'", '"a" is given twice'),
         ("maps = ['lakes', 'Lakes']", "listed twice"),
         ("maps = ['lakes', 'valley']\n[vary]\nmap = ['highlands']", "map cannot also be set or varied"),
+        ("games = '500'", "leave out the quotes"),
         ("[check]\ntolerance = nan", "cannot hold a date, nan or inf"),
         pytest.param(
             "[vary]\n" + "".join(f"bonus.{key} = {list(range(999))}\n" for key in ("might", "faith", "civil")),

@@ -23,7 +23,9 @@ def places(metric: Metric, estimate: Estimate) -> int:
     """The decimals that suit an estimate."""
     # Three digits are as many as anyone reads, however narrow the interval.
     size = min(abs(estimate.value), 1 - abs(estimate.value)) if metric.share else abs(estimate.value)
-    return digits(metric, max((estimate.high - estimate.low) / 2, size / 50))
+    reach = max((estimate.high - estimate.low) / 2, size / 50)
+    # Whole écus would round a small effect's bound to 0, and stand out among their neighbours in a table.
+    return max(digits(metric, reach), int(not metric.share and 0 < reach < 10))
 
 
 def number(metric: Metric, value: float, decimals: int | None = None, signed: bool = False) -> str:
@@ -64,5 +66,11 @@ def value_text(metric: Metric, estimate: Estimate) -> str:
 
 
 def change_text(metric: Metric, estimate: Estimate) -> str:
-    """A difference and its interval: `+3.1 points (+1.2 to +5.0)`."""
-    return f"{change(metric, estimate.value, places(metric, estimate))} ({span(metric, estimate, signed=True)})"
+    """A difference and its interval: `+3.1 percentage points (+1.2 to +5.0)`."""
+    size = f"{number(metric, estimate.value, places(metric, estimate), signed=True)} {unit_of_change(metric)}"
+    return f"{size.rstrip()} ({span(metric, estimate, signed=True)})"
+
+
+def unit_of_change(metric: Metric) -> str:
+    """In full, since in a board game bare "points" would be read as a score."""
+    return "percentage points" if metric.share else "clashes" if metric.name == "conflict" else metric.unit

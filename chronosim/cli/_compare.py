@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from chronosim.rules._errors import InputError
+
 
 @click.command("compare")
 @click.argument("first", metavar="A", type=click.Path(path_type=Path))
@@ -21,4 +23,7 @@ def command(first: Path, second: Path, out: Path | None) -> None:
     """
     from chronosim.report._compare import write_comparison
 
-    click.echo(write_comparison(first, second, out))
+    try:
+        click.echo(write_comparison(first, second, out))
+    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
+        raise InputError(f"cannot write {error.filename}: {error.strerror}. Give another folder with --out.") from None

@@ -1,17 +1,18 @@
 """The sections on what the variants change, and on whether that holds in every setting."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from chronosim.analysis._grid import PARTS
 from chronosim.analysis._measures import Key
 from chronosim.analysis._numbers import change_text
-from chronosim.analysis._verdicts import size
+from chronosim.analysis._verdicts import size, worth_noticing
 from chronosim.report._cells import CLEAR, effect_cell, value_cell
 from chronosim.report._effect_figures import axis_name, effect_figures, title_of
-from chronosim.report._findings import Claim
+from chronosim.report._findings import NONE, REAL, UNSURE, Claim, at_most, reach, topics
 from chronosim.report._holding import HOLDS, REVERSED, standings
-from chronosim.report._page import Block, Cell, Folded, Heading, Note, Section, Table, Text
-from chronosim.report._subject import HEADLINE, Subject, at, capital, listed, word
+from chronosim.report._page import Block, Cell, Finding, Findings, Folded, Heading, Note, Section, Table, Text
+from chronosim.report._subject import HEADLINE, Subject, at, capital, listed, quoted, word
 from chronosim.runs._study import Arm
 
 MOST_ROWS = 24
@@ -22,7 +23,8 @@ POINTS = "A difference between shares is in percentage points."
 
 def changes_section(subject: Subject) -> Iterator[Section]:
     if subject.compared:
-        blocks = [*effect_figures(subject), *_own_effects(subject), *_tables(subject), *_exploratory(subject)]
+        blocks = [*_one_by_one(subject), *effect_figures(subject), *_own_effects(subject)]
+        blocks += [*_tables(subject), *_exploratory(subject)]
         yield Section("changes", "What differs" if subject.comparing else "Rule changes", blocks)
 
 
@@ -52,6 +54,38 @@ def _status(status: str) -> Cell:
     return Cell(status, strong=status != HOLDS, shade={HOLDS: 0.35, REVERSED: -0.6}.get(status, 0.0))
 
 
+def _one_by_one(subject: Subject) -> Iterator[Block]:
+    """Named variants each ask their own question, so each gets its own answer."""
+    varied = {arm.label for arm in subject.measures.digest.grid.arms.values()}
+    arms = [arm for arm in subject.compared if arm.label not in varied]
+    if len(subject.baselines) == 1 and len(subject.compared) > 1 and 0 < len(arms) <= MOST_ROWS:
+        yield Findings([_verdict(subject, arm) for arm in arms])
+
+
+def _verdict(subject: Subject, arm: Arm) -> Finding:
+    found, name = subject.measures.comparisons, quoted(subject.name(arm))
+    tested = {topic: keys for topic, names in topics(subject).items() if (keys := subject.keys("effect", [arm], names))}
+    if not tested:
+        return Finding(f"{name} changes no rule at these player counts.", "", NONE)
+    clear = ([key for key in keys if found[key].significant] for keys in tested.values())
+    if largest := [max(keys, key=lambda key: abs(found[key].estimate.value)) for keys in clear if keys]:
+        largest.sort(key=lambda key: -size(subject.measures, key))
+        metrics = [subject.metric(key.metric) for key in largest]
+        detail = "; ".join(
+            f"{metric.label} {change_text(metric, found[key].estimate)} at {at(key.players)}"
+            for metric, key in zip(metrics, largest, strict=True)
+        )
+        return Finding(f"{name} moves {listed(each.label for each in metrics)}.", f"The largest: {detail}.", REAL)
+    bounds = {topic: reach(subject, keys) for topic, keys in tested.items()}
+    if all(most <= worth_noticing(metric) for metric, most in bounds.values()):
+        return Finding(f"{name} has no sizeable effect on any primary metric.", "", NONE)
+    shown = ("final écus", "any seat's win rate")
+    limits = [f"{at_most(*bounds[topic])} for {topic}" for topic in shown if math.isfinite(bounds[topic][1])]
+    return Finding(
+        f"{name} shows no clear effect.", f"Any effect is within {listed(limits)}." if limits else "", UNSURE
+    )
+
+
 def _own_effects(subject: Subject) -> Iterator[Block]:
     measures, grid = subject.measures, subject.measures.digest.grid
     if not grid.corners():
@@ -60,9 +94,11 @@ def _own_effects(subject: Subject) -> Iterator[Block]:
     (one_low, *_, one_high), (other_low, *_, other_high) = ([word(value) for value in each] for each in grid.values)
     yield Heading("Each rule's own effect, and their interaction")
     keys = subject.keys("interaction", [subject.main], list(HEADLINE))
-    clear = list(
-        dict.fromkeys(subject.metric(key.metric).label for key in keys if measures.comparisons[key].significant)
-    )
+    counts: dict[str, list[int]] = {}
+    for key in keys:
+        if measures.comparisons[key].significant:
+            counts.setdefault(subject.metric(key.metric).label, []).append(key.players)
+    clear = [f"{label} (at {listed(each)} players)" for label, each in counts.items()]
     yield Text(
         f"Start from {one} {one_low} and {other} {other_low}, and change one rule, the other, or both. The interaction "
         "is what both do beyond the sum of their own effects. "

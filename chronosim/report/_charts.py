@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -151,12 +151,8 @@ def heat(
     picture = 0.96 + (full - 0.96) * np.abs(shades) * np.where(shades > 0, 0.62, 0.9)
     axes.imshow(picture.repeat(8, axis=0).repeat(8, axis=1), interpolation="none", aspect="auto", origin="lower",
                 extent=(-0.5, columns - 0.5, -0.5, rows - 0.5))  # fmt: skip
-    _steps(axes, range(columns), across[1])
-    every = math.ceil(rows / 12)
-    axes.set_yticks(range(0, rows, every), [label(value, 9) for value in down[1][::every]])
-    axes.set(xlim=(-0.5, columns - 0.5), ylim=(-0.5, rows - 0.5), xlabel=label(across[0], 34))
-    axes.set_ylabel(label(down[0], 26), labelpad=2)
-    axes.spines[:].set_visible(False)
+    axes.set(xlim=(-0.5, columns - 0.5), ylim=(-0.5, rows - 0.5))
+    _margins(axes, across, down, left)
     cells = [(x, y, square) for y, row in enumerate(squares) for x, square in enumerate(row)]
     if rows <= 10 and columns * (2 + max(len(square.text) for *_, square in cells)) <= 36:
         for x, y, square in cells:
@@ -171,6 +167,34 @@ def heat(
     return finish(axes, f"{title}: a heat map by {across[0]} and {down[0]}")
 
 
+def _margins(axes: "Axes", across: tuple[str, Sequence[str]], down: tuple[str, Sequence[str]], left: float) -> None:
+    """Label a grid with plain text, since a report has dozens of grids and real axes double the time of each."""
+    from matplotlib.figure import Figure
+    from matplotlib.transforms import offset_copy
+
+    figure = axes.get_figure()
+    assert isinstance(figure, Figure)
+
+    def write(x: float, y: float, right: float, up: float, text: str, **style: Any) -> None:
+        shifted = offset_copy(axes.transData, figure, right, up, "points")
+        axes.text(x, y, text, transform=shifted, fontsize=8.5, **style)
+
+    axes.set_axis_off()
+    for place, name in _fitting(across[1]):
+        write(place, -0.5, 0, -11, name, ha="center")
+    for place in range(0, len(down[1]), math.ceil(len(down[1]) / 12)):
+        write(-0.5, place, -4, -3, label(down[1][place], 9), ha="right")
+    write(len(across[1]) / 2 - 0.5, -0.5, 0, -24, label(across[0], 34), ha="center", color=GREY)
+    upright = {"ha": "center", "rotation": 90, "rotation_mode": "anchor", "color": GREY}
+    write(-0.5, len(down[1]) / 2 - 0.5, 12 - left, 0, label(down[0], 26), **upright)
+
+
+def _fitting(names: Sequence[str]) -> list[tuple[int, str]]:
+    """The names to write along the bottom, with their places: all of them if they fit, or else every so many."""
+    every = math.ceil(len(names) * (1 + min(8, max(map(len, names)))) / 32)
+    return [(place, label(names[place], max(8, 32 // len(names)))) for place in range(0, len(names), every)]
+
+
 def _whiskers(places: Sequence[float], estimates: Sequence[Estimate], reach: Limits) -> tuple[list[float], list[float]]:
     """The intervals as one broken line: their ends, and where each stands."""
     ends = [end for e in estimates for end in (max(e.low, reach[0]), min(e.high, reach[1]), math.nan)]
@@ -178,10 +202,8 @@ def _whiskers(places: Sequence[float], estimates: Sequence[Estimate], reach: Lim
 
 
 def _steps(axes: "Axes", places: Sequence[float], names: Sequence[str]) -> None:
-    """Name the steps along the bottom: all of them if they fit, or else every so many."""
-    every = math.ceil(len(names) * (1 + min(8, max(map(len, names)))) / 32)
-    room = max(8, 32 // len(names))
-    axes.set_xticks(places[::every], [label(name, room) for name in names[::every]])
+    shown = _fitting(names)
+    axes.set_xticks([places[place] for place, _ in shown], [name for _, name in shown])
     pad = (max(places) - min(places)) * max(0.05, 0.3 / len(places)) or 1.0
     axes.set_xlim(min(places) - pad, max(places) + pad)
 

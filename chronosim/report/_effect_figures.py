@@ -13,7 +13,7 @@ from chronosim.report._page import Block, Figure, Heading, Note, Panel
 from chronosim.report._subject import HEADLINE, Subject, at, capital, word
 from chronosim.runs._study import Arm
 
-MOST_DOTS = 12
+MOST_DOTS = 18
 MOST_STRATEGIES = 6
 
 
@@ -145,12 +145,16 @@ def _by_variant(subject: Subject, arms: Sequence[Arm], metric: Metric) -> list[P
         return max((abs(effect.estimate.value) for effect in effects if effect), default=-1)
 
     kept = {arm.label for arm in sorted(arms, key=largest, reverse=True)[:MOST_DOTS] if largest(arm) >= 0}
-    alone = len({arm.variant.name for arm in arms}) == 1
-    names = {arm.label: arm.setting.label if alone else subject.name(arm, True) for arm in arms if arm.label in kept}
+    variants = list(dict.fromkeys(arm.variant.name for arm in arms))
+    alone = len(variants) == 1
+    arms = sorted((arm for arm in arms if arm.label in kept), key=lambda arm: variants.index(arm.variant.name))
+    names = {arm.label: arm.setting.label if alone else subject.name(arm, True) for arm in arms}
     rows = {
         count: [_dot(subject, name, Key("effect", label, count, metric.name)) for label, name in names.items()]
         for count in subject.players
     }
+    if len(subject.baselines) > 1:  # too many rows to spend any on "same rules"
+        rows = {count: [row for row in panel if row.estimate] for count, panel in rows.items()}
     reach = limits((row.estimate for panel in rows.values() for row in panel), 0)
     return [dots(at(count), panel, reach, _unit(metric), 0) for count, panel in rows.items() if panel]
 

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from chronosim.analysis._measures import Key
 from chronosim.analysis._metric import Metric
-from chronosim.analysis._numbers import amount, change, change_text, digits, places, scale, span
+from chronosim.analysis._numbers import amount, change_text, digits, places, scale, span, unit_of_change
 from chronosim.analysis._verdicts import bound, games_needed, size, worth_noticing
 from chronosim.report._holding import holds
 from chronosim.report._page import Finding
@@ -109,28 +109,57 @@ def about_counts(subject: Subject, name: str) -> list[Claim]:
     each = listed(f"{amount(metric, value.value, decimals)} at {count}" for count, value in values.items())
     state, figures = {
         "conflict": ("equally in conflict", f"Clashes per player (joins, downsizings, paradoxes, demolitions): {each}"),
-        "crowding": ("equally crowded", f"Tiles on Faith, against the space that is free of surcharge: {each}"),
+        "crowding": ("equally crowded", f"Cells covered on Faith, against those free of surcharge: {each}"),
     }[name]
+    aside = _unsurcharged(subject, name, decimals) if name == "crowding" else _contested(subject)
     if not clear:
         (claim,) = _even(
             subject, keys, f"whether the player counts are {state}", f"The player counts are {state}, to within"
         )
-        return [Claim(replace(claim.finding, detail=f"{figures} players. {claim.finding.detail}".strip()))]
+        return [Claim(replace(claim.finding, detail=f"{figures} players. {claim.finding.detail}".strip() + aside))]
     more, less = (key.players, key.other) if gap.value > 0 else (key.other, key.players)
     what = (
         f"{less} players have more room than {more}" if name == "crowding" else f"{more} players clash more than {less}"
     )
-    detail = f"{figures} players. The gap is {change_text(metric, gap.scaled(math.copysign(1, gap.value)))}."
+    width = change_text(metric, gap.scaled(math.copysign(1, gap.value)))
+    detail = f"From {less} to {more} players: {width}. {figures} players.{aside}"
     return [Claim(Finding(f"The player counts are not {state}: {what}.", detail, REAL, holds(subject, key)), key)]
 
 
+def _unsurcharged(subject: Subject, name: str, decimals: int) -> str:
+    """The same figures with no surcharges, if the study has played that."""
+    free = subject.measures.digest.unsurcharged
+    values = [subject.measures.value(free, count, name) for count in subject.players] if free else []
+    shown = [amount(subject.metric(name), value.value, decimals) for value in values if value]
+    return f" With no surcharges: {listed(shown)}." if len(shown) == len(subject.players) else ""
+
+
+def _contested(subject: Subject) -> str:
+    """Clashes can be level while the shared domains aren't, so say where those clearly differ."""
+    measures, metric = subject.measures, subject.metric("contested_share")
+    keys = (Key("counts", subject.main.label, a, metric.name, b) for a, b in permutations(subject.players, 2))
+    clear = [key for key in keys if _significant(subject, key)]
+    if not clear:
+        return ""
+    key = max(clear, key=lambda key: abs(measures.comparisons[key].estimate.value))
+    one, other = (
+        f"{amount(metric, measures.values[key.label, count][metric.name].value, 0)} at {count}"
+        for count in (key.other, key.players)
+    )
+    return f" The share of contested domains clearly differs: {one} and {other} players."
+
+
 def _largest(subject: Subject, keys: Sequence[Key]) -> Key:
-    """The effect to tell of: the largest, or a simpler one nearly as large. Of a study's settings, the first."""
+    """The effect to tell of: the largest, or a simpler one nearly as large.
+
+    It is told from the first setting that shows it, and counts once for each setting where it goes that way.
+    """
     measures = subject.measures
-    first: dict[tuple[str, int, str], Key] = {}
+    first: dict[tuple[str, int, str, bool], Key] = {}
     settings: dict[Key, int] = {}
     for key in keys:
-        shown = first.setdefault((measures.arms[key.label].variant.name, key.players, key.metric), key)
+        rises = measures.comparisons[key].estimate.value > 0
+        shown = first.setdefault((measures.arms[key.label].variant.name, key.players, key.metric, rises), key)
         settings[shown] = settings.get(shown, 0) + 1
     sizes = {key: abs(measures.comparisons[key].estimate.value) * count for key, count in settings.items()}
     near = sorted((key for key in sizes if sizes[key] >= SIMPLER * max(sizes.values())), key=lambda key: -sizes[key])
@@ -149,12 +178,12 @@ def _effect(subject: Subject, key: Key) -> Finding:
     decimals = max(places(metric, effect), digits(metric, effect.value))
     verb = ("rise" if effect.value > 0 else "fall") + ("" if key.metric in ("ecus", "surcharge_cards") else "s")
     unit = " écus" if key.metric == "margin" else ""
+    where = f" ({subject.where([arm])})" if len(subject.baselines) > 1 else ""
     headline = (
         f"{subject.with_(arm, key.players)}, {metric.label} {verb} from {amount(metric, before, decimals)} "
-        f"to {amount(metric, after, decimals)}{unit} at {key.players} players."
+        f"to {amount(metric, after, decimals)}{unit} at {key.players} players{where}."
     )
-    where = f", with {subject.where([arm])}" if len(subject.baselines) > 1 else ""
-    detail = [f"A change of {change_text(metric, effect)}{where}."]
+    detail = [f"A change of {change_text(metric, effect)}."]
     detail += [f"At {listed(counts)} players {what}." for what, counts in _elsewhere(subject, key).items()]
     return Finding(headline, " ".join(detail), REAL, holds(subject, key))
 
@@ -181,9 +210,9 @@ def _quiet(subject: Subject, topics: dict[str, list[Key]]) -> list[Finding]:
     """One finding for the topics with no effect that matters, and one for those that more games must settle."""
     level, unsure = [], {}
     for topic, keys in topics.items():
-        metric, most = _reach(subject, keys)
+        metric, most = reach(subject, keys)
         if most <= worth_noticing(metric):
-            level.append(f"{at_most(metric, most)} on {topic}")
+            level.append(f"{at_most(metric, most)} for {topic}")
         else:
             unsure[topic] = keys
     findings = []
@@ -193,9 +222,8 @@ def _quiet(subject: Subject, topics: dict[str, list[Key]]) -> list[Finding]:
         findings.append(Finding(f"No effect larger than {listed(level, 'or')}.", f"That holds{who} {where}.", NONE))
     if unsure:
         detail = " ".join(f"{capital(topic)}: {_open(subject, keys)}" for topic, keys in unsure.items())
-        findings.append(
-            Finding(f"Too few games to tell whether anything happens to {listed(unsure, 'or')}.", detail, UNSURE)
-        )
+        headline = f"Too few games to tell whether anything happens to {listed(unsure, 'or')}."
+        findings.append(Finding(headline, detail, UNSURE))
     return findings
 
 
@@ -203,7 +231,7 @@ def _even(subject: Subject, keys: Sequence[Key], question: str, level: str) -> l
     """What to say when none of these comparisons stands."""
     if not keys:
         return []
-    metric, most = _reach(subject, keys)
+    metric, most = reach(subject, keys)
     elsewhere = [
         arm
         for arm in subject.in_settings(subject.main)
@@ -220,17 +248,20 @@ def _significant(subject: Subject, key: Key) -> bool:
 
 
 def _open(subject: Subject, keys: Sequence[Key]) -> str:
-    metric, most = _reach(subject, keys)
-    needed = [games for key in keys if (games := games_needed(subject.measures, key))]
+    metric, most = reach(subject, keys)
+    needed = {key: games for key in keys if (games := games_needed(subject.measures, key))}
     if math.isinf(most) or not needed:
-        return "one deal gives no interval; start with 200 games."
+        return "a single deal gives no interval; start with 200 games."
+    worst = max(needed, key=needed.__getitem__)
+    played = subject.measures.digest.games[worst.label, worst.players]
     return (
-        f"up to {at_most(metric, most)} could be hidden; "
-        f"{max(needed):,} games would show {at_most(metric, worth_noticing(metric))}."
+        f"a difference of up to {at_most(metric, most)} is still possible; "
+        f"to detect {at_most(metric, worth_noticing(metric))} takes {needed[worst]:,} games, not {played:,}."
     )
 
 
-def _reach(subject: Subject, keys: Sequence[Key]) -> tuple[Metric, float]:
+def reach(subject: Subject, keys: Sequence[Key]) -> tuple[Metric, float]:
+    """These comparisons' metric, and a size that none of them exceeds."""
     return subject.metric(keys[0].metric), bound(subject.measures.comparisons[key].estimate for key in keys)
 
 
@@ -239,8 +270,8 @@ def at_most(metric: Metric, limit: float) -> str:
     shown = limit * scale(metric)
     decimals = min(3, max(0, 1 - math.floor(math.log10(shown)))) if shown else 0
     text = f"{math.ceil(round(shown * 10**decimals, 6)) / 10**decimals:g}"
-    unit = change(metric, 0).partition(" ")[2]
-    return f"{text} {unit.removesuffix('s') if text == '1' else unit}".rstrip()
+    unit = unit_of_change(metric)
+    return f"{text} {unit.replace('clashes', 'clash').removesuffix('s') if text == '1' else unit}".rstrip()
 
 
 def _from_fair(subject: Subject, key: Key) -> tuple[float, float]:

@@ -10,20 +10,22 @@ from chronosim.report._canvas import drawing
 from chronosim.report._cells import drawn
 from chronosim.report._changes import changes_section, holding_section
 from chronosim.report._charts import Dot, dots, limits
-from chronosim.report._effect_figures import title_of
+from chronosim.report._effect_figures import axis_name, title_of
 from chronosim.report._escape import write_csv
-from chronosim.report._findings import Claim, about_changes, about_counts, about_seats, about_strategies
+from chronosim.report._findings import UNSURE, Claim, about_changes, about_counts, about_seats, about_strategies
 from chronosim.report._page import Alert, Block, Figure, Findings, Heading, Note, Page, Panel, Section
 from chronosim.report._play import play_sections, seats_figure
 from chronosim.report._render import write_page
-from chronosim.report._subject import Subject, listed
+from chronosim.report._subject import Subject, listed, word
 from chronosim.report._summary import summary
-from chronosim.report._terrain import terrain_section
-from chronosim.report._tournament import tournament_section, wins_figure
+from chronosim.report._terrain import about_surcharges, terrain_section
+from chronosim.report._tournament import about_order, tournament_section, wins_figure
 from chronosim.runs._open import Run
 
 MOST_PANELS = 4
-_OWN_FIGURE = re.compile(r"(varied-.*|effect-.*|effects|overview|where-tiles-go.*|crowding|seats|strategies)\.svg")
+_OWN_FIGURE = re.compile(
+    r"(varied-.*|effect-.*|effects|overview|where-tiles-go.*|crowding|seats|strategies|styles)\.svg"
+)
 
 
 def publish(
@@ -36,8 +38,9 @@ def publish(
             stale.unlink()
     _write_tables(subject, folder)
     changes = about_changes(subject)
-    standing = [*about_strategies(subject), *about_seats(subject)]
+    standing = [*about_strategies(subject), *about_order(subject), *about_seats(subject)]
     if _about_terrain(subject):
+        standing = [*about_surcharges(subject), *standing]
         standing += [*about_counts(subject, "crowding"), *about_counts(subject, "conflict")]
     with drawing():
         sections = [
@@ -64,18 +67,20 @@ def _about_terrain(subject: Subject) -> bool:
 
 def _first_screen(subject: Subject, changes: Sequence[Claim], standing: Sequence[Claim]) -> Iterator[Block]:
     keys = [claim.key for claim in changes if claim.key][:MOST_PANELS]
+    yield Findings([claim.finding for claim in changes or standing])
     if keys:
         yield Figure("overview", "", [_before_and_after(subject, key) for key in keys])
     elif not changes:
         yield (wins_figure if len(set(subject.main.strategies)) > 1 else seats_figure)(subject, "overview")
-    if changes:
-        yield Findings([claim.finding for claim in changes])
+    if changes and standing:
         yield Heading(f"Under {subject.scope}")
-    yield Findings([claim.finding for claim in standing])
-    strategies = dict.fromkeys(name for arm in subject.baselines for name in arm.strategies)
+        yield Findings([claim.finding for claim in standing])
+    strategies = dict.fromkeys(name for arm in subject.measures.arms.values() for name in arm.strategies)
+    unsure = any(claim.finding.tag == UNSURE for claim in (*changes, *standing))
+    needed = "Games needed are for each variant and player count, as --games is. " * unsure
     yield Note(
-        f"Ranges in brackets are 95% intervals. The players are programs ({listed(strategies)}), and people may play "
-        "otherwise: take a finding as something to try at the table."
+        f"Ranges in brackets are 95% intervals. {needed}The players are programs ({listed(strategies)}), and people "
+        "may play otherwise: take a finding as something to try at the table."
     )
 
 
@@ -84,7 +89,8 @@ def _before_and_after(subject: Subject, key: Key) -> Panel:
     before, after = (
         drawn(metric, subject.measures.value(each, key.players, key.metric)) for each in (subject.baseline_of(arm), arm)
     )
-    name = subject.with_(arm, key.players).partition(" ")[2] if subject.changes(arm, key.players) else subject.name(arm)
+    changes = subject.changes(arm, key.players)
+    name = ", ".join(f"{axis_name(rule)} {word(value)}" for rule, value in changes.items()) or subject.name(arm)
     rows = [Dot(subject.name(subject.baseline_of(arm)), before, filled=False), Dot(name, after)]
     where = f", {arm.setting.label}" if len(subject.baselines) > 1 else ""
     reach = (0, limits([before, after], 0)[1])

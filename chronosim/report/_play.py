@@ -158,6 +158,8 @@ def _luck(subject: Subject) -> Iterator[Block]:
     )
     yield Table("", ["", *map(at, subject.players)], rows)
     notes = ["The cards' share is a lower bound: it counts only the colours and sets in a player's hands."]
+    if any(cell is BLANK for row in rows for cell in row):
+        notes.append(f"A dash means too few games: it takes {MIN_DEALS} deals at that player count.")
     if subject.main.rules.readings.keep_cards:
         notes.append("Players keep cards under these rules, so their hands are partly their own doing.")
     if len(set(subject.main.strategies)) == 1:

@@ -26,7 +26,7 @@ def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding]
     if subject.compared:
         hidden = len(subject.compared) - MOST_VARIANTS
         more = f" The report has {hidden:,} more." if hidden > 0 else ""
-        lines.append(f"Signed figures are differences, in points for a share; * marks a clear one.{more}")
+        lines.append(f"Signed figures are differences, in percentage points for a share; * marks a clear one.{more}")
     if len(set(subject.main.strategies)) > 1:
         lines += ["", *_table(["games won", *map(at, subject.players)], _wins(subject))]
     lines.append("")
@@ -52,7 +52,9 @@ def _row(subject: Subject, arm: Arm, players: int, effects: bool) -> list[str]:
         else value_cell(subject.metric(name), measures.value(arm, players, name))
         for name in COLUMNS
     ]
-    name = label(subject.name(arm, setting=True), 36)
+    name = label(subject.name(arm), 36)
+    if len(subject.baselines) > 1:
+        name += f" ({label(arm.setting.label, 24)})"
     return [name, str(players), *(cell.text + ("*" if cell.strong else " ") for cell in cells)]
 
 

@@ -3,19 +3,46 @@
 from collections.abc import Iterator, Sequence
 
 from chronosim.analysis._measures import ACROSS_COUNTS, free_cells
+from chronosim.analysis._numbers import amount, change_text, places
 from chronosim.report._boards import LEGEND, boards
 from chronosim.report._cells import CLEAR, by_count, drawn, effect_cell
 from chronosim.report._charts import Line, legend, limits, lines
 from chronosim.report._effect_figures import title_of
-from chronosim.report._findings import about_counts
-from chronosim.report._page import Block, Cell, Figure, Findings, Folded, Heading, Panel, Section, Table, Text
-from chronosim.report._subject import Subject, at, capital
+from chronosim.report._findings import REAL, Claim, about_counts
+from chronosim.report._page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Panel, Section, Table, Text
+from chronosim.report._subject import Subject, at, capital, listed
 from chronosim.rules._setup import ERAS
 from chronosim.runs._study import Arm
 
 
 def terrain_section(subject: Subject) -> Iterator[Section]:
     yield Section("terrain", "Terrain", [*_where(subject), *_cost(subject), *_crowding(subject)])
+
+
+def about_surcharges(subject: Subject) -> list[Claim]:
+    """What the baseline's own surcharges do, where one of several variants in a single setting has none."""
+    measures, free = subject.measures, subject.measures.digest.unsurcharged
+    if free is None or len(subject.compared) < 2 or len(subject.baselines) > 1:
+        return []
+    kept, details = [], []
+    for land in ("forest", "mountain"):
+        metric = subject.metric(f"{land}_share")
+        effects = {key: measures.comparisons[key] for key in subject.keys("effect", [free], [metric.name])}
+        clear = {key: each.estimate for key, each in effects.items() if each.significant and each.estimate.value > 0}
+        if clear:
+            key = max(clear, key=lambda key: clear[key].value)
+            taxed, untaxed = (
+                amount(metric, measures.values[arm.label, key.players][metric.name].value, places(metric, clear[key]))
+                for arm in (subject.main, free)
+            )
+            kept.append(f"off {land} at {listed(each.players for each in clear)} players")
+            details.append(
+                f"tiles on {land} go from {taxed} to {untaxed} at {at(key.players)}, {change_text(metric, clear[key])}"
+            )
+    if not kept:
+        return []
+    headline = f"The surcharges steer tiles {', and '.join(kept)}."
+    return [Claim(Finding(headline, f"Without them, {'; '.join(details)}.", REAL))]
 
 
 def across_counts(subject: Subject, name: str, arms: Sequence[Arm]) -> Panel:
@@ -47,12 +74,15 @@ def _where(subject: Subject) -> Iterator[Block]:
             panels.append(boards(at(count), arm.rules.map.rows, eras))
         return Figure(name, caption, panels, LEGEND)
 
+    idle = max(float(use[subject.main.label, count][-1].max()) for count in subject.players) < most / 10
     yield Heading("Where tiles go")
     yield figure(
         "where-tiles-go",
         subject.main,
         f"Under {subject.scope}: the tiles built or upgraded on Might and Faith, without their echoes, and the "
-        f"buildings populated or renovated on Reason. The largest square is {most:.2f} times a game.",
+        f"buildings populated or renovated on Reason. The largest square is {most:.2f} times a game."
+        + " Reason looks empty because these players seldom act there."
+        * idle,
     )
     for arm in others:
         summary = "The same with no surcharges" if free else f"The same in {subject.name(arm)}"
@@ -93,7 +123,8 @@ def _crowding(subject: Subject) -> Iterator[Block]:
             "crowding",
             "A level line would mean that the player counts are alike. "
             + " ".join(
-                f"{title_of(subject.metric(name))}: {subject.metric(name).definition}" for name in ACROSS_COUNTS
+                f"{title_of(metric)}: {metric.definition[0].lower()}{metric.definition[1:]}"
+                for metric in map(subject.metric, ACROSS_COUNTS)
             ),
             [across_counts(subject, name, arms) for name in ACROSS_COUNTS],
             legend([capital(subject.base_name), "No surcharges"][: len(arms)]),
@@ -105,7 +136,10 @@ def _crowding(subject: Subject) -> Iterator[Block]:
         "crowding": "Crowding: covered to free",
         "contested_share": "Contested domains",
         "conflict": "Conflict: clashes per player",
-        **{name: f"\N{EN DASH} {name}" for name in ("joins", "downsizings", "paradoxes", "demolitions")},
+        **{
+            name: f"\N{EN DASH}\N{NO-BREAK SPACE}{name}"
+            for name in ("joins", "downsizings", "paradoxes", "demolitions")
+        },
         "taken": "Income that a player takes from rivals",
     }
     table = by_count(subject, "", rows)

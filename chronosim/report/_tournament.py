@@ -1,16 +1,27 @@
 """The section on strategies that share a table: who wins, who beats whom, their ratings, and how each plays."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
+from chronosim.analysis._measures import Key
 from chronosim.analysis._metrics import STYLE
-from chronosim.analysis._numbers import number, span
+from chronosim.analysis._numbers import number, span, value_text
 from chronosim.analysis._ratings import anchor_of
-from chronosim.report._cells import BLANK, CLEAR, fair_cell, value_cell
-from chronosim.report._findings import about_strategies
-from chronosim.report._page import Block, Cell, Figure, Findings, Folded, Heading, Section, Table
+from chronosim.report._cells import BLANK, CLEAR, drawn, fair_cell, value_cell
+from chronosim.report._charts import Dot, dots, limits
+from chronosim.report._effect_figures import title_of
+from chronosim.report._findings import REAL, Claim, about_strategies
+from chronosim.report._page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Section, Table
 from chronosim.report._play import FAIR_LINE, wins_panels
-from chronosim.report._subject import Subject, at, capital
+from chronosim.report._subject import Subject, at, capital, listed
 from chronosim.runs._study import Arm
+
+MOST_DRAWN = 12
+TRAITS = (
+    *("income_might", "income_faith", "income_reason", "taken"),
+    *("tiles_might", "tiles_faith", "populates", "renovates"),
+    *("joins", "downsizings", "paradoxes", "demolitions"),
+)
 
 
 def tournament_section(subject: Subject) -> Iterator[Section]:
@@ -28,6 +39,25 @@ def tournament_section(subject: Subject) -> Iterator[Section]:
             )
     if blocks:
         yield Section("strategies", "Strategies", blocks)
+
+
+def about_order(subject: Subject) -> list[Claim]:
+    """Which strategies clearly beat the next one down, head to head."""
+    measures, main, players = subject.measures, subject.main, subject.focus
+    names = ranked(subject, main)
+    steps = {pair: Key("fair", main.label, players, f"ahead[{pair[0]} > {pair[1]}]") for pair in pairwise(names)}
+    found = {pair: measures.comparisons.get(key) for pair, key in steps.items()}
+    clear = [pair for pair, each in found.items() if each and each.significant and each.estimate.value > 0]
+    if len(names) < 3 or not clear:
+        return []
+    values = measures.values[main.label, players]
+    rates = {pair: value_text(subject.metric(steps[pair].metric), values[steps[pair].metric]) for pair in clear}
+    detail = "; ".join(f"{one} finishes ahead of {other} in {rate}" for (one, other), rate in rates.items())
+    if len(clear) == len(steps):
+        headline = f"At {at(players)} the strategies form a ladder: {', then '.join(names)}."
+    else:
+        headline = f"At {at(players)}, {listed(f'{one} beats {other}' for one, other in clear)}."
+    return [Claim(Finding(headline, f"Of the games where they meet, {detail}.", REAL))]
 
 
 def wins_figure(subject: Subject, name: str) -> Figure:
@@ -66,8 +96,20 @@ def _tables(subject: Subject, arm: Arm) -> Iterator[Block]:
     in_order = sorted(counts, key=lambda count: count != subject.focus)
     for title, table in (("Head to head", _head_to_head), ("How each strategy plays", _styles)):
         yield Heading(title)
+        if table is _styles and arm is subject.main:
+            yield _traits(subject, names[:MOST_DRAWN], in_order[0])
         yield table(subject, arm, names, in_order[0])
         yield from (Folded(f"The same at {at(count)}", [table(subject, arm, names, count)]) for count in in_order[1:])
+
+
+def _traits(subject: Subject, names: list[str], players: int) -> Figure:
+    panels = []
+    for metric in map(subject.metric, TRAITS):
+        values = (subject.measures.value(subject.main, players, f"{metric.name}[{name}]") for name in names)
+        rows = [Dot(name, drawn(metric, value)) for name, value in zip(names, values, strict=True)]
+        reach = (0, limits((row.estimate for row in rows), 0)[1])
+        panels.append(dots(title_of(metric), rows, reach, f"{metric.unit or 'times'} a game", bars=True))
+    return Figure("styles", f"Where each strategy earns, builds and strikes, at {at(players)}.", panels)
 
 
 def _rating(subject: Subject, arm: Arm, players: int, strategy: str) -> Cell:

@@ -68,7 +68,9 @@ def test_the_anchor_is_never_the_random_player():
 def explain(rng, cards_weight, skill, deals=150):
     luck, cards = Luck(3, 3), rng.integers(0, 2, (deals, 3, 4)) * 2
     seated = np.array([rng.permutation(3) for _ in range(deals)])
-    luck.add(np.arange(deals), seated, cards, cards_weight * cards[:, :, 0] + skill * seated + rng.normal(size=(deals, 3)))
+    luck.add(
+        np.arange(deals), seated, cards, cards_weight * cards[:, :, 0] + skill * seated + rng.normal(size=(deals, 3))
+    )
     return luck.estimates()
 
 

@@ -1,0 +1,47 @@
+"""Making a report as users do, and reading it back."""
+
+import xml.etree.ElementTree as ET
+
+import polars as pl
+
+from tests.runs.helpers import invoke, run
+
+PHONE = {"width": 360, "height": 740}
+
+
+def reported(home, text, *flags):
+    """Play a study, by `random` unless it says otherwise, and report on it. Gives the run's folder."""
+    players = "" if "strategies" in text or "tables" in text else 'strategies = ["random"]\n'
+    (home / "study.toml").write_text(players + text, encoding="utf-8")
+    run(home / "run", home / "study.toml", *flags)
+    (home / "summary.txt").write_text(invoke("report", home / "run").stdout, encoding="utf-8")
+    return home / "run"
+
+
+def summary(folder):
+    return (folder.parent / "summary.txt").read_text(encoding="utf-8")
+
+
+def markdown(report):
+    return (report / "report.md").read_text(encoding="utf-8")
+
+
+def table(report, name):
+    return pl.read_csv(report / f"{name}.csv", infer_schema_length=None)
+
+
+def row(report, name, **equal):
+    return table(report, name).filter(**equal).row(named=True, by_predicate=pl.lit(True))
+
+
+def words_in(svg):
+    return [element.text for element in ET.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def show(page, report):
+    """Open a report with nothing folded, and check that every picture loads and that the page fits a phone."""
+    page.goto((report / "index.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("[...document.images].every(each => each.naturalWidth > 0 && each.alt)")
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

@@ -1,0 +1,95 @@
+"""`chronosim compare`."""
+
+import json
+
+import polars as pl
+import pytest
+from scipy import stats
+
+from chronosim import open_run
+from chronosim.runs import _open
+from tests.report.reports import markdown, row, show, table
+from tests.runs.helpers import invoke, run
+
+PLUGIN = """
+import chronosim
+
+class Mine(chronosim.Strategy):
+    name = "mine"
+
+    def choose(self, view):
+        return view.rng.choice([action for action in view.legal_actions() if action.verb not in {avoided}])
+"""
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """`after` has a plugin that no longer pays to travel or exchange. The others differ from `before` as named."""
+    home = tmp_path_factory.mktemp("compare")
+    for name, avoided in {"before": (), "after": ("travel", "exchange")}.items():
+        (home / f"{name}.py").write_text(PLUGIN.format(avoided=avoided), encoding="utf-8")
+    runs = {
+        "before": ("before", "--games", 40, "--vary", "cost.travel=0"),
+        "after": ("after", "--games", 40, "--vary", "cost.travel=0"),
+        "reseeded": ("before", "--games", 40, "--seed", 2),
+        "shorter": ("before", "--games", 25, "--players", "2,3"),
+        "crowd": ("before", "--games", 1, "--players", 5),
+    }
+    for name, (plugin, *flags) in runs.items():
+        run(home / name, "--plugin", home / f"{plugin}.py", "--strategy", "mine", "--players", 2, *flags)
+    return home
+
+
+def ecus(folder):
+    results = open_run(folder).results.filter(variant="baseline", players=2)
+    return results.group_by("deal").agg(pl.mean("ecus")).sort("deal").collect()["ecus"].to_numpy()
+
+
+def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
+    monkeypatch.setattr(_open, "BATCH_GAMES", 14)
+    assert "In “after”, final écus rise" in invoke("compare", home / "before", home / "after").stdout
+    report = home / "after" / "compared-with-before"
+    effect = row(report, "effects", variant="after: baseline", metric="ecus")
+    paired = stats.ttest_rel(ecus(home / "after"), ecus(home / "before")).confidence_interval()
+    assert (effect["low"], effect["high"]) == pytest.approx(tuple(paired), abs=0.03)
+    assert effect["significant"]
+    assert set(table(report, "effects")["variant"]) == {"after: baseline", "after: cost.travel=0"}
+    show(page, report)
+    assert "paired on the 40 deals that they share" in page.locator(".subtitle").inner_text()
+    assert "What differs in the second run: the plugins' code." in page.locator("#played").inner_text()
+
+
+def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
+    invoke("compare", home / "before", home / "reseeded", "--out", tmp_path)
+    effect = row(tmp_path, "effects", metric="ecus")
+    apart = stats.ttest_ind(ecus(home / "reseeded"), ecus(home / "before"), equal_var=False).confidence_interval()
+    assert (effect["low"], effect["high"]) == pytest.approx(tuple(apart), abs=0.03 * (apart.high - apart.low))
+    assert "unpaired, since their seeds differ" in markdown(tmp_path)
+
+
+def test_runs_are_paired_where_they_overlap_and_the_rest_is_named(home, tmp_path):
+    output = invoke("compare", home / "before", home / "shorter", "--out", tmp_path).stdout
+    assert "only “before” played them: “cost.travel=0”." in output
+    assert "only “shorter” played them: 3 players." in output
+    assert "paired on the 25 deals" in markdown(tmp_path)
+    expected = ecus(home / "shorter").mean() - ecus(home / "before").mean()
+    assert row(tmp_path, "effects", metric="ecus")["difference"] == pytest.approx(expected, abs=1e-6)
+    assert not table(tmp_path, "effects")["significant"].any()
+
+
+def test_a_run_does_not_differ_from_itself(home, tmp_path):
+    assert "they played the same games" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path).stdout
+    assert set(table(tmp_path, "effects")["difference"]) == {0}
+
+
+def test_what_cannot_be_compared_is_refused(home, tmp_path):
+    assert "no player count in common" in invoke("compare", home / "before", home / "crowd", code=2).stderr
+    assert "no such folder" in invoke("compare", home / "before", tmp_path / "missing", code=2).stderr
+    own = invoke("compare", home / "before", home / "after", "--out", home / "after" / "report", code=2)
+    assert "own report" in own.stderr
+    (tmp_path / "file").touch()
+    under_a_file = invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "file" / "report", code=2)
+    assert "cannot write" in under_a_file.stderr
+    manifest = json.loads((home / "before" / "run.json").read_text(encoding="utf-8"))
+    (tmp_path / "run.json").write_text(json.dumps(manifest | {"parts": []}), encoding="utf-8")
+    assert "is unfinished" in invoke("compare", tmp_path, home / "after", code=2).stderr

@@ -1,0 +1,154 @@
+"""Reports of studies of every shape: one game, 100 variants, several settings, a tournament, an unfinished run."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+
+import polars as pl
+import pytest
+
+from chronosim import open_run
+from chronosim.rules._data import differences, to_data
+from chronosim.runs._plan import Plan
+from chronosim.runs._study_load import load_study
+from chronosim.runs._tables import TABLES
+from tests.report.reports import markdown, reported, row, show, summary, table, words_in
+from tests.runs.helpers import invoke, offered_command, run
+
+PLUGIN = '''
+import chronosim
+
+class Idle(chronosim.Strategy):
+    """Ends each turn at once, and so keeps the écus that `random` squanders."""
+    name = "idle"
+
+    def choose(self, view):
+        actions = view.legal_actions()
+        return actions[0] if actions[0].verb in ("choose", "shrink") else "end"
+'''
+
+
+def test_one_game_of_one_variant_claims_nothing(page, tmp_path):
+    report = reported(tmp_path, "players = 2\ngames = 1") / "report"
+    show(page, report)
+    assert page.locator("#findings .tag").all_inner_texts() == ["too few games"]
+    assert table(report, "effects").is_empty()
+    assert not re.search(r"\b(nan|inf|None)\b", markdown(report))
+
+
+def test_100_variants_of_two_keys_stay_readable(page, tmp_path):
+    text = f'players = 2\ngames = 4\n[vary]\n"cost.travel" = {list(range(10))}\n"bonus.might" = {list(range(10))}'
+    folder = reported(tmp_path, text)
+    show(page, folder / "report")
+    assert table(folder / "report", "effects")["variant"].n_unique() == 100
+    assert page.locator("#findings li").count() <= 10
+    assert max(each.locator("tbody tr").count() for each in page.locator("#changes table").all()) <= 25
+    assert "heat map" in page.locator("#changes img").first.get_attribute("alt")
+    assert len(summary(folder).splitlines()) < 35
+    assert (folder / "report" / "index.html").stat().st_size < 600_000
+
+
+def test_one_varied_key_makes_a_curve_and_named_variants_each_get_a_verdict(page, tmp_path):
+    text = """players = 2
+        games = 40
+        vary = { "bonus.might" = [6, 0, 3] }
+        variant = [{ name = "rich", set.start_ecus = 60 }, { name = "only at five", set."surcharge.forest.5p" = 3 }]"""
+    report = reported(tmp_path, text) / "report"
+    assert "bonus.might" in words_in(report / "figures" / "varied-ecus.svg")
+    assert "only at five: same rules" in words_in(report / "figures" / "effect-ecus.svg")
+    show(page, report)
+    rich, unchanged = page.locator("#changes .findings strong").all_inner_texts()
+    assert rich.startswith("“rich” moves final écus")
+    assert unchanged == "“only at five” changes no rule at these player counts."
+
+
+def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
+    text = """players = 2
+        games = 30
+        plugins = ["idle.py"]
+        maps = ["valley", "lakes"]
+        tables = [["random"], ["idle"], ["random", "idle"]]
+        variant = [{ name = "rich", set.start_ecus = 90 }]"""
+    (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
+    report = reported(tmp_path, text) / "report"
+    show(page, report)
+    assert "Holds in all 6 settings." in page.locator("#findings li", has_text="final écus rise").inner_text()
+    assert page.locator("#holds table").first.locator("tbody tr").count() >= 4
+    assert row(report, "effects", variant="rich @ lakes, idle", metric="ecus")["difference"] == 86
+
+
+def test_a_tournament_has_win_rates_ratings_head_to_head_and_styles(page, tmp_path):
+    (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
+    text = 'players = [2, 3]\ngames = 120\nplugins = ["idle.py"]\nstrategies = ["random", "idle", "greedy"]'
+    folder = reported(tmp_path, text)
+    report, results = folder / "report", open_run(folder).results.filter(players=2).collect()
+    for name, wins in results.group_by("strategy").agg(pl.mean("win")).rows():
+        assert row(report, "metrics", players=2, metric=f"win[{name}]")["value"] == pytest.approx(wins)
+    rating = row(report, "metrics", players=3, metric="rating[idle]")
+    assert rating["value"] < rating["high"] < 0
+    assert row(report, "metrics", players=3, metric="tiles_might[idle]")["value"] == 0
+    assert row(report, "metrics", players=2, metric="explained_by_skill")["low"] > 0.3
+    assert {"Income from Reason", "Paradoxes", "Populates", "idle"} <= set(words_in(report / "figures" / "styles.svg"))
+    show(page, report)
+    assert page.locator("#strategies h3").all_inner_texts() == ["Ratings", "Head to head", "How each strategy plays"]
+    findings = page.locator("#findings").inner_text()
+    assert re.search(r"greedy wins [\d.]+% of its games", findings)
+    assert "greedy finishes ahead of" in findings
+
+
+def cut_short(folder, last):
+    """Leave a run as if it had been stopped after this game."""
+    manifest = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+    tables = {name: getattr(open_run(folder), name).filter(pl.col("game") <= last).collect() for name in TABLES}
+    part = {"first": 0, "last": last, "sha256": {}}
+    for name, rows in tables.items():
+        path = folder / name / f"{0:09}-{last:09}.parquet"
+        rows.write_parquet(path)
+        part["sha256"][name] = hashlib.sha256(path.read_bytes()).hexdigest()
+    (folder / "run.json").write_text(json.dumps(manifest | {"parts": [part]}), encoding="utf-8")
+
+
+@pytest.fixture
+def finished(tmp_path):
+    """Three variants, so three games to a deal, and the deals at 2 and 3 players take turns."""
+    run(tmp_path / "run", "--players", "2,3", "--games", 10, "--strategy", "random", "--vary", "cost.travel=0,2")
+    return tmp_path / "run"
+
+
+@pytest.mark.parametrize(("last", "games"), [(34, {2: 6, 3: 5}), (4, {2: 1})])
+def test_an_unfinished_run_says_so_and_uses_only_whole_deals(page, finished, last, games):
+    cut_short(finished, last)
+    alert = f"This run is unfinished. The report uses {3 * sum(games.values())} of its 60 games"
+    assert alert in invoke("report", finished).stdout
+    ecus = table(finished / "report", "metrics").filter(metric="ecus")
+    assert set(ecus.select("players", "games").rows()) == set(games.items())
+    whole = open_run(finished).results.filter(pl.col("deal") < games[2], players=2, variant="baseline").collect()
+    assert ecus.filter(players=2, variant="baseline")["value"].item() == pytest.approx(whole["ecus"].mean())
+    show(page, finished / "report")
+    assert alert in page.locator(".alert").inner_text()
+
+
+def test_a_run_without_a_whole_deal_offers_to_go_on(finished):
+    cut_short(finished, 1)
+    assert "--resume" in offered_command(invoke("report", finished, code=2).stderr)
+
+
+def test_a_damaged_part_is_named_and_not_reported_on(finished):
+    part = next((finished / "turns").iterdir())
+    part.write_bytes(part.read_bytes()[:-9])
+    assert part.name in invoke("report", finished, code=3).stderr
+    assert not (finished / "report").exists()
+
+
+def test_the_ladder_gives_every_pairing_400_games():
+    study = load_study("ladder")
+    plan = Plan.of(study)
+    pairings = Counter(frozenset(match.seats) for match in plan.matches(range(plan.size(study.games))))
+    assert list(pairings.values()) == [400] * 6
+
+
+def test_the_readings_study_turns_each_reading_once():
+    study = load_study("readings")
+    turned = [key for variant in study.variants[1:] for key in differences(study.rules, variant.rules)]
+    assert sorted(turned) == sorted(key for key in to_data(study.rules) if key.startswith("readings."))

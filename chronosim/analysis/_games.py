@@ -139,16 +139,32 @@ class Games:
     def rows(self, *verbs: str) -> Array:
         """The rows of the actions with any of these verbs."""
         if ("rows", *verbs) not in self._kept:
-            wanted = np.array([*(verb in verbs for verb in VERBS), False])
-            self._kept["rows", *verbs] = np.flatnonzero(wanted[self.action("verb")])
+            wanted = np.any([self.action("verb") == VERBS.index(verb) for verb in verbs], axis=0)
+            self._kept["rows", *verbs] = np.flatnonzero(wanted)
         return self._kept["rows", *verbs]
 
     def done(self, *verbs: str, **equal: str | bool) -> Array:
         """How many actions each seat took with any of these verbs, and with these values in other columns."""
-        rows = self.rows(*verbs)
-        for column, value in equal.items():
-            rows = rows[self.action(column)[rows] == (_NAMES[column].index(value) if isinstance(value, str) else value)]
-        return self._by_seat(rows, None)
+        slots = self._among(verbs, "slot")
+        if equal:
+            wanted = {
+                key: _NAMES[key].index(value) if isinstance(value, str) else value for key, value in equal.items()
+            }
+            slots = slots[np.all([self._among(verbs, key) == value for key, value in wanted.items()], axis=0)]
+        return self._by_seat(slots, None)
+
+    def _among(self, verbs: tuple[str, ...], column: str) -> Array:
+        """A column of just the actions with these verbs. Dozens of metrics count the same few rows."""
+        key = ("among", column, *verbs)
+        if key not in self._kept:
+            self._kept[key] = (self._slots if column == "slot" else self.action(column))[self.rows(*verbs)]
+        return self._kept[key]
+
+    @cached_property
+    def _slots(self) -> Array:
+        """Each action's game and seat, as one number."""
+        slots: Array = self.action_games * self.players + self.action("seat")
+        return slots
 
     def tiles(self, **equal: str | bool) -> Array:
         """How many tiles each seat built or upgraded."""
@@ -159,7 +175,7 @@ class Games:
         if ("caused", column) not in self._kept:
             values = self.action(column)
             rows = np.flatnonzero(values)
-            self._kept["caused", column] = self._by_seat(self._causes[rows], values[rows])
+            self._kept["caused", column] = self._by_seat(self._slots[self._causes[rows]], values[rows])
         return self._kept["caused", column]
 
     @cached_property
@@ -169,8 +185,7 @@ class Games:
         rows[self.rows("choose", "shrink")] = 0
         return np.maximum.accumulate(rows)
 
-    def _by_seat(self, rows: Array, weights: Array | None) -> Array:
-        slots = self.action_games[rows] * self.players + self.action("seat")[rows]
+    def _by_seat(self, slots: Array, weights: Array | None) -> Array:
         sums = np.bincount(slots, weights, minlength=self.count * self.players)
         return sums.astype(np.int64).reshape(self.count, self.players)
 

@@ -17,6 +17,8 @@ from chronosim.runs._study import Arm
 
 MOST_ROWS = 24
 MOST_EXPLORATORY = 12
+MOST_NAMED = 3
+EXPLORATORY = "exploratory"
 CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
 POINTS = "A difference between shares is in percentage points."
 
@@ -76,6 +78,8 @@ def _verdict(subject: Subject, arm: Arm) -> Finding:
             for metric, key in zip(metrics, largest, strict=True)
         )
         return Finding(f"{name} moves {listed(each.label for each in metrics)}.", f"The largest: {detail}.", REAL)
+    for finding in _others(subject, [arm], f"{name} moves no primary metric clearly, but others"):
+        return finding
     bounds = {topic: reach(subject, keys) for topic, keys in tested.items()}
     if all(most <= worth_noticing(metric) for metric, most in bounds.values()):
         return Finding(f"{name} has no sizeable effect on any primary metric.", "", NONE)
@@ -165,18 +169,46 @@ def _table(subject: Subject, arms: Sequence[Arm], players: int, names: list[str]
     return Table(caption, ["Variant", *map(title_of, metrics)], rows)
 
 
-def _exploratory(subject: Subject) -> Iterator[Block]:
-    measures = subject.measures
+def about_others(subject: Subject) -> list[Claim]:
+    """For a study where no primary metric moves: the exploratory ones that do."""
+    return [
+        Claim(finding)
+        for finding in _others(subject, subject.compared, "No primary metric clearly moves, but others do")
+    ]
+
+
+def _others(subject: Subject, arms: Sequence[Arm], opening: str) -> Iterator[Finding]:
+    keys = _moved_besides(subject, arms)[:MOST_NAMED]
+    metrics = [subject.metric(key.metric) for key in keys]
+    detail = "; ".join(
+        f"{metric.label} {change_text(metric, subject.measures.comparisons[key].estimate)} at {at(key.players)}"
+        + f" with {quoted(subject.name(subject.measures.arms[key.label], True))}" * (len(arms) > 1)
+        for metric, key in zip(metrics, keys, strict=True)
+    )
+    if keys:
+        headline = f"{opening}, such as {listed(metric.label for metric in metrics)}."
+        yield Finding(headline, f"{capital(detail)}.", EXPLORATORY)
+
+
+def _moved_besides(subject: Subject, arms: Sequence[Arm]) -> list[Key]:
+    """The largest clear effect of these arms on each exploratory metric, the largest first."""
+    measures, labels = subject.measures, {arm.label for arm in arms}
     largest: dict[str, tuple[float, Key]] = {}
     final = f"ecus_round_{subject.main.rules.rounds}"  # the same as final écus
     for key, comparison in measures.comparisons.items():
-        if key.kind == "effect" and comparison.significant and not comparison.primary and key.metric != final:
+        wanted = key.kind == "effect" and key.label in labels and key.metric != final
+        if wanted and comparison.significant and not comparison.primary:
             family = key.metric.rstrip("0123456789")  # one row for all the rounds, or all the seats
             largest[family] = max(largest.get(family, (0.0, key)), (size(measures, key), key))
-    if not largest:
+    return [key for _, key in sorted(largest.values(), reverse=True)]
+
+
+def _exploratory(subject: Subject) -> Iterator[Block]:
+    measures, keys = subject.measures, _moved_besides(subject, subject.compared)
+    if not keys:
         return
     rows: list[list[str | Cell]] = []
-    for _, key in sorted(largest.values(), reverse=True)[:MOST_EXPLORATORY]:
+    for key in keys[:MOST_EXPLORATORY]:
         arm, metric = measures.arms[key.label], subject.metric(key.metric)
         sides = (
             value_cell(metric, measures.values[label, key.players][key.metric]) for label in (arm.baseline, arm.label)

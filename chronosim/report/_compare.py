@@ -16,6 +16,7 @@ from chronosim.report._subject import Subject, listed, quoted
 from chronosim.rules._data import describe_differences
 from chronosim.rules._errors import InputError
 from chronosim.runs._commands import resume_command
+from chronosim.runs._manifest import read_manifest
 from chronosim.runs._open import Run, open_run
 from chronosim.runs._study import Arm, Setting, Variant
 
@@ -113,6 +114,11 @@ def _differences(runs: tuple[Run, Run], match: tuple[Arm, Arm]) -> str:
         "chronosim's version": [run._version for run in runs],
     }
     found += [what for what, (one, other) in sides.items() if one != other]
+    first, second = (read_manifest(run._folder).fingerprint for run in runs)
+    for name in first:
+        changed = any(one != other for one, other in zip(first[name], second.get(name, []), strict=False))
+        if changed and name.startswith(("the engine", "the strategy", "the module")):
+            found.append(f"the code of {name}")
     return f"What differs in the second run: {'; '.join(found) or 'nothing that the runs record'}."
 
 

@@ -10,7 +10,7 @@ from chronosim.analysis._verdicts import worth_noticing
 from chronosim.report._cells import drawn
 from chronosim.report._charts import Dot, Line, Square, dots, heat, limits, lines
 from chronosim.report._page import Block, Figure, Heading, Note, Panel
-from chronosim.report._subject import HEADLINE, Subject, at, capital, word
+from chronosim.report._subject import HEADLINE, Subject, at, capital, quoted, word
 from chronosim.runs._study import Arm
 
 MOST_DOTS = 18
@@ -44,7 +44,7 @@ def effect_figures(subject: Subject) -> list[Block]:
         key += "A filled dot is one that chance can't explain."
         if len(rest) == 1:
             panels = [_by_count(subject, rest[0], metric) for metric in metrics]
-            return [*blocks, Figure("effects", f"{capital(subject.name(rest[0]))}. {key}", panels)]
+            return [*blocks, Figure("effects", f"{quoted(subject.name(rest[0]))}. {key}", panels)]
         most = f" Each figure shows the {MOST_DOTS} variants that move it most." if len(rest) > MOST_DOTS else ""
         blocks.append(Note(key + most))
         for place, metric in enumerate(metrics):

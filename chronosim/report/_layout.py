@@ -8,7 +8,7 @@ from chronosim.analysis._measures import Key
 from chronosim.report._about import games_section, reading_section
 from chronosim.report._canvas import drawing
 from chronosim.report._cells import drawn
-from chronosim.report._changes import changes_section, holding_section
+from chronosim.report._changes import about_others, changes_section, holding_section
 from chronosim.report._charts import Dot, dots, limits
 from chronosim.report._effect_figures import axis_name, title_of
 from chronosim.report._escape import write_csv
@@ -38,6 +38,8 @@ def publish(
             stale.unlink()
     _write_tables(subject, folder)
     changes = about_changes(subject)
+    if not any(claim.key for claim in changes):
+        changes = [*about_others(subject), *changes]
     standing = [*about_strategies(subject), *about_order(subject), *about_seats(subject)]
     if _about_terrain(subject):
         standing = [*about_surcharges(subject), *standing]

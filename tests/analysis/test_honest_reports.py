@@ -14,6 +14,7 @@ from chronosim.analysis._games import Games
 from chronosim.analysis._intervals import Tally
 from chronosim.analysis._measures import Measures
 from chronosim.analysis._metrics import DealSums, deal_sums, metrics_for
+from chronosim.report._changes import about_others
 from chronosim.report._findings import NONE, REAL, UNSURE, about_changes
 from chronosim.report._holding import holds
 from chronosim.report._subject import Subject
@@ -38,8 +39,8 @@ def study_of(folder, text='[vary]\n"cost.travel" = [0, 2, 3]'):
     return load_study(folder / "study.toml")
 
 
-def report(study, pool, rng, deals, diverging=1.0, ecus=None):
-    """Each variant plays another game on a share of the deals. `ecus` is what a player gains in some of them."""
+def report(study, pool, rng, deals, diverging=1.0, gains=None, metric="ecus"):
+    """Each variant plays another game on a share of the deals. `gains` add to a player's `metric`, by variant."""
     digest, base, sums = Digest(study.arms, [PLAYERS], study.varied), rng.integers(POOL, size=deals), {}
     for arm in study.arms:
         other = rng.random(deals) < diverging * (arm.label != arm.baseline)
@@ -47,7 +48,7 @@ def report(study, pool, rng, deals, diverging=1.0, ecus=None):
         own = sums[arm.label] = DealSums(
             np.arange(deals), np.ones(deals), pool.numerators[rows], pool.denominators[rows]
         )
-        own.numerators[:, PLACE["ecus"]] += PLAYERS * (ecus or {}).get(arm.label, 0)
+        own.numerators[:, PLACE[metric]] += PLAYERS * (gains or {}).get(arm.label, 0)
         digest.games[arm.label, PLAYERS] = deals
         digest.levels[arm.label, PLAYERS].add([own.numerators], [own.denominators])
     digest.pair(PLAYERS, sums)
@@ -80,11 +81,19 @@ def test_variants_that_do_not_differ_seldom_yield_a_claim(pool, tmp_path, deals,
 
 
 def test_a_planted_effect_is_found_and_named(pool, tmp_path):
-    subject = report(study_of(tmp_path), pool, np.random.default_rng(3), 400, ecus={"cost.travel=2": -3})
+    subject = report(study_of(tmp_path), pool, np.random.default_rng(3), 400, gains={"cost.travel=2": -3})
     (found,) = findings(subject, REAL)
     assert found.headline.startswith("With cost.travel = 2, final écus fall from")
     effect = subject.measures.effect(subject.measures.arms["cost.travel=2"], PLAYERS, "ecus").estimate
     assert effect.low < -3 < effect.high < 0
+
+
+def test_an_effect_on_another_metric_is_told_as_exploratory(pool, tmp_path):
+    subject = report(study_of(tmp_path), pool, np.random.default_rng(3), 400, 0, {"cost.travel=2": 2}, "travels")
+    (claim,) = about_others(subject)
+    assert not findings(subject, REAL)
+    assert claim.finding.tag == "exploratory"
+    assert re.fullmatch(r"Travels per player \+2\.0+ \(.*\) at 3 players with “cost.travel=2”\.", claim.finding.detail)
 
 
 def test_no_effect_is_told_from_too_few_games(pool, tmp_path):
@@ -100,7 +109,7 @@ def test_the_games_that_a_report_asks_for_show_the_effect_four_times_in_five(poo
     for _ in range(110):
         advice = " ".join(finding.detail for finding in findings(report(study, pool, rng, 30), UNSURE))
         if games := re.search(r"Final écus: [^;]*; to detect 1 écu takes ([\d,]+) games, not 30\.", advice):
-            subject = report(study, pool, rng, int(games[1].replace(",", "")), ecus={"cost.travel=0": 1})
+            subject = report(study, pool, rng, int(games[1].replace(",", "")), gains={"cost.travel=0": 1})
             shown.append(any("final écus rise" in finding.headline for finding in findings(subject, REAL)))
     assert len(shown) >= 80
     assert np.mean(shown) >= 0.7
@@ -110,11 +119,11 @@ def test_a_finding_says_where_it_does_not_hold(pool, tmp_path):
     text = 'maps = ["valley", "highlands", "lakes"]\ntables = [["greedy"], ["random"]]\n[vary]\n"cost.travel" = [0]'
     study, rng = study_of(tmp_path, text), np.random.default_rng(6)
     gains = {arm.label: 4 for arm in study.arms if arm.label != arm.baseline}
-    (found,) = findings(report(study, pool, rng, 1000, ecus=gains), REAL)
+    (found,) = findings(report(study, pool, rng, 1000, gains=gains), REAL)
     assert found.holds == "Holds in all 6 settings."
 
     gains |= {"cost.travel=0 @ lakes, greedy": 0, "cost.travel=0 @ highlands, random": -4}
-    subject = report(study, pool, rng, 1000, ecus=gains)
+    subject = report(study, pool, rng, 1000, gains=gains)
     assert holds(subject, about_changes(subject)[0].key) == (
         "Holds in 4 of 6 settings. It is reversed with random on highlands. It is small or absent with greedy on lakes."
     )
@@ -123,6 +132,6 @@ def test_a_finding_says_where_it_does_not_hold(pool, tmp_path):
 def test_a_finding_is_told_from_the_side_that_most_settings_take(pool, tmp_path):
     study = study_of(tmp_path, 'maps = ["valley", "highlands", "lakes"]\n[vary]\n"cost.travel" = [0]')
     gains = dict(zip((arm.label for arm in study.arms if arm.label != arm.baseline), (-4, 4, 4), strict=True))
-    (found,) = findings(report(study, pool, np.random.default_rng(7), 1000, ecus=gains), REAL)
+    (found,) = findings(report(study, pool, np.random.default_rng(7), 1000, gains=gains), REAL)
     assert "final écus rise" in found.headline
     assert found.holds == "Holds in 2 of 3 settings. It is reversed with greedy on valley."

@@ -1,6 +1,7 @@
 """`chronosim compare`."""
 
 import json
+import shutil
 
 import polars as pl
 import pytest
@@ -80,6 +81,15 @@ def test_runs_are_paired_where_they_overlap_and_the_rest_is_named(home, tmp_path
 def test_a_run_does_not_differ_from_itself(home, tmp_path):
     assert "they played the same games" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path).stdout
     assert set(table(tmp_path, "effects")["difference"]) == {0}
+
+
+def test_a_build_that_plays_differently_is_named(home, tmp_path):
+    rebuilt = shutil.copytree(home / "crowd", tmp_path / "rebuilt")
+    manifest = json.loads((rebuilt / "run.json").read_text(encoding="utf-8"))
+    manifest["fingerprint"]["the engine"][0] = "another"
+    (rebuilt / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+    invoke("compare", home / "crowd", rebuilt)
+    assert "What differs in the second run: the code of the engine." in markdown(rebuilt / "compared-with-crowd")
 
 
 def test_what_cannot_be_compared_is_refused(home, tmp_path):

@@ -178,7 +178,9 @@ def _level(metric: Metric, value: float, square: float, deals: int, seen: int, s
         # A rare count is skewed: this is the Poisson score interval, for events of the size that the deals show.
         size, clump = max(variance / value, step) if value else step, CLUMP * step
         low = min(_poisson(value, size, -t), _few_events_low(value, value / size))
-        high = _poisson(value, max(size, (variance + clump * clump) / (value + clump)), t)
+        # The clumps' size is itself known only from the deals that had one. Below 4 of those, CLUMP stands in for it.
+        upper = critical(seen) if seen > 3 and size > 2 * step else t
+        high = _poisson(value, max(size, (variance + clump * clump) / (value + clump)), upper)
     return Estimate(value, min(low if metric.signed else max(low, 0.0), value), max(high, value), error, deals)
 
 

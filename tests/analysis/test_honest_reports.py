@@ -4,6 +4,7 @@ Deals are drawn from a pool of real `random` games, so a metric has its real sha
 """
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -106,7 +107,9 @@ def test_no_effect_is_told_from_too_few_games(pool, tmp_path):
 
 def test_the_games_that_a_report_asks_for_show_the_effect_four_times_in_five(pool, tmp_path):
     study, rng, shown = study_of(tmp_path, '[vary]\n"cost.travel" = [0]'), np.random.default_rng(5), []
-    for _ in range(110):
+    pool = replace(pool, numerators=pool.numerators.copy())
+    pool.numerators[:, PLACE["ecus"]] *= 5  # random players all end poor, and a few deals would settle it
+    for _ in range(100):
         advice = " ".join(finding.detail for finding in findings(report(study, pool, rng, 30), UNSURE))
         if games := re.search(r"Final écus: [^;]*; to detect 1 écu takes ([\d,]+) games, not 30\.", advice):
             subject = report(study, pool, rng, int(games[1].replace(",", "")), gains={"cost.travel=0": 1})

@@ -1,4 +1,6 @@
 import dataclasses
+import re
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -241,3 +243,10 @@ def test_boards_stand_abreast_on_a_desk_and_fit_a_phone(viewer):
     viewer.keyboard.press("End")
     assert len(tops()) == 3
     assert viewer.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_query_in_the_docs_finds_games_to_replay(folder, capsys):
+    text = (Path(__file__).parents[2] / "docs" / "replay.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)
+    exec(example.replace("runs/first", folder.as_posix()), {})
+    assert "shape: (3, 2)" in capsys.readouterr().out

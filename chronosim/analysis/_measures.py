@@ -118,7 +118,7 @@ class Measures:
         for players in self.players:
             for name, value in self.values[arm.label, players].items():
                 key = Key("fair", arm.label, players, name)
-                if name.startswith(("win_seat_", "win[")):
+                if name.startswith("win_seat_") or (name.startswith("win[") and len(set(arm.strategies)) > 1):
                     yield key, Comparison(beside(value, 1 / players), primary=True)
                 elif name.startswith("ahead["):
                     yield key, Comparison(beside(value, 1 / 2), primary=False)

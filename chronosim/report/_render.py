@@ -105,7 +105,7 @@ def _sheet(figure: page.Figure) -> str:
             x, y = 0.0, bottom
         inside = panel.svg[panel.svg.index(">") + 1 :]
         parts.append(f'<svg x="{x:g}" y="{y:g}" width="{wide:g}" height="{high:g}">{inside}')
-        x += wide
+        x += wide + 8
         width, bottom = max(width, x), max(bottom, y + high)
     x = width
     for colour, meaning in figure.legend:

@@ -75,6 +75,7 @@ def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
     show(page, report)
     assert "Holds in all 6 settings." in page.locator("#findings li", has_text="final écus rise").inner_text()
     assert page.locator("#holds table").first.locator("tbody tr").count() >= 4
+    assert "which strategy is best" not in markdown(report)  # the first table has only one
     assert row(report, "effects", variant="rich @ lakes, idle", metric="ecus")["difference"] == 86
 
 

@@ -1,8 +1,9 @@
 """Fit a built-in player's weights by self-play, and write them to weights.json.
 
-The method is SPSA. Each sample moves every weight up or down at random, lets that player meet its mirror image on one
-deal in every rotation, and steps towards the richer of the two. Maps and player counts take turns. Its seeds lie
-above 2**60, where no run's do, so the ladder measures on deals that the fitting never saw.
+The method is SPSA. Each sample moves every weight of the player's own entry up or down at random, plays that player
+and its mirror image on one deal, and steps towards the richer of the two. They meet each other, or planners if they
+are a style. Maps and player counts take turns. Its seeds lie above 2**60, where no run's do, so the ladder measures on
+deals that the fitting never saw.
 """
 
 import json
@@ -19,7 +20,7 @@ from tqdm import tqdm
 from chronosim import Rules, load_rules
 from chronosim.engine._log import Log
 from chronosim.rules._maps import BUILT_IN_MAPS
-from chronosim.strategies._builtin import BUILT_IN, Thinker
+from chronosim.strategies._builtin import BUILT_IN, Planner, Thinker
 from chronosim.strategies._table import play
 from chronosim.strategies._weights import Weights, fitted_values
 
@@ -28,14 +29,14 @@ PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Thin
 COUNTS = (2, 2, 3, 2, 4, 2, 2, 4, 2, 2, 5)  # small games are cheaper, and less noisy
 BATCH = 32
 CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
-SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader"}
-PLANNERS_ONLY = {"vacant", "hope", "beam", "threat_two", "threat_many", "prospect"}
+SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
+KEPT = {"poor_hand", "love_join", "love_ruin", "love_demolition"}  # a matter of speed, and the saboteur's character
 # A style is scored on its margin plus this much for each unit of a logged column, so that it stays itself.
 CALLINGS = {
-    "warlord": {"income_might": 0.5},
-    "abbot": {"income_faith": 0.5},
-    "guildmaster": {"income_reason": 0.75},
-    "saboteur": {"taken": 0.15},
+    "warlord": [("turns", "income_might", 0.5)],
+    "abbot": [("turns", "income_faith", 0.5)],
+    "guildmaster": [("turns", "income_reason", 0.3)],
+    "saboteur": [("turns", "taken", 0.2)],
 }
 
 
@@ -48,25 +49,38 @@ def bounded(key: str, value: float) -> float:
     return max(-1024 if key in SIGNED else 0, min(255 if key in CHANCES else 4096, value))
 
 
+def scores(name: str, table: list[Thinker], sample: int) -> list[float]:
+    """By seat, its écus and what its calling adds."""
+    log = Log()
+    rules = rules_on(list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)])
+    points = [float(ecus) for ecus in play(rules, table, 2**60 + sample, log).ecus]
+    for table_name, column, liking in CALLINGS.get(name, []):
+        rows = log.columns(table_name)
+        for seat, player in enumerate(table):
+            points[seat] += liking * int(rows[column][rows["seat"] == seat].sum()) * (player.name == name)
+    return points
+
+
 def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
     """How much better the first set of weights scores than the second, in écus a game."""
     name, sample, sides = task
     players = COUNTS[sample % len(COUNTS)]
-    rules = rules_on(list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)])
-    weights = [Weights(side) for side in sides]
+
+    def player(side: int) -> Thinker:
+        made = PLAYERS[name]()
+        made._weights = Weights(sides[side])
+        return made
+
     lead = 0.0
     for swap in (0, 1):
-        table = [PLAYERS[name]() for _ in range(players)]
-        for seat, player in enumerate(table):
-            player._weights = weights[(seat + swap) % 2]
-        log = Log()
-        scores = [float(ecus) for ecus in play(rules, table, 2**60 + sample, log).ecus]
-        turns = log.columns("turns")
-        for seat in range(players):
-            for column, liking in CALLINGS.get(name, {}).items():
-                scores[seat] += liking * int(turns[column][turns["seat"] == seat].sum())
-            lead += scores[seat] * (-1) ** (seat + swap)
-    return lead / players
+        if name in CALLINGS:
+            seat = sample // len(COUNTS) % players
+            points = scores(name, [player(swap) if at == seat else Planner() for at in range(players)], sample)
+            lead += (points.pop(seat) - fmean(points)) * (-1) ** swap / 2
+        else:
+            points = scores(name, [player((seat + swap) % 2) for seat in range(players)], sample)
+            lead += sum(point * (-1) ** (seat + swap) for seat, point in enumerate(points)) / players
+    return lead
 
 
 @click.command(help=__doc__)
@@ -77,8 +91,9 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
 @click.option("--workers", type=int, help="By default, one for each core.")
 def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -> None:
     start = fitted_values(name)
-    free = [key for key in start if not key.startswith("love_") and key != "poor_hand"]
-    free = [key for key in free if name != "greedy" or key not in PLANNERS_ONLY]
+    own = json.loads(FILE.read_text(encoding="utf-8"))[name]
+    free = [key for key in own if key not in KEPT and (name in CALLINGS or not key.startswith("love_"))]
+    free = [key for key in free if (name, key) != ("greedy", "vacant")]  # one move at a time can't prepare Reason
     reach = {key: 2 + abs(start[key]) / 2 if key == "fade" else 16 + abs(start[key]) / 4 for key in free}
     now = {key: float(start[key]) for key in free}
     dice = random.Random(seed)

@@ -28,7 +28,9 @@ cdef class Mind:
     cdef bint _wants_exchange(self) noexcept
     @cython.locals(best=int, best_score=cython.longlong)
     cdef _plan_move(self, long long dice)
-    cdef _plan_turn(self)
+    @cython.locals(best_worth=cython.longlong, best_dice=cython.longlong)
+    cdef _plan_turn(self, View view)
+    cdef _intend_line(self, Search search, int line)
     cdef _intend(self, State state, int pawns, int action)
 
 cdef long long fingerprint(State state) noexcept

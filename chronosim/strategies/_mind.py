@@ -13,6 +13,8 @@ from chronosim.strategies._tenure import tenure_of
 from chronosim.strategies._view import View
 from chronosim.strategies._weights import Weights
 
+SEARCH_NODES = 2500  # beyond this, a fresh search finds more than a wider one
+
 
 class Mind:
     """Thinks on a sample from the view, so it knows no more than a plugin. With no nodes it takes one move at a time.
@@ -84,7 +86,7 @@ class Mind:
             scout.scan_hand(state)
             self.hands.learn(scout)
         if self.nodes:
-            self._plan_turn()
+            self._plan_turn(view)
         else:
             self._plan_move(view._draw())
 
@@ -128,10 +130,22 @@ class Mind:
         action = scout.actions[best] + hands.payments[hands.at]
         self._intend(state, route_end(state, era_in(action), scout.ways[best]), action)
 
-    def _plan_turn(self) -> None:
-        search = self.search
+    def _plan_turn(self, view: View) -> None:
+        """A large budget goes on several searches, in which other placements stand for each move."""
+        search, trials = self.search, self.scout.trials
         assert search is not None
-        line = search.best_line(self.state, self.nodes)
+        searches = max(1, self.nodes // SEARCH_NODES)
+        best_worth = best_dice = 0
+        for _search in range(searches):
+            trials.dice = view._draw()
+            line = search.best_line(self.state, self.nodes // searches)
+            if not self.plan or search.worth > best_worth:
+                best_worth, best_dice = search.worth, trials.dice
+                self._intend_line(search, line)
+        trials.dice = best_dice
+
+    def _intend_line(self, search: Search, line: int) -> None:
+        self.plan = []
         search.replay(line)
         self.scout.stand(search.state)
         self._intend(search.state, self.scout.resting_place, encode(w.END, 0, 0, 0, 0))

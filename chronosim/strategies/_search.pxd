@@ -5,7 +5,7 @@ cdef class Search:
     cdef Foresight foresight
     cdef State root, state
     cdef int lines
-    cdef long long visit
+    cdef long long visit, worth
     cdef int parents[32768]
     cdef int actions[32768]
     cdef signed char ways[32768]
@@ -28,5 +28,5 @@ cdef class Search:
     cdef int _take_most_promising(self, int level) noexcept
     @cython.locals(best=int)
     cdef int _take_worthiest(self) noexcept
-    @cython.locals(best_worth=cython.longlong)
-    cdef int _safest(self, long long end) noexcept
+    @cython.locals(best=int)
+    cdef int _safest(self, int line, long long end) noexcept

@@ -25,6 +25,7 @@ class Search:
         self.foresight = Foresight(scout)
         self.state = State(law)
         self.lines = 0
+        self.worth = 0  # of the best line
         self.visit = 0
 
     def best_line(self, root: State, nodes: int) -> int:
@@ -46,7 +47,9 @@ class Search:
                 more = scout.nodes < level_end and self.lines < 32000 * level // (depth - 1)
                 line = self._take_most_promising(level) if more else 0
         self.visit += 1
-        return self._take_worthiest() if last_turn else self._safest(end)
+        best = self._take_worthiest()
+        self.worth = self.worths[best]
+        return best if last_turn else self._safest(best, end)
 
     def replay(self, line: int) -> None:
         """Bring `state` to the end of a line."""
@@ -127,17 +130,16 @@ class Search:
             self.taken[best] = self.visit
         return best
 
-    def _safest(self, end: int) -> int:
+    def _safest(self, line: int, end: int) -> int:
         """Of the worthiest lines, the best once the next turns are considered."""
         self.foresight.prepare(self.root)
-        best = line = self._take_worthiest()
-        best_worth = -1_000_000_000_000
-        while line != w.NONE and self.scout.nodes < end:
+        best = w.NONE
+        while line != w.NONE and (best == w.NONE or self.scout.nodes < end):
             self.replay(line)
             self.scout.nodes += 10
             if self._is_new(0):
                 worth = self.worths[line] + 16 * self.foresight.outcome(self.state)
-                if worth > best_worth:
-                    best, best_worth = line, worth
+                if best == w.NONE or worth > self.worth:
+                    best, self.worth = line, worth
             line = self._take_worthiest()
         return best

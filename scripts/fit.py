@@ -3,7 +3,7 @@
 The method is SPSA. Each sample moves every weight of the player's own entry up or down at random, plays that player
 and its mirror image on one deal, and steps towards the richer of the two. They meet each other, or planners if they
 are a style. Maps and player counts take turns. Its seeds lie above 2**60, where no run's do, so the ladder measures on
-deals that the fitting never saw.
+deals that the fitting never saw. Planners get one search a turn, to save time.
 """
 
 import json
@@ -21,12 +21,15 @@ from chronosim import Rules, load_rules
 from chronosim.engine._log import Log
 from chronosim.rules._maps import BUILT_IN_MAPS
 from chronosim.strategies._builtin import BUILT_IN, Planner, Thinker
+from chronosim.strategies._mind import SEARCH_NODES
 from chronosim.strategies._table import play
 from chronosim.strategies._weights import Weights, fitted_values
 
 FILE = Path(str(resources.files("chronosim.strategies") / "weights.json"))
 PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Thinker)}
-COUNTS = (2, 2, 3, 2, 4, 2, 2, 4, 2, 2, 5)  # small games are cheaper, and less noisy
+COUNTS = (2, 4, 3, 2, 4, 2, 4, 3, 2, 4, 5)
+# Reason seldom pays under the published rules, so its weights are learnt mostly where ruins score.
+READINGS = (False, False, False, True)
 BATCH = 32
 CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
 SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
@@ -41,8 +44,8 @@ CALLINGS = {
 
 
 @cache
-def rules_on(map_name: str) -> Rules:
-    return load_rules(None, {"map": map_name})
+def rules_on(map_name: str, ruins_score: bool) -> Rules:
+    return load_rules(None, {"map": map_name, "readings.ruins_score": ruins_score})
 
 
 def bounded(key: str, value: float) -> float:
@@ -52,7 +55,9 @@ def bounded(key: str, value: float) -> float:
 def scores(name: str, table: list[Thinker], sample: int) -> list[float]:
     """By seat, its écus and what its calling adds."""
     log = Log()
-    rules = rules_on(list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)])
+    rules = rules_on(
+        list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)], name == "planner" and READINGS[sample % len(READINGS)]
+    )
     points = [float(ecus) for ecus in play(rules, table, 2**60 + sample, log).ecus]
     for table_name, column, liking in CALLINGS.get(name, []):
         rows = log.columns(table_name)
@@ -68,14 +73,16 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
 
     def player(side: int) -> Thinker:
         made = PLAYERS[name]()
-        made._weights = Weights(sides[side])
+        made._weights, made._nodes = Weights(sides[side]), min(made._nodes, SEARCH_NODES)
         return made
 
     lead = 0.0
     for swap in (0, 1):
         if name in CALLINGS:
             seat = sample // len(COUNTS) % players
-            points = scores(name, [player(swap) if at == seat else Planner() for at in range(players)], sample)
+            points = scores(
+                name, [player(swap) if at == seat else Planner(SEARCH_NODES) for at in range(players)], sample
+            )
             lead += (points.pop(seat) - fmean(points)) * (-1) ** swap / 2
         else:
             points = scores(name, [player((seat + swap) % 2) for seat in range(players)], sample)

@@ -37,6 +37,8 @@ def regenerate(study: str, runs: Path) -> None:
     if verb != "check":
         shutil.rmtree(ROOT / "reports" / study, ignore_errors=True)
         shutil.copytree(out / "report", ROOT / "reports" / study)
+    if verb == "tune":
+        shutil.copy(out / "tuned.toml", ROOT / "reports" / study)
 
 
 @click.command(help=__doc__)
@@ -44,7 +46,7 @@ def regenerate(study: str, runs: Path) -> None:
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    help="Keep the games in this folder, and reuse those that it holds.",
+    help="Keep the runs in this folder, and reuse the games that it holds.",
 )
 def main(studies: tuple[str, ...], keep: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:

@@ -33,7 +33,8 @@ READINGS = (False, False, False, True)
 BATCH = 32
 CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
 SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
-KEPT = {"poor_hand", "love_join", "love_ruin", "love_demolition"}  # a matter of speed, and the saboteur's character
+# Set by judgement: a margin in écus, after one search, can't show what they are for.
+KEPT = {"poor_hand", "leader", "hope", "love_join", "love_ruin", "love_demolition"}
 # A style is scored on its margin plus this much for each unit of a logged column, so that it stays itself.
 CALLINGS = {
     "warlord": [("turns", "income_might", 0.5)],

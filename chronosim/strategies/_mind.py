@@ -136,9 +136,9 @@ class Mind:
         assert search is not None
         searches = max(1, self.nodes // SEARCH_NODES)
         best_worth = best_dice = 0
-        for _search in range(searches):
+        for number in range(searches):
             trials.dice = view._draw()
-            line = search.best_line(self.state, self.nodes // searches)
+            line = search.best_line(self.state, self.nodes // searches, number % 2 == 0)
             if not self.plan or search.worth > best_worth:
                 best_worth, best_dice = search.worth, trials.dice
                 self._intend_line(search, line)

@@ -5,6 +5,7 @@ cdef class Search:
     cdef Foresight foresight
     cdef State root, state
     cdef int lines
+    cdef bint hopeful
     cdef long long visit, worth
     cdef int parents[32768]
     cdef int actions[32768]
@@ -18,7 +19,7 @@ cdef class Search:
     cdef int kin[81]
 
     @cython.locals(last_turn=bint, more=bint)
-    cdef int best_line(self, State root, long long nodes) noexcept
+    cdef int best_line(self, State root, long long nodes, bint hopeful) noexcept
     cdef void replay(self, int line) noexcept
     cdef bint _is_new(self, int extra) noexcept
     cdef void _expand(self, int line) noexcept

@@ -28,9 +28,13 @@ class Search:
         self.worth = 0  # of the best line
         self.visit = 0
 
-    def best_line(self, root: State, nodes: int) -> int:
-        """Spend about this many nodes: part on the beam, and the rest on a second look at its best whole turns."""
+    def best_line(self, root: State, nodes: int, hopeful: bool) -> int:
+        """Spend about this many nodes: part on the beam, and the rest on a second look at its best whole turns.
+
+        A hopeful search keeps lines on Reason in the beam, though they pay only at their end.
+        """
         scout = self.scout
+        self.hopeful = hopeful and scout.judge.pays
         self.root = root
         self.lines = 1
         self.visit += 1
@@ -80,7 +84,7 @@ class Search:
         hands.learn(scout)
         for move in range(scout.count):
             rest = hands.rest_after(state, scout.colours[move], scout.costs[move], scout.surcharges[move])
-            hope = scout.judge.base[8] + scout.hopes[move] >> 1 if rest and scout.judge.pays else 0
+            hope = scout.judge.base[8] + scout.hopes[move] >> 1 if rest and self.hopeful else 0
             self.scores[move] = 16 * (scout.gains[move] + rest + hope) + (scout.lucks[move] & 15)
         for _rank in range(3):
             self._keep_children(line)

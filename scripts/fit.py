@@ -35,6 +35,8 @@ CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "
 SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
 # Set by judgement: a margin in écus, after one search, can't show what they are for.
 KEPT = {"poor_hand", "leader", "hope", "love_join", "love_ruin", "love_demolition"}
+# One move at a time can't prepare Reason, and a guildmaster that is free to leave it does.
+CHARACTER = {"greedy": {"vacant"}, "guildmaster": {"love_reason", "love_faith", "third", "vacant"}}
 # A style is scored on its margin plus this much for each unit of a logged column, so that it stays itself.
 CALLINGS = {
     "warlord": [("turns", "income_might", 0.5)],
@@ -101,7 +103,7 @@ def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -
     start = fitted_values(name)
     own = json.loads(FILE.read_text(encoding="utf-8"))[name]
     free = [key for key in own if key not in KEPT and (name in CALLINGS or not key.startswith("love_"))]
-    free = [key for key in free if (name, key) != ("greedy", "vacant")]  # one move at a time can't prepare Reason
+    free = [key for key in free if key not in CHARACTER.get(name, ())]
     reach = {key: 2 + abs(start[key]) / 2 if key == "fade" else 16 + abs(start[key]) / 4 for key in free}
     now = {key: float(start[key]) for key in free}
     dice = random.Random(seed)

@@ -49,6 +49,8 @@ def holding_section(subject: Subject, claims: Sequence[Claim]) -> Iterator[Secti
                 for arm, status, comparison in standings(subject, claim.key)[:MOST_ROWS]
             ]
             blocks += [Heading(claim.finding.headline), Table("", [capital(kind), "Difference", "Verdict"], rows)]
+    if not any(claim.key for claim in claims):
+        blocks = [Text("No finding is clear yet, so there is none to look for in the other settings.")]
     yield Section("holds", "Does the finding hold?", blocks)
 
 

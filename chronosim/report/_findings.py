@@ -15,6 +15,7 @@ from chronosim.report._subject import HEADLINE, Subject, capital, listed
 
 REAL, NONE, UNSURE = "clear", "no sizeable effect", "too few games"
 _WORDS = ("tiles on forest", "tiles on mountain", "surcharges paid", "final écus", "the winning margin", "conflict")
+FEW_DEALS = 20  # with fewer, even a difference in every deal may not stand among many comparisons
 SIMPLER = 0.75  # a variant that changes fewer rules is preferred if it has this much of the largest effect
 
 
@@ -254,9 +255,15 @@ def _open(subject: Subject, keys: Sequence[Key]) -> str:
         return "a single deal gives no interval; start with 200 games."
     worst = max(needed, key=needed.__getitem__)
     played = subject.measures.digest.games[worst.label, worst.players]
+    estimates = [subject.measures.comparisons[key].estimate for key in keys]
+    if any(each.deals < FEW_DEALS and each.low * each.high > 0 for each in estimates):
+        state = "something seems to move, but so few deals can't prove it"
+    elif metric.share and most >= 1:
+        state = "any difference is still possible"
+    else:
+        state = f"a difference of up to {at_most(metric, most)} is still possible"
     return (
-        f"a difference of up to {at_most(metric, most)} is still possible; "
-        f"to detect {at_most(metric, worth_noticing(metric))} takes {needed[worst]:,} games, not {played:,}."
+        f"{state}; to detect {at_most(metric, worth_noticing(metric))} takes {needed[worst]:,} games, not {played:,}."
     )
 
 

@@ -79,7 +79,7 @@ def _first_screen(subject: Subject, changes: Sequence[Claim], standing: Sequence
         yield Findings([claim.finding for claim in standing])
     strategies = dict.fromkeys(name for arm in subject.measures.arms.values() for name in arm.strategies)
     unsure = any(claim.finding.tag == UNSURE for claim in (*changes, *standing))
-    needed = "Games needed are for each variant and player count, as --games is. " * unsure
+    needed = "Games needed are for each variant and player count: --resume --games N plays the rest. " * unsure
     yield Note(
         f"Ranges in brackets are 95% intervals. {needed}The players are programs ({listed(strategies)}), and people "
         "may play otherwise: take a finding as something to try at the table."

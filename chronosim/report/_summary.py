@@ -8,6 +8,7 @@ from chronosim.report._canvas import label
 from chronosim.report._cells import effect_cell, fair_cell, value_cell
 from chronosim.report._changes import most_moved
 from chronosim.report._escape import one_line
+from chronosim.report._findings import UNSURE
 from chronosim.report._page import Finding
 from chronosim.report._subject import HEADLINE, Subject, at
 from chronosim.report._tournament import ranked
@@ -21,18 +22,27 @@ COLUMNS["win_seat_0"] = "seat 0 wins"
 
 def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding], folder: Path) -> str:
     rows = [_row(subject, subject.main, count, effects=False) for count in subject.players]
-    rows += [_row(subject, arm, subject.focus, effects=True) for arm in most_moved(subject, MOST_VARIANTS)]
+    shown = subject.main
+    for arm in most_moved(subject, MOST_VARIANTS):
+        if (baseline := subject.baseline_of(arm)) != shown:  # a difference means little without its own baseline
+            rows.append(_row(subject, baseline, subject.focus, effects=False))
+            shown = baseline
+        rows.append(_row(subject, arm, subject.focus, effects=True))
     lines = [*map(one_line, alerts), *_table(["", "players", *COLUMNS.values()], rows)]
     if subject.compared:
         hidden = len(subject.compared) - MOST_VARIANTS
         more = f" The report has {hidden:,} more." if hidden > 0 else ""
         lines.append(f"Signed figures are differences, in percentage points for a share; * marks a clear one.{more}")
+        if len(subject.players) > 1:
+            lines.append(f"Differences are shown at {at(subject.focus)}; the report has every player count.")
     if len(set(subject.main.strategies)) > 1:
         lines += ["", *_table(["games won", *map(at, subject.players)], _wins(subject))]
     lines.append("")
     for finding in findings:
         text = one_line(f"{finding.headline} {finding.holds}")
         lines += textwrap.wrap(text, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+    if any(finding.tag == UNSURE for finding in findings):
+        lines.append("The report says how many games would tell. `--resume --games N` plays only the rest.")
     text = "\n".join(lines).replace("\N{MINUS SIGN}", "-")
     return f"{text}\n\nThe report, with intervals and pictures: {folder / 'index.html'}"
 

@@ -35,8 +35,8 @@ def describe(study: Study) -> Iterator[str]:
             yield f"  {variant.name}: {'; '.join(changes) or 'the same rules as the baseline'}"
         if len(others) > VARIANTS_LISTED:
             yield f"  and {len(others) - VARIANTS_LISTED:,} more"
-    for table in dict.fromkeys(setting.strategies for setting in study.settings):
-        yield f"Strategies: {', '.join(table)}"
+    tables = dict.fromkeys(setting.strategies for setting in study.settings)
+    yield f"Strategies: {'; then '.join(', '.join(table) for table in tables)}"
     yield f"Players: {', '.join(str(count) for count in study.players)}"
     yield f"Seed: {study.seed}"
 

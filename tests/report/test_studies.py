@@ -37,6 +37,17 @@ def test_one_game_of_one_variant_claims_nothing(page, tmp_path):
     assert not re.search(r"\b(nan|inf|None)\b", markdown(report))
 
 
+def test_a_handful_of_deals_neither_claims_nor_denies_a_plain_effect(tmp_path):
+    text = 'players = [2, 3]\ngames = 4\nmaps = ["valley", "lakes"]\nstrategies = ["greedy"]'
+    folder = reported(tmp_path, text + '\n[vary]\n"surcharge.forest" = [0]')
+    words, terminal = markdown(folder / "report"), summary(folder)
+    assert "Tiles on forest: something seems to move" in words
+    assert all(float(bound) <= 100 for bound in re.findall(r"up to ([\d.]+) percentage points", words))
+    assert "No finding is clear yet" in words
+    assert "published rules (lakes" in terminal
+    assert "the report has every player count" in terminal
+
+
 def test_100_variants_of_two_keys_stay_readable(page, tmp_path):
     text = f'players = 2\ngames = 4\n[vary]\n"cost.travel" = {list(range(10))}\n"bonus.might" = {list(range(10))}'
     folder = reported(tmp_path, text)

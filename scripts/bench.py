@@ -161,7 +161,7 @@ def whole_commands() -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", default=2, show_default=True)
 def main(rounds: int) -> None:
     if not COMPILED:
         raise click.ClickException("the core is not compiled")

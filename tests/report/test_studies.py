@@ -153,11 +153,11 @@ def test_a_damaged_part_is_named_and_not_reported_on(finished):
     assert not (finished / "report").exists()
 
 
-def test_the_ladder_gives_every_pairing_400_games():
+def test_the_ladder_gives_every_pairing_800_games():
     study = load_study("ladder")
     plan = Plan.of(study)
     pairings = Counter(frozenset(match.seats) for match in plan.matches(range(plan.size(study.games))))
-    assert list(pairings.values()) == [400] * 6
+    assert list(pairings.values()) == [800] * 6
 
 
 def test_the_readings_study_turns_each_reading_once():

@@ -58,6 +58,7 @@ def main(seed: int) -> None:
             wins, own, theirs = zip(*pool.starmap(play_deal, deals, chunksize=5), strict=True)
             against = f"`{rivals[0]}`" + f" ({len(rivals)} of them)" * (len(rivals) > 1)
             share = f"{fmean(wins):.1%} ± {196 * stdev(wins) / len(wins) ** 0.5:.1f}"
+            share = "every game" if min(wins) == 1 else share  # no scatter, and so no interval from it
             ecus = f"{fmean(own):.1f} to {fmean(theirs):.1f}"
             click.echo(f"| `{player}` | {against} | {map_name} | {games:,} | {share} | {ecus} |")
 

@@ -37,12 +37,12 @@ SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might
 KEPT = {"poor_hand", "leader", "hope", "love_join", "love_ruin", "love_demolition"}
 # One move at a time can't prepare Reason, and a guildmaster that is free to leave it does.
 CHARACTER = {"greedy": {"vacant"}, "guildmaster": {"love_reason", "love_faith", "third", "vacant"}}
-# A style is scored on its margin plus this much for each unit of a logged column, so that it stays itself.
+# A style is scored on its margin plus this much for each unit of a column of its turns, so that it stays itself.
 CALLINGS = {
-    "warlord": [("turns", "income_might", 0.5)],
-    "abbot": [("turns", "income_faith", 0.5)],
-    "guildmaster": [("turns", "income_reason", 0.3)],
-    "saboteur": [("turns", "taken", 0.2)],
+    "warlord": ("income_might", 0.5),
+    "abbot": ("income_faith", 0.5),
+    "guildmaster": ("income_reason", 0.3),
+    "saboteur": ("taken", 0.2),
 }
 
 
@@ -62,8 +62,9 @@ def scores(name: str, table: list[Thinker], sample: int) -> list[float]:
         list(BUILT_IN_MAPS)[sample % len(BUILT_IN_MAPS)], name == "planner" and READINGS[sample % len(READINGS)]
     )
     points = [float(ecus) for ecus in play(rules, table, 2**60 + sample, log).ecus]
-    for table_name, column, liking in CALLINGS.get(name, []):
-        rows = log.columns(table_name)
+    if name in CALLINGS:
+        column, liking = CALLINGS[name]
+        rows = log.columns("turns")
         for seat, player in enumerate(table):
             points[seat] += liking * int(rows[column][rows["seat"] == seat].sum()) * (player.name == name)
     return points

@@ -8,13 +8,13 @@ import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 STAGE = Path("build/core")
 # These .pxd files stand in for their .py at compile time, so that constants and bit tricks are inlined.
-HEADERS = {"_bits", "_words"}
+HEADERS = {"bits", "words"}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
@@ -94,6 +94,8 @@ def core() -> list[Extension]:
 
 
 setup(
+    packages=[*find_packages(include=["chronosim*"]), "chronosim.configs"],
+    package_dir={"chronosim.configs": "configs"},
     ext_modules=cythonize(core(), include_path=[str(STAGE)], compiler_directives=DIRECTIVES, quiet=True),
     cmdclass={"build_ext": BuildCore},
 )

@@ -4,15 +4,11 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chronosim.engine._actions import Action
-    from chronosim.engine._game import Game
-    from chronosim.engine._refusal import IllegalAction
-    from chronosim.rules._errors import InputError
-    from chronosim.rules._load import load_rules
-    from chronosim.rules._model import Rules
-    from chronosim.runs._open import Run, open_run
-    from chronosim.strategies._strategy import Strategy
-    from chronosim.strategies._view import View
+    from chronosim.engine import Action, Game, IllegalAction
+    from chronosim.inputs import InputError
+    from chronosim.rules import Rules, load_rules
+    from chronosim.runs import Run, open_run
+    from chronosim.strategies import Strategy, View
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,16 +26,16 @@ __all__ = [
 
 # Imported on first use, so that `chronosim --help` and a worker's start pay only for what they need.
 _HOMES = {
-    "Action": "engine._actions",
-    "Game": "engine._game",
-    "IllegalAction": "engine._refusal",
-    "InputError": "rules._errors",
-    "Rules": "rules._model",
-    "Run": "runs._open",
-    "Strategy": "strategies._strategy",
-    "View": "strategies._view",
-    "load_rules": "rules._load",
-    "open_run": "runs._open",
+    "Action": "engine",
+    "Game": "engine",
+    "IllegalAction": "engine",
+    "InputError": "inputs",
+    "Rules": "rules",
+    "Run": "runs",
+    "Strategy": "strategies",
+    "View": "strategies",
+    "load_rules": "rules",
+    "open_run": "runs",
 }
 
 

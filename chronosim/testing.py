@@ -10,7 +10,7 @@ from collections.abc import Callable as _Callable
 from typing import Any as _Any
 
 import chronosim as _chronosim
-from chronosim.strategies._contract import check_contract as _check_contract
+from chronosim.strategies import check_contract as _check_contract
 
 __all__ = ["check_strategy"]
 

@@ -23,7 +23,7 @@ import pyspiel
 from catanatron.players.search import VictoryPointPlayer
 
 import chronosim
-from chronosim.engine._build import COMPILED
+from chronosim.engine.compiled import COMPILED
 
 PEER_SECONDS = 5
 
@@ -100,13 +100,13 @@ def go_loop() -> float:
 
 def logging_share(chunks: int = 6, games: int = 300) -> float:
     """The same greedy games, as a worker plays, logs and saves them, and bare."""
-    from chronosim.engine._log import Log
-    from chronosim.runs._frames import tabulate
-    from chronosim.runs._plan import Plan
-    from chronosim.runs._study_load import load_study
-    from chronosim.runs._tables import as_parquet
-    from chronosim.strategies._builtin import Greedy
-    from chronosim.strategies._table import play
+    from chronosim.bots.players import Greedy
+    from chronosim.engine.log import Log
+    from chronosim.runs.store.frames import tabulate
+    from chronosim.runs.store.tables import as_parquet
+    from chronosim.strategies.playing import play
+    from chronosim.studies.load import load_study
+    from chronosim.studies.plan import Plan
 
     plan = Plan.of(load_study(None, players="4"))
     bare = logged = 0.0

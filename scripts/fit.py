@@ -18,14 +18,14 @@ import click
 from tqdm import tqdm
 
 from chronosim import Rules, load_rules
-from chronosim.engine._log import Log
-from chronosim.rules._maps import BUILT_IN_MAPS
-from chronosim.strategies._builtin import BUILT_IN, Planner, Thinker
-from chronosim.strategies._mind import SEARCH_NODES
-from chronosim.strategies._table import play
-from chronosim.strategies._weights import Weights, fitted_values
+from chronosim.bots.mind import SEARCH_NODES
+from chronosim.bots.players import BUILT_IN, Planner, Thinker
+from chronosim.bots.weights import Weights, fitted_values
+from chronosim.engine.log import Log
+from chronosim.rules.maps.map import BUILT_IN_MAPS
+from chronosim.strategies.playing import play
 
-FILE = Path(str(resources.files("chronosim.strategies") / "weights.json"))
+FILE = Path(str(resources.files("chronosim.bots") / "weights.json"))
 PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Thinker)}
 COUNTS = (2, 4, 3, 2, 4, 2, 4, 3, 2, 4, 5)
 # Reason seldom pays under the published rules, so its weights are learnt mostly where ruins score.

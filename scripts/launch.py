@@ -29,8 +29,8 @@ def digest(files: list[Path]) -> str:
 
 def project_state() -> str:
     """Changes with the build's sources, and when an extension is deleted."""
-    core = [file for pxd in sorted(ROOT.glob("chronosim/*/*.pxd")) for file in (pxd, pxd.with_suffix(".py"))]
-    built = [file for file in ROOT.glob("chronosim/*/*") if file.suffix in (".so", ".pyd")]
+    core = [file for pxd in sorted(ROOT.glob("chronosim/**/*.pxd")) for file in (pxd, pxd.with_suffix(".py"))]
+    built = [file for file in ROOT.glob("chronosim/**/*") if file.suffix in (".so", ".pyd")]
     return f"{digest([ROOT / 'setup.py', *core])} {len(built)} {ROOT}"
 
 

@@ -18,18 +18,18 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from chronosim.analysis._baseline import Baseline
-from chronosim.analysis._check import Move, check
-from chronosim.analysis._check_gate import Gate
-from chronosim.analysis._metric import Metric
-from chronosim.analysis._metrics import DealSums
-from chronosim.analysis._sample import Order, Play, Sample, Table, deals_of, metrics_of
-from chronosim.analysis._sample_games import playing
-from chronosim.analysis._targets import Verdict
-from chronosim.rules._keys import read_key, with_overrides
-from chronosim.runs._player import Player
-from chronosim.runs._study import Study
-from chronosim.runs._study_load import load_study
+from chronosim.gate.baseline import Baseline
+from chronosim.gate.check import Move, check
+from chronosim.gate.gate import Gate
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.registry import DealSums
+from chronosim.metrics.sample import Order, Play, Sample, Table, deals_of, metrics_of
+from chronosim.metrics.sampling import playing
+from chronosim.metrics.targets.target import Verdict
+from chronosim.rules.keys import read_key, with_overrides
+from chronosim.runs.workers import Player
+from chronosim.studies.load import load_study
+from chronosim.studies.study import Study
 
 START, END = "<!-- measured by scripts/measure_gate.py -->", "<!-- end of measurement -->"
 BLOCK = re.compile(f"{re.escape(START)}.*{re.escape(END)}", re.DOTALL)

@@ -11,11 +11,11 @@ from statistics import fmean, stdev
 import click
 
 from chronosim import Rules, load_rules
-from chronosim.runs._plan import deal_seed
-from chronosim.strategies._builtin import NODES
-from chronosim.strategies._plugins import read_plugin
-from chronosim.strategies._registry import Registry
-from chronosim.strategies._table import play
+from chronosim.bots.players import NODES
+from chronosim.inputs.plugins import read_plugin
+from chronosim.strategies.playing import play
+from chronosim.strategies.registry import Registry
+from chronosim.studies.plan import deal_seed
 
 NAIVE = "thrifty:caution=0"
 MATCHES = [  # the player, its rivals, the map, the games

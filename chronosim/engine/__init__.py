@@ -1,1 +1,23 @@
-"""The game itself, compiled. It knows no files or processes. Private: import from `chronosim`."""
+"""The game itself, compiled, and the only place that knows what a rule does. It knows no files or processes."""
+
+from chronosim.engine.actions import Action
+from chronosim.engine.compiled import COMPILED
+from chronosim.engine.game import Game
+from chronosim.engine.log import Log
+from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
+from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.story import Event, narrate
+
+__all__ = [
+    "COMPILED",
+    "STOPS",
+    "VERBS",
+    "Action",
+    "Event",
+    "Game",
+    "IllegalAction",
+    "Log",
+    "narrate",
+    "spell",
+    "spell_cards",
+]

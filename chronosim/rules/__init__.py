@@ -1,1 +1,42 @@
-"""The validated rules, maps, and reading users' files. Private: import from `chronosim`."""
+"""Each rule, declared once with its limits and meaning, and the maps. It knows what a rule may be, not what it does."""
+
+from chronosim.rules.data import describe_differences, differences, from_data, to_data, to_toml
+from chronosim.rules.keys import COUNTS, Draft, check_key, flatten, plain, published, read_key, tidy, with_overrides
+from chronosim.rules.limits import KEYS, PLAYER_COUNTS, warnings_about
+from chronosim.rules.load import apply_file, find_rules_file, load_rules
+from chronosim.rules.maps.map import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
+from chronosim.rules.model import Rules
+from chronosim.rules.setup import COLOURS, ERAS, KINDS, Setup
+
+__all__ = [
+    "BUILT_IN_MAPS",
+    "COLOURS",
+    "COUNTS",
+    "ERAS",
+    "KEYS",
+    "KINDS",
+    "PLAYER_COUNTS",
+    "Draft",
+    "Map",
+    "Rules",
+    "Setup",
+    "apply_file",
+    "built_in_map",
+    "check_key",
+    "describe_differences",
+    "differences",
+    "draw_map",
+    "find_rules_file",
+    "flatten",
+    "from_data",
+    "load_map",
+    "load_rules",
+    "plain",
+    "published",
+    "read_key",
+    "tidy",
+    "to_data",
+    "to_toml",
+    "warnings_about",
+    "with_overrides",
+]

@@ -1,1 +1,39 @@
-"""Studies, their plans, the workers that play them and the run's folder. Private: import from `chronosim`."""
+"""Playing a study's games on workers, here or on a cluster, and keeping them in a run's folder."""
+
+from chronosim.runs.advice import resume_command
+from chronosim.runs.backends.signals import stops_as_ctrl_c
+from chronosim.runs.dry_run import describe, estimate
+from chronosim.runs.errors import GameFailed, RunError
+from chronosim.runs.logs import log, logging_to
+from chronosim.runs.one_game import play_one_game
+from chronosim.runs.run import play_study
+from chronosim.runs.store.folder import Folder, new_numbered, writing
+from chronosim.runs.store.manifest import MANIFEST, read_manifest
+from chronosim.runs.store.open import Run, open_run
+from chronosim.runs.store.resume import saved_study
+from chronosim.runs.store.tables import Batch
+from chronosim.runs.workers import Player, Request
+
+__all__ = [
+    "MANIFEST",
+    "Batch",
+    "Folder",
+    "GameFailed",
+    "Player",
+    "Request",
+    "Run",
+    "RunError",
+    "describe",
+    "estimate",
+    "log",
+    "logging_to",
+    "new_numbered",
+    "open_run",
+    "play_one_game",
+    "play_study",
+    "read_manifest",
+    "resume_command",
+    "saved_study",
+    "stops_as_ctrl_c",
+    "writing",
+]

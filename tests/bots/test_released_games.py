@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from chronosim import Game, View, load_rules
-from chronosim.strategies._builtin import Abbot, Greedy, Guildmaster, Planner, Random, Saboteur, Warlord
+from chronosim.bots.players import Abbot, Greedy, Guildmaster, Planner, Random, Saboteur, Warlord
 
 FILE = Path(__file__).with_name("released_games.json")
 CRAMPED = ["..H.f..m", "......ff", "~~..H.m.", "...f....", "H....H..", "..mm...~"]

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from chronosim.analysis._check_gate import Gate
-from chronosim.runs._study_load import load_study
+from chronosim.gate.gate import Gate
+from chronosim.studies.load import load_study
 from tests.runs.helpers import PLUGIN, invoke, offered_command
 
 ROOT = Path(__file__).parents[2]

@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 import chronosim
-from chronosim.cli import _strategies
-from chronosim.cli._main import COMMANDS, main
-from chronosim.runs._errors import RunError
+from chronosim.cli import strategies as _strategies
+from chronosim.cli.main import COMMANDS, main
+from chronosim.runs.errors import RunError
 
 
 def test_help_lists_every_command_and_imports_nothing_heavy():
@@ -19,7 +19,7 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
     assert [name for name in COMMANDS if f"\n  {name} " not in done.stdout] == []
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert imported & {"polars", "numpy", "pydantic", "matplotlib", "jinja2", "chronosim.engine._game"} == set()
+    assert imported & {"polars", "numpy", "pydantic", "matplotlib", "jinja2", "chronosim.engine.game"} == set()
 
 
 def test_version():

@@ -3,10 +3,10 @@
 import hashlib
 
 from chronosim import load_rules
-from chronosim.engine._build import COMPILED
-from chronosim.engine._log import Log
-from chronosim.strategies._builtin import Greedy, Guildmaster, Planner, Random, Saboteur
-from chronosim.strategies._table import play
+from chronosim.bots.players import Greedy, Guildmaster, Planner, Random, Saboteur
+from chronosim.engine.compiled import COMPILED
+from chronosim.engine.log import Log
+from chronosim.strategies.playing import play
 
 CRAMPED = {"map": ["..H.f..", ".......", "~~..H.m", "...f...", "H....H."], "rounds": 4, "income_rounds": [2, 4]}
 ODD = CRAMPED | {"hand_size": 6, "cards_per_pawn": 3, "readings.keep_cards": True, "cost.exchange": 0, "cubes": 9}

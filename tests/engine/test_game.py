@@ -9,9 +9,10 @@ from collections.abc import Sequence
 import pytest
 
 from chronosim import Action, Game, IllegalAction, InputError, Rules, load_rules
-from chronosim.engine import _actions, _game
-from chronosim.engine._story import narrate
-from chronosim.rules._setup import KINDS
+from chronosim.engine import actions as _actions
+from chronosim.engine import game as _game
+from chronosim.engine.story import narrate
+from chronosim.rules.setup import KINDS
 
 SMALL = {"map": ["......", "......", "~~....", "...H..", "......"], "cubes": 3, "buildings.castle.stock": 0}
 

@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 from chronosim import Action, Game, load_rules
-from chronosim.engine._log import Log
-from chronosim.engine._notation import spell, spell_cards
-from chronosim.engine._story import narrate
-from chronosim.rules._setup import ERAS, KINDS
-from chronosim.strategies._builtin import Greedy, Random
-from chronosim.strategies._failure import StrategyFailed
-from chronosim.strategies._table import play
+from chronosim.bots.players import Greedy, Random
+from chronosim.engine.log import Log
+from chronosim.engine.notation import spell, spell_cards
+from chronosim.engine.story import narrate
+from chronosim.rules.setup import ERAS, KINDS
+from chronosim.strategies.failure import StrategyFailed
+from chronosim.strategies.playing import play
 
 
 def rows(log, table):

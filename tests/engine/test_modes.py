@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import chronosim
-from chronosim.engine import _words
+from chronosim.engine import words as _words
 
 PACKAGE = Path(chronosim.__file__).parent
 HERE = Path(__file__).parent
@@ -45,6 +45,6 @@ def test_the_cases_pass_interpreted(sources_only):
 
 
 def test_the_c_constants_equal_the_python_ones():
-    declared = re.findall(r"(\w+) = (-?\d+)", (PACKAGE / "engine" / "_words.pxd").read_text(encoding="utf-8"))
+    declared = re.findall(r"(\w+) = (-?\d+)", (PACKAGE / "engine" / "words.pxd").read_text(encoding="utf-8"))
     words = {name: value for name, value in vars(_words).items() if name.isupper()}
     assert {name: int(value) for name, value in declared} == words | {"COMPILED": 1}

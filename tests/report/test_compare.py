@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from chronosim import open_run
-from chronosim.runs import _open
+from chronosim.runs.store import open as _open
 from tests.report.reports import markdown, row, show, table
 from tests.runs.helpers import invoke, run
 

@@ -7,8 +7,8 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-from chronosim.report._escape import markdown as escaped
-from chronosim.report._escape import write_csv
+from chronosim.report.escape import markdown as escaped
+from chronosim.report.escape import write_csv
 from tests.report.reports import markdown, reported, show, summary, words_in
 
 TAG = "<img src=x onerror=alert(1)>"

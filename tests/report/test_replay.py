@@ -7,11 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from chronosim import Game, open_run
-from chronosim.cli._main import main
-from chronosim.report import _replay
-from chronosim.report._replay import Step, replay_game
-from chronosim.report._replay_page import replay_page
-from chronosim.report._replay_text import draw_board
+from chronosim.cli.main import main
+from chronosim.report.replay import replay as _replay
+from chronosim.report.replay.page import replay_page
+from chronosim.report.replay.replay import Step, replay_game
+from chronosim.report.replay.text import draw_board
 
 HOSTILE = '</script><img src=x onerror="alert(1)"> & co'
 PLUGIN = f"""

@@ -9,10 +9,10 @@ import polars as pl
 import pytest
 
 from chronosim import open_run
-from chronosim.rules._data import differences, to_data
-from chronosim.runs._plan import Plan
-from chronosim.runs._study_load import load_study
-from chronosim.runs._tables import TABLES
+from chronosim.rules.data import differences, to_data
+from chronosim.runs.store.tables import TABLES
+from chronosim.studies.load import load_study
+from chronosim.studies.plan import Plan
 from tests.report.reports import markdown, reported, row, show, summary, table, words_in
 from tests.runs.helpers import invoke, offered_command, run
 

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import InputError, load_rules
-from chronosim.rules._keys import ENTRIES, TABLES
-from chronosim.rules._limits import KEYS
-from chronosim.rules._map_text import parse_map
-from chronosim.rules._maps import Map, draw_map
-from chronosim.rules._text import decode, shipped_configs
-from chronosim.runs._study import Study
-from chronosim.runs._study_file import StudyFile
-from chronosim.runs._study_load import load_study
+from chronosim.inputs.text import decode, shipped_configs
+from chronosim.rules.keys import ENTRIES, TABLES
+from chronosim.rules.limits import KEYS
+from chronosim.rules.maps.map import Map, draw_map
+from chronosim.rules.maps.text import parse_map
+from chronosim.studies.file import StudyFile
+from chronosim.studies.load import load_study
+from chronosim.studies.study import Study
 
 quick = settings(derandomize=True, max_examples=250, deadline=None, database=None)
 

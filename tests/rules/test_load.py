@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from chronosim import InputError, Rules, load_rules
-from chronosim.rules._data import describe_differences, from_data, to_data, to_toml
-from chronosim.rules._keys import flatten, read_key
-from chronosim.rules._limits import KEYS
-from chronosim.rules._text import shipped_configs
+from chronosim.inputs.text import shipped_configs
+from chronosim.rules.data import describe_differences, from_data, to_data, to_toml
+from chronosim.rules.keys import flatten, read_key
+from chronosim.rules.limits import KEYS
 
 ODD = {
     "map": ["..H", "f~m"],

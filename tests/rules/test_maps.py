@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import InputError, load_rules
-from chronosim.rules._map_text import parse_map
-from chronosim.rules._maps import BUILT_IN_MAPS, Map, built_in_map, draw_map
+from chronosim.rules.maps.map import BUILT_IN_MAPS, Map, built_in_map, draw_map
+from chronosim.rules.maps.text import parse_map
 
 ROWS = ("mf.~", "..H~", "....")
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from polars.testing import assert_frame_equal
 
 from chronosim import open_run
-from chronosim.cli._main import main
+from chronosim.cli.main import main
 
 PLUGIN = Path(__file__).parent / "moody.py"
 MOODY = ("--plugin", PLUGIN, "--strategy", "moody")

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 import chronosim
-from chronosim.runs._plan import deal_seed
+from chronosim.studies.plan import deal_seed
 from tests.runs.helpers import PATIENCE, PLUGIN, invoke, offered_command, posix_only, run, started
 
 
@@ -31,7 +31,7 @@ def test_the_run_ends_and_names_the_strategy_the_game_and_the_seed(tmp_path, fau
     message = fail(tmp_path, fault, *(["--timeout", 2] if fault == "spin" else []))
     for words in [f'strategy "moody:fault={fault}" in seat 1', "--one-game", *said]:
         assert words in message
-    assert "_worker.py" not in message
+    assert "worker.py" not in message
     game, seed = map(int, re.search(r"game (\d+) \(seed (\d+)", message).groups())
     assert seed == deal_seed(1, 2, game // 2)
     assert game not in chronosim.open_run(tmp_path).results.collect()["game"]

@@ -114,13 +114,13 @@ def test_a_worker_with_another_version_is_refused(scheduler, home, tmp_path):
 
 
 def test_a_worker_that_plays_differently_is_refused(scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr("chronosim.runs._fingerprint.published", lambda: chronosim.load_rules(None, {"cubes": 1}))
+    monkeypatch.setattr("chronosim.runs.fingerprint.published", lambda: chronosim.load_rules(None, {"cubes": 1}))
     message = run(tmp_path, "--strategy", "random", "--games", 1, "--scheduler", scheduler, code=3).stderr
     assert "the engine plays differently" in message
 
 
 def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr("chronosim.runs._cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("chronosim.runs.backends.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:  # it holds a port, and doesn't listen
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

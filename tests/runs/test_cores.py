@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from chronosim.runs._cores import default_workers
+from chronosim.runs.backends.cores import default_workers
 
 GIB = str(2**30)
 

@@ -9,7 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
-from chronosim.runs._columns import COLUMNS
+from chronosim.runs.store.columns import COLUMNS
 from tests.runs.helpers import invoke
 
 FORMAT_1 = Path(__file__).parent / "format-1"  # never write this again: every later version must open it
@@ -51,7 +51,7 @@ def test_duckdb_reads_the_same_rows(unbroken):
 
 
 def test_batches_are_bounded_and_hold_every_row_once(unbroken, monkeypatch):
-    monkeypatch.setattr("chronosim.runs._open.BATCH_GAMES", 25)
+    monkeypatch.setattr("chronosim.runs.store.open.BATCH_GAMES", 25)
     run = chronosim.open_run(unbroken)
     batches = list(run._batches())
     for results, _, _ in batches:

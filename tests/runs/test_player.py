@@ -5,10 +5,10 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
-from chronosim.runs._errors import RunError
-from chronosim.runs._plan import deal_seed
-from chronosim.runs._player import Player, Request
-from chronosim.runs._study_load import load_study
+from chronosim.runs.errors import RunError
+from chronosim.runs.workers import Player, Request
+from chronosim.studies.load import load_study
+from chronosim.studies.plan import deal_seed
 from tests.runs.helpers import PLUGIN
 
 STUDY = load_study(plugins=[PLUGIN], strategies=["moody"], varies=["cost.travel=2"])

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import chronosim
-from chronosim.runs._errors import RunError
-from chronosim.strategies._builtin import BUILT_IN
+from chronosim.bots.players import BUILT_IN
+from chronosim.runs.errors import RunError
 from tests.runs.helpers import PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
 
 
@@ -89,7 +89,7 @@ def test_a_build_that_plays_differently_is_refused_though_its_version_is_the_sam
             return view.legal_actions()[0]
 
     others = [strategy for strategy in BUILT_IN if strategy.name != "greedy"]
-    monkeypatch.setattr("chronosim.strategies._builtin.BUILT_IN", (*others, Lazy))
+    monkeypatch.setattr("chronosim.bots.players.BUILT_IN", (*others, Lazy))
     message = run(tmp_path, "--games", 2, "--resume", code=2).stderr
     assert "the strategy greedy plays differently" in message
     assert "engine" not in message

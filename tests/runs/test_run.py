@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
-from chronosim.runs._plan import deal_seed
+from chronosim.studies.plan import deal_seed
 from tests.runs.helpers import PATIENCE, assert_same_rows, invoke, run, snapshot, started
 
 TABLES = ("results", "turns", "actions")
@@ -112,7 +112,7 @@ def test_bad_flags_leave_no_folder(tmp_path):
 
 
 def test_an_interpreted_core_is_announced(monkeypatch):
-    monkeypatch.setattr("chronosim.engine._build.COMPILED", False)
+    monkeypatch.setattr("chronosim.engine.COMPILED", False)
     result = invoke("run", "--one-game", 1, "--players", 2, "--strategy", "random", "--quiet")
     assert "the core is not compiled" in result.stderr
 

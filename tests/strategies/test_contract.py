@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from chronosim import Game, Strategy, load_rules
-from chronosim.strategies import _contract
-from chronosim.strategies._builtin import BUILT_IN
-from chronosim.strategies._options import options_of
-from chronosim.strategies._plugins import read_plugin
-from chronosim.strategies._registry import Registry
-from chronosim.strategies._table import play
-from chronosim.strategies._view import view_of
+from chronosim.bots.players import BUILT_IN
+from chronosim.inputs.plugins import read_plugin
+from chronosim.strategies import contract as _contract
+from chronosim.strategies.options import options_of
+from chronosim.strategies.playing import play
+from chronosim.strategies.registry import Registry
+from chronosim.strategies.view import view_of
 from chronosim.testing import check_strategy
 
 

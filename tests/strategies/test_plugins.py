@@ -9,10 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from chronosim import InputError, open_run
-from chronosim.cli._main import main
-from chronosim.strategies._builtin import BUILT_IN
-from chronosim.strategies._plugins import Plugin, read_plugin
-from chronosim.strategies._registry import Registry
+from chronosim.bots.players import BUILT_IN
+from chronosim.cli.main import main
+from chronosim.inputs.plugins import Plugin, read_plugin
+from chronosim.strategies.registry import Registry
 
 HEAD = "import chronosim\n"
 PASSER = """

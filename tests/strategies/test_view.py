@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, load_rules
-from chronosim.rules._setup import ERAS
-from chronosim.strategies._view import view_of
+from chronosim.rules.setup import ERAS
+from chronosim.strategies.view import view_of
 from tests.engine.odd import lively_action, odd_rules, quick
 
 

@@ -1,1 +1,0 @@
-"""Metrics, intervals, ratings, targets and tuning. Private."""

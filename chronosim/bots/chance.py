@@ -1,0 +1,10 @@
+"""The choice of the `random` strategy."""
+
+from chronosim.engine.actions import Action, action_of, legal_in
+from chronosim.engine.bits import below
+from chronosim.strategies.view import View
+
+
+def any_action(view: View) -> Action:
+    actions = legal_in(view._game._state, view._game._sites)
+    return action_of(actions._code_at(below(view._draw(), actions._length)))

@@ -1,0 +1,87 @@
+"""The flags that `run`, `check` and `tune` share."""
+
+import math
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+STUDY_KEYWORDS = ("players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies")
+
+plugin_option = click.option(
+    "--plugin", "plugins", multiple=True, metavar="FILE.py", help="A Python file of strategies. Repeatable."
+)
+out_option = click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder to write to.  [default: a new numbered one under runs/]",
+)
+
+
+def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Add [STUDY] and the flags that override it. The command gets them as one loaded `study`."""
+
+    @click.argument("study", required=False)
+    @click.option("--players", metavar="COUNTS", help="Player counts, as 4 or 2,3 or 2-5.  [default: 2-5]")
+    @click.option("--games", type=int, metavar="N", help="Games per variant and player count.  [default: 200]")
+    @click.option("--seed", type=int, metavar="N", help="The seed that every deal comes from.  [default: 1]")
+    @click.option(
+        "--strategy",
+        "strategies",
+        multiple=True,
+        metavar="NAME[:key=value,...]",
+        help="Who plays. Repeat it for a tournament.  [default: greedy]",
+    )
+    @plugin_option
+    @click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")
+    @click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Change a rule everywhere. Repeatable.")
+    @click.option(
+        "--vary",
+        "varies",
+        multiple=True,
+        metavar="KEY=A,B,C",
+        help="Try each value of a rule as a variant. Repeatable.",
+    )
+    @wraps(function)
+    def with_study(study: str | None, **flags: Any) -> Any:
+        from chronosim.studies import load_study
+
+        loaded = load_study(study, **{keyword: flags.pop(keyword) for keyword in STUDY_KEYWORDS})
+        for warning in loaded.warnings():
+            click.echo(f"warning: {warning}", err=True)
+        return function(study=loaded, **flags)
+
+    return with_study
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, value: float) -> float:
+    if not 0 < value < math.inf:
+        raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
+    return value
+
+
+def worker_options(function: Command) -> Command:
+    """Add `workers`, `scheduler`, `timeout` and `quiet`: where and how the games are played."""
+    options = [
+        click.option(
+            "--workers", type=click.IntRange(min=1), metavar="N", help="Processes to play in.  [default: one per core]"
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:PORT."),
+        click.option(
+            "--timeout",
+            type=float,
+            default=60,
+            callback=_seconds,
+            metavar="SECONDS",
+            help="The longest that one game may take.  [default: 60]",
+        ),
+        click.option("--quiet", is_flag=True, help="Show no progress, only warnings and results."),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function

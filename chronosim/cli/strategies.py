@@ -1,0 +1,30 @@
+"""`chronosim strategies`."""
+
+import click
+
+from chronosim.cli.options import plugin_option
+
+
+@click.command("strategies")
+@plugin_option
+def command(plugins: tuple[str, ...]) -> None:
+    """List the strategies and their options.
+
+    Give options after the name, as in --strategy NAME:key=value,key=value.
+    """
+    from chronosim.inputs import read_plugin
+    from chronosim.strategies import BUILT_IN_ORIGIN, Registry, options_of
+
+    registry = Registry(map(read_plugin, plugins))
+    entries = list(registry)
+    for failure in registry.broken.values():
+        click.echo(f"warning: {failure}", err=True)
+    width = max(len(entry.strategy.name) for entry in entries) + 2
+    for entry in entries:
+        summary = (entry.strategy.__doc__ or "").strip().partition("\n")[0]
+        click.echo(f"{entry.strategy.name:{width}}{summary}".rstrip())
+        details = [option.describe() for option in options_of(entry.strategy).values()]
+        if entry.origin != BUILT_IN_ORIGIN:
+            details.append(f"from {entry.origin}")
+        for line in details:
+            click.echo(f"{'':{width}}  {line}")

@@ -1,7 +1,0 @@
-"""The error for an action that the rules forbid."""
-
-from chronosim.rules._errors import InputError
-
-
-class IllegalAction(InputError):
-    """The action is misspelt, or not legal now. The message names the rule, and the game is unchanged."""

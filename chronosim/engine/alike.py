@@ -1,0 +1,100 @@
+"""Which placements do the same thing, so that one of them can be played for all."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import blend, side_of, span, zeros
+from chronosim.engine.board import Board
+from chronosim.engine.state import State
+
+
+class Alike:
+    """Gives each action on a board a sign: a hash of all that its effect depends on.
+
+    Actions with one sign change écus and domains in the same way, even in different positions of the same game. The
+    exception is a tie, where the exact cell decides what a downsizing can split off.
+    """
+
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.signs, self.signed_on = zeros(9 * w.CELLS), zeros(9 * w.CELLS)
+            self.met_domain, self.met_tile = zeros(604), zeros(604)
+            self.near, self.near_on = zeros(9 * w.ROWS), zeros(9)
+        self.visit = 0
+
+    def of_move(self, state: State, base: int, kind: int) -> int:
+        """The part of a sign that all cells share: what is done, by whom, and whether its echoes could run short."""
+        shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
+        return blend(base, shortage * 8 + state.seat)
+
+    def look(self, board: Board, side: int) -> int:
+        """Mark in `near` where a tile of this side would touch or overlap anything. Return where the rows begin."""
+        shape = 3 * board.era + side - 1
+        if self.near_on[shape] != board.key:
+            self.near_on[shape] = board.key
+            second, third = min(1, side - 1), side - 1
+            for row in range(w.MARGIN, board.law.end_row):
+                level = board.taken[row] | board.taken[row + second] | board.taken[row + third]
+                taken = level | level << 1 | level >> 1 | board.taken[row - 1] | board.taken[row + side]
+                self.near[shape * w.ROWS + row] = taken | taken >> second | taken >> third
+        return shape * w.ROWS
+
+    def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
+        """The part that depends on where a tile goes, on the boards before `horizon`. It needs a `look` first."""
+        sign = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
+        if era == w.FAITH or side > w.SMALL:
+            sign ^= self._on_board(state.faith, cell, side)
+        if side > w.SMALL and horizon == w.ERAS:
+            sign ^= self._on_board(state.reason, cell, side)
+        return sign
+
+    def of_building(self, board: Board, cell: int) -> int:
+        """The part that depends on which building is demolished, populated or renovated."""
+        tile = board.tiles[board.grid[cell]]
+        return blend(tile.key, board.domains[tile.domain].key)
+
+    def _on_board(self, board: Board, cell: int, side: int) -> int:
+        at = (3 * board.era + side - 1) * w.CELLS + cell
+        if not self.near[at >> 5] >> (cell & 31) & 1:
+            return 0
+        if self.signed_on[at] != board.key:
+            self.signed_on[at] = board.key
+            self.signs[at] = self._survey(board, cell, side)
+        return self.signs[at]
+
+    def _survey(self, board: Board, cell: int, side: int) -> int:
+        """On empty cells only the domains beside a tile matter. Over buildings, so does each building near it."""
+        self.visit += 1
+        sign = 0
+        under = 0
+        for row in range(cell >> 5, (cell >> 5) + side):
+            under |= board.taken[row]
+        if not under & span(cell & 31, side):
+            for index in range(12 * side, 16 * side):
+                sign ^= self._meet_domain(board, board.grid[cell + board.law.around[index]])
+            return sign
+        for down in range(side):
+            for across in range(side):
+                slot = board.grid[cell + down * w.ROWS + across]
+                if slot and self.met_tile[slot] != self.visit:
+                    self.met_tile[slot] = self.visit
+                    place = cell if hides_hamlet(board, slot) else 0
+                    sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, place)
+        for index in range(12 * side, 16 * side):
+            slot = board.grid[cell + board.law.around[index]]
+            if slot and self.met_tile[slot] != self.visit:
+                self.met_tile[slot] = self.visit
+                sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, 1)
+        return sign
+
+    def _meet_domain(self, board: Board, slot: int) -> int:
+        home = board.tiles[slot].domain
+        key = board.domains[home].key if self.met_domain[home] != self.visit else 0
+        self.met_domain[home] = self.visit
+        return key
+
+
+def hides_hamlet(board: Board, slot: int) -> bool:
+    tile = board.tiles[slot]
+    printed = 0
+    for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
+        printed |= board.law.printed[row]
+    return not tile.printed and printed & span(tile.cell & 31, side_of(tile.kind)) != 0

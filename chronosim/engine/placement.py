@@ -1,0 +1,113 @@
+"""Dominion and hierarchy (rules 5.3 and 5.4) for one tile, judged without touching the board.
+
+The tile is taken to destroy whatever it overlaps, except `old`: the slot of the building that it upgrades, or 0.
+"""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import colour_of, side_of, span, zeros
+from chronosim.engine.board import Board
+
+
+def overlaps(board: Board, slot: int, cell: int, side: int) -> bool:
+    other, other_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
+    across, down = (other & 31) - (cell & 31), (other >> 5) - (cell >> 5)
+    return -other_side < across < side and -other_side < down < side
+
+
+def is_clear(board: Board, cell: int, side: int, old: int) -> bool:
+    """Is there nothing but `old` under the tile?"""
+    for down in range(side):
+        for across in range(side):
+            slot = board.grid[cell + down * w.ROWS + across]
+            if slot and slot != old:
+                return False
+    return True
+
+
+def upgraded(board: Board, cell: int, side: int) -> int:
+    """The one building under the tile, if the tile covers all of it. Otherwise 0."""
+    old = 0
+    cells = 0
+    for down in range(side):
+        for across in range(side):
+            slot = board.grid[cell + down * w.ROWS + across]
+            if slot:
+                if old and slot != old:
+                    return 0
+                old = slot
+                cells += 1
+    old_side = side_of(board.tiles[old].kind)
+    return old if cells == old_side * old_side else 0
+
+
+def home_of(board: Board, cell: int, side: int, old: int) -> int:
+    """The one domain that the tile would belong to: 0 if it would stand alone, NONE if it would join several."""
+    home = board.tiles[old].domain
+    for index in range(12 * side, 16 * side):
+        beside = cell + board.law.around[index]
+        slot = board.grid[beside]
+        if not slot or board.tiles[slot].domain == home:
+            continue
+        if overlaps(board, slot, cell, side) and not board.law.is_printed(beside):
+            continue  # destroyed, and leaving no printed hamlet here
+        if home:
+            return w.NONE
+        home = board.tiles[slot].domain
+    return home
+
+
+def would_tie(board: Board, kind: int, cell: int, old: int, home: int) -> bool:
+    """Would a military or religious tile share the highest value of its colour in the domain `home`?"""
+    colour, side = colour_of(kind), side_of(kind)
+    top = board.domains[home].top[colour]
+    if not top or board.tiles[top].kind < kind:
+        return False
+    if is_clear(board, cell, side, old):
+        return board.tiles[top].kind == kind
+    remains = Remains()
+    remains.trace(board, home, cell, side)
+    return remains.highest(colour) == kind
+
+
+class Remains:
+    """The part of a domain that still touches a tile once the tile has destroyed what it overlaps."""
+
+    def trace(self, board: Board, home: int, cell: int, side: int) -> None:
+        if not w.COMPILED:
+            self.standing, self.reached = zeros(w.ROWS), zeros(w.ROWS)
+        self.board = board
+        self.home = home
+        self.cell = cell
+        self.side = side
+        self.standing[:] = board.taken
+        slot = board.domains[home].first
+        while slot:
+            tile = board.tiles[slot]
+            if overlaps(board, slot, cell, side):
+                for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
+                    self.standing[row] &= ~span(tile.cell & 31, side_of(tile.kind)) | board.law.printed[row]
+            slot = tile.next
+        for row in range(cell >> 5, (cell >> 5) + side):
+            self.reached[row] = span(cell & 31, side)
+        self._spread()
+
+    def _spread(self) -> None:
+        growing = True
+        while growing:
+            growing = False
+            for row in range(self.board.domains[self.home].first_row, self.board.domains[self.home].last_row + 1):
+                beside = self.reached[row] << 1 | self.reached[row] >> 1 | self.reached[row - 1] | self.reached[row + 1]
+                if beside & self.standing[row] & ~self.reached[row]:
+                    self.reached[row] |= beside & self.standing[row]
+                    growing = True
+
+    def highest(self, colour: int) -> int:
+        best = w.NONE
+        slot = self.board.domains[self.home].first
+        while slot:
+            tile = self.board.tiles[slot]
+            reached = self.reached[tile.cell >> 5] >> (tile.cell & 31) & 1
+            if reached and colour_of(tile.kind) == colour and not overlaps(self.board, slot, self.cell, self.side):
+                best = max(best, tile.kind)
+            slot = tile.next
+        return best

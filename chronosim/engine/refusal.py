@@ -1,0 +1,7 @@
+"""The error for an action that the rules forbid."""
+
+from chronosim.inputs import InputError
+
+
+class IllegalAction(InputError):
+    """The action is misspelt, or not legal now. The message names the rule, and the game is unchanged."""

@@ -1,0 +1,137 @@
+"""Where on a board an action may be taken, as one bitmask a row. Cards and pawns are not considered here."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import colour_of, count_cubes, side_of, span, zeros
+from chronosim.engine.board import Board
+from chronosim.engine.placement import home_of, would_tie
+from chronosim.engine.settling import may_give_way, smaller_kind
+from chronosim.engine.state import State
+
+
+class Sites:
+    """Each method fills `rows` with top-left cells, and says whether there is any."""
+
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.rows, self.near, self.touched = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
+
+    def to_build(self, state: State, board: Board, kind: int) -> bool:
+        if not state.stock[kind] or (kind < w.HAMLET and not state.cubes[state.seat]):
+            return False
+        law, side = state.law, side_of(kind)
+        second, third = min(1, side - 1), side - 1
+        for row in range(w.MARGIN, law.end_row):
+            taken = board.taken[row] | board.taken[row + second] | board.taken[row + third]
+            self.rows[row] = law.inside[side * w.ROWS + row] & ~(taken | taken >> second | taken >> third)
+        if kind <= w.HAMLET:
+            for row in range(w.MARGIN, law.end_row):
+                self.rows[row] &= ~law.river[side * w.ROWS + row]
+        if kind < w.HAMLET:
+            self._respect_domains(board, kind)
+        return self._any(law.end_row)
+
+    def _respect_domains(self, board: Board, kind: int) -> None:
+        """Drop the sites that touch two domains (rule 5.3), or one whose highest is of this kind (rule 5.4)."""
+        colour, side = colour_of(kind), side_of(kind)
+        for row in range(w.ROWS):
+            self.touched[row] = 0
+        for home in range(1, board.domain_count):
+            domain = board.domains[home]
+            if not domain.first:
+                continue
+            self.mark_near(board, home, side)
+            barred = -1 if domain.top[colour] and board.tiles[domain.top[colour]].kind == kind else 0
+            for row in range(domain.first_row - side, domain.last_row + 2):
+                self.rows[row] &= ~(self.near[row] & (self.touched[row] | barred))
+                self.touched[row] |= self.near[row]
+                self.near[row] = 0
+
+    def mark_near(self, board: Board, home: int, side: int) -> None:
+        """Add to `near` where a tile of this side would touch or overlap a domain. The caller clears it again."""
+        slot = board.domains[home].first
+        while slot:
+            cell, its_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
+            top, bottom = (cell >> 5) - side, (cell >> 5) + its_side
+            across = span((cell & 31) - side + 1, side + its_side - 1)
+            self.near[top] |= across
+            self.near[bottom] |= across
+            for row in range(top + 1, bottom):
+                self.near[row] |= across | across << 1 | across >> 1
+            slot = board.tiles[slot].next
+
+    def to_upgrade(self, state: State, board: Board, old_kind: int, kind: int) -> bool:
+        if not state.stock[kind]:
+            return False
+        self._clear()
+        owner = state.seat if kind < w.HAMLET else w.NONE
+        for slot in range(1, board.slots):
+            tile = board.tiles[slot]
+            if tile.kind == old_kind and tile.owner == owner and tile.domain and tile.turn != state.turn:
+                self._add_upgrades(board, slot, kind)
+        return self._any(state.law.end_row)
+
+    def _add_upgrades(self, board: Board, old: int, kind: int) -> None:
+        law, side = board.law, side_of(kind)
+        old_row, old_column = board.tiles[old].cell >> 5, board.tiles[old].cell & 31
+        old_side = side_of(board.tiles[old].kind)
+        for row in range(old_row + old_side - side, old_row + 1):
+            others = 0
+            for under in range(row, row + side):
+                own = span(old_column, old_side) if old_row <= under < old_row + old_side else 0
+                others |= board.taken[under] & ~own
+            for column in range(old_column + old_side - side, old_column + 1):
+                if others & span(column, side) or not law.inside[side * w.ROWS + row] >> column & 1:
+                    continue
+                if kind < w.HAMLET:
+                    cell = row * w.ROWS + column
+                    home = home_of(board, cell, side, old)
+                    if home == w.NONE or law.on_river(cell, side) or would_tie(board, kind, cell, old, home):
+                        continue
+                self.rows[row] |= 1 << column
+
+    def for_one_card(self, state: State, board: Board, colour: int) -> bool:
+        """What a card of this colour can demolish or, on Reason, populate or renovate."""
+        on_reason = board.era == w.REASON
+        if not state.cubes[state.seat] if on_reason else state.ecus[state.seat] < state.law.demolish_cost:
+            return False
+        self._clear()
+        for slot in range(1, board.slots):
+            tile = board.tiles[slot]
+            if not on_reason:
+                fits = tile.kind == 3 * colour and not tile.printed
+            elif colour == w.CIVIL:
+                fits = tile.kind >= w.HAMLET and count_cubes(tile.cubes) < state.law.value[tile.kind]
+            else:
+                fits = colour_of(tile.kind) == colour and tile.ruin != 0
+            self.rows[tile.cell >> 5] |= (fits and tile.domain != 0) << (tile.cell & 31)
+        return self._any(state.law.end_row)
+
+    def to_settle(self, state: State) -> None:
+        """The answers to the `choose` or `shrink` being asked."""
+        self._clear()
+        board = state.board(state.tie_era)
+        tile = board.tiles[state.tie_slot]
+        if state.asked == w.SHRINK:
+            places = side_of(tile.kind) - side_of(smaller_kind(state, tile.kind)) + 1
+            for row in range(tile.cell >> 5, (tile.cell >> 5) + places):
+                self.rows[row] = span(tile.cell & 31, places)
+            return
+        slot = board.domains[tile.domain].first
+        while slot:
+            if may_give_way(state, slot):
+                self.rows[board.tiles[slot].cell >> 5] |= 1 << (board.tiles[slot].cell & 31)
+            slot = board.tiles[slot].next
+
+    def _clear(self) -> None:
+        for row in range(w.ROWS):
+            self.rows[row] = 0
+
+    def _any(self, end_row: int) -> bool:
+        found = 0
+        for row in range(w.MARGIN, end_row):
+            found |= self.rows[row]
+        return found != 0
+
+
+def one_card_verb(era: int, colour: int) -> int:
+    return w.DEMOLISH if era != w.REASON else w.POPULATE if colour == w.CIVIL else w.RENOVATE

@@ -1,0 +1,80 @@
+"""Between a state and its position."""
+
+from typing import Any
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import cards_of, cubes_of
+from chronosim.engine.board import Board
+from chronosim.engine.notation import spell_cards, spell_cell
+from chronosim.engine.position import Position, impossible
+from chronosim.engine.settling import is_tied, may_give_way
+from chronosim.engine.state import State
+from chronosim.engine.turn import begin_turn
+from chronosim.rules import ERAS, KINDS
+
+
+def load(state: State, position: Position) -> None:
+    """Set up a checked position on a state that is laid out but not dealt."""
+    for seat in range(state.law.players):
+        state.ecus[seat] = position.ecus[seat]
+        state.hands[seat] = position.hands[seat]
+        state.pawns[2 * seat] = position.pawns[2 * seat]
+        state.pawns[2 * seat + 1] = position.pawns[2 * seat + 1]
+        for colour in range(w.COLOURS):
+            state.pile[colour] -= cards_of(state.hands[seat], colour)
+    state.turn = 0
+    for building in position.buildings:
+        board = state.board(building.era)
+        if not building.printed:
+            state.place(board, building.kind, building.cell, building.owner)
+        board.restate(board.at(building.cell), building.packed_cubes(), building.ruin)
+        for seat in range(state.law.players):
+            state.cubes[seat] -= building.cubes[seat]
+    begin_turn(state, position.round, position.seat)
+    for era in range(w.REASON):
+        board = state.board(era)
+        for slot in range(1, board.slots):
+            if is_tied(board, slot):
+                name = "the {kind} at {at} on {}".format(ERAS[era].title(), **describe(board, slot))
+                raise impossible(f"{name} shares the highest value in its domain", "5.4")
+
+
+def describe(board: Board, slot: int) -> dict[str, Any]:
+    tile = board.tiles[slot]
+    building: dict[str, Any] = {"era": ERAS[board.era], "kind": KINDS[tile.kind], "at": spell_cell(tile.cell)}
+    if tile.owner != w.NONE:
+        building["owner"] = tile.owner
+    elif tile.kind < w.HAMLET:
+        building["ruin"] = tile.ruin != 0
+    if tile.cubes:
+        building["cubes"] = [cubes_of(tile.cubes, seat) for seat in range(board.law.players)]
+    return building
+
+
+def position_of(state: State) -> dict[str, Any]:
+    buildings = []
+    for era in range(w.ERAS):
+        board = state.board(era)
+        for cell in range(w.MARGIN * w.ROWS, state.law.end_row * w.ROWS):
+            slot = board.at(cell)
+            if slot and (board.tiles[slot].cubes or not board.tiles[slot].printed):
+                buildings.append(describe(board, slot))
+    players = state.law.players
+    pawns = [sorted([state.pawns[2 * seat], state.pawns[2 * seat + 1]]) for seat in range(players)]
+    return {
+        "round": state.round,
+        "seat": state.seat,
+        "ecus": [state.ecus[seat] for seat in range(players)],
+        "hands": [spell_cards(state.hands[seat]) for seat in range(players)],
+        "pawns": [[ERAS[first], ERAS[second]] for first, second in pawns],
+        "buildings": buildings,
+    }
+
+
+def giving_way(state: State) -> list[dict[str, Any]]:
+    """The buildings to choose from, or the one that shrinks."""
+    board = state.board(state.tie_era)
+    if state.asked != w.CHOOSE:
+        return [describe(board, state.tie_slot)] if state.asked == w.SHRINK else []
+    slots = [board.at(cell) for cell in range(w.MARGIN * w.ROWS, state.law.end_row * w.ROWS)]
+    return [describe(board, slot) for slot in slots if slot and may_give_way(state, slot)]

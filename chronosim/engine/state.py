@@ -1,0 +1,130 @@
+"""Everything that changes in a game, flat and quick to copy, and the book-keeping of tiles and cubes."""
+
+from __future__ import annotations
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import cubes_of, side_of, zeros
+from chronosim.engine.board import Board
+from chronosim.engine.law import Law
+
+
+class State:
+    """Starts blank: `open_game` or `copy_from` fills it."""
+
+    def __init__(self, law: Law) -> None:
+        if not w.COMPILED:
+            self.ecus, self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
+            self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
+            self.pile, self.discards, self.tally = zeros(w.COLOURS), zeros(w.COLOURS), zeros(w.EVENTS)
+        self.law = law
+        self.might = Board(law, w.MIGHT)
+        self.faith = Board(law, w.FAITH)
+        self.reason = Board(law, w.REASON)
+        self.deck_key = 0
+        self.round = 1
+        self.seat = 0
+        self.actor = 0
+        self.turn = 1  # counts every seat's turns; a tile from before the game has turn 0
+        self.over = False
+        self.acted = False
+        self.travels = 0
+        self.played = 0
+        self.splits = 1  # bit n is set if the first pawn may have played n of this turn's cards
+        self.shaken = False  # the action may have caused a tie
+        self.asked = w.NONE  # CHOOSE or SHRINK, while a tie is being settled
+        self.tie_era = 0
+        self.tie_slot = 0  # the building that shrinks, or one of those to choose from
+        self.horizon = w.ERAS  # a search that cares nothing for Reason may end its trial echoes before it
+        self.stop = w.NONE  # why the last echo stopped
+        self.story: list[tuple[int, int, int, int]] | None = None
+
+    def board(self, era: int) -> Board:
+        return self.might if era == w.MIGHT else self.faith if era == w.FAITH else self.reason
+
+    def pile_size(self, colour: int) -> int:
+        return self.pile[colour] if 0 <= colour < w.COLOURS else 0
+
+    def copy_from(self, other: State) -> None:
+        self.might.changed = self.faith.changed = self.reason.changed = True
+        self.restore(other)
+
+    def restore(self, other: State) -> None:
+        """Become `other` again after a trial. It must not have changed since this state was copied from it."""
+        if self.might.changed:
+            self.might.copy_from(other.might)
+        if self.faith.changed:
+            self.faith.copy_from(other.faith)
+        if self.reason.changed:
+            self.reason.copy_from(other.reason)
+        self.ecus[:] = other.ecus
+        self.hands[:] = other.hands
+        self.cubes[:] = other.cubes
+        self.pawns[:] = other.pawns
+        self.stock[:] = other.stock
+        self.pile[:] = other.pile
+        self.discards[:] = other.discards
+        self.deck_key = other.deck_key
+        self.round = other.round
+        self.seat = other.seat
+        self.actor = other.actor
+        self.turn = other.turn
+        self.over = other.over
+        self.acted = other.acted
+        self.travels = other.travels
+        self.played = other.played
+        self.splits = other.splits
+        self.shaken = other.shaken
+        self.asked = other.asked
+        self.tie_era = other.tie_era
+        self.tie_slot = other.tie_slot
+
+    def note(self, event: int, era: int, kind: int, cell: int) -> None:
+        """Count something that the action set off, and tell it to whoever listens."""
+        self.tally[event] += 1
+        if self.story is not None:
+            self.story.append((event, era, kind, cell))
+
+    def place(self, board: Board, kind: int, cell: int, owner: int) -> int:
+        """Put a tile from the stock on cells that hold nothing but printed hamlets, with its owner's cube."""
+        if board.era == w.REASON or kind >= w.HAMLET:
+            owner = w.NONE
+        else:
+            self.cubes[owner] -= 1
+        self.stock[kind] -= 1
+        self._cover_hamlets(board, cell, side_of(kind), 0)
+        return board.put(kind, cell, owner, self.turn)
+
+    def enlarge(self, board: Board, slot: int, kind: int, cell: int) -> None:
+        """Upgrade a building with a tile from the stock. A ruin's cubes are lost (rule 6.2)."""
+        self._cover_hamlets(board, cell, side_of(kind), slot)
+        if not board.tiles[slot].printed:
+            self.stock[board.tiles[slot].kind] += 1
+        self.stock[kind] -= 1
+        if kind < w.HAMLET:
+            self.return_cubes(board.tiles[slot].cubes)
+            board.tiles[slot].cubes = 0
+        board.grow(slot, kind, cell, self.turn)
+
+    def remove(self, board: Board, slot: int) -> None:
+        """Return a tile to the stock and its cubes to their players."""
+        tile = board.tiles[slot]
+        row, side = tile.cell >> 5, side_of(tile.kind)
+        self.stock[tile.kind] += 1
+        if tile.owner != w.NONE:
+            self.cubes[tile.owner] += 1
+        self.return_cubes(tile.cubes)
+        board.lift(slot)
+        board.uncover(row, row + side)
+
+    def return_cubes(self, cubes: int) -> None:
+        if cubes:
+            for seat in range(self.law.players):
+                self.cubes[seat] += cubes_of(cubes, seat)
+
+    def _cover_hamlets(self, board: Board, cell: int, side: int, spared: int) -> None:
+        for down in range(side):
+            for across in range(side):
+                slot = board.grid[cell + down * w.ROWS + across]
+                if slot and slot != spared:
+                    self.return_cubes(board.tiles[slot].cubes)
+                    board.lift(slot)

@@ -1,0 +1,152 @@
+"""Carrying out actions (rules 2 to 4). Nothing here checks legality: `_legality` does that first."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import (
+    blend,
+    cards_in,
+    cell_in,
+    colour_of,
+    count_cards,
+    count_cubes,
+    era_in,
+    kind_in,
+    one_card,
+    one_cube,
+    side_of,
+    verb_in,
+)
+from chronosim.engine.deck import discard, draw
+from chronosim.engine.echo import echo
+from chronosim.engine.income import collected
+from chronosim.engine.pawns import play_through_pawns, travel
+from chronosim.engine.placement import home_of, upgraded
+from chronosim.engine.settling import begin_settling, choose, note_powers, shrink
+from chronosim.engine.state import State
+
+
+def lay_out(state: State, seed: int) -> None:
+    """Fill a blank state with the material of rule 1, before any card is dealt."""
+    law = state.law
+    state.deck_key = blend(seed, 0)
+    for kind in range(w.KINDS):
+        state.stock[kind] = law.stock[kind]
+    for colour in range(w.COLOURS):
+        state.pile[colour] = law.deck[colour]
+    for seat in range(law.players):
+        state.ecus[seat] = law.setup.start_ecus[seat]
+        state.cubes[seat] = law.setup.cubes
+    for era in range(w.ERAS):
+        state.board(era).uncover(w.MARGIN, law.end_row)
+
+
+def deal(state: State) -> None:
+    for seat in range(state.law.players):
+        draw(state, seat, state.law.hand_size, -1 - seat)
+
+
+def price(state: State, action: int) -> int:
+    """The cards that an action on a board takes, apart from any surcharge."""
+    verb, cell = verb_in(action), cell_in(action)
+    board = state.board(era_in(action))
+    if verb != w.BUILD and verb != w.UPGRADE:
+        return one_card(colour_of(board.tiles[board.grid[cell]].kind))
+    kind = kind_in(action)
+    value = state.law.value[kind]
+    if verb == w.UPGRADE:
+        value -= state.law.value[board.tiles[upgraded(board, cell, side_of(kind))].kind]
+    return value * one_card(colour_of(kind))
+
+
+def perform(state: State, action: int) -> None:
+    verb = verb_in(action)
+    if verb == w.END:
+        end_turn(state, cards_in(action))
+        return
+    state.acted = True
+    if verb == w.EXCHANGE:
+        state.ecus[state.seat] -= state.law.exchange_cost
+        discard(state, cards_in(action))
+        draw(state, state.seat, count_cards(cards_in(action)), 2 * state.turn)
+    elif verb == w.TRAVEL:
+        travel(state, era_in(action), kind_in(action))
+    elif verb == w.CHOOSE:
+        choose(state, cell_in(action))
+    elif verb == w.SHRINK:
+        shrink(state, cell_in(action))
+    else:
+        cards = price(state, action) + cards_in(action)
+        play_through_pawns(state, era_in(action), count_cards(cards))
+        discard(state, cards)
+        take_effect(state, action)
+
+
+def take_effect(state: State, action: int) -> None:
+    """Do what a card action does to the boards and to the player's écus."""
+    verb, era, cell = verb_in(action), era_in(action), cell_in(action)
+    if verb == w.DEMOLISH:
+        board = state.board(era)
+        state.ecus[state.seat] -= state.law.demolish_cost
+        note_powers(state, board)
+        state.remove(board, board.grid[cell])
+    elif era == w.REASON:
+        add_cube(state, state.reason.grid[cell])
+    else:
+        construct(state, era, kind_in(action), cell, verb == w.UPGRADE)
+    if state.shaken:
+        begin_settling(state)
+
+
+def construct(state: State, era: int, kind: int, cell: int, upgrading: bool) -> None:
+    """Build or upgrade (rules 4.2 and 4.3)."""
+    board = state.board(era)
+    old = upgraded(board, cell, side_of(kind)) if upgrading else 0
+    old_kind, old_cell = board.tiles[old].kind if old else w.NONE, board.tiles[old].cell
+    if kind >= w.HAMLET and home_of(board, cell, side_of(kind), old) == w.NONE:
+        note_powers(state, board)
+        state.note(w.JOIN, era, kind, cell)
+    if old:
+        state.enlarge(board, old, kind, cell)
+    else:
+        state.place(board, kind, cell, state.seat)
+    if side_of(kind) > w.SMALL:
+        state.ecus[state.seat] += state.law.bonus[era * w.KINDS + kind]
+        echo(state, era, kind, cell, old_kind, old_cell)
+
+
+def add_cube(state: State, slot: int) -> None:
+    """Populate or renovate (rules 4.5 and 4.6)."""
+    tile = state.reason.tiles[slot]
+    cubes = tile.cubes + one_cube(state.seat)
+    state.cubes[state.seat] -= 1
+    if tile.ruin and count_cubes(cubes) >= state.law.renovation[side_of(tile.kind)]:
+        state.note(w.RENOVATED, w.REASON, tile.kind, tile.cell)
+        state.return_cubes(cubes)
+        state.reason.restate(slot, 0, 0)
+    else:
+        state.reason.restate(slot, cubes, tile.ruin)
+
+
+def end_turn(state: State, kept: int) -> None:
+    """Rule 3.4."""
+    law, seat = state.law, state.seat
+    for era in range(w.ERAS):
+        state.ecus[seat] += collected(state, seat, era)
+    discard(state, state.hands[seat] - kept)
+    draw(state, seat, law.hand_size - count_cards(kept), 2 * state.turn + 1)
+    if seat + 1 < law.players:
+        begin_turn(state, state.round, seat + 1)
+    elif state.round < law.rounds:
+        begin_turn(state, state.round + 1, 0)
+    else:
+        state.over = True
+
+
+def begin_turn(state: State, round_: int, seat: int) -> None:
+    state.round = round_
+    state.seat = seat
+    state.actor = seat
+    state.turn = (round_ - 1) * state.law.players + seat + 1
+    state.acted = False
+    state.travels = 0
+    state.played = 0
+    state.splits = 1

@@ -1,0 +1,7 @@
+"""The balance check: a study's targets and its baseline, tested on as few games as decide them."""
+
+from chronosim.gate.baseline import SUFFIX, Baseline, read_baseline, write_baseline
+from chronosim.gate.check import Move, looks
+from chronosim.gate.gate import Gate, Outcome
+
+__all__ = ["SUFFIX", "Baseline", "Gate", "Move", "Outcome", "looks", "read_baseline", "write_baseline"]

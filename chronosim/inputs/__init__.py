@@ -1,0 +1,30 @@
+"""Reading what users give us: their files, tables and plugins, and the error for whatever they can mend."""
+
+from chronosim.inputs.errors import InputError, located
+from chronosim.inputs.plugins import Plugin, blamed_on, import_plugin, read_plugin
+from chronosim.inputs.tables import Table, as_list, validate
+from chronosim.inputs.text import decode, find_file, parse_value, read_text, read_toml, shipped_configs, split_commas
+from chronosim.inputs.wording import fold, near_match, quote, spell
+
+__all__ = [
+    "InputError",
+    "Plugin",
+    "Table",
+    "as_list",
+    "blamed_on",
+    "decode",
+    "find_file",
+    "fold",
+    "import_plugin",
+    "located",
+    "near_match",
+    "parse_value",
+    "quote",
+    "read_plugin",
+    "read_text",
+    "read_toml",
+    "shipped_configs",
+    "spell",
+    "split_commas",
+    "validate",
+]

@@ -1,0 +1,171 @@
+"""Users' files as people save them: any common encoding and line ending, and paths typed on any system."""
+
+import codecs
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from chronosim.inputs.errors import InputError, located
+from chronosim.inputs.wording import near_match, quote
+
+MOST_BYTES = 1_000_000
+DEEPEST_NESTING = 12
+# UTF-32 comes first, because its mark begins with that of UTF-16.
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+BACKSLASHES = (
+    "in double quotes TOML takes a backslash for an escape, so write a Windows path with / or in 'single quotes'"
+)
+NO_BREAK_SPACES = re.compile("[\u00a0\u202f]")
+TOML_HINTS = (
+    ("^(```|~~~)", "remove the code fence that was copied with the text"),
+    (r'"[^"]*\\', BACKSLASHES),
+    ("[\u201c\u201d\u2018\u2019]", 'use straight quotes ("), not curly ones'),
+    (r"(?i)=\s*(true|false)\b(?<!(?-i:true))(?<!(?-i:false))", "write true or false in lower case"),
+    (r"=\s*\[?\s*(?!true|false)[^\W\d]", 'text goes in "quotes"'),
+    (r"=\s*\d+\s*[,-]\s*\d", "write a list in brackets, as [2, 3, 4]"),
+    (r"^\s*[\w.]+\s*:", "write key = value"),
+)
+
+
+def shipped_configs() -> Path:
+    """The folder of the studies and rules files that come with chronosim."""
+    return Path(str(resources.files("chronosim.configs")))
+
+
+def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: Iterable[Path] = ()) -> Path:
+    """The file that a user means by `name`: a path from `folder`, or else one of `shipped`, by its name."""
+    text = os.fspath(name)
+    if re.search(r"[\x00-\x1f]", text):
+        raise InputError(f"the path {quote(text)} holds a control character; {BACKSLASHES}")
+    path = folder / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111 (Path's raises on an unknown user)
+    accents = [Path(unicodedata.normalize(form, str(path))) for form in ("NFC", "NFD")]  # macOS stores them apart
+    for candidate in (folder / text, path, *accents):
+        with suppress(OSError, ValueError):
+            if candidate.exists() and not candidate.is_dir():
+                return candidate
+    stems = {file.stem: file for file in shipped}
+    for file in stems.values():
+        if text.strip().lower().removeprefix("configs/") in (file.stem, file.name):
+            return file
+    neighbours = []
+    if text and os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+        raise InputError(f"{quote(text)} is a folder, not a {what}")
+    with suppress(OSError, ValueError):
+        neighbours = sorted(file.name for file in path.parent.iterdir() if file.is_file())
+    hint = near_match(path.name, [*stems, *neighbours])
+    if not hint.endswith("?"):
+        hint = f"; chronosim comes with {', '.join(stems)}" if stems else ""
+    place = "" if folder == Path() or Path(text).is_absolute() else f" in {folder}"
+    raise InputError(f"there is no {what} {quote(text)}{place}{hint}")
+
+
+def read_bytes(path: Path) -> bytes:
+    """A user's file, which may not be over the size limit."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{path}: is over the limit of 1 MB for an input file")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark and with \\n ending each line."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise InputError("is a workbook or a document, not text; save it as plain text or CSV")
+    encodings = [encoding for mark, encoding in MARKS if data.startswith(mark)][:1]
+    if not encodings and data.count(0) > len(data) // 3:
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            text = data.removeprefix(codecs.BOM_UTF8).decode(encoding)
+            if "\0" not in text:
+                return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    with located(path):
+        return decode(data)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    with located(path):
+        return parse_toml(text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if NO_BREAK_SPACES.search(text):  # as pasted from a web page or a word processor
+            return parse_toml(NO_BREAK_SPACES.sub(" ", text))
+        raise InputError(_explain(str(error), text.split("\n"))) from None
+    except (RecursionError, ValueError):
+        raise InputError("holds a number too long, or brackets nested too deeply, to be read") from None
+    _refuse_extremes(data, DEEPEST_NESTING)
+    return data
+
+
+def _explain(complaint: str, lines: list[str]) -> str:
+    """tomllib's complaint, with the line itself and the likely cause."""
+    place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", complaint)
+    cause = complaint[: place.start()] if place else complaint
+    number = int(place[1]) if place and place[1] else len("\n".join(lines).rstrip().split("\n"))
+    line = lines[number - 1].strip()
+    if cause.startswith("Cannot"):
+        hint = "; a key or table can be given only once"
+    else:
+        hint = next((f"; {hint}" for pattern, hint in TOML_HINTS if re.search(pattern, line[:500])), "")
+    return f"line {number}: not valid TOML ({cause[:1].lower()}{cause[1:200]}){hint}\n    {line[:200]}"
+
+
+def _refuse_extremes(value: object, depth: int) -> None:
+    if depth < 0:
+        raise InputError(f"holds tables or lists nested more than {DEEPEST_NESTING} deep")
+    if isinstance(value, int) and value.bit_length() > 256:
+        raise InputError("holds a number too long to be read")
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _refuse_extremes(item, depth - 1)
+
+
+def parse_value(text: str) -> Any:
+    """A value on the command line: TOML, or else a bare word."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    with suppress(InputError):
+        data = parse_toml(f"value = [{text}]")  # the bracket keeps a # from starting a comment
+        if len(data) == len(data["value"]) == 1:
+            return data["value"][0]
+    if text.startswith(("[", "{")) and text.count("[") + text.count("{") != text.count("]") + text.count("}"):
+        raise InputError(f"the brackets of {quote(text)} do not match; put quotes round a value with spaces in it")
+    return text
+
+
+def split_commas(text: str) -> list[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    parts, depth = [""], 0
+    for token in re.findall(r""""[^"]*"|(?<!\w)'[^']*'|.""", text, re.DOTALL):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [part.strip() for part in parts]

@@ -1,0 +1,196 @@
+"""A batch of logged games as NumPy arrays, in the shapes that the metrics add up."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from chronosim.rules import ERAS, KINDS
+
+Array = NDArray[Any]
+
+WIN = 60  # a whole win, so that a share among 1 to 5 winners is an integer
+VERBS = ("exchange", "travel", "build", "upgrade", "demolish", "populate", "renovate", "choose", "shrink", "end")
+STOPS = ("stock", "cubes", "dominion", "hierarchy")
+_NAMES = {"verb": VERBS, "era": ERAS, "kind": KINDS, "stopped": STOPS}
+
+
+def codes(column: pl.Series, names: Sequence[str]) -> Array:
+    """Each value's place among the names; -1 for a null or another name."""
+    if not isinstance(column.dtype, pl.Enum):
+        column = column.cast(pl.String).cast(pl.Enum(names), strict=False)
+    assert isinstance(column.dtype, pl.Enum)
+    place = {name: index for index, name in enumerate(names)}
+    table = np.array([*(place.get(name, -1) for name in column.dtype.categories), -1], dtype=np.int32)
+    places: Array = table[column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()]
+    return places
+
+
+class Games:
+    """Whole games of one player count, their actions in playing order.
+
+    Arrays are by game, then by round where that applies, then by seat.
+    """
+
+    def __init__(self, results: pl.DataFrame, turns: pl.DataFrame, actions: pl.DataFrame) -> None:
+        self._results = results.sort("game", "seat")
+        self._turns = turns
+        self._actions = actions
+        self._kept: dict[tuple[str, ...], Array] = {}
+        self.players = int(results["players"][0])
+        self.heads = self._results.select("game", "variant", "deal").gather_every(self.players)
+        self.numbers = self.heads["game"].to_numpy()
+        self.count = len(self.numbers)
+        self.ones = np.ones((self.count, self.players), dtype=np.int64)
+
+    def result(self, column: str) -> Array:
+        """A column of the results, by game and seat."""
+        return self._results[column].to_numpy().reshape(self.count, self.players).astype(np.int64)
+
+    def seated(self, strategies: Sequence[str]) -> Array:
+        """Which of these strategies held each seat."""
+        key = ("seated", *strategies)
+        if key not in self._kept:
+            self._kept[key] = codes(self._results["strategy"], strategies).reshape(self.count, self.players)
+        return self._kept[key]
+
+    @cached_property
+    def ecus(self) -> Array:
+        return self.result("ecus")
+
+    @cached_property
+    def wins(self) -> Array:
+        """Each seat's share of the win, out of WIN."""
+        return _share_first_place(self.ecus)
+
+    @cached_property
+    def _turn_places(self) -> tuple[Array, Array, Array]:
+        turns = self._turns
+        game = np.searchsorted(self.numbers, turns["game"].to_numpy())
+        return game, turns["round"].to_numpy().astype(np.intp) - 1, turns["seat"].to_numpy().astype(np.intp)
+
+    def _by_turn(self, values: Array) -> Array:
+        places = self._turn_places
+        table = np.zeros((self.count, places[1].max() + 1, self.players), dtype=np.int64)
+        table[places] = values
+        return table
+
+    def turn(self, column: str) -> Array:
+        """A column of the turns, by game, round and seat; 0 past the end of a shorter game."""
+        if ("turn", column) not in self._kept:
+            self._kept["turn", column] = self._by_turn(self._turns[column].to_numpy())
+        return self._kept["turn", column]
+
+    def total(self, column: str) -> Array:
+        """A column of the turns, summed over the rounds."""
+        if ("total", column) not in self._kept:
+            self._kept["total", column] = self.turn(column).sum(axis=1)
+        return self._kept["total", column]
+
+    def last(self, column: str) -> Array:
+        """A column of the turns as each game ended."""
+        last: Array = self.turn(column)[np.arange(self.count), self.rounds - 1, -1]
+        return last
+
+    @cached_property
+    def played(self) -> Array:
+        """1 for every turn that took place."""
+        return self._by_turn(np.ones(self._turns.height))
+
+    @cached_property
+    def rounds(self) -> Array:
+        rounds: Array = self.played[:, :, 0].sum(axis=1)
+        return rounds
+
+    @cached_property
+    def hands(self) -> Array:
+        """The cards of each colour as each turn began: by colour, game, round and seat."""
+        hand = self._turns["hand"].cast(pl.String).fill_null("")
+        return np.stack([self._by_turn(hand.str.count_matches(card, literal=True).to_numpy()) for card in "MRC"])
+
+    @cached_property
+    def standing(self) -> Array:
+        """Écus plus income due as each round ended."""
+        standing: Array = self.turn("ecus") + self.turn("due")
+        return standing
+
+    @cached_property
+    def lead(self) -> Array:
+        """Each seat's share of the lead as each round ended, out of WIN; 0 past the end of a shorter game."""
+        lead: Array = _share_first_place(self.standing) * self.played
+        return lead
+
+    def action(self, column: str) -> Array:
+        """A column of the actions. Names become their place in VERBS, ERAS, KINDS or STOPS, or -1."""
+        if ("action", column) not in self._kept:
+            series = self._actions[column]
+            values = codes(series, _NAMES[column]) if column in _NAMES else series.fill_null(strategy="zero").to_numpy()
+            self._kept["action", column] = values
+        return self._kept["action", column]
+
+    @cached_property
+    def action_games(self) -> Array:
+        """The place in this batch of each action's game."""
+        return np.searchsorted(self.numbers, self._actions["game"].to_numpy())
+
+    def rows(self, *verbs: str) -> Array:
+        """The rows of the actions with any of these verbs."""
+        if ("rows", *verbs) not in self._kept:
+            wanted = np.any([self.action("verb") == VERBS.index(verb) for verb in verbs], axis=0)
+            self._kept["rows", *verbs] = np.flatnonzero(wanted)
+        return self._kept["rows", *verbs]
+
+    def done(self, *verbs: str, **equal: str | bool) -> Array:
+        """How many actions each seat took with any of these verbs, and with these values in other columns."""
+        slots = self._among(verbs, "slot")
+        if equal:
+            wanted = {
+                key: _NAMES[key].index(value) if isinstance(value, str) else value for key, value in equal.items()
+            }
+            slots = slots[np.all([self._among(verbs, key) == value for key, value in wanted.items()], axis=0)]
+        return self._by_seat(slots, None)
+
+    def _among(self, verbs: tuple[str, ...], column: str) -> Array:
+        """A column of just the actions with these verbs. Dozens of metrics count the same few rows."""
+        key = ("among", column, *verbs)
+        if key not in self._kept:
+            self._kept[key] = (self._slots if column == "slot" else self.action(column))[self.rows(*verbs)]
+        return self._kept[key]
+
+    @cached_property
+    def _slots(self) -> Array:
+        """Each action's game and seat, as one number."""
+        slots: Array = self.action_games * self.players + self.action("seat")
+        return slots
+
+    def tiles(self, **equal: str | bool) -> Array:
+        """How many tiles each seat built or upgraded."""
+        return self.done("build", "upgrade", **equal)
+
+    def caused(self, column: str) -> Array:
+        """A column of the actions, summed for the seat whose action set it off."""
+        if ("caused", column) not in self._kept:
+            values = self.action(column)
+            rows = np.flatnonzero(values)
+            self._kept["caused", column] = self._by_seat(self._slots[self._causes[rows]], values[rows])
+        return self._kept["caused", column]
+
+    @cached_property
+    def _causes(self) -> Array:
+        """For each row, the row of the action behind it: a rival's `shrink` only answers the tile before it."""
+        rows = np.arange(self._actions.height)
+        rows[self.rows("choose", "shrink")] = 0
+        return np.maximum.accumulate(rows)
+
+    def _by_seat(self, slots: Array, weights: Array | None) -> Array:
+        sums = np.bincount(slots, weights, minlength=self.count * self.players)
+        return sums.astype(np.int64).reshape(self.count, self.players)
+
+
+def _share_first_place(scores: Array) -> Array:
+    first = scores == scores.max(axis=-1, keepdims=True)
+    shares: Array = first * WIN // first.sum(axis=-1, keepdims=True)
+    return shares

@@ -1,0 +1,46 @@
+"""A study of two varied keys: each key's own effect and their interaction, from the corners of its grid."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from chronosim.inputs import spell
+from chronosim.studies import Arm
+
+# Weights on the corners (low, low), (high, low), (low, high) and (high, high).
+PARTS = {"first": (-1, 1, 0, 0), "second": (-1, 0, 1, 0), "both": (-1, 0, 0, 1), "interaction": (1, -1, -1, 1)}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The varied arms of one setting. Numbers are in rising order, and other values as the study listed them."""
+
+    keys: tuple[str, ...]
+    values: tuple[list[Any], ...]
+    arms: dict[tuple[str, ...], Arm]
+
+    @classmethod
+    def of(cls, arms: Sequence[Arm], varied: Mapping[str, list[Any]]) -> "Grid":
+        values = tuple(sorted(each) if all(map(is_number, each)) else each for each in varied.values())
+        wanted = [set(map(spell, each)) for each in values]
+        found: dict[tuple[str, ...], Arm] = {}
+        for arm in arms:
+            if arm.setting == arms[0].setting and varied and arm.variant.changes.keys() == varied.keys():
+                place = tuple(spell(arm.variant.changes[key]) for key in varied)
+                if all(value in known for value, known in zip(place, wanted, strict=True)):
+                    found.setdefault(place, arm)
+        return cls(tuple(varied), values, found)
+
+    def at(self, *values: object) -> Arm:
+        return self.arms[tuple(map(spell, values))]
+
+    def corners(self) -> list[Arm]:
+        """In the order of PARTS; none unless exactly two keys take several values."""
+        if len(self.keys) != 2 or min(map(len, self.values)) < 2:
+            return []
+        first, second = self.values
+        return [self.at(one, other) for other in (second[0], second[-1]) for one in (first[0], first[-1])]
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)

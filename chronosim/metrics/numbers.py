@@ -1,0 +1,76 @@
+"""Figures as text, in their metric's unit, with no more digits than their interval supports."""
+
+import math
+
+from chronosim.metrics.intervals import Estimate
+from chronosim.metrics.metric import Metric
+
+
+def scale(metric: Metric) -> int:
+    """Shares are shown as percentages."""
+    return 100 if metric.share else 1
+
+
+def digits(metric: Metric, size: float) -> int:
+    """The decimals that show a difference of this size."""
+    size = abs(size) * scale(metric)
+    if not 0 < size < math.inf:
+        return 0 if size == 0 else 1
+    return min(3, max(0, math.ceil(-math.log10(size / 3))))
+
+
+def places(metric: Metric, estimate: Estimate) -> int:
+    """The decimals that suit an estimate."""
+    # Three digits are as many as anyone reads, however narrow the interval.
+    size = min(abs(estimate.value), 1 - abs(estimate.value)) if metric.share else abs(estimate.value)
+    reach = max((estimate.high - estimate.low) / 2, size / 50)
+    # Whole écus would round a small effect's bound to 0, and stand out among their neighbours in a table.
+    return max(digits(metric, reach), int(not metric.share and 0 < reach < 10))
+
+
+def number(metric: Metric, value: float, decimals: int | None = None, signed: bool = False) -> str:
+    """A bare number: `23.4` for a share of 0.234."""
+    if decimals is None:
+        decimals = digits(metric, value / 50)
+    if math.isinf(value):
+        return "\N{INFINITY}" if value > 0 else "\N{MINUS SIGN}\N{INFINITY}"
+    rounded = round(value * scale(metric), decimals)
+    if value == 0 or (metric.share and value == 1 and not signed):
+        return f"{abs(value) * scale(metric):.0f}"
+    sign = "\N{MINUS SIGN}" if rounded < 0 else "+" if signed and rounded else ""
+    return f"{sign}{abs(rounded):,.{decimals}f}"
+
+
+def amount(metric: Metric, value: float, decimals: int | None = None) -> str:
+    """A value: `23.4%` or `41.2`."""
+    return number(metric, value, decimals, metric.signed) + ("%" if metric.share else "")
+
+
+def change(metric: Metric, value: float, decimals: int | None = None, signed: bool = True) -> str:
+    """A difference in its unit: `+3.1 points` for a share, `+2.5 écus`."""
+    return f"{number(metric, value, decimals, signed)} {'points' if metric.share else metric.unit}".rstrip()
+
+
+def span(metric: Metric, estimate: Estimate, signed: bool = False, decimals: int | None = None) -> str:
+    """An interval: `21.0 to 25.9`."""
+    if estimate.deals < 2:
+        return "no interval"
+    decimals = places(metric, estimate) if decimals is None else decimals
+    low, high = (number(metric, bound, decimals, signed or metric.signed) for bound in (estimate.low, estimate.high))
+    return f"{low} to {high}"
+
+
+def value_text(metric: Metric, estimate: Estimate) -> str:
+    """A value and its interval: `23.4% (21.0 to 25.9)`."""
+    return f"{amount(metric, estimate.value, places(metric, estimate))} ({span(metric, estimate)})"
+
+
+def change_text(metric: Metric, estimate: Estimate) -> str:
+    """A difference and its interval: `+3.1 percentage points (+1.2 to +5.0)`."""
+    size = f"{number(metric, estimate.value, places(metric, estimate), signed=True)} {unit_of_change(metric)}"
+    return f"{size.rstrip()} ({span(metric, estimate, signed=True)})"
+
+
+def unit_of_change(metric: Metric) -> str:
+    """In full, since in a board game bare "points" would be read as a score."""
+    return "percentage points" if metric.share else "clashes" if metric.name == "conflict" else metric.unit

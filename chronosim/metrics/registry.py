@@ -1,0 +1,271 @@
+"""Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import permutations
+
+import numpy as np
+import polars as pl
+
+from chronosim.metrics import tension
+from chronosim.metrics.games import WIN, Array, Games
+from chronosim.metrics.metric import SHARE, Count, Metric, per_game, per_player
+from chronosim.rules import ERAS, KINDS
+
+MAX_PLAYERS = 5
+EACH = "per player and game"
+
+
+def _conflict(g: Games) -> Array:
+    events: Array = g.caused("joins") + g.caused("downsizings") + g.caused("paradoxes") + g.done("demolish")
+    return events
+
+
+def _each(name: str, label: str, unit: str, what: str, values: "partial[Array]") -> Metric:
+    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", per_player(values))
+
+
+def _total(name: str, label: str, unit: str, what: str) -> Metric:
+    return _each(name, label, unit, what, partial(Games.total, column=name))
+
+
+def _caused(name: str, label: str, what: str, column: str | None = None) -> Metric:
+    return _each(name, label, "", what, partial(Games.caused, column=column or name))
+
+
+def _done(name: str, verb: str, what: str) -> Metric:
+    return _each(name, name, "", what, partial(lambda g: g.done(verb)))
+
+
+def _of_tiles(**equal: str | bool) -> Count:
+    return lambda g: (g.tiles(**equal), g.tiles())
+
+
+def _terrain() -> Iterator[Metric]:
+    for land in ("forest", "mountain", "river"):
+        what = f"Of the tiles built or upgraded, the share that cover a {land} cell."
+        count = _of_tiles(**{land: True})
+        yield Metric(f"{land}_share", f"the share of tiles on {land}", SHARE, what, count, primary=land != "river")
+    yield replace(
+        _total("surcharge_cards", "surcharge cards", "cards", "Cards spent on forest and mountain surcharges"),
+        primary=True,
+    )
+    yield Metric(
+        "surcharge_burden",
+        "the share of played cards that pay a surcharge",
+        SHARE,
+        "Of the cards played, the share that paid a surcharge.",
+        lambda g: (g.total("surcharge_cards"), g.total("cards_played")),
+    )
+    yield _each("tiles", "tiles", "", "Tiles built or upgraded, echoes apart", partial(Games.tiles))
+    for era in ERAS[:2]:
+        what = f"Tiles built or upgraded on {era.title()}"
+        yield _each(f"tiles_{era}", f"tiles on {era.title()}", "", what, partial(Games.tiles, era=era))
+    for era in ERAS:
+        what = f"Cells of {era.title()} under a tile when the game ends."
+        count = per_game(partial(Games.last, column=f"covered_{era}"))
+        yield Metric(f"covered_{era}", f"cells covered on {era.title()}", "cells", what, count)
+
+
+def _rivalry() -> Iterator[Metric]:
+    what = f"Joins, downsizings, paradoxes and demolitions added up, {EACH}."
+    yield Metric("conflict", "conflict per player", "", what, per_player(_conflict), primary=True)
+    yield _caused("joins", "joins", "Times that a tile or its echo joined domains (rule 5.3)")
+    yield _caused("downsizings", "downsizings", "Ties settled by a downsizing (rule 7.4), for whoever caused the tie")
+    yield _caused("paradoxes", "paradoxes", "Buildings destroyed by echoes (rule 6.3)")
+    yield _done("demolitions", "demolish", "Small buildings demolished (rule 4.4)")
+    yield _total("taken", "income taken from rivals", "écus", "How much a player's turns lowered the rivals' incomes")
+    yield Metric(
+        "contested_share",
+        "the share of contested domains",
+        SHARE,
+        "Of the final domains on Might and Faith with an owned building, the share where several players own one.",
+        lambda g: (g.last("contested"), g.last("domains")),
+    )
+
+
+def _seat(seat: int) -> Iterator[Metric]:
+    players = max(2, seat + 1)
+    yield Metric(
+        f"win_seat_{seat}",
+        f"seat {seat}'s win rate",
+        SHARE,
+        f"The share of games won by seat {seat}; tied players share a win.",
+        lambda g: (g.wins[:, seat], WIN * g.ones[:, seat]),
+        primary=True,
+        min_players=players,
+        grain=WIN,
+    )
+    yield Metric(
+        f"edge_seat_{seat}",
+        f"seat {seat}'s écus above the table's mean",
+        "écus",
+        f"Seat {seat}'s final écus minus the mean of its table.",
+        lambda g: (g.players * g.ecus[:, seat] - g.ecus.sum(axis=1), g.players * g.ones[:, seat]),
+        min_players=players,
+        signed=True,
+    )
+
+
+def _economy() -> Iterator[Metric]:
+    yield Metric(
+        "ecus", "final écus", "écus", "A player's écus at the end.", per_player(lambda g: g.ecus), primary=True
+    )
+    yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses")
+    for era in ERAS:
+        yield _total(f"income_{era}", f"income from {era.title()}", "écus", f"Écus collected on {era.title()}")
+    yield _total("spent", "écus spent", "écus", "Écus paid to exchange, travel and demolish")
+    yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
+    yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
+    yield Metric(
+        "stock_out",
+        "the share of games where a tile runs out",
+        SHARE,
+        "The share of games in which some turn ends with a kind of tile out of stock.",
+        per_game(lambda g: g.total("empty_stocks").sum(axis=1) > 0),
+    )
+    yield Metric(
+        "cubes_out",
+        "the share of games where cubes run out",
+        SHARE,
+        "The share of games in which some player ends a turn without a free cube.",
+        per_game(lambda g: (g.played * (g.turn("cubes") == 0)).sum(axis=(1, 2)) > 0),
+    )
+
+
+def _closeness() -> Iterator[Metric]:
+    what = "The winner's écus minus the runner-up's; 0 in a shared win."
+    yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True)
+    what = "The share of games that end in a shared win."
+    yield Metric("shared_wins", "the share of tied games", SHARE, what, per_game(lambda g: tension.margin(g) == 0))
+    what = "Times per game that a new player leads alone as a round ends, on écus plus income due."
+    yield Metric("lead_changes", "lead changes per game", "", what, per_game(tension.lead_changes))
+    yield Metric(
+        "comebacks",
+        "the share of comebacks",
+        SHARE,
+        "The share of games won by a player who was behind, on écus plus income due, after the middle round (4 of 7).",
+        lambda g: (tension.comeback(g), WIN * g.ones[:, 0]),
+        grain=WIN,
+    )
+    what = "The round after which the winner leads for good, on écus plus income due."
+    yield Metric("decided_round", "the deciding round", "rounds", what, per_game(tension.decided_round))
+
+
+def _usage() -> Iterator[Metric]:
+    yield _done("exchanges", "exchange", "Exchanges of cards (rule 3.1)")
+    yield _done("travels", "travel", "Pawns moved to another board (rule 4.1)")
+    yield _done("builds", "build", "New tiles built (rule 4.2)")
+    yield _done("upgrades", "upgrade", "Buildings upgraded (rule 4.3)")
+    yield _done("populates", "populate", "Cubes put on civil buildings on Reason (rule 4.5)")
+    yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)")
+    yield _caused("renovations", "finished renovations", "Ruins whose renovation was finished (rule 4.6)", "renovated")
+    for kind in KINDS:
+        what = f"Tiles built as, or upgraded to, {'an' if kind == 'abbey' else 'a'} {kind}"
+        yield _each(f"built_{kind}", f"{kind} tiles", "", what, partial(Games.tiles, kind=kind))
+    yield _caused("echoes", "echoes", "Echoes placed on a later board (rule 6.1)")
+    causes = {"stock": "an empty stock", "cubes": "a lack of cubes", "dominion": "dominion", "hierarchy": "hierarchy"}
+    for stop, cause in causes.items():
+        label, what = f"echoes stopped by {cause}", f"Echoes stopped by {cause} (rule 6.4)"
+        yield _each(f"stopped_{stop}", label, "", what, partial(Games.tiles, stopped=stop))
+
+
+def _round(number: int) -> Iterator[Metric]:
+    def played(g: Games) -> Array:
+        return tension.at_round(g.played, number)
+
+    yield Metric(
+        f"ecus_round_{number}",
+        f"écus after round {number}",
+        "écus",
+        f"A player's écus after round {number}.",
+        lambda g: (tension.at_round(g.turn("ecus"), number), played(g)),
+    )
+    yield Metric(
+        f"leader_wins_round_{number}",
+        f"the win rate of the leader after round {number}",
+        SHARE,
+        f"The share of games won by the player who led after round {number}, on écus plus income due.",
+        lambda g: (tension.leader_wins(g, number), WIN * WIN * played(g)[:, 0]),
+        grain=WIN * WIN,
+    )
+
+
+_SEATS = [metric for seat in range(MAX_PLAYERS) for metric in _seat(seat)]
+METRICS = {m.name: m for m in (*_terrain(), *_rivalry(), *_SEATS, *_economy(), *_closeness(), *_usage())}
+
+# The metrics that a tournament also gives for each strategy.
+STYLE = (
+    *("ecus", "bonus", "income_might", "income_faith", "income_reason", "tiles_might", "tiles_faith", "populates"),
+    *("renovates", "renovations", "joins", "downsizings", "paradoxes", "demolitions", "taken", "travels", "exchanges"),
+    *("surcharge_cards", "cards_wasted"),
+)
+
+
+def _tournament(strategies: tuple[str, ...]) -> Iterator[Metric]:
+    def own(count: Count | None, place: int, g: Games) -> tuple[Array, Array]:
+        assert count is not None
+        seats, (top, bottom) = g.seated(strategies) == place, count(g)
+        return top * seats, bottom * seats
+
+    def ahead(one: int, other: int, g: Games) -> tuple[Array, Array]:
+        seated = g.seated(strategies)
+        met = (seated == one)[:, :, None] & (seated == other)[:, None, :]
+        points = 1 + np.sign(g.ecus[:, :, None] - g.ecus[:, None, :])
+        return (points * met).sum(axis=2), 2 * met.sum(axis=2)
+
+    for place, name in enumerate(strategies):
+        what = f"The share of games won from a seat that {name} held."
+        count = partial(own, lambda g: (g.wins, WIN * g.ones), place)
+        yield Metric(f"win[{name}]", f"the win rate of {name}", SHARE, what, count, primary=True, grain=WIN)
+        for metric in (METRICS[key] for key in STYLE):
+            label, what = f"{metric.label} for {name}", f"{metric.definition[:-1]}, for {name}."
+            yield Metric(f"{metric.name}[{name}]", label, metric.unit, what, partial(own, metric.count, place))
+    for (one, name), (other, rival) in permutations(enumerate(strategies), 2):
+        label = f"how often {name} finishes ahead of {rival}"
+        what = f"How often {name} finishes ahead of {rival} at the same table; a tie counts half."
+        yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, one, other), grain=2)
+
+
+def metrics_for(players: int, rounds: int = 0, strategies: Sequence[str] = ()) -> list[Metric]:
+    """The metrics at a player count: those of METRICS, then those by round, then a tournament's by strategy."""
+    distinct = tuple(dict.fromkeys(strategies))
+    return [
+        *(metric for metric in METRICS.values() if metric.applies(players)),
+        *(metric for number in range(1, rounds + 1) for metric in _round(number)),
+        *(_tournament(distinct) if len(distinct) > 1 else ()),
+    ]
+
+
+@dataclass(frozen=True)
+class DealSums:
+    """One arm's sums over the games of each deal, in the order of the deals. It can be pickled."""
+
+    deals: Array  # the deals' numbers
+    games: Array  # by deal
+    numerators: Array  # by deal and metric
+    denominators: Array
+
+
+def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
+    """The sums of these metrics for each arm in a batch, by the arm's label."""
+    counts = np.empty((2, len(metrics), games.count), dtype=np.int64)
+    for place, metric in enumerate(metrics):
+        assert metric.count is not None
+        for side, values in enumerate(metric.count(games)):
+            counts[side, place] = values.sum(axis=1) if values.ndim > 1 else values
+    deals = games.heads["deal"].to_numpy().astype(np.int64)
+    sums = {}
+    for label, rows in rows_by_arm(games).items():
+        rows = rows[np.argsort(deals[rows], kind="stable")]
+        numbers, starts, sizes = np.unique(deals[rows], return_index=True, return_counts=True)
+        top, bottom = np.add.reduceat(counts[:, :, rows], starts, axis=2)
+        sums[label] = DealSums(numbers, sizes, top.T, bottom.T)
+    return sums
+
+
+def rows_by_arm(games: Games) -> dict[str, Array]:
+    """Where each arm's games stand in the batch."""
+    groups = games.heads.with_row_index("row").group_by("variant", maintain_order=True).agg(pl.col("row"))
+    return {label: np.array(rows, dtype=np.intp) for label, rows in groups.iter_rows()}

@@ -1,0 +1,116 @@
+"""A study's targets, as conditions on one metric at one player count, and how games bear on them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from chronosim.metrics.intervals import ALPHA
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.sample import Measure
+from chronosim.stats import critical
+
+Estimates = Mapping[int, Mapping[str, Measure]]  # by player count and metric
+
+
+class Verdict(Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A quantity that must lie from `low` to `high`: the metric, or how far it is from its average `across` counts."""
+
+    target: int  # which of the study's, from 1
+    metric: Metric
+    players: int
+    low: float = -math.inf
+    high: float = math.inf
+    across: tuple[int, ...] = ()
+    relative: bool = False  # whether that distance is a fraction of the average
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """The player counts whose games it needs."""
+        return self.across or (self.players,)
+
+    @property
+    def scale(self) -> float:
+        """The unit in which misses of different targets compare: half the range allowed, or else the one limit."""
+        limits = [limit for limit in (self.low, self.high) if math.isfinite(limit)] or [0.0]
+        return (max(limits) - min(limits)) / 2 or abs(limits[0]) or 1.0
+
+    def quantity(self, values: Mapping[int, Any]) -> Any:
+        """From the metric's value by player count. Values are numbers, or arrays with one for each candidate."""
+        if not self.across:
+            return values[self.players]
+        average = self._average(values)
+        return (values[self.players] - average) / self._unit(average)
+
+    def variance(self, values: Mapping[int, Any], variances: Mapping[int, Any]) -> Any:
+        """The quantity's variance, by the delta method. Player counts share no deals."""
+        if not self.across:
+            return variances[self.players]
+        unit = self._unit(self._average(values))
+        share = (values[self.players] / unit if self.relative else 1) / len(self.across)
+        return sum(((count == self.players) - share) ** 2 * variances[count] for count in self.across) / unit**2
+
+    def _average(self, values: Mapping[int, Any]) -> Any:
+        return sum(values[count] for count in self.across) / len(self.across)
+
+    def _unit(self, average: Any) -> Any:
+        return abs(average) + 1e-12 if self.relative else 1.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What some games say about a condition."""
+
+    condition: Condition
+    value: float  # NaN if the games had nothing to count
+    low: float
+    high: float
+    games: int
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.condition.low <= self.low and self.high <= self.condition.high:
+            return Verdict.PASSED
+        if self.high < self.condition.low or self.low > self.condition.high:
+            return Verdict.FAILED
+        return Verdict.UNDECIDED
+
+    @property
+    def inside(self) -> bool:
+        """Whether the estimate itself is within the limits."""
+        return self.condition.low <= self.value <= self.condition.high
+
+    @property
+    def games_needed(self) -> int | None:
+        """About how many games would decide it if the estimate is right; None if no number would."""
+        gap = min(abs(self.value - self.condition.low), abs(self.value - self.condition.high))
+        reach = max(self.high - self.value, self.value - self.low)
+        return math.ceil(self.games * (reach / gap) ** 2) if gap > 0 and math.isfinite(reach) else None
+
+
+def find(condition: Condition, measures: Estimates, alpha: float = ALPHA) -> Finding:
+    """Judge a condition by an interval that misses the truth with a chance of alpha."""
+    metric = condition.metric
+    seen = {count: measures[count][metric.name] for count in condition.counts if metric.name in measures[count]}
+    if len(seen) < len(condition.counts):
+        return Finding(condition, math.nan, -math.inf, math.inf, 0)
+    values = {count: measure.value for count, measure in seen.items()}
+    value, games = condition.quantity(values), seen[condition.players].games
+    if any(math.isinf(measure.error) for measure in seen.values()):
+        return Finding(condition, value, -math.inf, math.inf, games)
+    t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
+    reach = t * math.sqrt(condition.variance(values, {count: measure.variance(t) for count, measure in seen.items()}))
+    low, high = value - reach, value + reach
+    if not condition.across:
+        # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
+        low = low if metric.signed else max(low, min(value, 1e-9))
+        high = min(high, max(value, 1 - 1e-9)) if metric.share else high
+    return Finding(condition, value, low, high, games)

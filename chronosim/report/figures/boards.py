@@ -1,0 +1,56 @@
+"""The map, with a square on each cell whose area shows how often the players build there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chronosim.metrics import Array
+from chronosim.report.figures.canvas import INK, canvas, finish
+from chronosim.report.page import Panel
+
+# The lands differ in lightness as well as in hue, and mountains are hatched.
+LANDS = {
+    ".": ("#f7f3e6", "plain"),
+    "f": ("#a3d3a9", "forest"),
+    "m": ("#a99c94", "mountain (hatched)"),
+    "~": ("#bfe0f7", "river"),
+    "H": ("#f5c54f", "printed hamlet"),
+}
+LEGEND = [*LANDS.values(), (INK, "a larger square: used more often")]
+CELL = 16  # pixels
+WIDTH = 210  # points
+
+
+def boards(title: str, rows: Sequence[str], eras: Sequence[tuple[str, Array]]) -> Panel:
+    """The boards one below another, each with its name and, by row and column, its use from 0 to 1."""
+    high, wide, gap = len(rows) * CELL, len(rows[0]) * CELL, max(len(rows), len(rows[0])) * CELL // 10
+    land = _land(rows)
+    picture = np.full((len(eras) * (gap + high), wide, 3), 255, dtype=np.uint8)
+    for place, (_, use) in enumerate(eras):
+        board = picture[place * (gap + high) + gap :][:high]
+        board[:] = land
+        sides = np.rint(np.sqrt(use) * (CELL - 3)).astype(int)
+        for row, column in zip(*np.nonzero(sides), strict=True):
+            side = sides[row, column]
+            top, left = row * CELL + (CELL - side) // 2, column * CELL + (CELL - side) // 2
+            board[top : top + side, left : left + side] = _rgb(INK)
+    points = (WIDTH - 12) / max(wide, high)  # for each pixel
+    axes = canvas(title, WIDTH, height=28 + len(picture) * points, left=4, bottom=4)
+    axes.imshow(picture, interpolation="none")
+    axes.set_anchor("W")
+    axes.set_axis_off()
+    for place, (name, _) in enumerate(eras):
+        axes.text(0, place * (gap + high) + gap * 0.8, name, fontsize=8.5)
+    return finish(axes, f"{title}: where the players build on each board")
+
+
+def _land(rows: Sequence[str]) -> Array:
+    cells = np.array([[_rgb(LANDS[symbol][0]) for symbol in row] for row in rows], dtype=np.uint8)
+    land = cells.repeat(CELL, axis=0).repeat(CELL, axis=1)
+    mountain = np.array([[symbol == "m" for symbol in row] for row in rows]).repeat(CELL, axis=0).repeat(CELL, axis=1)
+    land[mountain & (np.indices(mountain.shape).sum(axis=0) % 8 == 0)] = _rgb("#ddd6d1")
+    return land
+
+
+def _rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))

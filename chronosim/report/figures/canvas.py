@@ -1,0 +1,93 @@
+"""One small matplotlib panel as a compact SVG that is the same byte for byte every time."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from chronosim.report.escape import one_line
+from chronosim.report.page import Panel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's colours, which stay apart under every common colour blindness.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+INK, GREY, PALE = "#1d2329", "#6b747d", "#dde1e5"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
+MARKERS = "osD^vP"
+
+_STYLE: dict[Any, Any] = {
+    "svg.hashsalt": "chronosim",
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # a $ in a name is a dollar
+    "font.size": 9,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans"],
+    "text.color": INK,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": GREY,
+    "axes.labelsize": 8.5,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": PALE,
+    "grid.linewidth": 0.6,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "xtick.labelsize": 8.5,
+    "ytick.labelsize": 8.5,
+}
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """The report's style, whatever the user's own matplotlib settings. Draw and finish panels inside it."""
+    import matplotlib
+
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")  # browsers draw it
+        yield
+
+
+def canvas(title: str, width: float = 210, height: float = 160, left: float = 36, bottom: float = 32) -> "Axes":
+    """The axes of a new panel. Sizes are in points; fixed margins are several times quicker than a layout engine."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(width / 72, height / 72))
+    axes = figure.add_axes((left / width, bottom / height, (width - left - 8) / width, (height - bottom - 24) / height))
+    figure.text(4 / width, 1 - 14 / height, label(title, int(width / 6.2)), fontsize=9.5, fontweight="bold")
+    return axes
+
+
+def finish(axes: "Axes", alt: str) -> Panel:
+    """The drawn panel; `alt` describes it to a reader who can't see it."""
+    from matplotlib.figure import Figure
+
+    figure, text = axes.get_figure(), io.StringIO()
+    assert isinstance(figure, Figure)
+    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = text.getvalue()
+    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = re.sub(r"<[^>]*>", lambda tag: _compact(tag[0]), svg)
+    return Panel(re.sub(r">\s+<", "><", svg).strip(), alt)
+
+
+def label(text: str, most: int = 40) -> str:
+    """A user's name as a label of at most so many characters. Its end is kept, since that is where names differ."""
+    text = one_line(text)
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}\N{HORIZONTAL ELLIPSIS}{text[-(most - most // 2) :]}"
+
+
+def _compact(tag: str) -> str:
+    if tag.startswith("<image"):
+        return re.sub(r"\s+", " ", tag)
+    tag = re.sub(r'^<g id="[^"]*"', "<g", tag).replace("'DejaVu Sans', ", "")
+    tag = re.sub(r' transform="rotate\(-?0 [^"]*"', "", tag)
+    return tag if "scale(" in tag else re.sub(r"(\.\d\d)\d+", r"\1", re.sub(r"\s+", " ", tag))

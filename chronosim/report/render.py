@@ -1,0 +1,123 @@
+"""A Page as one self-contained index.html, and as report.md with its figures."""
+
+import base64
+import html
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from chronosim.report import page
+from chronosim.report.escape import markdown, one_line
+from chronosim.report.jinja import new_environment
+
+_SHEET_WIDTH = 900  # points
+
+
+def write_page(document: page.Page, folder: Path) -> None:
+    """Write index.html, report.md and figures/ into a folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {"index.html": to_html(document), "report.md": to_markdown(document)}
+    for section in document.sections:
+        files |= {f"figures/{figure.name}.svg": _sheet(figure) for figure in _figures(section.blocks)}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def to_html(document: page.Page) -> str:
+    environment = new_environment()
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    environment.filters["size"] = _size
+    return environment.get_template("report.html").render(page=document)
+
+
+def to_markdown(document: page.Page) -> str:
+    parts = [f"# {markdown(document.title)}", markdown(document.subtitle)]
+    for section in document.sections:
+        parts += [f"## {markdown(section.title)}", *map(block_markdown, section.blocks)]
+    return "\n\n".join(part for part in parts if part) + "\n"
+
+
+def block_markdown(block: page.Block) -> str:
+    match block:
+        case page.Text(text):
+            return markdown(text)
+        case page.Note(text):
+            return f"*{markdown(text)}*"
+        case page.Alert(text):
+            return f"> **{markdown(text)}**"
+        case page.Heading(text):
+            return f"### {markdown(text)}"
+        case page.Code(text):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            return f"{fence}\n{text}\n{fence}"
+        case page.Findings(items):
+            return "\n".join(map(_finding, items))
+        case page.Table(caption, head, rows):
+            lines = ["| " + " | ".join(map(_cell, line)) + " |" for line in [head, *rows]]
+            lines.insert(1, "|" + " --- |" * len(head))
+            return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(lines)
+        case page.Figure(name, caption):
+            return f"![{name.replace('-', ' ')}](figures/{name}.svg)" + f"\n\n*{markdown(caption)}*" * bool(caption)
+        case page.Links(items):
+            return "\n".join(f"- [{markdown(i.text)}]({quote(i.target)}) {markdown(i.detail)}".rstrip() for i in items)
+        case page.Beside(blocks):
+            return "\n\n".join(map(block_markdown, blocks))
+        case page.Folded(summary, blocks):
+            inside = "\n\n".join(map(block_markdown, blocks))
+            return f"<details><summary>{html.escape(one_line(summary))}</summary>\n\n{inside}\n\n</details>"
+
+
+def _finding(finding: page.Finding) -> str:
+    parts = [f"**{markdown(finding.headline)}**", markdown(finding.detail), markdown(finding.holds)]
+    return "- " + " ".join(filter(None, parts)) + (f" *({markdown(finding.tag)})*" if finding.tag else "")
+
+
+def _cell(cell: str | page.Cell) -> str:
+    if isinstance(cell, str):
+        return markdown(cell)
+    text = f"**{markdown(cell.text)}**" if cell.strong else markdown(cell.text)
+    return f"{text} ({markdown(cell.below)})" if cell.below else text
+
+
+def _figures(blocks: Sequence[page.Block]) -> Iterator[page.Figure]:
+    for block in blocks:
+        if isinstance(block, page.Figure):
+            yield block
+        elif isinstance(block, page.Folded | page.Beside):
+            yield from _figures(block.blocks)
+
+
+def _size(svg: str) -> tuple[float, float]:
+    box = re.search(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', svg)
+    assert box is not None
+    return float(box[1]), float(box[2])
+
+
+def _sheet(figure: page.Figure) -> str:
+    """The panels side by side in one SVG, in rows, above their legend."""
+    parts, x, y, width, bottom = [], 0.0, 0.0, 0.0, 0.0
+    for panel in figure.panels:
+        wide, high = _size(panel.svg)
+        if x and x + wide > _SHEET_WIDTH:
+            x, y = 0.0, bottom
+        inside = panel.svg[panel.svg.index(">") + 1 :]
+        parts.append(f'<svg x="{x:g}" y="{y:g}" width="{wide:g}" height="{high:g}">{inside}')
+        x += wide + 8
+        width, bottom = max(width, x), max(bottom, y + high)
+    x = width
+    for colour, meaning in figure.legend:
+        wide = 26 + 5.5 * len(meaning)
+        if x + wide > width:
+            x, bottom = 8.0, bottom + 18
+        parts.append(f'<rect x="{x:g}" y="{bottom - 14:g}" width="9" height="9" fill="{html.escape(colour)}"/>')
+        text = html.escape(one_line(meaning))
+        parts.append(f'<text x="{x + 13:g}" y="{bottom - 6:g}" font-size="9" font-family="sans-serif">{text}</text>')
+        x += wide
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width:g}pt" height="{bottom:g}pt" viewBox="0 0 {width:g} {bottom:g}">'
+        '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>\n"
+    )

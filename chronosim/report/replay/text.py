@@ -1,0 +1,82 @@
+"""A replay as text: each turn's actions, and the boards that it left."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from string import ascii_lowercase
+from typing import Any
+
+from chronosim.report.escape import one_line
+from chronosim.report.replay.replay import Replay, Step, cell_of, shape_of
+from chronosim.rules import ERAS, describe_differences, published
+
+GAP = "   "
+KEY = """\
+Map:    . plain   f forest   m mountain   ~ river   H printed hamlet
+Tiles:  M military   R religious   C civil (cards too), then the owner's seat, or x for a ruin, or + once renovated
+Sizes:  M0 small   [M0] medium, 2 by 2   [M0  ] large, 3 by 3"""
+
+
+def replay_lines(replay: Replay, width: int) -> Iterator[str]:
+    """The whole game, with as many boards side by side as fit in `width` columns."""
+    yield one_line(f"Game {replay.number}: {replay.variant}, {len(replay.strategies)} players, seed {replay.seed}")
+    for change in describe_differences(published(), replay.rules):
+        yield one_line(f"  {change}")
+    yield from ("", KEY)
+    before = replay.steps[0]
+    for (round, seat), grouped in groupby(replay.steps[1:], key=lambda step: (step.round, step.seat)):
+        turn = list(grouped)
+        hand, ecus = before.position["hands"][seat] or "no cards", before.position["ecus"][seat]
+        yield ""
+        yield one_line(f"Round {round}, seat {seat} ({replay.strategies[seat]}): {hand}, {ecus} écus")
+        for step in turn:
+            yield f"  {step.action}" + (f"  (seat {step.actor})" if step.actor != seat else "")
+            yield from (f"      {event.what}: {event.text}" for event in step.events)
+        if before is replay.steps[0] or turn[-1].position["buildings"] != before.position["buildings"]:
+            yield ""
+            yield from _boards(replay.rules.map.rows, turn[-1].position["buildings"], width)
+        yield from _standing(turn[-1])
+        before = turn[-1]
+    yield from ("", one_line(replay.outcome()))
+
+
+def _standing(step: Step) -> Iterator[str]:
+    yield ""
+    for seat, (ecus, pawns) in enumerate(zip(step.position["ecus"], step.position["pawns"], strict=True)):
+        pays = ", ".join(f"{era.title()} {income}" for era, income in zip(ERAS, step.incomes[seat], strict=True))
+        boards = ", ".join(pawns).title()
+        yield f"  seat {seat}: {ecus:3} écus   pawns: {boards:14}   would pay: {pays}"
+
+
+def _boards(rows: tuple[str, ...], buildings: list[dict[str, Any]], width: int) -> Iterator[str]:
+    boards = [draw_board(rows, era, buildings) for era in ERAS]
+    labels = ["", "", *range(1, len(rows) + 1)]
+    board_width = max(len(line) for board in boards for line in board)
+    abreast = max(1, (width - 3 + len(GAP)) // (board_width + len(GAP)))
+    for first in range(0, len(boards), abreast):
+        for label, *lines in zip(labels, *boards[first : first + abreast], strict=True):
+            yield f"{label:>2} {GAP.join(line.ljust(board_width) for line in lines)}".rstrip()
+    for building in buildings:
+        if any(building.get("cubes", ())):
+            cubes = ", ".join(f"{count} of seat {seat}" for seat, count in enumerate(building["cubes"]) if count)
+            yield f"   cubes on the {building['kind']} at {building['at']} on Reason: {cubes}"
+
+
+def draw_board(rows: tuple[str, ...], era: str, buildings: list[dict[str, Any]]) -> list[str]:
+    """A title, the column letters and the rows, two characters to a cell."""
+    lines = ["".join(f"{cell} " for cell in row) for row in rows]
+    for building in (building for building in buildings if building["era"] == era):
+        column, top = cell_of(building["at"])
+        if building["kind"] == "hamlet" and rows[top][column] == "H":
+            continue  # printed, and listed only for its cubes
+        for row, text in enumerate(_tile(building), top):
+            lines[row] = lines[row][: 2 * column] + text + lines[row][2 * column + len(text) :]
+    return [era.title(), " ".join(ascii_lowercase[: len(rows[0])]), *lines]
+
+
+def _tile(building: dict[str, Any]) -> list[str]:
+    colour, side = shape_of(building["kind"])
+    state = " " if colour == "civil" else building.get("owner", "x" if building.get("ruin") else "+")
+    label, inside = f"{colour[0].upper()}{state}", 2 * side - 2
+    if side == 1:
+        return [label]
+    return [f"[{label:{inside}}]", *[f"[{'':{inside}}]"] * (side - 2), f"[{'_' * inside}]"]

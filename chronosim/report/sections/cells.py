@@ -1,0 +1,65 @@
+"""Estimates as the cells of a table, and the tables that several sections share."""
+
+from collections.abc import Mapping, Sequence
+
+from chronosim.metrics import Comparison, Estimate, Key, Metric, amount, number, places, scale, span
+from chronosim.report.page import Cell, Table
+from chronosim.report.subject import Subject, at, capital
+from chronosim.studies import Arm
+
+BLANK = Cell("\N{EN DASH}")
+CLEAR = "Bold marks a clear difference: more than chance gives, even among so many comparisons."
+TINT = 0.35
+
+
+def value_cell(
+    metric: Metric, estimate: Estimate | None, bar: float | None = None, fair: Comparison | None = None
+) -> Cell:
+    """A value above its interval. `bar` is the value that fills the bar, and `fair` marks a clear departure."""
+    if estimate is None:
+        return BLANK
+    text = amount(metric, estimate.value, places(metric, estimate))
+    length = None if not bar else min(1.0, max(0.0, estimate.value / bar))
+    below = span(metric, estimate) if estimate.high else ""
+    return Cell(text, below, bool(fair and fair.significant), _tint(fair), length)
+
+
+def effect_cell(metric: Metric, comparison: Comparison | None) -> Cell:
+    """A difference above its interval."""
+    if comparison is None:
+        return BLANK
+    if comparison.same:
+        return Cell("same")
+    estimate = comparison.estimate
+    text = number(metric, estimate.value, places(metric, estimate), signed=True)
+    return Cell(text, span(metric, estimate, signed=True), comparison.significant, _tint(comparison))
+
+
+def fair_cell(subject: Subject, arm: Arm, players: int, name: str) -> Cell:
+    """A value that is marked where it clearly isn't the fair one."""
+    value = subject.measures.value(arm, players, name)
+    fair = subject.measures.comparisons.get(Key("fair", arm.label, players, name))
+    return value_cell(subject.metric(name), value, fair=fair) if value else BLANK
+
+
+def by_count(subject: Subject, caption: str, names: Sequence[str] | Mapping[str, str]) -> Table:
+    """The main arm's metrics, a row each, with a column for each player count. A mapping names the rows."""
+    rows: list[list[str | Cell]] = []
+    for name in names:
+        values = [subject.measures.value(subject.main, count, name) for count in subject.players]
+        if any(values):
+            metric = subject.metric(name)
+            title = names[name] if isinstance(names, Mapping) else capital(metric.label.removeprefix("the "))
+            rows.append([title, *(value_cell(metric, value) for value in values)])
+    return Table(caption, ["", *map(at, subject.players)], rows)
+
+
+def drawn(metric: Metric, estimate: Estimate | None) -> Estimate | None:
+    """An estimate in the unit of a chart's axis."""
+    return estimate.scaled(scale(metric)) if estimate else None
+
+
+def _tint(comparison: Comparison | None) -> float:
+    if comparison is None or not comparison.significant:
+        return 0.0
+    return TINT if comparison.estimate.value > 0 else -TINT

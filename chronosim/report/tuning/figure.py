@@ -1,0 +1,85 @@
+"""Figures of candidates against their targets: a dot and an interval for each condition, over the range allowed."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from chronosim.metrics import Finding, scale
+from chronosim.report.figures.canvas import BLUE, RED, canvas, drawing, finish, label
+from chronosim.report.page import Figure, Panel
+from chronosim.report.targets import limits_text, shown_as
+from chronosim.tuning import Answer
+
+ALLOWED = "#cfe8dd"
+MOST_ROWS = 25
+
+
+def figures(answer: Answer) -> Iterator[Figure]:
+    """One for each target, with a panel for before, after and each other setting."""
+    part = answer.part
+    trials = [*([answer.before] if answer.after.changes else []), answer.after, *answer.repeats]
+    groups: dict[tuple[int, bool], list[int]] = {}
+    for place, condition in enumerate(part.conditions):
+        groups.setdefault((condition.target, shown_as(condition).share), []).append(place)
+    for number, places in enumerate((places for places in groups.values() if len(places) <= MOST_ROWS), 1):
+        rows = [[trial.findings[place] for place in places] for trial in trials]
+        reach, first = _reach([finding for row in rows for finding in row]), part.conditions[places[0]]
+        with drawing():
+            panels = [
+                _panel(f"after, {trial.name}" if trial in answer.repeats else trial.name, row, reach)
+                for trial, row in zip(trials, rows, strict=True)
+            ]
+        limits = {limits_text(part.conditions[place]) for place in places}
+        caption = f"Target {first.target}{f' ({limits.pop()})' if len(limits) == 1 else ''}, on fresh seeds"
+        yield Figure(
+            f"players-{'-'.join(map(str, part.counts))}-target-{number}",
+            f"{caption}, with 95% intervals.",
+            panels,
+            [(ALLOWED, "allowed"), (BLUE, "dot: inside"), (RED, "cross: outside")],
+        )
+
+
+def _reach(findings: Sequence[Finding]) -> tuple[float, float]:
+    ends = [
+        end * scale(shown_as(each.condition))
+        for each in findings
+        for end in (each.value, each.low, each.high, each.condition.low, each.condition.high)
+        if math.isfinite(end)
+    ]
+    low, high = min(ends, default=0.0), max(ends, default=1.0)
+    pad = (high - low) * 0.1 or 1.0
+    return low - pad, high + pad
+
+
+def _panel(title: str, findings: Sequence[Finding], reach: tuple[float, float]) -> Panel:
+    conditions = [finding.condition for finding in findings]
+    several_metrics = len({each.metric.name for each in conditions}) > 1
+    several_counts = len({each.players for each in conditions}) > 1
+    names = [
+        ", ".join(
+            [each.metric.name] * (several_metrics or not several_counts) + [f"{each.players} players"] * several_counts
+        )
+        for each in conditions
+    ]
+    names = [label(name, 24) for name in names]
+    unit, left = shown_as(conditions[0]), 14 + 5.2 * max(map(len, names))
+    axes = canvas(title, width=150 + left, height=62 + 20 * len(findings), left=left)
+    for place, finding in enumerate(findings):
+        condition = finding.condition
+        low, high, start, end = (
+            min(max(limit * scale(unit), reach[0]), reach[1])
+            for limit in (condition.low, condition.high, finding.low, finding.high)
+        )
+        axes.barh(place, high - low, left=low, height=1, color=ALLOWED)
+        colour = BLUE if finding.inside else RED
+        axes.plot([start, end], [place, place], color=colour, linewidth=1.4)
+        axes.plot(finding.value * scale(unit), place, "o" if finding.inside else "X", color=colour, markersize=5)
+    axis = "%" if unit.share else unit.unit if not several_metrics else ""
+    if conditions[0].across:
+        axis = f"{'points' if unit.share and not conditions[0].relative else axis} from the average".strip()
+        axis = axis if several_metrics else f"{label(conditions[0].metric.name, 16)}, {axis}"
+    elif several_counts and not several_metrics:
+        axis = ", ".join(filter(None, [label(conditions[0].metric.name, 22), axis]))
+    axes.set_yticks(range(len(names)), names)
+    axes.set(xlim=reach, ylim=(len(names) - 0.5, -0.5), xlabel=axis)
+    axes.locator_params(axis="x", nbins=5)
+    return finish(axes, f"{title}: {', '.join(names)} against the range allowed")

@@ -1,0 +1,52 @@
+"""The report of one run, from its folder alone."""
+
+from os import PathLike
+
+from chronosim.inputs import InputError
+from chronosim.metrics import COLUMNS, Digest, Games, Measures
+from chronosim.report.layout import publish
+from chronosim.report.sections.about import played
+from chronosim.report.subject import Subject, listed
+from chronosim.runs import Run, open_run, resume_command
+from chronosim.studies import Study
+
+
+def write_report(run_dir: str | PathLike[str]) -> str:
+    """Write report/ in a run's folder, and return a summary for the terminal."""
+    run = open_run(run_dir)
+    if not run._whole:
+        raise InputError(
+            f"{run._folder} has no deal yet that every variant has played, so there is nothing to report. "
+            f"Go on with:\n  {resume_command(run._folder)}"
+        )
+    subject, study = Subject(measure(run)), run._study
+    alerts = []
+    if not run._finished:
+        alerts.append(
+            f"This run is unfinished. The report uses {run._whole:,} of its {run._planned:,} games: "
+            "the whole deals that every variant has played."
+        )
+    variants = len(study.variants) - 1
+    what = f"{variants:,} variant{'s' * (variants > 1)} against {subject.base_name}" if variants else subject.base_name
+    settings = f", in {len(study.settings)} settings" if len(study.settings) > 1 else ""
+    subtitle = f"{run._whole:,} simulated games of {what}, at {listed(subject.players)} players{settings}."
+    return publish(
+        subject, f"Khronos: {_title(subject, study)}", subtitle, alerts, list(played(run)), run, run._folder / "report"
+    )
+
+
+def _title(subject: Subject, study: Study) -> str:
+    if study.name != "study":  # which is also what flags alone are called
+        return study.name
+    if study.varied:
+        return f"varying {listed(study.varied)}"
+    return "a tournament" if len(set(subject.main.strategies)) > 1 else subject.base_name
+
+
+def measure(run: Run) -> Measures:
+    """Read a run, a batch at a time."""
+    digest = Digest(run._study.arms, run._study.players, run._study.varied)
+    for batch in run._batches(COLUMNS):
+        games = Games(*batch)
+        digest.pair(games.players, digest.add(games))
+    return Measures(digest)

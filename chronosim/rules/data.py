@@ -1,0 +1,52 @@
+"""Rules as plain data and as a rules file, and how two of them differ."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomli_w
+
+from chronosim.inputs import spell
+from chronosim.rules.keys import plain, published, with_overrides
+from chronosim.rules.limits import KEYS, values_of
+from chronosim.rules.maps.map import BUILT_IN_MAPS, built_in_map
+from chronosim.rules.model import Rules
+
+
+def to_data(rules: Rules) -> dict[str, Any]:
+    """Every rule by its dotted key, fit for JSON, with the map's rows inside."""
+    return {key: plain(key, value) for key, value in zip(KEYS, values_of(rules), strict=True)}
+
+
+def from_data(data: Mapping[str, Any]) -> Rules:
+    return with_overrides(published(), data)
+
+
+def differences(old: Rules, new: Rules) -> dict[str, tuple[Any, Any]]:
+    """The old and the new value of each rule that differs, as in `to_data`."""
+    pairs = zip(KEYS, values_of(old), values_of(new), strict=True)
+    return {key: (plain(key, before), plain(key, after)) for key, before, after in pairs if before != after}
+
+
+def describe_differences(old: Rules, new: Rules) -> list[str]:
+    """A line for each rule that differs, such as `cost.travel = 3 (was 1)`."""
+    lines = []
+    for key, (before, after) in differences(old, new).items():
+        if key == "map" and before["name"] == after["name"]:
+            lines.append(f"map = {spell(after['name'])} (its cells differ)")
+        elif key == "map":
+            lines.append(f"map = {spell(after['name'])} (was {spell(before['name'])})")
+        else:
+            lines.append(f"{key} = {spell(after)} (was {spell(before)})")
+    return lines
+
+
+def to_toml(rules: Rules) -> str:
+    """A rules file that names what differs from the published game, and needs no other file."""
+    lines = []
+    for key, (_, value) in differences(published(), rules).items():
+        if key == "map":
+            name = next((name for name in BUILT_IN_MAPS if built_in_map(name) == rules.map), None)
+            lines.append(tomli_w.dumps({"map": name or value["rows"]}))
+        else:
+            lines.append(f"{key} = {spell(value)}\n")
+    return "".join(lines)

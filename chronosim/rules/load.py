@@ -1,0 +1,43 @@
+"""Loading the rules: the published game, then a rules file, then overrides."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from chronosim.inputs import InputError, find_file, located, quote, read_toml, shipped_configs
+from chronosim.rules.keys import Draft
+from chronosim.rules.limits import warnings_about
+from chronosim.rules.model import Rules
+
+PUBLISHED_FILE = "published.toml"
+
+
+def load_rules(path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None) -> Rules:
+    """The published rules, changed by the rules file at `path` and then by dotted `overrides`.
+
+    >>> load_rules(None, {"surcharge.forest.3p": 0}).surcharge.forest
+    (1, 0, 0, 0)
+    """
+    if not isinstance(path, str | os.PathLike | None) or not isinstance(overrides, Mapping | None):
+        raise InputError(f"load_rules takes a path or None, then a dict, not {quote(path)} and {quote(overrides)}")
+    draft = Draft()
+    if path is not None:
+        apply_file(draft, find_rules_file(path, Path()))
+    draft.update(overrides or {})
+    with located(path):
+        rules = draft.finish()
+    for warning in warnings_about(rules):
+        warnings.warn(warning, stacklevel=2)
+    return rules
+
+
+def find_rules_file(name: str | os.PathLike[str], folder: Path) -> Path:
+    return find_file(name, folder, "rules file", [shipped_configs() / PUBLISHED_FILE])
+
+
+def apply_file(draft: Draft, path: Path) -> None:
+    changes = read_toml(path)
+    with located(path):
+        draft.update(changes, path.parent)

@@ -1,0 +1,1 @@
+"""The built-in maps, and reading a map from text."""

@@ -1,0 +1,84 @@
+"""Maps: the built-in ones, reading a user's, and drawing one as text."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+
+from chronosim.inputs import InputError, find_file, located, quote, read_text
+from chronosim.rules.maps.text import LEGEND, SYMBOLS, parse_map
+
+LONGEST_SIDE = 26
+MOST_HAMLETS = 60
+UNNAMED = "custom"
+BUILT_IN_FOLDER = Path(__file__).parent
+BUILT_IN_MAPS = ("valley", "highlands", "lakes")
+
+
+@dataclass(frozen=True)
+class Map:
+    """Rows of `. f m ~ H`, from the top. Maps with the same cells are equal, whatever their names."""
+
+    name: str = field(compare=False)
+    rows: tuple[str, ...]
+    _empty_edges: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        cells = "".join(self.rows)
+        if not cells or len(set(map(len, self.rows))) > 1 or set(cells) - set(SYMBOLS):
+            raise InputError(f"a map is a rectangle of {LEGEND}")
+        height, width = len(self.rows), len(self.rows[0])
+        if max(height, width) > LONGEST_SIDE:
+            raise InputError(
+                f"the map has {height} rows and {width} columns, over the limit of {LONGEST_SIDE} by {LONGEST_SIDE}"
+            )
+        if cells.count("H") > MOST_HAMLETS:
+            raise InputError(f"the map has {cells.count('H')} printed hamlets, over the limit of {MOST_HAMLETS}")
+
+
+@cache
+def built_in_map(name: str) -> Map:
+    return read_map(BUILT_IN_FOLDER / f"{name}.txt")
+
+
+def read_map(path: Path) -> Map:
+    text = read_text(path)
+    with located(path):
+        return Map(path.stem, *parse_map(text))
+
+
+def load_map(source: object, folder: Path) -> Map:
+    """The map that a `map` key means: a built-in one, a file from `folder`, or rows written in place."""
+    if isinstance(source, Map):
+        return source
+    if isinstance(source, str) and source.strip().lower() in BUILT_IN_MAPS:
+        return built_in_map(source.strip().lower())
+    # A path such as "maps\new.txt" arrives with a line break too, but drawn rows have no other letters.
+    drawn = isinstance(source, str) and "\n" in source and (source.count("\n") > 2 or set(source) <= set(" \n.fFmM~hH"))
+    if isinstance(source, str | os.PathLike) and not drawn:
+        shipped = [BUILT_IN_FOLDER / f"{name}.txt" for name in BUILT_IN_MAPS]
+        return read_map(find_file(source, folder, "map", shipped))
+    name = UNNAMED
+    if isinstance(source, Mapping) and set(source) == {"name", "rows"}:
+        name, source = str(source["name"]), source["rows"]
+    if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
+        source = "\n".join(source)
+    if not isinstance(source, str):
+        raise InputError(f"map must be a built-in map's name, a file's path or a list of rows, not {quote(source)}")
+    with located("map"):
+        return Map(name, *parse_map(source))
+
+
+def draw_map(map: Map) -> str:
+    """The map with its column letters, row numbers and a count of each terrain. It reads back as a map file."""
+    height, width, cells = len(map.rows), len(map.rows[0]), "".join(map.rows)
+    return "\n".join(
+        [
+            f"# {map.name}: {height} rows by {width} columns",
+            f"   {' '.join(ascii_lowercase[:width])}",
+            *(f"{number:2} {' '.join(row)}" for number, row in enumerate(map.rows, 1)),
+            "# " + "   ".join(f"{symbol} {terrain}: {cells.count(symbol)}" for symbol, terrain in SYMBOLS.items()),
+        ]
+    )

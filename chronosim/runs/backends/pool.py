@@ -1,0 +1,194 @@
+"""The local back end: spawned workers, and a supervisor that notices when one hangs, crashes or is killed."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from multiprocessing.connection import wait
+from typing import TYPE_CHECKING, Any
+
+from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
+from chronosim.runs.backends.signals import children_deaf_to_ctrl_c, ctrl_c_held
+from chronosim.runs.backends.worker import GAME, LOGGED, NOBODY, READY, SEAT, serve
+from chronosim.runs.errors import RunError
+from chronosim.runs.logs import Relay, WorkerLog
+
+if TYPE_CHECKING:
+    from chronosim.runs.backends.cast import Cast
+
+SPAWN = multiprocessing.get_context("spawn")  # never fork: polars hangs after it
+TICK_SECONDS = 0.1
+LONGEST_TICK = 0.5  # time during which the parent was itself stopped or asleep is nobody's fault
+CHORE_SECONDS = 120  # the least that a worker is allowed for starting, or for making tables
+PARTING_SECONDS = 0.7
+
+
+class Pool:
+    """Each worker is started when there is first a chunk for it."""
+
+    def __init__(self, cast: Cast, workers: int, timeout: float, logs: logging.Handler | None = None) -> None:
+        self.workers = self.slots = workers
+        self._cast = cast
+        self._timeout = timeout
+        self._logs = logs or Relay()
+        self._workers: list[Worker] = []
+        self._looked = time.monotonic()
+
+    def submit(self, chunk: Chunk) -> None:
+        worker = next((worker for worker in self._workers if worker.chunk is None), None)
+        if worker is None:
+            try:
+                with ctrl_c_held(), children_deaf_to_ctrl_c():
+                    worker = Worker(self._cast, self._logs)
+                    self._workers.append(worker)
+            except OSError as error:
+                raise RunError(f"can't start worker {len(self._workers) + 1}: {error}. Try fewer --workers.") from None
+        worker.take(chunk)
+
+    def collect(self) -> list[tuple[Chunk, Outcome]]:
+        signs = [sign for worker in self._workers for sign in (worker.pipe, worker.process.sentinel)]
+        stirred = wait(signs, max(0.005, min(TICK_SECONDS, self._timeout / 10)))
+        looked, self._looked = self._looked, time.monotonic()
+        ended = []
+        for worker in list(self._workers):
+            chunk = worker.chunk
+            if worker.pipe in stirred or worker.process.sentinel in stirred:
+                outcome = worker.listen()
+            else:
+                outcome = worker.watch(min(self._looked - looked, LONGEST_TICK), self._timeout)
+            if isinstance(outcome, Failure):
+                self._dismiss([worker])
+            if chunk and outcome:
+                ended.append((chunk, outcome))
+        return ended
+
+    def abandon(self) -> None:
+        self._dismiss([worker for worker in self._workers if worker.chunk])
+
+    def close(self) -> None:
+        self._dismiss(list(self._workers))
+
+    def _dismiss(self, workers: list[Worker]) -> None:
+        with ctrl_c_held():
+            for worker in workers:
+                worker.ask_to_stop()
+            deadline = time.monotonic() + PARTING_SECONDS
+            for worker in workers:
+                worker.bury(deadline)
+                self._workers.remove(worker)
+
+
+class Worker:
+    """A worker process, from the outside. Nothing is shared between workers, so the death of one wedges no other."""
+
+    def __init__(self, cast: Cast, logs: logging.Handler) -> None:
+        self.chunk: Chunk | None = None
+        self._ready = False
+        self._doing: Any = SPAWN.RawArray("i", [NOBODY, NOBODY, 0])
+        self._last_seen = NOBODY
+        self._waited = 0.0
+        self.pipe, far_pipe = SPAWN.Pipe()
+        self._stacks, far_stacks = SPAWN.Pipe(duplex=False)
+        self._log = WorkerLog(logs)
+        arguments = (far_pipe, far_stacks, self._log.queue, self._doing, cast)
+        self.process = SPAWN.Process(target=serve, args=arguments, name="chronosim worker", daemon=True)
+        self.process.start()
+        # With the far ends closed here, the worker's death reads as the end of each pipe, even in mid-message.
+        far_pipe.close()
+        far_stacks.close()
+        self._log.leave_to_worker()
+
+    def take(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self._waited = 0.0
+        if self._ready:
+            self._send(chunk)
+
+    def listen(self) -> Outcome | None:
+        """Read the worker's message, or find out how it died."""
+        try:
+            if not self.pipe.poll():
+                return self._post_mortem()
+            message: Outcome | str = self.pipe.recv()
+        except (EOFError, OSError):
+            return self._post_mortem()
+        if isinstance(message, str):
+            self._ready = message == READY
+            if self.chunk:
+                self.take(self.chunk)
+            return None
+        self._log.catch_up(self._doing[LOGGED])
+        self.chunk = None
+        return message
+
+    def watch(self, seconds: float, timeout: float) -> Failure | None:
+        """Count the time that the worker has spent on one thing, and say if that is too long."""
+        if self.chunk is None:
+            return None
+        seen, self._last_seen = self._last_seen, self._doing[GAME]
+        self._waited = self._waited + seconds if seen == self._last_seen else 0.0
+        if seen == NOBODY:
+            if self._waited > max(timeout, CHORE_SECONDS):
+                return self._failure(f"did not answer for {self._waited:.0f} s", outside=True)
+        elif self._waited > timeout:
+            if sys.platform != "win32" and self.process.pid:
+                os.kill(self.process.pid, signal.SIGUSR1)  # asks for its stack
+                self._stacks.poll(0.3)
+                time.sleep(0.05)
+            return self._failure(f"was still playing when the game passed --timeout ({timeout:g} s)")
+        return None
+
+    def ask_to_stop(self) -> None:
+        if self.chunk is None and self._ready:
+            self._send(None)
+        else:
+            self.process.kill()
+
+    def bury(self, deadline: float) -> None:
+        self.process.join(max(0.0, deadline - time.monotonic()))
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        self._stacks.close()
+        self._log.close()
+
+    def _send(self, chunk: Chunk | None) -> None:
+        with contextlib.suppress(OSError):  # it is dead, as the next look will show
+            self.pipe.send(chunk)
+
+    def _post_mortem(self) -> Failure:
+        self.process.join(1)
+        code = self.process.exitcode
+        if code is None:
+            return self._failure("closed the worker's pipe")
+        if sys.platform == "win32":  # where a process that was killed looks like one that exited
+            crashed = code >= 0xC0000000
+            return self._failure(
+                f"crashed the interpreter ({code:#x})" if crashed else f"ended with code {code}", outside=not crashed
+            )
+        if code >= 0:
+            return self._failure(f"ended the process with exit code {code}")
+        name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+        if name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGTRAP"):
+            return self._failure(f"crashed the interpreter ({name})")
+        return self._failure(f"was killed ({name})", outside=True)
+
+    def _failure(self, reason: str, outside: bool = False) -> Failure:
+        game, seat = self._doing[GAME], self._doing[SEAT]
+        if self.chunk is None or game == NOBODY:
+            return Failure(reason if outside else f"a worker {reason}", trace=self._stack(), outside=outside)
+        return Failure(reason, self.chunk.games.start + game, None if seat == NOBODY else seat, self._stack(), outside)
+
+    def _stack(self) -> str:
+        """Where the worker was, if it said: faulthandler's dump, down to the first frame of our own."""
+        if sys.platform == "win32" or not self._stacks.poll():
+            return ""
+        dump = os.read(self._stacks.fileno(), 1 << 16).decode("utf-8", "replace")
+        lines = [line for line in dump.splitlines() if line.startswith("  ")]
+        ours = next((at for at, line in enumerate(lines) if "playing.py" in line or "worker.py" in line), len(lines))
+        return "\n".join(["Traceback (most recent call last):", *reversed(lines[:ours])]) if ours else ""

@@ -1,0 +1,93 @@
+"""Turning the engine's log of integers into the tables that users read."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from chronosim.engine import Log, spell, spell_cards
+from chronosim.runs.store.columns import COLUMNS
+from chronosim.runs.store.tables import TABLES, Batch
+from chronosim.studies import Match
+
+MOST_SEATS = 5
+MOST_SPELLINGS = 500_000
+
+
+class Spellings:
+    """The text of codes. Each is spelled once, and then looked up for whole columns at a time."""
+
+    _codes: pl.Series
+    _texts: pl.Series
+
+    def __init__(self, speller: Callable[[int], str]) -> None:
+        self._speller = speller
+        self._forget()
+
+    def __call__(self, codes: NDArray[np.int32]) -> pl.Series:
+        if len(self._codes) > MOST_SPELLINGS:
+            self._forget()
+        column = pl.Series(codes)
+        new = column.unique()
+        new = new.filter(~new.is_in(self._codes.implode()))
+        if len(new):
+            self._codes = pl.concat([self._codes, new], rechunk=True)
+            self._texts = pl.concat([self._texts, pl.Series([*map(self._speller, new.to_list())])], rechunk=True)
+        places = column.replace_strict(self._codes, pl.int_range(len(self._codes), dtype=pl.UInt32, eager=True))
+        return self._texts.gather(places)
+
+    def _forget(self) -> None:
+        self._codes = pl.Series(dtype=pl.Int32)
+        self._texts = pl.Series(dtype=pl.String)
+
+
+_SPELLINGS = {"action": Spellings(spell), "hand": Spellings(spell_cards)}
+
+
+def tabulate(log: Log, matches: Sequence[Match]) -> Batch:
+    """The tables of the matches in a log. A match with several labels gets its rows once for each."""
+    games = [(match, label) for match in matches for label in match.labels]
+    about = pl.DataFrame(
+        {
+            "game": np.arange(matches[0].game, matches[-1].stop, dtype=np.int64),
+            "variant": [label for _, label in games],
+            "players": np.array([len(match.seats) for match, _ in games], dtype=np.int32),
+            "deal": np.array([match.deal for match, _ in games], dtype=np.int64),
+            "seed": np.array([match.seed for match, _ in games], dtype=np.int64),
+        }
+    )
+    strategies = pl.Series([seat for match, _ in games for seat in (*match.seats, *[""] * MOST_SEATS)[:MOST_SEATS]])
+    played = np.repeat(np.arange(len(matches)), [len(match.labels) for match in matches])
+    return Batch(*(_table(table, log, played, about, strategies) for table in TABLES))
+
+
+def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, strategies: pl.Series) -> pl.DataFrame:
+    """`played` gives each game's number in the log, and `about` its own columns."""
+    logged = log.columns(table)
+    bounds = np.searchsorted(logged["game"], np.arange(played[-1] + 2, dtype=np.int32))
+    lengths = np.diff(bounds)[played]
+    game = np.repeat(np.arange(len(played), dtype=np.uint32), lengths)
+    if len(game) > bounds[-1]:
+        rows = np.arange(len(game)) + np.repeat(bounds[played] - (np.cumsum(lengths) - lengths), lengths)
+        logged = {name: values[rows] for name, values in logged.items()}
+
+    def column(name: str, kind: pl.DataType) -> pl.Series:
+        if name in about.columns:
+            return about[name].gather(game)
+        if name == "strategy":
+            return strategies.gather(game * MOST_SEATS + logged["seat"])
+        if name == "win":
+            return pl.Series(np.where(logged["winners"] > 0, 1 / np.maximum(logged["winners"], 1), 0))
+        values = np.ascontiguousarray(logged[name])
+        if name in _SPELLINGS:
+            return _SPELLINGS[name](values)
+        if kind == pl.Boolean:
+            return pl.Series(values > 0)
+        if isinstance(kind, pl.Enum):
+            return pl.Series([None, *kind.categories], dtype=kind).gather((values + 1).view(np.uint32))
+        if name in ("column", "row"):
+            return pl.Series(values).set(pl.Series(values < 0), None)
+        return pl.Series(values)
+
+    return pl.DataFrame({name: column(name, kind) for name, kind in COLUMNS[table].items()})

@@ -1,0 +1,146 @@
+"""What a run's folder says of itself: run.json, and the journal of the parts saved since it was written."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chronosim.inputs import InputError
+from chronosim.runs.errors import RunError
+from chronosim.runs.store.tables import TABLES
+from chronosim.studies import Study
+
+FORMAT = 1
+MANIFEST = "run.json"
+JOURNAL = "journal.jsonl"
+
+
+class Part(NamedTuple):
+    """A range of games, saved as one file in each table's folder."""
+
+    games: range
+    checksums: Mapping[str, str]  # SHA-256, by table
+
+    def file(self, table: str) -> str:
+        return f"{table}/{self.games.start:09}-{self.games.stop - 1:09}.parquet"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"first": self.games.start, "last": self.games.stop - 1, "sha256": dict(self.checksums)}
+
+    @classmethod
+    def from_json(cls, data: Any) -> Part:
+        return cls(range(data["first"], data["last"] + 1), {table: data["sha256"][table] for table in TABLES})
+
+    def faults(self, folder: Path) -> list[str]:
+        """What is wrong with this part's files. Parquet itself would read a flipped bit as good data."""
+        faults = []
+        for table in TABLES:
+            try:
+                with (folder / self.file(table)).open("rb") as file:
+                    if hashlib.file_digest(file, "sha256").hexdigest() != self.checksums[table]:
+                        faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
+            except FileNotFoundError:
+                faults.append(f"{self.file(table)} is missing")
+            except OSError as error:
+                faults.append(f"{self.file(table)} can't be read ({error.strerror})")
+        return faults
+
+
+@dataclass(frozen=True)
+class Manifest:
+    version: str
+    study: Study
+    fingerprint: Mapping[str, list[str]]
+    parts: tuple[Part, ...] = ()  # in the order of their games
+
+    def to_text(self) -> str:
+        head = {
+            "format": FORMAT,
+            "version": self.version,
+            "study": self.study.to_data(),
+            "fingerprint": self.fingerprint,
+        }
+        fields = [f"{json.dumps(key)}: {json.dumps(value, indent=1)}" for key, value in head.items()]
+        parts = ",\n ".join(json.dumps(part.to_json()) for part in self.parts)
+        return "{\n" + ",\n".join([*fields, f'"parts": [\n {parts}\n]']) + "\n}\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read a run's description. It may be playing still, or have been cut off at any moment."""
+    path = folder / MANIFEST
+    try:
+        # The journal comes first: a run that ends now moves its lines into run.json before it removes it.
+        journal = read_journal(folder)
+        data = json.loads(path.read_text(encoding="utf-8-sig"))
+        if data["format"] > FORMAT:
+            raise _Newer
+        parts = {part.games: part for part in [*map(Part.from_json, data["parts"]), *journal]}
+        ordered = tuple(sorted(parts.values(), key=lambda part: part.games.start))
+        _check_apart(ordered)
+        fingerprint = {name: list(digests) for name, digests in data["fingerprint"].items()}
+        return Manifest(data["version"], Study.from_data(data["study"]), fingerprint, ordered)
+    except _Newer:
+        raise InputError(
+            f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
+            f"this one reads up to format {FORMAT}. Upgrade chronosim to open it."
+        ) from None
+    except (FileNotFoundError, NotADirectoryError):
+        if holds_games(folder):
+            raise RunError(f"{path} is missing, so nothing says what the games in {folder} are.") from None
+        if folder.is_dir():
+            raise InputError(f"{folder} is not a run's folder: it has no {MANIFEST}.") from None
+        raise InputError(f"{folder}: no such folder. Give the folder that `chronosim run` wrote.") from None
+    except OSError as error:
+        raise InputError(f"{error.filename or path} can't be read: {error.strerror}.") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
+
+
+def holds_games(folder: Path) -> bool:
+    return any(any((folder / table).glob("*.parquet")) for table in TABLES)
+
+
+def spans(parts: Iterable[Part]) -> list[range]:
+    """The unbroken ranges of games that ordered parts hold."""
+    joined: list[range] = []
+    for part in parts:
+        start = joined.pop().start if joined and joined[-1].stop == part.games.start else part.games.start
+        joined.append(range(start, part.games.stop))
+    return joined
+
+
+def gaps(parts: Iterable[Part], size: int) -> list[range]:
+    """The ranges of a run's games that ordered parts lack."""
+    edges = [0, *(edge for span in spans(parts) for edge in (span.start, span.stop)), size]
+    return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
+
+
+class _Newer(Exception):
+    pass
+
+
+def read_journal(folder: Path) -> list[Part]:
+    try:
+        lines = (folder / JOURNAL).read_bytes().splitlines()
+    except FileNotFoundError:
+        return []
+    parts = []
+    for line in lines:
+        try:
+            parts.append(Part.from_json(json.loads(line)))
+        except (ValueError, LookupError, TypeError):
+            continue  # cut short by a kill or a full disk: those games count as not yet played
+    return parts
+
+
+def _check_apart(parts: Iterable[Part]) -> None:
+    stop = 0
+    for part in parts:
+        if not part.games or part.games.start < stop:
+            raise ValueError(f"its parts overlap at game {part.games.start}")
+        stop = part.games.stop

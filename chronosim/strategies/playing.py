@@ -1,0 +1,55 @@
+"""Playing one game between strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from chronosim.engine.game import Game
+from chronosim.engine.log import Log
+from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.turn import perform
+from chronosim.strategies.failure import StrategyFailed
+from chronosim.strategies.view import View
+
+if TYPE_CHECKING:
+    from chronosim.rules import Rules
+    from chronosim.strategies.strategy import Strategy
+
+
+def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | None = None, deciding: Any = None) -> Game:
+    """Play to the end, one strategy a seat. `deciding[0]` shows a supervisor which seat is being asked."""
+    game = Game(rules, len(strategies), seed)
+    state = game._state
+    views = [View(game, seat, seed) for seat in range(len(strategies))]
+    choosers = [strategy.choose for strategy in strategies]
+    shown = -1
+    if log is not None:
+        log.begin_game(state)
+    while not state.over:
+        seat = state.actor
+        if deciding is not None and seat != shown:
+            deciding[0] = shown = seat
+        action = ask(game, seat, choosers[seat], views[seat])
+        if log is None:
+            perform(state, action)
+        else:
+            log.record(state, action)
+    return game
+
+
+def ask(game: Game, seat: int, choose: Any, view: View) -> int:
+    try:
+        choice = choose(view)
+    except KeyboardInterrupt:
+        raise
+    except SystemExit as error:
+        raise StrategyFailed(seat, f"called exit({error.code!r})") from error
+    except BaseException as error:
+        raise StrategyFailed(seat, f"raised {type(error).__name__}: {error}") from error
+    if choice is None:
+        raise StrategyFailed(seat, "returned nothing: choose(view) must return an Action or its text")
+    try:
+        return game._checked(choice)
+    except IllegalAction as error:
+        raise StrategyFailed(seat, f"returned an illegal action: {error}") from None

@@ -1,0 +1,143 @@
+"""What one seat may know of a game."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from chronosim.engine.actions import Action
+from chronosim.engine.bits import blend
+from chronosim.engine.deck import deal_anew
+from chronosim.engine.game import Game, key_of
+from chronosim.engine.state import State
+from chronosim.strategies.ahead import LookAhead, Seer
+
+if TYPE_CHECKING:
+    from chronosim.rules import Rules
+
+
+class View:
+    """A seat's window on the game being played. Nothing on it depends on the other hands or the draw pile."""
+
+    def __init__(self, game: Game, seat: int, seed: int) -> None:
+        if not 0 <= seat < game.players:
+            raise ValueError(f"there is no seat {seat}")
+        self._game = game
+        self._seat = seat
+        self._key = blend(key_of(seed), 1 + seat)
+        self._turn = 0
+        self._stream = 0
+        self._rng: random.Random | None = None
+        self._seer: Seer | None = None
+
+    def _catch_up(self) -> None:
+        """The seat's random streams restart each turn, so that variants of a deal fall back into step."""
+        if self._turn != self._game._state.turn:
+            self._turn = self._game._state.turn
+            self._stream = blend(self._key, 2 * self._turn)
+            self._rng = None
+
+    def _draw(self) -> int:
+        """63 random bits, for the built-in strategies and for samples."""
+        self._catch_up()
+        self._stream = blend(self._stream, 0)
+        return self._stream
+
+    def _sample_into(self, state: State) -> None:
+        state.copy_from(self._game._state)
+        deal_anew(state, self._seat, self._draw())
+
+    @property
+    def seat(self) -> int:
+        """The seat that this view belongs to, which is the one that decides."""
+        return self._seat
+
+    @property
+    def players(self) -> int:
+        return self._game.players
+
+    @property
+    def rules(self) -> Rules:
+        return self._game.rules
+
+    @property
+    def rng(self) -> random.Random:
+        """The seat's own seeded generator. Drawing from it never changes the cards."""
+        self._catch_up()
+        if self._rng is None:
+            self._rng = random.Random(blend(self._key, 2 * self._turn + 1))
+        return self._rng
+
+    @property
+    def round(self) -> int:
+        return self._game.round
+
+    @property
+    def on_turn(self) -> int:
+        """Whose turn it is. That is another seat while this one says where its building shrinks to."""
+        return self._game.seat
+
+    @property
+    def hand(self) -> str:
+        return self._game.hands[self._seat]
+
+    @property
+    def ecus(self) -> list[int]:
+        return self._game.ecus
+
+    @property
+    def cubes(self) -> list[int]:
+        """Each seat's free cubes."""
+        return self._game.cubes
+
+    @property
+    def stock(self) -> dict[str, int]:
+        return self._game.stock
+
+    @property
+    def discards(self) -> str:
+        return self._game.discards
+
+    @property
+    def tie(self) -> list[dict[str, Any]]:
+        """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
+        return self._game.tie
+
+    def income(self, era: str) -> list[int]:
+        """By seat, what that board would pay now to a pawn there."""
+        return self._game.income(era)
+
+    def legal_actions(self) -> Sequence[Action]:
+        self._require_decision()
+        return self._game.legal_actions()
+
+    def look_ahead(self) -> LookAhead:
+        """What each legal action would do, as NumPy arrays in the order of `legal_actions()`."""
+        self._require_decision()
+        if self._seer is None:
+            self._seer = Seer(self._game._state.law)
+        self._seer.state.copy_from(self._game._state)
+        return self._seer.look()
+
+    def _require_decision(self) -> None:
+        """A view that is kept and used while another seat decides would give that seat's hand away."""
+        if self._game._state.actor != self._seat:
+            raise RuntimeError(f"seat {self._seat} has nothing to decide now")
+
+    def position(self) -> dict[str, Any]:
+        """The position, with None for the other hands."""
+        position = self._game.position()
+        position["hands"] = [hand if seat == self._seat else None for seat, hand in enumerate(position["hands"])]
+        return position
+
+    def sample(self) -> Game:
+        """A game of one's own in the same state, with the hidden cards dealt anew."""
+        game = self._game.copy()
+        deal_anew(game._state, self._seat, self._draw())
+        return game
+
+
+def view_of(game: Game, seed: int) -> View:
+    """The view of the seat that decides next."""
+    return View(game, game.actor, seed)

@@ -1,0 +1,26 @@
+"""What to play: a study with its variants and line-ups, and the plan that numbers and seeds its games."""
+
+from chronosim.studies.file import read_players
+from chronosim.studies.load import load_study
+from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
+from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
+from chronosim.studies.variants import Choice, read_choices
+
+__all__ = [
+    "BASELINE",
+    "Arm",
+    "Choice",
+    "Match",
+    "Plan",
+    "Playable",
+    "Series",
+    "Setting",
+    "Study",
+    "Variant",
+    "by_strategies",
+    "deals_for",
+    "load_study",
+    "read_choices",
+    "read_players",
+    "shell_line",
+]

@@ -1,0 +1,117 @@
+"""The keys of a study file, and the flags that stand for them."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from chronosim.inputs import (
+    InputError,
+    Table,
+    as_list,
+    find_file,
+    fold,
+    located,
+    parse_value,
+    quote,
+    read_toml,
+    shipped_configs,
+    split_commas,
+    validate,
+)
+from chronosim.rules import KEYS, PLAYER_COUNTS, check_key
+
+MOST_GAMES = 100_000_000
+MOST_SEED = 2**63 - 1
+RULES_TABLES = {key.partition(".")[0] for key in KEYS}
+
+
+def read_players(value: object) -> list[int]:
+    """Player counts from a number, a list, or text such as "2,3" or "2-5"."""
+    counts: list[object] = []
+    for item in value if isinstance(value, list | tuple | range) else [value]:
+        if not isinstance(item, str):
+            counts.append(item)
+            continue
+        for part in re.findall(r"[^,;\s\[\]]+", re.sub(r"\s*(\.\.|[-\u2013])\s*", "-", item)):
+            span = re.fullmatch(r"([2-5])(?:-([2-5]))?", part)
+            counts += (range(int(span[1]), int(span[2] or span[1]) + 1) or [part]) if span else [part]
+    if not counts or not all(type(count) is int and count in PLAYER_COUNTS for count in counts):
+        raise InputError(f'players must be counts from 2 to 5, such as 4, [2, 3] or "2-5", not {quote(value)}')
+    return [count for count in PLAYER_COUNTS if count in counts]
+
+
+Texts = Annotated[list[str], BeforeValidator(as_list)]
+Specs = Annotated[Texts, Field(min_length=1)]
+
+
+class NamedVariant(Table):
+    name: str
+    set: dict[str, Any] = Field(default_factory=dict)
+
+
+class StudyFile(Table):
+    name: str | None = None
+    players: Annotated[list[int], BeforeValidator(read_players)] = Field(default=list(PLAYER_COUNTS))
+    games: int = Field(default=200, ge=1, le=MOST_GAMES)
+    seed: int = Field(default=1, ge=0, le=MOST_SEED)
+    strategies: Specs | None = None
+    plugins: Texts = Field(default_factory=list)
+    rules: str | None = None
+    set: dict[str, Any] = Field(default_factory=dict)
+    vary: dict[str, Any] = Field(default_factory=dict)
+    variant: Annotated[list[NamedVariant], BeforeValidator(as_list)] = Field(default_factory=list)
+    maps: Annotated[list[Any], BeforeValidator(as_list), Field(min_length=1)] | None = None
+    tables: Annotated[list[Specs], Field(min_length=1)] | None = None
+    target: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
+    check: dict[str, Any] = Field(default_factory=dict)
+    tune: dict[str, Any] = Field(default_factory=dict)
+
+
+def find_study(source: str | Path) -> Path:
+    shipped = sorted(shipped_configs().glob("*.toml"))
+    return find_file(source, Path(), "study", [path for path in shipped if path.stem != "published"])
+
+
+def read_study_file(path: Path) -> StudyFile:
+    data = read_toml(path)
+    with located(path):
+        return check_study_file(data)
+
+
+def check_study_file(data: Mapping[str, Any]) -> StudyFile:
+    for key in data:
+        if fold(key).partition(".")[0] in RULES_TABLES:
+            raise InputError(
+                f"unknown key {quote(key)}: it is a rule, so put it under [set], or give a rules file with --rules"
+            )
+    file = validate(StudyFile, data)
+    if file.strategies and file.tables:
+        raise InputError("give strategies (one table) or tables (several), not both")
+    try:
+        json.dumps([file.target, file.check, file.tune], allow_nan=False)
+    except (TypeError, ValueError):
+        raise InputError("target, check and tune cannot hold a date, nan or inf") from None
+    return file
+
+
+def read_set_flag(text: str) -> tuple[str, Any]:
+    key, value = _split_flag(text, "KEY=VALUE, as in cost.travel=2")
+    if len(split_commas(value)) > 1 and key != "map":
+        raise InputError(f"write a list in brackets, as {key}=[{value}], or try each value with --vary")
+    return key, parse_value(value)
+
+
+def read_vary_flag(text: str) -> tuple[str, list[Any]]:
+    key, values = _split_flag(text, "KEY=A,B,C, as in cost.travel=0,1,2")
+    return key, [parse_value(value) for value in split_commas(values) if value]
+
+
+def _split_flag(text: str, form: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    if not key.strip() or not value.strip():
+        raise InputError(f"write {form}")
+    return check_key(key.strip().strip('"')), value

@@ -1,0 +1,156 @@
+"""Which game is which: the number, deal, seed, rules and line-up of every game of a run.
+
+A run is an endless, fixed sequence of games, of which `games` picks the beginning. So extending a run renumbers
+nothing, and any range of game numbers is a complete description of some work.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import accumulate
+from math import lcm
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from chronosim.studies.lineups import line_up
+from chronosim.studies.lineups import rotations as rotations
+
+if TYPE_CHECKING:
+    from chronosim.rules import Rules, Setup
+    from chronosim.studies.study import Study
+
+
+class Playable(Protocol):
+    """What a plan needs to know of a study's arm."""
+
+    @property
+    def label(self) -> str: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def strategies(self) -> Sequence[str]: ...
+
+
+class Match(NamedTuple):
+    """One game as it is played. It is logged once for each label, under the numbers from `game` up."""
+
+    game: int
+    labels: tuple[str, ...]
+    rules: Rules
+    deal: int
+    seed: int
+    seats: tuple[str, ...]  # the strategies
+    rotations_left: int
+
+    @property
+    def stop(self) -> int:
+        return self.game + len(self.labels)
+
+    @property
+    def deal_stop(self) -> int:
+        """The number after the last rotation of this deal under these rules."""
+        return self.stop + self.rotations_left * len(self.labels)
+
+
+def deal_seed(seed: int, players: int, deal: int) -> int:
+    """A deal's seed, in 53 bits so that JSON and JavaScript keep it exact."""
+    return int.from_bytes(blake2b(f"{seed} {players} {deal}".encode("ascii"), digest_size=8).digest(), "big") >> 11
+
+
+def deals_for(games: int, strategies: Sequence[str], players: int) -> int:
+    """The deals that it takes to give a variant at least this many games."""
+    return -(-games // rotations(strategies, players))
+
+
+class Series:
+    """Arms with the same strategies, at one player count. They all play each of its deals."""
+
+    def __init__(self, arms: Sequence[Playable], players: int) -> None:
+        self.players = players
+        self.strategies = tuple(arms[0].strategies)
+        self.rotations = rotations(self.strategies, players)
+        alike: dict[Setup, list[Playable]] = {}
+        for arm in arms:
+            alike.setdefault(arm.rules.at(players), []).append(arm)
+        self.groups = [(group[0].rules, tuple(arm.label for arm in group)) for group in alike.values()]
+        self._starts = [0, *accumulate(len(labels) * self.rotations for _, labels in self.groups)]
+        self.deal_size = self._starts[-1]
+
+    def match(self, seed: int, deal: int, first: int, game: int) -> Match:
+        """The match that holds `game`, in the deal whose numbers begin at `first`."""
+        group = bisect_right(self._starts, game - first) - 1
+        rules, labels = self.groups[group]
+        rotation, copy = divmod(game - first - self._starts[group], len(labels))
+        seats = line_up(self.strategies, self.players, deal)
+        return Match(
+            game=game - copy,
+            labels=labels,
+            rules=rules,
+            deal=deal,
+            seed=deal_seed(seed, self.players, deal),
+            seats=seats[rotation:] + seats[:rotation],
+            rotations_left=self.rotations - 1 - rotation,
+        )
+
+
+def by_strategies(arms: Iterable[Playable]) -> list[list[Playable]]:
+    tables: dict[tuple[str, ...], list[Playable]] = {}
+    for arm in arms:
+        tables.setdefault(tuple(arm.strategies), []).append(arm)
+    return list(tables.values())
+
+
+class Plan:
+    """The deals of several series, interleaved so that all of them gain games at the same pace."""
+
+    def __init__(self, seed: int, series: Sequence[Series]) -> None:
+        self.seed = seed
+        self.series = tuple(series)
+        # The interleaving repeats each time that every variant has gained `_period` games.
+        self._period = lcm(*(each.rotations for each in series))
+        self._cycle = [
+            (each, played // each.rotations)
+            for played in range(self._period)
+            for each in series
+            if played % each.rotations == 0
+        ]
+        self._starts = [0, *accumulate(each.deal_size for each, _ in self._cycle)]
+
+    @classmethod
+    def of(cls, study: Study) -> Plan:
+        tables = by_strategies(study.arms)
+        return cls(study.seed, [Series(arms, players) for players in sorted(study.players) for arms in tables])
+
+    def size(self, games: int) -> int:
+        """How many games are logged in all, with `games` for each variant and player count."""
+        return sum(deals_for(games, each.strategies, each.players) * each.deal_size for each in self.series)
+
+    def match(self, game: int) -> Match:
+        series, deal, first = self._locate(game)
+        return series.match(self.seed, deal, first, game)
+
+    def matches(self, games: range) -> Iterator[Match]:
+        """The matches in a range, which must begin and end between matches."""
+        game = games.start
+        while game < games.stop:
+            match = self.match(game)
+            yield match
+            game = match.stop
+
+    def deal_of(self, game: int) -> range:
+        """All the games of this game's deal."""
+        series, _, first = self._locate(game)
+        return range(first, first + series.deal_size)
+
+    def whole_deals(self, games: range) -> range:
+        """The range without any deal that it holds only in part."""
+        first = self.deal_of(games.start)
+        return range(games.start if first.start == games.start else first.stop, self.deal_of(games.stop).start)
+
+    def _locate(self, game: int) -> tuple[Series, int, int]:
+        """A game's series, its deal, and the number of that deal's first game."""
+        lap, offset = divmod(game, self._starts[-1])
+        place = bisect_right(self._starts, offset) - 1
+        series, deal = self._cycle[place]
+        return series, lap * (self._period // series.rotations) + deal, game - offset + self._starts[place]

@@ -1,0 +1,150 @@
+"""A study, resolved: what to play, with no further need of the files and flags that described it."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from chronosim.inputs import Plugin
+from chronosim.rules import Map, Rules, differences, from_data, load_map, plain, to_data, warnings_about, with_overrides
+
+BASELINE = "baseline"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Rules to measure. `changes` are the dotted keys that it sets on top of the baseline, as the study gave them."""
+
+    name: str
+    changes: dict[str, Any] = field(hash=False)
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A map and a table of strategies. `map` is None where each variant keeps its own."""
+
+    label: str  # "valley, greedy"; empty when a study has only one setting
+    map: Map | None
+    strategies: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One variant in one setting. `label` fills the `variant` column, and `baseline` is the label to compare with."""
+
+    label: str
+    variant: Variant
+    setting: Setting
+    rules: Rules
+    strategies: tuple[str, ...]
+    baseline: str
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    players: tuple[int, ...]
+    games: int
+    seed: int
+    variants: tuple[Variant, ...]  # the baseline, then every combination of `varied`, then the named ones
+    settings: tuple[Setting, ...]
+    varied: dict[str, list[Any]] = field(default_factory=dict, hash=False)
+    plugins: tuple[Plugin, ...] = ()
+    # The [[target]], [check] and [tune] tables as they were written.
+    targets: tuple[dict[str, Any], ...] = field(default=(), hash=False)
+    check: dict[str, Any] = field(default_factory=dict, hash=False)
+    tune: dict[str, Any] = field(default_factory=dict, hash=False)
+    path: Path | None = field(default=None, compare=False)
+    # STUDY as it was typed, if it was, and the flags that `command` does not work out.
+    arguments: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def rules(self) -> Rules:
+        """The baseline's rules."""
+        return self.variants[0].rules
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        """Every variant in the first setting, then in the next. Each setting's baseline comes first."""
+        arms = []
+        for setting in self.settings:
+            place = f" @ {setting.label}" if setting.label else ""
+            for variant in self.variants:
+                rules = variant.rules if setting.map is None else replace(variant.rules, map=setting.map)
+                arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
+        return tuple(arms)
+
+    def command(self, verb: str = "run", *more: str) -> str:
+        """The command line that repeats the study, from the folder where it was first typed."""
+        numbers = ["--players", ",".join(map(str, self.players)), "--games", str(self.games), "--seed", str(self.seed)]
+        return shell_line(["chronosim", verb, *self.arguments, *numbers, *more])
+
+    def warnings(self) -> list[str]:
+        """What is allowed but probably not meant, each said once, of the first variant that it applies to."""
+        first: dict[str, str] = {}
+        for arm in self.arms:
+            for warning in warnings_about(arm.rules):
+                first.setdefault(warning, arm.variant.name)
+        return [warning if name == BASELINE else f'variant "{name}": {warning}' for warning, name in first.items()]
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain data for JSON. A variant holds only the rules in which it differs from the baseline."""
+        return {
+            "name": self.name,
+            "players": list(self.players),
+            "games": self.games,
+            "seed": self.seed,
+            "rules": to_data(self.rules),
+            "varied": self.varied,
+            "variants": [
+                {
+                    "name": variant.name,
+                    "changes": variant.changes,
+                    "rules": {key: new for key, (_, new) in differences(self.rules, variant.rules).items()},
+                }
+                for variant in self.variants
+            ],
+            "settings": [
+                {"label": each.label, "map": each.map and plain("map", each.map), "strategies": list(each.strategies)}
+                for each in self.settings
+            ],
+            "plugins": [{"path": plugin.path, "sha256": plugin.sha256} for plugin in self.plugins],
+            "targets": list(self.targets),
+            "check": self.check,
+            "tune": self.tune,
+            "arguments": list(self.arguments),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        rules = from_data(data["rules"])
+        return cls(
+            name=data["name"],
+            players=tuple(data["players"]),
+            games=data["games"],
+            seed=data["seed"],
+            variants=tuple(
+                Variant(each["name"], each["changes"], with_overrides(rules, each["rules"]))
+                for each in data["variants"]
+            ),
+            settings=tuple(
+                Setting(each["label"], each["map"] and load_map(each["map"], Path()), tuple(each["strategies"]))
+                for each in data["settings"]
+            ),
+            varied=data["varied"],
+            plugins=tuple(Plugin(each["path"], each["sha256"]) for each in data["plugins"]),
+            targets=tuple(data["targets"]),
+            check=data["check"],
+            tune=data["tune"],
+            arguments=tuple(data["arguments"]),
+        )
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """A command line, quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

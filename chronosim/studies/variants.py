@@ -1,0 +1,106 @@
+"""A study's variants and settings, from its [vary], [[variant]], `maps` and `tables`."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from chronosim.inputs import InputError, located, quote, spell
+from chronosim.rules import Map, Rules, flatten, load_map, tidy, with_overrides
+from chronosim.studies.file import NamedVariant
+from chronosim.studies.study import BASELINE, Setting, Variant
+
+MOST_VARIANTS = 10_000
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One value of a varied key: as the study records it, and as the rules take it."""
+
+    recorded: Any
+    value: Any
+
+
+def read_choices(key: str, values: object, folder: Path) -> list[Choice]:
+    if not isinstance(values, list) or not values:
+        raise InputError(f"{key} needs a list of values to try, such as [0, 1, 2], not {quote(values)}")
+    refuse_too_many(len(values))
+    if key == "map":
+        choices = [Choice(map.name, map) for map in read_maps(values, folder)]
+    else:
+        choices = [Choice(tidy(key, value), value) for value in values]
+    for value, count in Counter(_word(choice.recorded) for choice in choices).items():
+        if count > 1:
+            raise InputError(f"{key} lists {value} twice")
+    return choices
+
+
+def read_maps(sources: Iterable[object], folder: Path) -> list[Map]:
+    """The maps, numbered where their names alone would not tell them apart."""
+    maps = [load_map(source, folder) for source in sources]
+    names = Counter(map.name for map in maps)
+    for (name, _), count in Counter((map.name, map.rows) for map in maps).items():
+        if count > 1:
+            raise InputError(f"the map {quote(name)} is listed twice")
+    return [replace(map, name=f"{map.name} {n}") if names[map.name] > 1 else map for n, map in enumerate(maps, 1)]
+
+
+def refuse_too_many(variants: int) -> None:
+    if variants > MOST_VARIANTS:
+        count = f"{variants:,}" if variants < 10**18 else "far too many"
+        raise InputError(f"the study has {count} variants, over the limit of {MOST_VARIANTS:,}")
+
+
+def count_varied(varied: Mapping[str, Sequence[Choice]]) -> int:
+    return math.prod(map(len, varied.values())) if varied else 0
+
+
+def varied_variants(rules: Rules, varied: Mapping[str, Sequence[Choice]]) -> list[Variant]:
+    variants = []
+    for combination in product(*varied.values()) if varied else ():
+        chosen = dict(zip(varied, combination, strict=True))
+        name = ", ".join(f"{key}={_word(choice.recorded)}" for key, choice in chosen.items())
+        with located(f"variant {quote(name)}"):
+            changed = with_overrides(rules, {key: choice.value for key, choice in chosen.items()})
+        variants.append(Variant(name, {key: choice.recorded for key, choice in chosen.items()}, changed))
+    return variants
+
+
+def named_variant(rules: Rules, entry: NamedVariant, folder: Path) -> Variant:
+    name = entry.name.strip()
+    if not name or len(name.splitlines()) > 1 or "\0" in name:
+        raise InputError(f"a variant's name must be one line of text, not {quote(entry.name)}")
+    with located(f"variant {quote(name)}"):
+        changes = flatten(entry.set)
+        changed = with_overrides(rules, changes, folder)
+    recorded = {key: changed.map.name if key == "map" else tidy(key, value) for key, value in changes.items()}
+    return Variant(name, recorded, changed)
+
+
+def refuse_repeated_names(variants: Iterable[Variant]) -> None:
+    seen = set()
+    for variant in variants:
+        name = variant.name.casefold()
+        if name in seen:
+            cause = "is taken by the unchanged rules" if name == BASELINE else "is given twice"
+            raise InputError(f"the variant name {quote(variant.name)} {cause}")
+        seen.add(name)
+
+
+def make_settings(own_map: Map, maps: Sequence[Map], tables: Sequence[tuple[str, ...]]) -> tuple[Setting, ...]:
+    for table, count in Counter(tables).items():
+        if count > 1:
+            raise InputError(f"tables lists {quote(table)} twice")
+    played: Sequence[Map | None] = maps or [None]
+    if len(played) == len(tables) == 1:
+        return (Setting("", played[0], tables[0]),)
+    return tuple(
+        Setting(f"{(map or own_map).name}, {' vs '.join(table)}", map, table) for map, table in product(played, tables)
+    )
+
+
+def _word(value: object) -> str:
+    return value if isinstance(value, str) else spell(value)

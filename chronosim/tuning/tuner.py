@@ -1,0 +1,197 @@
+"""Tuning: search each part, then judge what was found on deals that the search never saw."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import Field
+
+from chronosim.inputs import InputError, located
+from chronosim.inputs import tables as _tables
+from chronosim.metrics import (
+    ALPHA,
+    Estimates,
+    Finding,
+    Order,
+    Play,
+    Sample,
+    Table,
+    Verdict,
+    deals_of,
+    find,
+    read_targets,
+)
+from chronosim.rules import Rules, with_overrides
+from chronosim.studies import BASELINE, Arm, Choice, Study
+from chronosim.tuning.search import Search
+from chronosim.tuning.space import Part, read_knobs, split
+
+BEFORE, AFTER = "before", "after"
+
+
+class Settings(_tables.Table):
+    """A study's [tune] table. The factors multiply the study's `games`, which is what confirms the winner."""
+
+    values: dict[str, Any] = Field(default_factory=dict)
+    search_factor: float = Field(2, gt=0, le=1000)
+    comparison_factor: float = Field(0.5, gt=0, le=1)
+    repeat_factor: float = Field(1, gt=0, le=1000)
+    runners_up: int = Field(2, ge=0, le=5)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One candidate of one part, played on fresh deals."""
+
+    name: str
+    changes: Mapping[str, Choice]
+    rules: Rules
+    size: float  # of the change
+    findings: Sequence[Finding]  # with 95% intervals
+    verdicts: Sequence[Verdict]  # one for each finding
+    measures: Estimates
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(self.verdicts)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What was found for one part."""
+
+    part: Part
+    before: Trial
+    after: Trial
+    runners_up: Sequence[Trial]
+    repeats: Sequence[Trial]  # the winner, in the study's other settings
+
+
+@dataclass(frozen=True)
+class Tuning:
+    study: Study
+    rules: Rules  # with every part's winner
+    answers: Sequence[Answer]
+    notes: Sequence[str]
+    search_games: int  # in all
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst([answer.after.verdict for answer in self.answers])
+
+
+def worst(verdicts: Sequence[Verdict]) -> Verdict:
+    return next((verdict for verdict in (Verdict.FAILED, Verdict.UNDECIDED) if verdict in verdicts), Verdict.PASSED)
+
+
+class Tuner:
+    """Raises InputError for anything wrong with the study's targets or its [tune] table."""
+
+    def __init__(self, study: Study, narrowed: bool = False) -> None:
+        self.study = study
+        with located(f"{study.path}: [tune]"):
+            self.settings = _tables.validate(Settings, study.tune)
+        self._arms = [arm for arm in study.arms if arm.variant.name == BASELINE]  # one for each setting
+        self._targets = read_targets(study, self._arms, narrowed)
+        conditions, knobs = self._targets.conditions[self._arms[0].label], read_knobs(study, self.settings.values)
+        with located(study.path):
+            if len(study.variants) > 1 + (math.prod(map(len, study.varied.values())) if study.varied else 0):
+                raise InputError("tune takes no [[variant]]; list the values that it may try under [tune.values]")
+            if not conditions:
+                raise InputError("there is no [[target]] to tune for at these player counts")
+            if any(knob.key == "map" for knob in knobs) and self._arms[0].setting.map:
+                raise InputError("maps repeats the whole study on each map, so map cannot also be tuned")
+        self.parts = split(study, knobs, conditions)
+        if all(part.size == 1 for part in self.parts):
+            raise InputError(
+                f"{study.path}: there is nothing to try where the targets apply; list values under [tune.values], "
+                'as in "cost.travel" = [0, 1, 2], or give --vary'
+            )
+        self.notes = list(self._targets.notes)
+        used = {knob.key for part in self.parts for knob in part.knobs}
+        if (idle := [knob.key for knob in knobs if knob.key not in used]) and not narrowed:
+            self.notes.append(f"Not searched, since no target is for their player count: {', '.join(idle)}.")
+
+    def games(self, factor: float) -> int:
+        return math.ceil(self.study.games * factor)
+
+    @property
+    def planned_games(self) -> int:
+        """About how many will be played in all."""
+        settings, total = self.settings, 0.0
+        for part in self.parts:
+            factor = 1 + settings.comparison_factor + settings.repeat_factor * (len(self._arms) - 1)
+            if part.size > 1:
+                factor += settings.search_factor + settings.comparison_factor * settings.runners_up
+            total += len(part.counts) * self.games(factor)
+        return round(total)
+
+    def search(self, play: Play) -> tuple[list[list[int]], int]:
+        """Each part's winner and runners-up, and the games that finding them took."""
+        arm, settings, found, played = self._arms[0], self.settings, [], 0
+        table = Table(arm.label, arm.rules, arm.strategies)
+        # Confirmation plays the deals from 0, as `run` would. The search keeps beyond them.
+        first_deal = self.games(max(1, settings.repeat_factor))
+        for part in self.parts:
+            if part.size == 1:
+                found.append([part.unchanged])
+                continue
+            search = Search(
+                part, table, self.games(settings.search_factor), self.study.games, first_deal, self.study.seed
+            )
+            found.append(search.run(play, 1 + settings.runners_up))
+            played += search.played
+        return found, played
+
+    def confirm(self, finalists: Sequence[Sequence[int]], search_games: int, play: Play) -> Tuning:
+        """The winners stand whatever these games show: picking again by them would flatter the figures again."""
+        answers = [self._confirm(part, own, play) for part, own in zip(self.parts, finalists, strict=True)]
+        changes = {key: choice.value for answer in answers for key, choice in answer.after.changes.items()}
+        return Tuning(self.study, with_overrides(self.study.rules, changes), answers, self.notes, search_games)
+
+    def _confirm(self, part: Part, finalists: Sequence[int], play: Play) -> Answer:
+        winner, first = finalists[0], self._arms[0]
+        entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
+        entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(finalists[1:], 1)]
+        entries += [(self._where(arm), winner, arm) for arm in self._arms[1:]]
+        orders: dict[str, list[Order]] = {}
+        for name, candidate, arm in entries:
+            rules = part.rules(candidate)
+            assert rules
+            table = Table(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
+            for players in part.counts:
+                # What equals the winner at this player count shares its games, at no cost.
+                same = part.combination[players][candidate] == part.combination[players][winner]
+                factor = (
+                    self.settings.repeat_factor if arm is not first else 1 if same else self.settings.comparison_factor
+                )
+                deals = range(deals_of(table, players, self.games(factor)))
+                orders.setdefault(name, []).append(Order(table, players, deals, Sample(part.metrics(players))))
+        play([order for own in orders.values() for order in own])
+        trials = [_trial(name, part, candidate, orders[name]) for name, candidate, _ in entries]
+        return Answer(part, trials[0], trials[1], trials[2 : len(finalists) + 1], trials[len(finalists) + 1 :])
+
+    def _where(self, arm: Arm) -> str:
+        """How another setting differs from the first: "with planner", "on lakes"."""
+        first, words = self._arms[0], []
+        if arm.strategies != first.strategies:
+            words.append(f"with {' vs '.join(arm.strategies)}")
+        if arm.rules.map != first.rules.map:
+            words.append(f"on {arm.rules.map.name}")
+        return " ".join(words)
+
+
+def _trial(name: str, part: Part, candidate: int, orders: Sequence[Order]) -> Trial:
+    measures = {order.players: order.sample.measures() for order in orders}
+    findings = [find(condition, measures) for condition in part.conditions]
+    verdicts = [_verdict(finding, measures, len(findings)) for finding in findings]
+    size = float(part.change_sizes[candidate])
+    return Trial(name, part.changes(candidate), orders[0].table.rules, size, findings, verdicts, measures)
+
+
+def _verdict(finding: Finding, measures: Estimates, among: int) -> Verdict:
+    """Meeting the targets takes every interval, but one miss is enough to miss them. So only misses need correcting."""
+    if finding.verdict is Verdict.FAILED:
+        return find(finding.condition, measures, ALPHA / among).verdict
+    return finding.verdict

@@ -1,0 +1,193 @@
+"""The gate's statistics, on invented games whose truth is known."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from chronosim import InputError, load_rules
+from chronosim.gate.check import LEAPS, looks
+from chronosim.gate.gate import Gate
+from chronosim.gate.leap import leaps
+from chronosim.metrics.registry import METRICS
+from chronosim.metrics.sample import Order, Sample, Table
+from chronosim.metrics.targets.target import Verdict
+from tests.metrics.invented_games import Invented, study_of
+
+# A metric of each awkward kind, under the names of real ones.
+KINDS = {
+    "ecus": lambda rng, n: rng.normal(40, 6, n).round().astype(int),
+    "margin": lambda rng, n: rng.exponential(7, n).astype(int),
+    "win_seat_0": lambda rng, n: rng.binomial(1, 0.25, n),
+    "paradoxes": lambda rng, n: rng.poisson(0.005, n),
+    "demolitions": lambda rng, n: rng.poisson(0.0003, n),
+    "stopped_stock": lambda rng, n: rng.binomial(1, 0.003, n) * rng.integers(1, 9, n),  # rare, but then in a heap
+    "stock_out": lambda rng, n: rng.binomial(1, 0.998, n),
+    "renovates": lambda rng, n: np.zeros(n, dtype=int),
+    "cards_played": lambda rng, n: np.full(n, 28),
+    "contested_share": lambda rng, n: (rng.binomial(some := rng.poisson(0.3, n), 0.3), some),
+}
+ALL = f"metrics = {list(KINDS)}"
+
+
+def games(seed=0, **changed):
+    return Invented(lambda name, setup, rng, n, _: (KINDS | changed)[name](rng, n), seed)
+
+
+def gate_of(folder, check=ALL, size=5000, more="", players=4):
+    return Gate(study_of(folder, f"players = {players}\ngames = {size}\n[check]\n{check}\n{more}"))
+
+
+def moves(outcome):
+    return {move.guard.metric.name: move for move in outcome.results[0].moves}
+
+
+def failed(outcome):
+    return {name for name, move in moves(outcome).items() if move.verdict is Verdict.FAILED}
+
+
+@pytest.mark.parametrize("size", [1, 99, 200, 5000, 10**6])
+def test_the_looks_share_out_the_whole_error_rate_and_end_at_the_study_s_games(size):
+    sizes, shares = zip(*looks(size), strict=True)
+    assert list(sizes) == sorted(set(sizes))
+    assert sizes[-1] == size
+    assert sum(shares) + LEAPS == pytest.approx(1)
+
+
+@pytest.mark.parametrize("size", [60, 1600])
+def test_false_alarms_stay_under_the_error_rate_with_no_tolerance_to_hide_behind(tmp_path, size):
+    gate, play = gate_of(tmp_path, f'{ALL}\nerror_rate = 0.1\ntolerance = {{ "*" = 0 }}', size), games()
+    alarms = sum(not gate.check(gate.record(play), play).passed for _ in range(400))
+    assert 0 < alarms <= 40  # some, or the test would prove nothing
+
+
+def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metric(tmp_path):
+    gate, play = gate_of(tmp_path), games()
+    outcomes = [gate.check(gate.record(play), play, strict=True) for _ in range(100)]
+    assert not any(map(failed, outcomes))
+    assert sum(outcome.passed for outcome in outcomes) >= 97
+
+
+@pytest.mark.parametrize(
+    ("name", "changed"),
+    [
+        ("ecus", lambda rng, n: rng.normal(41, 6, n).round().astype(int)),
+        ("win_seat_0", lambda rng, n: rng.binomial(1, 0.17, n)),  # like ecus, a third past its tolerance
+        ("renovates", lambda rng, n: rng.poisson(0.005, n)),  # far within its tolerance, but it never happened before
+        ("paradoxes", lambda rng, n: np.zeros(n, dtype=int)),
+        ("cards_played", lambda rng, n: np.full(n, 27)),
+    ],
+)
+def test_a_real_move_is_caught_and_nothing_else_is_blamed(tmp_path, name, changed):
+    gate = gate_of(tmp_path)
+    before, after = games(), games(1, **{name: changed})
+    assert sum(failed(gate.check(gate.record(before), after)) == {name} for _ in range(40)) >= 39
+
+
+@pytest.mark.parametrize(("rate", "heap"), [(0.002, 1), (0.01, 1), (0.005, 30)])
+def test_a_leap_is_claimed_no_more_often_than_its_error_rate(rate, heap):
+    play, claimed = games(joins=lambda rng, n: rng.poisson(rate, n) * rng.integers(1, heap + 1, n)), 0
+    table = Table("baseline", load_rules(), ("random",))
+    for _ in range(1000):
+        orders = [Order(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
+        play(orders)
+        claimed += leaps(*(order.sample.measures()["joins"] for order in orders), 400, 0.05)
+    assert claimed <= 50
+
+
+def test_a_tolerance_that_the_study_gives_also_covers_a_leap(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = "renovates"\ntolerance = { renovates = 0.1 }')
+    assert gate.check(gate.record(games()), games(renovates=lambda rng, n: rng.poisson(0.03, n)), strict=True).passed
+
+
+def test_a_certain_move_within_the_tolerance_passes(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { "ec*" = 0.1, ecus = 2, "*" = 0 }')
+    baseline = gate.record(games(ecus=lambda rng, n: rng.integers(39, 42, n)))
+    move = moves(gate.check(baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
+    assert move.change > move.reach
+    assert (move.guard.tolerance, move.verdict) == (2, Verdict.PASSED)
+
+
+def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_path):
+    was, now = np.arange(200) % 17, np.arange(50) % 23
+    gate = gate_of(tmp_path, 'metrics = ["ecus", "margin"]', 50)
+    outcome = gate.check(gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
+    t = stats.t.isf(0.01 * (1 - LEAPS) / 2 / 2, 49)
+    unseen = (t / 50) ** 2 + (t / 200) ** 2
+    assert moves(outcome)["ecus"].change == pytest.approx(now.mean() - was.mean())
+    assert moves(outcome)["ecus"].reach == pytest.approx(
+        t * math.sqrt(stats.sem(now) ** 2 + stats.sem(was) ** 2 + unseen)
+    )
+
+
+def test_a_check_never_plays_a_deal_of_its_baseline_nor_any_deal_twice(tmp_path):
+    gate, play = gate_of(tmp_path, size=800), games()
+    gate.check(gate.record(play), play)
+    deals = [deal for order in play.orders for deal in order.deals]
+    assert deals == list(range(4 * 800 + 800))
+
+
+def test_each_player_count_stops_once_it_is_decided(tmp_path):
+    def truth(name, setup, rng, n, _):
+        return rng.normal(40, {2: 1, 3: 12}[setup.players], n).round().astype(int)
+
+    gate, play = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', players=[2, 3]), Invented(truth)
+    outcome = gate.check(gate.record(play), play, strict=True)
+    assert outcome.passed
+    assert outcome.results[0].games[2] == 156
+    assert outcome.results[0].games[3] >= 1250
+
+
+def test_what_is_undecided_fails_only_when_strict_and_the_games_it_asks_for_decide_it(tmp_path):
+    gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150), games()
+    baseline = gate.record(play)
+    lenient, strict = gate.check(baseline, play), gate.check(baseline, play, strict=True)
+    assert (lenient.passed, strict.passed, lenient.count(Verdict.UNDECIDED)) == (True, False, 1)
+    larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].games_needed)
+    assert 1500 < larger.study.games < 4000
+    assert sum(larger.check(larger.record(play), play, strict=True).passed for _ in range(40)) >= 38
+
+
+def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = ["ecus", "renovates"]', 1000)
+    play = games(
+        ecus=lambda rng, n: KINDS["ecus"](rng, n) + rng.binomial(1, 0.4, n),
+        renovates=lambda rng, n: rng.poisson(0.002, n),
+    )
+    for seed in range(30):
+        found = moves(gate.check(gate.record(games(seed + 1)), play))
+        assert 0.4 < found["ecus"].hidden < 2
+        assert 0.002 < found["renovates"].hidden < 0.03
+
+
+def test_a_handful_of_games_decides_nothing(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 2)
+    outcome = gate.check(gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
+    assert [(move.verdict, move.games_needed) for move in outcome.results[0].moves] == [(Verdict.UNDECIDED, None)] * 2
+
+
+def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before(tmp_path):
+    def nothing(rng, n):
+        return np.zeros(n, dtype=int), np.zeros(n, dtype=int)
+
+    gate, empty = gate_of(tmp_path, 'metrics = "contested_share"', 200), games(contested_share=nothing)
+    assert gate.check(gate.record(empty), empty, strict=True).passed
+    assert gate.check(gate.record(games()), empty).count(Verdict.UNDECIDED) == 1
+    assert gate.check(gate.record(empty), games()).count(Verdict.UNDECIDED) == 1
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [
+        ('metrics = ["ecu"]', 'metrics: unknown metric "ecu"; did you mean "ecus"'),
+        ("tolerance = { margn = 1 }", 'tolerance: unknown metric "margn"; did you mean "margin"'),
+        ("tolerance = { win_seat_0 = 3 }", "for 3% write 0.03"),
+        ("tolerance = { ecus = -1 }", "must be at least 0"),
+        ("tolerence = {}", 'did you mean "tolerance"'),
+        ("metrics = []", "nothing to check"),
+    ],
+)
+def test_a_bad_check_table_is_refused(tmp_path, check, message):
+    with pytest.raises(InputError, match=message):
+        gate_of(tmp_path, check)

@@ -1,0 +1,56 @@
+"""Stand-ins for real games, drawn from a truth that the test knows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from chronosim.metrics.registry import DealSums
+from chronosim.studies.load import load_study
+
+# From a metric's name, the rules at a player count, a generator and a number of deals, to each deal's numerator in
+# events, or to that and its denominator.
+Truth = Callable[..., object]
+
+
+class Invented:
+    """Carries out orders as `playing` does, and remembers them."""
+
+    def __init__(self, truth: Truth, seed: int = 0):
+        self.truth = truth
+        self.rng = np.random.default_rng(seed)
+        self.orders = []
+
+    def __call__(self, orders):
+        self.orders += orders
+        for table, players, deals, sample in orders:
+            ones = np.ones(len(deals), dtype=np.int64)
+            tops, bottoms = [], []
+            for metric in sample.metrics:
+                drawn = self.truth(metric.name, table.rules.at(players), self.rng, len(deals), table.strategies)
+                top, bottom = drawn if isinstance(drawn, tuple) else (drawn, ones)
+                tops.append(top * metric.grain)
+                bottoms.append(bottom * metric.grain)
+            sample.add(DealSums(np.array(deals), ones, np.array(tops).T, np.array(bottoms).T))
+
+    @property
+    def games(self):
+        return sum(len(order.deals) for order in self.orders)
+
+
+def study_of(folder: Path, text: str, **flags):
+    """A study from its text, played by `random` unless it says otherwise."""
+    path = folder / "study.toml"
+    players = "" if "tables" in text or "strategies" in text else 'strategies = ["random"]\n'
+    path.write_text(players + text, encoding="utf-8")
+    return load_study(path, **flags)
+
+
+def win_chances(setup, handicap=(3, 1, 0, -1, -2), worth=0.11):
+    """Each seat's chance, where the early seats are some écus ahead and an écu is worth about two points."""
+    strength = np.exp(worth * (np.array(setup.start_ecus) + handicap[: setup.players]))
+    return strength / strength.sum()
+
+
+def unfair_seats(name, setup, rng, deals, strategies):
+    return rng.binomial(1, win_chances(setup)[int(name[-1])], deals)

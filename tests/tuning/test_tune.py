@@ -1,0 +1,168 @@
+"""The search and its confirmation, on invented games whose truth is known."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from chronosim import InputError
+from chronosim.metrics.targets.target import Verdict
+from chronosim.tuning.surface import Surface, features
+from chronosim.tuning.tuner import Tuner
+from tests.metrics.invented_games import Invented, study_of, unfair_seats, win_chances
+
+
+def seats(players, low=0, high=9):
+    return "".join(f'"start_ecus.{players}p.{seat}" = {{ min = {low}, max = {high} }}\n' for seat in range(players))
+
+
+def tuner(folder, target, values, head="players = 4\ngames = 4000", settings="", **flags):
+    text = f"{head}\n[[target]]\n{target}\n[tune]\n{settings}\n[tune.values]\n{values}"
+    return Tuner(study_of(folder, text, **flags), narrowed="players" in flags)
+
+
+def tuned(tuner, truth, seed=0):
+    play = Invented(truth, seed)
+    return tuner.confirm(*tuner.search(play), play), play
+
+
+def noisy(mean, spread=4):
+    """Games in which every metric scatters round `mean(setup)`."""
+    return lambda name, setup, rng, n, _: rng.normal(mean(setup), spread, n).round().astype(int)
+
+
+def test_the_model_knows_combinations_that_were_never_played():
+    rng, axis = np.random.default_rng(1), list(range(10))
+    grid = np.array(list(itertools.product(axis, repeat=3)))
+    truth = 20 + grid[:, 0] - 0.1 * (grid[:, 1] - 3) ** 2 + 0.05 * grid[:, 0] * grid[:, 2]
+    played = rng.choice(1000, 60, replace=False)
+    surface = Surface(features([axis] * 3), played, truth[played] + rng.normal(0, 0.3, 60), np.full(60, 0.09))
+    errors = surface.mean() - truth
+    doubt = np.std([surface.draw(rng) for _ in range(200)], axis=0)
+    assert errors.std() < 0.25
+    assert np.mean(np.abs(errors) < 2 * doubt) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_finds_fair_seats_among_10_000_candidates_with_about_a_game_for_each(tmp_path, seed):
+    search = tuner(tmp_path, "fair_seats = 0.03", seats(4), "players = 4\ngames = 6000", seed=seed)
+    tuning, _ = tuned(search, unfair_seats, seed)
+    (answer,) = tuning.answers
+    assert answer.part.size == 10_000
+    assert tuning.search_games == pytest.approx(12_000, rel=0.01)
+    assert np.abs(win_chances(tuning.rules.at(4)) - 0.25).max() < 0.03
+    assert answer.after.size <= 6  # 5 makes the seats exactly equal
+    assert answer.before.verdict is Verdict.FAILED
+
+
+def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path):
+    values = '"bonus.might" = { min = 0, max = 9 }\n"bonus.faith" = { min = 0, max = 9 }\ncubes = [10, 20, 30]'
+    truth = noisy(lambda setup: 30 + setup.era_bonus[0] + 4 * setup.era_bonus[1])
+    tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 46.5', values), truth)
+    (answer,) = tuning.answers
+    assert {key: choice.value for key, choice in answer.after.changes.items()} == {"bonus.faith": 4}
+    assert tuning.verdict is Verdict.PASSED
+    assert answer.runners_up[0].size < answer.after.size or answer.runners_up[0].verdict is Verdict.PASSED
+
+
+def test_rules_that_already_meet_the_target_are_left_alone(tmp_path):
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 38\nmax = 44', '"cost.travel" = { min = 0, max = 5 }')
+    tuning, _ = tuned(search, noisy(lambda setup: 38.5 + setup.travel_cost))
+    assert (tuning.rules, tuning.verdict) == (search.study.rules, Verdict.PASSED)
+
+
+def test_when_nothing_meets_the_target_it_gives_the_nearest_and_leaves_idle_keys_alone(tmp_path):
+    search = tuner(tmp_path, 'metric = "ecus"\nmax = 20', '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2, 3]')
+    tuning, _ = tuned(search, noisy(lambda setup: 40 - 2 * setup.travel_cost))
+    assert (list(tuning.answers[0].after.changes), tuning.rules.cost.travel) == (["cost.travel"], 3)
+    assert tuning.verdict is Verdict.FAILED
+
+
+def test_it_finds_one_good_combination_that_follows_no_pattern(tmp_path):
+    values = '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2]\nreadings.bonus_by = ["colour"]'
+    truth = noisy(
+        lambda setup: 45 if (setup.travel_cost, setup.demolish_cost, setup.bonus_by) == (2, 0, "colour") else 40
+    )
+    rules = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 44', values), truth)[0].rules
+    assert (rules.cost.travel, rules.cost.demolish, rules.readings.bonus_by) == (2, 0, "colour")
+
+
+def test_a_level_target_is_searched_across_the_player_counts_at_once(tmp_path):
+    values = "".join(f'"surcharge.forest.{players}p" = [0, 1, 2, 3]\n' for players in (2, 3, 4))
+    search = tuner(tmp_path, 'metric = "conflict"\nlevel = 0.5', values, "players = [2, 3, 4]\ngames = 2000")
+    tuning, _ = tuned(search, noisy(lambda setup: 20 + 3 * setup.players + 3 * setup.forest))
+    assert [part.counts for part in search.parts] == [(2, 3, 4)]
+    assert tuning.rules.surcharge.forest == (2, 1, 0, 0)
+
+
+def test_player_counts_with_keys_of_their_own_are_searched_apart_and_a_shared_key_joins_them(tmp_path):
+    head, values = "players = [2, 3]", seats(2) + seats(3)
+    assert [part.size for part in tuner(tmp_path, "fair_seats = 0.03", values, head).parts] == [100, 1000]
+    assert [part.size for part in tuner(tmp_path, "fair_seats = 0.03", values, head, players=3).parts] == [1000]
+    joined = tuner(tmp_path, "fair_seats = 0.03", values, head, varies=["cubes=20"])
+    assert [(part.counts, part.size) for part in joined.parts] == [((2, 3), 200_000)]
+
+
+def test_values_that_break_the_rules_together_are_never_played(tmp_path):
+    values = '"buildings.keep.value" = [2, 3, 4, 5, 6]\n"buildings.castle.value" = [3, 4, 5]'
+    tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 90', values), noisy(lambda setup: 10 * setup.values[1]))
+    assert (tuning.rules.buildings.keep.value, tuning.rules.buildings.castle.value) == (4, 5)
+
+
+def test_the_confirmation_shares_no_deal_with_the_search(tmp_path):
+    search = tuner(
+        tmp_path,
+        "fair_seats = 0.03",
+        seats(4, 3, 6),
+        'players = 4\ntables = [["random"], ["greedy"]]',
+        "repeat_factor = 3",
+    )
+    searching, confirming = Invented(unfair_seats), Invented(unfair_seats)
+    search.confirm(*search.search(searching), confirming)
+    searched = [deal for order in searching.orders for deal in order.deals]
+    assert len(set(searched)) == len(searched)
+    assert max(order.deals.stop for order in confirming.orders) == 600 <= min(searched)
+
+
+def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
+    values = '"cost.travel" = { min = 0, max = 9 }'
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 40.5', values, "players = 4\ngames = 200", "runners_up = 0")
+    found = [tuned(search, noisy(lambda setup: 40), seed)[0].answers[0].after.findings[0] for seed in range(30)]
+    assert np.mean([finding.value for finding in found]) == pytest.approx(40, abs=0.15)
+    assert not any(finding.verdict is Verdict.PASSED for finding in found)
+
+
+def test_the_winner_is_tried_in_every_other_setting(tmp_path):
+    def truth(name, setup, rng, n, strategies):
+        return rng.normal(40 + setup.travel_cost * (1 if strategies == ("random",) else -1), 4, n).round().astype(int)
+
+    head = 'players = 4\ngames = 1000\ntables = [["random"], ["greedy"]]\nmaps = ["valley", "lakes"]'
+    tuning, play = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 42.5', '"cost.travel" = [2, 3, 4]', head), truth)
+    assert [(trial.name, trial.verdict.value) for trial in tuning.answers[0].repeats] == [
+        ("with greedy", "failed"),
+        ("on lakes", "passed"),
+        ("with greedy on lakes", "failed"),
+    ]
+    assert (play.orders[-1].table.rules.map.name, play.orders[-1].table.rules.cost.travel) == ("lakes", 3)
+    assert tuning.rules.map.name == "valley"
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ('"cost.travle" = [1, 2]', 'did you mean "cost.travel"'),
+        ('"cost.travel" = 3', "needs a list"),
+        ('"cost.travel" = [1, -2]', "cost.travel"),
+        ('"cost.travel" = { min = 5, max = 2 }', "above max"),
+        ('"cost.travel" = { min = 5 }', "max is missing"),
+        ('"cost.travel" = [1]', "nothing to try"),
+        ('"start_ecus.2p.0" = [1, 2]', "nothing to try"),
+        ('start_ecus = [3, 5]\n"start_ecus.4p.1" = [5]', "can both set the same value"),
+        ('"start_ecus.1" = [3, 5]\n"start_ecus.4p.1" = [5]', "can both set the same value"),
+        (seats(4, 0, 99), "100,000,000 candidates, over the limit of 200,000"),
+        ('cubes = [9]\n[[variant]]\nname = "x"', r"no \[\[variant\]\]"),
+    ],
+)
+def test_a_bad_space_is_refused(tmp_path, values, message):
+    with pytest.raises(InputError, match=message):
+        tuner(tmp_path, "fair_seats = 0.03", values)

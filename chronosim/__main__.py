@@ -1,6 +1,6 @@
 """`python -m chronosim`, the same as the `chronosim` command."""
 
-from chronosim.cli import main
+from chronosim.cli.main import main
 
 if __name__ == "__main__":
     main(prog_name="chronosim")

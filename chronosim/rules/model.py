@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from chronosim.inputs import InputError, quote
-from chronosim.rules.limits import PLAYER_COUNTS, check_rules
+from chronosim.rules.limits import KEYS, PLAYER_COUNTS, SURCHARGES, check_rules, values_of
 from chronosim.rules.maps.map import Map, built_in_map
 from chronosim.rules.setup import COLOURS, KINDS, Setup
 
@@ -121,7 +121,10 @@ class Rules:
         start_ecus = self.start_ecus[column]
         if len(start_ecus) < players:
             raise InputError(f"start_ecus {quote(start_ecus)} has too few seats for {players} players")
+        by_key = dict(zip(KEYS, values_of(self), strict=True))
+        by_key |= {key: by_key[key][column] for key in SURCHARGES} | {"start_ecus": start_ecus[:players]}
         return Setup(
+            _by_key=by_key,
             players=players,
             rows=self.map.rows,
             rounds=self.rounds,

@@ -1,6 +1,7 @@
 """The rules at one player count, as the plain numbers that the engine reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 ERAS = ("might", "faith", "reason")
 COLOURS = ("military", "religious", "civil")
@@ -36,3 +37,8 @@ class Setup:
     dominion_in_reason: bool
     surcharges_add: bool
     keep_cards: bool
+    _by_key: dict[str, Any] = field(compare=False, repr=False)
+
+    def __getitem__(self, key: str) -> Any:
+        """A rule's value at this player count, by its dotted key."""
+        return self._by_key[key]

@@ -9,7 +9,8 @@ from chronosim.metrics import COLUMNS, DealSums, Digest, Games, Measures, Pairin
 from chronosim.report.layout import publish
 from chronosim.report.page import Block, Heading, Text
 from chronosim.report.sections.about import played
-from chronosim.report.subject import Subject, listed, quoted
+from chronosim.report.subject import Subject
+from chronosim.report.wording import listed, quoted
 from chronosim.rules import describe_differences
 from chronosim.runs import Run, open_run, read_manifest, resume_command
 from chronosim.studies import Arm, Setting, Variant

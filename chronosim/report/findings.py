@@ -22,7 +22,8 @@ from chronosim.metrics import (
 )
 from chronosim.report.holding import holds
 from chronosim.report.page import Finding
-from chronosim.report.subject import HEADLINE, Subject, capital, listed
+from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.wording import capital, listed
 
 REAL, NONE, UNSURE = "clear", "no sizeable effect", "too few games"
 _WORDS = ("tiles on forest", "tiles on mountain", "surcharges paid", "final écus", "the winning margin", "conflict")

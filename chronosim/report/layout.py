@@ -18,8 +18,9 @@ from chronosim.report.sections.changes import about_others, changes_section, hol
 from chronosim.report.sections.play import play_sections, seats_figure
 from chronosim.report.sections.terrain import about_surcharges, terrain_section
 from chronosim.report.sections.tournament import about_order, tournament_section, wins_figure
-from chronosim.report.subject import Subject, listed, word
+from chronosim.report.subject import Subject
 from chronosim.report.summary import summary
+from chronosim.report.wording import listed, word
 from chronosim.runs import Run
 
 MOST_PANELS = 4

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from chronosim.inputs import InputError, spell
+from chronosim.inputs import InputError
 from chronosim.metrics import Key, Measures, Metric
+from chronosim.report.wording import listed, quoted, word
 from chronosim.rules import Rules, Setup, differences, published, with_overrides
 from chronosim.studies import Arm
 
@@ -150,25 +151,3 @@ def _change(key: str, value: object) -> str:
         land = key.removeprefix("surcharge.")
         return f"a {land} surcharge of {value}" if value else f"no {land} surcharge"
     return f"{key} = {word(value)}"
-
-
-def word(value: object) -> str:
-    return value if isinstance(value, str) else spell(value)
-
-
-def quoted(name: str) -> str:
-    return f"\N{LEFT DOUBLE QUOTATION MARK}{name}\N{RIGHT DOUBLE QUOTATION MARK}"
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a, b and c`."""
-    *most, final = map(str, items)
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def at(players: int) -> str:
-    return f"{players} players"

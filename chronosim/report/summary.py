@@ -11,7 +11,8 @@ from chronosim.report.page import Finding
 from chronosim.report.sections.cells import effect_cell, fair_cell, value_cell
 from chronosim.report.sections.changes import most_moved
 from chronosim.report.sections.tournament import ranked
-from chronosim.report.subject import HEADLINE, Subject, at
+from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.wording import at, columns
 from chronosim.studies import Arm
 
 WIDTH = 100
@@ -28,7 +29,7 @@ def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding]
             rows.append(_row(subject, baseline, subject.focus, effects=False))
             shown = baseline
         rows.append(_row(subject, arm, subject.focus, effects=True))
-    lines = [*map(one_line, alerts), *_table(["", "players", *COLUMNS.values()], rows)]
+    lines = [*map(one_line, alerts), *columns([["", "players", *COLUMNS.values()], *rows])]
     if subject.compared:
         hidden = len(subject.compared) - MOST_VARIANTS
         more = f" The report has {hidden:,} more." if hidden > 0 else ""
@@ -36,7 +37,7 @@ def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding]
         if len(subject.players) > 1:
             lines.append(f"Differences are shown at {at(subject.focus)}; the report has every player count.")
     if len(set(subject.main.strategies)) > 1:
-        lines += ["", *_table(["games won", *map(at, subject.players)], _wins(subject))]
+        lines += ["", *columns([["games won", *map(at, subject.players)], *_wins(subject)])]
     lines.append("")
     for finding in findings:
         text = one_line(f"{finding.headline} {finding.holds}")
@@ -66,11 +67,3 @@ def _row(subject: Subject, arm: Arm, players: int, effects: bool) -> list[str]:
     if len(subject.baselines) > 1:
         name += f" ({label(arm.setting.label, 24)})"
     return [name, str(players), *(cell.text + ("*" if cell.strong else " ") for cell in cells)]
-
-
-def _table(head: list[str], rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
-    return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
-        for name, *figures in (head, *rows)
-    ]

@@ -6,7 +6,8 @@ from chronosim.inputs import InputError
 from chronosim.metrics import COLUMNS, Digest, Games, Measures
 from chronosim.report.layout import publish
 from chronosim.report.sections.about import played
-from chronosim.report.subject import Subject, listed
+from chronosim.report.subject import Subject
+from chronosim.report.wording import counted, listed
 from chronosim.runs import Run, open_run, resume_command
 from chronosim.studies import Study
 
@@ -27,7 +28,7 @@ def write_report(run_dir: str | PathLike[str]) -> str:
             "the whole deals that every variant has played."
         )
     variants = len(study.variants) - 1
-    what = f"{variants:,} variant{'s' * (variants > 1)} against {subject.base_name}" if variants else subject.base_name
+    what = f"{counted(variants, 'variant')} against {subject.base_name}" if variants else subject.base_name
     settings = f", in {len(study.settings)} settings" if len(study.settings) > 1 else ""
     subtitle = f"{run._whole:,} simulated games of {what}, at {listed(subject.players)} players{settings}."
     return publish(

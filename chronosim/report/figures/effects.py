@@ -6,7 +6,8 @@ from chronosim.metrics import Key, Metric, amount, digits, is_number, scale, wor
 from chronosim.report.figures.charts import Dot, Line, Square, dots, heat, limits, lines
 from chronosim.report.page import Block, Figure, Heading, Note, Panel
 from chronosim.report.sections.cells import drawn
-from chronosim.report.subject import HEADLINE, Subject, at, capital, quoted, word
+from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.wording import at, capital, quoted, word
 from chronosim.studies import Arm
 
 MOST_DOTS = 18

@@ -9,7 +9,8 @@ from chronosim.metrics import worth_noticing
 from chronosim.report.findings import at_most
 from chronosim.report.page import Block, Code, Folded, Link, Links, Note, Section, Table, Text
 from chronosim.report.replay.page import write_replay
-from chronosim.report.subject import Subject, listed, quoted
+from chronosim.report.subject import Subject
+from chronosim.report.wording import listed, quoted
 from chronosim.rules import BUILT_IN_MAPS, built_in_map, describe_differences, published
 from chronosim.runs import Run
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from chronosim.metrics import Comparison, Estimate, Key, Metric, amount, number, places, scale, span
 from chronosim.report.page import Cell, Table
-from chronosim.report.subject import Subject, at, capital
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, capital
 from chronosim.studies import Arm
 
 BLANK = Cell("\N{EN DASH}")

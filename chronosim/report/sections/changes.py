@@ -9,7 +9,8 @@ from chronosim.report.findings import NONE, REAL, UNSURE, Claim, at_most, reach,
 from chronosim.report.holding import HOLDS, REVERSED, standings
 from chronosim.report.page import Block, Cell, Finding, Findings, Folded, Heading, Note, Section, Table, Text
 from chronosim.report.sections.cells import CLEAR, effect_cell, value_cell
-from chronosim.report.subject import HEADLINE, Subject, at, capital, listed, quoted, word
+from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.wording import at, capital, listed, quoted, word
 from chronosim.studies import Arm
 
 MOST_ROWS = 24

@@ -7,7 +7,8 @@ from chronosim.report.figures.charts import Dot, Line, dots, legend, limits, lin
 from chronosim.report.findings import about_seats
 from chronosim.report.page import Beside, Block, Cell, Figure, Finding, Findings, Note, Panel, Section, Table, Text
 from chronosim.report.sections.cells import BLANK, CLEAR, by_count, drawn, fair_cell, value_cell
-from chronosim.report.subject import Subject, at, capital, listed
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, capital, listed
 from chronosim.rules import ERAS, KINDS
 
 FAIR_LINE = "The dashed line is the fair share; a filled dot is clearly off it."

@@ -9,7 +9,8 @@ from chronosim.report.figures.effects import title_of
 from chronosim.report.findings import REAL, Claim, about_counts
 from chronosim.report.page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Panel, Section, Table, Text
 from chronosim.report.sections.cells import CLEAR, by_count, drawn, effect_cell
-from chronosim.report.subject import Subject, at, capital, listed
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, capital, listed
 from chronosim.rules import ERAS
 from chronosim.studies import Arm
 
@@ -97,8 +98,8 @@ def _cost(subject: Subject) -> Iterator[Block]:
     rows = {"surcharge_cards": "Cards that a player pays in a game", "surcharge_burden": "Share of the cards played"}
     paid = by_count(subject, "", rows)
     table: list[Sequence[str | Cell]] = [
-        ["Surcharge on forest", *(Cell(str(setup.forest)) for setup in setups)],
-        ["Surcharge on mountain", *(Cell(str(setup.mountain)) for setup in setups)],
+        ["Surcharge on forest", *(Cell(str(setup["surcharge.forest"])) for setup in setups)],
+        ["Surcharge on mountain", *(Cell(str(setup["surcharge.mountain"])) for setup in setups)],
         *paid.rows,
     ]
     caption = f"Under {subject.scope}."

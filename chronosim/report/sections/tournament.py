@@ -10,7 +10,8 @@ from chronosim.report.findings import REAL, Claim, about_strategies
 from chronosim.report.page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Section, Table
 from chronosim.report.sections.cells import BLANK, CLEAR, drawn, fair_cell, value_cell
 from chronosim.report.sections.play import FAIR_LINE, wins_panels
-from chronosim.report.subject import Subject, at, capital, listed
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, capital, listed
 from chronosim.studies import Arm
 
 MOST_DRAWN = 12

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-import chronosim
-
 
 @click.command("compare")
 @click.argument("first", metavar="A", type=click.Path(path_type=Path))
@@ -21,11 +19,6 @@ def command(first: Path, second: Path, out: Path | None) -> None:
 
     Both must be finished. Variants of the same name are compared, paired on the deals that the runs share.
     """
-    from chronosim.report import write_comparison
+    from chronosim.commands.compare import compare_runs
 
-    try:
-        click.echo(write_comparison(first, second, out))
-    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
-        raise chronosim.InputError(
-            f"cannot write {error.filename}: {error.strerror}. Give another folder with --out."
-        ) from None
+    click.echo(compare_runs(first, second, out))

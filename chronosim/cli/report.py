@@ -12,6 +12,6 @@ def command(folder: Path) -> None:
 
     The report of an unfinished run uses the whole deals that every variant has played.
     """
-    from chronosim.report import write_report
+    from chronosim.commands.report import report_run
 
-    click.echo(write_report(folder))
+    click.echo(report_run(folder))

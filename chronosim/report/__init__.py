@@ -8,11 +8,13 @@ from chronosim.report.replay.replay import replay_game
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
 from chronosim.report.tuning.output import TUNED
+from chronosim.report.wording import listed
 from chronosim.report.write import write_report
 
 __all__ = [
     "TUNED",
     "check_output",
+    "listed",
     "plan",
     "replay_game",
     "replay_lines",

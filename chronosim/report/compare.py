@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.inputs import InputError
 from chronosim.metrics import COLUMNS, DealSums, Digest, Games, Measures, Pairing
 from chronosim.report.layout import publish
 from chronosim.report.page import Block, Heading, Text
@@ -12,29 +11,18 @@ from chronosim.report.sections.about import played
 from chronosim.report.subject import Subject
 from chronosim.report.wording import listed, quoted
 from chronosim.rules import describe_differences
-from chronosim.runs import Run, open_run, read_manifest, resume_command
+from chronosim.runs import Run, read_manifest
 from chronosim.studies import Arm, Setting, Variant
 
 MOST_NAMED = 5
 
 
-def write_comparison(first: Path, second: Path, folder: Path | None = None) -> str:
-    """Write the report of the second run minus the first, by default inside the second, and return its summary."""
-    runs = (open_run(first), open_run(second))
-    for run in runs:
-        if not run._finished:
-            raise InputError(f"{run._folder} is unfinished. Finish it with:\n  {resume_command(run._folder)}")
+def write_comparison(runs: tuple[Run, Run], folder: Path) -> str:
+    """Write the report of the second run minus the first, and return its summary."""
     names = [run._folder.resolve().name for run in runs]
     if names[0].casefold() == names[1].casefold():
         names = ["A", "B"]
     players = sorted(set(runs[0]._study.players) & set(runs[1]._study.players))
-    if not players:
-        counts = "; ".join(f"{run._folder} has {listed(run._study.players)}" for run in runs)
-        raise InputError(f"the runs have no player count in common: {counts}")
-    folder = folder or second / f"compared-with-{first.resolve().name}"
-    if any(folder.resolve() == (run._folder / "report").resolve() for run in runs):
-        raise InputError(f"--out {folder} holds that run's own report; give another folder")
-
     matches = _matches(runs)
     pairs = [_rename(match, names, alone=len(matches) == 1) for match in matches]
     arms = [arm for pair in pairs for arm in pair]

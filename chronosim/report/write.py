@@ -1,25 +1,19 @@
 """The report of one run, from its folder alone."""
 
-from os import PathLike
+from pathlib import Path
 
-from chronosim.inputs import InputError
 from chronosim.metrics import COLUMNS, Digest, Games, Measures
 from chronosim.report.layout import publish
 from chronosim.report.sections.about import played
 from chronosim.report.subject import Subject
 from chronosim.report.wording import counted, listed
-from chronosim.runs import Run, open_run, resume_command
+from chronosim.runs import Run
 from chronosim.studies import Study
 
 
-def write_report(run_dir: str | PathLike[str]) -> str:
+def write_report(run: Run | Path) -> str:
     """Write report/ in a run's folder, and return a summary for the terminal."""
-    run = open_run(run_dir)
-    if not run._whole:
-        raise InputError(
-            f"{run._folder} has no deal yet that every variant has played, so there is nothing to report. "
-            f"Go on with:\n  {resume_command(run._folder)}"
-        )
+    run = run if isinstance(run, Run) else Run(run)
     subject, study = Subject(measure(run)), run._study
     alerts = []
     if not run._finished:

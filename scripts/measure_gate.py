@@ -27,7 +27,7 @@ from chronosim.metrics.sample import Order, Play, Sample, Table, deals_of, metri
 from chronosim.metrics.sampling import playing
 from chronosim.metrics.targets.target import Verdict
 from chronosim.rules.keys import read_key, with_overrides
-from chronosim.runs.workers import Player
+from chronosim.runs import Player
 from chronosim.studies.load import load_study
 from chronosim.studies.study import Study
 

@@ -23,6 +23,19 @@ out_option = click.option(
 )
 
 
+def _refuse_resume(context: click.Context, parameter: click.Parameter, given: bool) -> None:
+    if given:
+        context.fail(f"{context.info_name} keeps no games, so there is nothing to --resume; run it again.")
+
+
+no_resume_option = click.option("--resume", is_flag=True, hidden=True, expose_value=False, callback=_refuse_resume)
+
+
+def narrowed() -> bool:
+    """Whether --players chose the player counts."""
+    return click.get_current_context().params["players"] is not None
+
+
 def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """Add [STUDY] and the flags that override it. The command gets them as one loaded `study`."""
 

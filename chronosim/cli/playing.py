@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 import click
@@ -27,23 +25,9 @@ def narrowed() -> bool:
     return click.get_current_context().params["players"] is not None
 
 
-@contextmanager
-def playing_games(study: Study, title: str, total: int) -> Iterator[Play]:
-    """Play where the command's flags say, towards a total of games that may not be reached."""
-    from tqdm import tqdm
-
-    from chronosim.cli.run import warn_if_interpreted
-    from chronosim.metrics import playing
-    from chronosim.runs import Player, logging_to, stops_as_ctrl_c
+def playing_games(study: Study, title: str, total: int) -> AbstractContextManager[Play]:
+    from chronosim.commands import playing
 
     flags = click.get_current_context().params
-    pause = 0.2 if sys.stderr.isatty() else 5  # a redirected bar is a line in a log
-    with logging_to(quiet=flags["quiet"]), stops_as_ctrl_c():
-        warn_if_interpreted()
-        with (
-            Player(study, flags["workers"], flags["scheduler"], flags["timeout"]) as player,
-            tqdm(
-                desc=title, total=total, unit=" games", disable=flags["quiet"], mininterval=pause, smoothing=0.05
-            ) as bar,
-        ):
-            yield playing(player, bar.update)
+    where = playing.Where(flags["workers"], flags["scheduler"], flags["timeout"], flags["quiet"])
+    return playing.playing_games(study, where, title, total)

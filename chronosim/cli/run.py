@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +11,6 @@ import chronosim
 from chronosim.cli.options import STUDY_KEYWORDS, out_option, study_options, worker_options
 
 if TYPE_CHECKING:
-    from chronosim.runs import Folder
     from chronosim.studies import Study
 
 
@@ -72,83 +68,22 @@ def command(
 
     STUDY is a study file, or the name of one that comes with chronosim, such as surcharges. Flags override it.
     """
-    from chronosim.runs import Player, logging_to
+    from chronosim.commands import run
+    from chronosim.commands.playing import Where
 
     if resume and out is None:
         raise chronosim.InputError("--resume needs the run's folder: add --out DIR.")
     if pdb and one_game is None:
         raise chronosim.InputError("--pdb goes with --one-game SEED.")
-    with logging_to(quiet=quiet):
-        if resume and out:
-            study = _study_to_resume(study, out)
-        warn_if_interpreted()
-        if one_game is not None:
-            from chronosim.runs import play_one_game
-
-            click.echo(play_one_game(study, one_game, pdb))
-        elif dry_run:
-            from chronosim.runs import describe, estimate
-
-            click.echo("\n".join(describe(study)))
-            with Player(study, workers, scheduler, timeout) as player:
-                click.echo("\n".join(estimate(study, player, out, resume)))
-        else:
-            from chronosim.runs import Folder, play_study
-
-            player = Player(study, workers, scheduler, timeout)
-            with player, Folder(out) as folder, _saying_how_to_resume(folder):
-                games = play_study(study, folder, player, resume=resume, quiet=quiet)
-                player.close()
-                click.echo(f"{games:,} games are in {folder.path}" if no_report else _report(folder.path))
-
-
-def warn_if_interpreted() -> None:
-    from chronosim.engine import COMPILED
-    from chronosim.runs import log
-
-    if not COMPILED:
-        log.warning(
-            "the core is not compiled, so games are many times slower, though their results are the same. "
-            "Install a C compiler, and then install chronosim again."
-        )
-
-
-def _report(folder: Path) -> str:
-    from chronosim.report import write_report
-    from chronosim.runs import writing
-
-    with writing(folder):
-        return write_report(folder)
-
-
-def _study_to_resume(study: Study, folder: Path) -> Study:
-    """The folder's own study, unless the command describes one."""
-    from chronosim.runs import saved_study
-
-    flags = click.get_current_context().params
-    given = {name for name in ("study", *STUDY_KEYWORDS) if flags[name] not in (None, ())}
-    saved = None if given - {"games"} else saved_study(folder)
-    if saved is None:
-        return study
-    return replace(saved, games=study.games) if given else saved
-
-
-@contextlib.contextmanager
-def _saying_how_to_resume(folder: Folder) -> Iterator[None]:
-    from chronosim.runs import GameFailed, RunError, resume_command
-
-    flags = click.get_current_context().params
-    more = [word for name in ("workers", "scheduler") if flags[name] for word in (f"--{name}", str(flags[name]))]
-    more += ["--timeout", f"{flags['timeout']:g}"] * (flags["timeout"] != 60) + ["--no-report"] * flags["no_report"]
-
-    advice = f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *more)}"
-    try:
-        yield
-    except KeyboardInterrupt:
-        if not folder.begun:
-            raise
-        raise KeyboardInterrupt(f"interrupted. {advice}") from None
-    except RunError as error:
-        if not folder.begun or isinstance(error, GameFailed):  # mending a plugin rules out resuming
-            raise
-        raise RunError(f"{error}\n{advice}") from None
+    if resume and out:
+        flags = click.get_current_context().params
+        given = {name for name in ("study", *STUDY_KEYWORDS) if flags[name] not in (None, ())}
+        study = run.study_to_resume(study, out, given)
+    where = Where(workers, scheduler, timeout, quiet)
+    if one_game is not None:
+        click.echo(run.one_game(study, one_game, debug=pdb, quiet=quiet))
+    elif dry_run:
+        for line in run.dry_run(study, out, where, resume=resume):
+            click.echo(line)
+    else:
+        click.echo(run.run(study, out, where, resume=resume, report=not no_report))

@@ -4,15 +4,17 @@ from chronosim.runs.advice import resume_command
 from chronosim.runs.backends.signals import stops_as_ctrl_c
 from chronosim.runs.dry_run import describe, estimate
 from chronosim.runs.errors import GameFailed, RunError
-from chronosim.runs.logs import log, logging_to
+from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
-from chronosim.runs.run import play_study
+from chronosim.runs.playing import play_study
+from chronosim.runs.resume import saved_study
 from chronosim.runs.store.folder import Folder, new_numbered, writing
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
-from chronosim.runs.store.resume import saved_study
 from chronosim.runs.store.tables import Batch
-from chronosim.runs.workers import Player, Request
+from chronosim.runs.workers import Request, Workers
+
+Player = Workers
 
 __all__ = [
     "MANIFEST",
@@ -23,6 +25,7 @@ __all__ = [
     "Request",
     "Run",
     "RunError",
+    "Workers",
     "describe",
     "estimate",
     "log",
@@ -31,6 +34,7 @@ __all__ = [
     "open_run",
     "play_one_game",
     "play_study",
+    "progress_bar",
     "read_manifest",
     "resume_command",
     "saved_study",

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from chronosim.rules import describe_differences, draw_map, published
 from chronosim.runs.backends.jobs import Order
+from chronosim.runs.resume import starting_point
 from chronosim.runs.store.manifest import gaps
-from chronosim.runs.store.resume import starting_point
 from chronosim.runs.store.tables import Batch, as_parquet
-from chronosim.runs.workers import LARGEST_CHUNK, LONGEST_SECONDS, Player
+from chronosim.runs.workers import LARGEST_CHUNK, LONGEST_SECONDS, Workers
 from chronosim.studies import Plan, Series, Study
 
 VARIANTS_LISTED = 30
@@ -38,7 +38,7 @@ def describe(study: Study) -> Iterator[str]:
     yield f"Seed: {study.seed}"
 
 
-def estimate(study: Study, player: Player, folder: Path | None, resume: bool) -> Iterator[str]:
+def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) -> Iterator[str]:
     """The games, time and disk, from a short trial of each table of strategies at each player count."""
     plan = Plan.of(study)
     size = plan.size(study.games)
@@ -51,24 +51,24 @@ def estimate(study: Study, player: Player, folder: Path | None, resume: bool) ->
     seconds = disk = 0.0
     for series in plan.series:
         logged = Plan(study.seed, [series]).size(study.games) * left / size
-        each, game_bytes, part_bytes = _trial(study, series, player, TRIAL_SECONDS / len(plan.series))
+        each, game_bytes, part_bytes = _trial(study, series, workers, TRIAL_SECONDS / len(plan.series))
         spent = each * logged * len(series.groups) * series.rotations / series.deal_size  # equal variants play once
         seconds += spent
         disk += logged * game_bytes + part_bytes * max(spent / LONGEST_SECONDS, logged / LARGEST_CHUNK)
-    workers = f"{player.workers} worker{'s' * (player.workers > 1)}"
-    yield f"Time: about {_duration(1 + seconds / player.workers)} on {workers}, and then the report"
+    on = f"{workers.count} worker{'s' * (workers.count > 1)}"
+    yield f"Time: about {_duration(1 + seconds / workers.count)} on {on}, and then the report"
     out = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
     yield f"Disk: about {_size(disk)}, of {_size(free)} free"
 
 
-def _trial(study: Study, series: Series, player: Player, seconds: float) -> tuple[float, float, float]:
+def _trial(study: Study, series: Series, workers: Workers, seconds: float) -> tuple[float, float, float]:
     """Seconds and bytes for each game, and bytes for each part. Workers play, lest a plugin hang this process."""
     arm = next(arm for arm in study.arms if arm.strategies == series.strategies)
     order = Order(Plan(study.seed, [Series([arm], series.players)]), _weigh, whole_deals=False)
     games = range(1)
     while True:  # a first game is slow, so go on to ever more of them while there is time
-        parts = [played for _, played in player.carry_out([(0, order, [games])])]
+        parts = [played for _, played in workers.carry_out([(0, order, [games])])]
         spent = sum(part.seconds - part.value.extra_seconds for part in parts)
         seconds -= spent
         if len(games) >= TRIAL_GAMES or seconds < spent:

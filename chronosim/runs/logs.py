@@ -1,4 +1,4 @@
-"""Logs: from each worker to the parent, and from there to the terminal and the run's log file."""
+"""Logs and progress: from each worker to the parent, and from there to the terminal and the run's log file."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NoReturn
 
 from multiprocessing_logging import MultiProcessingHandler
 from tqdm import tqdm
@@ -90,6 +91,21 @@ def logging_to(*, quiet: bool = False) -> Iterator[None]:
             yield
     finally:
         log.setLevel(level)
+
+
+def progress_bar(title: str | None, total: int, *, done: int = 0, quiet: bool = False) -> tqdm[NoReturn]:
+    """A count of games on stderr, for a `with` block."""
+    return tqdm(
+        desc=title,
+        total=total,
+        initial=done,
+        unit=" games",
+        disable=quiet,
+        smoothing=0.05,
+        miniters=1,
+        mininterval=0.2 if sys.stderr.isatty() else 5,  # a redirected bar is a line in a log
+        dynamic_ncols=True,
+    )
 
 
 def logging_to_file(path: Path) -> contextlib.AbstractContextManager[None]:

@@ -36,8 +36,8 @@ class Request(NamedTuple):
     deals: range
 
 
-class Player:
-    """Workers that last from one call of `play` to the next. Use it in a `with` block."""
+class Workers:
+    """Processes, here or on a cluster, that last from one call of `play` to the next. Use it in a `with` block."""
 
     def __init__(
         self, study: Study, workers: int | None = None, scheduler: str | None = None, timeout: float = 60
@@ -63,7 +63,7 @@ class Player:
         self._backend.close()
 
     @property
-    def workers(self) -> int:
+    def count(self) -> int:
         return max(1, self._backend.workers)
 
     def play(
@@ -120,7 +120,7 @@ class Player:
 
     def _chunk_size(self, left: int) -> int:
         """Chunks take about two seconds, and shrink towards the end so that the workers finish together."""
-        share = math.ceil(left / self.workers)
+        share = math.ceil(left / self.count)
         if self._pace is None:
             return min(share, FIRST_CHUNK)
         seconds = min(max(share / self._pace, SHORTEST_SECONDS), LONGEST_SECONDS)

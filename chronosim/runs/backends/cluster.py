@@ -1,4 +1,4 @@
-"""The Dask back end, from the side of the run. `_remote` is the other side."""
+"""The Dask back end, from the side of the run. `remote` is the other side."""
 
 from __future__ import annotations
 

@@ -8,7 +8,9 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
+from collections.abc import Iterator
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +28,23 @@ TICK_SECONDS = 0.1
 LONGEST_TICK = 0.5  # time during which the parent was itself stopped or asleep is nobody's fault
 CHORE_SECONDS = 120  # the least that a worker is allowed for starting, or for making tables
 PARTING_SECONDS = 0.7
+# There is a worker for each core already. polars and NumPy read these as they load, before any code of ours runs.
+ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_STARTING = threading.Lock()
+
+
+@contextlib.contextmanager
+def _inherited() -> Iterator[None]:
+    """Lend this process what a new worker should inherit, since multiprocessing has no other way to give it."""
+    with _STARTING:
+        before = {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
+        os.environ.update(ENVIRONMENT)
+        try:
+            yield
+        finally:
+            for name in ENVIRONMENT:
+                del os.environ[name]
+            os.environ.update(before)
 
 
 class Pool:
@@ -97,7 +116,8 @@ class Worker:
         self._log = WorkerLog(logs)
         arguments = (far_pipe, far_stacks, self._log.queue, self._doing, cast)
         self.process = SPAWN.Process(target=serve, args=arguments, name="chronosim worker", daemon=True)
-        self.process.start()
+        with _inherited():
+            self.process.start()
         # With the far ends closed here, the worker's death reads as the end of each pipe, even in mid-message.
         far_pipe.close()
         far_stacks.close()

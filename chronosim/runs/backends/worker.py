@@ -115,8 +115,6 @@ class _Outbox(logging.handlers.QueueHandler):
 def _settle_in(stacks: Connection, logs: logging.Handler) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     _end_with_parent()
-    # There is a worker for each core already. These are read when polars and NumPy are first imported.
-    os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
     sys.stdout = sys.stderr  # a plugin's print() is no result
     logging.basicConfig(handlers=[logs], level=logging.INFO, format="%(message)s", force=True)
     logging.captureWarnings(True)

@@ -1,1 +1,1 @@
-"""A run's folder: its tables, its manifest, and resuming it."""
+"""A run's folder: its tables and its manifest."""

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import polars as pl
@@ -6,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import chronosim
 from chronosim.runs.errors import RunError
-from chronosim.runs.workers import Player, Request
+from chronosim.runs.workers import Request, Workers
 from chronosim.studies.load import load_study
 from chronosim.studies.plan import deal_seed
 from tests.runs.helpers import PLUGIN
@@ -15,19 +16,19 @@ STUDY = load_study(plugins=[PLUGIN], strategies=["moody"], varies=["cost.travel=
 
 
 @pytest.fixture(scope="module")
-def player():
-    with Player(STUDY, workers=2) as player:
-        yield player
+def workers():
+    with Workers(STUDY, workers=2) as workers:
+        yield workers
 
 
 def games_by_deal(batch):
     return batch.results.group_by("variant", "deal").agg(pl.col("game").n_unique()).rows()
 
 
-def test_requests_give_the_rows_of_a_run(player, unbroken):
+def test_requests_give_the_rows_of_a_run(workers, unbroken):
     requests = [Request(STUDY.arms, 3, range(5, 30)), Request(STUDY.arms[1:], 2, range(3))]
     counted = []
-    answers = list(player.play(requests, progress=counted.append))
+    answers = list(workers.play(requests, progress=counted.append))
     assert sum(counted) == 53
     for index, (arms, players, deals) in enumerate(requests):
         ours = pl.concat(batch.actions for each, batch in answers if each == index)
@@ -37,21 +38,31 @@ def test_requests_give_the_rows_of_a_run(player, unbroken):
         assert_frame_equal(*(rows.drop("game").sort("variant", "deal", "step") for rows in (ours, theirs.collect())))
 
 
-def test_workers_reduce_whole_deals_of_arms_that_the_study_never_had(player):
+def test_workers_reduce_whole_deals_of_arms_that_the_study_never_had(workers):
     arms = [STUDY.arms[0], replace(STUDY.arms[1], strategies=("random", "moody"))]
-    answers = player.play([Request(arms, 5, range(10**6, 10**6 + 9))], reduce=games_by_deal)
+    answers = workers.play([Request(arms, 5, range(10**6, 10**6 + 9))], reduce=games_by_deal)
     expected = [
         (name, 10**6 + deal, games) for name, games in [("baseline", 1), ("cost.travel=2", 5)] for deal in range(9)
     ]
     assert sorted(row for _, rows in answers for row in rows) == expected
 
 
-def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(player):
+def threads(batch):
+    return pl.thread_pool_size()
+
+
+def test_a_worker_has_one_thread_and_the_parent_keeps_its_own(workers):
+    before = dict(os.environ)
+    assert list(workers.play([Request(STUDY.arms[:1], 2, range(1))], reduce=threads)) == [(0, 1)]
+    assert dict(os.environ) == before
+
+
+def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(workers):
     broken = replace(STUDY.arms[0], strategies=("moody:fault=raise",))
     with pytest.raises(RunError, match="too many swords"):
-        list(player.play([Request([broken], 2, range(50))]))
-    endless = player.play([Request(STUDY.arms, 2, range(10**6))])
+        list(workers.play([Request([broken], 2, range(50))]))
+    endless = workers.play([Request(STUDY.arms, 2, range(10**6))])
     next(endless)
     endless.close()
-    [(_, batch)] = player.play([Request(STUDY.arms[:1], 2, range(7, 8))], seed=9)
+    [(_, batch)] = workers.play([Request(STUDY.arms[:1], 2, range(7, 8))], seed=9)
     assert batch.results["seed"].unique().to_list() == [deal_seed(9, 2, 7)]

@@ -1,23 +1,20 @@
 """Playing a study into a folder."""
 
 import contextlib
-import sys
 import time
 from collections.abc import Sequence
 
-from tqdm import tqdm
-
 from chronosim.runs.backends.jobs import Order
-from chronosim.runs.logs import log, logging_to_file
+from chronosim.runs.logs import log, logging_to_file, progress_bar
+from chronosim.runs.resume import starting_point
 from chronosim.runs.store.folder import LOG, Folder, writing
 from chronosim.runs.store.manifest import gaps
-from chronosim.runs.store.resume import starting_point
 from chronosim.runs.store.tables import as_parquet
-from chronosim.runs.workers import Player
+from chronosim.runs.workers import Workers
 from chronosim.studies import Plan, Study
 
 
-def play_study(study: Study, folder: Folder, player: Player, *, resume: bool = False, quiet: bool = False) -> int:
+def play_study(study: Study, folder: Folder, workers: Workers, *, resume: bool = False, quiet: bool = False) -> int:
     """Play the games that the folder lacks. Returns how many it then holds."""
     plan = Plan.of(study)
     size = plan.size(study.games)
@@ -30,14 +27,14 @@ def play_study(study: Study, folder: Folder, player: Player, *, resume: bool = F
             stack.enter_context(logging_to_file(folder.path / LOG))
         log.debug("%s", study.command())
         try:
-            _play(plan, lacking, size, folder, player, quiet)
+            _play(plan, lacking, size, folder, workers, quiet)
         except BaseException as error:
             log.debug("stopped: %s", str(error) or type(error).__name__)
             raise
     return size
 
 
-def _play(plan: Plan, lacking: Sequence[range], size: int, folder: Folder, player: Player, quiet: bool) -> None:
+def _play(plan: Plan, lacking: Sequence[range], size: int, folder: Folder, workers: Workers, quiet: bool) -> None:
     left = sum(map(len, lacking))
     if not left:
         log.info("%s holds all its %s games already", folder.path, f"{size:,}")
@@ -46,18 +43,8 @@ def _play(plan: Plan, lacking: Sequence[range], size: int, folder: Folder, playe
         "playing %s games into %s", f"{left:,}" if left == size else f"the other {left:,} of {size:,}", folder.path
     )
     began = time.perf_counter()
-    seconds_between = 0.2 if sys.stderr.isatty() else 5  # a redirected bar is a line in a log
-    with tqdm(
-        total=size,
-        initial=size - left,
-        unit=" games",
-        disable=quiet,
-        smoothing=0.05,
-        miniters=1,
-        mininterval=seconds_between,
-        dynamic_ncols=True,
-    ) as bar:
-        for _, played in player.carry_out([(0, Order(plan, as_parquet, whole_deals=False), lacking)]):
+    with progress_bar(None, size, done=size - left, quiet=quiet) as bar:
+        for _, played in workers.carry_out([(0, Order(plan, as_parquet, whole_deals=False), lacking)]):
             folder.save(played.games, played.value)
             bar.update(len(played.games))
     log.debug("played %d games in %.1f s", left, time.perf_counter() - began)

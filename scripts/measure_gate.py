@@ -22,12 +22,11 @@ from chronosim.gate.baseline import Baseline
 from chronosim.gate.check import Move, check
 from chronosim.gate.gate import Gate
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.registry import DealSums
-from chronosim.metrics.sample import Order, Play, Sample, Table, deals_of, metrics_of
-from chronosim.metrics.sampling import playing
+from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, metrics_of, playing
 from chronosim.metrics.targets.target import Verdict
 from chronosim.rules.keys import read_key, with_overrides
-from chronosim.runs import Player
+from chronosim.runs import Workers
+from chronosim.stats import DealSums, Ratio, Sample
 from chronosim.studies.load import load_study
 from chronosim.studies.study import Study
 
@@ -58,7 +57,7 @@ class Pool(Sample):
         fields = ("deals", "games", "numerators", "denominators")
         return DealSums(*(np.concatenate([getattr(sums, field) for sums in batches]) for field in fields))
 
-    def draw(self, rng: np.random.Generator, deals: int, metrics: Sequence[Metric]) -> DealSums:
+    def draw(self, rng: np.random.Generator, deals: int, metrics: Sequence[Ratio]) -> DealSums:
         whole, places = self._whole, {metric.name: place for place, metric in enumerate(self.metrics)}
         rows, columns = rng.integers(len(whole.deals), size=deals), [places[metric.name] for metric in metrics]
         sums = (array[rows][:, columns] for array in (whole.numerators, whole.denominators))
@@ -66,9 +65,9 @@ class Pool(Sample):
 
 
 def drawing_from(pools: Mapping[int, Pool], rng: np.random.Generator) -> Play:
-    def play(orders: Sequence[Order]) -> None:
-        for order in orders:
-            order.sample.add(pools[order.players].draw(rng, len(order.deals), order.sample.metrics))
+    def play(quotas: Sequence[Quota]) -> None:
+        for quota in quotas:
+            quota.sample.add(pools[quota.players].draw(rng, len(quota.deals), quota.sample.metrics))
 
     return play
 
@@ -94,14 +93,14 @@ def play_pools(
     study, arm = gate.study, gate.study.arms[0]
     unchanged = {players: Pool([*metrics_of(arm, players).values()]) for players in study.players}
     changed = {change: Pool(gate.guarded(arm, change.players)) for change in changes(study)}
-    orders = [Order(arm, players, range(deals_of(arm, players, games)), pool) for players, pool in unchanged.items()]
+    quotas = [Quota(arm, players, range(deals_of(arm, players, games)), pool) for players, pool in unchanged.items()]
     for (key, by, players), pool in changed.items():
         rules = with_overrides(arm.rules, {key: read_key(arm.rules, key) + by} if key else {})
         deals = range(games, games + deals_of(arm, players, changed_games))
-        orders.append(Order(Table(f"{key} {by:+}", rules, arm.strategies), players, deals, pool))
+        quotas.append(Quota(Matchup(f"{key} {by:+}", rules, arm.strategies), players, deals, pool))
     total = games * len(unchanged) + changed_games * len(changed)
-    with Player(study, workers) as player, tqdm(desc="pools", total=total, unit=" games", mininterval=5) as bar:
-        playing(player, bar.update)(orders)
+    with Workers(study, workers) as playing_on, tqdm(desc="pools", total=total, unit=" games", mininterval=5) as bar:
+        playing(playing_on, bar.update)(quotas)
     return unchanged, changed
 
 

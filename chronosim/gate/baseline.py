@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import Field
 
 import chronosim
-from chronosim.inputs import InputError, decode, quote
-from chronosim.inputs import tables as _tables
-from chronosim.metrics import Measure, Table
+from chronosim.inputs import InputError, Table, decode, quote, validate
+from chronosim.metrics import Matchup
+from chronosim.outputs import write_file
 from chronosim.rules import describe_differences, from_data, to_data
+from chronosim.stats import Measure
 from chronosim.studies import Playable, Study
 
 FORMAT = 1
@@ -34,7 +35,7 @@ class Baseline:
     version: str
     seed: int
     plugins: Mapping[str, str]  # each file's name and SHA-256
-    tables: Mapping[str, Table]
+    tables: Mapping[str, Matchup]
     records: Mapping[tuple[str, int], Record]  # by label and player count
 
     def differences(self, study: Study) -> list[str]:
@@ -57,35 +58,35 @@ def plugin_hashes(study: Study) -> dict[str, str]:
     return {Path(plugin.path).name: plugin.sha256 for plugin in study.plugins}
 
 
-def _table_differences(was: Table, now: Playable) -> list[str]:
+def _table_differences(was: Matchup, now: Playable) -> list[str]:
     lines = describe_differences(was.rules, now.rules)
     if tuple(now.strategies) != was.strategies:
         lines.append(f"strategies = {quote(now.strategies)} (was {quote(was.strategies)})")
     return lines
 
 
-class _Row(_tables.Table):
+class _Row(Table):
     value: float
     spread: float | None = Field(ge=0)  # null: too few games to know
     grain: float = Field(gt=0)
     deals: int | None = Field(None, ge=1)  # only where some deals had nothing to count
 
 
-class _Count(_tables.Table):
+class _Count(Table):
     players: int
     games: int = Field(ge=1)
     deals: int = Field(ge=1)
     metrics: dict[str, _Row | None]  # under "4p ecus", so that a line of a diff says it all
 
 
-class _Variant(_tables.Table):
+class _Variant(Table):
     name: str
     strategies: list[str] = Field(min_length=1)
     rules: dict[str, Any]
     counts: list[_Count]
 
 
-class _File(_tables.Table):
+class _File(Table):
     format: int
     chronosim: str
     seed: int
@@ -94,7 +95,7 @@ class _File(_tables.Table):
 
 
 def write_baseline(baseline: Baseline, path: Path) -> None:
-    """JSON with a line for each rule and metric. The old file stays whole until the new one is."""
+    """JSON with a line for each rule and metric."""
     variants = [
         {
             "name": label,
@@ -105,12 +106,7 @@ def write_baseline(baseline: Baseline, path: Path) -> None:
         for label, table in baseline.tables.items()
     ]
     head = {"format": FORMAT, "chronosim": baseline.version, "seed": baseline.seed, "plugins": dict(baseline.plugins)}
-    unfinished = path.with_name(f"{path.name}.unfinished")
-    try:
-        unfinished.write_text(_lay_out({**head, "variants": variants}, "") + "\n", encoding="utf-8", newline="\n")
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    write_file(path, _lay_out({**head, "variants": variants}, "") + "\n")
 
 
 def _count(players: int, record: Record) -> dict[str, Any]:
@@ -166,8 +162,10 @@ def read_baseline(path: Path) -> Baseline:
             f"and chronosim {chronosim.__version__} reads format {FORMAT}"
         )
     try:
-        file = _tables.validate(_File, data)
-        tables = {each.name: Table(each.name, from_data(each.rules), tuple(each.strategies)) for each in file.variants}
+        file = validate(_File, data)
+        tables = {
+            each.name: Matchup(each.name, from_data(each.rules), tuple(each.strategies)) for each in file.variants
+        }
     except InputError as error:
         raise InputError(f"is damaged ({str(error).splitlines()[0]})") from None
     records = {(each.name, count.players): _record(count) for each in file.variants for count in each.counts}

@@ -9,22 +9,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from chronosim.gate.leap import leaps
-from chronosim.metrics import (
-    Condition,
-    Finding,
-    Measure,
-    Metric,
-    Order,
-    Play,
-    Sample,
-    Verdict,
-    deals_of,
-    find,
-    linked,
-    metrics_of,
-)
-from chronosim.stats import critical
+from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Verdict, deals_of, find, linked, metrics_of
+from chronosim.stats import Measure, Sample, critical, leaps
 from chronosim.studies import Playable
 
 FEWEST_GAMES_IN_A_LOOK = 100
@@ -44,7 +30,7 @@ class Guard:
 
 
 @dataclass(frozen=True)
-class Subject:
+class Questions:
     """A variant, and everything that is asked of it."""
 
     table: Playable
@@ -120,11 +106,11 @@ class Result:
 
     label: str
     moves: list[Move]
-    findings: list[Finding]
+    findings: list[Evidence]
     games: dict[int, int]  # played, by player count
 
     @property
-    def answers(self) -> list[Move | Finding]:
+    def answers(self) -> list[Move | Evidence]:
         return [*self.findings, *self.moves]
 
 
@@ -135,10 +121,10 @@ def looks(games: int) -> list[tuple[int, float]]:
     return [*((size, EARLY_LOOKS / len(early)) for size in early), (games, LAST_LOOK + EARLY_LOOKS * (not early))]
 
 
-class _Part:
+class _Stage:
     """Player counts of one variant that stop together, because a target compares them."""
 
-    def __init__(self, subject: Subject, counts: Sequence[int], games: int, alpha: float) -> None:
+    def __init__(self, subject: Questions, counts: Sequence[int], games: int, alpha: float) -> None:
         self.subject = subject
         self.games = games
         self.alpha = alpha  # each question's, over all the looks
@@ -151,14 +137,14 @@ class _Part:
             metrics = metrics_of(subject.table, players).values()
             self.samples[players] = Sample([metric for metric in metrics if metric.name in names])
         self.moves: list[Move] = []
-        self.findings: list[Finding] = []
+        self.findings: list[Evidence] = []
 
-    def orders(self, played: int, games: int) -> list[Order]:
-        table, orders = self.subject.table, []
+    def quotas(self, played: int, games: int) -> list[Quota]:
+        table, quotas = self.subject.table, []
         for players, sample in self.samples.items():
             start, stop = (self.subject.first_deal[players] + deals_of(table, players, n) for n in (played, games))
-            orders.append(Order(table, players, range(start, stop), sample))
-        return orders
+            quotas.append(Quota(table, players, range(start, stop), sample))
+        return quotas
 
     def look(self, share: float, last: bool) -> bool:
         """Judge everything afresh, and say whether all of it is decided."""
@@ -174,20 +160,20 @@ class _Part:
                 self.moves.append(Move(guard, now, t, last, leap))
             else:
                 self.moves.append(Move(guard, now, math.inf, last))
-        answers: list[Move | Finding] = [*self.moves, *self.findings]
+        answers: list[Move | Evidence] = [*self.moves, *self.findings]
         return all(answer.verdict is not Verdict.UNDECIDED for answer in answers)
 
 
-def check(subjects: Sequence[Subject], games: int, error_rate: float, play: Play) -> list[Result]:
+def check(subjects: Sequence[Questions], games: int, error_rate: float, play: Play) -> list[Result]:
     """Play at most `games` for each variant and player count."""
     alpha = error_rate / sum(len(subject.guards) + len(subject.conditions) for subject in subjects)
     parts = [
-        [_Part(subject, counts, games, alpha) for counts in linked(_counts_asked(subject))] for subject in subjects
+        [_Stage(subject, counts, games, alpha) for counts in linked(_counts_asked(subject))] for subject in subjects
     ]
     waiting, played = [part for own in parts for part in own], 0
     for size, share in looks(games):
         if waiting:
-            play([order for part in waiting for order in part.orders(played, size)])
+            play([quota for part in waiting for quota in part.quotas(played, size)])
             waiting = [part for part in waiting if not part.look(share, size == games)]
             played = size
     return [
@@ -201,5 +187,5 @@ def check(subjects: Sequence[Subject], games: int, error_rate: float, play: Play
     ]
 
 
-def _counts_asked(subject: Subject) -> list[tuple[int, ...]]:
+def _counts_asked(subject: Questions) -> list[tuple[int, ...]]:
     return [*((guard.players,) for guard in subject.guards), *(condition.counts for condition in subject.conditions)]

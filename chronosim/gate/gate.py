@@ -8,17 +8,14 @@ from pydantic import BeforeValidator, Field
 
 import chronosim
 from chronosim.gate.baseline import Baseline, Record, plugin_hashes
-from chronosim.gate.check import Guard, Result, Subject, check
-from chronosim.inputs import InputError, located, quote
-from chronosim.inputs import tables as _tables
+from chronosim.gate.check import Guard, Questions, Result, check
+from chronosim.inputs import InputError, Table, as_list, located, quote, validate
 from chronosim.metrics import (
     METRICS,
-    Measure,
+    Matchup,
     Metric,
-    Order,
     Play,
-    Sample,
-    Table,
+    Quota,
     Verdict,
     deals_of,
     matches,
@@ -28,15 +25,16 @@ from chronosim.metrics import (
     read_targets,
     refuse_percentage,
 )
+from chronosim.stats import Measure, Sample
 from chronosim.studies import Playable, Study
 
 RARE_TOLERANCE = 0.02  # events a game: the default tolerance of a metric that never varied
 
 
-class Settings(_tables.Table):
+class CheckSettings(Table):
     """A study's [check] table."""
 
-    metrics: Annotated[list[str], BeforeValidator(_tables.as_list)] = Field(default_factory=lambda: ["*"])
+    metrics: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=lambda: ["*"])
     tolerance: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
     spread_tolerance: float = Field(0.125, gt=0, le=100)
     error_rate: float = Field(0.01, ge=1e-6, le=0.5)
@@ -69,7 +67,7 @@ class Gate:
         self.study = study
         self.targets = read_targets(study, study.arms, narrowed)
         with located(f"{study.path}: [check]"):
-            self.settings = _tables.validate(Settings, study.check)
+            self.settings = validate(CheckSettings, study.check)
             names = metric_names(study.arms, study.players) | METRICS.keys()
             with located("metrics"):
                 for pattern in self.settings.metrics:
@@ -102,19 +100,19 @@ class Gate:
 
     def record(self, play: Play) -> Baseline:
         """Play a new baseline."""
-        orders = [
-            Order(arm, players, range(deals_of(arm, players, self.baseline_games)), Sample(metrics))
+        quotas = [
+            Quota(arm, players, range(deals_of(arm, players, self.baseline_games)), Sample(metrics))
             for arm in self.study.arms
             for players in self.study.players
             if (metrics := self.guarded(arm, players))
         ]
-        play(orders)
+        play(quotas)
         records = {}
-        for table, players, deals, sample in orders:
+        for table, players, deals, sample in quotas:
             found = sample.measures()
             measures = {metric.name: found.get(metric.name) for metric in sample.metrics}
             records[table.label, players] = Record(sample.games, len(deals), measures)
-        tables = {arm.label: Table(arm.label, arm.rules, arm.strategies) for arm in self.study.arms}
+        tables = {arm.label: Matchup(arm.label, arm.rules, arm.strategies) for arm in self.study.arms}
         return Baseline(chronosim.__version__, self.study.seed, plugin_hashes(self.study), tables, records)
 
     def refuse_unfitting(self, baseline: Baseline) -> None:
@@ -131,7 +129,7 @@ class Gate:
                     if record and metric.name not in record.measures:
                         raise InputError(f"has no {metric.name}{of} with {players} players")
 
-    def subject(self, arm: Playable, baseline: Baseline | None) -> Subject:
+    def subject(self, arm: Playable, baseline: Baseline | None) -> Questions:
         guards, first_deal = [], dict.fromkeys(self.study.players, 0)
         for players in self.study.players:
             if baseline and (record := baseline.records.get((arm.label, players))):
@@ -140,7 +138,7 @@ class Gate:
                 for metric in self.guarded(arm, players):
                     if metric.name in record.measures:
                         guards.append(self.guard(metric, players, record.measures[metric.name]))
-        return Subject(arm, guards, self.targets.conditions[arm.label], first_deal)
+        return Questions(arm, guards, self.targets.conditions[arm.label], first_deal)
 
     def check(self, baseline: Baseline | None, play: Play, strict: bool = False) -> Outcome:
         subjects = [self.subject(arm, baseline) for arm in self.study.arms]

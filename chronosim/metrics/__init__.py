@@ -1,9 +1,12 @@
-"""What is counted in games, the intervals of those counts, and the verdicts that they support."""
+"""What is counted in games, and what those counts say about a study's variants and targets.
 
-from chronosim.metrics.digest import COLUMNS, Digest
-from chronosim.metrics.games import Array, Games
+Each metric is declared once, in `registry`. `Digest` and `Measures` turn a run into figures; `check` and `tune` ask for
+games by `Quota` and keep only their sums.
+"""
+
+from chronosim.metrics.digest import COLUMNS, Digest, anchor_of
+from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, is_number
-from chronosim.metrics.intervals import ALPHA, Estimate
 from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
 from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Measures, free_cells
 from chronosim.metrics.metric import SHARE, Metric
@@ -19,20 +22,19 @@ from chronosim.metrics.numbers import (
     unit_of_change,
     value_text,
 )
-from chronosim.metrics.pairing import Pairing
-from chronosim.metrics.ratings import anchor_of
-from chronosim.metrics.registry import METRICS, STYLE, DealSums
-from chronosim.metrics.sample import Measure, Order, Play, Sample, Table, deals_of, linked, metrics_of
-from chronosim.metrics.sampling import playing
+from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, STYLE
+from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, metrics_of, playing
 from chronosim.metrics.targets.file import matches, matching, metric_names, read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Estimates, Finding, Verdict, find
+from chronosim.metrics.targets.target import Condition, Estimates, Evidence, Verdict, find
 from chronosim.metrics.verdicts import bound, games_needed, size, worth_noticing
+from chronosim.stats import Array, DealSums, Estimate, Pairing
 
 __all__ = [
     "ACROSS_COUNTS",
-    "ALPHA",
+    "CLASHES",
     "COLUMNS",
     "EXPLAINED",
+    "HEADLINE",
     "METRICS",
     "MIN_DEALS",
     "PARTS",
@@ -45,17 +47,15 @@ __all__ = [
     "Digest",
     "Estimate",
     "Estimates",
-    "Finding",
+    "Evidence",
     "Games",
     "Key",
-    "Measure",
+    "Matchup",
     "Measures",
     "Metric",
-    "Order",
     "Pairing",
     "Play",
-    "Sample",
-    "Table",
+    "Quota",
     "Verdict",
     "amount",
     "anchor_of",

@@ -2,23 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from chronosim.metrics.examples import Examples
-from chronosim.metrics.games import Array, Games
+from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, Grid
-from chronosim.metrics.intervals import Tally
 from chronosim.metrics.luck import Luck, card_features
-from chronosim.metrics.ratings import Ratings
-from chronosim.metrics.registry import DealSums, deal_sums, metrics_for, rows_by_arm
+from chronosim.metrics.registry import deal_sums, metrics_for, rows_by_arm
 from chronosim.metrics.sites import Places
+from chronosim.rules import with_overrides
+from chronosim.stats import Array, DealSums, Ratings, Tally
 from chronosim.studies import Arm
 
 _READ = {
-    "results": "variant deal seat strategy ecus",
+    "results": "variant deal seat strategy ecus winners",
     "turns": """round seat hand ecus income_might income_faith income_reason bonus spent cards_played surcharge_cards
         cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested""",
     "actions": """seat verb era kind column row forest mountain river
@@ -36,6 +35,11 @@ class Contrast(NamedTuple):
     tally: Tally
 
 
+def anchor_of(strategies: Sequence[str]) -> str:
+    """The strategy rated 0. One that hardly ever wins would blur every other rating."""
+    return min(strategies, key=lambda name: (name != "greedy", name == "random"))
+
+
 class Profile:
     """What is kept of only a few arms, because it is larger or slower than a ratio."""
 
@@ -43,7 +47,7 @@ class Profile:
         self.strategies = list(dict.fromkeys(arm.strategies))
         self.places = Places(len(arm.rules.map.rows), len(arm.rules.map.rows[0]))
         self.luck = Luck(players, len(self.strategies))
-        self.ratings = Ratings(self.strategies) if len(self.strategies) > 1 else None
+        self.ratings = Ratings(self.strategies, anchor_of(self.strategies)) if len(self.strategies) > 1 else None
 
 
 class Digest:
@@ -95,7 +99,7 @@ class Digest:
             profile.places.add(games, wanted)
             profile.luck.add(deals, seated, cards[wanted], games.ecus[wanted])
             if profile.ratings:
-                profile.ratings.add(deals, seated, games.ecus[wanted])
+                profile.ratings.add(deals, seated, games.finish[wanted])
         if self.described[0].label in rows:
             self.examples.add(games, rows[self.described[0].label])
         return sums
@@ -128,7 +132,8 @@ class Digest:
         """The variant that is the first baseline with no surcharges, if that baseline has any."""
         first = self.described[0]
         setups = [first.rules.at(count) for count in self.players]
-        free = [replace(setup, forest=0, mountain=0) for setup in setups]
+        bare = with_overrides(first.rules, {"surcharge.forest": 0, "surcharge.mountain": 0})
+        free = [bare.at(count) for count in self.players]
         for arm in self.arms.values() if free != setups else ():
             fits = arm.baseline == first.label and arm.strategies == first.strategies
             if fits and all(arm.rules.at(setup.players) == setup for setup in free):

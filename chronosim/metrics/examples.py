@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from chronosim.metrics import tension
-from chronosim.metrics.games import Array, Games
+from chronosim.metrics.games import Games
+from chronosim.stats import Array
 
 CANDIDATES = 500  # the typical game is sought among the first so many
 

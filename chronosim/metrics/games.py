@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from chronosim.engine import STOPS, VERBS
 from chronosim.rules import ERAS, KINDS
-
-Array = NDArray[Any]
+from chronosim.stats import Array
 
 WIN = 60  # a whole win, so that a share among 1 to 5 winners is an integer
-VERBS = ("exchange", "travel", "build", "upgrade", "demolish", "populate", "renovate", "choose", "shrink", "end")
-STOPS = ("stock", "cubes", "dominion", "hierarchy")
 _NAMES = {"verb": VERBS, "era": ERAS, "kind": KINDS, "stopped": STOPS}
 
 
@@ -30,7 +26,7 @@ def codes(column: pl.Series, names: Sequence[str]) -> Array:
 
 
 class Games:
-    """Whole games of one player count, their actions in playing order.
+    """Whole games of one player count, their turns and actions in playing order.
 
     Arrays are by game, then by round where that applies, then by seat.
     """
@@ -64,7 +60,13 @@ class Games:
     @cached_property
     def wins(self) -> Array:
         """Each seat's share of the win, out of WIN."""
-        return _share_first_place(self.ecus)
+        winners = self.result("winners")
+        return np.where(winners > 0, WIN // np.maximum(winners, 1), 0)
+
+    @cached_property
+    def finish(self) -> Array:
+        """A score that orders the seats as they finished: the winners, then the others by écus."""
+        return np.where(self.wins > 0, self.ecus.max() + 1, self.ecus)
 
     @cached_property
     def _turn_places(self) -> tuple[Array, Array, Array]:
@@ -92,8 +94,13 @@ class Games:
 
     def last(self, column: str) -> Array:
         """A column of the turns as each game ended."""
-        last: Array = self.turn(column)[np.arange(self.count), self.rounds - 1, -1]
-        return last
+        return self._turns[column].to_numpy()[self._last_turns]
+
+    @cached_property
+    def _last_turns(self) -> Array:
+        rows = np.zeros(self.count, dtype=np.intp)
+        np.maximum.at(rows, self._turn_places[0], np.arange(self._turns.height))
+        return rows
 
     @cached_property
     def played(self) -> Array:
@@ -120,7 +127,8 @@ class Games:
     @cached_property
     def lead(self) -> Array:
         """Each seat's share of the lead as each round ended, out of WIN; 0 past the end of a shorter game."""
-        lead: Array = _share_first_place(self.standing) * self.played
+        first = self.standing == self.standing.max(axis=2, keepdims=True)
+        lead: Array = first * WIN // first.sum(axis=2, keepdims=True) * self.played
         return lead
 
     def action(self, column: str) -> Array:
@@ -188,9 +196,3 @@ class Games:
     def _by_seat(self, slots: Array, weights: Array | None) -> Array:
         sums = np.bincount(slots, weights, minlength=self.count * self.players)
         return sums.astype(np.int64).reshape(self.count, self.players)
-
-
-def _share_first_place(scores: Array) -> Array:
-    first = scores == scores.max(axis=-1, keepdims=True)
-    shares: Array = first * WIN // first.sum(axis=-1, keepdims=True)
-    return shares

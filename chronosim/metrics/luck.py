@@ -8,11 +8,9 @@ import math
 
 import numpy as np
 
-from chronosim.metrics.games import Array, Games
-from chronosim.metrics.intervals import Estimate
+from chronosim.metrics.games import Games
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.ratings import BLOCKS
-from chronosim.stats import critical
+from chronosim.stats import BLOCKS, Array, Estimate, critical
 
 MIN_DEALS = 50
 

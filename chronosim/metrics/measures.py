@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
-from chronosim.metrics.digest import Digest
-from chronosim.metrics.intervals import Estimate, apart, beside, holm
+from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.luck import EXPLAINED
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.ratings import anchor_of
 from chronosim.rules import Setup
+from chronosim.stats import Estimate, apart, beside, holm
 from chronosim.studies import Arm
 
 CROWDING = Metric(
@@ -84,7 +83,9 @@ class Measures:
         for (label, players), values in self.values.items():
             setup = self.arms[label].rules.at(players)
             for name in ("surcharge_cards", "surcharge_burden"):
-                if name in values and not (values[name].value or setup.forest or setup.mountain):
+                if name in values and not (
+                    values[name].value or setup["surcharge.forest"] or setup["surcharge.mountain"]
+                ):
                     values[name] = replace(_ZERO, deals=values[name].deals)
 
     def _add_profiles(self) -> None:
@@ -96,7 +97,7 @@ class Measures:
             values |= profile.luck.estimates()
             for name, rating in profile.ratings.estimates().items() if profile.ratings else ():
                 anchor = anchor_of(profile.strategies)
-                what = f"The Plackett-Luce rating of {name} from finishing orders, in Elo points above {anchor}."
+                what = f"The Plackett-Luce rating of {name} from finishing quotas, in Elo points above {anchor}."
                 metric = Metric(f"rating[{name}]", f"the rating of {name}", "", what, signed=True)
                 self.metrics[metric.name], values[metric.name] = metric, rating
 
@@ -134,5 +135,5 @@ class Measures:
 
 def free_cells(setup: Setup) -> int:
     """The cells of the map that carry no surcharge."""
-    dear = "f" * bool(setup.forest) + "m" * bool(setup.mountain)
+    dear = "f" * bool(setup["surcharge.forest"]) + "m" * bool(setup["surcharge.mountain"])
     return sum(cell not in dear for row in setup.rows for cell in row)

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from chronosim.metrics.games import Array, Games
+from chronosim.metrics.games import Games
+from chronosim.stats import Array
 
 Count = Callable[[Games], tuple[Array, Array]]
 
 SHARE = "share"  # the unit of a ratio from 0 to 1
+NOTICEABLE = {SHARE: 0.03, "écus": 1.0, "cells": 1.0}
 
 
 @dataclass(frozen=True)
 class Metric:
-    """`count` gives the numerator and the denominator, each by game or by game and seat."""
+    """`count` gives the numerator and the denominator, each by game or by game and seat.
+
+    The wording and the threshold that are left out follow from the label and the unit.
+    """
 
     name: str
     label: str  # a noun phrase that fits inside a sentence
@@ -20,16 +25,41 @@ class Metric:
     definition: str
     count: Count | None = field(default=None, compare=False, repr=False)  # None: fitted, and no ratio
     primary: bool = False
+    title: str = ""  # above a column or a panel
+    short: str = ""  # above a column in the terminal
+    topic: str = ""  # in a sentence; metrics with one topic make one finding
+    plural: bool = False  # whether the label takes a plural verb
+    unit_of_change: str = ""
+    noticeable: float = 0.0  # the smallest difference that a designer is taken to care about
+    priced_by: tuple[str, ...] = ()  # the rule keys, or tables of keys, that put a price or a reward on this very thing
     min_players: int = 2
     signed: bool = False  # whether it can be negative
     grain: int = 1  # what one event adds to the numerator
+
+    def __post_init__(self) -> None:
+        bare = self.label.removeprefix("the ").removesuffix(" per player")
+        defaults = {
+            "title": bare[:1].upper() + bare[1:],
+            "short": bare,
+            "topic": self.label.removesuffix(" per player"),
+            # In a board game, bare "points" would be read as a score.
+            "unit_of_change": "percentage points" if self.share else self.unit,
+            "noticeable": NOTICEABLE.get(self.unit, 0.5),
+        }
+        for name, default in defaults.items():
+            object.__setattr__(self, name, getattr(self, name) or default)
 
     @property
     def share(self) -> bool:
         return self.unit == SHARE
 
+    bounded = share
+
     def applies(self, players: int) -> bool:
         return players >= self.min_players
+
+    def is_priced_by(self, key: str) -> bool:
+        return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in self.priced_by)
 
 
 def per_player(values: Callable[[Games], Array]) -> Count:

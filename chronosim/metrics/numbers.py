@@ -2,8 +2,8 @@
 
 import math
 
-from chronosim.metrics.intervals import Estimate
 from chronosim.metrics.metric import Metric
+from chronosim.stats import Estimate
 
 
 def scale(metric: Metric) -> int:
@@ -72,5 +72,4 @@ def change_text(metric: Metric, estimate: Estimate) -> str:
 
 
 def unit_of_change(metric: Metric) -> str:
-    """In full, since in a board game bare "points" would be read as a score."""
-    return "percentage points" if metric.share else "clashes" if metric.name == "conflict" else metric.unit
+    return metric.unit_of_change

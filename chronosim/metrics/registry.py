@@ -1,20 +1,22 @@
 """Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from chronosim.metrics import tension
-from chronosim.metrics.games import WIN, Array, Games
+from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.metric import SHARE, Count, Metric, per_game, per_player
-from chronosim.rules import ERAS, KINDS
+from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS
+from chronosim.stats import Array, DealSums
 
-MAX_PLAYERS = 5
 EACH = "per player and game"
+SURCHARGES = ("surcharge", "readings.surcharges_add")
+CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
 
 
 def _conflict(g: Games) -> Array:
@@ -22,34 +24,49 @@ def _conflict(g: Games) -> Array:
     return events
 
 
-def _each(name: str, label: str, unit: str, what: str, values: "partial[Array]") -> Metric:
-    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", per_player(values))
+def _each(name: str, label: str, unit: str, what: str, values: Callable[[Games], Array], **more: Any) -> Metric:
+    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", per_player(values), **more)
 
 
-def _total(name: str, label: str, unit: str, what: str) -> Metric:
-    return _each(name, label, unit, what, partial(Games.total, column=name))
+def _total(name: str, label: str, unit: str, what: str, **more: Any) -> Metric:
+    return _each(name, label, unit, what, lambda g: g.total(name), **more)
 
 
-def _caused(name: str, label: str, what: str, column: str | None = None) -> Metric:
-    return _each(name, label, "", what, partial(Games.caused, column=column or name))
+def _caused(name: str, label: str, what: str, column: str | None = None, **more: Any) -> Metric:
+    return _each(name, label, "", what, lambda g: g.caused(column or name), **more)
 
 
-def _done(name: str, verb: str, what: str) -> Metric:
-    return _each(name, name, "", what, partial(lambda g: g.done(verb)))
+def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
+    return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by)
 
 
-def _of_tiles(**equal: str | bool) -> Count:
-    return lambda g: (g.tiles(**equal), g.tiles())
+def _land(land: str, primary: bool) -> Metric:
+    return Metric(
+        f"{land}_share",
+        f"the share of tiles on {land}",
+        SHARE,
+        f"Of the tiles built or upgraded, the share that cover a {land} cell.",
+        lambda g: (g.tiles(**{land: True}), g.tiles()),
+        primary=primary,
+        title=f"Tiles on {land}",
+        short=f"on {land}",
+        topic=f"tiles on {land}",
+        priced_by=(f"surcharge.{land}",),
+    )
 
 
 def _terrain() -> Iterator[Metric]:
-    for land in ("forest", "mountain", "river"):
-        what = f"Of the tiles built or upgraded, the share that cover a {land} cell."
-        count = _of_tiles(**{land: True})
-        yield Metric(f"{land}_share", f"the share of tiles on {land}", SHARE, what, count, primary=land != "river")
-    yield replace(
-        _total("surcharge_cards", "surcharge cards", "cards", "Cards spent on forest and mountain surcharges"),
+    yield from (_land(land, primary=land != "river") for land in ("forest", "mountain", "river"))
+    yield _total(
+        "surcharge_cards",
+        "surcharge cards",
+        "cards",
+        "Cards spent on forest and mountain surcharges",
         primary=True,
+        short="surcharge",
+        topic="surcharges paid",
+        plural=True,
+        priced_by=SURCHARGES,
     )
     yield Metric(
         "surcharge_burden",
@@ -57,6 +74,7 @@ def _terrain() -> Iterator[Metric]:
         SHARE,
         "Of the cards played, the share that paid a surcharge.",
         lambda g: (g.total("surcharge_cards"), g.total("cards_played")),
+        priced_by=SURCHARGES,
     )
     yield _each("tiles", "tiles", "", "Tiles built or upgraded, echoes apart", partial(Games.tiles))
     for era in ERAS[:2]:
@@ -69,12 +87,12 @@ def _terrain() -> Iterator[Metric]:
 
 
 def _rivalry() -> Iterator[Metric]:
-    what = f"Joins, downsizings, paradoxes and demolitions added up, {EACH}."
-    yield Metric("conflict", "conflict per player", "", what, per_player(_conflict), primary=True)
+    what = "Joins, downsizings, paradoxes and demolitions added up"
+    yield _each("conflict", "conflict", "", what, _conflict, primary=True, unit_of_change="clashes")
     yield _caused("joins", "joins", "Times that a tile or its echo joined domains (rule 5.3)")
     yield _caused("downsizings", "downsizings", "Ties settled by a downsizing (rule 7.4), for whoever caused the tie")
     yield _caused("paradoxes", "paradoxes", "Buildings destroyed by echoes (rule 6.3)")
-    yield _done("demolitions", "demolish", "Small buildings demolished (rule 4.4)")
+    yield _done("demolitions", "demolish", "Small buildings demolished (rule 4.4)", "cost.demolish")
     yield _total("taken", "income taken from rivals", "écus", "How much a player's turns lowered the rivals' incomes")
     yield Metric(
         "contested_share",
@@ -82,6 +100,7 @@ def _rivalry() -> Iterator[Metric]:
         SHARE,
         "Of the final domains on Might and Faith with an owned building, the share where several players own one.",
         lambda g: (g.last("contested"), g.last("domains")),
+        title="Contested domains",
     )
 
 
@@ -94,6 +113,9 @@ def _seat(seat: int) -> Iterator[Metric]:
         f"The share of games won by seat {seat}; tied players share a win.",
         lambda g: (g.wins[:, seat], WIN * g.ones[:, seat]),
         primary=True,
+        title=f"Wins of seat {seat}",
+        short=f"seat {seat} wins",
+        topic="any seat's win rate",
         min_players=players,
         grain=WIN,
     )
@@ -103,6 +125,7 @@ def _seat(seat: int) -> Iterator[Metric]:
         "écus",
         f"Seat {seat}'s final écus minus the mean of its table.",
         lambda g: (g.players * g.ecus[:, seat] - g.ecus.sum(axis=1), g.players * g.ones[:, seat]),
+        priced_by=("start_ecus",),
         min_players=players,
         signed=True,
     )
@@ -110,12 +133,20 @@ def _seat(seat: int) -> Iterator[Metric]:
 
 def _economy() -> Iterator[Metric]:
     yield Metric(
-        "ecus", "final écus", "écus", "A player's écus at the end.", per_player(lambda g: g.ecus), primary=True
+        "ecus",
+        "final écus",
+        "écus",
+        "A player's écus at the end.",
+        per_player(lambda g: g.ecus),
+        primary=True,
+        short="écus",
+        plural=True,
+        priced_by=("start_ecus",),
     )
-    yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses")
+    yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses", priced_by=("bonus",))
     for era in ERAS:
         yield _total(f"income_{era}", f"income from {era.title()}", "écus", f"Écus collected on {era.title()}")
-    yield _total("spent", "écus spent", "écus", "Écus paid to exchange, travel and demolish")
+    yield _total("spent", "écus spent", "écus", "Écus paid to exchange, travel and demolish", priced_by=("cost",))
     yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
     yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
     yield Metric(
@@ -136,9 +167,9 @@ def _economy() -> Iterator[Metric]:
 
 def _closeness() -> Iterator[Metric]:
     what = "The winner's écus minus the runner-up's; 0 in a shared win."
-    yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True)
+    yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True, short="margin")
     what = "The share of games that end in a shared win."
-    yield Metric("shared_wins", "the share of tied games", SHARE, what, per_game(lambda g: tension.margin(g) == 0))
+    yield Metric("shared_wins", "the share of tied games", SHARE, what, per_game(lambda g: g.wins.max(axis=1) < WIN))
     what = "Times per game that a new player leads alone as a round ends, on écus plus income due."
     yield Metric("lead_changes", "lead changes per game", "", what, per_game(tension.lead_changes))
     yield Metric(
@@ -154,16 +185,24 @@ def _closeness() -> Iterator[Metric]:
 
 
 def _usage() -> Iterator[Metric]:
-    yield _done("exchanges", "exchange", "Exchanges of cards (rule 3.1)")
-    yield _done("travels", "travel", "Pawns moved to another board (rule 4.1)")
+    yield _done("exchanges", "exchange", "Exchanges of cards (rule 3.1)", "cost.exchange")
+    yield _done("travels", "travel", "Pawns moved to another board (rule 4.1)", "cost.travel")
     yield _done("builds", "build", "New tiles built (rule 4.2)")
     yield _done("upgrades", "upgrade", "Buildings upgraded (rule 4.3)")
     yield _done("populates", "populate", "Cubes put on civil buildings on Reason (rule 4.5)")
-    yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)")
-    yield _caused("renovations", "finished renovations", "Ruins whose renovation was finished (rule 4.6)", "renovated")
+    yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)", "renovation")
+    what = "Ruins whose renovation was finished (rule 4.6)"
+    yield _caused("renovations", "finished renovations", what, "renovated", priced_by=("renovation",))
     for kind in KINDS:
         what = f"Tiles built as, or upgraded to, {'an' if kind == 'abbey' else 'a'} {kind}"
-        yield _each(f"built_{kind}", f"{kind} tiles", "", what, partial(Games.tiles, kind=kind))
+        yield _each(
+            f"built_{kind}",
+            f"{kind} tiles",
+            "",
+            what,
+            partial(Games.tiles, kind=kind),
+            priced_by=(f"buildings.{kind}",),
+        )
     yield _caused("echoes", "echoes", "Echoes placed on a later board (rule 6.1)")
     causes = {"stock": "an empty stock", "cubes": "a lack of cubes", "dominion": "dominion", "hierarchy": "hierarchy"}
     for stop, cause in causes.items():
@@ -181,6 +220,7 @@ def _round(number: int) -> Iterator[Metric]:
         "écus",
         f"A player's écus after round {number}.",
         lambda g: (tension.at_round(g.turn("ecus"), number), played(g)),
+        priced_by=("start_ecus",),
     )
     yield Metric(
         f"leader_wins_round_{number}",
@@ -192,8 +232,11 @@ def _round(number: int) -> Iterator[Metric]:
     )
 
 
-_SEATS = [metric for seat in range(MAX_PLAYERS) for metric in _seat(seat)]
+_SEATS = [metric for seat in range(max(PLAYER_COUNTS)) for metric in _seat(seat)]
 METRICS = {m.name: m for m in (*_terrain(), *_rivalry(), *_SEATS, *_economy(), *_closeness(), *_usage())}
+
+# The primary metrics that every player count has, in the order of the tables.
+HEADLINE = ("forest_share", "mountain_share", "surcharge_cards", "ecus", "margin", "conflict")
 
 # The metrics that a tournament also gives for each strategy.
 STYLE = (
@@ -212,13 +255,23 @@ def _tournament(strategies: tuple[str, ...]) -> Iterator[Metric]:
     def ahead(one: int, other: int, g: Games) -> tuple[Array, Array]:
         seated = g.seated(strategies)
         met = (seated == one)[:, :, None] & (seated == other)[:, None, :]
-        points = 1 + np.sign(g.ecus[:, :, None] - g.ecus[:, None, :])
+        points = 1 + np.sign(g.finish[:, :, None] - g.finish[:, None, :])
         return (points * met).sum(axis=2), 2 * met.sum(axis=2)
 
     for place, name in enumerate(strategies):
         what = f"The share of games won from a seat that {name} held."
         count = partial(own, lambda g: (g.wins, WIN * g.ones), place)
-        yield Metric(f"win[{name}]", f"the win rate of {name}", SHARE, what, count, primary=True, grain=WIN)
+        yield Metric(
+            f"win[{name}]",
+            f"the win rate of {name}",
+            SHARE,
+            what,
+            count,
+            primary=True,
+            title=f"Wins of {name}",
+            topic="any strategy's win rate",
+            grain=WIN,
+        )
         for metric in (METRICS[key] for key in STYLE):
             label, what = f"{metric.label} for {name}", f"{metric.definition[:-1]}, for {name}."
             yield Metric(f"{metric.name}[{name}]", label, metric.unit, what, partial(own, metric.count, place))
@@ -236,16 +289,6 @@ def metrics_for(players: int, rounds: int = 0, strategies: Sequence[str] = ()) -
         *(metric for number in range(1, rounds + 1) for metric in _round(number)),
         *(_tournament(distinct) if len(distinct) > 1 else ()),
     ]
-
-
-@dataclass(frozen=True)
-class DealSums:
-    """One arm's sums over the games of each deal, in the order of the deals. It can be pickled."""
-
-    deals: Array  # the deals' numbers
-    games: Array  # by deal
-    numerators: Array  # by deal and metric
-    denominators: Array
 
 
 def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:

@@ -1,30 +1,75 @@
-"""Filling samples with real games. Workers send back only each deal's sums."""
+"""Games that `check` and `tune` ask for as they go, kept only as running sums."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import DealSums, deal_sums, metrics_for
-from chronosim.metrics.sample import Order, Play
-from chronosim.runs import Batch, Player, Request
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.registry import deal_sums, metrics_for
+from chronosim.rules import Rules
+from chronosim.runs import Batch, Request, Workers
+from chronosim.stats import DealSums, Sample
+from chronosim.studies import Playable, deals_for
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Some rules, and the strategies that play them."""
+
+    label: str
+    rules: Rules
+    strategies: tuple[str, ...]
+
+
+class Quota(NamedTuple):
+    """Deals to play, and the sample to add them to. No two in one call have the same label and player count."""
+
+    table: Playable
+    players: int
+    deals: range
+    sample: Sample
+
+
+Play = Callable[[Sequence[Quota]], None]
+
+
+def metrics_of(table: Playable, players: int) -> dict[str, Metric]:
+    """By name, the metrics that this table's games have."""
+    return {metric.name: metric for metric in metrics_for(players, table.rules.rounds, table.strategies)}
+
+
+def deals_of(table: Playable, players: int, games: int) -> int:
+    return deals_for(games, table.strategies, players)
+
+
+def linked(groups: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
+    """Merge the groups of player counts that share a member."""
+    merged: list[set[int]] = []
+    for group in map(set, groups):
+        touching = [other for other in merged if other & group]
+        merged = [other for other in merged if not other & group] + [group.union(*touching)]
+    return sorted(tuple(sorted(group)) for group in merged if group)
+
 
 Wanted = tuple[int, tuple[str, ...], tuple[str, ...]]  # the rounds, the strategies and the metrics' names
 
 
-def playing(player: Player, progress: Callable[[int], object] | None = None) -> Play:
-    """Carry out orders on the player's workers. `progress` is told of each few games."""
+def playing(workers: Workers, progress: Callable[[int], object] | None = None) -> Play:
+    """Carry out quotas on the workers. `progress` is told of each few games."""
 
-    def play(orders: Sequence[Order]) -> None:
-        # Orders that differ only in their rules go in one request, so that equal rules are played once.
-        together: dict[tuple[int, range, Wanted], list[Order]] = {}
+    def play(quotas: Sequence[Quota]) -> None:
+        # Quotas that differ only in their rules go in one request, so that equal rules are played once.
+        together: dict[tuple[int, range, Wanted], list[Quota]] = {}
         wants: dict[tuple[str, int], Wanted] = {}
-        for order in orders:
-            table, names = order.table, tuple(metric.name for metric in order.sample.metrics)
-            wanted = wants[table.label, order.players] = (table.rules.rounds, tuple(table.strategies), names)
-            together.setdefault((order.players, order.deals, wanted), []).append(order)
+        for quota in quotas:
+            table, names = quota.table, tuple(metric.name for metric in quota.sample.metrics)
+            wanted = wants[table.label, quota.players] = (table.rules.rounds, tuple(table.strategies), names)
+            together.setdefault((quota.players, quota.deals, wanted), []).append(quota)
         requests = [Request([each.table for each in group], *key[:2]) for key, group in together.items()]
         samples = [{each.table.label: each.sample for each in group} for group in together.values()]
-        for index, by_label in player.play(requests, reduce=partial(_sums, wants), progress=progress):
+        for index, by_label in workers.play(requests, reduce=partial(_sums, wants), progress=progress):
             for label, sums in by_label.items():
                 samples[index][label].add(sums)
 

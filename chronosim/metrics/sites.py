@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from chronosim.metrics.games import Array, Games
+from chronosim.metrics.games import Games
 from chronosim.rules import ERAS
+from chronosim.stats import Array
 
 SIZES = 3  # KINDS lists each colour from small to large
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chronosim.metrics.games import WIN, Array, Games
+from chronosim.metrics.games import WIN, Games
+from chronosim.stats import Array
 
 
 def margin(games: Games) -> Array:

@@ -4,18 +4,15 @@ import math
 from collections.abc import Iterable
 from statistics import NormalDist
 
-from chronosim.metrics.intervals import ALPHA, Estimate
 from chronosim.metrics.measures import Key, Measures
 from chronosim.metrics.metric import Metric
+from chronosim.stats import ALPHA, Estimate
 
 POWER = 0.8
 
 
 def worth_noticing(metric: Metric) -> float:
-    """The smallest difference that the report takes a designer to care about."""
-    if metric.share:
-        return 0.03
-    return 1.0 if metric.unit in ("écus", "cells") else 0.5
+    return metric.noticeable
 
 
 def bound(estimates: Iterable[Estimate]) -> float:

@@ -1,21 +1,17 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
 from chronosim.report.check import output as check_output
-from chronosim.report.check.words import plan
 from chronosim.report.compare import write_comparison
 from chronosim.report.replay.page import write_replay
 from chronosim.report.replay.replay import replay_game
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
-from chronosim.report.tuning.output import TUNED
 from chronosim.report.wording import listed
 from chronosim.report.write import write_report
 
 __all__ = [
-    "TUNED",
     "check_output",
     "listed",
-    "plan",
     "replay_game",
     "replay_lines",
     "tuning_output",

@@ -1,21 +1,10 @@
 """Targets, and what games say about them, in words. Both `check` and `tune` speak this way."""
 
 import math
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from chronosim.metrics import SHARE, Condition, Finding, Metric, Verdict, amount, digits, number, scale
-from chronosim.report.escape import one_line
-
-
-def joined(words: Iterable[object]) -> str:
-    """`2, 3 and 4`."""
-    *first, last = map(str, words)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from chronosim.metrics import SHARE, Condition, Evidence, Metric, Verdict, amount, digits, number, scale
+from chronosim.report.wording import listed
 
 
 def about(games: int) -> str:
@@ -37,13 +26,13 @@ def limits_text(condition: Condition) -> str:
     low, high = (f"{limit * scale(metric):.4g}{'%' * metric.share}" for limit in (condition.low, condition.high))
     if condition.across:
         width = high.replace("%", " points") if not condition.relative else high
-        return f"within {width} of its average over {joined(condition.across)} players"
+        return f"within {width} of its average over {listed(condition.across)} players"
     if math.isinf(condition.low):
         return "any value" if math.isinf(condition.high) else f"at most {high}"
     return f"at least {low}" if math.isinf(condition.high) else f"{low} to {high}"
 
 
-def finding_texts(finding: Finding) -> tuple[str, str]:
+def evidence_texts(finding: Evidence) -> tuple[str, str]:
     """The quantity and its interval."""
     metric = shown_as(finding.condition)
     if math.isnan(finding.value):
@@ -58,22 +47,14 @@ def finding_texts(finding: Finding) -> tuple[str, str]:
     return value, f"{low} to {high}"
 
 
-def finding_sentence(finding: Finding) -> str:
+def evidence_sentence(finding: Evidence) -> str:
     """`win_seat_0 is 31.2% (29.0 to 33.4); the target is 22% to 28%`."""
-    condition, (value, interval) = finding.condition, finding_texts(finding)
+    condition, (value, interval) = finding.condition, evidence_texts(finding)
     is_ = f"{value} ({interval})" + (" from its average" if condition.across else "")
     return f"{condition.metric.name} is {is_}; the target is {limits_text(condition)}"
 
 
-def verdict_word(finding: Finding, verdict: Verdict) -> str:
+def verdict_word(finding: Evidence, verdict: Verdict) -> str:
     if verdict is Verdict.UNDECIDED:
         return "undecided" if math.isnan(finding.value) else f"{'in' if finding.inside else 'out'}side, but undecided"
     return "met" if verdict is Verdict.PASSED else "missed"
-
-
-def columns(rows: Sequence[Sequence[str]], words: int = 1) -> list[str]:
-    """Rows as lines for a terminal. The first `words` columns are set to the left, and the others to the right."""
-    rows = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = ["<" if place < words else ">" for place in range(len(widths))]
-    return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]

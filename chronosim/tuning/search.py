@@ -15,8 +15,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from chronosim.inputs import InputError
-from chronosim.metrics import Condition, Order, Play, Sample, Table, deals_of
-from chronosim.tuning.space import Part
+from chronosim.metrics import Condition, Matchup, Play, Quota, deals_of
+from chronosim.stats import Sample
+from chronosim.tuning.space import Subspace
 from chronosim.tuning.surface import Floats, Indices, Surface, features
 
 SURVEY_SHARE = 0.25  # of the games
@@ -33,7 +34,7 @@ Values = Mapping[str, Mapping[int, Floats]]  # by metric and player count, a val
 class Search:
     """The search of one part. It plays `games` at each player count, from `first_deal` on."""
 
-    def __init__(self, part: Part, table: Table, games: int, confirming: int, first_deal: int, seed: int) -> None:
+    def __init__(self, part: Subspace, table: Matchup, games: int, confirming: int, first_deal: int, seed: int) -> None:
         self._part = part
         self._table = table
         self._games = games
@@ -79,19 +80,19 @@ class Search:
         return chosen
 
     def _play(self, play: Play, combinations: Mapping[int, list[int]], share: float) -> None:
-        orders = []
+        quotas = []
         for players, chosen in combinations.items():
             deals = max(2, deals_of(self._table, players, round(self._games * share / len(chosen))))
             for combination in chosen:
                 rules = self._part.rules_at(players, combination)
                 assert rules
-                table = Table(self._part.name_at(players, combination), rules, self._table.strategies)
+                table = Matchup(self._part.name_at(players, combination), rules, self._table.strategies)
                 sample = self._samples[players].setdefault(combination, Sample(self._part.metrics(players)))
-                orders.append(
-                    Order(table, players, range(self._next_deal[players], self._next_deal[players] + deals), sample)
+                quotas.append(
+                    Quota(table, players, range(self._next_deal[players], self._next_deal[players] + deals), sample)
                 )
                 self._next_deal[players] += deals
-        play(orders)
+        play(quotas)
         for players in combinations:
             self._fit(players)
 

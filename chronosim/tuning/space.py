@@ -100,7 +100,7 @@ def _knob(key: str, choices: Sequence[Choice], rules: Rules) -> Knob:
     return Knob(key, [Choice(now, None), *others])
 
 
-class Part:
+class Subspace:
     """Keys and targets that have nothing to do with the others. A candidate is a number, from 0 up to `size`.
 
     Games at one player count depend only on the keys for that count, so they are played for a *combination* of those,
@@ -182,14 +182,14 @@ def _changes(knobs: Sequence[Knob], number: int) -> dict[str, Choice]:
     return {knob.key: knob.choices[int(pick)] for knob, pick in zip(knobs, picks, strict=True) if pick}
 
 
-def split(study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) -> list[Part]:
+def split(study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) -> list[Subspace]:
     """Player counts go together where a target compares them, or a key is for all of them."""
     groups = [condition.counts for condition in conditions]
     if any(knob.only_count is None for knob in knobs):
         groups.append(tuple(players for group in groups for players in group))
     with located(f"{study.path}: [tune.values]"):
         return [
-            Part(
+            Subspace(
                 study.rules,
                 study.players,
                 [knob for knob in knobs if knob.only_count in (None, *counts)],

@@ -7,30 +7,18 @@ from typing import Any
 
 from pydantic import Field
 
-from chronosim.inputs import InputError, located
-from chronosim.inputs import tables as _tables
-from chronosim.metrics import (
-    ALPHA,
-    Estimates,
-    Finding,
-    Order,
-    Play,
-    Sample,
-    Table,
-    Verdict,
-    deals_of,
-    find,
-    read_targets,
-)
+from chronosim.inputs import InputError, Table, located, validate
+from chronosim.metrics import Estimates, Evidence, Matchup, Play, Quota, Verdict, deals_of, find, read_targets
 from chronosim.rules import Rules, with_overrides
+from chronosim.stats import ALPHA, Sample
 from chronosim.studies import BASELINE, Arm, Choice, Study
 from chronosim.tuning.search import Search
-from chronosim.tuning.space import Part, read_knobs, split
+from chronosim.tuning.space import Subspace, read_knobs, split
 
 BEFORE, AFTER = "before", "after"
 
 
-class Settings(_tables.Table):
+class TuneSettings(Table):
     """A study's [tune] table. The factors multiply the study's `games`, which is what confirms the winner."""
 
     values: dict[str, Any] = Field(default_factory=dict)
@@ -48,7 +36,7 @@ class Trial:
     changes: Mapping[str, Choice]
     rules: Rules
     size: float  # of the change
-    findings: Sequence[Finding]  # with 95% intervals
+    findings: Sequence[Evidence]  # with 95% intervals
     verdicts: Sequence[Verdict]  # one for each finding
     measures: Estimates
 
@@ -61,7 +49,7 @@ class Trial:
 class Answer:
     """What was found for one part."""
 
-    part: Part
+    part: Subspace
     before: Trial
     after: Trial
     runners_up: Sequence[Trial]
@@ -91,7 +79,7 @@ class Tuner:
     def __init__(self, study: Study, narrowed: bool = False) -> None:
         self.study = study
         with located(f"{study.path}: [tune]"):
-            self.settings = _tables.validate(Settings, study.tune)
+            self.settings = validate(TuneSettings, study.tune)
         self._arms = [arm for arm in study.arms if arm.variant.name == BASELINE]  # one for each setting
         self._targets = read_targets(study, self._arms, narrowed)
         conditions, knobs = self._targets.conditions[self._arms[0].label], read_knobs(study, self.settings.values)
@@ -130,7 +118,7 @@ class Tuner:
     def search(self, play: Play) -> tuple[list[list[int]], int]:
         """Each part's winner and runners-up, and the games that finding them took."""
         arm, settings, found, played = self._arms[0], self.settings, [], 0
-        table = Table(arm.label, arm.rules, arm.strategies)
+        table = Matchup(arm.label, arm.rules, arm.strategies)
         # Confirmation plays the deals from 0, as `run` would. The search keeps beyond them.
         first_deal = self.games(max(1, settings.repeat_factor))
         for part in self.parts:
@@ -150,16 +138,16 @@ class Tuner:
         changes = {key: choice.value for answer in answers for key, choice in answer.after.changes.items()}
         return Tuning(self.study, with_overrides(self.study.rules, changes), answers, self.notes, search_games)
 
-    def _confirm(self, part: Part, finalists: Sequence[int], play: Play) -> Answer:
+    def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Answer:
         winner, first = finalists[0], self._arms[0]
         entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
         entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(finalists[1:], 1)]
         entries += [(self._where(arm), winner, arm) for arm in self._arms[1:]]
-        orders: dict[str, list[Order]] = {}
+        quotas: dict[str, list[Quota]] = {}
         for name, candidate, arm in entries:
             rules = part.rules(candidate)
             assert rules
-            table = Table(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
+            table = Matchup(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
             for players in part.counts:
                 # What equals the winner at this player count shares its games, at no cost.
                 same = part.combination[players][candidate] == part.combination[players][winner]
@@ -167,9 +155,9 @@ class Tuner:
                     self.settings.repeat_factor if arm is not first else 1 if same else self.settings.comparison_factor
                 )
                 deals = range(deals_of(table, players, self.games(factor)))
-                orders.setdefault(name, []).append(Order(table, players, deals, Sample(part.metrics(players))))
-        play([order for own in orders.values() for order in own])
-        trials = [_trial(name, part, candidate, orders[name]) for name, candidate, _ in entries]
+                quotas.setdefault(name, []).append(Quota(table, players, deals, Sample(part.metrics(players))))
+        play([quota for own in quotas.values() for quota in own])
+        trials = [_trial(name, part, candidate, quotas[name]) for name, candidate, _ in entries]
         return Answer(part, trials[0], trials[1], trials[2 : len(finalists) + 1], trials[len(finalists) + 1 :])
 
     def _where(self, arm: Arm) -> str:
@@ -182,15 +170,15 @@ class Tuner:
         return " ".join(words)
 
 
-def _trial(name: str, part: Part, candidate: int, orders: Sequence[Order]) -> Trial:
-    measures = {order.players: order.sample.measures() for order in orders}
+def _trial(name: str, part: Subspace, candidate: int, quotas: Sequence[Quota]) -> Trial:
+    measures = {quota.players: quota.sample.measures() for quota in quotas}
     findings = [find(condition, measures) for condition in part.conditions]
     verdicts = [_verdict(finding, measures, len(findings)) for finding in findings]
     size = float(part.change_sizes[candidate])
-    return Trial(name, part.changes(candidate), orders[0].table.rules, size, findings, verdicts, measures)
+    return Trial(name, part.changes(candidate), quotas[0].table.rules, size, findings, verdicts, measures)
 
 
-def _verdict(finding: Finding, measures: Estimates, among: int) -> Verdict:
+def _verdict(finding: Evidence, measures: Estimates, among: int) -> Verdict:
     """Meeting the targets takes every interval, but one miss is enough to miss them. So only misses need correcting."""
     if finding.verdict is Verdict.FAILED:
         return find(finding.condition, measures, ALPHA / among).verdict

@@ -46,7 +46,7 @@ def test_it_writes_the_smallest_change_that_meets_the_target_and_shows_progress(
     assert "The tuned rules meet every target on fresh seeds." in result.stdout
     assert "tuning" in result.stderr
     rules = load_rules(out / "tuned.toml")
-    assert (rules.at(2).start_ecus, rules.at(3).start_ecus, rules.cubes, rules.cost.travel) == (
+    assert (rules.at(2)["start_ecus"], rules.at(3)["start_ecus"], rules.cubes, rules.cost.travel) == (
         (20, 4),
         (4,) * 3,
         25,
@@ -76,7 +76,7 @@ def test_when_nothing_meets_the_target_it_says_so_and_gives_the_nearest(tmp_path
     text = tune(tmp_path, 50, "--no-report").stdout
     assert "Nothing that the search found meets the targets with 2 players" in text
     (rules,) = (tmp_path / "out").iterdir()
-    assert load_rules(rules).at(2).start_ecus == (30, 4)
+    assert load_rules(rules).at(2)["start_ecus"] == (30, 4)
     assert "come nearest" in rules.read_text(encoding="utf-8")
 
 

@@ -9,10 +9,10 @@ from scipy import stats
 from chronosim import InputError, load_rules
 from chronosim.gate.check import LEAPS, looks
 from chronosim.gate.gate import Gate
-from chronosim.gate.leap import leaps
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sample import Order, Sample, Table
+from chronosim.metrics.sampling import Matchup, Quota
 from chronosim.metrics.targets.target import Verdict
+from chronosim.stats import Sample, leaps
 from tests.metrics.invented_games import Invented, study_of
 
 # A metric of each awkward kind, under the names of real ones.
@@ -88,11 +88,11 @@ def test_a_real_move_is_caught_and_nothing_else_is_blamed(tmp_path, name, change
 @pytest.mark.parametrize(("rate", "heap"), [(0.002, 1), (0.01, 1), (0.005, 30)])
 def test_a_leap_is_claimed_no_more_often_than_its_error_rate(rate, heap):
     play, claimed = games(joins=lambda rng, n: rng.poisson(rate, n) * rng.integers(1, heap + 1, n)), 0
-    table = Table("baseline", load_rules(), ("random",))
+    table = Matchup("baseline", load_rules(), ("random",))
     for _ in range(1000):
-        orders = [Order(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
-        play(orders)
-        claimed += leaps(*(order.sample.measures()["joins"] for order in orders), 400, 0.05)
+        quotas = [Quota(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
+        play(quotas)
+        claimed += leaps(*(quota.sample.measures()["joins"] for quota in quotas), 400, 0.05)
     assert claimed <= 50
 
 
@@ -124,7 +124,7 @@ def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_pa
 def test_a_check_never_plays_a_deal_of_its_baseline_nor_any_deal_twice(tmp_path):
     gate, play = gate_of(tmp_path, size=800), games()
     gate.check(gate.record(play), play)
-    deals = [deal for order in play.orders for deal in order.deals]
+    deals = [deal for quota in play.quotas for deal in quota.deals]
     assert deals == list(range(4 * 800 + 800))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from chronosim.metrics.registry import DealSums
+from chronosim.stats import DealSums
 from chronosim.studies.load import load_study
 
 # From a metric's name, the rules at a player count, a generator and a number of deals, to each deal's numerator in
@@ -14,16 +14,16 @@ Truth = Callable[..., object]
 
 
 class Invented:
-    """Carries out orders as `playing` does, and remembers them."""
+    """Carries out quotas as `playing` does, and remembers them."""
 
     def __init__(self, truth: Truth, seed: int = 0):
         self.truth = truth
         self.rng = np.random.default_rng(seed)
-        self.orders = []
+        self.quotas = []
 
-    def __call__(self, orders):
-        self.orders += orders
-        for table, players, deals, sample in orders:
+    def __call__(self, quotas):
+        self.quotas += quotas
+        for table, players, deals, sample in quotas:
             ones = np.ones(len(deals), dtype=np.int64)
             tops, bottoms = [], []
             for metric in sample.metrics:
@@ -35,7 +35,7 @@ class Invented:
 
     @property
     def games(self):
-        return sum(len(order.deals) for order in self.orders)
+        return sum(len(quota.deals) for quota in self.quotas)
 
 
 def study_of(folder: Path, text: str, **flags):
@@ -48,7 +48,7 @@ def study_of(folder: Path, text: str, **flags):
 
 def win_chances(setup, handicap=(3, 1, 0, -1, -2), worth=0.11):
     """Each seat's chance, where the early seats are some écus ahead and an écu is worth about two points."""
-    strength = np.exp(worth * (np.array(setup.start_ecus) + handicap[: setup.players]))
+    strength = np.exp(worth * (np.array(setup["start_ecus"]) + handicap[: setup.players]))
     return strength / strength.sum()
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
+from chronosim.metrics import anchor_of
 from chronosim.metrics.luck import Luck
-from chronosim.metrics.ratings import POINTS, Ratings, anchor_of
+from chronosim.stats.ratings import POINTS, Ratings
 
 NAMES = ["greedy", "strong", "weak"]
 STRENGTH = np.array([0.0, 0.8, -0.5])
@@ -21,7 +22,7 @@ def tournament(rng, players, deals, rotations=1):
 
 
 def rate(deals, seated, scores, names=NAMES):
-    ratings = Ratings(names)
+    ratings = Ratings(names, "greedy")
     ratings.add(np.array(deals), np.array(seated), np.array(scores))
     return ratings.estimates()
 

@@ -7,10 +7,10 @@ import pytest
 from chronosim import open_run
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.pairing import Pairing
-from chronosim.metrics.registry import METRICS, DealSums, deal_sums, metrics_for
+from chronosim.metrics.registry import METRICS, deal_sums, metrics_for
 from chronosim.metrics.sites import Places
 from chronosim.rules.setup import ERAS, KINDS
+from chronosim.stats import DealSums, Pairing
 from tests.runs.helpers import run
 
 STRATEGIES = ["greedy", "random"]
@@ -96,6 +96,8 @@ def by_hand(*games):
         for seat, (ecus, due) in enumerate(seats)
     ]
     results = pl.DataFrame(turns).group_by("game", "seat").last()
+    won = pl.col("ecus") == pl.col("ecus").max()
+    results = results.with_columns(winners=(won * won.sum()).over("game"))
     return results.with_columns(players=2, variant=pl.lit("baseline"), deal="game"), pl.DataFrame(turns), pl.DataFrame()
 
 

@@ -8,9 +8,10 @@ import pytest
 from chronosim import InputError
 from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sample import Order, Sample
+from chronosim.metrics.sampling import Quota
 from chronosim.metrics.targets.file import read_targets
 from chronosim.metrics.targets.target import Condition, Verdict, find
+from chronosim.stats import Sample
 from tests.metrics.invented_games import Invented, study_of
 
 
@@ -119,8 +120,8 @@ def test_a_level_s_interval_covers_the_truth_95_times_in_100(tmp_path, relative)
     condition = Condition(1, METRICS["joins"], 5, -1, 1, (2, 3, 5), relative)
     covered = 0
     for _ in range(1000):
-        orders = [Order(arm, players, range(200), Sample([condition.metric])) for players in means]
-        play(orders)
-        finding = find(condition, {order.players: order.sample.measures() for order in orders})
+        quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
+        play(quotas)
+        finding = find(condition, {quota.players: quota.sample.measures() for quota in quotas})
         covered += finding.low <= (1.0 if relative else 3.0) <= finding.high
     assert 930 <= covered <= 970

@@ -57,7 +57,7 @@ def test_it_finds_fair_seats_among_10_000_candidates_with_about_a_game_for_each(
 
 def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path):
     values = '"bonus.might" = { min = 0, max = 9 }\n"bonus.faith" = { min = 0, max = 9 }\ncubes = [10, 20, 30]'
-    truth = noisy(lambda setup: 30 + setup.era_bonus[0] + 4 * setup.era_bonus[1])
+    truth = noisy(lambda setup: 30 + setup["bonus.might"] + 4 * setup["bonus.faith"])
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 46.5', values), truth)
     (answer,) = tuning.answers
     assert {key: choice.value for key, choice in answer.after.changes.items()} == {"bonus.faith": 4}
@@ -67,13 +67,13 @@ def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path)
 
 def test_rules_that_already_meet_the_target_are_left_alone(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 38\nmax = 44', '"cost.travel" = { min = 0, max = 5 }')
-    tuning, _ = tuned(search, noisy(lambda setup: 38.5 + setup.travel_cost))
+    tuning, _ = tuned(search, noisy(lambda setup: 38.5 + setup["cost.travel"]))
     assert (tuning.rules, tuning.verdict) == (search.study.rules, Verdict.PASSED)
 
 
 def test_when_nothing_meets_the_target_it_gives_the_nearest_and_leaves_idle_keys_alone(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmax = 20', '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2, 3]')
-    tuning, _ = tuned(search, noisy(lambda setup: 40 - 2 * setup.travel_cost))
+    tuning, _ = tuned(search, noisy(lambda setup: 40 - 2 * setup["cost.travel"]))
     assert (list(tuning.answers[0].after.changes), tuning.rules.cost.travel) == (["cost.travel"], 3)
     assert tuning.verdict is Verdict.FAILED
 
@@ -81,7 +81,9 @@ def test_when_nothing_meets_the_target_it_gives_the_nearest_and_leaves_idle_keys
 def test_it_finds_one_good_combination_that_follows_no_pattern(tmp_path):
     values = '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2]\nreadings.bonus_by = ["colour"]'
     truth = noisy(
-        lambda setup: 45 if (setup.travel_cost, setup.demolish_cost, setup.bonus_by) == (2, 0, "colour") else 40
+        lambda setup: (
+            45 if (setup["cost.travel"], setup["cost.demolish"], setup["readings.bonus_by"]) == (2, 0, "colour") else 40
+        )
     )
     rules = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 44', values), truth)[0].rules
     assert (rules.cost.travel, rules.cost.demolish, rules.readings.bonus_by) == (2, 0, "colour")
@@ -90,7 +92,7 @@ def test_it_finds_one_good_combination_that_follows_no_pattern(tmp_path):
 def test_a_level_target_is_searched_across_the_player_counts_at_once(tmp_path):
     values = "".join(f'"surcharge.forest.{players}p" = [0, 1, 2, 3]\n' for players in (2, 3, 4))
     search = tuner(tmp_path, 'metric = "conflict"\nlevel = 0.5', values, "players = [2, 3, 4]\ngames = 2000")
-    tuning, _ = tuned(search, noisy(lambda setup: 20 + 3 * setup.players + 3 * setup.forest))
+    tuning, _ = tuned(search, noisy(lambda setup: 20 + 3 * setup.players + 3 * setup["surcharge.forest"]))
     assert [part.counts for part in search.parts] == [(2, 3, 4)]
     assert tuning.rules.surcharge.forest == (2, 1, 0, 0)
 
@@ -105,7 +107,9 @@ def test_player_counts_with_keys_of_their_own_are_searched_apart_and_a_shared_ke
 
 def test_values_that_break_the_rules_together_are_never_played(tmp_path):
     values = '"buildings.keep.value" = [2, 3, 4, 5, 6]\n"buildings.castle.value" = [3, 4, 5]'
-    tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 90', values), noisy(lambda setup: 10 * setup.values[1]))
+    tuning, _ = tuned(
+        tuner(tmp_path, 'metric = "ecus"\nmin = 90', values), noisy(lambda setup: 10 * setup["buildings.keep.value"])
+    )
     assert (tuning.rules.buildings.keep.value, tuning.rules.buildings.castle.value) == (4, 5)
 
 
@@ -119,9 +123,9 @@ def test_the_confirmation_shares_no_deal_with_the_search(tmp_path):
     )
     searching, confirming = Invented(unfair_seats), Invented(unfair_seats)
     search.confirm(*search.search(searching), confirming)
-    searched = [deal for order in searching.orders for deal in order.deals]
+    searched = [deal for quota in searching.quotas for deal in quota.deals]
     assert len(set(searched)) == len(searched)
-    assert max(order.deals.stop for order in confirming.orders) == 600 <= min(searched)
+    assert max(quota.deals.stop for quota in confirming.quotas) == 600 <= min(searched)
 
 
 def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
@@ -134,7 +138,9 @@ def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
 
 def test_the_winner_is_tried_in_every_other_setting(tmp_path):
     def truth(name, setup, rng, n, strategies):
-        return rng.normal(40 + setup.travel_cost * (1 if strategies == ("random",) else -1), 4, n).round().astype(int)
+        return (
+            rng.normal(40 + setup["cost.travel"] * (1 if strategies == ("random",) else -1), 4, n).round().astype(int)
+        )
 
     head = 'players = 4\ngames = 1000\ntables = [["random"], ["greedy"]]\nmaps = ["valley", "lakes"]'
     tuning, play = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 42.5', '"cost.travel" = [2, 3, 4]', head), truth)
@@ -143,7 +149,7 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
         ("on lakes", "passed"),
         ("with greedy on lakes", "failed"),
     ]
-    assert (play.orders[-1].table.rules.map.name, play.orders[-1].table.rules.cost.travel) == ("lakes", 3)
+    assert (play.quotas[-1].table.rules.map.name, play.quotas[-1].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
 
 

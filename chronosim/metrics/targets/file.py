@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 from chronosim.inputs import InputError, Table, fold, located, near_match, quote, validate
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sample import metrics_of
+from chronosim.metrics.sampling import metrics_of
 from chronosim.metrics.targets.target import Condition
 from chronosim.studies import Playable, Study, read_players
 

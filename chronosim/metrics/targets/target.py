@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from chronosim.metrics.intervals import ALPHA
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.sample import Measure
-from chronosim.stats import critical
+from chronosim.stats import ALPHA, Measure, critical
 
 Estimates = Mapping[int, Mapping[str, Measure]]  # by player count and metric
 
@@ -66,7 +64,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Evidence:
     """What some games say about a condition."""
 
     condition: Condition
@@ -96,16 +94,16 @@ class Finding:
         return math.ceil(self.games * (reach / gap) ** 2) if gap > 0 and math.isfinite(reach) else None
 
 
-def find(condition: Condition, measures: Estimates, alpha: float = ALPHA) -> Finding:
+def find(condition: Condition, measures: Estimates, alpha: float = ALPHA) -> Evidence:
     """Judge a condition by an interval that misses the truth with a chance of alpha."""
     metric = condition.metric
     seen = {count: measures[count][metric.name] for count in condition.counts if metric.name in measures[count]}
     if len(seen) < len(condition.counts):
-        return Finding(condition, math.nan, -math.inf, math.inf, 0)
+        return Evidence(condition, math.nan, -math.inf, math.inf, 0)
     values = {count: measure.value for count, measure in seen.items()}
     value, games = condition.quantity(values), seen[condition.players].games
     if any(math.isinf(measure.error) for measure in seen.values()):
-        return Finding(condition, value, -math.inf, math.inf, games)
+        return Evidence(condition, value, -math.inf, math.inf, games)
     t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
     reach = t * math.sqrt(condition.variance(values, {count: measure.variance(t) for count, measure in seen.items()}))
     low, high = value - reach, value + reach
@@ -113,4 +111,4 @@ def find(condition: Condition, measures: Estimates, alpha: float = ALPHA) -> Fin
         # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
         low = low if metric.signed else max(low, min(value, 1e-9))
         high = min(high, max(value, 1 - 1e-9)) if metric.share else high
-    return Finding(condition, value, low, high, games)
+    return Evidence(condition, value, low, high, games)

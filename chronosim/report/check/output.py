@@ -3,17 +3,35 @@
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from chronosim.gate import Move, Outcome
-from chronosim.metrics import Finding, Verdict
+from chronosim.gate import Baseline, Gate, Move, Outcome, looks
+from chronosim.metrics import Evidence, Verdict
 from chronosim.report.check import words
 from chronosim.report.check.words import Line, lines
 from chronosim.report.escape import one_line
 from chronosim.report.page import Block, Cell, Code, Folded, Heading, Note, Table, Text
 from chronosim.report.render import block_markdown
-from chronosim.report.targets import columns, finding_texts, limits_text, verdict_word
+from chronosim.report.targets import evidence_texts, limits_text, verdict_word
+from chronosim.report.wording import columns, counted, listed
 
 ROWS_UNFOLDED = 12
 ACCEPT = "If the change is meant, accept it and commit the baseline:"
+
+
+def plan(gate: Gate, baseline: Baseline | None) -> str:
+    """What a check would do, for --dry-run."""
+    study = gate.study
+    metrics = sum(len(gate.guarded(arm, players)) for arm in study.arms for players in study.players)
+    targets = sum(map(len, gate.targets.conditions.values()))
+    sizes = listed(f"{size:,}" for size, _ in looks(study.games))
+    differing = baseline.differences(study) if baseline else []
+    return "\n".join(
+        [
+            f"Would check {counted(targets, 'target')} and {counted(metrics, 'metric')}, counting each variant and "
+            f"player count, and look after {sizes} games of each.",
+            *gate.targets.notes,
+            *(f"Differs from the baseline: {line}" for line in differing),
+        ]
+    )
 
 
 def _regressed(outcome: Outcome) -> bool:
@@ -25,7 +43,7 @@ def terminal(outcome: Outcome, update: str, tables: bool = True) -> str:
     paragraphs = [[caption, *columns(rows)] for caption, rows in words.hidden_tables(outcome)] if tables else []
     groups = {
         "Targets met:": [
-            line for line in lines(outcome, Verdict.PASSED) if tables and isinstance(line.answer, Finding)
+            line for line in lines(outcome, Verdict.PASSED) if tables and isinstance(line.answer, Evidence)
         ],
         "Undecided:": lines(outcome, Verdict.UNDECIDED),
         "Failed:": lines(outcome, Verdict.FAILED),
@@ -79,9 +97,9 @@ def _shortened(table: Table) -> Iterator[Block]:
 def _target_table(caption: str, group: Sequence[Line]) -> Table:
     rows: list[list[str | Cell]] = []
     for line in group:
-        if isinstance(finding := line.answer, Finding):
+        if isinstance(finding := line.answer, Evidence):
             result = words.needs(finding) if line.verdict is Verdict.UNDECIDED else verdict_word(finding, line.verdict)
-            name, is_ = finding.condition.metric.name, Cell(*finding_texts(finding))
+            name, is_ = finding.condition.metric.name, Cell(*evidence_texts(finding))
             rows.append([name, line.where, is_, limits_text(finding.condition), result])
     return Table(caption, ["metric", "with", "is", "target", "result"], rows)
 

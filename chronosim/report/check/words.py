@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from chronosim.gate import Baseline, Gate, Move, Outcome, looks
-from chronosim.metrics import Finding, Verdict, amount, change, digits, number, scale
-from chronosim.report.targets import about, counted, finding_sentence, joined
+from chronosim.gate import Move, Outcome
+from chronosim.metrics import Evidence, Verdict, amount, change, digits, number, scale
+from chronosim.report.targets import about, evidence_sentence
+from chronosim.report.wording import counted, listed
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Line:
 
     where: str  # "4 players", after the variant's name if there are several
     name: str
-    answer: Move | Finding
+    answer: Move | Evidence
 
     @property
     def verdict(self) -> Verdict:
@@ -22,7 +23,7 @@ class Line:
 
     @property
     def sentence(self) -> str:
-        text = finding_sentence(self.answer) if isinstance(self.answer, Finding) else _move_sentence(self.answer)
+        text = evidence_sentence(self.answer) if isinstance(self.answer, Evidence) else _move_sentence(self.answer)
         return f"{text}; {needs(self.answer)}" if self.verdict is Verdict.UNDECIDED else text
 
 
@@ -41,7 +42,7 @@ def lines(outcome: Outcome, verdict: Verdict | None = None) -> list[Line]:
 
 def _rank(line: Line) -> tuple[int, float]:
     move = line.answer
-    if isinstance(move, Finding):
+    if isinstance(move, Evidence):
         return 0, 0.0
     size = abs(move.change) / (move.guard.tolerance or move.reach) if math.isfinite(move.reach) else 0.0
     return 1 if move.guard.metric.primary else 2, -size
@@ -53,7 +54,7 @@ def headline(outcome: Outcome) -> str:
 
     parts = []
     for kind, noun, failed, passed in (
-        (Finding, "target", "missed", "met"),
+        (Evidence, "target", "missed", "met"),
         (Move, "metric", "regressed", "within tolerance"),
     ):
         words = {Verdict.FAILED: failed, Verdict.UNDECIDED: "undecided", Verdict.PASSED: passed}
@@ -71,23 +72,6 @@ def played(outcome: Outcome) -> str:
     if outcome.baseline:
         text += f", against a baseline of {min(record.games for record in outcome.baseline.records.values()):,}"
     return f"{text}. The intervals all hold together with {100 * (1 - outcome.error_rate):g}% confidence."
-
-
-def plan(gate: Gate, baseline: Baseline | None) -> str:
-    """What a check would do, for --dry-run."""
-    study = gate.study
-    metrics = sum(len(gate.guarded(arm, players)) for arm in study.arms for players in study.players)
-    targets = sum(map(len, gate.targets.conditions.values()))
-    sizes = joined(f"{size:,}" for size, _ in looks(study.games))
-    differing = baseline.differences(study) if baseline else []
-    return "\n".join(
-        [
-            f"Would check {counted(targets, 'target')} and {counted(metrics, 'metric')}, counting each variant and "
-            f"player count, and look after {sizes} games of each.",
-            *gate.targets.notes,
-            *(f"Differs from the baseline: {line}" for line in differing),
-        ]
-    )
 
 
 def differences(outcome: Outcome) -> tuple[str, list[str]]:
@@ -114,7 +98,7 @@ def advice(outcome: Outcome) -> str:
     return f"{text}: raise the study's games{', and --update the baseline to grow with it' * grown}."
 
 
-def needs(answer: Move | Finding) -> str:
+def needs(answer: Move | Evidence) -> str:
     if games := answer.games_needed:
         return f"needs about {about(games)} games"
     reach = answer.reach if isinstance(answer, Move) else answer.high - answer.low
@@ -182,6 +166,6 @@ def hidden_tables(outcome: Outcome) -> list[tuple[str, list[list[str]]]]:
         head = ["metric", *(f"{players} players" for players in counts)]
         body = [[name, *(cells.get(players, "") for players in counts)] for name, cells in rows.items()]
         of = f", in {result.label}" if len(outcome.results) > 1 else ""
-        caption = f"{HIDDEN}{of}, after {joined(f'{result.games[players]:,}' for players in counts)} games:"
+        caption = f"{HIDDEN}{of}, after {listed(f'{result.games[players]:,}' for players in counts)} games:"
         tables.append((caption, [head, *body]))
     return tables

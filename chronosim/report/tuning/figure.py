@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import Finding, scale
+from chronosim.metrics import Evidence, scale
 from chronosim.report.figures.canvas import BLUE, RED, canvas, drawing, finish, label
 from chronosim.report.page import Figure, Panel
 from chronosim.report.targets import limits_text, shown_as
@@ -38,7 +38,7 @@ def figures(answer: Answer) -> Iterator[Figure]:
         )
 
 
-def _reach(findings: Sequence[Finding]) -> tuple[float, float]:
+def _reach(findings: Sequence[Evidence]) -> tuple[float, float]:
     ends = [
         end * scale(shown_as(each.condition))
         for each in findings
@@ -50,7 +50,7 @@ def _reach(findings: Sequence[Finding]) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def _panel(title: str, findings: Sequence[Finding], reach: tuple[float, float]) -> Panel:
+def _panel(title: str, findings: Sequence[Evidence], reach: tuple[float, float]) -> Panel:
     conditions = [finding.condition for finding in findings]
     several_metrics = len({each.metric.name for each in conditions}) > 1
     several_counts = len({each.players for each in conditions}) > 1

@@ -22,9 +22,10 @@ from chronosim.report.page import (
     Text,
 )
 from chronosim.report.render import write_page
-from chronosim.report.targets import columns, counted, finding_texts, joined, limits_text, verdict_word
+from chronosim.report.targets import evidence_texts, limits_text, verdict_word
 from chronosim.report.tuning import words
 from chronosim.report.tuning.figure import figures
+from chronosim.report.wording import columns, counted, listed
 from chronosim.rules import describe_differences, published, to_toml
 from chronosim.tuning import Answer, Trial, Tuner, Tuning
 
@@ -42,7 +43,7 @@ def rules_file(tuning: Tuning) -> str:
 def plan(tuner: Tuner) -> str:
     """What tuning would do, for --dry-run."""
     lines = [
-        f"{joined(part.counts)} players: {counted(part.size, 'candidate')} of "
+        f"{listed(part.counts)} players: {counted(part.size, 'candidate')} of "
         f"{', '.join(knob.key for knob in part.knobs) or 'no key'}"
         for part in tuner.parts
     ]
@@ -135,16 +136,16 @@ def _games(trial: Trial) -> str:
 def _cell(trial: Trial, place: int) -> Cell:
     finding = trial.findings[place]
     shade = -0.9 if trial.verdicts[place] is Verdict.FAILED else 0.0 if finding.inside else -0.3
-    return Cell(*finding_texts(finding), shade=shade)
+    return Cell(*evidence_texts(finding), shade=shade)
 
 
 def _own_value(trial: Trial, condition: Condition) -> Cell:
-    return Cell(*finding_texts(find(Condition(condition.target, condition.metric, condition.players), trial.measures)))
+    return Cell(*evidence_texts(find(Condition(condition.target, condition.metric, condition.players), trial.measures)))
 
 
 def _method(tuning: Tuning, command: str) -> Iterator[Block]:
     study, parts = tuning.study, [answer.part for answer in tuning.answers]
-    sizes = joined(f"{part.size:,}" for part in parts)
+    sizes = listed(f"{part.size:,}" for part in parts)
     apart = f", in {len(parts)} parts that were searched one at a time" if len(parts) > 1 else ""
     yield Text(
         f"The study allows {sizes} candidates{apart}. The search spent {counted(tuning.search_games, 'game')} on them, "

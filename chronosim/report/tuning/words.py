@@ -4,15 +4,16 @@ import math
 from collections.abc import Iterable
 
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Finding, Verdict
+from chronosim.metrics import Condition, Evidence, Verdict
 from chronosim.report.page import Cell, Table
-from chronosim.report.targets import about, finding_texts, joined, limits_text
+from chronosim.report.targets import about, evidence_texts, limits_text
+from chronosim.report.wording import listed
 from chronosim.rules import COUNTS, Rules, published, read_key
 from chronosim.tuning import Answer, Trial, Tuning
 
 
 def where(answer: Answer) -> str:
-    return f"{joined(answer.part.counts)} players"
+    return f"{listed(answer.part.counts)} players"
 
 
 def _by_count(key: str) -> tuple[str, str]:
@@ -77,7 +78,7 @@ def headline(tuning: Tuning) -> str:
         return f"{rules} are inside every target on fresh seeds, but the games are too few to be sure of them all."
     short = [players for answer in tuning.answers if _outside(answer.after) for players in answer.part.counts]
     how = "meets" if tuning.verdict is Verdict.FAILED else "was shown to meet"
-    at = f"with {joined(sorted(short))} players"
+    at = f"with {listed(sorted(short))} players"
     return f"Nothing that the search found {how} the targets {at}. These rules come nearest."
 
 
@@ -110,7 +111,7 @@ def answer_detail(answer: Answer) -> str:
         sentences.append("The rules as they stand met the targets too, so no change is needed.")
     elif after.verdict is not Verdict.PASSED:
         better = [trial.name for trial in answer.runners_up if trial.verdict is Verdict.PASSED]
-        sentences += [f"On these seeds {joined(better)} met the targets; confirm that on another."] if better else []
+        sentences += [f"On these seeds {listed(better)} met the targets; confirm that on another."] if better else []
     return " ".join(filter(None, sentences))
 
 
@@ -143,7 +144,7 @@ def _needs(trial: Trial) -> str:
     return f"Telling would take some {about(games)} games, against {played:,} here."
 
 
-def _games_to_tell(finding: Finding) -> int:
+def _games_to_tell(finding: Evidence) -> int:
     """An estimate from few games may be near a limit by chance: then, enough to span half of the range allowed."""
     needed, wide = finding.games_needed or 0, (finding.high - finding.low) / finding.condition.scale
     return min(needed, math.ceil(finding.games * wide**2)) if wide > 1.5 else needed
@@ -153,14 +154,14 @@ def _furthest(trial: Trial, verb: str) -> str:
     """The finding that is worst off."""
     missed = [each for each, verdict in zip(trial.findings, trial.verdicts, strict=True) if verdict is Verdict.FAILED]
     finding = max(missed or trial.findings, key=_excess)
-    condition, (value, interval) = finding.condition, finding_texts(finding)
+    condition, (value, interval) = finding.condition, evidence_texts(finding)
     at = f" with {condition.players} players" if len(trial.measures) > 1 else ""
     worst = "the furthest off " + f"{verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
     start = worst or f"{condition.metric.label}{at} {verb}"
     return f"{start} {value} ({interval}){' from the average' * bool(condition.across)}"
 
 
-def _excess(finding: Finding) -> float:
+def _excess(finding: Evidence) -> float:
     condition = finding.condition
     excess = max(condition.low - finding.value, finding.value - condition.high) / condition.scale
     return math.inf if math.isnan(excess) else excess
@@ -173,6 +174,6 @@ def targets_table(answers: Iterable[Answer]) -> Table:
         together.setdefault((condition.target, limits_text(condition)), []).append(condition)
     rows: list[list[str | Cell]] = []
     for (_, limits), conditions in together.items():
-        names = joined(dict.fromkeys(each.metric.name for each in conditions))
-        rows.append([joined(dict.fromkeys(each.players for each in conditions)), names, limits])
+        names = listed(dict.fromkeys(each.metric.name for each in conditions))
+        rows.append([listed(dict.fromkeys(each.players for each in conditions)), names, limits])
     return Table("The targets.", ["players", "metrics", "target"], rows)

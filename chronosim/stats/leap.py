@@ -6,7 +6,7 @@ gone dead is just what a designer wants to hear of, and counting the events show
 
 import math
 
-from chronosim.metrics import Measure
+from chronosim.stats.sample import Measure
 
 FOLD = 4
 

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from chronosim.metrics.games import WIN
-from chronosim.metrics.intervals import Tally, apart, beside, difference, estimate, holm
 from chronosim.metrics.metric import SHARE, Metric
+from chronosim.stats import Tally, apart, beside, holm
 from chronosim.stats.student import critical, two_sided_p
 
 TRIALS = 4000  # a true coverage of 95% then shows as 94 to 96
@@ -27,6 +27,18 @@ def many(unit, numerators, denominators, weights=(1,), grain=1, line_ups=None):
     tally = Tally([Metric(str(trial), "", unit, "", grain=grain) for trial in range(TRIALS)], weights)
     tally.add(numerators, [np.broadcast_to(each, numerators[0].shape) for each in denominators], line_ups)
     return list(tally.estimates().values())
+
+
+def estimate(metric, numerators, denominators):
+    tally = Tally([metric])
+    tally.add([numerators[:, None]], [denominators[:, None]])
+    return tally.estimates().get(metric.name)
+
+
+def difference(metric, arm, baseline):
+    tally = Tally([metric], (1, -1))
+    tally.add([arm[0][:, None], baseline[0][:, None]], [arm[1][:, None], baseline[1][:, None]])
+    return tally.estimates()[metric.name]
 
 
 def coverage(estimates, truth):

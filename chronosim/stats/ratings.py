@@ -8,9 +8,9 @@ from itertools import chain, groupby, permutations, product
 
 import numpy as np
 
-from chronosim.metrics.games import Array
-from chronosim.metrics.intervals import Estimate
-from chronosim.stats import critical
+from chronosim.stats.intervals import Estimate
+from chronosim.stats.student import critical
+from chronosim.stats.tally import Array
 
 BLOCKS = 97  # deals are pooled into this many clusters; a prime, so that no cycle of line-ups falls in step
 POINTS = 400 / math.log(10)  # Elo's scale: 400 points are odds of 10 to 1
@@ -19,22 +19,18 @@ _GAME = 120  # a game's weight, which the orders of up to five tied players divi
 Pick = tuple[tuple[int, ...], int]  # the strategies still to be placed, and the one that came next
 
 
-def anchor_of(strategies: Sequence[str]) -> str:
-    """The strategy rated 0. One that hardly ever wins would blur every other rating."""
-    return min(strategies, key=lambda name: (name != "greedy", name == "random"))
-
-
 class Ratings:
-    """The finishing orders of a tournament at one player count."""
+    """The finishing orders of a tournament. The anchor is rated 0."""
 
-    def __init__(self, strategies: Sequence[str]) -> None:
+    def __init__(self, strategies: Sequence[str], anchor: str) -> None:
+        self.anchor = anchor
         self.strategies = list(dict.fromkeys(strategies))
         self._picks: dict[Pick, list[int]] = defaultdict(lambda: [0] * BLOCKS)
         self._blocks: set[int] = set()
 
-    def add(self, deals: Array, seated: Array, ecus: Array) -> None:
-        """Count games: each one's deal, and by seat the strategy's place in `strategies` and the final écus."""
-        for deal, seats, scores in zip(deals.tolist(), seated.tolist(), ecus.tolist(), strict=True):
+    def add(self, deals: Array, seated: Array, finish: Array) -> None:
+        """Count games: each one's deal, and by seat the strategy's place in `strategies` and its score."""
+        for deal, seats, scores in zip(deals.tolist(), seated.tolist(), finish.tolist(), strict=True):
             ranked = groupby(sorted(zip(scores, seats, strict=True), reverse=True), key=lambda player: player[0])
             for pick, weight in _picks(tuple(tuple(strategy for _, strategy in tied) for _, tied in ranked)):
                 self._picks[pick][deal % BLOCKS] += weight
@@ -45,7 +41,7 @@ class Ratings:
         size, blocks, picks = len(self.strategies), len(self._blocks), sorted(self._picks)
         if blocks < 2 or not picks:
             return {}
-        anchor = self.strategies.index(anchor_of(self.strategies))
+        anchor = self.strategies.index(self.anchor)
         free = [place for place in range(size) if place != anchor]
         # Half a win and half a loss against the anchor keep the rating of an unbeaten strategy finite.
         prior = [((place, anchor), winner) for place in free for winner in (place, anchor)]

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chronosim.metrics.games import Array
-from chronosim.metrics.registry import DealSums
+from chronosim.stats.tally import Array, DealSums
 
 
 class Pairing:
@@ -33,9 +32,9 @@ class Pairing:
         return self._settle(min(self._reached))
 
     def _settle(self, last: float) -> Iterator[tuple[DealSums, DealSums]]:
-        ready = [[_rows(sums, sums.deals <= last) for sums in waiting] for waiting in self._waiting]
+        ready = [[sums.where(sums.deals <= last) for sums in waiting] for waiting in self._waiting]
         for waiting in self._waiting:
-            waiting[:] = [_rows(sums, sums.deals > last) for sums in waiting if sums.deals[-1] > last]
+            waiting[:] = [sums.where(sums.deals > last) for sums in waiting if sums.deals[-1] > last]
         parts = [sums for side in ready for sums in side if len(sums.deals)]
         if not parts:
             return
@@ -43,10 +42,6 @@ class Pairing:
         one, other = (_spread(side, deals, parts[0].numerators.shape[1]) for side in ready)
         self.shared += int(np.count_nonzero(one.games * other.games))
         yield one, other
-
-
-def _rows(sums: DealSums, wanted: Array) -> DealSums:
-    return DealSums(sums.deals[wanted], sums.games[wanted], sums.numerators[wanted], sums.denominators[wanted])
 
 
 def _spread(parts: list[DealSums], deals: Array, metrics: int) -> DealSums:

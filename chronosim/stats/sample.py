@@ -1,26 +1,13 @@
-"""Games that `check` and `tune` ask for as they go, kept only as running sums."""
+"""One arm's games, kept as running sums, for judging at any error rate."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from chronosim.metrics.intervals import Tally
-from chronosim.metrics.metric import Metric
-from chronosim.metrics.registry import DealSums, metrics_for
-from chronosim.rules import Rules
-from chronosim.studies import Playable, deals_for
+from chronosim.stats.intervals import Ratio
+from chronosim.stats.tally import DealSums, Tally
 
 FEWEST_DEALS = 10  # with fewer, a metric's scatter is too uncertain to judge it by
-
-
-@dataclass(frozen=True)
-class Table:
-    """Some rules, and the strategies that play them."""
-
-    label: str
-    rules: Rules
-    strategies: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -55,7 +42,7 @@ class Measure:
 class Sample:
     """The games of one table at one player count."""
 
-    def __init__(self, metrics: Sequence[Metric]) -> None:
+    def __init__(self, metrics: Sequence[Ratio]) -> None:
         self.metrics = metrics
         self.games = 0
         self._tally = Tally(metrics)
@@ -73,33 +60,3 @@ class Sample:
                 step = metric.grain / total
                 measures[metric.name] = Measure(found.value, error, step, self.games, found.deals)
         return measures
-
-
-class Order(NamedTuple):
-    """Deals to play, and the sample to add them to. No two in one call have the same label and player count."""
-
-    table: Playable
-    players: int
-    deals: range
-    sample: Sample
-
-
-Play = Callable[[Sequence[Order]], None]
-
-
-def metrics_of(table: Playable, players: int) -> dict[str, Metric]:
-    """By name, the metrics that this table's games have."""
-    return {metric.name: metric for metric in metrics_for(players, table.rules.rounds, table.strategies)}
-
-
-def deals_of(table: Playable, players: int, games: int) -> int:
-    return deals_for(games, table.strategies, players)
-
-
-def linked(groups: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
-    """Merge the groups of player counts that share a member."""
-    merged: list[set[int]] = []
-    for group in map(set, groups):
-        touching = [other for other in merged if other & group]
-        merged = [other for other in merged if not other & group] + [group.union(*touching)]
-    return sorted(tuple(sorted(group)) for group in merged if group)

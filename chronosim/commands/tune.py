@@ -1,0 +1,36 @@
+"""`tune`: search for the smallest change to the rules that meets a study's targets."""
+
+from pathlib import Path
+
+from chronosim.commands.playing import Where, playing_games
+from chronosim.inputs import InputError, located
+from chronosim.outputs import check_folder, write_file
+from chronosim.report import tuning_output as report
+from chronosim.runs import MANIFEST, new_numbered
+from chronosim.studies import Study
+from chronosim.tuning import Tuner
+
+
+def tune(
+    study: Study, out: Path | None, where: Where, *, narrowed: bool = False, page: bool = True, dry_run: bool = False
+) -> str:
+    """Write tuned.toml, and the report's page if it is wanted. Returns the text for the terminal."""
+    if study.path is None:
+        raise InputError("tune needs a STUDY with a [[target]], as in: chronosim tune fair-seats")
+    tuner = Tuner(study, narrowed)
+    if dry_run:
+        return report.plan(tuner)
+    folder = out or new_numbered()
+    with located("--out"):
+        check_folder(folder)
+        for name in (report.TUNED, MANIFEST, "report"):
+            if (folder / name).exists():
+                raise InputError(f"{folder} already holds {name}, and tune writes over nothing. Give another folder.")
+    with playing_games(study, where, "tuning", tuner.planned_games) as play:
+        tuning = tuner.confirm(*tuner.search(play), play)
+    write_file(folder / report.TUNED, report.rules_file(tuning).encode(errors="replace"))
+    lines = [report.terminal(tuning), f"Rules: {folder / report.TUNED}"]
+    if page:
+        report.write_report(tuning, folder / "report", study.command("tune"))
+        lines.append(f"Report: {folder / 'report' / 'index.html'}")
+    return "\n".join(lines)

@@ -97,7 +97,7 @@ class Measures:
             values |= profile.luck.estimates()
             for name, rating in profile.ratings.estimates().items() if profile.ratings else ():
                 anchor = anchor_of(profile.strategies)
-                what = f"The Plackett-Luce rating of {name} from finishing quotas, in Elo points above {anchor}."
+                what = f"The Plackett-Luce rating of {name} from finishing orders, in Elo points above {anchor}."
                 metric = Metric(f"rating[{name}]", f"the rating of {name}", "", what, signed=True)
                 self.metrics[metric.name], values[metric.name] = metric, rating
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 
 from chronosim.metrics import (
+    HEADLINE,
     Key,
     Metric,
     amount,
@@ -17,16 +18,13 @@ from chronosim.metrics import (
     scale,
     size,
     span,
-    unit_of_change,
-    worth_noticing,
 )
 from chronosim.report.holding import holds
 from chronosim.report.page import Finding
-from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.subject import Subject
 from chronosim.report.wording import capital, listed
 
 REAL, NONE, UNSURE = "clear", "no sizeable effect", "too few games"
-_WORDS = ("tiles on forest", "tiles on mountain", "surcharges paid", "final écus", "the winning margin", "conflict")
 FEW_DEALS = 20  # with fewer, even a difference in every deal may not stand among many comparisons
 SIMPLER = 0.75  # a variant that changes fewer rules is preferred if it has this much of the largest effect
 
@@ -41,11 +39,11 @@ class Claim:
 
 def topics(subject: Subject) -> dict[str, list[str]]:
     """The primary metrics, grouped so that each group makes one finding."""
-    names = [name for name, metric in subject.measures.metrics.items() if metric.primary]
-    groups = {words: [name] for name, words in zip(HEADLINE, _WORDS, strict=True)}
-    groups["any seat's win rate"] = [name for name in names if name.startswith("win_seat_")]
-    groups["any strategy's win rate"] = [name for name in names if name.startswith("win[")]
-    return {topic: metrics for topic, metrics in groups.items() if metrics}
+    groups: dict[str, list[str]] = {subject.metric(name).topic: [] for name in HEADLINE}
+    for name, metric in subject.measures.metrics.items():
+        if metric.primary and metric.count:
+            groups.setdefault(metric.topic, []).append(name)
+    return groups
 
 
 def about_changes(subject: Subject) -> list[Claim]:
@@ -189,7 +187,7 @@ def _effect(subject: Subject, key: Key) -> Finding:
     arm, effect = measures.arms[key.label], measures.comparisons[key].estimate
     before, after = (measures.values[label, key.players][key.metric].value for label in (arm.baseline, arm.label))
     decimals = max(places(metric, effect), digits(metric, effect.value))
-    verb = ("rise" if effect.value > 0 else "fall") + ("" if key.metric in ("ecus", "surcharge_cards") else "s")
+    verb = ("rise" if effect.value > 0 else "fall") + ("" if metric.plural else "s")
     unit = " écus" if key.metric == "margin" else ""
     where = f" ({subject.where([arm])})" if len(subject.baselines) > 1 else ""
     headline = (
@@ -224,7 +222,7 @@ def _quiet(subject: Subject, topics: dict[str, list[Key]]) -> list[Finding]:
     level, unsure = [], {}
     for topic, keys in topics.items():
         metric, most = reach(subject, keys)
-        if most <= worth_noticing(metric):
+        if most <= metric.noticeable:
             level.append(f"{at_most(metric, most)} for {topic}")
         else:
             unsure[topic] = keys
@@ -251,7 +249,7 @@ def _even(subject: Subject, keys: Sequence[Key], question: str, level: str) -> l
         if any(_significant(subject, key._replace(label=arm.label)) for key in keys)
     ]
     exception = f"There is a clear difference with {subject.where(elsewhere)}." if elsewhere else ""
-    if most <= worth_noticing(metric):
+    if most <= metric.noticeable:
         return [Claim(Finding(f"{level} {at_most(metric, most)}.", "", NONE, exception))]
     return [Claim(Finding(f"Too few games to tell {question}.", capital(_open(subject, keys)), UNSURE, exception))]
 
@@ -274,9 +272,7 @@ def _open(subject: Subject, keys: Sequence[Key]) -> str:
         state = "any difference is still possible"
     else:
         state = f"a difference of up to {at_most(metric, most)} is still possible"
-    return (
-        f"{state}; to detect {at_most(metric, worth_noticing(metric))} takes {needed[worst]:,} games, not {played:,}."
-    )
+    return f"{state}; to detect {at_most(metric, metric.noticeable)} takes {needed[worst]:,} games, not {played:,}."
 
 
 def reach(subject: Subject, keys: Sequence[Key]) -> tuple[Metric, float]:
@@ -289,7 +285,7 @@ def at_most(metric: Metric, limit: float) -> str:
     shown = limit * scale(metric)
     decimals = min(3, max(0, 1 - math.floor(math.log10(shown)))) if shown else 0
     text = f"{math.ceil(round(shown * 10**decimals, 6)) / 10**decimals:g}"
-    unit = unit_of_change(metric)
+    unit = metric.unit_of_change
     return f"{text} {unit.replace('clashes', 'clash').removesuffix('s') if text == '1' else unit}".rstrip()
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chronosim.metrics import Comparison, Key, bound, worth_noticing
+from chronosim.metrics import Comparison, Key, bound
 from chronosim.report.subject import Subject
 from chronosim.studies import Arm
 
@@ -20,7 +20,7 @@ def standings(subject: Subject, key: Key) -> list[Standing]:
     """The same comparison in every setting that has it, judged against this one."""
     measures = subject.measures
     found = measures.comparisons[key].estimate.value
-    small = max(abs(found) / 2, min(abs(found), worth_noticing(subject.metric(key.metric))))
+    small = max(abs(found) / 2, min(abs(found), subject.metric(key.metric).noticeable))
     judged = []
     for arm in subject.in_settings(measures.arms[key.label]):
         if comparison := measures.comparisons.get(key._replace(label=arm.label)):

@@ -7,13 +7,12 @@ from pathlib import Path
 from chronosim.metrics import Key
 from chronosim.report.escape import write_csv
 from chronosim.report.figures.canvas import drawing
-from chronosim.report.figures.charts import Dot, dots, limits
-from chronosim.report.figures.effects import axis_name, title_of
+from chronosim.report.figures.charts import Dot, dots, drawn, limits
+from chronosim.report.figures.effects import axis_name
 from chronosim.report.findings import UNSURE, Claim, about_changes, about_counts, about_seats, about_strategies
 from chronosim.report.page import Alert, Block, Figure, Findings, Heading, Note, Page, Panel, Section
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import games_section, reading_section
-from chronosim.report.sections.cells import drawn
 from chronosim.report.sections.changes import about_others, changes_section, holding_section
 from chronosim.report.sections.play import play_sections, seats_figure
 from chronosim.report.sections.terrain import about_surcharges, terrain_section
@@ -97,7 +96,7 @@ def _before_and_after(subject: Subject, key: Key) -> Panel:
     rows = [Dot(subject.name(subject.baseline_of(arm)), before, filled=False), Dot(name, after)]
     where = f", {arm.setting.label}" if len(subject.baselines) > 1 else ""
     reach = (0, limits([before, after], 0)[1])
-    return dots(title_of(metric), rows, reach, f"{key.players} players{where}", percent=metric.share, bars=True)
+    return dots(metric.title, rows, reach, f"{key.players} players{where}", percent=metric.share, bars=True)
 
 
 def _write_tables(subject: Subject, folder: Path) -> None:

@@ -6,20 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from chronosim.inputs import InputError
-from chronosim.metrics import Key, Measures, Metric
+from chronosim.metrics import HEADLINE, Key, Measures, Metric
 from chronosim.report.wording import listed, quoted, word
 from chronosim.rules import Rules, Setup, differences, published, with_overrides
 from chronosim.studies import Arm
-
-# The primary metrics that every player count has, in the order of the tables, each with its column's name.
-HEADLINE = {
-    "forest_share": "Tiles on forest",
-    "mountain_share": "Tiles on mountain",
-    "surcharge_cards": "Surcharge cards",
-    "ecus": "Final écus",
-    "margin": "Winning margin",
-    "conflict": "Conflict",
-}
 
 
 @dataclass(frozen=True)
@@ -67,6 +57,10 @@ class Subject:
 
     def metric(self, name: str) -> Metric:
         return self.measures.metrics[name]
+
+    @property
+    def headline(self) -> list[Metric]:
+        return [self.metric(name) for name in HEADLINE]
 
     def baseline_of(self, arm: Arm) -> Arm:
         return self.measures.arms[arm.baseline]

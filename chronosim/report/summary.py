@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
+from chronosim.metrics import HEADLINE
 from chronosim.report.escape import one_line
 from chronosim.report.figures.canvas import label
 from chronosim.report.findings import UNSURE
@@ -11,14 +12,13 @@ from chronosim.report.page import Finding
 from chronosim.report.sections.cells import effect_cell, fair_cell, value_cell
 from chronosim.report.sections.changes import most_moved
 from chronosim.report.sections.tournament import ranked
-from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.subject import Subject
 from chronosim.report.wording import at, columns
 from chronosim.studies import Arm
 
 WIDTH = 100
 MOST_VARIANTS = 12
-COLUMNS = dict(zip(HEADLINE, ("on forest", "on mountain", "surcharge", "écus", "margin", "conflict"), strict=True))
-COLUMNS["win_seat_0"] = "seat 0 wins"
+COLUMNS = (*HEADLINE, "win_seat_0")
 
 
 def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding], folder: Path) -> str:
@@ -29,7 +29,10 @@ def summary(subject: Subject, alerts: Sequence[str], findings: Sequence[Finding]
             rows.append(_row(subject, baseline, subject.focus, effects=False))
             shown = baseline
         rows.append(_row(subject, arm, subject.focus, effects=True))
-    lines = [*map(one_line, alerts), *columns([["", "players", *COLUMNS.values()], *rows])]
+    lines = [
+        *map(one_line, alerts),
+        *columns([["", "players", *(subject.metric(name).short for name in COLUMNS)], *rows]),
+    ]
     if subject.compared:
         hidden = len(subject.compared) - MOST_VARIANTS
         more = f" The report has {hidden:,} more." if hidden > 0 else ""

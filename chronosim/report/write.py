@@ -1,7 +1,5 @@
 """The report of one run, from its folder alone."""
 
-from pathlib import Path
-
 from chronosim.metrics import COLUMNS, Digest, Games, Measures
 from chronosim.report.layout import publish
 from chronosim.report.sections.about import played
@@ -11,9 +9,8 @@ from chronosim.runs import Run
 from chronosim.studies import Study
 
 
-def write_report(run: Run | Path) -> str:
+def write_report(run: Run) -> str:
     """Write report/ in a run's folder, and return a summary for the terminal."""
-    run = run if isinstance(run, Run) else Run(run)
     subject, study = Subject(measure(run)), run._study
     alerts = []
     if not run._finished:

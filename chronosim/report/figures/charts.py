@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from chronosim.metrics import Estimate
+from chronosim.metrics import Estimate, Metric, scale
 from chronosim.report.figures.canvas import (
     BLUE,
     GREEN,
@@ -46,6 +46,11 @@ class Square(NamedTuple):
     shade: float  # from -1 (orange) to 1 (blue)
     marked: bool = False
     framed: bool = False
+
+
+def drawn(metric: Metric, estimate: Estimate | None) -> Estimate | None:
+    """An estimate in the unit of a chart's axis."""
+    return estimate.scaled(scale(metric)) if estimate else None
 
 
 def limits(estimates: Iterable[Estimate | None], *include: float) -> Limits:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from chronosim.metrics import Key, Metric, amount, digits, is_number, scale, worth_noticing
-from chronosim.report.figures.charts import Dot, Line, Square, dots, heat, limits, lines
+from chronosim.metrics import HEADLINE, Key, Metric, amount, digits, is_number, scale
+from chronosim.report.figures.charts import Dot, Line, Square, dots, drawn, heat, limits, lines
 from chronosim.report.page import Block, Figure, Heading, Note, Panel
-from chronosim.report.sections.cells import drawn
-from chronosim.report.subject import HEADLINE, Subject
-from chronosim.report.wording import at, capital, quoted, word
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, quoted, word
 from chronosim.studies import Arm
 
 MOST_DOTS = 18
@@ -51,19 +50,8 @@ def effect_figures(subject: Subject) -> list[Block]:
     return blocks
 
 
-def title_of(metric: Metric) -> str:
-    """A metric's name above a panel or a column."""
-    if metric.name.startswith("win["):
-        return f"Wins of {metric.name[len('win[') : -1]}"
-    if metric.name.startswith("win_seat_"):
-        return f"Wins of seat {metric.name[-1]}"
-    if metric.name == "contested_share":
-        return "Contested domains"
-    return HEADLINE.get(metric.name) or capital(metric.label.removeprefix("the ").removesuffix(" per player"))
-
-
 def _heading(metric: Metric) -> Heading:
-    return Heading("Wins of the first seat" if metric.name == "win_seat_0" else title_of(metric))
+    return Heading("Wins of the first seat" if metric.name == "win_seat_0" else metric.title)
 
 
 def _slug(place: int, metric: Metric) -> str:
@@ -76,7 +64,7 @@ def _heat_maps(subject: Subject, metric: Metric) -> list[Panel]:
     effects = [measures.comparisons[key].estimate for key in subject.keys("effect", grid.arms.values(), [metric.name])]
     noise = max((effect.high - effect.value for effect in effects), default=0.0)
     # Full colour takes a difference well beyond chance, so that noise stays pale.
-    full = max([3 * noise, worth_noticing(metric), *(abs(effect.value) for effect in effects)])
+    full = max([3 * noise, metric.noticeable, *(abs(effect.value) for effect in effects)])
     decimals = 0 if metric.share else min(1, digits(metric, noise)) if full > 1 else 2
 
     def square(arm: Arm, players: int) -> Square:
@@ -131,7 +119,7 @@ def _curves(subject: Subject, metric: Metric) -> list[Panel]:
 
 def _by_count(subject: Subject, arm: Arm, metric: Metric) -> Panel:
     rows = [_dot(subject, at(count), Key("effect", arm.label, count, metric.name)) for count in subject.players]
-    return dots(title_of(metric), rows, limits((row.estimate for row in rows), 0), _unit(metric), 0)
+    return dots(metric.title, rows, limits((row.estimate for row in rows), 0), _unit(metric), 0)
 
 
 def _by_variant(subject: Subject, arms: Sequence[Arm], metric: Metric) -> list[Panel]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from chronosim.metrics import worth_noticing
 from chronosim.report.findings import at_most
 from chronosim.report.page import Block, Code, Folded, Link, Links, Note, Section, Table, Text
 from chronosim.report.replay.page import write_replay
@@ -68,9 +67,7 @@ def played(run: Run) -> Iterator[Block]:
 
 def reading_section(subject: Subject) -> Iterator[Section]:
     measures = subject.measures
-    small = [
-        at_most(metric, worth_noticing(metric)) for metric in map(subject.metric, ("forest_share", "ecus", "conflict"))
-    ]
+    small = [at_most(metric, metric.noticeable) for metric in map(subject.metric, ("forest_share", "ecus", "conflict"))]
     used = {name for values in measures.values.values() for name in values}
     metrics = [metric for metric in measures.metrics.values() if metric.name in used]
     primary, other = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from chronosim.metrics import Comparison, Estimate, Key, Metric, amount, number, places, scale, span
+from chronosim.metrics import Comparison, Estimate, Key, Metric, amount, number, places, span
 from chronosim.report.page import Cell, Table
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital
@@ -53,11 +53,6 @@ def by_count(subject: Subject, caption: str, names: Sequence[str] | Mapping[str,
             title = names[name] if isinstance(names, Mapping) else capital(metric.label.removeprefix("the "))
             rows.append([title, *(value_cell(metric, value) for value in values)])
     return Table(caption, ["", *map(at, subject.players)], rows)
-
-
-def drawn(metric: Metric, estimate: Estimate | None) -> Estimate | None:
-    """An estimate in the unit of a chart's axis."""
-    return estimate.scaled(scale(metric)) if estimate else None
 
 
 def _tint(comparison: Comparison | None) -> float:

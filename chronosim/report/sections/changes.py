@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import PARTS, Key, change_text, size, worth_noticing
-from chronosim.report.figures.effects import axis_name, effect_figures, title_of
+from chronosim.metrics import CLASHES, HEADLINE, PARTS, Key, change_text, size
+from chronosim.report.figures.effects import axis_name, effect_figures
 from chronosim.report.findings import NONE, REAL, UNSURE, Claim, at_most, reach, topics
 from chronosim.report.holding import HOLDS, REVERSED, standings
 from chronosim.report.page import Block, Cell, Finding, Findings, Folded, Heading, Note, Section, Table, Text
 from chronosim.report.sections.cells import CLEAR, effect_cell, value_cell
-from chronosim.report.subject import HEADLINE, Subject
+from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed, quoted, word
 from chronosim.studies import Arm
 
@@ -17,7 +17,6 @@ MOST_ROWS = 24
 MOST_EXPLORATORY = 12
 MOST_NAMED = 3
 EXPLORATORY = "exploratory"
-CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
 POINTS = "A difference between shares is in percentage points."
 
 
@@ -81,7 +80,7 @@ def _verdict(subject: Subject, arm: Arm) -> Finding:
     for finding in _others(subject, [arm], f"{name} moves no primary metric clearly, but others"):
         return finding
     bounds = {topic: reach(subject, keys) for topic, keys in tested.items()}
-    if all(most <= worth_noticing(metric) for metric, most in bounds.values()):
+    if all(most <= metric.noticeable for metric, most in bounds.values()):
         return Finding(f"{name} has no sizeable effect on any primary metric.", "", NONE)
     shown = ("final écus", "any seat's win rate")
     limits = [f"{at_most(*bounds[topic])} for {topic}" for topic in shown if math.isfinite(bounds[topic][1])]
@@ -120,7 +119,7 @@ def _own_effects(subject: Subject) -> Iterator[Block]:
                 metric: measures.comparisons.get(Key(part, subject.main.label, count, metric)) for metric in HEADLINE
             }
             rows.append([name, *(effect_cell(subject.metric(metric), each) for metric, each in found.items())])
-        head = ["Change", *HEADLINE.values()]
+        head = ["Change", *(metric.title for metric in subject.headline)]
         if count == subject.focus:
             yield Table(f"At {at(count)}. {POINTS} {CLEAR}", head, rows)
         else:
@@ -166,7 +165,7 @@ def _table(subject: Subject, arms: Sequence[Arm], players: int, names: list[str]
         else:
             cells = [value_cell(metric, measures.value(arm, players, metric.name)) for metric in metrics]
         rows.append([subject.name(arm, setting=True), *cells])
-    return Table(caption, ["Variant", *map(title_of, metrics)], rows)
+    return Table(caption, ["Variant", *(metric.title for metric in metrics)], rows)
 
 
 def about_others(subject: Subject) -> list[Claim]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from chronosim.metrics import EXPLAINED, MIN_DEALS, value_text
-from chronosim.report.figures.charts import Dot, Line, dots, legend, limits, lines, stacks
+from chronosim.report.figures.charts import Dot, Line, dots, drawn, legend, limits, lines, stacks
 from chronosim.report.findings import about_seats
 from chronosim.report.page import Beside, Block, Cell, Figure, Finding, Findings, Note, Panel, Section, Table, Text
-from chronosim.report.sections.cells import BLANK, CLEAR, by_count, drawn, fair_cell, value_cell
+from chronosim.report.sections.cells import BLANK, CLEAR, by_count, fair_cell, value_cell
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed
 from chronosim.rules import ERAS, KINDS

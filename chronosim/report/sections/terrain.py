@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import ACROSS_COUNTS, amount, change_text, free_cells, places
+from chronosim.metrics import ACROSS_COUNTS, CLASHES, amount, change_text, free_cells, places
 from chronosim.report.figures.boards import LEGEND, boards
-from chronosim.report.figures.charts import Line, legend, limits, lines
-from chronosim.report.figures.effects import title_of
+from chronosim.report.figures.charts import Line, drawn, legend, limits, lines
 from chronosim.report.findings import REAL, Claim, about_counts
 from chronosim.report.page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Panel, Section, Table, Text
-from chronosim.report.sections.cells import CLEAR, by_count, drawn, effect_cell
+from chronosim.report.sections.cells import CLEAR, by_count, effect_cell
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed
 from chronosim.rules import ERAS
@@ -52,7 +51,7 @@ def across_counts(subject: Subject, name: str, arms: Sequence[Arm]) -> Panel:
         Line("", [drawn(metric, subject.measures.value(arm, count, name)) for count in subject.players]) for arm in arms
     ]
     reach = limits((point for line in series for point in line.estimates), 0)
-    return lines(title_of(metric), subject.players, series, (0, reach[1]), "players", percent=metric.share)
+    return lines(metric.title, subject.players, series, (0, reach[1]), "players", percent=metric.share)
 
 
 def _where(subject: Subject) -> Iterator[Block]:
@@ -87,7 +86,7 @@ def _where(subject: Subject) -> Iterator[Block]:
     for arm in others:
         summary = "The same with no surcharges" if free else f"The same in {subject.name(arm)}"
         yield Folded(summary, [figure("where-tiles-go-instead", arm, f"{summary}, on the same scale.")])
-    shares = {f"{land}_share": f"Tiles on {land}" for land in ("forest", "mountain", "river")}
+    shares = {name: subject.metric(name).title for name in ("forest_share", "mountain_share", "river_share")}
     yield by_count(
         subject, f"Of the tiles built or upgraded under {subject.scope}, those that cover such a cell.", shares
     )
@@ -123,7 +122,7 @@ def _crowding(subject: Subject) -> Iterator[Block]:
             "crowding",
             "A level line would mean that the player counts are alike. "
             + " ".join(
-                f"{title_of(metric)}: {metric.definition[0].lower()}{metric.definition[1:]}"
+                f"{metric.title}: {metric.definition[0].lower()}{metric.definition[1:]}"
                 for metric in map(subject.metric, ACROSS_COUNTS)
             ),
             [across_counts(subject, name, arms) for name in ACROSS_COUNTS],
@@ -136,10 +135,7 @@ def _crowding(subject: Subject) -> Iterator[Block]:
         "crowding": "Crowding: covered to free",
         "contested_share": "Contested domains",
         "conflict": "Conflict: clashes per player",
-        **{
-            name: f"\N{EN DASH}\N{NO-BREAK SPACE}{name}"
-            for name in ("joins", "downsizings", "paradoxes", "demolitions")
-        },
+        **{name: f"\N{EN DASH}\N{NO-BREAK SPACE}{name}" for name in CLASHES},
         "taken": "Income that a player takes from rivals",
     }
     table = by_count(subject, "", rows)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chronosim.metrics import STYLE, Key, anchor_of, number, span, value_text
-from chronosim.report.figures.charts import Dot, dots, limits
-from chronosim.report.figures.effects import title_of
+from chronosim.metrics import CLASHES, STYLE, Key, anchor_of, number, span, value_text
+from chronosim.report.figures.charts import Dot, dots, drawn, limits
 from chronosim.report.findings import REAL, Claim, about_strategies
 from chronosim.report.page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Section, Table
-from chronosim.report.sections.cells import BLANK, CLEAR, drawn, fair_cell, value_cell
+from chronosim.report.sections.cells import BLANK, CLEAR, fair_cell, value_cell
 from chronosim.report.sections.play import FAIR_LINE, wins_panels
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed
@@ -18,7 +17,7 @@ MOST_DRAWN = 12
 TRAITS = (
     *("income_might", "income_faith", "income_reason", "taken"),
     *("tiles_might", "tiles_faith", "populates", "renovates"),
-    *("joins", "downsizings", "paradoxes", "demolitions"),
+    *CLASHES,
 )
 
 
@@ -106,7 +105,7 @@ def _traits(subject: Subject, names: list[str], players: int) -> Figure:
         values = (subject.measures.value(subject.main, players, f"{metric.name}[{name}]") for name in names)
         rows = [Dot(name, drawn(metric, value)) for name, value in zip(names, values, strict=True)]
         reach = (0, limits((row.estimate for row in rows), 0)[1])
-        panels.append(dots(title_of(metric), rows, reach, f"{metric.unit or 'times'} a game", bars=True))
+        panels.append(dots(metric.title, rows, reach, f"{metric.unit or 'times'} a game", bars=True))
     return Figure("styles", f"Where each strategy earns, builds and strikes, at {at(players)}.", panels)
 
 

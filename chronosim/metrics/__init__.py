@@ -19,14 +19,13 @@ from chronosim.metrics.numbers import (
     places,
     scale,
     span,
-    unit_of_change,
     value_text,
 )
 from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, STYLE
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, metrics_of, playing
 from chronosim.metrics.targets.file import matches, matching, metric_names, read_targets, refuse_percentage
 from chronosim.metrics.targets.target import Condition, Estimates, Evidence, Verdict, find
-from chronosim.metrics.verdicts import bound, games_needed, size, worth_noticing
+from chronosim.metrics.verdicts import bound, games_needed, size
 from chronosim.stats import Array, DealSums, Estimate, Pairing
 
 __all__ = [
@@ -81,7 +80,5 @@ __all__ = [
     "scale",
     "size",
     "span",
-    "unit_of_change",
     "value_text",
-    "worth_noticing",
 ]

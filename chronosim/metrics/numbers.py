@@ -67,9 +67,5 @@ def value_text(metric: Metric, estimate: Estimate) -> str:
 
 def change_text(metric: Metric, estimate: Estimate) -> str:
     """A difference and its interval: `+3.1 percentage points (+1.2 to +5.0)`."""
-    size = f"{number(metric, estimate.value, places(metric, estimate), signed=True)} {unit_of_change(metric)}"
+    size = f"{number(metric, estimate.value, places(metric, estimate), signed=True)} {metric.unit_of_change}"
     return f"{size.rstrip()} ({span(metric, estimate, signed=True)})"
-
-
-def unit_of_change(metric: Metric) -> str:
-    return metric.unit_of_change

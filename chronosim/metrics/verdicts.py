@@ -5,14 +5,9 @@ from collections.abc import Iterable
 from statistics import NormalDist
 
 from chronosim.metrics.measures import Key, Measures
-from chronosim.metrics.metric import Metric
 from chronosim.stats import ALPHA, Estimate
 
 POWER = 0.8
-
-
-def worth_noticing(metric: Metric) -> float:
-    return metric.noticeable
 
 
 def bound(estimates: Iterable[Estimate]) -> float:
@@ -33,7 +28,7 @@ def games_needed(measures: Measures, key: Key) -> int | None:
         return None
     games = measures.digest.games[key.label, key.players]
     z = normal.inv_cdf(POWER) - normal.inv_cdf(ALPHA / 2 / measures.tested[comparison.primary])
-    needed = games * max(2.0, (z * comparison.estimate.error / worth_noticing(measures.metrics[key.metric])) ** 2)
+    needed = games * max(2.0, (z * comparison.estimate.error / measures.metrics[key.metric].noticeable) ** 2)
     unit: int = 10 ** max(0, int(math.log10(needed)) - 1)
     return math.ceil(needed / unit) * unit
 
@@ -45,4 +40,4 @@ def size(measures: Measures, key: Key) -> float:
     ]
     spread = math.sqrt(sum(side.error**2 * side.deals for side in sides) / 2)
     effect = abs(measures.comparisons[key].estimate.value)
-    return round(effect / max(spread, worth_noticing(measures.metrics[key.metric])), 9)
+    return round(effect / max(spread, measures.metrics[key.metric].noticeable), 9)

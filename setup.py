@@ -1,11 +1,15 @@
 """Compile the core: every module that has a .pxd beside it. It is built whole or not at all."""
 
 import ast
+import multiprocessing
 import os
 import platform
 import re
 import sys
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
@@ -13,8 +17,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 STAGE = Path("build/core")
-# These .pxd files stand in for their .py at compile time, so that constants and bit tricks are inlined.
-HEADERS = {"bits", "words"}
+C_TYPES = {"Long": "long long", "Short": "short", "Char": "signed char", "bool": "bint"}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
@@ -42,11 +45,81 @@ class BuildCore(build_ext):
             self.extensions = []
 
 
-def declared(module: str) -> set[str]:
-    """The C functions and classes in a module's .pxd."""
-    pxd = Path(*module.split(".")).with_suffix(".pxd")
-    text = pxd.read_text(encoding="utf-8") if pxd.exists() else ""
-    return set(re.findall(r"^(?:cp?def|    int) [\w ]*?(\w+)[(:]", text, re.MULTILINE))
+class Module:
+    """A module as Cython gets it. Its numbers and structs move to the .pxd, and imports of C names become cimports."""
+
+    def __init__(self, name: str) -> None:
+        self.path = Path(*name.split("."))
+        source = self.path.with_suffix(".py").read_text(encoding="utf-8")
+        written = self.path.with_suffix(".pxd").read_text(encoding="utf-8")
+        self.is_header = written.startswith("# A header")  # all of it is inlined, so it makes no extension
+        self.lines = source.splitlines()
+        self.numbers: dict[str, Any] = {}
+        self.declarations = ["cimport cython"]
+        tree = ast.parse(source)
+        for inner in ast.walk(tree):
+            if isinstance(inner, ast.If) and ast.unparse(inner.test) == "not w.COMPILED":
+                self._replace(inner, " " * inner.col_offset + "pass")
+        for node in tree.body:
+            if isinstance(node, ast.ImportFrom):
+                self._import(node)
+            elif isinstance(node, ast.Assign):
+                self._numbers(node)
+            elif isinstance(node, ast.ClassDef) and "struct" in map(ast.unparse, node.decorator_list):
+                self._struct(node)
+        self.pxd = "\n".join([*self.declarations, written])
+        self.c_names = set(re.findall(r"^(?:cp?def|    int|    void) [\w ]*?(\w+)[(:]", self.pxd, re.MULTILINE))
+        self.c_names |= self.numbers.keys()
+
+    def _replace(self, node: ast.stmt, text: str = "") -> None:
+        """Line numbers stay as they are."""
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        self.lines[first - 1 : node.end_lineno] = [text, *[""] * ((node.end_lineno or first) - first)]
+
+    def _import(self, node: ast.ImportFrom) -> None:
+        kept = []
+        for alias in node.names:
+            if (whole := compiled(f"{node.module}.{alias.name}")) and whole.is_header:
+                self.declarations.append(f"cimport {node.module}.{ast.unparse(alias)}")
+                self.numbers[alias.asname or alias.name] = SimpleNamespace(**whole.numbers)
+            elif (home := compiled(str(node.module))) and alias.name in home.c_names:
+                self.declarations.append(f"from {node.module} cimport {alias.name}")
+                self.numbers[alias.name] = home.numbers.get(alias.name)
+            else:
+                kept.append(ast.unparse(alias))
+        self._replace(node, f"from {node.module} import {', '.join(kept)}" if kept else "")
+
+    def _numbers(self, node: ast.Assign) -> None:
+        assigned: dict[str, Any] = {}
+        try:
+            exec(ast.unparse(node), dict(self.numbers), assigned)
+        except (NameError, TypeError):
+            return  # it needs more than numbers
+        if all(type(value) is int and abs(value) < 2**31 for value in assigned.values()):
+            self.numbers |= assigned
+            self.declarations += [f"cdef enum: {name} = {value}" for name, value in assigned.items()]
+            self._replace(node)
+
+    def _struct(self, node: ast.ClassDef) -> None:
+        self.declarations.append(f"cdef struct {node.name}:")
+        for field in (each for each in node.body if isinstance(each, ast.AnnAssign)):
+            kind, name = ast.unparse(field.annotation), ast.unparse(field.target)
+            if kind.startswith("list[") and isinstance(field.value, ast.Call):
+                kind, name = kind[5:-1], f"{name}[{eval(ast.unparse(field.value.args[0]), dict(self.numbers))}]"
+            self.declarations.append(f"    {C_TYPES.get(kind, kind)} {name}")
+        self._replace(node)
+
+    def stage(self) -> Path:
+        for package in list(self.path.parents)[:-1]:
+            write_if_changed(STAGE / package / "__init__.py", "")
+        write_if_changed(STAGE / self.path.with_suffix(".pxd"), self.pxd)
+        write_if_changed(STAGE / self.path.with_suffix(".py"), "\n".join([*self.lines, ""]))
+        return STAGE / self.path.with_suffix(".py")
+
+
+@cache
+def compiled(name: str) -> Module | None:
+    return Module(name) if Path(*name.split(".")).with_suffix(".pxd").exists() else None
 
 
 def write_if_changed(path: Path, text: str) -> None:
@@ -55,47 +128,27 @@ def write_if_changed(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8")
 
 
-def stage(pxd: Path) -> Path:
-    """Copy a module for Cython, turning its imports of C names into cimports. Line numbers stay as they are."""
-    source = pxd.with_suffix(".py").read_text(encoding="utf-8")
-    lines, cimports = source.splitlines(), ["cimport cython"]
-    for node in ast.parse(source).body:
-        if not isinstance(node, ast.ImportFrom) or not node.module:
-            continue
-        kept = []
-        for alias in node.names:
-            if alias.name in HEADERS:
-                cimports.append(f"cimport {node.module}.{ast.unparse(alias)}")
-            elif alias.name in declared(node.module):
-                cimports.append(f"from {node.module} cimport {alias.name}")
-            else:
-                kept.append(ast.unparse(alias))
-        for line in range(node.lineno - 1, node.end_lineno or node.lineno):
-            lines[line] = ""
-        if kept:
-            lines[node.lineno - 1] = f"from {node.module} import {', '.join(kept)}"
-    for package in list(pxd.parents)[:-1]:
-        write_if_changed(STAGE / package / "__init__.py", "")
-    write_if_changed(STAGE / pxd, "\n".join([*cimports, pxd.read_text(encoding="utf-8")]))
-    write_if_changed(STAGE / pxd.with_suffix(".py"), "\n".join([*lines, ""]))
-    return STAGE / pxd.with_suffix(".py")
-
-
 def core() -> list[Extension]:
     flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize"]
     if sys.platform == "linux" and platform.machine() == "x86_64":
         flags.append("-mpopcnt")  # NumPy and polars need it too
-    staged = {pxd: stage(pxd) for pxd in sorted(Path("chronosim").rglob("*.pxd"))}
-    return [
-        Extension(".".join(pxd.with_suffix("").parts), [source.as_posix()], extra_compile_args=flags)
-        for pxd, source in staged.items()
-        if pxd.stem not in HEADERS
-    ]
+    extensions = []
+    for name in (".".join(pxd.with_suffix("").parts) for pxd in sorted(Path("chronosim").rglob("*.pxd"))):
+        module = compiled(name)
+        assert module
+        source = module.stage()
+        if not module.is_header:
+            extensions.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
+    return extensions
 
 
+# Cython's pool can start only by forking, since a build runs this file by other means than importing it.
+processes = os.cpu_count() or 0 if multiprocessing.get_start_method() == "fork" else 0
 setup(
     packages=[*find_packages(include=["chronosim*"]), "chronosim.configs"],
     package_dir={"chronosim.configs": "configs"},
-    ext_modules=cythonize(core(), include_path=[str(STAGE)], compiler_directives=DIRECTIVES, quiet=True),
+    ext_modules=cythonize(
+        core(), nthreads=processes, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, quiet=True
+    ),
     cmdclass={"build_ext": BuildCore},
 )

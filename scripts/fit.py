@@ -18,8 +18,7 @@ import click
 from tqdm import tqdm
 
 from chronosim import Rules, load_rules
-from chronosim.bots.mind import SEARCH_NODES
-from chronosim.bots.players import BUILT_IN, Planner, Thinker
+from chronosim.bots.players import BUILT_IN, Greedy, Planner, Thinker
 from chronosim.bots.weights import Weights, fitted_values
 from chronosim.engine.log import Log
 from chronosim.rules.maps.map import BUILT_IN_MAPS
@@ -31,6 +30,7 @@ COUNTS = (2, 4, 3, 2, 4, 2, 4, 3, 2, 4, 5)
 # Reason seldom pays under the published rules, so its weights are learnt mostly where ruins score.
 READINGS = (False, False, False, True)
 BATCH = 32
+SEARCH_NODES = 2500
 CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
 SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
 # Set by judgement: a margin in écus, after one search, can't show what they are for.
@@ -76,8 +76,8 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
     players = COUNTS[sample % len(COUNTS)]
 
     def player(side: int) -> Thinker:
-        made = PLAYERS[name]()
-        made._weights, made._nodes = Weights(sides[side]), min(made._nodes, SEARCH_NODES)
+        made = Greedy() if name == "greedy" else PLAYERS[name](SEARCH_NODES)  # type: ignore[call-arg]
+        made._weights = Weights(**sides[side])
         return made
 
     lead = 0.0

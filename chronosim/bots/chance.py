@@ -6,5 +6,6 @@ from chronosim.strategies.view import View
 
 
 def any_action(view: View) -> Action:
-    actions = legal_in(view._game._state, view._game._sites)
+    view._require_move()
+    actions = legal_in(view._game._state, view._game._moves)
     return action_of(actions._code_at(below(view._draw(), actions._length)))

@@ -1,7 +1,15 @@
-"""The strategies that come with chronosim."""
+"""The strategies that come with chronosim, each put together from a search, an evaluator and its pruning."""
 
+from collections import deque
+from typing import ClassVar
+
+from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.chance import any_action
-from chronosim.bots.mind import Mind
+from chronosim.bots.evaluators.evaluator import Evaluator
+from chronosim.bots.evaluators.heuristic import Heuristic
+from chronosim.bots.search.beam import Beam
+from chronosim.bots.search.one_move import OneMove
+from chronosim.bots.search.search import Search
 from chronosim.bots.weights import fitted
 from chronosim.engine import Action
 from chronosim.inputs import InputError
@@ -9,7 +17,6 @@ from chronosim.strategies import Strategy, View
 
 NODES = 5_000
 _MOST_NODES = 10**9
-_idle_minds: list[Mind] = []
 
 
 class Random(Strategy):
@@ -22,33 +29,44 @@ class Random(Strategy):
 
 
 class Thinker(Strategy):
-    """A strategy that borrows a Mind for as long as it lives."""
+    """Borrows a search for as long as it lives, since making one takes longer than a game."""
 
-    _mind: Mind | None = None
-    _view: View | None = None
-    _nodes = 0
+    _idle: ClassVar[deque[tuple[object, Search]]] = deque(maxlen=16)
+    _search: Search | None = None
 
     def __init__(self) -> None:
         self._weights = fitted(self.name)
 
-    def choose(self, view: View) -> Action:
-        if view is not self._view or self._mind is None:
-            self._mind, self._view = self._mind_for(view), view
-        return self._mind.decide(view)
+    def _evaluator(self) -> Evaluator:
+        return Heuristic(self._weights)
 
-    def _mind_for(self, view: View) -> Mind:
-        try:
-            mind = self._mind or _idle_minds.pop()
-        except IndexError:
-            mind = None
-        if mind is None or not mind.suits(view):
-            mind = Mind(view)
-        mind.take_on(self._weights, self._nodes)
-        return mind
+    def _pruning(self) -> tuple[Pruning, Pruning]:
+        """Of its own moves, and of its rivals'. A player that counts on vacant domains on Reason prepares them."""
+        return Pruning(demolitions=True, reason=not self._weights.vacant, sites=True), Pruning(True, True, True)
+
+    def _new_search(self, view: View) -> Search:
+        return OneMove(view, self._evaluator(), self._weights, *self._pruning())
+
+    def _borrow(self, view: View) -> Search:
+        for _ in range(len(self._idle)):
+            make, search = self._idle.pop()
+            if make == self._make():
+                return search
+            self._idle.appendleft((make, search))
+        return self._new_search(view)
+
+    def _make(self) -> object:
+        """Players of one make can use each other's search."""
+        return type(self), self._weights
+
+    def choose(self, view: View) -> Action:
+        if self._search is None:
+            self._search = self._borrow(view)
+        return self._search.decide(view)
 
     def __del__(self) -> None:
-        if self._mind is not None and _idle_minds is not None and len(_idle_minds) < 8:
-            _idle_minds.append(self._mind)
+        if self._search is not None:
+            self._idle.append((self._make(), self._search))
 
 
 class Greedy(Thinker):
@@ -67,6 +85,14 @@ class Planner(Thinker):
         if not 1 <= nodes <= _MOST_NODES:
             raise InputError(f"nodes must be from 1 to {_MOST_NODES}, not {nodes}")
         self._nodes = nodes
+
+    def _new_search(self, view: View) -> Search:
+        search = Beam(view, self._evaluator(), self._weights, *self._pruning())
+        search.nodes = self._nodes
+        return search
+
+    def _make(self) -> object:
+        return super()._make(), self._nodes
 
 
 class Warlord(Planner):

@@ -1,6 +1,7 @@
 """The game itself, compiled, and the only place that knows what a rule does. It knows no files or processes."""
 
 from chronosim.engine.actions import Action
+from chronosim.engine.columns import COLUMNS, Column
 from chronosim.engine.compiled import COMPILED
 from chronosim.engine.game import Game
 from chronosim.engine.log import Log
@@ -9,10 +10,12 @@ from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 
 __all__ = [
+    "COLUMNS",
     "COMPILED",
     "STOPS",
     "VERBS",
     "Action",
+    "Column",
     "Event",
     "Game",
     "IllegalAction",

@@ -6,24 +6,33 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chronosim.engine import notation as _notation
+from chronosim.engine import notation
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
-    cards_of,
+    Short,
     cell_in,
     count_bits,
     count_cards,
     encode,
-    lowest_bit,
+    kind_in,
+    lays_tile,
+    nth_bit,
     one_card,
+    records,
     side_of,
+    struct,
     zeros,
 )
 from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.moves import Moves
 from chronosim.engine.pawns import can_travel, capacity, pawns_on
+from chronosim.engine.prices import can_exchange
 from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.sites import Sites, one_card_verb
 from chronosim.engine.state import State
+from chronosim.engine.terms import OFFERS, Terms
+
+# Two boards' offers on every ground, and the travels, exchanges and ends.
+MOST_GROUPS = 2 * OFFERS * w.GROUNDS + 4 + 2 * (w.MOST_CARDS + 1)
 
 
 class Action:
@@ -35,33 +44,33 @@ class Action:
     """
 
     def __init__(self, text: str) -> None:
-        self._code = _notation.parse(text)
+        self._code = notation.parse(text)
 
     @property
     def verb(self) -> str:
-        return _notation.parts(self._code).verb
+        return notation.parts(self._code).verb
 
     @property
     def era(self) -> str | None:
         """The board acted on, or the one that a travel goes to."""
-        return _notation.parts(self._code).era
+        return notation.parts(self._code).era
 
     @property
     def kind(self) -> str | None:
         """The tile built or upgraded to."""
-        return _notation.parts(self._code).kind
+        return notation.parts(self._code).kind
 
     @property
     def at(self) -> str | None:
-        return _notation.parts(self._code).at
+        return notation.parts(self._code).at
 
     @property
     def cards(self) -> str:
         """The cards that it names: exchanged, paid as a surcharge, or kept."""
-        return _notation.parts(self._code).cards
+        return notation.parts(self._code).cards
 
     def __str__(self) -> str:
-        return _notation.spell(self._code)
+        return notation.spell(self._code)
 
     def __repr__(self) -> str:
         return f"Action({str(self)!r})"
@@ -82,128 +91,101 @@ def action_of(code: int) -> Action:
     return action
 
 
-class Actions:
-    """The legal actions at one moment, as a read-only sequence. An `Action` is made only when it is asked for.
+@struct
+class Group:
+    """Actions that differ only in their cell and in which cards they pick. One without cells has the one cell 0."""
 
-    They are held in groups. A group is an action without its cell and cards, the rows of cells that it may take, and
-    the ways to pick its cards. A group without cells has the one cell 0.
-    """
+    action: int = 0
+    end: int = 0  # the index after its last action
+    hand: Short = 0
+    picks: Short = 0  # how many cards it takes from that hand
+    ways: Short = 0
+    sites: Short = 0  # where its rows of cells begin, or NONE
+    ground: Short = 0  # where the rows of the only ground that it may take begin in the terms, or NONE
+
+
+class Actions:
+    """The legal actions at one moment, as a read-only sequence. An `Action` is made only when it is asked for."""
 
     def __init__(self) -> None:
         raise TypeError("get the actions from legal_actions()")
 
-    def _fill(self, state: State, sites: Sites) -> None:
+    def _fill(self, state: State, moves: Moves) -> None:
         if not w.COMPILED:
-            self._bases, self._hands, self._picks, self._ways = zeros(180), zeros(180), zeros(180), zeros(180)
-            self._ends, self._masks, self._grounds = zeros(180), zeros(180), zeros(180)
-            self._rows = zeros(46 * w.ROWS)
-        self._law = state.law
-        self._groups = self._length = self._used = 0
-        if state.over:
+            self._groups, self._rows = records(Group), zeros(2 * OFFERS * w.ROWS)
+        self._terms: Terms = state.terms
+        self._end_row = state.law.end_row
+        self._count = self._length = self._used = 0
+        if state.winners:
             return
         if state.asked != w.NONE:
-            sites.to_settle(state)
-            self._add_sites(sites, encode(state.asked, state.tie_era, 0, 0, 0))
+            moves.sites.to_settle(state)
+            self._add(encode(state.asked, state.tie_era, 0, 0, 0), 0, 0, self._keep_sites(moves), w.NONE)
             return
         hand = state.hands[state.seat]
-        if not state.acted and state.ecus[state.seat] >= state.law.exchange_cost:
-            for count in range(1, count_cards(hand) + 1):
-                self._add(encode(w.EXCHANGE, 0, 0, 0, 0), 1, hand, count, w.NONE, w.NONE)
+        for count in range(1, count_cards(hand) + 1 if can_exchange(state) else 0):
+            self._add(encode(w.EXCHANGE, 0, 0, 0, 0), hand, count, w.NONE, w.NONE)
         for era in range(w.ERAS):
             if pawns_on(state, state.seat, era):
-                self._add_board(state, sites, era)
+                self._add_board(state, moves, era)
         for count in range(count_cards(hand) + 1 if state.law.keep_cards else 1):
-            self._add(encode(w.END, 0, 0, 0, 0), 1, hand, count, w.NONE, w.NONE)
+            self._add(encode(w.END, 0, 0, 0, 0), hand, count, w.NONE, w.NONE)
 
-    def _add_board(self, state: State, sites: Sites, era: int) -> None:
-        if can_travel(state):
-            for destination in range(w.ERAS):
-                if destination != era:
-                    self._add(encode(w.TRAVEL, era, destination, 0, 0), 1, 0, 0, w.NONE, w.NONE)
-        law, board, hand, room = state.law, state.board(era), state.hands[state.seat], capacity(state, era)
-        for colour in range(w.COLOURS):
-            most = min(room, cards_of(hand, colour))
-            if not most:
+    def _add_board(self, state: State, moves: Moves, era: int) -> None:
+        for destination in range(w.ERAS):
+            if destination != era and can_travel(state):
+                self._add(encode(w.TRAVEL, era, destination, 0, 0), 0, 0, w.NONE, w.NONE)
+        hand = state.hands[state.seat]
+        moves.begin(era, hand, min(capacity(state, era), count_cards(hand)))
+        while moves.advance(state):
+            offer, sites = moves.offer, self._keep_sites(moves)
+            if not lays_tile(offer.action):
+                self._add(offer.action, 0, 0, sites, w.NONE)
                 continue
-            if sites.for_one_card(state, board, colour):
-                self._add_sites(sites, encode(one_card_verb(era, colour), era, 0, 0, 0))
-            if era == w.REASON:
-                continue
-            for kind in range(3 * colour, 3 * colour + 3):
-                cost = law.value[kind]
-                if cost <= most and sites.to_build(state, board, kind):
-                    base = encode(w.BUILD, era, kind, 0, 0)
-                    self._add_tiles(sites, base, side_of(kind), hand - cost * one_card(colour), room - cost)
-                for old_kind in range(3 * colour, kind):
-                    cost = law.value[kind] - law.value[old_kind]
-                    if cost <= most and sites.to_upgrade(state, board, old_kind, kind):
-                        base = encode(w.UPGRADE, era, kind, 0, 0)
-                        self._add_tiles(sites, base, side_of(kind), hand - cost * one_card(colour), room - cost)
+            spare = hand - offer.cards * one_card(offer.colour)
+            for ground in range(w.GROUNDS):
+                if moves.affords(state, ground):
+                    rows = (side_of(kind_in(offer.action)) * w.GROUNDS + ground) * w.ROWS
+                    self._add(offer.action, spare, state.terms.surcharges[ground], sites, rows)
 
-    def _keep_rows(self, sites: Sites) -> int:
-        mask = self._used
-        for row in range(w.MARGIN, self._law.end_row):
-            self._rows[mask + row] = sites.rows[row]
+    def _keep_sites(self, moves: Moves) -> int:
+        sites = self._used
+        for row in range(w.MARGIN, self._end_row):
+            self._rows[sites + row] = moves.sites.rows[row]
         self._used += w.ROWS
-        return mask
+        return sites
 
-    def _add_sites(self, sites: Sites, base: int) -> None:
-        mask = self._keep_rows(sites)
-        self._add(base, self._count_cells(mask, w.NONE), 0, 0, mask, w.NONE)
+    def _row(self, sites: int, ground: int, row: int) -> int:
+        return self._rows[sites + row] & (-1 if ground == w.NONE else self._terms.grounds[ground + row])
 
-    def _add_tiles(self, sites: Sites, base: int, side: int, spare: int, room: int) -> None:
-        """Add a group for each terrain whose surcharge the spare cards and the pawns can pay."""
-        mask = self._keep_rows(sites)
-        for terrain in range(w.TERRAINS):
-            surcharge = self._law.surcharge[terrain]
-            if surcharge <= min(room, count_cards(spare)):
-                ground = (side * w.TERRAINS + terrain) * w.ROWS
-                self._add(base, self._count_cells(mask, ground), spare, surcharge, mask, ground)
-
-    def _row(self, mask: int, ground: int, row: int) -> int:
-        return self._rows[mask + row] if ground == w.NONE else self._rows[mask + row] & self._law.ground[ground + row]
-
-    def _count_cells(self, mask: int, ground: int) -> int:
-        cells = 0
-        for row in range(w.MARGIN, self._law.end_row):
-            cells += count_bits(self._row(mask, ground, row))
-        return cells
-
-    def _add(self, base: int, cells: int, hand: int, count: int, mask: int, ground: int) -> None:
-        if not cells:
-            return
-        group = self._groups
-        self._groups += 1
-        self._ways[group] = count_picks(hand, count) if count else 1
-        self._length += cells * self._ways[group]
-        self._ends[group] = self._length
-        self._bases[group] = base
-        self._hands[group] = hand
-        self._picks[group] = count
-        self._masks[group] = mask
-        self._grounds[group] = ground
+    def _add(self, action: int, hand: int, picks: int, sites: int, ground: int) -> None:
+        cells = 1 if sites == w.NONE else 0
+        for row in range(w.MARGIN, 0 if sites == w.NONE else self._end_row):
+            cells += count_bits(self._row(sites, ground, row))
+        if cells:
+            ways = count_picks(hand, picks) if picks else 1
+            self._length += cells * ways
+            self._groups[self._count] = Group(action, self._length, hand, picks, ways, sites, ground)
+            self._count += 1
 
     def _code_at(self, index: int) -> int:
-        group = 0
-        while index >= self._ends[group]:
-            group += 1
-        if group:
-            index -= self._ends[group - 1]
-        code = self._bases[group]
-        if self._picks[group]:
-            code += pick(self._hands[group], self._picks[group], index % self._ways[group])
-            index //= self._ways[group]
-        if self._masks[group] == w.NONE:
+        number = 0
+        while index >= self._groups[number].end:
+            number += 1
+        if number:
+            index -= self._groups[number - 1].end
+        group = self._groups[number]
+        code = group.action
+        if group.picks:
+            code += pick(group.hand, group.picks, index % group.ways)
+            index //= group.ways
+        if group.sites == w.NONE:
             return code
         row = w.MARGIN
-        bits = self._row(self._masks[group], self._grounds[group], row)
-        while index >= count_bits(bits):
-            index -= count_bits(bits)
+        while index >= count_bits(self._row(group.sites, group.ground, row)):
+            index -= count_bits(self._row(group.sites, group.ground, row))
             row += 1
-            bits = self._row(self._masks[group], self._grounds[group], row)
-        for _skipped in range(index):
-            bits &= bits - 1
-        return code + encode(0, 0, 0, row * w.ROWS + lowest_bit(bits), 0)
+        return code + encode(0, 0, 0, row * w.ROWS + nth_bit(self._row(group.sites, group.ground, row), index), 0)
 
     def _find(self, wanted: object) -> int:
         """The index of an action or its text, or NONE."""
@@ -211,9 +193,9 @@ class Actions:
             code = code_of(wanted)
         except IllegalAction:
             return w.NONE
-        for group in range(self._groups):
-            if self._bases[group] >> 22 == code >> 22:
-                for index in range(self._ends[group - 1] if group else 0, self._ends[group]):
+        for group in range(self._count):
+            if self._groups[group].action >> 22 == code >> 22:
+                for index in range(self._groups[group - 1].end if group else 0, self._groups[group].end):
                     found = self._code_at(index)
                     if found == code:
                         return index
@@ -255,9 +237,9 @@ class Actions:
         return int(action in self)
 
 
-def legal_in(state: State, sites: Sites) -> Actions:
+def legal_in(state: State, moves: Moves) -> Actions:
     actions = Actions.__new__(Actions)
-    actions._fill(state, sites)
+    actions._fill(state, moves)
     return actions
 
 
@@ -265,7 +247,7 @@ def code_of(action: object) -> int:
     if isinstance(action, Action):
         known = action
         return known._code
-    return _notation.parse(action)
+    return notation.parse(action)
 
 
 Sequence.register(Actions)

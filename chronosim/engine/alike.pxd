@@ -1,12 +1,12 @@
 @cython.final
 cdef class Alike:
     cdef long long visit
-    cdef long long signs[9216]
-    cdef long long signed_on[9216]
-    cdef long long met_domain[604]
-    cdef long long met_tile[604]
-    cdef int near[288]
-    cdef long long near_on[9]
+    cdef long long signs[SHAPES * w.CELLS]
+    cdef long long signed_on[SHAPES * w.CELLS]
+    cdef long long met_domain[w.SLOTS]
+    cdef long long met_tile[w.SLOTS]
+    cdef int near[SHAPES * w.ROWS]
+    cdef long long near_on[SHAPES]
 
     cdef long long of_move(self, State state, int base, int kind) noexcept
     cdef int look(self, Board board, int side) noexcept

@@ -3,21 +3,24 @@
 from chronosim.engine import words as w
 from chronosim.engine.bits import blend, side_of, span, zeros
 from chronosim.engine.board import Board
+from chronosim.engine.echo import echoes_end
 from chronosim.engine.state import State
+
+SHAPES = w.ERAS * w.LARGE  # a board and a side
 
 
 class Alike:
     """Gives each action on a board a sign: a hash of all that its effect depends on.
 
     Actions with one sign change écus and domains in the same way, even in different positions of the same game. The
-    exception is a tie, where the exact cell decides what a downsizing can split off.
+    exceptions are the surcharge, and a tie, where the exact cell decides what a downsizing can split off.
     """
 
     def __init__(self) -> None:
         if not w.COMPILED:
-            self.signs, self.signed_on = zeros(9 * w.CELLS), zeros(9 * w.CELLS)
-            self.met_domain, self.met_tile = zeros(604), zeros(604)
-            self.near, self.near_on = zeros(9 * w.ROWS), zeros(9)
+            self.signs, self.signed_on = zeros(SHAPES * w.CELLS), zeros(SHAPES * w.CELLS)
+            self.met_domain, self.met_tile = zeros(w.SLOTS), zeros(w.SLOTS)
+            self.near, self.near_on = zeros(SHAPES * w.ROWS), zeros(SHAPES)
         self.visit = 0
 
     def of_move(self, state: State, base: int, kind: int) -> int:
@@ -28,8 +31,8 @@ class Alike:
     def look(self, board: Board, side: int) -> int:
         """Mark in `near` where a tile of this side would touch or overlap anything. Return where the rows begin."""
         shape = 3 * board.era + side - 1
-        if self.near_on[shape] != board.key:
-            self.near_on[shape] = board.key
+        if self.near_on[shape] != board.key ^ board.land.key:
+            self.near_on[shape] = board.key ^ board.land.key
             second, third = min(1, side - 1), side - 1
             for row in range(w.MARGIN, board.law.end_row):
                 level = board.taken[row] | board.taken[row + second] | board.taken[row + third]
@@ -39,10 +42,11 @@ class Alike:
 
     def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
         """The part that depends on where a tile goes, on the boards before `horizon`. It needs a `look` first."""
+        end = min(horizon, echoes_end(era, side))
         sign = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
-        if era == w.FAITH or side > w.SMALL:
+        if end > w.FAITH:
             sign ^= self._on_board(state.faith, cell, side)
-        if side > w.SMALL and horizon == w.ERAS:
+        if end > w.REASON:
             sign ^= self._on_board(state.reason, cell, side)
         return sign
 
@@ -55,8 +59,8 @@ class Alike:
         at = (3 * board.era + side - 1) * w.CELLS + cell
         if not self.near[at >> 5] >> (cell & 31) & 1:
             return 0
-        if self.signed_on[at] != board.key:
-            self.signed_on[at] = board.key
+        if self.signed_on[at] != board.key ^ board.land.key:
+            self.signed_on[at] = board.key ^ board.land.key
             self.signs[at] = self._survey(board, cell, side)
         return self.signs[at]
 
@@ -69,7 +73,7 @@ class Alike:
             under |= board.taken[row]
         if not under & span(cell & 31, side):
             for index in range(12 * side, 16 * side):
-                sign ^= self._meet_domain(board, board.grid[cell + board.law.around[index]])
+                sign ^= self._meet_domain(board, board.grid[cell + board.land.around[index]])
             return sign
         for down in range(side):
             for across in range(side):
@@ -79,7 +83,7 @@ class Alike:
                     place = cell if hides_hamlet(board, slot) else 0
                     sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, place)
         for index in range(12 * side, 16 * side):
-            slot = board.grid[cell + board.law.around[index]]
+            slot = board.grid[cell + board.land.around[index]]
             if slot and self.met_tile[slot] != self.visit:
                 self.met_tile[slot] = self.visit
                 sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, 1)
@@ -96,5 +100,5 @@ def hides_hamlet(board: Board, slot: int) -> bool:
     tile = board.tiles[slot]
     printed = 0
     for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
-        printed |= board.law.printed[row]
+        printed |= board.land.printed[row]
     return not tile.printed and printed & span(tile.cell & 31, side_of(tile.kind)) != 0

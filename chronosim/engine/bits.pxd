@@ -1,19 +1,7 @@
-# The C twins of _bits.py, which explains them.
+# A header: the C twins of bits.py, which explains them.
 from libc.string cimport memcpy
 
 ctypedef unsigned long long u64
-
-cdef struct Tile:
-    long long key, cubes
-    short cell, domain, next, power, turn
-    signed char kind, owner, printed, ruin
-
-cdef struct Domain:
-    long long key, cubes
-    short first, civil, ruins
-    short top[2]
-    short power[2]
-    signed char tied, first_row, last_row
 
 cdef extern from *:
     """
@@ -25,15 +13,18 @@ cdef extern from *:
     #define count_bits(v) __builtin_popcount(v)
     #define lowest_bit(v) __builtin_ctz(v)
     #endif
+    #define copy_records(to, source, count) memcpy(to, source, (count) * sizeof(*(to)))
+    #define store_record(start, cells, record) memcpy((int*)(cells).data + (start), &(record), sizeof(record))
     """
     int count_bits(int bits) noexcept
     int lowest_bit(int bits) noexcept
+    void copy_records(void* to, void* source, int count) noexcept
+    void store_record(Py_ssize_t start, ...) noexcept
 
-cdef inline void copy_tiles(Tile* to, Tile* source, int count) noexcept:
-    memcpy(to, source, count * sizeof(Tile))
-
-cdef inline void copy_domains(Domain* to, Domain* source, int count) noexcept:
-    memcpy(to, source, count * sizeof(Domain))
+cdef inline int nth_bit(int bits, int index) noexcept:
+    for _skipped in range(index):
+        bits &= bits - 1
+    return lowest_bit(bits)
 
 cdef inline void copy_cells(short* to, short* source, int start, int stop) noexcept:
     memcpy(to + start, source + start, (stop - start) * sizeof(short))
@@ -91,3 +82,6 @@ cdef inline int cell_in(int action) noexcept:
 
 cdef inline int cards_in(int action) noexcept:
     return action & 4095
+
+cdef inline bint lays_tile(int action) noexcept:
+    return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE

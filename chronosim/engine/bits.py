@@ -1,47 +1,32 @@
-"""Packed integers, hashing and plain records. Compiled modules inline the twins in `_bits.pxd` instead.
+"""Packed integers, hashing and plain records. Compiled modules inline the twins in `bits.pxd` instead.
 
 Compiled, `tile = board.tiles[slot]` is a copy; interpreted, it is a reference. So only read through such a name,
 and not after the board has changed.
 """
 
 from collections import defaultdict
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field
+from typing import Any, TypeVar, dataclass_transform
 
+from chronosim.engine import words as w
+
+Long = int  # a struct's field of 64 bits
+Short = int  # of 16
+Char = int  # of 8
+Record = TypeVar("Record")
 _64 = (1 << 64) - 1
 
 
-@dataclass(slots=True)
-class Tile:
-    """A building on a board."""
-
-    key: int = 0  # a hash of everything that a position says of it
-    cubes: int = 0  # on Reason, packed by seat
-    cell: int = 0
-    domain: int = 0  # 0 while the slot is free
-    next: int = 0  # the next slot in its domain, or the next free one
-    power: int = 0  # rule 7.1
-    turn: int = 0  # when it was put on the board
-    kind: int = 0
-    owner: int = 0
-    printed: int = 0
-    ruin: int = 0
+@dataclass_transform()
+def struct(cls: type[Record]) -> type[Record]:
+    """A record that becomes a C struct when compiled. Cython fills one from an object by its keys."""
+    cls.__getitem__ = object.__getattribute__  # type: ignore[index]
+    return dataclass(cls)
 
 
-@dataclass(slots=True)
-class Domain:
-    """What the buildings of a domain add up to."""
-
-    key: int = 0
-    cubes: int = 0  # on its civil buildings, packed by seat
-    first: int = 0  # a slot; 0 while the record is free
-    civil: int = 0
-    ruins: int = 0  # the value of its ruins
-    top: list[int] = field(default_factory=lambda: [0, 0])  # by colour, the slot of the highest building
-    power: list[int] = field(default_factory=lambda: [0, 0])  # by colour, the sum of values
-    tied: int = 0  # a bit for each colour whose highest value is shared
-    first_row: int = 0
-    last_row: int = 0
+def array(count: int) -> Any:
+    """A struct's field that is a C array."""
+    return field(default_factory=lambda: zeros(count))
 
 
 def zeros(count: int) -> list[int]:
@@ -49,23 +34,23 @@ def zeros(count: int) -> list[int]:
     return [0] * count
 
 
-def blank_tiles() -> dict[int, Tile]:
-    return defaultdict(Tile)
+def records(kind: type[Record]) -> dict[int, Record]:
+    """Stand in for a C array of structs."""
+    return defaultdict(kind)
 
 
-def blank_domains() -> dict[int, Domain]:
-    return defaultdict(Domain)
+def copied(record: Record) -> Record:
+    return type(record)(*[value[:] if type(value) is list else value for value in vars(record).values()])
 
 
-def copy_tiles(to: dict[int, Tile], source: dict[int, Tile], count: int) -> None:
-    for slot in range(count):
-        to[slot] = copy(source[slot])
-
-
-def copy_domains(to: dict[int, Domain], source: dict[int, Domain], count: int) -> None:
+def copy_records(to: dict[int, Record], source: dict[int, Record], count: int) -> None:
     for index in range(count):
-        domain = source[index]
-        to[index] = replace(domain, top=domain.top[:], power=domain.power[:])
+        to[index] = copied(source[index])
+
+
+def store_record(start: int, cells: Any, record: Any) -> None:
+    """Write a struct of ints into an array of them."""
+    cells[start : start + len(vars(record))] = astuple(record)
 
 
 def copy_cells(to: list[int], source: list[int], start: int, stop: int) -> None:
@@ -78,6 +63,13 @@ def count_bits(bits: int) -> int:
 
 def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
+
+
+def nth_bit(bits: int, index: int) -> int:
+    """Where the set bit of this number is, counting from 0 at the lowest."""
+    for _skipped in range(index):
+        bits &= bits - 1
+    return lowest_bit(bits)
 
 
 def span(start: int, length: int) -> int:
@@ -155,3 +147,7 @@ def cell_in(action: int) -> int:
 
 def cards_in(action: int) -> int:
     return action & 4095
+
+
+def lays_tile(action: int) -> bool:
+    return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE

@@ -1,16 +1,15 @@
-from chronosim.engine.bits cimport Domain, Tile
-
 @cython.final
 @cython.no_gc
 cdef class Board:
     cdef Law law
+    cdef Land land
     cdef int era, slots, free_slot, domain_count
     cdef bint changed
     cdef long long key
-    cdef int taken[32]
-    cdef short grid[1024]
-    cdef Tile tiles[604]  # 60 tiles of 9 kinds, and 60 printed hamlets
-    cdef Domain domains[604]
+    cdef int taken[w.ROWS]
+    cdef short grid[w.CELLS]
+    cdef Tile tiles[w.SLOTS]
+    cdef Domain domains[w.SLOTS]
 
     cdef void copy_from(self, Board other) noexcept
     cdef int at(self, int cell) noexcept

@@ -4,19 +4,56 @@ from __future__ import annotations
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
-    blank_domains,
-    blank_tiles,
+    Char,
+    Long,
+    Short,
+    array,
     blend,
     colour_of,
     copy_cells,
-    copy_domains,
-    copy_tiles,
+    copy_records,
     lowest_bit,
+    records,
     side_of,
     span,
+    struct,
     zeros,
 )
+from chronosim.engine.land import Land
 from chronosim.engine.law import Law
+
+
+@struct
+class Tile:
+    """A building on a board."""
+
+    key: Long = 0  # a hash of everything that a position says of it
+    cubes: Long = 0  # on Reason, packed by seat
+    cell: Short = 0
+    domain: Short = 0  # 0 while the slot is free
+    next: Short = 0  # the next slot in its domain, or the next free one
+    power: Short = 0  # rule 7.1
+    turn: Short = 0  # when it was put on the board
+    kind: Char = 0
+    owner: Char = 0
+    printed: Char = 0
+    ruin: Char = 0
+
+
+@struct
+class Domain:
+    """What the buildings of a domain add up to."""
+
+    key: Long = 0
+    cubes: Long = 0  # on its civil buildings, packed by seat
+    first: Short = 0  # a slot; 0 while the record is free
+    civil: Short = 0
+    ruins: Short = 0  # the value of its ruins
+    top: list[Short] = array(w.CIVIL)  # by colour, the slot of the highest building
+    power: list[Short] = array(w.CIVIL)  # by colour, the sum of values
+    tied: Char = 0  # a bit for each colour whose highest value is shared
+    first_row: Char = 0
+    last_row: Char = 0
 
 
 class Board:
@@ -25,8 +62,9 @@ class Board:
     def __init__(self, law: Law, era: int) -> None:
         if not w.COMPILED:
             self.taken, self.grid = zeros(w.ROWS), zeros(w.CELLS)
-            self.tiles, self.domains = blank_tiles(), blank_domains()
+            self.tiles, self.domains = records(Tile), records(Domain)
         self.law = law
+        self.land: Land = self.law.land
         self.era = era
         self.key = 0  # a hash of its buildings
         self.slots = 1
@@ -37,8 +75,8 @@ class Board:
     def copy_from(self, other: Board) -> None:
         self.taken[:] = other.taken
         copy_cells(self.grid, other.grid, w.MARGIN * w.ROWS, self.law.end_row * w.ROWS)
-        copy_tiles(self.tiles, other.tiles, other.slots)
-        copy_domains(self.domains, other.domains, other.domain_count)
+        copy_records(self.tiles, other.tiles, other.slots)
+        copy_records(self.domains, other.domains, other.domain_count)
         self.key = other.key
         self.slots = other.slots
         self.free_slot = other.free_slot
@@ -95,7 +133,7 @@ class Board:
     def uncover(self, first_row: int, end_row: int) -> None:
         """Bring back the printed hamlets of these rows that nothing covers (rule 1.4)."""
         for row in range(first_row, end_row):
-            bare = self.law.printed[row] & ~self.taken[row]
+            bare = self.land.printed[row] & ~self.taken[row]
             while bare:
                 self.put(w.HAMLET, row * w.ROWS + lowest_bit(bare), w.NONE, w.NONE)
                 bare &= bare - 1
@@ -130,7 +168,7 @@ class Board:
         """Do two or more buildings touch this square?"""
         seen = 0
         for index in range(12 * side, 16 * side):
-            slot = self.grid[cell + self.law.around[index]]
+            slot = self.grid[cell + self.land.around[index]]
             if slot and slot != seen:
                 if seen:
                     return True
@@ -141,7 +179,7 @@ class Board:
         """Merge the domains around a building into `home`, or into the first of them. Return that domain."""
         cell, side = self.tiles[slot].cell, side_of(self.tiles[slot].kind)
         for index in range(12 * side, 16 * side):
-            other = self.tiles[self.grid[cell + self.law.around[index]]].domain
+            other = self.tiles[self.grid[cell + self.land.around[index]]].domain
             if other and other != home:
                 if home:
                     self._move(other, home, 0)

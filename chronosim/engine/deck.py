@@ -16,7 +16,10 @@ def draw(state: State, seat: int, count: int, occasion: int) -> None:
             for colour in range(w.COLOURS):
                 state.pile[colour] = state.discards[colour]
                 state.discards[colour] = 0
-        card = below(blend(key, index), state.pile[0] + state.pile[1] + state.pile[2])
+        left = state.pile[0] + state.pile[1] + state.pile[2]
+        if not left:
+            return
+        card = below(blend(key, index), left)
         colour = w.MILITARY
         while card >= state.pile[colour]:
             card -= state.pile[colour]
@@ -67,3 +70,21 @@ def pick(hand: int, count: int, index: int) -> int:
                 return military + religious * one_card(w.RELIGIOUS) + (rest - religious) * one_card(w.CIVIL)
             index -= 1
     return 0
+
+
+def hold(state: State, seat: int, cards: int) -> None:
+    """Give a seat just these cards, which the deck must have: from the draw pile, other hands, or last the discards."""
+    for colour in range(w.COLOURS):
+        state.pile[colour] += cards_of(state.hands[seat], colour) - cards_of(cards, colour)
+    state.hands[seat] = cards
+    robbed = []
+    for colour in range(w.COLOURS):
+        for other in range(state.law.players):
+            while state.pile[colour] < 0 and other != seat and cards_of(state.hands[other], colour):
+                state.hands[other] -= one_card(colour)
+                state.pile[colour] += 1
+                robbed.append(other)
+        state.discards[colour] += min(0, state.pile[colour])
+        state.pile[colour] = max(0, state.pile[colour])
+    for other in robbed:
+        draw(state, other, 1, -1 - other)

@@ -8,9 +8,14 @@ from chronosim.engine.settling import note_powers, twin_of
 from chronosim.engine.state import State
 
 
+def echoes_end(era: int, side: int) -> int:
+    """The first board that a tile of this side, laid in this era, can't reach (rule 6.1)."""
+    return era + 1 if side == w.SMALL else w.ERAS
+
+
 def echo(state: State, era: int, kind: int, cell: int, old_kind: int, old_cell: int) -> None:
-    """Carry a medium or large tile onto each later board, until one refuses it. An upgrade names what it replaced."""
-    for later in range(era + 1, state.horizon):
+    """Carry a tile onto each later board, until one refuses it. An upgrade names what it replaced."""
+    for later in range(era + 1, min(state.horizon, echoes_end(era, side_of(kind)))):
         board = state.board(later)
         twin = 0 if old_kind == w.NONE else twin_of(board, old_kind, old_cell, state.seat)
         home = home_of(board, cell, side_of(kind), twin)

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from copy import deepcopy
+from typing import Any
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, code_of, legal_in
-from chronosim.engine.income import board_income
+from chronosim.engine.bits import cards_in, verb_in
+from chronosim.engine.deck import deal_anew, hold
+from chronosim.engine.history import Start, Step, pack_step, step_known_to, unpack_step
+from chronosim.engine.income import board_income, boards_paying
 from chronosim.engine.law import law_of
 from chronosim.engine.legality import objection
-from chronosim.engine.notation import LETTERS, spell, spell_cards
+from chronosim.engine.log import Log
+from chronosim.engine.moves import Moves
+from chronosim.engine.notation import LETTERS, parse_cards, spell, spell_cards
+from chronosim.engine.order import pass_turn
+from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.position import count_players, read_position
+from chronosim.engine.prices import offer_for, price_of
+from chronosim.engine.readouts import Counts, Hands
 from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.sites import Sites
-from chronosim.engine.snapshot import giving_way, load, position_of
+from chronosim.engine.snapshot import giving_way, load, pack, position_of, unpack
 from chronosim.engine.state import State
-from chronosim.engine.turn import deal, lay_out, perform
+from chronosim.engine.turn import deal, end_turn, lay_out, perform
 from chronosim.inputs import InputError
-from chronosim.rules import ERAS, KINDS
-
-if TYPE_CHECKING:
-    from chronosim.rules import Rules
+from chronosim.rules import COLOURS, ERAS, KINDS, Rules
 
 
 class Game:
@@ -36,31 +42,44 @@ class Game:
     """
 
     def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
-        self._open(rules, players, seed)
-        deal(self._state)
+        self._open(rules, Start(players, seed, None))
 
-    def _open(self, rules: Rules, players: int, seed: int) -> None:
-        if not hasattr(type(rules), "at"):
+    def _open(self, rules: Rules, start: Start) -> None:
+        if not isinstance(rules, Rules):
             raise InputError(f"a game takes the Rules that load_rules returns, not {rules!r:.60}")
+        players, seed, position = start
         try:
-            players, key = operator.index(players), key_of(seed)
+            start = Start(operator.index(players), operator.index(seed), deepcopy(position))  # type: ignore[arg-type]
         except TypeError:
             raise InputError(f"players and seed must be whole numbers, not {players!r} and {seed!r}") from None
+        self._equip(rules, start, [])
+        lay_out(self._state, key_of(start.seed or 0))
+        if position is None:
+            deal(self._state)
+        else:
+            load(self._state, read_position(position, self._state.law.setup))
+
+    def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
         self._rules = rules
-        self._sites = Sites()
-        self._state = State(law_of(rules.at(players)))
-        lay_out(self._state, key)
+        self._start = start
+        self._history = history
+        self._moves = Moves()
+        self._state = State(law_of(rules.at(start.players)))
+        self._log: Log | None = None
 
     @staticmethod
     def from_position(rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Game:
         """Start at the beginning of a position's turn, with every card outside the hands in the draw pile."""
-        game = Game.__new__(Game)
-        game._load(rules, position, seed)
+        game = _blank()
+        game._open(rules, Start(count_players(position), seed, position))
         return game
 
-    def _load(self, rules: Rules, position: Mapping[str, Any], seed: int) -> None:
-        self._open(rules, count_players(position), seed)
-        load(self._state, read_position(position, self._state.law.setup))
+    @staticmethod
+    def from_record(text: str) -> Game:
+        """Play back a record, as `record()` writes it or as a person types it."""
+        from chronosim.engine.record import read_record
+
+        return read_record(text)
 
     @property
     def rules(self) -> Rules:
@@ -86,20 +105,25 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return self._state.over
+        return self._state.winners != 0
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that share the win. There are none until the game is over."""
+        return [seat for seat in range(self._state.law.players) if self._state.winners >> seat & 1]
 
     @property
     def ecus(self) -> list[int]:
-        return [self._state.ecus[seat] for seat in range(self._state.law.players)]
+        return Counts([self._state.ecus[seat] for seat in range(self._state.law.players)])
 
     @property
     def hands(self) -> list[str]:
-        return [spell_cards(self._state.hands[seat]) for seat in range(self._state.law.players)]
+        return Hands([spell_cards(self._state.hands[seat]) for seat in range(self._state.law.players)])
 
     @property
     def cubes(self) -> list[int]:
         """Each seat's free cubes."""
-        return [self._state.cubes[seat] for seat in range(self._state.law.players)]
+        return Counts([self._state.cubes[seat] for seat in range(self._state.law.players)])
 
     @property
     def stock(self) -> dict[str, int]:
@@ -116,12 +140,27 @@ class Game:
 
     def legal_actions(self) -> Sequence[Action]:
         """The actor's legal actions, in a fixed order. The sequence stays as it is when the game goes on."""
-        actions: Any = legal_in(self._state, self._sites)
+        actions: Any = legal_in(self._state, self._moves)
         return actions  # type: ignore[no-any-return]
 
     def apply(self, action: Action | str) -> None:
         """Take an action. An illegal one raises `IllegalAction` and changes nothing."""
-        perform(self._state, self._checked(action))
+        self._take(self._checked(action))
+
+    def _take(self, action: int) -> None:
+        state, log = self._state, self._log
+        self._history.append(pack_step(state, action))
+        if log is not None:
+            log.begin_action(state, action)
+        if verb_in(action) != w.END:
+            perform(state, action)
+        else:
+            end_turn(state, cards_in(action))
+            if log is not None:
+                log.end_turn(state)
+            pass_turn(state)
+        if log is not None:
+            log.end_action(state)
 
     def _checked(self, action: object) -> int:
         code = code_of(action)
@@ -140,14 +179,81 @@ class Game:
     def position(self) -> dict[str, Any]:
         return position_of(self._state)
 
+    def record(self) -> str:
+        """The game so far as text, which `from_record` plays back."""
+        from chronosim.engine.record import write_record
+
+        return write_record(self)
+
+    def _steps(self) -> list[Step]:
+        return [unpack_step(step) for step in self._history]
+
+    def _price(self, action: Action | str) -> tuple[str, int, int]:
+        """The cards of its colour, the surcharge cards and the écus that an action takes, legal or not."""
+        code = code_of(action)
+        if w.BUILD <= verb_in(code) <= w.RENOVATE:
+            offer = offer_for(self._state, code)
+            if offer == w.NONE or not 0 < self._state.terms.offers[offer].cards <= w.MOST_CARDS:
+                self._checked(action)  # says what is wrong
+        price = price_of(self._state, code)
+        return spell_cards(price.cards), price.surcharge_cards, price.ecus
+
+    def _boards_paying(self) -> int:
+        """A bit for each board that the player on turn would collect from by ending it."""
+        state = self._state
+        return boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
+
+    def _hold(self, seat: int, cards: str) -> None:
+        """Make a seat hold these cards, as a record says that it did."""
+        if not 0 <= seat < self.players or len(cards) > w.MOST_CARDS:
+            raise InputError(f"seat {seat} cannot hold {cards}: a hand has at most {w.MOST_CARDS} cards")
+        self._require_cards(cards)
+        hold(self._state, seat, parse_cards(cards))
+
+    @property
+    def _deck_key(self) -> int:
+        """With the hands and the discards, it decides every later draw."""
+        return self._state.deck_key
+
+    def _redeal(self, hands: Sequence[str], discards: str, key: int) -> None:
+        """Set every card as a record says. The draw pile is the rest of the deck."""
+        state, out = self._state, "".join(hands) + discards
+        if len(hands) != self.players or max(map(len, hands)) > w.MOST_CARDS:
+            raise InputError(f"it takes {self.players} hands of at most {w.MOST_CARDS} cards")
+        self._require_cards(out)
+        for colour in range(w.COLOURS):
+            state.pile[colour] = state.law.deck[colour] - out.count(LETTERS[colour])
+            state.discards[colour] = discards.count(LETTERS[colour])
+        for seat in range(state.law.players):
+            state.hands[seat] = parse_cards(hands[seat])
+        state.deck_key = key
+
+    def _require_cards(self, cards: str) -> None:
+        for colour in range(w.COLOURS):
+            if cards.count(LETTERS[colour]) > self._state.law.deck[colour]:
+                raise InputError(f"the deck has too few {COLOURS[colour]} cards for {cards} (rule 1.6)")
+
+    def _sample(self, knower: int, key: int) -> Game:
+        """A copy in which all that one seat can't see is dealt anew, and gone from the history."""
+        game = self.copy()
+        deal_anew(game._state, knower, key)
+        game._start = self._start.known_to(knower)
+        game._history = [step_known_to(step, knower) for step in self._history]
+        return game
+
     def copy(self) -> Game:
         """An independent game that will draw the same cards."""
-        game = Game.__new__(Game)
-        game._rules = self._rules
-        game._sites = Sites()
-        game._state = State(self._state.law)
+        game = _blank()
+        game._equip(self._rules, self._start, self._history[:])
         game._state.copy_from(self._state)
         return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank, (), (self._rules, self._start, self._history, pack(self._state))
+
+    def __setstate__(self, kept: tuple[Any, ...]) -> None:
+        self._equip(kept[0], kept[1], kept[2])
+        unpack(self._state, kept[3])
 
     def __copy__(self) -> Game:
         return self.copy()
@@ -158,6 +264,10 @@ class Game:
     def __repr__(self) -> str:
         moment = "over" if self.over else f"round {self.round}, seat {self.seat}"
         return f"<Game of {self.players}, {moment}, écus {self.ecus}>"
+
+
+def _blank() -> Game:
+    return Game.__new__(Game)
 
 
 def key_of(seed: int) -> int:

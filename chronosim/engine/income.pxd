@@ -1,5 +1,8 @@
 cdef int takings(Board board, int home) noexcept
 cdef int collectors(Board board, int home) noexcept
 cdef int board_income(Board board, int seat) noexcept
-@cython.locals(present=bint)
-cdef int collected(State state, int seat, int era) noexcept
+cdef int boards_paying(Law law, int pawns) noexcept
+cdef void collect(State state) noexcept
+cdef int incomes_from(Law law, int round_) noexcept
+cdef void count_incomes(State state, int* incomes) noexcept
+cdef int best_income(Law law, int* incomes, int seat) noexcept

@@ -1,8 +1,10 @@
 """Income (rule 8)."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cubes_of
+from chronosim.engine.bits import cubes_of, lowest_bit
 from chronosim.engine.board import Board
+from chronosim.engine.law import Law
+from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
 
@@ -41,7 +43,46 @@ def board_income(board: Board, seat: int) -> int:
     return total
 
 
-def collected(state: State, seat: int, era: int) -> int:
-    """What the seat would collect from this board if its turn ended now."""
-    present = state.pawns[2 * seat] == era or state.pawns[2 * seat + 1] == era
-    return board_income(state.board(era), seat) if present and state.law.pays[state.round] else 0
+def boards_paying(law: Law, pawns: int) -> int:
+    """A bit for each board that a player collects from with this pair of pawns."""
+    return 1 << pawns // 3 | 1 << pawns % 3
+
+
+def collect(state: State) -> None:
+    """The player on turn collects, if it is an income round."""
+    boards = boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
+    for era in range(w.ERAS):
+        if boards >> era & 1:
+            state.pay(state.seat, board_income(state.board(era), state.seat), w.INCOME + era)
+
+
+def incomes_from(law: Law, round_: int) -> int:
+    """How many income rounds there are from this one on."""
+    count = 0
+    for later in range(round_, law.rounds + 1):
+        count += law.pays[later]
+    return count
+
+
+def count_incomes(state: State, incomes: list[int]) -> None:
+    """Fill in, at 3 * seat + era, what every board would pay now to every seat."""
+    for index in range(w.SEATS * w.ERAS):
+        incomes[index] = 0
+    for era in range(w.ERAS):
+        board = state.board(era)
+        for home in range(1, board.domain_count):
+            seats = collectors(board, home)
+            while seats:
+                incomes[lowest_bit(seats) * w.ERAS + era] += takings(board, home)
+                seats &= seats - 1
+
+
+def best_income(law: Law, incomes: list[int], seat: int) -> int:
+    """The most that a seat could collect of those incomes, with its pawns on the right boards."""
+    best = 0
+    for pawns in range(w.PAIRS):
+        boards, total = boards_paying(law, pawns), 0
+        for era in range(w.ERAS):
+            total += incomes[seat * w.ERAS + era] * (boards >> era & 1)
+        best = max(best, total)
+    return best

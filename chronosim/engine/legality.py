@@ -17,14 +17,16 @@ from chronosim.engine.bits import (
 from chronosim.engine.deck import holds
 from chronosim.engine.pawns import capacity, pawns_on
 from chronosim.engine.placement import home_of, is_clear, upgraded, would_tie
+from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.settling import may_give_way, smaller_kind
 from chronosim.engine.state import State
+from chronosim.engine.terms import one_card_offer
 
 
 def objection(state: State, action: int) -> str | None:
     """None if the action is legal. It is safe on any action that the notation can spell."""
     verb = verb_in(action)
-    if state.over:
+    if state.winners:
         return "the game is over (rule 2.2)"
     if state.asked != w.NONE or verb == w.CHOOSE or verb == w.SHRINK:
         return against_settling(state, verb, era_in(action), cell_in(action))
@@ -66,7 +68,7 @@ def against_exchange(state: State, cards: int) -> str | None:
         return "an exchange must be the first action of the turn (rule 3.1)"
     if not cards or not holds(state.hands[state.seat], cards):
         return "an exchange discards one or more cards from the hand (rule 3.1)"
-    if state.ecus[state.seat] < state.law.exchange_cost:
+    if state.ecus[state.seat] < state.terms.exchange_cost:
         return "the player has too few écus for an exchange (rules 3.1 and 3.2)"
     return None
 
@@ -76,25 +78,24 @@ def against_travel(state: State, origin: int, destination: int) -> str | None:
         return "a pawn travels to another board (rule 4.1)"
     if not pawns_on(state, state.seat, origin):
         return "the player has no pawn on that board (rule 4.1)"
-    if state.travels >= state.law.most_travels:
-        return f"a turn allows {state.law.most_travels} travels (rule 4.1)"
-    if state.ecus[state.seat] < state.law.travel_cost:
+    if state.travels >= state.terms.most_travels:
+        return f"a turn allows {state.terms.most_travels} travels (rule 4.1)"
+    if state.ecus[state.seat] < state.terms.travel_cost:
         return "the player has too few écus to travel (rules 4.1 and 3.2)"
     return None
 
 
 def against_tile(state: State, action: int) -> str | None:
-    law, era, kind, cell = state.law, era_in(action), kind_in(action), cell_in(action)
+    era, kind, cell = era_in(action), kind_in(action), cell_in(action)
     board, side = state.board(era), side_of(kind)
     rule = "4.2" if verb_in(action) == w.BUILD else "4.3"
     if era == w.REASON:
         return f"nothing is built or upgraded on Reason (rule {rule})"
-    if not law.is_inside(cell, side):
+    if not board.land.terrain(cell, side):
         return f"the tile does not lie on the map (rules 1.2 and {rule})"
     if not state.stock[kind]:
         return f"the stock has no such tile (rule {rule})"
     old = 0
-    value = law.value[kind]
     if verb_in(action) == w.UPGRADE:
         old = upgraded(board, cell, side)
         if not old:
@@ -106,12 +107,11 @@ def against_tile(state: State, action: int) -> str | None:
             return "that building is another player's (rule 4.3)"
         if tile.turn == state.turn:
             return "a tile put on a board during this turn cannot be upgraded (rule 4.3)"
-        value -= law.value[tile.kind]
     elif not is_clear(board, cell, side, 0):
         return "the cells are not all empty (rule 4.2)"
     elif kind < w.HAMLET and not state.cubes[state.seat]:
         return "the player has no free cube (rule 4.2)"
-    if kind <= w.HAMLET and law.on_river(cell, side):
+    if board.land.terrain(cell, side) & state.terms.barred[kind]:
         return "only a town or a city may cover river (rule 5.1)"
     if kind < w.HAMLET:
         home = home_of(board, cell, side, old)
@@ -119,7 +119,7 @@ def against_tile(state: State, action: int) -> str | None:
             return "only a civil building may join domains (rule 5.3)"
         if would_tie(board, kind, cell, old, home):
             return "it would share the highest value of its colour in its domain (rule 5.4)"
-    surcharge = law.surcharge[law.terrain(cell, side)]
+    value, surcharge = state.terms.offers[offer_for(state, action)].cards, price_of(state, action).surcharge_cards
     if count_cards(cards_in(action)) != surcharge:
         return f"the surcharge there is {surcharge}, and it names {count_cards(cards_in(action))} cards (rule 5.1)"
     if cards_of(state.hands[state.seat], colour_of(kind)) < value:
@@ -141,7 +141,7 @@ def against_one_card(state: State, verb: int, era: int, cell: int) -> str | None
             return "nothing is demolished on Reason (rule 4.4)"
         if side_of(tile.kind) != w.SMALL or tile.printed:
             return "only a small building can be demolished, and no printed hamlet (rule 4.4)"
-        if state.ecus[state.seat] < state.law.demolish_cost:
+        if state.ecus[state.seat] < state.terms.offers[one_card_offer(era, colour_of(tile.kind))].ecus:
             return "the player has too few écus to demolish (rules 4.4 and 3.2)"
     elif verb == w.POPULATE and (tile.kind < w.HAMLET or count_cubes(tile.cubes) >= state.law.value[tile.kind]):
         return "only a civil building with fewer cubes than its value can be populated (rule 4.5)"

@@ -1,32 +1,31 @@
 @cython.final
-cdef class Table:
+cdef class Rows:
     cdef object names, array
     cdef int[::1] cells
     cdef Py_ssize_t width, size, kept
 
-    cdef int begin_row(self) except -1
-    cdef inline void add(self, int value) noexcept
+    cdef Py_ssize_t extend(self) except -1
 
 @cython.final
 cdef class Log:
-    cdef Table results, turns, actions
+    cdef Rows results, turns, actions
     cdef readonly int games
-    cdef int step, hand, ecus, bonus, surcharge_cards
-    cdef int incomes[15]
-    cdef int incomes_before[15]
+    cdef int place, played
+    cdef ResultRow result
+    cdef TurnRow round[w.SEATS]
+    cdef ActionRow action
+    cdef int incomes[w.SEATS * w.ERAS]
+    cdef int incomes_before[w.SEATS * w.ERAS]
 
     cdef void begin_game(self, State state) noexcept
     cdef void _begin_turn(self, State state) noexcept
-    @cython.locals(tiling=bint)
-    cdef int record(self, State state, int action) except -1
-    cdef void _add_place(self, State state, int action) noexcept
-    @cython.locals(empty=int)
-    cdef int _add_turn(self, State state, int kept) except -1
-    cdef void _count_incomes(self, State state) noexcept
-    cdef void _fill_due(self, State state) noexcept
-    @cython.locals(winners=int)
-    cdef int _add_results(self, State state) except -1
+    cdef void begin_action(self, State state, int action) noexcept
+    cdef int end_action(self, State state) except -1
+    cdef int end_turn(self, State state) except -1
+    cdef int _end_round(self, State state) except -1
+    cdef int _end_game(self, State state) except -1
 
+cdef int entered(State state, int seat, int cause) noexcept
 cdef int covered(Board board) noexcept
 @cython.locals(count=int)
 cdef int count_domains(Board board, int least_owners) noexcept

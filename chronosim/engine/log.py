@@ -1,4 +1,4 @@
-"""Records games as rows of integers while it plays their actions."""
+"""Records games as rows of integers while they are played. `columns` says what each value means."""
 
 from __future__ import annotations
 
@@ -13,47 +13,39 @@ from chronosim.engine.bits import (
     count_cards,
     era_in,
     kind_in,
+    lays_tile,
     lowest_bit,
+    records,
     side_of,
+    store_record,
     verb_in,
     zeros,
 )
 from chronosim.engine.board import Board
-from chronosim.engine.income import collected, collectors, takings
+from chronosim.engine.columns import COLUMNS, ActionRow, ResultRow, TurnRow
+from chronosim.engine.income import best_income, count_incomes, incomes_from
+from chronosim.engine.order import place_of
 from chronosim.engine.state import State
-from chronosim.engine.turn import perform
-
-COLUMNS = {
-    "results": "game seat ecus winners start_ecus",
-    "turns": "due game round seat hand ecus income income_might income_faith income_reason bonus spent cards_played"
-    " surcharge_cards cards_wasted taken cubes empty_stocks covered_might covered_faith covered_reason domains"
-    " contested",
-    "actions": "game step round seat hand action verb era kind column row forest mountain river cards surcharge_cards"
-    " bonus joins echoes stopped paradoxes downsizings renovated",
-}
 
 
-class Table:
-    """Rows of int32, written one value after another."""
+class Rows:
+    """The rows of one table, as int32."""
 
-    def __init__(self, name: str) -> None:
-        self.names = COLUMNS[name].split()
+    def __init__(self, table: str) -> None:
+        self.names = [column.name for column in COLUMNS[table]]
         self.width = len(self.names)
         self.size = 0
         self.kept = 0  # the size after the last finished game
         self.array = np.empty(256 * self.width, dtype=np.int32)
         self.cells = self.array
 
-    def begin_row(self) -> None:
+    def extend(self) -> int:
+        """Make room for one more row, and say where it starts."""
         if self.size == len(self.cells):
-            grown = np.empty(2 * self.size, dtype=np.int32)
-            grown[: self.size] = self.array
-            self.array = grown
-            self.cells = grown
-
-    def add(self, value: int) -> None:
-        self.cells[self.size] = value
-        self.size += 1
+            self.array = np.concatenate([self.array, self.array])
+            self.cells = self.array
+        self.size += self.width
+        return self.size - self.width
 
     def columns(self) -> dict[str, NDArray[np.int32]]:
         rows = self.array[: self.kept].reshape(-1, self.width)
@@ -64,12 +56,13 @@ class Table:
 
 
 class Log:
-    """The results, turns and actions of finished games."""
+    """The results, turns and actions of finished games. A game tells it of each step, and it reads the ledger."""
 
     def __init__(self) -> None:
         if not w.COMPILED:
             self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
-        self.results, self.turns, self.actions = Table("results"), Table("turns"), Table("actions")
+            self.result, self.round, self.action = ResultRow(), records(TurnRow), ActionRow()
+        self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
         self.games = 0
 
     def columns(self, table: str) -> dict[str, NDArray[np.int32]]:
@@ -79,154 +72,119 @@ class Log:
         """Drop whatever an unfinished game left."""
         self.turns.size = self.turns.kept
         self.actions.size = self.actions.kept
-        self.step = 0
-        self._count_incomes(state)
+        self.action.game = self.games
+        self.action.step = 0
+        count_incomes(state, self.incomes)
         self._begin_turn(state)
 
     def _begin_turn(self, state: State) -> None:
-        self.hand = state.hands[state.seat]
-        self.ecus = state.ecus[state.seat]
-        self.bonus = 0
-        self.surcharge_cards = 0
+        self.place = place = place_of(state.law, state.turn)
+        self.round[place].game = self.games
+        self.round[place].round = state.round
+        self.round[place].seat = state.seat
+        self.round[place].hand = state.hands[state.seat]
+        self.round[place].bonus = self.round[place].spent = self.round[place].surcharge_cards = 0
         self.incomes_before[:] = self.incomes
 
-    def record(self, state: State, action: int) -> None:
-        """Carry out a legal action, and record it."""
-        table, verb, played = self.actions, verb_in(action), state.played
-        table.begin_row()
-        table.add(self.games)
-        table.add(self.step)
-        table.add(state.round)
-        table.add(state.actor)
-        table.add(state.hands[state.actor])
-        table.add(action)
-        table.add(verb)
-        self._add_place(state, action)
-        if verb == w.END:
-            self._add_turn(state, cards_in(action))
+    def begin_action(self, state: State, action: int) -> None:
+        verb, cell = verb_in(action), cell_in(action)
+        self.action.round = state.round
+        self.action.seat = state.actor
+        self.action.hand = state.hands[state.actor]
+        self.action.action = action
+        self.action.verb = verb
+        self.action.era = era_in(action) if cell else kind_in(action) if verb == w.TRAVEL else w.NONE
+        self.action.kind = kind_in(action) if lays_tile(action) else w.NONE
+        if cell and not lays_tile(action):
+            board = state.board(era_in(action))
+            self.action.kind = board.tiles[board.grid[cell]].kind
+        self.action.column = (cell & 31) - w.MARGIN if cell else w.NONE
+        self.action.row = (cell >> 5) - w.MARGIN if cell else w.NONE
+        terrain = state.law.land.terrain(cell, side_of(kind_in(action))) if lays_tile(action) else 0
+        self.action.forest = terrain & w.FOREST != 0
+        self.action.mountain = terrain & w.MOUNTAIN != 0
+        self.action.river = terrain & w.RIVER != 0
+        self.action.surcharge_cards = count_cards(cards_in(action)) if lays_tile(action) else 0
+        self.played = state.played
         for event in range(w.EVENTS):
             state.tally[event] = 0
-        perform(state, action)
-        tiling = verb == w.BUILD or verb == w.UPGRADE
-        surcharge = count_cards(cards_in(action)) if tiling else 0
-        bonus = state.law.bonus[era_in(action) * w.KINDS + kind_in(action)] if tiling else 0
-        table.add(0 if verb == w.END else state.played - played)
-        table.add(surcharge)
-        table.add(bonus)
-        table.add(state.tally[w.JOIN])
-        table.add(state.tally[w.ECHO])
-        table.add(state.stop if state.tally[w.STOPPED] else w.NONE)
-        table.add(state.tally[w.PARADOX])
-        table.add(state.tally[w.DOWNSIZING])
-        table.add(state.tally[w.RENOVATED])
-        self.step += 1
-        self.bonus += bonus
-        self.surcharge_cards += surcharge
-        if state.over:
-            self._add_results(state)
-        elif verb == w.END:
+
+    def end_action(self, state: State) -> None:
+        seat, place = self.round[self.place].seat, self.place
+        self.action.cards = 0 if self.action.verb == w.END else state.played - self.played
+        self.action.bonus = entered(state, seat, w.BONUS)
+        self.action.joins = state.tally[w.JOIN]
+        self.action.echoes = state.tally[w.ECHO]
+        self.action.stopped = state.stop if state.tally[w.STOPPED] else w.NONE
+        self.action.paradoxes = state.tally[w.PARADOX]
+        self.action.downsizings = state.tally[w.DOWNSIZING]
+        self.action.renovated = state.tally[w.RENOVATED]
+        start = self.actions.extend()
+        store_record(start, self.actions.cells, self.action)
+        self.action.step += 1
+        self.round[place].bonus += self.action.bonus
+        self.round[place].surcharge_cards += self.action.surcharge_cards
+        for cause in range(w.BONUS):
+            self.round[place].spent -= entered(state, seat, cause)
+        if state.winners:
+            self._end_game(state)
+        elif self.action.verb == w.END:
             self._begin_turn(state)
 
-    def _add_place(self, state: State, action: int) -> None:
-        """The columns from era to river."""
-        table, verb, cell = self.actions, verb_in(action), cell_in(action)
-        era, kind, terrain, river = era_in(action), kind_in(action), 0, 0
-        if verb == w.BUILD or verb == w.UPGRADE:
-            terrain, river = state.law.terrain(cell, side_of(kind)), state.law.on_river(cell, side_of(kind))
-        elif cell:
-            board = state.board(era)
-            kind = board.tiles[board.grid[cell]].kind
-        else:
-            era = kind if verb == w.TRAVEL else w.NONE
-            kind = w.NONE
-        table.add(era)
-        table.add(kind)
-        table.add((cell & 31) - w.MARGIN if cell else w.NONE)
-        table.add((cell >> 5) - w.MARGIN if cell else w.NONE)
-        table.add(terrain & 1)
-        table.add(terrain >> 1)
-        table.add(river)
-
-    def _add_turn(self, state: State, kept: int) -> None:
-        """A turn's row, just before its `end` is carried out."""
-        table, law, seat = self.turns, state.law, state.seat
-        might, faith = collected(state, seat, w.MIGHT), collected(state, seat, w.FAITH)
-        reason = collected(state, seat, w.REASON)
-        self._count_incomes(state)
-        taken = 0
-        for index in range(law.players * w.ERAS):
+    def end_turn(self, state: State) -> None:
+        """After the income, and before the next turn begins."""
+        turn, seat = self.round[self.place], state.seat
+        turn.ecus = state.ecus[seat]
+        turn.income_might = entered(state, seat, w.INCOME + w.MIGHT)
+        turn.income_faith = entered(state, seat, w.INCOME + w.FAITH)
+        turn.income_reason = entered(state, seat, w.INCOME + w.REASON)
+        turn.income = turn.income_might + turn.income_faith + turn.income_reason
+        turn.cards_played = state.played
+        turn.cards_wasted = count_cards(self.action.hand - cards_in(self.action.action))
+        turn.cubes = state.cubes[seat]
+        turn.taken = turn.empty_stocks = 0
+        count_incomes(state, self.incomes)
+        for index in range(state.law.players * w.ERAS):
             if index // w.ERAS != seat:
-                taken += max(0, self.incomes_before[index] - self.incomes[index])
-        empty = 0
+                turn.taken += max(0, self.incomes_before[index] - self.incomes[index])
         for kind in range(w.KINDS):
-            empty += state.stock[kind] == 0
-        table.begin_row()
-        table.add(0)  # due, filled in when the round ends
-        table.add(self.games)
-        table.add(state.round)
-        table.add(seat)
-        table.add(self.hand)
-        table.add(state.ecus[seat] + might + faith + reason)
-        table.add(might + faith + reason)
-        table.add(might)
-        table.add(faith)
-        table.add(reason)
-        table.add(self.bonus)
-        table.add(self.ecus + self.bonus - state.ecus[seat])
-        table.add(state.played)
-        table.add(self.surcharge_cards)
-        table.add(count_cards(state.hands[seat] - kept))
-        table.add(taken)
-        table.add(state.cubes[seat])
-        table.add(empty)
-        for era in range(w.ERAS):
-            table.add(covered(state.board(era)))
-        table.add(count_domains(state.might, 1) + count_domains(state.faith, 1))
-        table.add(count_domains(state.might, 2) + count_domains(state.faith, 2))
-        if seat == law.players - 1:
-            self._fill_due(state)
+            turn.empty_stocks += state.stock[kind] == 0
+        turn.covered_might = covered(state.might)
+        turn.covered_faith = covered(state.faith)
+        turn.covered_reason = covered(state.reason)
+        turn.domains = count_domains(state.might, 1) + count_domains(state.faith, 1)
+        turn.contested = count_domains(state.might, 2) + count_domains(state.faith, 2)
+        self.round[self.place] = turn
+        if self.place == state.law.players - 1:
+            self._end_round(state)
 
-    def _count_incomes(self, state: State) -> None:
-        for index in range(w.SEATS * w.ERAS):
-            self.incomes[index] = 0
-        for era in range(w.ERAS):
-            board = state.board(era)
-            for home in range(1, board.domain_count):
-                seats = collectors(board, home)
-                while seats:
-                    self.incomes[lowest_bit(seats) * w.ERAS + era] += takings(board, home)
-                    seats &= seats - 1
+    def _end_round(self, state: State) -> None:
+        to_come = incomes_from(state.law, state.round + 1)
+        for place in range(state.law.players):
+            self.round[place].due = best_income(state.law, self.incomes, self.round[place].seat) if to_come else 0
+            start = self.turns.extend()
+            store_record(start, self.turns.cells, self.round[place])
 
-    def _fill_due(self, state: State) -> None:
-        """What each seat's best two boards would pay as the round ends, if an income round is still to come."""
-        table, law = self.turns, state.law
-        to_come = 0
-        for later in range(state.round + 1, law.rounds + 1):
-            to_come |= law.pays[later]
-        for seat in range(law.players):
-            at = seat * w.ERAS
-            might, faith, reason = self.incomes[at], self.incomes[at + 1], self.incomes[at + 2]
-            best_two = might + faith + reason - min(might, faith, reason)
-            table.cells[table.size - (law.players - seat) * table.width] = best_two * to_come
-
-    def _add_results(self, state: State) -> None:
-        table, players = self.results, state.law.players
-        most = winners = 0
-        for seat in range(players):
-            most = max(most, state.ecus[seat])
-        for seat in range(players):
-            winners += state.ecus[seat] == most
-        for seat in range(players):
-            table.begin_row()
-            table.add(self.games)
-            table.add(seat)
-            table.add(state.ecus[seat])
-            table.add(winners if state.ecus[seat] == most else 0)
-            table.add(state.law.setup.start_ecus[seat])
+    def _end_game(self, state: State) -> None:
+        self.result.game = self.games
+        for seat in range(state.law.players):
+            self.result.seat = seat
+            self.result.ecus = state.ecus[seat]
+            self.result.winners = count_bits(state.winners) if state.winners >> seat & 1 else 0
+            self.result.start_ecus = state.law.setup["start_ecus"][seat]
+            start = self.results.extend()
+            store_record(start, self.results.cells, self.result)
         self.games += 1
-        table.kept = table.size
+        self.results.kept = self.results.size
         self.turns.kept = self.turns.size
         self.actions.kept = self.actions.size
+
+
+def entered(state: State, seat: int, cause: int) -> int:
+    """What the ledger has gained under one cause since this was last asked."""
+    ecus = state.ledger[seat * w.CAUSES + cause]
+    state.ledger[seat * w.CAUSES + cause] = 0
+    return ecus
 
 
 def covered(board: Board) -> int:
@@ -234,7 +192,7 @@ def covered(board: Board) -> int:
     cells = 0
     for row in range(w.MARGIN, board.law.end_row):
         cells += count_bits(board.taken[row])
-        hamlets = board.law.printed[row]
+        hamlets = board.land.printed[row]
         while hamlets:
             cells -= board.tiles[board.grid[row * w.ROWS + lowest_bit(hamlets)]].printed
             hamlets &= hamlets - 1

@@ -5,3 +5,9 @@ cdef int mirrored(State state) noexcept
 cdef void play_through_pawns(State state, int era, int count) noexcept
 cdef bint can_travel(State state) noexcept
 cdef void travel(State state, int origin, int destination) noexcept
+cdef int pawn_pair(State state, int seat) noexcept
+cdef int cards_left(State state) noexcept
+cdef int most_cards(Terms terms) noexcept
+cdef int travels_left(State state) noexcept
+cdef int fare(State state, int travels) noexcept
+cdef int travels_between(State state, int pawns, int pair) noexcept

@@ -1,19 +1,34 @@
 """Pawns (rules 3.3 and 4.1). The player never says which pawn acts, so every possible split of the cards is kept."""
 
+from chronosim.engine import words as w
 from chronosim.engine.bits import lowest_bit, span
 from chronosim.engine.state import State
+from chronosim.engine.terms import Terms
 
 
 def pawns_on(state: State, seat: int, era: int) -> int:
     return (state.pawns[2 * seat] == era) + (state.pawns[2 * seat + 1] == era)
 
 
+def pawn_pair(state: State, seat: int) -> int:
+    return 3 * state.pawns[2 * seat] + state.pawns[2 * seat + 1]
+
+
+def most_cards(terms: Terms) -> int:
+    return 2 * terms.cards_per_pawn
+
+
+def cards_left(state: State) -> int:
+    """How many more cards the two pawns can play in this turn."""
+    return most_cards(state.terms) - state.played
+
+
 def capacity(state: State, era: int) -> int:
     """How many more cards the player's pawns can play on this board in one action."""
-    limit = state.law.cards_per_pawn
+    limit = state.terms.cards_per_pawn
     first, second = state.pawns[2 * state.seat] == era, state.pawns[2 * state.seat + 1] == era
     if first and second:
-        return 2 * limit - state.played
+        return cards_left(state)
     if first:
         return limit - lowest_bit(state.splits)
     if second:
@@ -30,7 +45,7 @@ def mirrored(state: State) -> int:
 
 
 def play_through_pawns(state: State, era: int, count: int) -> None:
-    limit = state.law.cards_per_pawn
+    limit = state.terms.cards_per_pawn
     if state.pawns[2 * state.seat] == era:
         if state.pawns[2 * state.seat + 1] == era:
             for _share in range(count):
@@ -42,8 +57,21 @@ def play_through_pawns(state: State, era: int, count: int) -> None:
     state.splits &= span(least, limit - least + 1)
 
 
+def travels_left(state: State) -> int:
+    return state.terms.most_travels - state.travels
+
+
+def fare(state: State, travels: int) -> int:
+    return travels * state.terms.travel_cost
+
+
+def travels_between(state: State, pawns: int, pair: int) -> int:
+    """How many travels bring each of a pair of pawns to its board in another pair."""
+    return (pawns // 3 != pair // 3) + (pawns % 3 != pair % 3)
+
+
 def can_travel(state: State) -> bool:
-    return state.travels < state.law.most_travels and state.ecus[state.seat] >= state.law.travel_cost
+    return travels_left(state) > 0 and state.ecus[state.seat] >= fare(state, 1)
 
 
 def travel(state: State, origin: int, destination: int) -> None:
@@ -51,5 +79,5 @@ def travel(state: State, origin: int, destination: int) -> None:
     if state.pawns[first] == state.pawns[first + 1]:
         state.splits |= mirrored(state)  # either pawn may be the one that leaves
     state.pawns[first + 1 if state.pawns[first + 1] == origin else first] = destination
-    state.ecus[state.seat] -= state.law.travel_cost
+    state.pay(state.seat, -fare(state, 1), w.FOR_TRAVEL)
     state.travels += 1

@@ -9,8 +9,8 @@ cdef bint would_tie(Board board, int kind, int cell, int old, int home) noexcept
 cdef class Remains:
     cdef Board board
     cdef int home, cell, side
-    cdef int standing[32]
-    cdef int reached[32]
+    cdef int standing[w.ROWS]
+    cdef int reached[w.ROWS]
 
     cdef void trace(self, Board board, int home, int cell, int side) noexcept
     cdef void _spread(self) noexcept

@@ -44,11 +44,11 @@ def home_of(board: Board, cell: int, side: int, old: int) -> int:
     """The one domain that the tile would belong to: 0 if it would stand alone, NONE if it would join several."""
     home = board.tiles[old].domain
     for index in range(12 * side, 16 * side):
-        beside = cell + board.law.around[index]
+        beside = cell + board.land.around[index]
         slot = board.grid[beside]
         if not slot or board.tiles[slot].domain == home:
             continue
-        if overlaps(board, slot, cell, side) and not board.law.is_printed(beside):
+        if overlaps(board, slot, cell, side) and not board.land.is_printed(beside):
             continue  # destroyed, and leaving no printed hamlet here
         if home:
             return w.NONE
@@ -85,7 +85,7 @@ class Remains:
             tile = board.tiles[slot]
             if overlaps(board, slot, cell, side):
                 for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
-                    self.standing[row] &= ~span(tile.cell & 31, side_of(tile.kind)) | board.law.printed[row]
+                    self.standing[row] &= ~span(tile.cell & 31, side_of(tile.kind)) | board.land.printed[row]
             slot = tile.next
         for row in range(cell >> 5, (cell >> 5) + side):
             self.reached[row] = span(cell & 31, side)

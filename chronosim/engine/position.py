@@ -53,7 +53,7 @@ def read_position(data: Mapping[str, Any], setup: Setup) -> Position:
     if not _is_list(data["buildings"]):
         raise impossible('"buildings" must be a list', "10")
     position = Position(
-        _number(data["round"], '"round"', 1, setup.rounds, "2.2"),
+        _number(data["round"], '"round"', 1, setup["rounds"], "2.2"),
         _number(data["seat"], '"seat"', 0, setup.players - 1, "2.1"),
         [_number(ecus, '"ecus"', 0, _MOST_ECUS, "3.2") for ecus in data["ecus"]],
         _hands(_by_seat(data["hands"], '"hands"', setup), setup),
@@ -102,9 +102,10 @@ def _hands(hands: list[Any], setup: Setup) -> list[int]:
     for seat, hand in enumerate(hands):
         if not isinstance(hand, str) or set(hand) - set(LETTERS):
             raise impossible(f'the hand of seat {seat} must be text like "MMRC", not {hand!r:.40}', "10")
-        if len(hand) > setup.hand_size:
-            raise impossible(f"seat {seat} holds more than {setup.hand_size} cards", "3.4")
-    for letter, colour, count in zip(LETTERS, COLOURS, setup.deck, strict=True):
+        if len(hand) > setup["hand_size"]:
+            raise impossible(f"seat {seat} holds more than {setup['hand_size']} cards", "3.4")
+    for letter, colour in zip(LETTERS, COLOURS, strict=True):
+        count = setup[f"deck.{colour}"]
         if "".join(hands).count(letter) > count:
             raise impossible(f"the hands hold more than the deck's {count} {colour} cards", "1.6")
     return [parse_cards(hand) for hand in hands]
@@ -135,13 +136,16 @@ def _building(data: object, setup: Setup) -> Building:
         raise impossible(f'{name} needs "ruin": true or false' if ruinable else f"{name} can't be a ruin", "6.1")
 
     counts = _by_seat(fields.get("cubes", [0] * setup.players), f"the cubes on {name}", setup)
-    cubes = tuple(_number(count, f"the cubes on {name}", 0, setup.cubes, "1.5") for count in counts)
+    cubes = tuple(_number(count, f"the cubes on {name}", 0, setup["cubes"], "1.5") for count in counts)
     if era != w.REASON:
         room, rule = 0, "1.5"
     elif ruinable:
-        room, rule = setup.renovation[side_of(kind) - w.MEDIUM] - 1 if ruin else 0, "4.6"
+        room, rule = (
+            setup["renovation.large" if side_of(kind) == w.LARGE else "renovation.medium"] - 1 if ruin else 0,
+            "4.6",
+        )
     else:
-        room, rule = setup.values[kind], "4.5"
+        room, rule = setup[f"buildings.{KINDS[kind]}.value"], "4.5"
     if sum(cubes) > room:
         raise impossible(f'{name} has room for {room} "cubes", not {sum(cubes)}', rule)
     return Building(era, kind, cell, owner, ruin, cubes, printed)
@@ -174,9 +178,9 @@ def _check_material(buildings: list[Building], setup: Setup) -> None:
             raise impossible(f"the {KINDS[kind]} at {spell_cell(cell)} on {ERAS[era].title()} overlaps another", "4.2")
         covered |= cells
     for kind, count in Counter(building.kind for building in buildings if not building.printed).items():
-        if count > setup.stock[kind]:
-            raise impossible(f"it uses {count} {KINDS[kind]} tiles, and the stock has {setup.stock[kind]}", "1.3")
+        if count > (stock := setup[f"buildings.{KINDS[kind]}.stock"]):
+            raise impossible(f"it uses {count} {KINDS[kind]} tiles, and the stock has {stock}", "1.3")
     for seat in range(setup.players):
         count = sum(building.cubes[seat] + (building.owner == seat) for building in buildings)
-        if count > setup.cubes:
-            raise impossible(f"seat {seat} uses {count} cubes, and a player has {setup.cubes}", "1.5")
+        if count > setup["cubes"]:
+            raise impossible(f"seat {seat} uses {count} cubes, and a player has {setup['cubes']}", "1.5")

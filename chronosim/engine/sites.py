@@ -1,4 +1,4 @@
-"""Where on a board an action may be taken, as one bitmask a row. Cards and pawns are not considered here."""
+"""Where on a board an action may be taken, as one bitmask a row. Cards, écus and pawns are not considered here."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import colour_of, count_cubes, side_of, span, zeros
@@ -22,10 +22,7 @@ class Sites:
         second, third = min(1, side - 1), side - 1
         for row in range(w.MARGIN, law.end_row):
             taken = board.taken[row] | board.taken[row + second] | board.taken[row + third]
-            self.rows[row] = law.inside[side * w.ROWS + row] & ~(taken | taken >> second | taken >> third)
-        if kind <= w.HAMLET:
-            for row in range(w.MARGIN, law.end_row):
-                self.rows[row] &= ~law.river[side * w.ROWS + row]
+            self.rows[row] = state.terms.fits[kind * w.ROWS + row] & ~(taken | taken >> second | taken >> third)
         if kind < w.HAMLET:
             self._respect_domains(board, kind)
         return self._any(law.end_row)
@@ -67,11 +64,11 @@ class Sites:
         for slot in range(1, board.slots):
             tile = board.tiles[slot]
             if tile.kind == old_kind and tile.owner == owner and tile.domain and tile.turn != state.turn:
-                self._add_upgrades(board, slot, kind)
+                self._add_upgrades(state, board, slot, kind)
         return self._any(state.law.end_row)
 
-    def _add_upgrades(self, board: Board, old: int, kind: int) -> None:
-        law, side = board.law, side_of(kind)
+    def _add_upgrades(self, state: State, board: Board, old: int, kind: int) -> None:
+        side = side_of(kind)
         old_row, old_column = board.tiles[old].cell >> 5, board.tiles[old].cell & 31
         old_side = side_of(board.tiles[old].kind)
         for row in range(old_row + old_side - side, old_row + 1):
@@ -80,19 +77,19 @@ class Sites:
                 own = span(old_column, old_side) if old_row <= under < old_row + old_side else 0
                 others |= board.taken[under] & ~own
             for column in range(old_column + old_side - side, old_column + 1):
-                if others & span(column, side) or not law.inside[side * w.ROWS + row] >> column & 1:
+                if others & span(column, side) or not state.terms.fits[kind * w.ROWS + row] >> column & 1:
                     continue
                 if kind < w.HAMLET:
                     cell = row * w.ROWS + column
                     home = home_of(board, cell, side, old)
-                    if home == w.NONE or law.on_river(cell, side) or would_tie(board, kind, cell, old, home):
+                    if home == w.NONE or would_tie(board, kind, cell, old, home):
                         continue
                 self.rows[row] |= 1 << column
 
     def for_one_card(self, state: State, board: Board, colour: int) -> bool:
         """What a card of this colour can demolish or, on Reason, populate or renovate."""
         on_reason = board.era == w.REASON
-        if not state.cubes[state.seat] if on_reason else state.ecus[state.seat] < state.law.demolish_cost:
+        if on_reason and not state.cubes[state.seat]:
             return False
         self._clear()
         for slot in range(1, board.slots):
@@ -131,7 +128,3 @@ class Sites:
         for row in range(w.MARGIN, end_row):
             found |= self.rows[row]
         return found != 0
-
-
-def one_card_verb(era: int, colour: int) -> int:
-    return w.DEMOLISH if era != w.REASON else w.POPULATE if colour == w.CIVIL else w.RENOVATE

@@ -1,4 +1,4 @@
-"""Between a state and its position."""
+"""Between a state and plain data: its position, or the whole of it."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, cubes_of
 from chronosim.engine.board import Board
 from chronosim.engine.notation import spell_cards, spell_cell
+from chronosim.engine.order import begin_turn, turn_of
 from chronosim.engine.position import Position, impossible
 from chronosim.engine.settling import is_tied, may_give_way
 from chronosim.engine.state import State
-from chronosim.engine.turn import begin_turn
 from chronosim.rules import ERAS, KINDS
 
 
@@ -30,7 +30,7 @@ def load(state: State, position: Position) -> None:
         board.restate(board.at(building.cell), building.packed_cubes(), building.ruin)
         for seat in range(state.law.players):
             state.cubes[seat] -= building.cubes[seat]
-    begin_turn(state, position.round, position.seat)
+    begin_turn(state, turn_of(state, position.round, position.seat), position.seat)
     for era in range(w.REASON):
         board = state.board(era)
         for slot in range(1, board.slots):
@@ -78,3 +78,50 @@ def giving_way(state: State) -> list[dict[str, Any]]:
         return [describe(board, state.tie_slot)] if state.asked == w.SHRINK else []
     slots = [board.at(cell) for cell in range(w.MARGIN * w.ROWS, state.law.end_row * w.ROWS)]
     return [describe(board, slot) for slot in slots if slot and may_give_way(state, slot)]
+
+
+def pack(state: State) -> dict[str, Any]:
+    """The whole state, in mid-turn too, and the same whether the core is compiled or not."""
+    tiles = []
+    for era in range(w.ERAS):
+        board = state.board(era)
+        for slot in range(1, board.slots):
+            tile = board.tiles[slot]
+            if tile.domain:
+                tiles.append((era, tile.kind, tile.cell, tile.owner, tile.turn, tile.cubes, tile.ruin, tile.power))
+    return {
+        "tiles": tiles,
+        "ecus": state.ecus,
+        "hands": state.hands,
+        "cubes": state.cubes,
+        "pawns": state.pawns,
+        "stock": state.stock,
+        "pile": state.pile,
+        "discards": state.discards,
+        "deck_key": state.deck_key,
+        "winners": state.winners,
+        "turn": (state.turn, state.seat, state.acted, state.travels, state.played, state.splits),
+        "tie": (state.asked, state.actor, state.tie_era, state.board(state.tie_era).tiles[state.tie_slot].cell),
+    }
+
+
+def unpack(state: State, packed: dict[str, Any]) -> None:
+    """Fill a blank state."""
+    for era, kind, cell, owner, turn, cubes, ruin, power in packed["tiles"]:
+        board = state.board(era)
+        slot = board.put(kind, cell, owner, turn)
+        board.restate(slot, cubes, ruin)
+        board.tiles[slot].power = power
+    state.ecus = packed["ecus"]
+    state.hands = packed["hands"]
+    state.cubes = packed["cubes"]
+    state.pawns = packed["pawns"]
+    state.stock = packed["stock"]
+    state.pile = packed["pile"]
+    state.discards = packed["discards"]
+    state.deck_key = packed["deck_key"]
+    state.winners = packed["winners"]
+    begin_turn(state, packed["turn"][0], packed["turn"][1])
+    state.acted, state.travels, state.played, state.splits = packed["turn"][2:]
+    state.asked, state.actor, state.tie_era, cell = packed["tie"]
+    state.tie_slot = state.board(state.tie_era).at(cell)

@@ -2,23 +2,26 @@
 @cython.no_gc
 cdef class State:
     cdef readonly Law law
+    cdef Terms terms
     cdef Board might, faith, reason
     cdef public list story
     cdef long long deck_key
-    cdef int ecus[5]
-    cdef int hands[5]
-    cdef int cubes[5]
-    cdef int pawns[10]
-    cdef int stock[9]
-    cdef int pile[3]
-    cdef int discards[3]
-    cdef int round, seat, actor, turn, travels, played, splits, asked, tie_era, tie_slot, horizon
-    cdef bint over, acted, shaken
+    cdef readonly int ecus[w.SEATS]
+    cdef int hands[w.SEATS]
+    cdef int cubes[w.SEATS]
+    cdef int pawns[2 * w.SEATS]
+    cdef int stock[w.KINDS]
+    cdef int pile[w.COLOURS]
+    cdef int discards[w.COLOURS]
+    cdef int round, seat, actor, turn, travels, played, splits, asked, tie_era, tie_slot, horizon, winners
+    cdef bint acted, shaken
     cdef readonly int stop
-    cdef int tally[9]
+    cdef int tally[w.EVENTS]
+    cdef long long ledger[w.SEATS * w.CAUSES]
 
     cdef Board board(self, int era)
-    cpdef int pile_size(self, int colour)
+    cdef long long boards_key(self) noexcept
+    cdef void pay(self, int seat, int ecus, int cause) noexcept
     cdef void copy_from(self, State other) noexcept
     cdef void restore(self, State other) noexcept
     cdef void note(self, int event, int era, int kind, int cell) noexcept

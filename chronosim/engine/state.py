@@ -6,17 +6,20 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import cubes_of, side_of, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
+from chronosim.engine.terms import Terms
 
 
 class State:
-    """Starts blank: `open_game` or `copy_from` fills it."""
+    """Starts blank: `lay_out` or `copy_from` fills it."""
 
     def __init__(self, law: Law) -> None:
         if not w.COMPILED:
             self.ecus, self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
             self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
-            self.pile, self.discards, self.tally = zeros(w.COLOURS), zeros(w.COLOURS), zeros(w.EVENTS)
+            self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
+            self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES)  # not copied: whoever asks reads them
         self.law = law
+        self.terms: Terms = self.law.terms
         self.might = Board(law, w.MIGHT)
         self.faith = Board(law, w.FAITH)
         self.reason = Board(law, w.REASON)
@@ -25,7 +28,7 @@ class State:
         self.seat = 0
         self.actor = 0
         self.turn = 1  # counts every seat's turns; a tile from before the game has turn 0
-        self.over = False
+        self.winners = 0  # a bit for each seat, once the game is over
         self.acted = False
         self.travels = 0
         self.played = 0
@@ -41,10 +44,15 @@ class State:
     def board(self, era: int) -> Board:
         return self.might if era == w.MIGHT else self.faith if era == w.FAITH else self.reason
 
-    def pile_size(self, colour: int) -> int:
-        return self.pile[colour] if 0 <= colour < w.COLOURS else 0
-
     def copy_from(self, other: State) -> None:
+        """Become a copy of a state of any game."""
+        if self.law is not other.law:
+            self.law = other.law
+            self.might, self.faith, self.reason = (
+                Board(self.law, w.MIGHT),
+                Board(self.law, w.FAITH),
+                Board(self.law, w.REASON),
+            )
         self.might.changed = self.faith.changed = self.reason.changed = True
         self.restore(other)
 
@@ -63,12 +71,14 @@ class State:
         self.stock[:] = other.stock
         self.pile[:] = other.pile
         self.discards[:] = other.discards
+        if self.terms is not other.terms:
+            self.terms = other.terms
         self.deck_key = other.deck_key
         self.round = other.round
         self.seat = other.seat
         self.actor = other.actor
         self.turn = other.turn
-        self.over = other.over
+        self.winners = other.winners
         self.acted = other.acted
         self.travels = other.travels
         self.played = other.played
@@ -77,6 +87,15 @@ class State:
         self.asked = other.asked
         self.tie_era = other.tie_era
         self.tie_slot = other.tie_slot
+
+    def boards_key(self) -> int:
+        """A hash of every building."""
+        return self.might.key ^ self.faith.key ^ self.reason.key
+
+    def pay(self, seat: int, ecus: int, cause: int) -> None:
+        """Every écu comes and goes here, and is entered in the ledger. Negative écus are taken from the seat."""
+        self.ecus[seat] += ecus
+        self.ledger[seat * w.CAUSES + cause] += ecus
 
     def note(self, event: int, era: int, kind: int, cell: int) -> None:
         """Count something that the action set off, and tell it to whoever listens."""

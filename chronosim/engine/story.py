@@ -40,7 +40,8 @@ class Event:
 
 def narrate(game: Game, action: Action | str) -> list[Event]:
     """Apply an action, and say what followed from it."""
-    state, seat, round_ = game._state, game.seat, game.round
+    state, seat = game._state, game.seat
+    paying = game._boards_paying() if str(action).startswith("end") else 0
     story: list[tuple[int, int, int, int]] = []
     state.story = story
     try:
@@ -53,8 +54,8 @@ def narrate(game: Game, action: Action | str) -> list[Event]:
         at = spell_cell(cell)
         text = sentence.format(kind=KINDS[kind], era=ERAS[era].title(), at=at, why=_WHY.get(state.stop))
         events.append(Event(what, ERAS[era], KINDS[kind], at, side_of(kind), text))
-    if str(action).startswith("end") and round_ in game.rules.income_rounds:
-        for board in dict.fromkeys(game.position()["pawns"][seat]):
-            text = f"Seat {seat} collects {game.income(board)[seat]} from {board.title()}."
-            events.append(Event("income", board, None, None, 0, text))
+    for era in range(w.ERAS):
+        if paying >> era & 1:
+            text = f"Seat {seat} collects {game.income(ERAS[era])[seat]} from {ERAS[era].title()}."
+            events.append(Event("income", ERAS[era], None, None, 0, text))
     return events

@@ -1,27 +1,28 @@
-"""Carrying out actions (rules 2 to 4). Nothing here checks legality: `_legality` does that first."""
+"""Carrying out actions (rules 2 to 4). Nothing here checks legality: `legality` does that first."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     blend,
     cards_in,
     cell_in,
-    colour_of,
     count_cards,
     count_cubes,
     era_in,
     kind_in,
-    one_card,
     one_cube,
     side_of,
     verb_in,
 )
 from chronosim.engine.deck import discard, draw
 from chronosim.engine.echo import echo
-from chronosim.engine.income import collected
+from chronosim.engine.income import collect
+from chronosim.engine.order import pass_turn
 from chronosim.engine.pawns import play_through_pawns, travel
 from chronosim.engine.placement import home_of, upgraded
+from chronosim.engine.prices import price_of
 from chronosim.engine.settling import begin_settling, choose, note_powers, shrink
 from chronosim.engine.state import State
+from chronosim.engine.terms import tile_offer
 
 
 def lay_out(state: State, seed: int) -> None:
@@ -33,8 +34,8 @@ def lay_out(state: State, seed: int) -> None:
     for colour in range(w.COLOURS):
         state.pile[colour] = law.deck[colour]
     for seat in range(law.players):
-        state.ecus[seat] = law.setup.start_ecus[seat]
-        state.cubes[seat] = law.setup.cubes
+        state.ecus[seat] = law.setup["start_ecus"][seat]
+        state.cubes[seat] = law.setup["cubes"]
     for era in range(w.ERAS):
         state.board(era).uncover(w.MARGIN, law.end_row)
 
@@ -44,27 +45,15 @@ def deal(state: State) -> None:
         draw(state, seat, state.law.hand_size, -1 - seat)
 
 
-def price(state: State, action: int) -> int:
-    """The cards that an action on a board takes, apart from any surcharge."""
-    verb, cell = verb_in(action), cell_in(action)
-    board = state.board(era_in(action))
-    if verb != w.BUILD and verb != w.UPGRADE:
-        return one_card(colour_of(board.tiles[board.grid[cell]].kind))
-    kind = kind_in(action)
-    value = state.law.value[kind]
-    if verb == w.UPGRADE:
-        value -= state.law.value[board.tiles[upgraded(board, cell, side_of(kind))].kind]
-    return value * one_card(colour_of(kind))
-
-
 def perform(state: State, action: int) -> None:
     verb = verb_in(action)
     if verb == w.END:
         end_turn(state, cards_in(action))
+        pass_turn(state)
         return
     state.acted = True
     if verb == w.EXCHANGE:
-        state.ecus[state.seat] -= state.law.exchange_cost
+        state.pay(state.seat, -state.terms.exchange_cost, w.FOR_EXCHANGE)
         discard(state, cards_in(action))
         draw(state, state.seat, count_cards(cards_in(action)), 2 * state.turn)
     elif verb == w.TRAVEL:
@@ -74,18 +63,18 @@ def perform(state: State, action: int) -> None:
     elif verb == w.SHRINK:
         shrink(state, cell_in(action))
     else:
-        cards = price(state, action) + cards_in(action)
+        cards = price_of(state, action).cards + cards_in(action)
         play_through_pawns(state, era_in(action), count_cards(cards))
         discard(state, cards)
         take_effect(state, action)
 
 
 def take_effect(state: State, action: int) -> None:
-    """Do what a card action does to the boards and to the player's écus."""
+    """All of a card action but the playing of its cards, so that it can also be tried for a hand that isn't known."""
     verb, era, cell = verb_in(action), era_in(action), cell_in(action)
     if verb == w.DEMOLISH:
         board = state.board(era)
-        state.ecus[state.seat] -= state.law.demolish_cost
+        state.pay(state.seat, -price_of(state, action).ecus, w.FOR_DEMOLITION)
         note_powers(state, board)
         state.remove(board, board.grid[cell])
     elif era == w.REASON:
@@ -108,9 +97,8 @@ def construct(state: State, era: int, kind: int, cell: int, upgrading: bool) -> 
         state.enlarge(board, old, kind, cell)
     else:
         state.place(board, kind, cell, state.seat)
-    if side_of(kind) > w.SMALL:
-        state.ecus[state.seat] += state.law.bonus[era * w.KINDS + kind]
-        echo(state, era, kind, cell, old_kind, old_cell)
+    state.pay(state.seat, state.terms.offers[tile_offer(era, kind, old_kind)].bonus, w.BONUS)
+    echo(state, era, kind, cell, old_kind, old_cell)
 
 
 def add_cube(state: State, slot: int) -> None:
@@ -128,25 +116,6 @@ def add_cube(state: State, slot: int) -> None:
 
 def end_turn(state: State, kept: int) -> None:
     """Rule 3.4."""
-    law, seat = state.law, state.seat
-    for era in range(w.ERAS):
-        state.ecus[seat] += collected(state, seat, era)
-    discard(state, state.hands[seat] - kept)
-    draw(state, seat, law.hand_size - count_cards(kept), 2 * state.turn + 1)
-    if seat + 1 < law.players:
-        begin_turn(state, state.round, seat + 1)
-    elif state.round < law.rounds:
-        begin_turn(state, state.round + 1, 0)
-    else:
-        state.over = True
-
-
-def begin_turn(state: State, round_: int, seat: int) -> None:
-    state.round = round_
-    state.seat = seat
-    state.actor = seat
-    state.turn = (round_ - 1) * state.law.players + seat + 1
-    state.acted = False
-    state.travels = 0
-    state.played = 0
-    state.splits = 1
+    collect(state)
+    discard(state, state.hands[state.seat] - kept)
+    draw(state, state.seat, state.law.hand_size - count_cards(kept), 2 * state.turn + 1)

@@ -1,25 +1,34 @@
-"""The game's words as numbers. `_words.pxd` repeats them as C constants, and a test keeps the two alike."""
+"""The game's words as numbers, and the sizes that the limits on the rules allow."""
 
-COMPILED = 0  # 1 inside compiled modules
+COMPILED = False  # true inside compiled modules
 NONE = -1
 
 MIGHT, FAITH, REASON, ERAS = range(4)
 MILITARY, RELIGIOUS, CIVIL, COLOURS = range(4)
 SMALL, MEDIUM, LARGE = range(1, 4)  # a tile's side
+SIDES = LARGE + 1  # for arrays by side
 HAMLET = 6  # a kind is 3 * colour + side - 1
 KINDS = 9
-SEATS = 5
+PAIRS = ERAS * ERAS  # where two pawns stand: 3 times one's board plus the other's
 
-EXCHANGE, TRAVEL, BUILD, UPGRADE, DEMOLISH, POPULATE, RENOVATE, CHOOSE, SHRINK, END = range(10)
+EXCHANGE, TRAVEL, BUILD, UPGRADE, DEMOLISH, POPULATE, RENOVATE, CHOOSE, SHRINK, END, VERBS = range(11)
 NO_TILE, NO_CUBE, DOMINION, HIERARCHY = range(4)  # why an echo stops
 ECHO, STOPPED, PARADOX, ERASED, JOIN, DOWNSIZING, FOLLOWED, REMOVED, RENOVATED, EVENTS = range(10)
+FOR_EXCHANGE, FOR_TRAVEL, FOR_DEMOLITION, BONUS, INCOME = range(5)  # why écus move; income has one for each board
+CAUSES = INCOME + ERAS
 
-# Terrain under a tile, as flags.
-FOREST = 1
-MOUNTAIN = 2
-TERRAINS = 4
+# The terrain under a tile, as flags. Those that can bear a surcharge come first.
+FOREST, MOUNTAIN, RIVER, PLAIN = 1, 2, 4, 8
+GROUNDS = RIVER
 
 # A cell is 32 * row + column, and a row of cells is one integer. The margin keeps every neighbour in range.
 ROWS = 32
 MARGIN = 3
-CELLS = 1024
+CELLS = ROWS * ROWS
+
+SEATS = 5
+ONE_OF_EACH = 0x111  # as packed cards
+MOST_CARDS = 8  # in a hand
+MOST_ROUNDS = 50
+MOST_SITES = 26 * 26
+SLOTS = 1 + 60 * KINDS + 60  # on a board: none, every tile, and the printed hamlets

@@ -1,15 +1,12 @@
 @cython.final
-cdef class Seer:
-    cdef Law law
-    cdef State state, trial
+cdef class Previews:
+    cdef State trial
     cdef Alike alike
-    cdef Sites sites
+    cdef Moves moves
     cdef int[:, ::1] rows
+    cdef int incomes[w.SEATS * w.ERAS]
 
     @cython.locals(actions=Actions, alike=int, played=dict)
-    cdef object look(self)
-    cdef long long _sign(self, int action) noexcept
-    cdef bint _play(self, int action, int row) noexcept
-    cdef void _describe(self, int action, int row, int column) noexcept
-
-cdef bint lays_tile(int action) noexcept
+    cdef object look(self, State state)
+    cdef long long _sign(self, State state, int action) noexcept
+    cdef bint _play(self, State state, int action, int row) noexcept

@@ -9,16 +9,30 @@ from numpy.typing import NDArray
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Actions, legal_in
-from chronosim.engine.alike import Alike
-from chronosim.engine.bits import blend, cards_in, cell_in, count_cards, era_in, kind_in, lowest_bit, side_of, verb_in
-from chronosim.engine.income import collectors, takings
+from chronosim.engine.alike import SHAPES, Alike
+from chronosim.engine.bits import (
+    blend,
+    cards_in,
+    cell_in,
+    count_cards,
+    era_in,
+    kind_in,
+    lays_tile,
+    side_of,
+    verb_in,
+    zeros,
+)
+from chronosim.engine.income import count_incomes
 from chronosim.engine.law import Law
+from chronosim.engine.moves import Moves
 from chronosim.engine.notation import VERBS
-from chronosim.engine.sites import Sites
+from chronosim.engine.prices import price_of
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform
 
 _VERBS = np.array(VERBS)
+VERB, ECUS, CARDS, SURCHARGE, TERRAIN, TIE, PAWNS = range(7)  # the columns of a row
+INCOMES = PAWNS + w.ERAS
 
 
 class LookAhead(NamedTuple):
@@ -36,83 +50,69 @@ class LookAhead(NamedTuple):
     tie: NDArray[np.bool_]  # somebody must then settle a tie, and until then the tied domain pays nobody
 
 
-class Seer:
-    """Plays out one of each set of actions that do the same."""
+class Previews:
+    """Plays out one of each set of actions that do the same, and fills a row of numbers for every action."""
 
     def __init__(self, law: Law) -> None:
-        self.law = law
-        self.state, self.trial = State(law), State(law)
+        if not w.COMPILED:
+            self.incomes = zeros(w.SEATS * w.ERAS)
+        self.trial = State(law)
         self.alike = Alike()
-        self.sites = Sites()
+        self.moves = Moves()
 
-    def look(self) -> LookAhead:
-        """Look ahead from `state`. A row holds 3 pawn counts, écus, cards, tie, incomes, and then 5 of its own."""
-        state = self.state
-        actions: Actions = legal_in(state, self.sites)
-        shared = 6 + 3 * self.law.players
-        table = np.zeros((actions._length, shared + 5), dtype=np.int32)
-        self.rows = table
+    def look(self, state: State) -> LookAhead:
+        actions: Actions = legal_in(state, self.moves)
+        width = INCOMES + w.ERAS * state.law.players
+        rows = np.zeros((actions._length, width), dtype=np.int32)
+        self.rows = rows
         played: dict[int, int] = {}
         self.trial.copy_from(state)
-        for shape in range(9):
-            self.alike.look(state.board(shape // 3), shape % 3 + 1)
+        for shape in range(SHAPES):
+            self.alike.look(state.board(shape // w.LARGE), shape % w.LARGE + 1)
         for row in range(actions._length):
             action = actions._code_at(row)
-            sign = self._sign(action)
+            sign = self._sign(state, action)
             alike = played.get(sign, w.NONE)
-            if alike == w.NONE:
-                if self._play(action, row):
-                    played[sign] = row
-            else:
-                for column in range(shared):
+            if alike != w.NONE:
+                for column in range(width):
                     self.rows[row, column] = self.rows[alike, column]
-            self._describe(action, row, shared)
-        own = table[:, shared:]
-        incomes = table[:, 6:shared].reshape(len(table), self.law.players, w.ERAS)
-        terrain = [own[:, column] != 0 for column in (2, 3, 4)]
-        cards = table[:, 4] + own[:, 1]
+            elif self._play(state, action, row):
+                played[sign] = row
+            if lays_tile(action):
+                self.rows[row, SURCHARGE] = count_cards(cards_in(action))
+                self.rows[row, TERRAIN] = state.law.land.terrain(cell_in(action), side_of(kind_in(action)))
         return LookAhead._make(
-            [_VERBS[own[:, 0]], table[:, 3], cards, own[:, 1], incomes, table[:, :3], *terrain, table[:, 5] != 0]
+            [
+                _VERBS[rows[:, VERB]],
+                rows[:, ECUS],
+                rows[:, CARDS] + rows[:, SURCHARGE],
+                rows[:, SURCHARGE],
+                rows[:, INCOMES:].reshape(len(rows), state.law.players, w.ERAS),
+                rows[:, PAWNS:INCOMES],
+                *[rows[:, TERRAIN] & flag != 0 for flag in (w.FOREST, w.MOUNTAIN, w.RIVER)],
+                rows[:, TIE] != 0,
+            ]
         )
 
-    def _sign(self, action: int) -> int:
+    def _sign(self, state: State, action: int) -> int:
         if not lays_tile(action):
             return blend(action, 0)
-        move = blend(action >> 22, 1)
-        return move ^ self.alike.of_tile(self.state, era_in(action), cell_in(action), side_of(kind_in(action)), w.ERAS)
+        cell, side = cell_in(action), side_of(kind_in(action))
+        return blend(action >> 22, 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
 
-    def _play(self, action: int, row: int) -> bool:
-        """Fill a row's shared columns. Say whether they hold for every action of its sign."""
-        state, trial, seat = self.state, self.trial, self.state.actor
+    def _play(self, state: State, action: int, row: int) -> bool:
+        """Fill a row, and say whether it holds for every action of its sign."""
+        trial, seat = self.trial, state.actor
         trial.restore(state)
         trial.tally[w.DOWNSIZING] = 0
         perform(trial, action)
-        self.rows[row, trial.pawns[2 * seat]] += 1
-        self.rows[row, trial.pawns[2 * seat + 1]] += 1
-        self.rows[row, 3] = trial.ecus[seat] - state.ecus[seat]
-        if verb_in(action) != w.END:
-            self.rows[row, 4] = (
-                trial.played - state.played - (count_cards(cards_in(action)) if lays_tile(action) else 0)
-            )
-        self.rows[row, 5] = trial.asked != w.NONE
-        for era in range(w.ERAS):
-            board = trial.board(era)
-            for home in range(1, board.domain_count):
-                seats = collectors(board, home)
-                while seats:
-                    self.rows[row, 6 + 3 * lowest_bit(seats) + era] += takings(board, home)
-                    seats &= seats - 1
+        self.rows[row, VERB] = verb_in(action)
+        self.rows[row, ECUS] = trial.ecus[seat] - state.ecus[seat]
+        self.rows[row, CARDS] = count_cards(price_of(state, action).cards)
+        self.rows[row, TIE] = trial.asked != w.NONE
+        self.rows[row, PAWNS + trial.pawns[2 * seat]] += 1
+        self.rows[row, PAWNS + trial.pawns[2 * seat + 1]] += 1
+        count_incomes(trial, self.incomes)
+        for index in range(w.ERAS * state.law.players):
+            self.rows[row, INCOMES + index] = self.incomes[index]
         return not trial.tally[w.DOWNSIZING]
-
-    def _describe(self, action: int, row: int, column: int) -> None:
-        self.rows[row, column] = verb_in(action)
-        if lays_tile(action):
-            cell, side = cell_in(action), side_of(kind_in(action))
-            self.rows[row, column + 1] = count_cards(cards_in(action))
-            self.rows[row, column + 2] = self.law.terrain(cell, side) & w.FOREST
-            self.rows[row, column + 3] = self.law.terrain(cell, side) & w.MOUNTAIN
-            self.rows[row, column + 4] = self.law.on_river(cell, side)
-
-
-def lays_tile(action: int) -> bool:
-    return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from chronosim.engine.game import Game
 from chronosim.engine.log import Log
 from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.turn import perform
 from chronosim.strategies.failure import StrategyFailed
 from chronosim.strategies.view import View
 
@@ -25,16 +24,14 @@ def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | Non
     choosers = [strategy.choose for strategy in strategies]
     shown = -1
     if log is not None:
+        game._log = log
         log.begin_game(state)
-    while not state.over:
+    while not state.winners:
         seat = state.actor
         if deciding is not None and seat != shown:
             deciding[0] = shown = seat
-        action = ask(game, seat, choosers[seat], views[seat])
-        if log is None:
-            perform(state, action)
-        else:
-            log.record(state, action)
+        game._take(ask(game, seat, choosers[seat], views[seat]))
+    game._log = None
     return game
 
 

@@ -11,7 +11,7 @@ from chronosim.engine.bits import blend
 from chronosim.engine.deck import deal_anew
 from chronosim.engine.game import Game, key_of
 from chronosim.engine.state import State
-from chronosim.strategies.ahead import LookAhead, Seer
+from chronosim.strategies.ahead import LookAhead, Previews
 
 if TYPE_CHECKING:
     from chronosim.rules import Rules
@@ -29,7 +29,7 @@ class View:
         self._turn = 0
         self._stream = 0
         self._rng: random.Random | None = None
-        self._seer: Seer | None = None
+        self._previews: Previews | None = None
 
     def _catch_up(self) -> None:
         """The seat's random streams restart each turn, so that variants of a deal fall back into step."""
@@ -45,6 +45,7 @@ class View:
         return self._stream
 
     def _sample_into(self, state: State) -> None:
+        self._require_move()
         state.copy_from(self._game._state)
         deal_anew(state, self._seat, self._draw())
 
@@ -84,12 +85,12 @@ class View:
 
     @property
     def ecus(self) -> list[int]:
-        return self._game.ecus
+        return list(self._game.ecus)
 
     @property
     def cubes(self) -> list[int]:
         """Each seat's free cubes."""
-        return self._game.cubes
+        return list(self._game.cubes)
 
     @property
     def stock(self) -> dict[str, int]:
@@ -115,15 +116,19 @@ class View:
     def look_ahead(self) -> LookAhead:
         """What each legal action would do, as NumPy arrays in the order of `legal_actions()`."""
         self._require_decision()
-        if self._seer is None:
-            self._seer = Seer(self._game._state.law)
-        self._seer.state.copy_from(self._game._state)
-        return self._seer.look()
+        if self._previews is None:
+            self._previews = Previews(self._game._state.law)
+        return self._previews.look(self._game._state)
 
     def _require_decision(self) -> None:
         """A view that is kept and used while another seat decides would give that seat's hand away."""
         if self._game._state.actor != self._seat:
             raise RuntimeError(f"seat {self._seat} has nothing to decide now")
+
+    def _require_move(self) -> None:
+        if self._game._state.winners:
+            raise RuntimeError("the game is over, so there is no action to choose")
+        self._require_decision()
 
     def position(self) -> dict[str, Any]:
         """The position, with None for the other hands."""
@@ -133,9 +138,7 @@ class View:
 
     def sample(self) -> Game:
         """A game of one's own in the same state, with the hidden cards dealt anew."""
-        game = self._game.copy()
-        deal_anew(game._state, self._seat, self._draw())
-        return game
+        return self._game._sample(self._seat, self._draw())
 
 
 def view_of(game: Game, seed: int) -> View:

@@ -3,6 +3,8 @@
 from collections import Counter
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from chronosim import Action, Game, load_rules
 from chronosim.bots.players import Greedy, Random
@@ -12,6 +14,7 @@ from chronosim.engine.story import narrate
 from chronosim.rules.setup import ERAS, KINDS
 from chronosim.strategies.failure import StrategyFailed
 from chronosim.strategies.playing import play
+from tests.engine.odd import odd_rules, quick
 
 
 def rows(log, table):
@@ -61,3 +64,14 @@ def test_a_failed_game_leaves_no_rows():
     for each in log, clean:
         play(load_rules(), [Random(), Random()], 2, each)
     assert all(rows(log, table) == rows(clean, table) for table in ("results", "turns", "actions"))
+
+
+@settings(quick, max_examples=30)
+@given(odd_rules(), st.integers(2, 5), st.integers(0, 999))
+def test_what_a_turn_spent_is_the_sum_of_its_prices(rules, players, seed):
+    log, spent = Log(), Counter()
+    play(rules, [Random() for _ in range(players)], seed, log)
+    for row in rows(log, "actions"):
+        action = Action(spell(row["action"]))
+        spent[row["round"], row["seat"]] += getattr(rules.cost, action.verb, 0)
+    assert Counter({(turn["round"], turn["seat"]): turn["spent"] for turn in rows(log, "turns")}) == spent

@@ -1,7 +1,7 @@
 """The same files, compiled and interpreted. Interpreted, every index is checked."""
 
 import os
-import re
+import pickle
 import shutil
 import subprocess
 import sys
@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import chronosim
-from chronosim.engine import words as _words
 
 PACKAGE = Path(chronosim.__file__).parent
 HERE = Path(__file__).parent
@@ -44,7 +43,11 @@ def test_the_cases_pass_interpreted(sources_only):
     assert "370 passed" in python(sources_only, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_cases.py")
 
 
-def test_the_c_constants_equal_the_python_ones():
-    declared = re.findall(r"(\w+) = (-?\d+)", (PACKAGE / "engine" / "words.pxd").read_text(encoding="utf-8"))
-    words = {name: value for name, value in vars(_words).items() if name.isupper()}
-    assert {name: int(value) for name, value in declared} == words | {"COMPILED": 1}
+def test_a_pickle_from_one_core_opens_in_the_other(sources_only):
+    game = chronosim.Game(chronosim.load_rules(), 3, 1)
+    for step in range(40):
+        game.apply(game.legal_actions()[step * 97 % len(game.legal_actions())])
+    (sources_only / "game").write_bytes(pickle.dumps(game))
+    python(sources_only, "-c", "import pickle; pickle.dump(pickle.load(open('game', 'rb')), open('again', 'wb'))")
+    again = pickle.loads((sources_only / "again").read_bytes())
+    assert (again.position(), again.legal_actions()) == (game.position(), game.legal_actions())

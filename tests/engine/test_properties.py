@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, IllegalAction, InputError, load_rules
-from chronosim.rules.setup import ERAS, KINDS
+from chronosim.rules.setup import COLOURS, ERAS, KINDS
 from tests.engine.odd import lively_action, odd_rules, quick
 
 games = given(odd_rules(), st.integers(2, 5), st.integers(0, 999))
@@ -52,12 +52,17 @@ def test_material_is_conserved_and_nothing_overlaps(rules, players, seed):
     for game, _ in moments(rules, players, seed):
         buildings = game.position()["buildings"]
         tiles = Counter(building["kind"] for building in buildings if not is_printed(building, rules))
-        assert tuple(tiles[kind] + game.stock[kind] for kind in KINDS) == setup.stock
+        assert tuple(tiles[kind] + game.stock[kind] for kind in KINDS) == tuple(
+            setup[f"buildings.{kind}.stock"] for kind in KINDS
+        )
         for seat in range(players):
             used = sum((each.get("owner") == seat) + each.get("cubes", [0] * players)[seat] for each in buildings)
-            assert used + game.cubes[seat] == setup.cubes
+            assert used + game.cubes[seat] == rules.cubes
         piles = Counter("".join(game.hands) + game.discards)
-        assert tuple(piles[letter] + game._state.pile_size(n) for n, letter in enumerate("MRC")) == setup.deck
+        pile = game.__reduce__()[2][-1]["pile"]
+        assert [piles[letter] + left for letter, left in zip("MRC", pile, strict=True)] == [
+            setup[f"deck.{colour}"] for colour in COLOURS
+        ]
         cells = [(building["era"], cell) for building in buildings for cell in cells_of(building)]
         assert len(cells) == len(set(cells))
         assert min(*game.ecus, *game.cubes, *game.stock.values()) >= 0

@@ -1,0 +1,32 @@
+from chronosim.engine.sites cimport Sites
+
+@cython.final
+cdef class Candidates:
+    cdef Moves affordable
+    cdef Sites sites
+    cdef Routes routes
+    cdef Alike alike
+    cdef Pruning pruning
+    cdef int count
+    cdef long long dice
+    cdef int minded[w.ROWS]
+    cdef int company[w.ROWS]
+    cdef int lonely[w.ROWS]
+    cdef short buckets[BUCKETS]
+    cdef Move moves[MOST_MOVES]
+
+    cdef void find(self, State state, int hand, int cards, Pruning pruning) noexcept
+    @cython.locals(choosy=bint)
+    cdef void _add_buildings(self, State state, int action) noexcept
+    @cython.locals(horizon=int)
+    cdef void _add_tiles(self, State state, int action) noexcept
+    @cython.locals(horizon=int, cheapest=int, count=int, found=int, same=int)
+    cdef void _add_lonely(self, State state, int action, long long shared) noexcept
+    cdef inline int _lonely_cell(self, int index) noexcept
+    cdef void _mark_minded(self, State state, int side) noexcept
+    cdef void _mark_company(self, State state, int era, int kind) noexcept
+    cdef inline int _move_of(self, long long sign, int first, int surcharge, int horizon) noexcept
+    cdef inline int _open(self, long long sign, int surcharge, int horizon) noexcept
+    cdef inline void _compete(self, int move, int cell, int surcharge) noexcept
+
+cdef bint pays_a_rival(Board board, int home, int seat) noexcept

@@ -1,0 +1,78 @@
+"""The ways to bring pawns to a board. A route has a bit for each pawn that travels there."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import count_bits, encode, era_in, kind_in, zeros
+from chronosim.engine.law import Law
+from chronosim.engine.pawns import can_travel, capacity, pawn_pair, travel
+from chronosim.engine.state import State
+
+ROUTES = 4
+
+
+class Routes:
+    """By ROUTES * era + route, the `room` for cards on that board afterwards, and the pair of `pawns`."""
+
+    def __init__(self, law: Law) -> None:
+        if not w.COMPILED:
+            self.room, self.pawns = zeros(w.ERAS * ROUTES), zeros(w.ERAS * ROUTES)
+        self.spare = State(law)
+
+    def find(self, state: State) -> None:
+        spare = self.spare
+        if spare.law is not state.law:
+            spare.copy_from(state)
+        for era in range(w.ERAS):
+            for route in range(ROUTES):
+                spare.restore(state)  # no board has changed, so none is copied
+                self.room[ROUTES * era + route] = capacity(spare, era) if follow(spare, era, route) else 0
+                self.pawns[ROUTES * era + route] = pawn_pair(spare, state.seat)
+
+    def most(self, era: int) -> int:
+        first = ROUTES * era
+        return max(self.room[first], self.room[first + 1], self.room[first + 2], self.room[first + 3])
+
+    def shortest(self, era: int, cards: int) -> int:
+        """A bit for each of the shortest routes after which this many cards can be played."""
+        routes = 0
+        for route in range(ROUTES):
+            if self.room[ROUTES * era + route] >= cards and (not routes or (count_bits(route) == 1 and routes == 2)):
+                routes |= 1 << route
+        return routes
+
+
+def follow(state: State, era: int, route: int) -> bool:
+    """Travel a route, unless it is pointless or can't be paid for."""
+    first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
+    if route == 1 and first == second:
+        return False  # the same as route 2
+    for pawn in range(2):
+        if route >> pawn & 1:
+            origin = second if pawn else first
+            if origin == era or not can_travel(state):
+                return False
+            travel(state, origin, era)
+    return True
+
+
+def route_end(state: State, era: int, route: int) -> int:
+    """The pair of boards that the pawns stand on after a route."""
+    first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
+    return 3 * (era if route & 1 else first) + (era if route & 2 else second)
+
+
+def next_travel(state: State, pair: int) -> int:
+    """The next travel towards a pair of boards, in either order, or 0 if the pawns are there."""
+    first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
+    one, other = pair // 3, pair % 3
+    if first != one and second != other and (first == other or second == one):
+        one, other = other, one
+    if first != one:
+        return encode(w.TRAVEL, first, one, 0, 0)
+    return encode(w.TRAVEL, second, other, 0, 0) if second != other else 0
+
+
+def rest_pawns(state: State, pair: int) -> None:
+    action = next_travel(state, pair)
+    while action:
+        travel(state, era_in(action), kind_in(action))
+        action = next_travel(state, pair)

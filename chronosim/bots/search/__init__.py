@@ -1,0 +1,1 @@
+"""How far a player looks, and how it turns what it finds into actions."""

@@ -1,0 +1,10 @@
+@cython.final
+cdef class Plan:
+    cdef int count
+    cdef Intention steps[MOST_STEPS]
+
+    cdef void intend(self, State state, int pawns, int action) noexcept
+    cdef bint fits(self, State state) noexcept
+    cdef int next_action(self, State state) noexcept
+
+cdef long long fingerprint(State state) noexcept

@@ -1,0 +1,44 @@
+"""The actions that a search means to take, handed out one at a time with the travels that they need."""
+
+from chronosim.bots.candidates.routes import next_travel
+from chronosim.engine import words as w
+from chronosim.engine.bits import Long, blend, records, struct
+from chronosim.engine.state import State
+
+MOST_STEPS = w.MOST_CARDS + 2
+
+
+@struct
+class Intention:
+    expected: Long = 0  # the fingerprint of the state that it was planned for
+    pawns: int = 0  # where they must stand first
+    action: int = 0
+
+
+class Plan:
+    """It is made backwards, from the last action to the first."""
+
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.steps = records(Intention)
+        self.count = 0
+
+    def intend(self, state: State, pawns: int, action: int) -> None:
+        self.steps[self.count] = Intention(fingerprint(state), pawns, action)
+        self.count += 1
+
+    def fits(self, state: State) -> bool:
+        """A plan is dropped when something, such as a rival's answer, upsets it."""
+        return self.count > 0 and self.steps[self.count - 1].expected == fingerprint(state)
+
+    def next_action(self, state: State) -> int:
+        travel = next_travel(state, self.steps[self.count - 1].pawns)
+        if travel:
+            return travel
+        self.count -= 1
+        return self.steps[self.count].action
+
+
+def fingerprint(state: State) -> int:
+    """Changes with everything but travel."""
+    return blend(state.boards_key(), state.hands[state.seat])

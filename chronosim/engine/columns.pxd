@@ -1,0 +1,1 @@
+# A header: its rows become C structs.

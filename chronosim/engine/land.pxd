@@ -1,0 +1,12 @@
+@cython.final
+cdef class Land:
+    cdef int end_row
+    cdef long long key
+    cdef int printed[w.ROWS]
+    cdef int around[16 * w.LARGE]
+    cdef unsigned char under[w.SIDES * w.CELLS]
+
+    @cython.locals(rows=tuple, under=str, line=str)
+    cdef _survey(self, rows)
+    cdef int terrain(self, int cell, int side) noexcept
+    cdef int is_printed(self, int cell) noexcept

@@ -1,0 +1,47 @@
+"""The map (rule 1.2), with what lies under and around every tile worked out once."""
+
+from functools import lru_cache
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import zeros
+
+_TERRAIN = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
+
+
+class Land:
+    def __init__(self, rows: tuple[str, ...]) -> None:
+        if not w.COMPILED:
+            self.printed, self.around, self.under = zeros(w.ROWS), zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS)
+        self.end_row = w.MARGIN + len(rows)
+        self.key = hash(rows)
+        self._survey(rows)
+        # around[12 * side + i], for i below 4 * side: the offsets of the cells that share an edge with a tile
+        for side in range(w.SMALL, w.SIDES):
+            for step in range(side):
+                at = 12 * side + 4 * step
+                self.around[at] = step - w.ROWS
+                self.around[at + 1] = step + side * w.ROWS
+                self.around[at + 2] = step * w.ROWS - 1
+                self.around[at + 3] = step * w.ROWS + side
+
+    def _survey(self, rows: tuple[str, ...]) -> None:
+        for side in range(w.SMALL, w.SIDES):
+            for y in range(len(rows) - side + 1):
+                for x in range(len(rows[0]) - side + 1):
+                    under = "".join([line[x : x + side] for line in rows[y : y + side]])
+                    for symbol in under:
+                        self.under[side * w.CELLS + (y + w.MARGIN) * w.ROWS + x + w.MARGIN] |= _TERRAIN[symbol]
+                    if under == "H":
+                        self.printed[y + w.MARGIN] |= 1 << x + w.MARGIN
+
+    def terrain(self, cell: int, side: int) -> int:
+        """The flags of all that a tile at this cell covers, or 0 if it doesn't lie on the map."""
+        return self.under[side * w.CELLS + cell]
+
+    def is_printed(self, cell: int) -> int:
+        return self.printed[cell >> 5] >> (cell & 31) & 1
+
+
+@lru_cache(maxsize=64)
+def land_of(rows: tuple[str, ...]) -> Land:
+    return Land(rows)

@@ -1,0 +1,55 @@
+"""The odds of drawing cards, in 256ths and in whole numbers only."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import cards_of
+from chronosim.engine.law import Law
+from chronosim.engine.state import State
+
+
+def ways(total: int, chosen: int) -> int:
+    if chosen < 0 or chosen > total:
+        return 0
+    count = 1
+    for step in range(chosen):
+        count = count * (total - step) // (step + 1)
+    return count
+
+
+def exactly(wanted: int, good: int, total: int, drawn: int) -> int:
+    """The chance of just so many good cards among those drawn."""
+    drawn = min(drawn, total)
+    return (ways(good, wanted) * ways(total - good, drawn - wanted) << 8) // ways(total, drawn)
+
+
+def at_least(wanted: int, good: int, total: int, drawn: int) -> int:
+    chance = 0
+    for count in range(wanted, drawn + 1):
+        chance += exactly(count, good, total, drawn)
+    return chance
+
+
+def unseen(state: State, seat: int, colour: int) -> int:
+    """How many cards of a colour are neither in this seat's hand nor discarded."""
+    return state.law.deck[colour] - state.discards[colour] - cards_of(state.hands[seat], colour)
+
+
+def all_unseen(state: State, seat: int) -> int:
+    return unseen(state, seat, w.MILITARY) + unseen(state, seat, w.RELIGIOUS) + unseen(state, seat, w.CIVIL)
+
+
+def chance_in_fresh_hand(law: Law, colour: int, cards: int) -> int:
+    """That a hand dealt from the whole deck has at least so many of a colour."""
+    return at_least(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], law.hand_size)
+
+
+def chance_in_hidden_hand(state: State, knower: int, colour: int, cards: int) -> int:
+    """That one rival's hand has at least so many of a colour, as far as the knower can tell."""
+    return at_least(cards, unseen(state, knower, colour), all_unseen(state, knower), state.law.hand_size)
+
+
+def chance_to_draw(state: State, colour: int, cards: int, drawn: int) -> int:
+    """That the player on turn gets just so many of a colour among those drawn."""
+    law = state.law
+    if state.pile[0] + state.pile[1] + state.pile[2] < drawn:  # the discards come back
+        return exactly(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], drawn)
+    return exactly(cards, unseen(state, state.seat, colour), all_unseen(state, state.seat), drawn)

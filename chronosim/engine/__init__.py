@@ -6,6 +6,7 @@ from chronosim.engine.compiled import COMPILED
 from chronosim.engine.game import Game
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
+from chronosim.engine.record import Moment, Record, parse_record, play_back, record_of
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 
@@ -20,7 +21,12 @@ __all__ = [
     "Game",
     "IllegalAction",
     "Log",
+    "Moment",
+    "Record",
     "narrate",
+    "parse_record",
+    "play_back",
+    "record_of",
     "spell",
     "spell_cards",
 ]

@@ -10,7 +10,8 @@ from chronosim import Game, open_run
 from chronosim.cli.main import main
 from chronosim.report.replay import replay as _replay
 from chronosim.report.replay.page import replay_page
-from chronosim.report.replay.replay import Step, replay_game
+from chronosim.report.replay.replay import replay_game
+from chronosim.report.replay.steps import Step
 from chronosim.report.replay.text import draw_board
 
 HOSTILE = '</script><img src=x onerror="alert(1)"> & co'
@@ -53,18 +54,23 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def eventful(folder):
+def number(folder):
     """The variant's game with the most paradoxes, among those with a downsizing."""
     run = open_run(folder)
     games = run.actions.filter(variant=HOSTILE).group_by("game").agg(pl.col("paradoxes", "downsizings").sum())
     games = games.filter(pl.col("paradoxes") > 0, pl.col("downsizings") > 0).sort("paradoxes", "game").collect()
-    return replay_game(run, games["game"][-1])
+    return games["game"][-1]
+
+
+@pytest.fixture(scope="module")
+def eventful(folder, number):
+    return replay_game(open_run(folder), number)
 
 
 @pytest.fixture
-def viewer(page, folder, eventful, tmp_path):
+def viewer(page, folder, number, tmp_path):
     path = tmp_path / "new folder" / "game.html"
-    assert chronosim("replay", folder, eventful.number, "--html", path).exit_code == 0
+    assert chronosim("replay", folder, number, "--html", path).exit_code == 0
     page.goto(path.as_uri())
     return page
 
@@ -81,11 +87,11 @@ def test_every_game_replays_to_its_logged_figures(folder):
         assert [sum(event.what == "echo" for event in step.events) for step in steps] == logged["echoes"].to_list()
 
 
-def test_the_text_has_every_turn_action_and_event(folder, eventful):
-    result = chronosim("replay", folder, eventful.number)
+def test_the_text_has_every_turn_action_and_event(folder, number, eventful):
+    result = chronosim("replay", folder, number)
     lines = result.stdout.splitlines()
     assert result.exit_code == 0
-    assert lines[0] == f"Game {eventful.number}: {HOSTILE}, 3 players, seed {eventful.seed}"
+    assert lines[0] == f"Game {number}: {HOSTILE}, 3 players, seed {eventful.record.seed}"
     turns = [line.partition(" (")[0] for line in lines if line.startswith("Round ")]
     assert turns == [f"Round {round}, seat {seat}" for round in range(1, 8) for seat in range(3)]
     rest = iter(lines)
@@ -228,8 +234,8 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
     assert viewer.inner_text("#action") == eventful.steps[5].sentence()
 
 
-def test_names_stay_text(viewer, eventful):
-    assert viewer.inner_text("h1") == viewer.title() == f"Game {eventful.number}: {HOSTILE}"
+def test_names_stay_text(viewer, number):
+    assert viewer.inner_text("h1") == viewer.title() == f"Game {number}: {HOSTILE}"
     assert HOSTILE in viewer.inner_text("tbody")
     assert viewer.locator("img").count() == 0
 

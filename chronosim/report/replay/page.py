@@ -3,30 +3,30 @@
 from pathlib import Path
 from typing import Any
 
+from chronosim.outputs import write_file
 from chronosim.report.jinja import new_environment
-from chronosim.report.replay.replay import Replay, Step, cell_of, replay_game, shape_of
+from chronosim.report.replay.replay import Replay, replay_game
+from chronosim.report.replay.steps import Step, cell_of, shape_of
 from chronosim.rules import ERAS, KINDS, describe_differences, published
 from chronosim.runs import Run
 
 
 def write_replay(run: Run, game_number: int, path: Path) -> None:
     """Write the viewer for one game of a run."""
-    page = replay_page(replay_game(run, game_number))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, encoding="utf-8", errors="replace", newline="\n")
+    write_file(path, replay_page(replay_game(run, game_number)))
 
 
 def replay_page(replay: Replay) -> str:
     environment = new_environment()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     data = {
-        "map": replay.rules.map.rows,
-        "kinds": {kind: (*shape_of(kind), getattr(replay.rules.buildings, kind).value) for kind in KINDS},
-        "rounds": replay.rules.rounds,
-        "incomeRounds": replay.rules.income_rounds,
+        "map": replay.record.rules.map.rows,
+        "kinds": {kind: (*shape_of(kind), getattr(replay.record.rules.buildings, kind).value) for kind in KINDS},
+        "rounds": replay.record.rules.rounds,
+        "incomeRounds": replay.record.rules.income_rounds,
         "steps": [_change(before, step) for before, step in zip([None, *replay.steps], replay.steps, strict=False)],
     }
-    changes = describe_differences(published(), replay.rules)
+    changes = describe_differences(published(), replay.record.rules)
     return environment.get_template("replay.html").render(replay=replay, changes=changes, eras=ERAS, data=data)
 
 

@@ -6,7 +6,8 @@ from string import ascii_lowercase
 from typing import Any
 
 from chronosim.report.escape import one_line
-from chronosim.report.replay.replay import Replay, Step, cell_of, shape_of
+from chronosim.report.replay.replay import Replay
+from chronosim.report.replay.steps import Step, cell_of, shape_of
 from chronosim.rules import ERAS, describe_differences, published
 
 GAP = "   "
@@ -18,8 +19,8 @@ Sizes:  M0 small   [M0] medium, 2 by 2   [M0  ] large, 3 by 3"""
 
 def replay_lines(replay: Replay, width: int) -> Iterator[str]:
     """The whole game, with as many boards side by side as fit in `width` columns."""
-    yield one_line(f"Game {replay.number}: {replay.variant}, {len(replay.strategies)} players, seed {replay.seed}")
-    for change in describe_differences(published(), replay.rules):
+    yield one_line(f"{replay.title}, {replay.record.players} players, seed {replay.record.seed}")
+    for change in describe_differences(published(), replay.record.rules):
         yield one_line(f"  {change}")
     yield from ("", KEY)
     before = replay.steps[0]
@@ -27,13 +28,13 @@ def replay_lines(replay: Replay, width: int) -> Iterator[str]:
         turn = list(grouped)
         hand, ecus = before.position["hands"][seat] or "no cards", before.position["ecus"][seat]
         yield ""
-        yield one_line(f"Round {round}, seat {seat} ({replay.strategies[seat]}): {hand}, {ecus} écus")
+        yield one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus")
         for step in turn:
             yield f"  {step.action}" + (f"  (seat {step.actor})" if step.actor != seat else "")
             yield from (f"      {event.what}: {event.text}" for event in step.events)
         if before is replay.steps[0] or turn[-1].position["buildings"] != before.position["buildings"]:
             yield ""
-            yield from _boards(replay.rules.map.rows, turn[-1].position["buildings"], width)
+            yield from _boards(replay.record.rules.map.rows, turn[-1].position["buildings"], width)
         yield from _standing(turn[-1])
         before = turn[-1]
     yield from ("", one_line(replay.outcome()))

@@ -1,0 +1,152 @@
+"""Playing a record back. Where a hand was not noted, the cards that it played are taken as held."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from chronosim.engine.actions import Action
+from chronosim.engine.game import Game
+from chronosim.engine.notation import LETTERS
+from chronosim.engine.record.model import UNKNOWN, Move, Record
+from chronosim.engine.record.typed import in_order, refusal
+from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.story import Event, narrate
+from chronosim.engine.words import MOST_CARDS
+from chronosim.inputs import InputError, located
+
+
+class Moment(NamedTuple):
+    """The game between two actions."""
+
+    game: Game
+    hands: list[str]  # as far as the record knows them, with ? for the rest
+    action: Action | None  # the one that led here, unless this is the start
+    events: list[Event]
+
+
+def play_back(record: Record) -> list[Moment]:
+    """Every moment of the game. An impossible move is refused with its line, its rule and the nearest legal moves."""
+    return list(_Playback(record).moments())
+
+
+class _Playback:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.game = record.start()
+        # A written record's seed dealt its cards, so they are all known even before a line notes them.
+        self.dealt = not record.typed and record.hands is None
+        # A sample's record hides even how many cards its rivals began with.
+        self.counted = record.typed or record.seed is not None
+        self.known = [Counter(hand if record.position else "") for hand in self.game.hands]
+
+    def moments(self) -> Iterator[Moment]:
+        game, moves = self.game, self.record.moves
+        action, events = None, list[Event]()
+        for index, move in enumerate(moves):
+            with located(move.line and f"line {move.line}"):
+                self._check_turn(move)
+                if move.hand is not None:
+                    self._note(move.seat, move.hand)
+                elif action is None or action.verb == "end":
+                    self.dealt = False  # somebody has typed on
+                certain = self.known[move.seat]
+                unknown = (len(game.hands[move.seat]) if self.counted else MOST_CARDS) - certain.total()
+                if unknown > 0 and not self.dealt:
+                    self.known[move.seat] = certain + Counter(self._cards_shown(moves[index:], unknown))
+                    self._hold(move.seat, game.hands[move.seat])
+                yield self._moment(action, events)
+                action, events = self._apply(move, certain)
+        if self.record.hands:
+            with located("hands"):
+                game._redeal(self.record.hands, self.record.discards or "", self.record.draws or 0)
+            self.known = list(map(Counter, self.record.hands))
+        yield self._moment(action, events)
+
+    def _moment(self, action: Action | None, events: list[Event]) -> Moment:
+        hands = [
+            hand if self.dealt else in_order(known.elements()).ljust(len(hand), UNKNOWN)
+            for known, hand in zip(self.known, self.game.hands, strict=True)
+        ]
+        return Moment(self.game.copy(), hands, action, events)
+
+    def _check_turn(self, move: Move) -> None:
+        game = self.game
+        if game.over:
+            raise InputError(f"the game ended on the line before, with round {game.round} (rule 2.2)")
+        if move.seat != game.seat:
+            raise InputError(
+                f"it is seat {game.seat}'s turn in round {game.round}, not seat {move.seat}'s (rule 2.2). Seats count"
+                f' from 0, and a turn without actions is written "{game.seat}: end"'
+            )
+        if move.round not in (None, game.round):
+            raise InputError(f"this turn is in round {game.round}, but stands under round {move.round} (rule 2.2)")
+
+    def _note(self, seat: int, hand: str) -> None:
+        held, cards = self.game.hands[seat], Counter(hand.replace(UNKNOWN, ""))
+        if self.counted and len(hand) != len(held):
+            raise InputError(f"seat {seat} holds {len(held)} cards, not {len(hand)} (rule 3.4); write ? for any other")
+        if self.record.typed:
+            cards |= self.known[seat]
+            if cards.total() > len(held):
+                kept = in_order(self.known[seat].elements())
+                raise InputError(f"seat {seat} still holds {kept}, so its hand is not {hand} (rule 3.4)")
+        self.known[seat] = cards
+        self._hold(seat, held[: len(hand)])
+
+    def _hold(self, seat: int, like: str) -> None:
+        hand = _completed(self.known[seat], like)
+        if hand != self.game.hands[seat]:
+            self.game._hold(seat, hand)
+
+    def _cards_shown(self, moves: Sequence[Move], most: int) -> str:
+        """The first cards that the rest of a turn plays beyond those known to be held."""
+        trial, seat = self.game.copy(), moves[0].seat
+        held, shown = self.known[seat].copy(), ""
+        with suppress(InputError):  # the move is refused when its own time comes
+            for move in moves:
+                action = Action(move.action)
+                given = _given(trial, action)
+                shown += in_order((given - held).elements())
+                held = held - given + _taken(action)
+                if len(shown) >= most or action.verb == "end":
+                    break
+                trial._hold(seat, in_order(given.elements()))
+                trial.apply(action)
+        return shown[:most]
+
+    def _apply(self, move: Move, certain: Counter[str]) -> tuple[Action, list[Event]]:
+        game, seat = self.game, move.seat
+        try:
+            action = Action(move.action)
+            before = game.copy()
+            events = narrate(game, action)
+        except IllegalAction as error:
+            raise refusal(error, move.action, self._possible_games(seat, certain)) from None
+        given = _given(before, action)
+        self.known[seat] = given if action.verb == "end" else self.known[seat] - given + _taken(action)
+        return action, events
+
+    def _possible_games(self, seat: int, certain: Counter[str]) -> Iterator[Game]:
+        """The game with each hand that the seat may hold."""
+        unknown = 0 if self.dealt else len(self.game.hands[seat]) - certain.total()
+        for cards in dict.fromkeys(map(in_order, product(LETTERS, repeat=unknown))):
+            game = self.game.copy()
+            with suppress(InputError):  # the deck has too few
+                game._hold(seat, _completed(certain + Counter(cards), game.hands[seat]))
+                yield game
+
+
+def _completed(known: Counter[str], hand: str) -> str:
+    """The known cards, filled up to the size of a hand with cards of that hand."""
+    return in_order([*known.elements(), *(Counter(hand) - known).elements()][: max(len(hand), known.total())])
+
+
+def _given(game: Game, action: Action) -> Counter[str]:
+    """The cards of the hand that an action plays, discards or keeps."""
+    return Counter(game._price(action)[0] + action.cards)
+
+
+def _taken(action: Action) -> Counter[str]:
+    return Counter(str(action).split()[1] if action.verb == "swap" else "")

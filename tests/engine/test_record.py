@@ -1,0 +1,148 @@
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chronosim import Game, InputError, View, load_rules
+from chronosim.engine import parse_record, play_back
+from tests.engine.odd import lively_action, odd_rules, quick
+
+SAMPLES = Path(__file__).parent / "records"
+FLAT = "players: 2\nset: surcharge.forest = 0\n"
+TUESDAY = f"""# Tuesday's game
+{FLAT}0 MMRC: build might keep c4, travel might faith, build faith chapel d2
+1: exchange CC, travel might faith, travel faith might, build might monastery h9
+"""
+
+
+def facts(game):
+    return game.position(), game.discards, game.actor, game.over, game.tie, list(game.legal_actions())
+
+
+def assert_same_from_here(game, other, seed):
+    game, dice = game.copy(), random.Random(seed)
+    while facts(other) == facts(game) and not game.over:
+        action = lively_action(game, dice)
+        game.apply(action)
+        other.apply(action)
+    assert facts(other) == facts(game)
+
+
+@settings(quick, max_examples=60)
+@given(odd_rules(), st.integers(2, 5), st.integers(-5, 10**20), st.sampled_from(["dealt", "sampled", "position"]))
+def test_a_record_plays_back_to_the_same_game_with_the_same_later_draws(rules, players, seed, origin):
+    game, dice = Game(rules, players, seed), random.Random(seed)
+    for _ in range(dice.randrange(90)):
+        if not game.over:
+            action = lively_action(game, dice)
+            game.apply(action)
+            if origin == "sampled" and (game.tie or dice.random() < 0.2):
+                game = View(game, game.actor, dice.randrange(99)).sample()
+            if origin == "position" and action.verb == "end" and not game.over and dice.random() < 0.3:
+                game = Game.from_position(rules, game.position(), seed)
+    again = Game.from_record(game.record())
+    assert again.rules == rules
+    assert again.record() == game.record() or origin == "sampled"  # whose hidden hands are made up
+    assert_same_from_here(game, again, seed)
+
+
+@settings(quick, max_examples=40)
+@given(odd_rules(), st.integers(2, 5), st.integers(1, 999), st.sampled_from([0, 0.5, 1]))
+def test_a_game_typed_with_any_of_its_hands_comes_to_the_same_end(rules, players, seed, noted):
+    game, dice = Game(rules, players, seed), random.Random(seed)
+    while not game.over:
+        game.apply(lively_action(game, dice))
+    text = re.sub(r"(?m)^(format|seed|hands|round).*|, end$|\([MRC-]+\)", "", game.record())
+    text = re.sub(r"(?m)^(\d) [MRC]+:", lambda turn: turn[0] if dice.random() < noted else f"{turn[1]}:", text)
+    typed = Game.from_record(text)
+    assert typed.over
+    assert typed.position() | {"hands": None} == game.position() | {"hands": None}
+    assert facts(Game.from_record(typed.record())) == facts(typed)
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.txt")), ids=lambda path: path.stem)
+def test_records_of_every_format_still_open(sample):
+    game = Game.from_record(sample.read_text(encoding="utf-8"))
+    while not game.over:
+        game.apply(game.legal_actions()[-1])
+    assert game.position() == json.loads(sample.with_suffix(".json").read_text(encoding="utf-8"))
+
+
+def test_only_the_cards_noted_or_played_are_known():
+    moments = play_back(parse_record(TUESDAY))
+    assert [moments[index].hands for index in (0, 1, 4, 5, -1)] == [
+        ["MMRC", "????"],
+        ["RC", "????"],
+        ["????", "RRCC"],
+        ["????", "RRR?"],
+        ["????", "????"],
+    ]
+    assert (moments[-1].game.round, moments[-1].game.ecus) == (2, [4, 1])
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        str.upper,
+        lambda text: "\ufeff" + text.replace("\n", " \t\r\n\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" ", "\u00a0 "),
+        lambda text: text.replace(" ", ""),
+        lambda text: text.replace(",", ";").replace("d2", "d 2, end.  # a chapel"),
+        lambda text: text.replace("0 MMRC", "Round 1\nSeat 0 (c r m m)").replace("\n1:", "\nplayer 1 ???? :"),
+    ],
+)
+def test_case_spaces_and_line_endings_do_not_matter(retype):
+    assert Game.from_record(retype(TUESDAY)).record() == Game.from_record(TUESDAY).record()
+
+
+def test_a_rules_file_is_found_beside_the_record(tmp_path):
+    (tmp_path / "my house.toml").write_text("cubes = 9\ncost.travel = 3", encoding="utf-8")
+    record = parse_record("set: cubes = 7\nplayers: 3\nrules: my house.toml", tmp_path)
+    assert record.rules == load_rules(None, {"cubes": 7, "cost.travel": 3})
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("0: build might keep j1", r"line 3: .*river \(rule 5.1\)\n  The nearest legal moves: build might keep k1"),
+        ("0: build might keep a1 +R", r"line 3: .*rule 5.1\)\n.*: build might keep a1 \+[MRC][MRC]"),
+        ("0: build faith keep e5", r"line 3: .*rule 3.3\)\n.*: travel might faith, build faith keep e5"),
+        ("0: biuld might keep e5", r"line 3: .*rule 10\)\n.*: build might keep e5"),
+        ("0 MRRC: build might keep e5", r"line 3: .*rule 4.2\)"),
+        ("0: build might castle f4, build might chapel h10", r"line 3: \"build might chapel h10\""),
+        ("0 MMRC: exchange C, build might monastery e9", r"line 3: \"build might monastery e9\""),
+        ("0: upgrade might keep e5", r"line 3: .*rule 4.3\)"),
+        ("0: demolish might z26", r"line 3: .*rule 4.4\)"),
+        ("1: end", "line 3: it is seat 0's turn in round 1"),
+        ("0:\n1:\nround 3\n0:", "line 6: this turn is in round 2"),
+        ("0:\n1: pass\n" * 7 + "0:", "line 17: the game ended"),
+        ("0 MMR: end", "line 3: seat 0 holds 4 cards, not 3"),
+        ("0 MMRX: end", 'line 3: "MMRX" is no hand'),
+        ("set: readings.keep_cards = true\n0: end MM\n1:\n0 RRRR:", "line 6: seat 0 still holds MM"),
+        ("0: end, travel might faith", 'line 3: "end" must be the last'),
+        ("0: travel might faith, ...\n1: end", "line 4: the turn before this one stops"),
+        ("Tuesday", "line 3: cannot read"),
+        ("sed: 4", 'line 3: unknown key "sed"'),
+        ("players: 3", 'line 3: "players" is given twice'),
+        ("set: cost.travle = 2", "line 3: .*cost.travel"),
+        ("rules: nowhere.toml", "line 3: there is no rules file"),
+        ("name 2: Ann", "line 3: there is no seat 2"),
+        ("hands: MMMM", "line 3: hands, discards and draws go together"),
+        ("position: {", "line 3: a position is JSON"),
+        ("format: 99", "line 3: the record is in format 99"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(lines, message):
+    with pytest.raises(InputError, match=message):
+        Game.from_record(FLAT + lines)
+
+
+@pytest.mark.parametrize("text", ["", "0: end", "players: 9", "players: two", None])
+def test_a_record_says_how_many_play(text):
+    with pytest.raises(InputError, match=r"players|is text"):
+        Game.from_record(text)

@@ -15,6 +15,7 @@ from chronosim.bots.players import NODES
 from chronosim.inputs.plugins import read_plugin
 from chronosim.strategies.playing import play
 from chronosim.strategies.registry import Registry
+from chronosim.studies import registry_for
 from chronosim.studies.plan import deal_seed
 
 NAIVE = "thrifty:caution=0"
@@ -32,7 +33,7 @@ MATCHES = [  # the player, its rivals, the map, the games
 
 @cache
 def setting(map_name: str) -> tuple[Rules, Registry]:
-    return load_rules(None, {"map": map_name}), Registry([read_plugin("thrifty")])
+    return load_rules(None, {"map": map_name}), registry_for([read_plugin("thrifty")])
 
 
 def play_deal(table: list[str], map_name: str, seed: int) -> tuple[float, float, float]:

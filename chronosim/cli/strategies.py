@@ -13,9 +13,10 @@ def command(plugins: tuple[str, ...]) -> None:
     Give options after the name, as in --strategy NAME:key=value,key=value.
     """
     from chronosim.inputs import read_plugin
-    from chronosim.strategies import BUILT_IN_ORIGIN, Registry, options_of
+    from chronosim.strategies import BUILT_IN_ORIGIN, options_of
+    from chronosim.studies import registry_for
 
-    registry = Registry(map(read_plugin, plugins))
+    registry = registry_for(map(read_plugin, plugins))
     entries = list(registry)
     for failure in registry.broken.values():
         click.echo(f"warning: {failure}", err=True)

@@ -2,13 +2,16 @@
 
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.plugins import Plugin, blamed_on, import_plugin, read_plugin
-from chronosim.inputs.tables import Table, as_list, validate
+from chronosim.inputs.sections import Section, as_list, validate
 from chronosim.inputs.text import decode, find_file, parse_value, read_text, read_toml, shipped_configs, split_commas
 from chronosim.inputs.wording import fold, near_match, quote, spell
+
+Table = Section
 
 __all__ = [
     "InputError",
     "Plugin",
+    "Section",
     "Table",
     "as_list",
     "blamed_on",

@@ -1,6 +1,5 @@
 """Users' files as people save them: any common encoding and line ending, and paths typed on any system."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -11,18 +10,14 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.wording import near_match, quote
 
 MOST_BYTES = 1_000_000
 DEEPEST_NESTING = 12
-# UTF-32 comes first, because its mark begins with that of UTF-16.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 BACKSLASHES = (
     "in double quotes TOML takes a backslash for an escape, so write a Windows path with / or in 'single quotes'"
 )
@@ -84,17 +79,12 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark and with \\n ending each line."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise InputError("is a workbook or a document, not text; save it as plain text or CSV")
-    encodings = [encoding for mark, encoding in MARKS if data.startswith(mark)][:1]
-    if not encodings and data.count(0) > len(data) // 3:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            text = data.removeprefix(codecs.BOM_UTF8).decode(encoding)
-            if "\0" not in text:
-                return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    # To the library a map is noise, and can pass for Chinese in UTF-16: so noise is allowed, and wide text has zeros.
+    readings = charset_normalizer.from_bytes(data, cp_isolation=WIDE if 0 in data else NARROW, threshold=100)
+    match = min(readings, key=lambda each: each.encoding == "cp1252", default=None)  # valid UTF-8 is UTF-8
+    if match is None or re.search(r"[\x00-\x08]", str(match)):
+        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text or CSV, in UTF-8")
+    return re.sub(r"\r+\n|\r", "\n", str(match).lstrip("\ufeff").rstrip("\x1a"))
 
 
 def read_text(path: Path) -> str:

@@ -2,10 +2,10 @@
 
 from chronosim.rules.data import describe_differences, differences, from_data, to_data, to_toml
 from chronosim.rules.keys import COUNTS, Draft, check_key, flatten, plain, published, read_key, tidy, with_overrides
-from chronosim.rules.limits import KEYS, PLAYER_COUNTS, warnings_about
 from chronosim.rules.load import apply_file, find_rules_file, load_rules
-from chronosim.rules.maps.map import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
-from chronosim.rules.model import Rules
+from chronosim.rules.maps import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
+from chronosim.rules.model import RULES, Rules, warnings_about
+from chronosim.rules.rule import PLAYER_COUNTS
 from chronosim.rules.setup import COLOURS, ERAS, KINDS, Setup
 
 __all__ = [
@@ -13,9 +13,9 @@ __all__ = [
     "COLOURS",
     "COUNTS",
     "ERAS",
-    "KEYS",
     "KINDS",
     "PLAYER_COUNTS",
+    "RULES",
     "Draft",
     "Map",
     "Rules",

@@ -7,14 +7,13 @@ import tomli_w
 
 from chronosim.inputs import spell
 from chronosim.rules.keys import plain, published, with_overrides
-from chronosim.rules.limits import KEYS, values_of
-from chronosim.rules.maps.map import BUILT_IN_MAPS, built_in_map
-from chronosim.rules.model import Rules
+from chronosim.rules.maps import BUILT_IN_MAPS, built_in_map
+from chronosim.rules.model import Rules, values_of
 
 
 def to_data(rules: Rules) -> dict[str, Any]:
     """Every rule by its dotted key, fit for JSON, with the map's rows inside."""
-    return {key: plain(key, value) for key, value in zip(KEYS, values_of(rules), strict=True)}
+    return {key: plain(key, value) for key, value in values_of(rules).items()}
 
 
 def from_data(data: Mapping[str, Any]) -> Rules:
@@ -23,8 +22,8 @@ def from_data(data: Mapping[str, Any]) -> Rules:
 
 def differences(old: Rules, new: Rules) -> dict[str, tuple[Any, Any]]:
     """The old and the new value of each rule that differs, as in `to_data`."""
-    pairs = zip(KEYS, values_of(old), values_of(new), strict=True)
-    return {key: (plain(key, before), plain(key, after)) for key, before, after in pairs if before != after}
+    was, now = values_of(old), values_of(new)
+    return {key: (plain(key, was[key]), plain(key, now[key])) for key in now if was[key] != now[key]}
 
 
 def describe_differences(old: Rules, new: Rules) -> list[str]:

@@ -8,35 +8,35 @@ from pathlib import Path
 from typing import Any
 
 from chronosim.inputs import InputError, fold, near_match, quote
-from chronosim.rules.limits import KEYS, LISTS, PLAYER_COUNTS, ROUNDS, SURCHARGES, WORDS, check_value, values_of
-from chronosim.rules.maps.map import load_map
-from chronosim.rules.model import Rules
+from chronosim.rules.maps import load_map
+from chronosim.rules.model import MOST_ROUNDS, RULES, Rules, values_of
+from chronosim.rules.rule import PLAYER_COUNTS, Shape
 
 COUNTS = tuple(f"{players}p" for players in PLAYER_COUNTS)
 SEATS = range(max(PLAYER_COUNTS))
-ENTRIES = (
-    *(f"{key}.{count}" for key in (*SURCHARGES, "start_ecus") for count in COUNTS),
-    *(f"start_ecus.{players}p.{seat}" for players in PLAYER_COUNTS for seat in range(players)),
-    *(f"start_ecus.{seat}" for seat in SEATS),
-    *(f"income_rounds.{index}" for index in range(ROUNDS[1])),
-)
-TABLES = {key.rpartition(".")[0] for key in KEYS if "." in key} | {"buildings"}
+STEPS = {
+    Shape.ONE: (),
+    Shape.LIST: tuple(map(str, range(MOST_ROUNDS))),
+    Shape.BY_COUNT: COUNTS,
+    Shape.BY_SEAT: (*COUNTS, *(f"{n}p.{seat}" for n in PLAYER_COUNTS for seat in range(n)), *map(str, SEATS)),
+}
+ENTRIES = {f"{key}.{steps}": key for key, rule in RULES.items() for steps in STEPS[rule.shape]}
+TABLES = {key.rsplit(".", depth)[0] for key in RULES for depth in range(1, key.count(".") + 1)}
 STUDY_KEYS = ("players", "games", "seed", "strategies", "plugins", "vary", "variant", "set", "target")
-_KNOWN = frozenset((*KEYS, *ENTRIES))
 
 
 def check_key(key: str) -> str:
     """The key in its one spelling. Raises InputError, with a near match, unless it names a rule or an entry of one."""
     folded = fold(key)
-    if folded in _KNOWN:
+    if folded in RULES or folded in ENTRIES:
         return folded
     if folded in TABLES:
-        inside = [known for known in KEYS if known.startswith(f"{folded}.")]
+        inside = [known for known in RULES if known.startswith(f"{folded}.")]
         raise InputError(f"{quote(key)} is a table; name a key in it, such as {quote(inside[0])}")
     if folded.partition(".")[0] in STUDY_KEYS:
         raise InputError(f"unknown key {quote(key)}: it belongs at the top of a study, not among the rules")
     entries = [entry for entry in ENTRIES if entry.count(".") == folded.count(".")]
-    raise InputError(f"unknown key {quote(key)}{near_match(key, [*KEYS, *entries])}")
+    raise InputError(f"unknown key {quote(key)}{near_match(key, [*RULES, *entries])}")
 
 
 def flatten(table: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,7 +72,7 @@ class Draft:
 
     def __init__(self, rules: Rules | None = None) -> None:
         self.start = rules or published()
-        self.values: dict[str, Any] = dict(zip(KEYS, values_of(self.start), strict=True))
+        self.values = values_of(self.start)
 
     def update(self, changes: Mapping[str, Any], folder: Path = Path()) -> None:
         """Apply nested or dotted changes; whole lists first, so that an entry of one can be changed beside it."""
@@ -80,14 +80,14 @@ class Draft:
             rule, entry = _split(key)
             value = load_map(value, folder) if key == "map" else tidy(key, value)
             value = tuple(value) if isinstance(value, list) else value
-            if rule in LISTS:
+            if RULES[rule].shape is not Shape.ONE:
                 value = _changed_list(rule, entry, self.values[rule], value)
-            check_value(rule, value)
+            RULES[rule].check(rule, value)
             self.values[rule] = value
 
     def finish(self) -> Rules:
         values = {**self.values, "income_rounds": tuple(sorted(self.values["income_rounds"]))}
-        changed = [key for key, old in zip(KEYS, values_of(self.start), strict=True) if values[key] is not old]
+        changed = [key for key, old in values_of(self.start).items() if values[key] is not old]
         rules: Rules = _replaced(self.start, {key: values[key] for key in changed})
         return rules
 
@@ -117,7 +117,7 @@ def with_overrides(rules: Rules, overrides: Mapping[str, Any], folder: Path = Pa
 
 def _split(key: str) -> tuple[str, list[str]]:
     """The rule that a checked key belongs to, and the steps to an entry of it."""
-    rule = next((rule for rule in LISTS if key.startswith(f"{rule}.")), key)
+    rule = ENTRIES.get(key, key)
     return rule, key.removeprefix(rule).split(".")[1:]
 
 
@@ -127,33 +127,34 @@ def tidy(key: str, value: Any) -> Any:
         return [tidy(key, item) for item in value]
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value)  # such as NumPy's
-    if isinstance(value, str) and fold(value) in WORDS.get(key, ()):
+    if isinstance(value, str) and key in RULES and fold(value) in RULES[key].words:
         return fold(value)
     return value
 
 
 def _changed_list(rule: str, entry: list[str], old: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
-    if rule == "start_ecus":
-        return _changed_start_ecus(entry, old, value)
+    by_count = RULES[rule].shape is Shape.BY_COUNT
+    if RULES[rule].shape is Shape.BY_SEAT:
+        return _changed_seats(rule, entry, old, value)
     if entry:
-        return _with_item(rule, old, COUNTS.index(entry[0]) if rule in SURCHARGES else int(entry[0]), value)
+        return _with_item(rule, old, COUNTS.index(entry[0]) if by_count else int(entry[0]), value)
     if isinstance(value, tuple):
         return value
-    return (value,) * (len(COUNTS) if rule in SURCHARGES else 1)
+    return (value,) * (len(COUNTS) if by_count else 1)
 
 
-def _changed_start_ecus(entry: list[str], old: tuple[tuple[int, ...], ...], value: Any) -> tuple[Any, ...]:
+def _changed_seats(rule: str, entry: list[str], old: tuple[tuple[int, ...], ...], value: Any) -> tuple[Any, ...]:
     count = entry[0] if entry and entry[0] in COUNTS else None
     seat = int(entry[-1]) if entry and entry[-1] not in COUNTS else None
     if value == ():
-        raise InputError("start_ecus takes one number, or one for each seat, not an empty list")
+        raise InputError(f"{rule} takes one number, or one for each seat, not an empty list")
     rows = []
     for players, row in zip(PLAYER_COUNTS, old, strict=True):
         if count in (None, f"{players}p"):
             if seat is None:
                 row = value[:players] if isinstance(value, tuple) else (value,) * players
             elif seat < players:
-                row = _with_item("start_ecus", row, seat, value)
+                row = _with_item(rule, row, seat, value)
         rows.append(row)
     return tuple(rows)
 
@@ -172,8 +173,8 @@ def _item(rule: str, items: tuple[Any, ...], index: int) -> Any:
 def read_key(rules: Rules, key: str) -> Any:
     """The value of a rule or of one entry, as plain data that a rules file could hold. The map is its name and rows."""
     rule, entry = _split(check_key(key))
-    value = values_of(rules)[KEYS.index(rule)]
-    if rule == "start_ecus" and entry and entry[0] not in COUNTS:
+    value = values_of(rules)[rule]
+    if RULES[rule].shape is Shape.BY_SEAT and entry and entry[0] not in COUNTS:
         entry = [COUNTS[-1], *entry]
     for step in entry:
         value = _item(rule, value, COUNTS.index(step) if step in COUNTS else int(step))
@@ -184,7 +185,7 @@ def plain(key: str, value: Any) -> Any:
     """A rule's value as lists and tables, with start_ecus in the shortest form that says it all."""
     if key == "map":
         return {"name": value.name, "rows": list(value.rows)}
-    if key == "start_ecus":
+    if key in RULES and RULES[key].shape is Shape.BY_SEAT:
         seats = value[-1]
         if any(row != seats[:players] for players, row in zip(PLAYER_COUNTS, value, strict=True)):
             return {count: list(row) for count, row in zip(COUNTS, value, strict=True)}

@@ -8,8 +8,7 @@ from typing import Any
 
 from chronosim.inputs import InputError, find_file, located, quote, read_toml, shipped_configs
 from chronosim.rules.keys import Draft
-from chronosim.rules.limits import warnings_about
-from chronosim.rules.model import Rules
+from chronosim.rules.model import Rules, warnings_about
 
 PUBLISHED_FILE = "published.toml"
 

@@ -1,56 +1,60 @@
-"""The rules of a game, laid out like a rules file. Every default is the published game's."""
+"""Every rule, declared once and laid out like a rules file. Each default is the published game's."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, field
+from operator import attrgetter
+from typing import Any, Literal
 
-from dataclasses import dataclass, field
+from pydantic import InstanceOf
 
 from chronosim.inputs import InputError, quote
-from chronosim.rules.limits import KEYS, PLAYER_COUNTS, SURCHARGES, check_rules, values_of
-from chronosim.rules.maps.map import Map, built_in_map
+from chronosim.rules.maps import Map, built_in_map
+from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape, declared_in, rule, whole
 from chronosim.rules.setup import COLOURS, KINDS, Setup
+
+MOST_ROUNDS = 50
+ROUND, ECUS, CARDS = whole(1, MOST_ROUNDS), whole(0, 999), whole(0, 99)
 
 
 @dataclass(frozen=True)
 class Deck:
-    military: int = 11
-    religious: int = 11
-    civil: int = 11
+    military: int = rule(11, CARDS, "military cards in the deck (1.6)")
+    religious: int = rule(11, CARDS, "religious cards in the deck (1.6)")
+    civil: int = rule(11, CARDS, "civil cards in the deck (1.6)")
 
 
 @dataclass(frozen=True)
 class Cost:
-    exchange: int = 2
-    travel: int = 1
-    demolish: int = 1
+    exchange: int = rule(2, ECUS, "écus to exchange cards (3.1)")
+    travel: int = rule(1, ECUS, "écus to move a pawn (4.1)")
+    demolish: int = rule(1, ECUS, "écus to demolish (4.4)")
 
 
 @dataclass(frozen=True)
 class Surcharge:
-    """Extra cards with 2, 3, 4 and 5 players."""
-
-    forest: tuple[int, ...] = (1, 1, 0, 0)
-    mountain: tuple[int, ...] = (2, 2, 1, 0)
+    forest: tuple[int, ...] = rule((1, 1, 0, 0), CARDS, "the surcharge on forest (5.1)", Shape.BY_COUNT)
+    mountain: tuple[int, ...] = rule((2, 2, 1, 0), CARDS, "the surcharge on mountain (5.1)", Shape.BY_COUNT)
 
 
 @dataclass(frozen=True)
 class Bonus:
-    might: int = 1
-    faith: int = 2
-    military: int = 1
-    religious: int = 2
-    civil: int = 0
+    might: int = rule(1, ECUS, "écus for a medium or large tile on Might (4.2)")
+    faith: int = rule(2, ECUS, "écus for a medium or large tile on Faith (4.2)")
+    military: int = rule(1, ECUS, "écus for a keep or castle, if the bonus is by colour (9)")
+    religious: int = rule(2, ECUS, "écus for a monastery or abbey, if the bonus is by colour (9)")
+    civil: int = rule(0, ECUS, "écus for a town or city, if the bonus is by colour (9)")
 
 
 @dataclass(frozen=True)
 class Renovation:
-    medium: int = 1
-    large: int = 2
+    medium: int = rule(1, whole(1, 99), "cubes that renovate a medium ruin (4.6)")
+    large: int = rule(2, whole(1, 99), "cubes that renovate a large ruin (4.6)")
 
 
 @dataclass(frozen=True)
 class Building:
-    value: int
-    stock: int
+    value: int = rule(MISSING, whole(1, 20), "its cost in cards and its worth, rising with size (1.3)")
+    stock: int = rule(MISSING, whole(0, 60), "its tiles in the stock (1.3)")
 
 
 @dataclass(frozen=True)
@@ -68,12 +72,12 @@ class Buildings:
 
 @dataclass(frozen=True)
 class Readings:
-    bonus_by: str = "era"
-    power_by: str = "colour"
-    ruins_score: bool = False
-    dominion_in_reason: bool = True
-    surcharges_add: bool = False
-    keep_cards: bool = False
+    bonus_by: str = rule("era", Literal["era", "colour"], "what the building bonus depends on (9)")
+    power_by: str = rule("colour", Literal["colour", "era"], "which buildings give a domain its power (9)")
+    ruins_score: bool = rule(False, bool, "whether a ruin counts at full value (9)")
+    dominion_in_reason: bool = rule(True, bool, "whether a ruin is kept from joining domains (9)")
+    surcharges_add: bool = rule(False, bool, "whether a tile pays for every terrain under it (9)")
+    keep_cards: bool = rule(False, bool, "whether a player may keep unused cards (9)")
 
 
 @dataclass(frozen=True)
@@ -83,13 +87,15 @@ class Rules:
     What depends on the number of players has an entry for each of 2 to 5; `at` picks them out.
     """
 
-    map: Map = field(default_factory=lambda: built_in_map("valley"))
-    rounds: int = 7
-    income_rounds: tuple[int, ...] = (4, 7)
-    start_ecus: tuple[tuple[int, ...], ...] = tuple((4,) * players for players in PLAYER_COUNTS)
-    cubes: int = 25
-    hand_size: int = 4
-    cards_per_pawn: int = 2
+    map: Map = rule(built_in_map("valley"), InstanceOf[Map], "a built-in map, a file or rows (1.2)")  # noqa: RUF009
+    rounds: int = rule(7, ROUND, "rounds in a game (2.2)")
+    income_rounds: tuple[int, ...] = rule((4, 7), ROUND, "the rounds that pay income (3.4)", Shape.LIST)
+    start_ecus: tuple[tuple[int, ...], ...] = rule(
+        tuple((4,) * players for players in PLAYER_COUNTS), ECUS, "écus at the start (2.1)", Shape.BY_SEAT
+    )
+    cubes: int = rule(25, whole(0, 99), "each player's cubes (1.5)")
+    hand_size: int = rule(4, whole(1, 8), "cards in a full hand (3.4)")
+    cards_per_pawn: int = rule(2, whole(1, 8), "cards that a pawn may play in a turn (3.3)")
     deck: Deck = Deck()
     cost: Cost = Cost()
     surcharge: Surcharge = Surcharge()
@@ -100,10 +106,25 @@ class Rules:
     _setups: dict[int, Setup] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        check_rules(self)
+        for key, value in values_of(self).items():
+            RULES[key].check(key, value)
+        paid = self.income_rounds
+        if list(paid) != sorted(set(paid)):
+            raise InputError(f"income_rounds must name each round once, in order, not {quote(paid)}")
+        if paid and paid[-1] > self.rounds:
+            raise InputError(
+                f"income_rounds {quote(paid)} goes past the last round, since rounds is {self.rounds};"
+                " set both together"
+            )
+        for first in range(0, len(KINDS), 3):
+            values = {kind: getattr(self.buildings, kind).value for kind in KINDS[first : first + 3]}
+            small, medium, large = values.values()
+            if not small < medium < large:
+                listed = ", ".join(f"buildings.{kind}.value is {value}" for kind, value in values.items())
+                raise InputError(f"values must rise with size, but {listed}")
 
     def at(self, players: int) -> Setup:
-        """These rules with that many players, as plain numbers. Raises InputError if they cannot be played."""
+        """These rules with that many players. Raises InputError if they cannot be played."""
         if players not in PLAYER_COUNTS or isinstance(players, float):
             raise InputError(f"players must be from 2 to 5 (rule 2.1), not {quote(players)}")
         if players not in self._setups:
@@ -111,38 +132,33 @@ class Rules:
         return self._setups[players]
 
     def _set_up(self, players: int) -> Setup:
-        column = PLAYER_COUNTS.index(players)
-        deck = tuple(getattr(self.deck, colour) for colour in COLOURS)
-        if sum(deck) < players * self.hand_size:
+        values = {key: RULES[key].at(players, value) for key, value in values_of(self).items()}
+        deck = sum(values[f"deck.{colour}"] for colour in COLOURS)
+        if deck < players * self.hand_size:
             raise InputError(
-                f"a deck of {sum(deck)} cards is too small to deal {players} players a hand_size of {self.hand_size}"
+                f"a deck of {deck} cards is too small to deal {players} players a hand_size of {self.hand_size}"
                 " (rule 1.6)"
             )
-        start_ecus = self.start_ecus[column]
-        if len(start_ecus) < players:
-            raise InputError(f"start_ecus {quote(start_ecus)} has too few seats for {players} players")
-        by_key = dict(zip(KEYS, values_of(self), strict=True))
-        by_key |= {key: by_key[key][column] for key in SURCHARGES} | {"start_ecus": start_ecus[:players]}
-        return Setup(
-            _by_key=by_key,
-            players=players,
-            rows=self.map.rows,
-            rounds=self.rounds,
-            income_rounds=self.income_rounds,
-            start_ecus=start_ecus[:players],
-            cubes=self.cubes,
-            hand_size=self.hand_size,
-            cards_per_pawn=self.cards_per_pawn,
-            deck=deck,
-            exchange_cost=self.cost.exchange,
-            travel_cost=self.cost.travel,
-            demolish_cost=self.cost.demolish,
-            forest=self.surcharge.forest[column],
-            mountain=self.surcharge.mountain[column],
-            era_bonus=(self.bonus.might, self.bonus.faith),
-            colour_bonus=tuple(getattr(self.bonus, colour) for colour in COLOURS),
-            renovation=(self.renovation.medium, self.renovation.large),
-            values=tuple(getattr(self.buildings, kind).value for kind in KINDS),
-            stock=tuple(getattr(self.buildings, kind).stock for kind in KINDS),
-            **vars(self.readings),
+        if len(values["start_ecus"]) < players:
+            raise InputError(f"start_ecus {quote(values['start_ecus'])} has too few seats for {players} players")
+        return Setup(players, values)
+
+
+RULES: dict[str, Rule] = dict(declared_in(Rules))
+_read_all = attrgetter(*RULES)
+
+
+def values_of(rules: Rules) -> dict[str, Any]:
+    return dict(zip(RULES, _read_all(rules), strict=True))
+
+
+def warnings_about(rules: Rules) -> Iterator[str]:
+    """What is allowed but probably not meant."""
+    if rules.rounds not in rules.income_rounds:
+        yield f"the last round, {rules.rounds}, has no income: income_rounds is {quote(rules.income_rounds)}"
+    if rules.map._empty_edges:
+        yield (
+            f"the map {quote(rules.map.name)} was read as {len(rules.map.rows)} rows by {len(rules.map.rows[0])}"
+            f" columns, taking its empty {' and '.join(rules.map._empty_edges)} for plain;"
+            " add column letters and row numbers to say where it ends"
         )

@@ -1,44 +1,58 @@
-"""The rules at one player count, as the plain numbers that the engine reads."""
+"""The rules at one player count, as the engine reads them."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 ERAS = ("might", "faith", "reason")
 COLOURS = ("military", "religious", "civil")
 KINDS = ("watchtower", "keep", "castle", "chapel", "monastery", "abbey", "hamlet", "town", "city")
 
+# Plugins written for version 0.1 read these as attributes.
+_SHORT_NAMES: dict[str, str | list[str]] = {
+    **{f"{action}_cost": f"cost.{action}" for action in ("exchange", "travel", "demolish")},
+    **{terrain: f"surcharge.{terrain}" for terrain in ("forest", "mountain")},
+    "deck": [f"deck.{colour}" for colour in COLOURS],
+    "era_bonus": ["bonus.might", "bonus.faith"],
+    "colour_bonus": [f"bonus.{colour}" for colour in COLOURS],
+    "renovation": ["renovation.medium", "renovation.large"],
+    "values": [f"buildings.{kind}.value" for kind in KINDS],
+    "stock": [f"buildings.{kind}.stock" for kind in KINDS],
+}
 
-@dataclass(frozen=True, slots=True)
+
 class Setup:
-    """Made by `Rules.at`, which has checked every limit. Equal setups play equal games."""
+    """Made by `Rules.at`. `setup["cost.travel"]` is any key's value at this count. Equal setups play equal games."""
 
-    players: int
-    rows: tuple[str, ...]  # of . f m ~ H
-    rounds: int
-    income_rounds: tuple[int, ...]
-    start_ecus: tuple[int, ...]  # by seat
-    cubes: int
-    hand_size: int
-    cards_per_pawn: int
-    deck: tuple[int, ...]  # by colour
-    exchange_cost: int
-    travel_cost: int
-    demolish_cost: int
-    forest: int
-    mountain: int
-    era_bonus: tuple[int, ...]  # Might, Faith
-    colour_bonus: tuple[int, ...]
-    renovation: tuple[int, ...]  # medium, large
-    values: tuple[int, ...]  # by kind
-    stock: tuple[int, ...]  # by kind
-    bonus_by: str
-    power_by: str
-    ruins_score: bool
-    dominion_in_reason: bool
-    surcharges_add: bool
-    keep_cards: bool
-    _by_key: dict[str, Any] = field(compare=False, repr=False)
+    def __init__(self, players: int, values: dict[str, Any]) -> None:
+        self._players, self._values = players, values
+        self._hash = hash((players, *values.values()))
+
+    @property
+    def players(self) -> int:
+        return self._players
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return tuple(self["map"].rows)
 
     def __getitem__(self, key: str) -> Any:
-        """A rule's value at this player count, by its dotted key."""
-        return self._by_key[key]
+        return self._values[key]
+
+    def __getattr__(self, name: str) -> Any:
+        keys = _SHORT_NAMES.get(name, f"readings.{name}" if f"readings.{name}" in self._values else name)
+        if isinstance(keys, list):
+            return tuple(self[key] for key in keys)
+        if keys not in self._values:
+            raise AttributeError(f'the rules have no {name!r}; read a rule by its key, as in ["cost.travel"]')
+        return self[keys]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Setup) and (self._players, self._values) == (other._players, other._values)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Setup, (self._players, self._values)  # another process hashes text differently
+
+    def __repr__(self) -> str:
+        return f"Setup({self._players}, {self._values})"

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 from chronosim.inputs import Plugin
 from chronosim.rules import published
 from chronosim.runs.store.tables import TABLES
-from chronosim.strategies import Registry, Strategy
+from chronosim.strategies import Strategy
+from chronosim.studies import registry_for
 
 if TYPE_CHECKING:
     from chronosim.engine import Action
@@ -41,7 +42,7 @@ def take_fingerprint(plugins: Sequence[Plugin], specs: Sequence[str], like: Fing
     """With `like`, it tries for as many games as that one holds."""
     from chronosim.bots import BUILT_IN
 
-    registry = Registry(plugins)
+    registry = registry_for(plugins)
     used = list(dict.fromkeys(registry.factory(spec).strategy for spec in specs))
     probes: dict[str, type[Strategy]] = {"the engine": _Aimless}
     probes |= {f"the strategy {each.name}": each for each in used if each in BUILT_IN}

@@ -5,8 +5,8 @@ import logging
 from chronosim.inputs import InputError
 from chronosim.runs.backends.worker import own_traceback
 from chronosim.runs.errors import RunError
-from chronosim.strategies import Registry, StrategyFailed, play
-from chronosim.studies import Study
+from chronosim.strategies import StrategyFailed, play
+from chronosim.studies import Study, registry_for
 
 
 def play_one_game(study: Study, seed: int, debug: bool) -> str:
@@ -19,7 +19,7 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
         )
     logging.getLogger().setLevel(logging.INFO)  # as in a worker
     seats = (arm.strategies * players)[:players]
-    registry = Registry(study.plugins)
+    registry = registry_for(study.plugins)
     try:
         game = play(arm.rules, [registry.factory(spec)() for spec in seats], seed)
     except StrategyFailed as failed:

@@ -53,14 +53,12 @@ class Factory:
 class Registry:
     """The built-in strategies, those of some plugin files, and, once they are asked for, the installed ones."""
 
-    def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
-        from chronosim.bots import BUILT_IN
-
+    def __init__(self, plugins: Iterable[Plugin], built_in: Iterable[type[Strategy]]) -> None:
         self._entries: dict[str, Entry] = {}
         self._factories: dict[str, Factory] = {}
         self.broken: dict[str, str] = {}  # why each entry point that failed to import did so
         self._has_installed = False
-        for strategy in BUILT_IN:
+        for strategy in built_in:
             self._add(strategy, BUILT_IN_ORIGIN)
         for plugin in plugins:
             module = import_plugin(plugin)

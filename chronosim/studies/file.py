@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from chronosim.inputs import (
     InputError,
-    Table,
+    Section,
     as_list,
     find_file,
     fold,
@@ -22,11 +22,11 @@ from chronosim.inputs import (
     split_commas,
     validate,
 )
-from chronosim.rules import KEYS, PLAYER_COUNTS, check_key
+from chronosim.rules import PLAYER_COUNTS, RULES, check_key
 
 MOST_GAMES = 100_000_000
 MOST_SEED = 2**63 - 1
-RULES_TABLES = {key.partition(".")[0] for key in KEYS}
+RULES_TABLES = {key.partition(".")[0] for key in RULES}
 
 
 def read_players(value: object) -> list[int]:
@@ -48,12 +48,12 @@ Texts = Annotated[list[str], BeforeValidator(as_list)]
 Specs = Annotated[Texts, Field(min_length=1)]
 
 
-class NamedVariant(Table):
+class NamedVariant(Section):
     name: str
     set: dict[str, Any] = Field(default_factory=dict)
 
 
-class StudyFile(Table):
+class StudyFile(Section):
     name: str | None = None
     players: Annotated[list[int], BeforeValidator(read_players)] = Field(default=list(PLAYER_COUNTS))
     games: int = Field(default=200, ge=1, le=MOST_GAMES)

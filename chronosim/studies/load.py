@@ -1,9 +1,10 @@
 """Loading a study: its file, with the command line's flags on top."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from chronosim.bots import BUILT_IN
 from chronosim.inputs import InputError, Plugin, located, quote, read_plugin, shipped_configs
 from chronosim.rules import Draft, Rules, apply_file, find_rules_file, flatten
 from chronosim.strategies import Registry
@@ -32,7 +33,12 @@ DEFAULT_STRATEGY = "greedy"
 UNNAMED_STUDY = "study"
 
 
-def load_study(
+def registry_for(plugins: Iterable[Plugin] = ()) -> Registry:
+    """The built-in players, with those of some plugins and the installed ones."""
+    return Registry(plugins, BUILT_IN)
+
+
+def study_from_flags(
     source: str | Path | None = None,
     *,
     players: str | int | Sequence[int] | None = None,
@@ -63,7 +69,7 @@ def load_study(
     base = _base_rules(file, path, rules, changes, {"map": maps[0]} if maps else {})
     varied = _read_varied(file, path, varies)
     found = _read_plugins(file, path, plugins)
-    tables = _read_tables(file, path, strategies, Registry(found))
+    tables = _read_tables(file, path, strategies, registry_for(found))
 
     with located(path):
         refuse_too_many((count_varied(varied) + len(file.variant) or 1) * (len(maps) or 1) * len(tables))
@@ -95,6 +101,9 @@ def load_study(
         path=path,
         arguments=(*typed, *(word for flag, values in flags.items() for v in values for word in (f"--{flag}", str(v)))),
     )
+
+
+load_study = study_from_flags
 
 
 def _read_sets(texts: Sequence[str]) -> dict[str, Any]:

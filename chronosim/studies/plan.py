@@ -13,8 +13,7 @@ from itertools import accumulate
 from math import lcm
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from chronosim.studies.lineups import line_up
-from chronosim.studies.lineups import rotations as rotations
+from chronosim.studies.lineups import line_up, rotations
 
 if TYPE_CHECKING:
     from chronosim.rules import Rules, Setup

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from chronosim import InputError, load_rules
-from chronosim.inputs.text import parse_value, split_commas
+from chronosim.inputs.text import decode, parse_value, split_commas
 
 SAVED_AS = {
     "UTF-8 with a mark": lambda text: text.encode("utf-8-sig"),
@@ -43,7 +43,7 @@ def test_any_encoding_in_any_folder(save, tmp_path):
         (b"cubes = 3\ncubes = 4\n", ["line 2", "only once"]),
         (b"income_rounds = [4,\n\n", ["line 1", "not valid TOML"]),
         (b"PK\x03\x04rest of a workbook", ["save it as plain text or CSV"]),
-        (b"\x81\x00\x8d\x90\x9d\xff", ["is not text"]),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81", ["is not text"]),
         pytest.param(b"#" * 1_000_001, ["over the limit of 1 MB"], id="too large"),
         pytest.param(b"cubes = " + b"9" * 5000, ["too long"], id="long number"),
         pytest.param(b"cubes = 0x" + b"f" * 5000, ["too long"], id="long hexadecimal"),
@@ -58,6 +58,14 @@ def test_a_bad_file_is_named_with_its_cause(content, messages, tmp_path):
         load_rules(path)
     assert str(caught.value).startswith(f"{path}: ")
     assert [message for message in messages if message not in str(caught.value)] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["f", "m\tf\t.\nmf\t\t.\n", "# forêt €\ncubes = 3\n", "# °\n.~.~f.f.m\n", "mf.~\n….\n"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_short_file_is_not_taken_for_another_language(text, encoding):
+    assert decode(text.encode(encoding)) == text
 
 
 def test_an_accent_is_found_however_it_is_composed(tmp_path):

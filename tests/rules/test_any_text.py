@@ -11,16 +11,18 @@ from hypothesis import strategies as st
 from chronosim import InputError, load_rules
 from chronosim.inputs.text import decode, shipped_configs
 from chronosim.rules.keys import ENTRIES, TABLES
-from chronosim.rules.limits import KEYS
 from chronosim.rules.maps.map import Map, draw_map
 from chronosim.rules.maps.text import parse_map
+from chronosim.rules.model import RULES
 from chronosim.studies.file import StudyFile
-from chronosim.studies.load import load_study
+from chronosim.studies.load import study_from_flags
 from chronosim.studies.study import Study
 
 quick = settings(derandomize=True, max_examples=250, deadline=None, database=None)
 
-RULE_KEYS = st.sampled_from([*KEYS, *sorted(TABLES)]) | st.sampled_from(["map", "start_ecus", *ENTRIES[:35]])
+RULE_KEYS = st.sampled_from([*RULES, *sorted(TABLES)]) | st.sampled_from(
+    ["map", "start_ecus", *(key for key in ENTRIES if not key[-2].isdigit())]
+)
 WORDS = ["", " ", "valley", "random", "random:x=1", "2-5", "5-2", "era", "baseline", "..", "/", "~x", "x" * 300, "\\n"]
 SCALARS = st.sampled_from(
     ["0", "1", "2", "3", "7", "-1", "1000", "1.5", "nan", "inf", "true", "2024-01-01", "07:32:00", "9" * 30]
@@ -93,7 +95,7 @@ STUDY_TEXTS = st.one_of(
 def test_any_study(path, text):
     path.write_text(text, encoding="utf-8")
     with suppress(InputError):
-        study = load_study(path)
+        study = study_from_flags(path)
         assert Study.from_data(json.loads(json.dumps(study.to_data(), allow_nan=False))) == study
 
 
@@ -104,4 +106,4 @@ def test_any_study(path, text):
 )
 def test_any_flag(flag, text):
     with suppress(InputError):
-        assert load_study(**{flag: text if flag in ("players", "rules") else [text]}).arms
+        assert study_from_flags(**{flag: text if flag in ("players", "rules") else [text]}).arms

@@ -11,7 +11,7 @@ from chronosim import InputError, Rules, load_rules
 from chronosim.inputs.text import shipped_configs
 from chronosim.rules.data import describe_differences, from_data, to_data, to_toml
 from chronosim.rules.keys import flatten, read_key
-from chronosim.rules.limits import KEYS
+from chronosim.rules.model import RULES
 
 ODD = {
     "map": ["..H", "f~m"],
@@ -31,7 +31,7 @@ def refusal(overrides, path=None):
 
 def test_the_published_file_names_every_key_and_changes_none():
     text = (shipped_configs() / "published.toml").read_text(encoding="utf-8")
-    assert set(flatten(tomllib.loads(text))) == set(KEYS)
+    assert set(flatten(tomllib.loads(text))) == set(RULES)
     assert load_rules("published") == load_rules() == Rules()
 
 
@@ -43,7 +43,7 @@ def test_setup_picks_out_one_player_count():
     assert setups[0].stock == (20, 24, 9, 20, 20, 9, 20, 24, 9)
 
 
-@pytest.mark.parametrize("key", [key for key in KEYS if type(read_key(Rules(), key)) in (int, bool)])
+@pytest.mark.parametrize("key", [key for key in RULES if type(read_key(Rules(), key)) in (int, bool)])
 def test_every_number_and_switch_reaches_the_setup(key):
     roomy = {f"buildings.{kind}.value": 6 for kind in ("keep", "monastery", "town")}
     roomy |= {f"buildings.{kind}.value": 9 for kind in ("castle", "abbey", "city")} | {"income_rounds": [7]}

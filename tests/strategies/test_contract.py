@@ -9,8 +9,8 @@ from chronosim.inputs.plugins import read_plugin
 from chronosim.strategies import contract as _contract
 from chronosim.strategies.options import options_of
 from chronosim.strategies.playing import play
-from chronosim.strategies.registry import Registry
 from chronosim.strategies.view import view_of
+from chronosim.studies import registry_for
 from chronosim.testing import check_strategy
 
 
@@ -20,7 +20,7 @@ def test_every_built_in_keeps_the_contract(strategy):
 
 
 def test_the_example_plugin_keeps_the_contract_and_beats_random():
-    registry = Registry([read_plugin("thrifty")])
+    registry = registry_for([read_plugin("thrifty")])
     thrifty, random = registry.factory("thrifty:caution=2"), registry.factory("random")
     check_strategy(thrifty)
     games = [play(load_rules(), [random(), thrifty()], seed) for seed in range(10)]

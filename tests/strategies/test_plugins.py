@@ -12,7 +12,7 @@ from chronosim import InputError, open_run
 from chronosim.bots.players import BUILT_IN
 from chronosim.cli.main import main
 from chronosim.inputs.plugins import Plugin, read_plugin
-from chronosim.strategies.registry import Registry
+from chronosim.studies import registry_for
 
 HEAD = "import chronosim\n"
 PASSER = """
@@ -75,7 +75,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def typed(write):
-    return Registry([read_plugin(write(TYPED))])
+    return registry_for([read_plugin(write(TYPED))])
 
 
 @pytest.mark.parametrize(
@@ -166,19 +166,19 @@ def test_a_bad_plugin_is_exit_2_before_any_game(write, tmp_path, source, message
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_plugin_in_any_encoding_and_of_any_file_name(write, encoding):
     path = write(HEAD + PASSER.replace('"passer"', '"écuyer"'), "random (copy).py", encoding)
-    assert Registry([read_plugin(path)]).check("ÉCUYER") == "écuyer"
+    assert registry_for([read_plugin(path)]).check("ÉCUYER") == "écuyer"
 
 
 def test_a_plugin_may_import_its_neighbour_and_shadows_nothing(write):
     write("WORD = 'end'", "passers_words.py")
     path = write(HEAD + "import random, passers_words\n" + PASSER.replace('"end"', "passers_words.WORD"), "random.py")
-    assert Registry([read_plugin(path)]).factory("passer")().choose(None) == "end"
+    assert registry_for([read_plugin(path)]).factory("passer")().choose(None) == "end"
     assert hasattr(sys.modules["random"], "Random")
 
 
 def traceback_in_a_worker(plugin):
     try:
-        Registry([plugin]).factory("mine")().choose(None)
+        registry_for([plugin]).factory("mine")().choose(None)
     except ZeroDivisionError:
         return traceback.format_exc()
 
@@ -197,7 +197,7 @@ def test_a_plugin_read_again_must_be_unchanged(write):
     remembered = Plugin(str(path), read_plugin(path).sha256)
     write(HEAD + PASSER)
     with pytest.raises(InputError, match="has changed"):
-        Registry([remembered])
+        registry_for([remembered])
 
 
 @pytest.fixture
@@ -212,14 +212,14 @@ def installed(write, tmp_path):
 
 
 def test_a_broken_entry_point_stops_only_those_who_ask_for_it(installed):
-    assert Registry().check("passer") == "passer"
+    assert registry_for().check("passer") == "passer"
     with pytest.raises(InputError, match="entry point lost = khronos_lost:Lost: failed to import"):
-        Registry().check("lost")
+        registry_for().check("lost")
 
 
 def test_an_entry_point_and_a_file_may_not_share_a_name(installed, write):
     with pytest.raises(InputError, match='duplicate strategy name "passer"'):
-        Registry([read_plugin(write(HEAD + PASSER))]).check("random")
+        registry_for([read_plugin(write(HEAD + PASSER))]).check("random")
 
 
 def test_a_flag_a_study_and_an_entry_point_all_play_in_workers(installed, write, tmp_path):

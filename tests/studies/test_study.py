@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from chronosim import InputError, load_rules
 from chronosim.cli.options import study_options
 from chronosim.inputs.text import shipped_configs
-from chronosim.studies.load import load_study
+from chronosim.studies.load import study_from_flags
 from chronosim.studies.study import Study
 
 FULL = """
@@ -45,23 +45,25 @@ def folder(tmp_path, monkeypatch):
 
 def study_of(text, **flags):
     Path("my studies/first.toml").write_text(text, encoding="utf-8")
-    return load_study("my studies/first.toml", **flags)
+    return study_from_flags("my studies/first.toml", **flags)
 
 
 def test_the_default_study():
-    study = load_study()
+    study = study_from_flags()
     assert (study.players, study.games, study.seed) == ((2, 3, 4, 5), 200, 1)
     assert [(arm.label, arm.rules, arm.strategies) for arm in study.arms] == [("baseline", load_rules(), ("greedy",))]
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in shipped_configs().glob("*.toml")} - {"published"}))
 def test_every_shipped_study_loads_by_name(name):
-    assert load_study(name) == load_study(f"{name.upper()}.toml") == load_study(f"configs/{name}.toml")
-    assert load_study(name).warnings() == []
+    assert (
+        study_from_flags(name) == study_from_flags(f"{name.upper()}.toml") == study_from_flags(f"configs/{name}.toml")
+    )
+    assert study_from_flags(name).warnings() == []
 
 
 def test_the_surcharge_study():
-    study = load_study("surcharges")
+    study = study_from_flags("surcharges")
     assert study.varied == {"surcharge.forest": [0, 1, 2], "surcharge.mountain": [0, 1, 2, 3]}
     assert len(study.arms) == 13
     assert study.arms[8].label == "surcharge.forest=1, surcharge.mountain=3"
@@ -105,7 +107,7 @@ def test_flags_override_the_file():
     [("2-5", (2, 3, 4, 5)), ("5,2", (2, 5)), ("2, 4 - 5", (2, 4, 5)), ("[3,3]", (3,)), ("2..3", (2, 3))],
 )
 def test_player_counts(text, counts):
-    assert load_study(players=text).players == counts
+    assert study_from_flags(players=text).players == counts
 
 
 def test_maps_and_tables_repeat_every_variant():
@@ -151,7 +153,7 @@ def test_the_command_repeats_the_study():
 
 
 def test_a_last_round_without_income_is_warned_of_once():
-    study = load_study(varies=["rounds=7,8", "cubes=1,2"])
+    study = study_from_flags(varies=["rounds=7,8", "cubes=1,2"])
     assert study.warnings() == [
         'variant "rounds=8, cubes=1": the last round, 8, has no income: income_rounds is [4, 7]'
     ]
@@ -226,7 +228,7 @@ def test_a_bad_study_names_the_file_and_key(text, message):
 )
 def test_a_bad_flag_is_named(flags, message):
     with pytest.raises(InputError) as caught:
-        load_study(**flags)
+        study_from_flags(**flags)
     assert str(caught.value).startswith(message)
 
 

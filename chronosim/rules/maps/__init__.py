@@ -1,1 +1,5 @@
 """The built-in maps, and reading a map from text."""
+
+from chronosim.rules.maps.map import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
+
+__all__ = ["BUILT_IN_MAPS", "Map", "built_in_map", "draw_map", "load_map"]

@@ -9,7 +9,7 @@ from chronosim.inputs import Plugin
 from chronosim.runs.errors import RunError
 from chronosim.runs.fingerprint import Fingerprint, differences_from, take_fingerprint
 from chronosim.strategies import Registry
-from chronosim.studies import Study
+from chronosim.studies import Study, registry_for
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Cast:
         """In a worker: import the plugins, and make sure that it would play what the parent means."""
         if self.version != chronosim.__version__:
             raise RunError(f"it has chronosim {chronosim.__version__}, but the run began with version {self.version}")
-        registry = Registry(self.plugins)
+        registry = registry_for(self.plugins)
         for spec in self.specs:
             registry.factory(spec)
         if self.fingerprint and (differences := differences_from(self.fingerprint, self.plugins, self.specs)):

@@ -1,6 +1,7 @@
 """Install chronosim with pip in a new environment, in each of these ways, and run a study from another folder.
 
 The wheel is built from the sdist. `git` installs the last commit, and `no-compiler` must run interpreted and say so.
+`installed` only tries what this Python has, as cibuildwheel does with each wheel.
 """
 
 import os
@@ -41,24 +42,34 @@ def package(way: str, scratch: Path) -> str:
     return str(next(scratch.glob(pattern)))
 
 
+def try_out(python: Path, way: str, scratch: Path) -> None:
+    interpreted = way == "no-compiler"
+    chronosim = [python, "-m", "chronosim", "run"]
+    size = ["--games", 2, "--players", 2, "--strategy", "random"] if interpreted else ["--games", 10]
+    said = call(*chronosim, "--vary", "cost.travel=2", *size, "--out", way, folder=scratch)
+    if (WARNING in said) != interpreted or not (scratch / way / "report" / "index.html").exists():
+        raise click.ClickException(f"installed from {way}, the run went wrong:\n{said}")
+    if not interpreted:
+        call(*chronosim, "surcharges", "--games", 2, "--players", 2, folder=scratch)
+    click.echo(f"{way}: installed, played and reported")
+
+
 @click.command(help=__doc__)
-@click.argument("ways", nargs=-1, type=click.Choice(WAYS))
+@click.argument("ways", nargs=-1, type=click.Choice([*WAYS, "installed"]))
 def main(ways: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        venv.create(scratch / "env", with_pip=True)
-        programs = scratch / "env" / ("Scripts" if os.name == "nt" else "bin")
-        pip = [programs / "python", "-m", "pip"]
+        python = scratch / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
         for way in ways or WAYS:
+            if way == "installed":
+                try_out(Path(sys.executable), way, scratch)
+                continue
+            venv.create(scratch / "env", with_pip=True)
             compiler = {"CC": "no-such-compiler"} if way == "no-compiler" else {}
-            source = package(way, scratch)
+            pip, source = [python, "-m", "pip"], package(way, scratch)
             call(*pip, "uninstall", "--yes", "chronosim", folder=scratch)
             call(*pip, "install", "--no-cache-dir", "-c", ROOT / "constraints.txt", source, folder=scratch, **compiler)
-            size = ["--games", 2, "--players", 2] if compiler else ["--games", 10]
-            said = call(programs / "chronosim", "run", "surcharges", *size, "--out", way, folder=scratch)
-            if (WARNING in said) != bool(compiler) or not (scratch / way / "report" / "index.html").exists():
-                raise click.ClickException(f"installed from {way}, the run went wrong:\n{said}")
-            click.echo(f"{way}: installed, played and reported")
+            try_out(python, way, scratch)
 
 
 if __name__ == "__main__":

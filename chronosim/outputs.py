@@ -27,6 +27,8 @@ def check_file(path: Path) -> None:
 def check_folder(path: Path) -> None:
     """Make a folder, and find out now, not after the games, if files can't be written in it."""
     with _refusing(f"can't write in {path}"):
+        if path.exists() and not path.is_dir():
+            raise NotADirectoryError(errno.ENOTDIR, "it is a file")
         _try_folder(path)
 
 

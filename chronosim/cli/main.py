@@ -1,7 +1,10 @@
 """The `chronosim` command: finds each subcommand, and turns errors into messages and exit codes."""
 
+import contextlib
 import io
+import os
 import sys
+import traceback
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +16,7 @@ COMMANDS = ("run", "report", "compare", "replay", "strategies", "check", "tune")
 BAD_INPUT = 2
 RUN_FAILED = 3
 INTERRUPTED = 130
+PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
 class Commands(click.Group):
@@ -52,11 +56,17 @@ class Commands(click.Group):
         except KeyboardInterrupt as interrupt:
             message, code = str(interrupt) or "interrupted", INTERRUPTED
         except BrokenPipeError:
-            raise  # as after `| head`; click leaves quietly
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # lest the last flush fail too
+            ctx.exit(PIPE_CLOSED)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             message, code = f"error: {place}{error.strerror or error}", RUN_FAILED
-        click.echo(message, err=True)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception:  # Python's own exit code for this is 1, which here means that a check failed
+            message, code = f"{traceback.format_exc()}error: chronosim itself failed, as shown above.", RUN_FAILED
+        with contextlib.suppress(OSError):
+            click.echo(message, err=True)
         ctx.exit(code)
 
 

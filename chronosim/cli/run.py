@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,8 @@ class _RunCommand(click.Command):
         from chronosim.runs import stops_as_ctrl_c
 
         try:
-            with stops_as_ctrl_c():
+            # A process that a plugin forks in --one-game would inherit the handlers, and not end when told to.
+            with stops_as_ctrl_c() if ctx.params["one_game"] is None else nullcontext():
                 return super().invoke(ctx)
         except KeyboardInterrupt as interrupt:
             if interrupt.args or ctx.params["dry_run"] or ctx.params["one_game"] is not None:

@@ -1,9 +1,11 @@
 """Playing a study's games on workers, here or on a cluster, and keeping them in a run's folder."""
 
 from chronosim.runs.advice import resume_command
+from chronosim.runs.backends.referee import Referee
 from chronosim.runs.backends.signals import stops_as_ctrl_c
 from chronosim.runs.dry_run import describe, estimate
 from chronosim.runs.errors import GameFailed, RunError
+from chronosim.runs.evidence import build_differences
 from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
@@ -14,18 +16,17 @@ from chronosim.runs.store.open import Run, open_run
 from chronosim.runs.store.tables import Batch
 from chronosim.runs.workers import Request, Workers
 
-Player = Workers
-
 __all__ = [
     "MANIFEST",
     "Batch",
     "Folder",
     "GameFailed",
-    "Player",
+    "Referee",
     "Request",
     "Run",
     "RunError",
     "Workers",
+    "build_differences",
     "describe",
     "estimate",
     "log",

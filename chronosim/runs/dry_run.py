@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chronosim.rules import describe_differences, draw_map, published
-from chronosim.runs.backends.jobs import Order
+from chronosim.runs.orders import Order
 from chronosim.runs.resume import starting_point
 from chronosim.runs.store.manifest import gaps
 from chronosim.runs.store.tables import Batch, as_parquet
@@ -40,9 +40,9 @@ def describe(study: Study) -> Iterator[str]:
 
 def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) -> Iterator[str]:
     """The games, time and disk, from a short trial of each table of strategies at each player count."""
-    plan = Plan.of(study)
-    size = plan.size(study.games)
-    left = sum(map(len, gaps(starting_point(folder, study, plan, resume).parts, size)))
+    manifest = starting_point(folder, study, resume)
+    plan, size = manifest.schedule, manifest.schedule.games
+    left = sum(map(len, gaps(manifest.parts, size)))
     yield f"Games: {size:,} in all, from {study.games:,} for each variant and player count"
     if left < size:
         yield f"Still to play: {left:,}"
@@ -50,7 +50,7 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
         return
     seconds = disk = 0.0
     for series in plan.series:
-        logged = Plan(study.seed, [series]).size(study.games) * left / size
+        logged = Plan(study.seed, [series]).size(study.games) * left / plan.size(study.games)
         each, game_bytes, part_bytes = _trial(study, series, workers, TRIAL_SECONDS / len(plan.series))
         spent = each * logged * len(series.groups) * series.rotations / series.deal_size  # equal variants play once
         seconds += spent

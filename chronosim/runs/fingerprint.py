@@ -1,90 +1,91 @@
 """Telling whether two builds play alike, which a version number doesn't when someone is working on the code.
 
-A fingerprint holds the digests of a few fixed games, and of the files of any strategy that is not a plugin file itself.
+A fingerprint holds digests of contents, each under the name that a message gives it.
 """
 
 from __future__ import annotations
 
 import sys
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from chronosim.inputs import Plugin
-from chronosim.rules import published
-from chronosim.runs.store.tables import TABLES
-from chronosim.strategies import Strategy
-from chronosim.studies import registry_for
-
-if TYPE_CHECKING:
-    from chronosim.engine import Action
-    from chronosim.strategies import View
+import chronosim
+from chronosim.bots import BUILT_IN
+from chronosim.inputs import Plugin, split_commas
+from chronosim.strategies import Registry
+from chronosim.studies import Plan, Study
 
 Fingerprint = Mapping[str, list[str]]
 
-MOST_GAMES = 8
-TAKING_SECONDS = 0.02  # for each strategy, which plays at least one game
-CHECKING_SECONDS = 1.0
+CODE = "chronosim's code"
+PLAN = "the order of games"
+_PACKAGE = Path(chronosim.__file__).parent
+_PLAYING = ("rules", "engine", "strategies", "bots")  # the packages that decide how a game goes
 _NOT_THEIRS = ("chronosim", "__main__", "__mp_main__")
 
 
-class _Aimless(Strategy):
-    name = "aimless"
-
-    def choose(self, view: View) -> Action:
-        actions = view.legal_actions()
-        return actions[int(view.rng.random() * len(actions))]
+def specs_of(study: Study) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(spec for setting in study.settings for spec in setting.strategies))
 
 
-def take_fingerprint(plugins: Sequence[Plugin], specs: Sequence[str], like: Fingerprint | None = None) -> Fingerprint:
-    """With `like`, it tries for as many games as that one holds."""
-    from chronosim.bots import BUILT_IN
-
-    registry = registry_for(plugins)
-    used = list(dict.fromkeys(registry.factory(spec).strategy for spec in specs))
-    probes: dict[str, type[Strategy]] = {"the engine": _Aimless}
-    probes |= {f"the strategy {each.name}": each for each in used if each in BUILT_IN}
-    fingerprint = {
-        name: _games(probe, *((len(like.get(name, [])), CHECKING_SECONDS) if like else (MOST_GAMES, TAKING_SECONDS)))
-        for name, probe in probes.items()
+def take_fingerprint(study: Study) -> Fingerprint:
+    specs = specs_of(study)
+    registry = Registry(study.plugins)
+    homes = [each.__module__ for spec in specs if (each := registry.factory(spec).strategy) not in BUILT_IN]
+    return {
+        **build_fingerprint(),
+        **{f"the file {path}": _digest([content]) for (_, path), content in named_files(specs).items()},
+        **{f"the module {name}": _digest([_text(path)]) for name, path in _modules(homes, study.plugins)},
+        PLAN: _order_of_games(Plan.of(study)),
     }
-    for name, path in _modules([each.__module__ for each in used if each not in BUILT_IN], plugins):
-        fingerprint[f"the module {name}"] = [sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]]
-    return fingerprint
 
 
-def differences_from(old: Fingerprint, plugins: Sequence[Plugin], specs: Sequence[str]) -> list[str]:
-    """How this build differs. Machines differ in how many games they have time for, so only the shared ones count."""
-    return [
-        f"{name} {'has changed' if name.startswith('the module') else 'plays differently'}"
-        for name, digests in take_fingerprint(plugins, specs, like=old).items()
-        if any(before != now for before, now in zip(old.get(name, []), digests, strict=False))
-    ]
+def build_fingerprint() -> Fingerprint:
+    """Of this installation's code, and of the data that its players come with."""
+    code = [_text(path) for package in _PLAYING for path in sorted((_PACKAGE / package).rglob("*.py"))]
+    data = sorted(path for path in (_PACKAGE / "bots").rglob("*") if path.suffix in (".json", ".model"))
+    return {CODE: _digest(code), **{f"chronosim's {path.name}": _digest([_text(path)]) for path in data}}
 
 
-def _games(strategy: Callable[[], Strategy], most: int, seconds: float) -> list[str]:
-    from chronosim.engine import Log
-    from chronosim.strategies import play
+def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
+    """What both know of, and differ in. Older runs hold lists of games' digests, which differ in length."""
+    return [name for name in new if any(a != b for a, b in zip(old.get(name, []), new[name], strict=False))]
 
-    digests: list[str] = []
-    spent = 0.0
-    while len(digests) < most and spent < seconds:
-        log, seed = Log(), len(digests)
-        began = time.perf_counter()
-        play(published(), [strategy() for _ in range(2 + seed % 4)], seed, log)
-        spent += time.perf_counter() - began
-        columns = (column for table in TABLES for _, column in sorted(log.columns(table).items()))
-        digests.append(sha256(b"".join(column.astype("<i4").tobytes() for column in columns)).hexdigest()[:16])
-    return digests
+
+def named_files(specs: Iterable[str]) -> dict[tuple[str, str], bytes]:
+    """The files that built-in players' options name, as in `master:model=house.model`, by spec and path."""
+    built_in = {strategy.name for strategy in BUILT_IN}
+    files = {}
+    for spec in specs:
+        name, _, options = spec.partition(":")
+        for option in split_commas(options) if name in built_in else ():
+            key, _, value = option.partition("=")
+            if key == "model" and (path := Path(value := value.strip("\"'"))).is_file():
+                files[spec, value] = path.read_bytes()
+    return files
+
+
+def _text(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _digest(contents: Iterable[bytes]) -> list[str]:
+    return [sha256(b"".join(contents)).hexdigest()[:16]]
+
+
+def _order_of_games(plan: Plan) -> list[str]:
+    """Of a hundred games, spread over the first deals."""
+    size = plan.size(100)
+    matches = map(plan.match, range(0, size, size // 100))
+    return _digest([ascii([(each.game, each.labels[0], each.seed, each.seats) for each in matches]).encode()])
 
 
 def _modules(homes: Sequence[str], plugins: Sequence[Plugin]) -> Iterator[tuple[str, Path]]:
     """The modules that strategies were defined in, and those that plugin files have imported from their own folders."""
     own = {Path(plugin.path) for plugin in plugins}
     folders = {path.parent for path in own}
-    for name, module in sorted(sys.modules.items()) if homes else ():
+    for name, module in sorted(sys.modules.items()) if homes or plugins else ():
         file = getattr(module, "__dict__", {}).get("__file__")
         if not isinstance(file, str) or not file.endswith(".py") or name.partition(".")[0] in _NOT_THEIRS:
             continue

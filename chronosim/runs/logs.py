@@ -34,7 +34,7 @@ class _Counter(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self._receiver.emit(record)
-        self.count = (self.count + 1) % 2**16
+        self.count += 1
 
 
 class WorkerLog(MultiProcessingHandler):  # type: ignore[misc]
@@ -57,7 +57,7 @@ class WorkerLog(MultiProcessingHandler):  # type: ignore[misc]
     def catch_up(self, sent: int) -> None:
         """Wait briefly for records that are on their way, so that a chunk's logs come before its outcome."""
         deadline = time.monotonic() + 1
-        while self._counter.count != sent and time.monotonic() < deadline:
+        while self._counter.count < sent and time.monotonic() < deadline:
             time.sleep(0.002)
 
     def close(self) -> None:

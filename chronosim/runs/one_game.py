@@ -1,12 +1,18 @@
 """Playing a single game in this process, where a debugger can see it."""
 
+import contextlib
 import logging
+import os
+import sys
+from collections.abc import Iterator
 
 from chronosim.inputs import InputError
-from chronosim.runs.backends.worker import own_traceback
-from chronosim.runs.errors import RunError
-from chronosim.strategies import StrategyFailed, play
-from chronosim.studies import Study, registry_for
+from chronosim.runs.backends.offspring import leaving_no_children
+from chronosim.runs.backends.referee import Referee
+from chronosim.runs.backends.signals import ctrl_c_breaks_waits
+from chronosim.runs.blame import game_failed
+from chronosim.runs.errors import GameFailed
+from chronosim.studies import Study
 
 
 def play_one_game(study: Study, seed: int, debug: bool) -> str:
@@ -18,17 +24,35 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
             "as in: --one-game 7 --players 2 --strategy greedy --strategy random"
         )
     logging.getLogger().setLevel(logging.INFO)  # as in a worker
+    ctrl_c_breaks_waits()
     seats = (arm.strategies * players)[:players]
-    registry = registry_for(study.plugins)
-    try:
-        game = play(arm.rules, [registry.factory(spec)() for spec in seats], seed)
-    except StrategyFailed as failed:
-        head = f'strategy "{seats[failed.seat]}" in seat {failed.seat} {failed.reason}'
-        message = f"the game of seed {seed} failed: {head}\n{own_traceback(failed.__cause__)}".rstrip()
-        if debug:
-            import pdb
+    referee = Referee(study.plugins)
+    with leaving_no_children():
+        try:
+            with _printing_to_stderr(), contextlib.chdir("."):
+                game = referee.play(arm.rules, seats, seed)
+        except (Exception, KeyboardInterrupt) as error:
+            failure = referee.failure(error)
+            message = game_failed(f"the game of seed {seed}", failure, seats)
+            if debug:
+                import pdb
 
-            print(message)
-            pdb.post_mortem((failed.__cause__ or failed).__traceback__)
-        raise RunError(message) from None
+                print(message)
+                pdb.post_mortem((error.__cause__ or error).__traceback__)
+            if isinstance(error, KeyboardInterrupt):  # the way to see where a game hangs
+                raise KeyboardInterrupt(f"interrupted\n{failure.trace}".rstrip()) from None
+            raise GameFailed(message) from None
     return "\n".join(f"seat {seat}: {ecus} écus, {seats[seat]}" for seat, ecus in enumerate(game.ecus))
+
+
+@contextlib.contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """As in a worker, for a plugin's C code and children too."""
+    stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(stdout, 1)
+        os.close(stdout)

@@ -1,22 +1,30 @@
 """Whether a folder may be played in, and what it holds already."""
 
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 
 import chronosim
 from chronosim.inputs import InputError, located, quote, read_plugin
 from chronosim.rules import describe_differences
 from chronosim.runs.advice import resume_command
-from chronosim.runs.backends.cast import specs_of
 from chronosim.runs.errors import RunError
-from chronosim.runs.fingerprint import differences_from, take_fingerprint
+from chronosim.runs.evidence import as_played_now, as_saved, playing_differently, sample_games
+from chronosim.runs.fingerprint import (
+    CODE,
+    Fingerprint,
+    build_fingerprint,
+    changed,
+    take_fingerprint,
+)
 from chronosim.runs.logs import log
-from chronosim.runs.store.manifest import MANIFEST, Manifest, holds_games, read_manifest
-from chronosim.studies import Plan, Study
+from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, gaps, holds_games, read_manifest
+from chronosim.runs.store.open import Run
+from chronosim.runs.workers import Workers
+from chronosim.studies import Study
 
-PLAN = "the order of games"
 MOST_LISTED = 10
+# The games played again for each table and player count: after a change of code, and for a plugin's sake.
+SAMPLE_AFTER_CHANGE, SAMPLE_FOR_PLUGINS = 12, 4
 
 
 def saved_study(folder: Path) -> Study | None:
@@ -29,29 +37,69 @@ def saved_study(folder: Path) -> Study | None:
     return replace(manifest.study, plugins=plugins)
 
 
-def starting_point(folder: Path | None, study: Study, plan: Plan, resume: bool) -> Manifest:
+def starting_point(folder: Path | None, study: Study, resume: bool, budget: int | None = None) -> Manifest:
     """The manifest to play on from, with only sound parts in it. This changes nothing in the folder."""
     if folder and not resume:
         _refuse_to_overwrite(folder)
     saved = _begun(folder) if folder and resume else None
     if folder is None or saved is None or not saved.parts:
-        fingerprint = {**take_fingerprint(study.plugins, specs_of(study)), PLAN: _digest(plan)}
-        return Manifest(chronosim.__version__, study, fingerprint)
+        if folder and saved is None:
+            _refuse_strangers(folder)
+        budget = budget or (saved.budget if saved else None)
+        return Manifest(chronosim.__version__, study, take_fingerprint(study), budget=budget)
 
-    if differences := _other_study(saved.study, study) or _other_build(saved, study, plan):
-        more = [f"and {len(differences) - MOST_LISTED:,} more"] if len(differences) > MOST_LISTED else []
-        listed = "\n  ".join(differences[:MOST_LISTED] + more)
-        raise InputError(
-            f"can't resume {folder}, because new games would not match those that it holds:\n  {listed}\n"
-            "Undo that, or start a new run with another --out."
-        )
+    if differences := _other_study(saved.study, study):
+        raise _refusal(folder, differences)
+    fingerprint = take_fingerprint(study)
+    if differences := _other_build(saved, fingerprint):
+        raise _refusal(folder, differences)
+    if saved.steps and study.games != saved.study.games:
+        raise InputError(f"{folder} went on with --until-clear, so extend it with a larger --budget, not with --games.")
+    if budget and budget < saved.games:
+        raise InputError(f"--budget {budget} is less than the {saved.games} games that {folder} has reached.")
     sound = []
     for part in saved.parts:
         if faults := part.faults(folder):
             log.warning("%s; its games will be played again", ", ".join(faults))
         else:
             sound.append(part)
-    return replace(saved, study=study, parts=tuple(sound))
+    looked = study.games > saved.study.games and not gaps(saved.parts, saved.schedule.games)
+    return replace(
+        saved,
+        study=study,
+        fingerprint={**fingerprint, CODE: [], **saved.fingerprint},  # an older run's code stays unknown
+        parts=tuple(sound),
+        looks=(*saved.looks, saved.games) if looked else saved.looks,
+        budget=budget or saved.budget,
+    )
+
+
+def check_same_games(run: Run, workers: Workers) -> None:
+    """Where contents can't show that new games will match the saved ones, play some of those again."""
+    other_code = run._fingerprint[CODE] != build_fingerprint()[CODE]
+    theirs = run._study.plugins or any(name.startswith("the module") for name in run._fingerprint)
+    if not other_code and not theirs:
+        return
+    games = sample_games(run, SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
+    saved, now = as_saved(run, games), as_played_now(run, games, workers)
+    if saved == now:
+        if other_code:
+            log.warning("%s has changed since the run began; %d of its games still come out the same", CODE, len(games))
+    elif now == as_played_now(run, games, workers):
+        game = next(game for game in games if saved[game] != now[game])
+        cause = CODE if other_code else "a file or a library that a plugin uses"
+        raise _refusal(run._folder, [f"game {game} now comes out differently, so {cause} has changed"])
+    else:
+        log.warning("a plugin plays the same deal differently each time, so the saved games can't be checked")
+
+
+def _refusal(folder: Path, differences: list[str]) -> InputError:
+    more = [f"and {len(differences) - MOST_LISTED:,} more"] if len(differences) > MOST_LISTED else []
+    listed = "\n  ".join(differences[:MOST_LISTED] + more)
+    return InputError(
+        f"can't resume {folder}, because new games would not match those that it holds:\n  {listed}\n"
+        "Undo that, or start a new run with another --out."
+    )
 
 
 def _begun(folder: Path) -> Manifest | None:
@@ -68,8 +116,17 @@ def _refuse_to_overwrite(folder: Path) -> None:
         raise InputError(
             f"{folder} holds a run already. Give another --out, or carry on with that run:\n  {resume_command(folder)}"
         )
+
+
+def _refuse_strangers(folder: Path) -> None:
+    """A new run writes over nothing but what a run left as it was cut off."""
     if any((folder / "report").glob("*")):
         raise InputError(f"{folder} holds a report already, which this run would replace. Give another --out.")
+    for name, beginning in [(MANIFEST, b'{"format":'), (JOURNAL, b'{"first":')]:
+        if (folder / name).is_file():
+            found = b"".join((folder / name).read_bytes().split())[: len(beginning)]
+            if not beginning.startswith(found):
+                raise InputError(f"{folder} holds a {name} that chronosim didn't write. Give another --out.")
 
 
 def _other_study(old: Study, new: Study) -> list[str]:
@@ -109,21 +166,9 @@ def _other_arms(old: Study, new: Study) -> list[str]:
     return found or ([] if list(before) == list(now) else ["the variants are in another order"])
 
 
-def _other_build(saved: Manifest, study: Study, plan: Plan) -> list[str]:
+def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:
+    """A change to chronosim's code is left to `check_same_games`, since most change no game."""
     if saved.version != chronosim.__version__:
         return [f"this is chronosim version {chronosim.__version__} (was {saved.version})"]
-    found = differences_from(saved.fingerprint, study.plugins, specs_of(study))
-    if saved.fingerprint.get(PLAN) != _digest(plan):
-        found.append("games are numbered, seeded or seated differently")
-    return [f"in this build, {difference}" for difference in found]
-
-
-def _digest(plan: Plan) -> list[str]:
-    """Of a hundred games, spread over the first deals."""
-    size = plan.size(100)
-    matches = map(plan.match, range(0, size, size // 100))
-    return [
-        sha256(ascii([(each.game, each.labels[0], each.seed, each.seats) for each in matches]).encode()).hexdigest()[
-            :16
-        ]
-    ]
+    found = [f"{name} has changed" for name in changed(saved.fingerprint, fingerprint) if name != CODE]
+    return found + [f"{name} plays differently" for name in playing_differently(saved.fingerprint)]

@@ -5,21 +5,21 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
-from chronosim.runs.advice import one_game_command
 from chronosim.runs.backends.cast import Cast
 from chronosim.runs.backends.cores import allowed_workers, default_workers
-from chronosim.runs.backends.jobs import Backend, Chunk, Failure, Order, Played, unpack
+from chronosim.runs.backends.jobs import Backend, Chunk, Failure, Played, pack
 from chronosim.runs.backends.pool import Pool
-from chronosim.runs.backends.worker import SAVE_SECONDS
-from chronosim.runs.errors import GameFailed, RunError
+from chronosim.runs.backends.referee import Referee
+from chronosim.runs.blame import explain
 from chronosim.runs.logs import log
-from chronosim.studies import Plan, Playable, Series, by_strategies
+from chronosim.runs.orders import SAVE_SECONDS, Call, Order
+from chronosim.runs.store.tables import Batch
+from chronosim.studies import Match, Plan, Playable, Series, Study, by_strategies
 
-if TYPE_CHECKING:
-    from chronosim.runs.store.tables import Batch
-    from chronosim.studies import Study
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 FIRST_CHUNK = 24  # games, before their speed is known
 LARGEST_CHUNK = 1000  # games; this bounds a worker's memory
@@ -90,31 +90,69 @@ class Workers:
             yield index, played.value
 
     def carry_out(self, work: Iterable[tuple[int, Order, Sequence[range]]]) -> Iterator[tuple[int, Played]]:
-        """Play ranges of the games of some orders. Each result comes with the number that its order was given."""
+        """Play ranges of the games of some orders. Each result comes with the number that its order was given.
+
+        When a game fails, the games before it and those in other workers' hands are delivered first.
+        """
         waiting = _Waiting(work)
         in_hand = 0
         done: list[tuple[int, Played]] = []
+        failures: list[tuple[Chunk, Failure, Match]] = []
         try:
             while waiting.games or in_hand or done:
                 while waiting.games and in_hand < self._backend.slots:
                     self._backend.submit(waiting.cut(self._chunk_size(waiting.games)))
                     in_hand += 1
                 yield from done  # only now, so that no worker idles while the caller is busy
-                done, failures = [], []
+                done = []
                 for chunk, outcome in self._backend.collect() if in_hand else []:
                     in_hand -= 1
                     if isinstance(outcome, Played):
                         self._pace = len(outcome.games) / max(outcome.seconds, 1e-6)
                         waiting.put_back(chunk._replace(games=range(outcome.games.stop, chunk.games.stop), losses=0))
                         done.append((chunk.request, outcome))
-                    elif outcome.outside and chunk.losses < REPLACEMENTS:
-                        log.warning("a worker %s; another will play its games again", outcome.reason)
-                        waiting.put_back(chunk._replace(losses=chunk.losses + 1))
+                    elif again := _second_chance(chunk, outcome):
+                        waiting.put_back(again)
                     else:
-                        failures.append(self._explain(chunk, outcome))
-                if failures:
-                    yield from done
-                    raise failures[0]
+                        order = waiting.orders[chunk.job]
+                        match = None if outcome.game is None else order.plan.match(outcome.game)
+                        if match is None or order.whole_deals:  # such games are only counted, so none are worth saving
+                            yield from done
+                            raise explain(outcome, chunk.losses, match, self._cast.plugins)
+                        failures.append((chunk, outcome, match))
+                        waiting.wind_down(chunk, match.game)
+        finally:
+            self._backend.abandon()
+        if failures:
+            chunk, failure, match = min(failures, key=lambda failed: failed[2].game)
+            raise explain(failure, chunk.losses, match, self._cast.plugins)
+
+    def map(self, function: Callable[[Task, Referee], Result], tasks: Iterable[Task]) -> Iterator[tuple[int, Result]]:
+        """Yield each task's index with what `function(task, referee)` returned in a worker, as they end.
+
+        The function must be importable. Games begun through the referee have the timeout, and the usual reports.
+        """
+        chunks = (Chunk(index, pack(Call(function, task)), range(1)) for index, task in enumerate(tasks))
+        in_hand = 0
+        done: list[tuple[int, Result]] = []
+        try:
+            while True:
+                while in_hand < self._backend.slots and (chunk := next(chunks, None)):
+                    self._backend.submit(chunk)
+                    in_hand += 1
+                yield from done
+                if not in_hand:
+                    return
+                done = []
+                for chunk, outcome in self._backend.collect():
+                    if isinstance(outcome, Played):
+                        in_hand -= 1
+                        done.append((chunk.request, outcome.value))
+                    elif again := _second_chance(chunk, outcome):
+                        self._backend.submit(again)
+                    else:
+                        yield from done
+                        raise explain(outcome, chunk.losses, None, self._cast.plugins)
         finally:
             self._backend.abandon()
 
@@ -126,50 +164,46 @@ class Workers:
         seconds = min(max(share / self._pace, SHORTEST_SECONDS), LONGEST_SECONDS)
         return min(math.ceil(seconds * self._pace), LARGEST_CHUNK)
 
-    def _explain(self, chunk: Chunk, failure: Failure) -> RunError:
-        trace = [failure.trace.rstrip()] if failure.trace else []
-        lost = f"{chunk.losses + 1} workers in a row were lost on the same games, perhaps for lack of memory. The last"
-        if failure.game is None:
-            return RunError("\n".join([f"{lost} {failure.reason}." if failure.outside else failure.reason, *trace]))
-        match = unpack(chunk.order).plan.match(failure.game)
-        game = (
-            f"game {match.game} (seed {match.seed}, deal {match.deal}, {len(match.seats)} players, "
-            f'variant "{match.labels[0]}")'
-        )
-        who = "" if failure.seat is None else f'strategy "{match.seats[failure.seat]}" in seat {failure.seat}'
-        if failure.outside:
-            head = f"{lost} {failure.reason} in {game}" + (f", while {who} was deciding." if who else ".")
-        elif who:
-            head = f"{game} failed: {who} {failure.reason}"
-        else:
-            head = f"{game} of {', '.join(dict.fromkeys(match.seats))} failed: {failure.reason}"
-        advice = "That game was not scored. To play just that game, in one process (add --pdb for the debugger):"
-        return GameFailed("\n".join([head, *trace, advice, f"  {one_game_command(match, self._cast.plugins)}"]))
+
+def _second_chance(chunk: Chunk, failure: Failure) -> Chunk | None:
+    if not failure.outside or chunk.losses >= REPLACEMENTS:
+        return None
+    log.warning("a worker %s; another will play its games again", failure.reason)
+    return chunk._replace(losses=chunk.losses + 1)
 
 
 class _Waiting:
     """The games that no worker has yet."""
 
     def __init__(self, work: Iterable[tuple[int, Order, Sequence[range]]]) -> None:
-        self._orders: dict[bytes, Order] = {}
+        self.orders: dict[bytes, Order] = {}
         self._chunks: deque[Chunk] = deque()
+        self._end = math.inf
         for request, order, ranges in work:
-            packed = order.pack()
-            self._orders[packed] = order
+            packed = pack(order)
+            self.orders[packed] = order
             self._chunks.extend(Chunk(request, packed, games) for games in ranges if games)
         self.games = sum(len(chunk.games) for chunk in self._chunks)
 
     def cut(self, size: int) -> Chunk:
         chunk = self._chunks.popleft()
         self.games -= len(chunk.games)
-        stop = self._orders[chunk.order].stop_after(chunk.games[:size][-1])
+        stop = self.orders[chunk.job].stop_after(chunk.games[:size][-1])
         self.put_back(chunk._replace(games=range(stop, chunk.games.stop)))
         return chunk._replace(games=range(chunk.games.start, stop))
 
     def put_back(self, chunk: Chunk) -> None:
-        if chunk.games:
+        if chunk.games and chunk.games.start < self._end:
             self._chunks.appendleft(chunk)
             self.games += len(chunk.games)
+
+    def wind_down(self, chunk: Chunk, failed: int) -> None:
+        """Begin no later game than one that failed, and play again those that were lost with it."""
+        self._end = min(self._end, failed)
+        self._chunks = deque(each for each in self._chunks if each.games.start < self._end)
+        if lost := range(chunk.games.start, failed):
+            self._chunks.appendleft(chunk._replace(games=lost, losses=0))
+        self.games = sum(len(each.games) for each in self._chunks)
 
 
 def _as_it_is(batch: Batch) -> Batch:

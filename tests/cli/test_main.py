@@ -45,6 +45,13 @@ def test_errors_become_a_message_and_an_exit_code(monkeypatch, error, code, mess
     assert (result.exit_code, result.stdout, result.stderr) == (code, "", message)
 
 
+def test_a_fault_of_our_own_is_not_a_failed_check(monkeypatch):
+    monkeypatch.setattr(_strategies, "command", click.command("strategies")(lambda: 1 / 0))
+    result = CliRunner().invoke(main, ["strategies"])
+    assert result.exit_code == 3
+    assert "ZeroDivisionError" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

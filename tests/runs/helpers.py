@@ -17,8 +17,9 @@ from chronosim import open_run
 from chronosim.cli.main import main
 
 PLUGIN = Path(__file__).parent / "moody.py"
+FORMAT_1 = Path(__file__).parent / "format-1"  # never write this again: every later version must open it
 MOODY = ("--plugin", PLUGIN, "--strategy", "moody")
-PATIENCE = 120  # seconds; only a test that is failing waits this long
+PATIENCE = 60  # seconds; only a test that is failing waits this long
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or limits")
 

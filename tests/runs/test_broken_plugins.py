@@ -34,7 +34,7 @@ def test_the_run_ends_and_names_the_strategy_the_game_and_the_seed(tmp_path, fau
     assert "worker.py" not in message
     game, seed = map(int, re.search(r"game (\d+) \(seed (\d+)", message).groups())
     assert seed == deal_seed(1, 2, game // 2)
-    assert game not in chronosim.open_run(tmp_path).results.collect()["game"]
+    assert chronosim.open_run(tmp_path).results.collect()["game"].unique().sort().to_list() == list(range(game))
 
 
 def test_the_offered_command_fails_alike_in_one_process_and_opens_the_debugger(tmp_path):

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 import chronosim
+from chronosim.runs.backends import cluster
 from tests.runs.helpers import PATIENCE, PLUGIN, assert_same_rows, gone, invoke, run, started, wait_for
 
 distributed = pytest.importorskip("distributed")
@@ -102,7 +103,9 @@ def test_a_hung_game_times_out_and_frees_its_worker(scheduler, home, tmp_path):
     assert "--one-game" in message
     players = [int(mark.name) for mark in set((home / "marks").iterdir()) - before]
     assert players
-    wait_for(lambda: not any(map(psutil.pid_exists, players)))
+    wait_for(
+        lambda: all(each.status() != psutil.STATUS_RUNNING for each in psutil.process_iter() if each.pid in players)
+    )
 
 
 def test_a_worker_with_another_version_is_refused(scheduler, home, tmp_path):
@@ -113,10 +116,19 @@ def test_a_worker_with_another_version_is_refused(scheduler, home, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_a_worker_that_plays_differently_is_refused(scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr("chronosim.runs.fingerprint.published", lambda: chronosim.load_rules(None, {"cubes": 1}))
+def test_a_worker_with_other_code_or_data_is_refused(scheduler, tmp_path, monkeypatch):
+    monkeypatch.setattr("chronosim.runs.backends.cast.build_fingerprint", lambda: {"chronosim's weights.json": ["0"]})
     message = run(tmp_path, "--strategy", "random", "--games", 1, "--scheduler", scheduler, code=3).stderr
-    assert "the engine plays differently" in message
+    assert "differs from this one in chronosim's weights.json" in message
+
+
+def test_another_python_is_refused_first_and_is_sent_no_bytecode(scheduler, tmp_path, monkeypatch):
+    task = cluster._remotely(cluster.PLAY.replace(str(cluster.PYTHON), "(3, 0)"), setting=b"", chunk=b"")
+    assert b"cloudpickle" not in distributed.protocol.pickle.dumps(task)
+    assert task() == sys.version_info[:2]  # as on a worker that joins between two looks at the cluster
+    monkeypatch.setattr(cluster, "PYTHON", (3, 0))
+    message = run(tmp_path / "run", "--scheduler", scheduler, code=2).stderr
+    assert f"the Dask scheduler {scheduler} runs Python 3.{sys.version_info.minor}, but this is Python 3.0" in message
 
 
 def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, monkeypatch):
@@ -127,5 +139,7 @@ def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, mo
         assert f"can't reach a Dask scheduler at {address}" in run(tmp_path, "--scheduler", address, code=2).stderr
         assert "tcp://HOST:PORT" in run(tmp_path, "--scheduler", "", code=2).stderr
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert "chronosim[cluster]" in run(tmp_path, "--scheduler", address, code=2).stderr
+        advice = run(tmp_path, "--scheduler", address, code=2).stderr
+        assert sys.executable in advice
+        assert "dask[distributed]" in advice
     assert not list(tmp_path.iterdir())

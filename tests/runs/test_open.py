@@ -9,37 +9,42 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
-from chronosim.runs.store.columns import COLUMNS
-from tests.runs.helpers import invoke
+from chronosim.engine import Column
+from chronosim.runs.store.columns import COLUMNS, IN_EVERY_TABLE, TYPES, schema
+from tests.runs.helpers import FORMAT_1, invoke
 
-FORMAT_1 = Path(__file__).parent / "format-1"  # never write this again: every later version must open it
 DATA_PAGE = Path(__file__).parents[2] / "docs" / "data.md"
 
 
 def test_the_tables_have_their_declared_columns_under_an_awkward_path(copy):
     run = chronosim.open_run(str(copy))
     for table, columns in COLUMNS.items():
-        assert list(getattr(run, table).collect().schema.items()) == list(columns.items())
+        assert list(getattr(run, table).collect().schema.items()) == list(schema(columns).items())
 
 
-def test_the_docs_describe_every_column():
+def test_the_docs_give_every_column_as_it_is_declared():
+    def row(column):
+        kind = TYPES[column.kind].base_type()
+        type_ = {pl.Int32: "", pl.Int64: "64-bit ", pl.Float64: "float ", pl.String: "text ", pl.Boolean: "boolean "}
+        return f"| `{column.name}` | {type_.get(kind, 'enum ')}| {column.meaning} |"
+
     sections = dict(re.findall(r"^### (.+)\n((?:(?!#).*\n)+)", DATA_PAGE.read_text(encoding="utf-8"), re.MULTILINE))
-    described = {
-        title: [name for cell in re.findall(r"^\| (`.+?) \|", text, re.MULTILINE) for name in re.findall(r"\w+", cell)]
-        for title, text in sections.items()
+    own = {
+        table: [each for each in columns.values() if each not in IN_EVERY_TABLE] for table, columns in COLUMNS.items()
     }
-    for table, columns in COLUMNS.items():
-        assert described["In every table"] + described[table] == list(columns)
+    for title, columns in {"In every table": IN_EVERY_TABLE, **own}.items():
+        assert re.findall(r"^\| `.*", sections[title], re.MULTILINE) == list(map(row, columns))
 
 
-def test_the_queries_in_the_docs_run(unbroken, tmp_path, monkeypatch, capsys):
-    shutil.copytree(unbroken, tmp_path / "runs" / "001")
-    monkeypatch.chdir(tmp_path)
-    examples = dict(re.findall(r"```(\w+)\n(.+?)```", DATA_PAGE.read_text(encoding="utf-8"), re.DOTALL))
-    exec(examples["python"], {})
-    assert "shape: (10, 4)" in capsys.readouterr().out
-    rows = duckdb.execute(examples["sql"]).fetchall()
-    assert [row[:2] for row in rows] == [("baseline", 4), ("baseline", 7), ("cost.travel=2", 4), ("cost.travel=2", 7)]
+def test_a_run_that_lacks_a_newer_column_or_word_opens(monkeypatch):
+    before = chronosim.open_run(FORMAT_1).actions.collect()
+    monkeypatch.setitem(COLUMNS["actions"], "tolls", Column("tolls", "", "number", 0))
+    monkeypatch.setitem(COLUMNS["actions"], "paid", Column("paid", "", "flag", "cards + tolls > 0"))
+    monkeypatch.setitem(TYPES, "verb", pl.Enum(["besiege", *TYPES["verb"].categories]))
+    after = chronosim.open_run(FORMAT_1).actions.collect()
+    assert after.schema == schema(COLUMNS["actions"])
+    assert after["verb"].to_list() == before["verb"].to_list()
+    assert (set(after["tolls"]), after["paid"].to_list()) == ({0}, (before["cards"] > 0).to_list())
 
 
 def test_duckdb_reads_the_same_rows(unbroken):

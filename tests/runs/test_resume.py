@@ -1,12 +1,14 @@
 import json
 import shutil
 
+import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import chronosim
-from chronosim.bots.players import BUILT_IN
+from chronosim.runs import build_differences, fingerprint
 from chronosim.runs.errors import RunError
-from tests.runs.helpers import PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
+from tests.runs.helpers import FORMAT_1, PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
 
 
 def edit_manifest(folder, change):
@@ -79,19 +81,60 @@ def test_another_version_is_refused(copy):
     assert f"version {chronosim.__version__} (was 0.0.1)" in run(copy, "--resume", code=2).stderr
 
 
-def test_a_build_that_plays_differently_is_refused_though_its_version_is_the_same(tmp_path, monkeypatch):
-    run(tmp_path, "--strategy", "greedy", "--players", 2, "--games", 1)
+def test_other_weights_are_refused_whatever_they_do_to_a_game(tmp_path, monkeypatch):
+    run(tmp_path / "run", "--strategy", "planner", "--players", 4, "--games", 1)
+    package = shutil.copytree(fingerprint._PACKAGE, tmp_path / "build", ignore=shutil.ignore_patterns("*.so", "*.pyc"))
+    monkeypatch.setattr(fingerprint, "_PACKAGE", package)
+    run(tmp_path / "run", "--resume")
+    with (package / "bots" / "weights.json").open("ab") as weights:
+        weights.write(b" ")
+    assert "weights.json has changed" in run(tmp_path / "run", "--games", 2, "--resume", code=2).stderr
 
-    class Lazy(chronosim.Strategy):
-        name = "greedy"
 
-        def choose(self, view):
-            return view.legal_actions()[0]
+def test_other_code_may_go_on_only_if_the_saved_games_come_out_the_same(unbroken, copy):
+    edit_manifest(copy, lambda manifest: manifest["fingerprint"].update({fingerprint.CODE: ["older"]}))
+    assert "of its games still come out the same" in run(copy, "--games", 31, "--resume").stderr
+    edit_manifest(copy, lambda manifest: manifest["study"]["rules"].update(start_ecus=9))  # as if the engine differed
+    before = snapshot(copy)
+    assert "comes out differently, so chronosim's code" in run(copy, "--games", 32, "--resume", code=2).stderr
+    assert snapshot(copy) == before
+    assert build_differences(chronosim.open_run(unbroken), chronosim.open_run(copy)) == [fingerprint.CODE]
 
-    others = [strategy for strategy in BUILT_IN if strategy.name != "greedy"]
-    monkeypatch.setattr("chronosim.bots.players.BUILT_IN", (*others, Lazy))
-    message = run(tmp_path, "--games", 2, "--resume", code=2).stderr
-    assert "the strategy greedy plays differently" in message
+
+def test_a_plugin_whose_data_has_changed_is_refused_and_one_that_never_repeats_itself_is_not(tmp_path):
+    taste, plugin = tmp_path / "taste.txt", tmp_path / "picky.py"
+    plugin.write_text(
+        "import chronosim, pathlib, random\n"
+        "class Picky(chronosim.Strategy):\n"
+        "    name = 'picky'\n"
+        "    def choose(self, view):\n"
+        f"        seed = pathlib.Path({str(taste)!r}).read_text()\n"
+        "        return random.Random(seed or None).choice(view.legal_actions())\n",
+        encoding="utf-8",
+    )
+    taste.write_text("sweet", encoding="utf-8")
+    run(tmp_path / "run", "--plugin", plugin, "--strategy", "picky", "--games", 2, "--players", 2)
+    taste.write_text("sour", encoding="utf-8")
+    assert "that a plugin uses has changed" in run(tmp_path / "run", "--games", 3, "--resume", code=2).stderr
+    taste.write_text("", encoding="utf-8")
+    assert "differently each time" in run(tmp_path / "run", "--games", 3, "--resume").stderr
+
+
+def test_a_run_of_the_first_release_goes_on_with_its_own_columns(tmp_path):
+    old = shutil.copytree(FORMAT_1, tmp_path / "old")
+    run(old, "--games", 5, "--resume")
+    assert len({tuple(pl.read_parquet_schema(file).items()) for file in (old / "actions").iterdir()}) == 1
+    flags = ("--strategy", "random", "--set", "start_ecus=40", "--vary", "surcharge.forest=0", "--players", 2)
+    run(tmp_path / "new", *flags, "--games", 5, "--seed", chronosim.open_run(old)._study.seed)
+    ours, theirs = (chronosim.open_run(tmp_path / name) for name in ("old", "new"))
+    assert_frame_equal(ours.results.collect(), theirs.results.collect())
+    assert_frame_equal(
+        ours.actions.select("game", "action").collect(), theirs.actions.select("game", "action").collect()
+    )
+
+    edit_manifest(old, lambda manifest: manifest["fingerprint"]["the strategy random"].append("0" * 16))
+    message = run(old, "--games", 6, "--resume", code=2).stderr
+    assert "the strategy random plays differently" in message
     assert "engine" not in message
 
 
@@ -129,6 +172,6 @@ def test_games_without_a_sound_run_json_are_left_alone(study, copy, content):
 
 
 def test_a_newer_format_is_refused(copy):
-    edit_manifest(copy, lambda manifest: manifest.update(format=2, version="9.0", parts=None))
+    edit_manifest(copy, lambda manifest: manifest.update(format=3, version="9.0", parts=None))
     for words in (("report", copy), ("run", "--out", copy, "--resume")):
-        assert "format 2, from a newer chronosim (9.0)" in invoke(*words, code=2).stderr
+        assert "format 3, from a newer chronosim (9.0)" in invoke(*words, code=2).stderr

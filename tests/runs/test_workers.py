@@ -57,6 +57,20 @@ def test_a_worker_has_one_thread_and_the_parent_keeps_its_own(workers):
     assert dict(os.environ) == before
 
 
+def ecus(task, referee):
+    spec, seed = task
+    return list(referee.play(STUDY.rules, [spec, referee.strategy(spec)], seed).ecus)
+
+
+def test_any_task_is_done_with_the_plugins_and_the_usual_reports(workers, unbroken):
+    games = chronosim.open_run(unbroken).results.filter(variant="baseline", players=2)
+    seeds, expected = games.group_by("seed").agg("ecus").collect()
+    answers = dict(workers.map(ecus, (("moody", seed) for seed in seeds)))
+    assert [answers[index] for index in range(len(seeds))] == expected.to_list()
+    with pytest.raises(RunError, match=r"the game of seed \d+ failed: the strategy in seat 1 raised ValueError"):
+        list(workers.map(ecus, [("moody:fault=raise", seed) for seed in range(50)]))
+
+
 def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(workers):
     broken = replace(STUDY.arms[0], strategies=("moody:fault=raise",))
     with pytest.raises(RunError, match="too many swords"):

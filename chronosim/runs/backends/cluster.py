@@ -7,14 +7,16 @@ import logging
 import pickle
 import queue
 import re
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import chronosim
-from chronosim.inputs import InputError
+from chronosim.inputs import InputError, needing
 from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import Relay, log
@@ -24,6 +26,13 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 120  # with a cluster that has no worker, or with a result that doesn't arrive
+PYTHON = sys.version_info[:2]
+# What Dask runs travels as text. Bytecode would crash another Python, and a name would need chronosim on the scheduler.
+VERSION = "__import__('importlib.util').util.find_spec('chronosim') and __import__('chronosim').__version__"
+PLAY = (
+    "__import__('importlib').import_module('chronosim.runs.backends.remote').play(setting, chunk)"
+    f" if (python := __import__('sys').version_info[:2]) == {PYTHON} else python"
+)
 
 
 class Cluster:
@@ -50,7 +59,7 @@ class Cluster:
 
     def submit(self, chunk: Chunk) -> None:
         with self._in_touch():
-            future = self._client.submit(_task(), chronosim.__version__, self._setting, pickle.dumps(chunk), pure=False)
+            future = self._client.submit(_remotely(PLAY, setting=self._setting, chunk=pickle.dumps(chunk)), pure=False)
         self._in_hand[future] = chunk
         future.add_done_callback(self._ended.put)
 
@@ -93,8 +102,8 @@ class Cluster:
             if future.status != "error":
                 raise
             return Failure(f"a Dask worker could not play: {type(error).__name__}: {error}")
-        if isinstance(answer, str):
-            return Failure(_other_version("a Dask worker", answer))
+        if not isinstance(answer, bytes):
+            return Failure(_other_python("a Dask worker", answer))
         delivery: tuple[Outcome, list[logging.LogRecord]] = pickle.loads(answer)
         outcome, records = delivery
         relay = Relay()
@@ -103,14 +112,20 @@ class Cluster:
         return outcome
 
     def _count_workers(self, refusal: type[Exception]) -> None:
-        """Keep up with workers that come and go, and refuse a newcomer with another version."""
+        """Keep up with workers that come and go, and refuse a newcomer with another Python or chronosim."""
         with self._in_touch():
             threads = self._client.nthreads()
             new = sorted(threads.keys() - self._checked)
-            versions = self._client.run(_task(), None, workers=new, on_error="ignore") if new else {}
+            if new or not self._counted:
+                self._refuse_other_pythons(refusal)
+            versions = self._client.run(_remotely(VERSION), workers=new, on_error="ignore") if new else {}
         for worker, version in versions.items():
             if version != chronosim.__version__:
-                raise refusal(_other_version(f"the Dask worker {worker}", version))
+                has = f"chronosim {version}" if version else "no chronosim"
+                raise refusal(
+                    f"the Dask worker {worker} has {has}, but this is version {chronosim.__version__}. "
+                    "Install the same on every worker."
+                )
         for worker in sorted(self._checked - threads.keys()):
             log.warning("the Dask worker %s has gone; others will play its games again", worker)
         self._checked = set(threads)
@@ -126,6 +141,16 @@ class Cluster:
                 f"{self._address} has had no workers for {PATIENCE_SECONDS} s. Start some with `dask worker`."
             )
 
+    def _refuse_other_pythons(self, refusal: type[Exception]) -> None:
+        """Dask answers this question itself, so nothing of ours has to be unpickled for it."""
+        known = self._client.get_versions()
+        machines = {f"the Dask scheduler {self._address}": known["scheduler"]}
+        machines |= {f"the Dask worker {worker}": versions for worker, versions in known["workers"].items()}
+        for machine, versions in machines.items():
+            python = tuple(int(number) for number in versions["host"]["python"].split(".")[:2])
+            if python != PYTHON:
+                raise refusal(_other_python(machine, python))
+
     @contextlib.contextmanager
     def _in_touch(self) -> Iterator[None]:
         try:
@@ -139,10 +164,8 @@ class Cluster:
 def _connect(address: str) -> Any:
     if not re.fullmatch(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}", address):
         raise InputError(f'--scheduler must look like tcp://HOST:PORT, not "{address}".')
-    try:
+    with needing("--scheduler", "dask[distributed]"):
         import distributed
-    except ImportError:
-        raise InputError('--scheduler needs Dask, from the cluster extra: pip install "chronosim[cluster]"') from None
     chatter = logging.getLogger("distributed")  # we say what went wrong ourselves, without its tracebacks
     chatter.handlers, chatter.propagate = [logging.NullHandler()], False
     connect: Any = distributed.Client
@@ -160,23 +183,10 @@ def _connect(address: str) -> Any:
     return client
 
 
-def _task() -> Callable[..., bytes | str]:
-    """What Dask runs. A nested function travels by value, so that it works where chronosim is another or absent."""
-
-    def play_games(wanted: str | None, *work: bytes) -> bytes | str:
-        try:
-            from chronosim import __version__ as version
-        except ImportError:
-            return ""
-        if version != wanted:
-            return version
-        from chronosim.runs.backends.remote import play
-
-        return play(*work)
-
-    return play_games
+def _remotely(expression: str, **names: bytes) -> Callable[[], Any]:
+    return partial(eval, expression, names)
 
 
-def _other_version(worker: str, version: str) -> str:
-    has = f"chronosim {version}" if version else "no chronosim"
-    return f"{worker} has {has}, but this is version {chronosim.__version__}. Install the same on every worker."
+def _other_python(machine: str, python: tuple[int, ...]) -> str:
+    theirs, ours = (f"Python {major}.{minor}" for major, minor in (python, PYTHON))
+    return f"{machine} runs {theirs}, but this is {ours}. Use the same for the scheduler and every worker."

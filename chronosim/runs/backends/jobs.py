@@ -4,39 +4,29 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
-
-if TYPE_CHECKING:
-    from chronosim.runs.store.tables import Batch
-    from chronosim.studies import Plan
+from typing import Any, NamedTuple, Protocol, cast
 
 
-class Order(NamedTuple):
+class Job(Protocol):
     """What many chunks have in common. It is packed once, and travels with each of them."""
 
-    plan: Plan
-    finish: Callable[[Batch], Any]  # what the worker makes of the tables
-    whole_deals: bool  # whether a variant's rotations of a deal must stay in one chunk
+    def carry_out(self, games: range, referee: Any) -> tuple[range, Any]:
+        """In a worker: do the beginning of a chunk, or all of it. Returns what was done, and the result."""
 
-    def pack(self) -> bytes:
-        return zlib.compress(pickle.dumps(self), level=1)
 
-    def stop_after(self, game: int) -> int:
-        """The first place after a game where a chunk may end."""
-        match = self.plan.match(game)
-        return match.deal_stop if self.whole_deals else match.stop
+def pack(job: Job) -> bytes:
+    return zlib.compress(pickle.dumps(job), level=1)
 
 
 @lru_cache(maxsize=1)
-def unpack(order: bytes) -> Order:
-    return cast(Order, pickle.loads(zlib.decompress(order)))
+def unpack(job: bytes) -> Job:
+    return cast(Job, pickle.loads(zlib.decompress(job)))
 
 
 class Chunk(NamedTuple):
     request: int
-    order: bytes
+    job: bytes
     games: range
     losses: int = 0  # of workers that were playing it
 
@@ -53,10 +43,12 @@ class Failure(NamedTuple):
     """Why a chunk gave nothing."""
 
     reason: str
-    game: int | None = None
-    seat: int | None = None
+    game: int | None = None  # its number, or in a task its seed
+    seat: int | None = None  # whose strategy is to blame
     trace: str = ""
     outside: bool = False  # the worker was killed, perhaps through no fault of the game
+    hook: str | None = None  # of a house rule that is to blame instead
+    rule: str | None = None
 
 
 Outcome = Played | Failure

@@ -6,17 +6,24 @@ import contextlib
 import logging
 import multiprocessing
 import os
+import re
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from itertools import dropwhile
 from multiprocessing.connection import wait
+from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
+from chronosim.runs.backends.offspring import Family
+from chronosim.runs.backends.referee import BEGUN, GAME, LOGGED, NOBODY, SEAT, is_ours
 from chronosim.runs.backends.signals import children_deaf_to_ctrl_c, ctrl_c_held
-from chronosim.runs.backends.worker import GAME, LOGGED, NOBODY, READY, SEAT, serve
+from chronosim.runs.backends.worker import READY, serve
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import Relay, WorkerLog
 
@@ -28,20 +35,30 @@ TICK_SECONDS = 0.1
 LONGEST_TICK = 0.5  # time during which the parent was itself stopped or asleep is nobody's fault
 CHORE_SECONDS = 120  # the least that a worker is allowed for starting, or for making tables
 PARTING_SECONDS = 0.7
-# There is a worker for each core already. polars and NumPy read these as they load, before any code of ours runs.
-ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+ENVIRONMENT = {
+    # There is a worker for each core already. polars and NumPy read these as they load, before any code of ours runs.
+    **dict.fromkeys(["POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),
+    "PYTHONHASHSEED": "0",  # so that a plugin's sets have the same order in every worker
+}
+HOOKS = ("before_turn", "after_action", "after_turn", "order", "winners")
+_ESCAPE = re.compile(r"\\x\w{2}|\\u\w{4}|\\U\w{8}")  # faulthandler writes only ASCII
 _STARTING = threading.Lock()
 
 
 @contextlib.contextmanager
 def _inherited() -> Iterator[None]:
-    """Lend this process what a new worker should inherit, since multiprocessing has no other way to give it."""
+    """Lend this process what a new worker should inherit, since multiprocessing has no other way to give it.
+
+    That includes an empty __main__: the worker would otherwise run the user's script again.
+    """
     with _STARTING:
-        before = {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
+        main, before = sys.modules["__main__"], {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
         os.environ.update(ENVIRONMENT)
+        sys.modules["__main__"] = ModuleType("__main__")
         try:
             yield
         finally:
+            sys.modules["__main__"] = main
             for name in ENVIRONMENT:
                 del os.environ[name]
             os.environ.update(before)
@@ -52,7 +69,8 @@ class Pool:
 
     def __init__(self, cast: Cast, workers: int, timeout: float, logs: logging.Handler | None = None) -> None:
         self.workers = self.slots = workers
-        self._cast = cast
+        self._scratch = tempfile.TemporaryDirectory(prefix="chronosim-") if cast.files else None
+        self._cast = cast.unpacked(Path(self._scratch.name)) if self._scratch else cast
         self._timeout = timeout
         self._logs = logs or Relay()
         self._workers: list[Worker] = []
@@ -76,7 +94,7 @@ class Pool:
         ended = []
         for worker in list(self._workers):
             chunk = worker.chunk
-            if worker.pipe in stirred or worker.process.sentinel in stirred:
+            if worker.pipe in stirred or not worker.process.is_alive():  # its children may hold its pipes open
                 outcome = worker.listen()
             else:
                 outcome = worker.watch(min(self._looked - looked, LONGEST_TICK), self._timeout)
@@ -91,6 +109,8 @@ class Pool:
 
     def close(self) -> None:
         self._dismiss(list(self._workers))
+        if self._scratch:
+            self._scratch.cleanup()
 
     def _dismiss(self, workers: list[Worker]) -> None:
         with ctrl_c_held():
@@ -108,8 +128,8 @@ class Worker:
     def __init__(self, cast: Cast, logs: logging.Handler) -> None:
         self.chunk: Chunk | None = None
         self._ready = False
-        self._doing: Any = SPAWN.RawArray("i", [NOBODY, NOBODY, 0])
-        self._last_seen = NOBODY
+        self._doing: Any = SPAWN.RawArray("q", [NOBODY, NOBODY, 0, 0])
+        self._last_seen = (NOBODY, 0)
         self._waited = 0.0
         self.pipe, far_pipe = SPAWN.Pipe()
         self._stacks, far_stacks = SPAWN.Pipe(duplex=False)
@@ -118,6 +138,7 @@ class Worker:
         self.process = SPAWN.Process(target=serve, args=arguments, name="chronosim worker", daemon=True)
         with _inherited():
             self.process.start()
+        self._family = Family(self.process)
         # With the far ends closed here, the worker's death reads as the end of each pipe, even in mid-message.
         far_pipe.close()
         far_stacks.close()
@@ -150,9 +171,9 @@ class Worker:
         """Count the time that the worker has spent on one thing, and say if that is too long."""
         if self.chunk is None:
             return None
-        seen, self._last_seen = self._last_seen, self._doing[GAME]
+        seen, self._last_seen = self._last_seen, (self._doing[GAME], self._doing[BEGUN])
         self._waited = self._waited + seconds if seen == self._last_seen else 0.0
-        if seen == NOBODY:
+        if seen[0] == NOBODY:
             if self._waited > max(timeout, CHORE_SECONDS):
                 return self._failure(f"did not answer for {self._waited:.0f} s", outside=True)
         elif self._waited > timeout:
@@ -164,6 +185,7 @@ class Worker:
         return None
 
     def ask_to_stop(self) -> None:
+        self._family.count()
         if self.chunk is None and self._ready:
             self._send(None)
         else:
@@ -171,6 +193,7 @@ class Worker:
 
     def bury(self, deadline: float) -> None:
         self.process.join(max(0.0, deadline - time.monotonic()))
+        self._family.end()
         self.process.kill()
         self.process.join()
         self.pipe.close()
@@ -200,15 +223,23 @@ class Worker:
 
     def _failure(self, reason: str, outside: bool = False) -> Failure:
         game, seat = self._doing[GAME], self._doing[SEAT]
+        frames = self._stack()
+        lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in frames]
+        trace = "\n".join(["Traceback (most recent call last):", *lines]) if frames else ""
         if self.chunk is None or game == NOBODY:
-            return Failure(reason if outside else f"a worker {reason}", trace=self._stack(), outside=outside)
-        return Failure(reason, self.chunk.games.start + game, None if seat == NOBODY else seat, self._stack(), outside)
+            return Failure(reason if outside else f"a worker {reason}", trace=trace, outside=outside)
+        hook = frames[0][2] if frames and frames[0][2] in HOOKS else None
+        return Failure(reason, game, None if seat == NOBODY else seat, trace, outside, hook)
 
-    def _stack(self) -> str:
-        """Where the worker was, if it said: faulthandler's dump, down to the first frame of our own."""
+    def _stack(self) -> list[tuple[str, str, str]]:
+        """The file, line and function of each frame from a plugin's first, if the worker's faulthandler gave them."""
         if sys.platform == "win32" or not self._stacks.poll():
-            return ""
-        dump = os.read(self._stacks.fileno(), 1 << 16).decode("utf-8", "replace")
-        lines = [line for line in dump.splitlines() if line.startswith("  ")]
-        ours = next((at for at, line in enumerate(lines) if "playing.py" in line or "worker.py" in line), len(lines))
-        return "\n".join(["Traceback (most recent call last):", *reversed(lines[:ours])]) if ours else ""
+            return []
+        dump = os.read(self._stacks.fileno(), 1 << 16).decode("ascii", "replace")
+        frames = [
+            (_ESCAPE.sub(lambda code: chr(int(code[0][2:], 16)), file), line, name)
+            for file, line, name in reversed(re.findall(r'^  File "(.*)", line (\d+) in (.*)', dump, re.MULTILINE))
+        ]
+        if any(is_ours(file) for file, _, _ in frames):  # a very deep stack is cut off above our own frames
+            frames = list(dropwhile(lambda frame: not is_ours(frame[0]), frames))
+        return list(dropwhile(lambda frame: is_ours(frame[0]), frames))

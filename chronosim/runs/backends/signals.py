@@ -15,6 +15,12 @@ def stops_as_ctrl_c() -> contextlib.AbstractContextManager[None]:
     return _handled(signal.SIG_DFL, signal.default_int_handler)
 
 
+def ctrl_c_breaks_waits() -> None:
+    """Importing polars makes the system carry on with a wait, such as for a child, when Ctrl-C comes."""
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)
+
+
 @contextlib.contextmanager
 def ctrl_c_held() -> Iterator[None]:
     """Raise any KeyboardInterrupt only when the block ends, so that no worker is left half started or half stopped."""

@@ -1,31 +1,69 @@
-"""The columns of the three tables, in order. docs/data.md describes each."""
+"""The columns of the three tables: those that the engine logs, and those that say whose game it was."""
+
+from collections.abc import Mapping
 
 import polars as pl
 
-from chronosim.engine import STOPS, VERBS
+from chronosim import engine
+from chronosim.engine import Column
 from chronosim.rules import ERAS, KINDS
 
-_TYPES: dict[str, pl.DataType] = {
-    **dict.fromkeys(["game", "deal", "seed"], pl.Int64()),
-    **dict.fromkeys(["variant", "strategy", "hand", "action"], pl.String()),
-    **dict.fromkeys(["forest", "mountain", "river", "renovated"], pl.Boolean()),
-    "win": pl.Float64(),
-    "verb": pl.Enum(VERBS),
+# Counts are 32 bits wide, as Parquet stores them anyway: narrower ones overflow without a word in users' arithmetic.
+TYPES: dict[str, pl.DataType] = {
+    **dict.fromkeys(["number", "index"], pl.Int32()),
+    **dict.fromkeys(["text", "cards", "action"], pl.String()),
+    "long": pl.Int64(),
+    "share": pl.Float64(),
+    "flag": pl.Boolean(),
+    "verb": pl.Enum(engine.VERBS),
     "era": pl.Enum(ERAS),
     "kind": pl.Enum(KINDS),
-    "stopped": pl.Enum(STOPS),
+    "stop": pl.Enum(engine.STOPS),
 }
-_NAMES = {
-    "results": "seed seat strategy ecus win winners start_ecus",
-    "turns": """round seat strategy hand ecus income income_might income_faith income_reason bonus spent
-        cards_played surcharge_cards cards_wasted due taken cubes empty_stocks
-        covered_might covered_faith covered_reason domains contested""",
-    "actions": """step round seat hand action verb era kind column row forest mountain river
-        cards surcharge_cards bonus joins echoes stopped paradoxes downsizings renovated""",
+IN_EVERY_TABLE = (
+    Column("game", "the game's number in the run, from 0, as `chronosim replay` takes it", "long", None),
+    Column("variant", "`baseline` or a variant's name, then ` @ map, table` if a study has several", "text", None),
+    Column("players", "the number of players", "number", None),
+    Column("deal", "the deal's number at that player count, from 0", "long", None),
+)
+_STRATEGY = Column("strategy", "who played the seat, with its options", "text", None)
+_ADDED_AFTER = {
+    ("results", "game"): Column("seed", "with the actions, it replays the game in a `Game`", "long", None),
+    ("results", "seat"): _STRATEGY,
+    ("results", "ecus"): Column("win", "the seat's share of the win, from 0 to 1", "share", None),
+    ("turns", "seat"): _STRATEGY,
 }
 
-# Counts are 32 bits wide, as Parquet stores them anyway: narrower ones overflow without a word in users' arithmetic.
-COLUMNS: dict[str, dict[str, pl.DataType]] = {
-    table: {name: _TYPES.get(name, pl.Int32()) for name in f"game variant players deal {names}".split()}
-    for table, names in _NAMES.items()
-}
+
+def _declared(table: str) -> dict[str, Column]:
+    columns = {column.name: column for column in IN_EVERY_TABLE}
+    for logged in engine.COLUMNS[table]:
+        columns.setdefault(logged.name, logged)
+        if added := _ADDED_AFTER.get((table, logged.name)):
+            columns[added.name] = added
+    return columns
+
+
+COLUMNS = {table: _declared(table) for table in engine.COLUMNS}
+
+
+def schema(columns: Mapping[str, Column]) -> pl.Schema:
+    return pl.Schema({name: TYPES[column.kind] for name, column in columns.items()})
+
+
+def brought_up_to_date(rows: pl.LazyFrame, stored: pl.Schema, columns: Mapping[str, Column]) -> pl.LazyFrame:
+    """An older run's rows, with today's enums and with each newer column as its declaration says."""
+    wanted = schema(columns)
+    if stored == wanted:
+        return rows
+    rows = rows.with_columns(converted(name, wanted[name]) for name in stored if name in wanted)
+    for name, column in columns.items():
+        if name not in stored:  # one at a time, since one may be worked out from another
+            value = pl.sql_expr(column.missing) if isinstance(column.missing, str) else pl.lit(column.missing)
+            rows = rows.with_columns(value.cast(wanted[name]).alias(name))
+    return rows.select(wanted.names())
+
+
+def converted(name: str, kind: pl.DataType) -> pl.Expr:
+    """An enum goes by its words, of which an older run may know fewer."""
+    return (pl.col(name).cast(pl.String) if isinstance(kind, pl.Enum) else pl.col(name)).cast(kind)

@@ -10,6 +10,7 @@ import contextlib
 import errno
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -17,30 +18,28 @@ from pathlib import Path
 from typing import IO, Self
 
 from chronosim.inputs import InputError
+from chronosim.outputs import UNFINISHED, check_file, check_folder, write_file, write_files
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import log
-from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, Part, read_journal
-from chronosim.runs.store.tables import TABLES, File
+from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, gaps, read_journal
+from chronosim.runs.store.tables import TABLES, File, for_polars
 
 LOCK = "run.lock"
 LOG = "run.log"
-UNFINISHED = ".unfinished"  # the suffix of a file that is being written
 RUNS = Path("runs")
+# What a kill leaves of a part or of run.json, as `write_files` names it and as the first release did.
+_DRAFT = re.compile(rf"\.?({PART_NAME.pattern}|run\.json)(\.[0-9a-f]{{8}})?{re.escape(UNFINISHED)}")
 
 
 class Folder:
     """A run's folder, made if need be, and held against other runs for the length of a `with` block."""
 
     def __init__(self, path: Path | None) -> None:
-        try:
-            self.path = path or new_numbered()
-            self.path.mkdir(parents=True, exist_ok=True)
-            self._lock = (self.path / LOCK).open("ab")
-        except OSError as error:
-            if error.errno == errno.ENOSPC:
-                raise RunError(f"can't write to {path or RUNS}: {error.strerror}.") from None
-            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-            raise InputError(f"--out: can't use {path or RUNS} as a run's folder: {cause}.") from None
+        for_polars(path or RUNS)
+        self.path = path or new_numbered()
+        check_folder(self.path)
+        check_file(self.path / LOCK)
+        self._lock = (self.path / LOCK).open("ab")
         self._manifest: Manifest | None = None
 
     def __enter__(self) -> Self:
@@ -56,46 +55,55 @@ class Folder:
     def begun(self) -> bool:
         return self._manifest is not None
 
+    @property
+    def manifest(self) -> Manifest:
+        """As run.json has it now."""
+        assert self._manifest
+        return self._manifest
+
+    def check_held(self) -> None:
+        """A folder that was deleted or moved may have been made again, by another run."""
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            if os.path.samestat(os.fstat(self._lock.fileno()), (self.path / LOCK).stat()):
+                return
+        self._manifest = None
+        raise RunError(f"{self.path} was deleted or moved while the run was using it, so the run has stopped.")
+
     def begin(self, manifest: Manifest) -> None:
-        """Make the folder hold what the manifest says, and no part that it doesn't name."""
+        """Make the folder hold what the manifest says, and none of this run's parts that it doesn't name."""
         with writing(self.path):
-            self._write(manifest)
-            kept = {part.file(table) for part in manifest.parts for table in TABLES}
             for table in TABLES:
-                (self.path / table).mkdir(exist_ok=True)
-                for file in (self.path / table).glob("[0-9]*-[0-9]*.parquet*"):
-                    if f"{table}/{file.name}" not in kept:
-                        file.unlink()
+                check_folder(self.path / table)
+            self._write(manifest)
+            lacking = gaps(manifest.parts, manifest.schedule.games)
+            for file in [*self.path.iterdir(), *(file for table in TABLES for file in (self.path / table).iterdir())]:
+                part = PART_NAME.fullmatch(file.name) if file.parent != self.path else None
+                uncounted = part and any(int(part[1]) in gap and int(part[2]) in gap for gap in lacking)
+                if uncounted or _DRAFT.fullmatch(file.name):
+                    file.unlink()
 
     def save(self, games: range, files: Mapping[str, File]) -> None:
         part = Part(games, {table: file.checksum for table, file in files.items()})
+        self.check_held()
         with writing(self.path):
-            for table, file in files.items():
-                (self.path / f"{part.file(table)}{UNFINISHED}").write_bytes(file.content)
-            for table in files:
-                (self.path / f"{part.file(table)}{UNFINISHED}").replace(self.path / part.file(table))
+            # A part that a power cut spoils can be played again, so nothing waits for the disk.
+            write_files({self.path / part.file(table): file.content for table, file in files.items()}, durable=False)
             with (self.path / JOURNAL).open("ab") as journal:
                 journal.write(json.dumps(part.to_json()).encode("ascii") + b"\n")
 
     def settle(self) -> None:
         """Move the journal into run.json. If that fails, nothing is lost: readers know the journal too."""
-        with contextlib.suppress(OSError):
-            for file in [*self.path.glob(f"*/*.parquet{UNFINISHED}")]:
-                file.unlink()
-            if self._manifest and (new := read_journal(self.path)):
-                parts = sorted([*self._manifest.parts, *new], key=lambda part: part.games.start)
-                self._write(replace(self._manifest, parts=tuple(parts)))
+        if self._manifest:
+            self.check_held()
+            if new := read_journal(self.path):
+                parts = sorted({each.games: each for each in [*self._manifest.parts, *new]}.values(), key=_first_game)
+                self._manifest = replace(self._manifest, parts=tuple(parts))
+                with contextlib.suppress(OSError):
+                    self._write(self._manifest)
 
     def _write(self, manifest: Manifest) -> None:
-        unfinished = self.path / f"{MANIFEST}{UNFINISHED}"
-        try:
-            with unfinished.open("wb") as file:
-                file.write(manifest.to_text().encode("ascii"))
-                file.flush()
-                os.fsync(file.fileno())  # a part that a power cut spoils can be played again, but this file can't
-            unfinished.replace(self.path / MANIFEST)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        self.check_held()
+        write_file(self.path / MANIFEST, manifest.to_text())
         (self.path / JOURNAL).unlink(missing_ok=True)
         self._manifest = manifest
 
@@ -111,13 +119,17 @@ def writing(folder: Path) -> Iterator[None]:
 
 
 def new_numbered() -> Path:
-    RUNS.mkdir(exist_ok=True)
+    check_folder(RUNS)
     number = max((int(path.name) for path in RUNS.iterdir() if path.name.isdecimal()), default=0)
     while True:
         number += 1
         with contextlib.suppress(FileExistsError):
             (path := RUNS / f"{number:03}").mkdir()
             return path
+
+
+def _first_game(part: Part) -> int:
+    return part.games.start
 
 
 def _take(lock: IO[bytes]) -> bool:

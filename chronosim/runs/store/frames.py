@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from chronosim.engine import Log, spell, spell_cards
-from chronosim.runs.store.columns import COLUMNS
+from chronosim.runs.store.columns import COLUMNS, TYPES
 from chronosim.runs.store.tables import TABLES, Batch
 from chronosim.studies import Match
 
@@ -42,7 +42,7 @@ class Spellings:
         self._texts = pl.Series(dtype=pl.String)
 
 
-_SPELLINGS = {"action": Spellings(spell), "hand": Spellings(spell_cards)}
+_SPELLINGS = {"action": Spellings(spell), "cards": Spellings(spell_cards)}
 
 
 def tabulate(log: Log, matches: Sequence[Match]) -> Batch:
@@ -72,7 +72,7 @@ def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, 
         rows = np.arange(len(game)) + np.repeat(bounds[played] - (np.cumsum(lengths) - lengths), lengths)
         logged = {name: values[rows] for name, values in logged.items()}
 
-    def column(name: str, kind: pl.DataType) -> pl.Series:
+    def column(name: str, kind: str) -> pl.Series:
         if name in about.columns:
             return about[name].gather(game)
         if name == "strategy":
@@ -80,14 +80,14 @@ def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, 
         if name == "win":
             return pl.Series(np.where(logged["winners"] > 0, 1 / np.maximum(logged["winners"], 1), 0))
         values = np.ascontiguousarray(logged[name])
-        if name in _SPELLINGS:
-            return _SPELLINGS[name](values)
-        if kind == pl.Boolean:
+        if kind in _SPELLINGS:
+            return _SPELLINGS[kind](values)
+        if kind == "flag":
             return pl.Series(values > 0)
-        if isinstance(kind, pl.Enum):
-            return pl.Series([None, *kind.categories], dtype=kind).gather((values + 1).view(np.uint32))
-        if name in ("column", "row"):
+        if isinstance(enum := TYPES[kind], pl.Enum):
+            return pl.Series([None, *enum.categories], dtype=enum).gather((values + 1).view(np.uint32))
+        if kind == "index":
             return pl.Series(values).set(pl.Series(values < 0), None)
         return pl.Series(values)
 
-    return pl.DataFrame({name: column(name, kind) for name, kind in COLUMNS[table].items()})
+    return pl.DataFrame({name: column(name, each.kind) for name, each in COLUMNS[table].items()})

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError
+from chronosim.runs.store.schedule import Schedule, Step
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies import Study
 
-FORMAT = 1
+FORMAT = 2  # a run with no steps is written as format 1, which lacks only those
 MANIFEST = "run.json"
 JOURNAL = "journal.jsonl"
+PART_NAME = re.compile(r"(\d{9,})-(\d{9,})\.parquet")
 
 
 class Part(NamedTuple):
@@ -56,13 +60,28 @@ class Manifest:
     study: Study
     fingerprint: Mapping[str, list[str]]
     parts: tuple[Part, ...] = ()  # in the order of their games
+    looks: tuple[int, ...] = ()  # the numbers of games at which the run stood finished before it went on
+    budget: int | None = None  # with --until-clear, the most games for a variant and player count
+    steps: tuple[Step, ...] = ()
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        return Schedule(self.study, self.steps)
+
+    @property
+    def games(self) -> int:
+        """For each of the variants and player counts that have the most."""
+        return self.steps[-1].games if self.steps else self.study.games
 
     def to_text(self) -> str:
         head = {
-            "format": FORMAT,
+            "format": FORMAT if self.steps else 1,
             "version": self.version,
             "study": self.study.to_data(),
             "fingerprint": self.fingerprint,
+            "looks": self.looks,
+            "budget": self.budget,
+            "steps": [step._asdict() for step in self.steps],
         }
         fields = [f"{json.dumps(key)}: {json.dumps(value, indent=1)}" for key, value in head.items()]
         parts = ",\n ".join(json.dumps(part.to_json()) for part in self.parts)
@@ -82,7 +101,9 @@ def read_manifest(folder: Path) -> Manifest:
         ordered = tuple(sorted(parts.values(), key=lambda part: part.games.start))
         _check_apart(ordered)
         fingerprint = {name: list(digests) for name, digests in data["fingerprint"].items()}
-        return Manifest(data["version"], Study.from_data(data["study"]), fingerprint, ordered)
+        steps = tuple(Step(step["games"], tuple(map(tuple, step["arms"]))) for step in data.get("steps", ()))
+        study, looks = Study.from_data(data["study"]), tuple(data.get("looks", ()))
+        return Manifest(data["version"], study, fingerprint, ordered, looks, data.get("budget"), steps)
     except _Newer:
         raise InputError(
             f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
@@ -102,7 +123,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def holds_games(folder: Path) -> bool:
-    return any(any((folder / table).glob("*.parquet")) for table in TABLES)
+    return any(PART_NAME.fullmatch(file.name) for table in TABLES for file in (folder / table).glob("*.parquet"))
 
 
 def spans(parts: Iterable[Part]) -> list[range]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
@@ -11,10 +12,9 @@ import polars as pl
 from chronosim.inputs import InputError
 from chronosim.runs.advice import resume_command
 from chronosim.runs.errors import RunError
-from chronosim.runs.store.columns import COLUMNS
-from chronosim.runs.store.manifest import Part, gaps, read_manifest, spans
-from chronosim.runs.store.tables import TABLES, Batch
-from chronosim.studies import Plan
+from chronosim.runs.store.columns import COLUMNS, brought_up_to_date, schema
+from chronosim.runs.store.manifest import Manifest, Part, gaps, read_manifest, spans
+from chronosim.runs.store.tables import TABLES, Batch, for_polars
 
 BATCH_GAMES = 4000
 FAULTS_SHOWN = 10
@@ -28,18 +28,26 @@ def open_run(folder: str | PathLike[str]) -> Run:
 class Run:
     """The games of a run, in order, as polars LazyFrames. An unfinished run shows those saved so far."""
 
-    def __init__(self, folder: str | PathLike[str]) -> None:
+    def __init__(self, folder: str | PathLike[str], _checked: Manifest | None = None) -> None:
         self._folder = Path(folder)
         self._root = self._folder.absolute()
-        manifest = read_manifest(self._folder)
+        manifest = _checked or read_manifest(self._folder)
         self._study = manifest.study
         self._version = manifest.version
+        self._fingerprint = manifest.fingerprint
         self._parts = manifest.parts
-        self._plan = Plan.of(self._study)
-        self._planned = self._plan.size(self._study.games)
+        self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
+        self._plan = manifest.schedule
+        self._planned = self._plan.games
         self._finished = not gaps(self._parts, self._planned)
         self._whole = sum(len(self._plan.whole_deals(span)) for span in spans(self._parts))
-        self._verify()
+        if not _checked:
+            self._verify()
+        self._stored = {
+            table: pl.Schema(pl.read_parquet_schema(BytesIO((self._root / part.file(table)).read_bytes())))
+            for part in self._parts[:1]
+            for table in TABLES
+        }
 
     def __repr__(self) -> str:
         saved = sum(len(part.games) for part in self._parts)
@@ -101,8 +109,10 @@ class Run:
 
     def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
-            return pl.LazyFrame(schema=COLUMNS[table])
-        return pl.scan_parquet([self._root / part.file(table) for part in parts], glob=False, hive_partitioning=False)
+            return pl.LazyFrame(schema=schema(COLUMNS[table]))
+        files = [for_polars(self._root / part.file(table)) for part in parts]
+        rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
+        return brought_up_to_date(rows, self._stored[table], COLUMNS[table])
 
     def _verify(self) -> None:
         faults = [fault for part in self._parts for fault in part.faults(self._folder)]

@@ -1,13 +1,16 @@
-"""The three tables of a run, in memory and as Parquet. Importing this does not import polars."""
+"""The three tables of a run, in memory and as Parquet."""
 
-from __future__ import annotations
-
+import os
+from collections.abc import Mapping
 from hashlib import sha256
 from io import BytesIO
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import polars as pl
+import polars as pl
+
+from chronosim.inputs import InputError
+from chronosim.runs.store.columns import converted
 
 
 class Batch(NamedTuple):
@@ -26,11 +29,23 @@ class File(NamedTuple):
     checksum: str
 
 
-def as_parquet(batch: Batch) -> dict[str, File]:
+def as_parquet(batch: Batch, like: Mapping[str, pl.Schema] | None = None) -> dict[str, File]:
     """A file for each table. Workers do this, so that the parent has only bytes to write."""
     files = {}
     for table, frame in zip(TABLES, batch, strict=True):
+        if like and like[table] != frame.schema:
+            frame = frame.select(converted(name, kind) for name, kind in like[table].items())
         buffer = BytesIO()
         frame.write_parquet(buffer, compression="zstd", compression_level=1)
         files[table] = File(buffer.getvalue(), sha256(buffer.getbuffer()).hexdigest())
     return files
+
+
+def for_polars(path: Path) -> str:
+    """An absolute path as polars needs it: it takes every name for UTF-8, whatever the locale."""
+    try:
+        return os.fsencode(path.absolute()).decode("utf-8")
+    except UnicodeError:
+        raise InputError(
+            f"{path.absolute()} has a name that isn't UTF-8, so games can't be read there. Use another folder."
+        ) from None

@@ -1,0 +1,91 @@
+"""Classes that no file holds, as in a notebook's cell or a script, made into a plugin that any worker can load."""
+
+import dis
+import hashlib
+import io
+import linecache
+import pickle
+import sys
+from types import CodeType, FunctionType
+from typing import Any
+
+from chronosim.inputs.errors import InputError
+from chronosim.inputs.plugins import Plugin
+
+_HERE: dict[str, tuple[type, ...]] = {}  # by digest. Unpickling in this process would write over the user's classes
+
+
+def plugin_of(*classes: type) -> Plugin:
+    """The classes go by value, with the functions and data of __main__ that they use, as those are now."""
+    import cloudpickle
+
+    names = ", ".join(each.__name__ for each in classes)
+    try:
+        pickled = cloudpickle.dumps((classes, _sources(classes)))
+        digest = _digest(classes)
+    except Exception as error:
+        raise InputError(
+            f"{names} can't be sent to the workers, because of something that it holds or uses: {error}. "
+            "Make that in __init__, or put the class in a plugin file."
+        ) from None
+    _HERE[digest] = classes
+    source = f"from {__name__} import revive\nglobals().update(revive({digest!r}, {pickled!r}))\n"
+    return Plugin(f"<{names}>", digest, source.encode("ascii"))
+
+
+def revive(digest: str, pickled: bytes) -> dict[str, type]:
+    classes, sources = (_HERE[digest], {}) if digest in _HERE else pickle.loads(pickled)
+    for file, lines in sources.items():
+        linecache.cache[file] = (len(lines), None, lines, file)
+    return {f"class_{index}": each for index, each in enumerate(classes)}
+
+
+def _sources(classes: tuple[type, ...]) -> dict[str, list[str]]:
+    """The cells that hold their methods, for tracebacks."""
+    methods = [value for each in classes for value in vars(each).values() if isinstance(value, FunctionType)]
+    return {file: linecache.getlines(file) for file in {method.__code__.co_filename for method in methods}}
+
+
+def _digest(classes: tuple[type, ...]) -> str:
+    """The same for the same definitions in another session, which cloudpickle's own bytes are not."""
+    import cloudpickle
+
+    seen: dict[int, int] = {}
+
+    class Describer(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, thing: Any) -> Any:
+            if type(thing) in (set, frozenset):
+                return sorted(map(repr, thing))
+            if isinstance(thing, CodeType):
+                return [thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames]
+            if not isinstance(thing, type | FunctionType) or _importable(thing):
+                return None
+            if id(thing) in seen:
+                return seen[id(thing)]
+            seen[id(thing)] = len(seen)
+            return _parts(thing)
+
+    stream = io.BytesIO()
+    describer = Describer(stream)
+    describer.fast = True  # no memo: whether two equal strings are one object varies from session to session
+    describer.dump(classes)
+    return hashlib.sha256(stream.getvalue()).hexdigest()
+
+
+def _importable(thing: type | FunctionType) -> bool:
+    return thing.__module__ != "__main__" and thing.__module__ in sys.modules and "<" not in thing.__qualname__
+
+
+def _parts(thing: type | FunctionType) -> list[Any]:
+    if isinstance(thing, type):
+        ignored = ("__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl")
+        return [thing.__name__, thing.__bases__, [item for item in vars(thing).items() if item[0] not in ignored]]
+    used = [(name, thing.__globals__[name]) for name in _names(thing.__code__) if name in thing.__globals__]
+    cells = [cell.cell_contents for cell in thing.__closure__ or ()]
+    return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, used, cells]
+
+
+def _names(code: CodeType) -> list[str]:
+    """The globals that a function reads, and those of the functions inside it."""
+    own = [step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+    return [*own, *(name for inner in code.co_consts if isinstance(inner, CodeType) for name in _names(inner))]

@@ -1,12 +1,13 @@
 """The manual's examples run, and its links lead somewhere."""
 
-import doctest
 import re
-from pathlib import Path
+import shutil
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from tests.manual import MOST_GAMES, ROOT, Reader, blocks, check_names
+from tests.runs.helpers import invoke
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -15,9 +16,33 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_the_python_examples_run():
-    failed, tried = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False, encoding="utf-8")
-    assert tried and not failed
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """What a reader has in runs/001, with fewer games."""
+    folder = tmp_path_factory.mktemp("manual") / "001"
+    invoke("run", "surcharges", "--players", "2,3", "--games", MOST_GAMES, "--workers", 1, "--out", folder)
+    return folder
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_every_block_runs(page, request, tmp_path, monkeypatch):
+    if any("runs/001" in block.text for block in blocks(page)):
+        shutil.copytree(request.getfixturevalue("first_run"), tmp_path / "runs" / "001")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    with Reader() as reader:
+        for block in blocks(page):
+            try:
+                reader.follow(block)
+            except Exception as error:
+                error.add_note(f"in the block at {page.name}, line {block.line}")
+                raise
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_in_the_text_name_what_exists(page):
+    for command in re.findall(r"(?<!`)`((?:chronosim|python3?) [^`]+)`", page.read_text(encoding="utf-8")):
+        check_names(command.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

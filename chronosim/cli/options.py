@@ -62,9 +62,9 @@ def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
     )
     @wraps(function)
     def with_study(study: str | None, **flags: Any) -> Any:
-        from chronosim.studies import load_study
+        from chronosim.studies import study_from_flags
 
-        loaded = load_study(study, **{keyword: flags.pop(keyword) for keyword in STUDY_KEYWORDS})
+        loaded = study_from_flags(study, **{keyword: flags.pop(keyword) for keyword in STUDY_KEYWORDS})
         for warning in loaded.warnings():
             click.echo(f"warning: {warning}", err=True)
         return function(study=loaded, **flags)

@@ -13,8 +13,7 @@ from pathlib import Path
 import chronosim
 from chronosim.bots import BUILT_IN
 from chronosim.inputs import Plugin, split_commas
-from chronosim.strategies import Registry
-from chronosim.studies import Plan, Study
+from chronosim.studies import Plan, Study, registry_for
 
 Fingerprint = Mapping[str, list[str]]
 
@@ -31,7 +30,7 @@ def specs_of(study: Study) -> tuple[str, ...]:
 
 def take_fingerprint(study: Study) -> Fingerprint:
     specs = specs_of(study)
-    registry = Registry(study.plugins)
+    registry = registry_for(study.plugins)
     homes = [each.__module__ for spec in specs if (each := registry.factory(spec).strategy) not in BUILT_IN]
     return {
         **build_fingerprint(),

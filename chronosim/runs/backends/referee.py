@@ -18,7 +18,8 @@ from chronosim.engine import Game, Log
 from chronosim.inputs import Plugin
 from chronosim.rules import Rules
 from chronosim.runs.backends.jobs import Failure
-from chronosim.strategies import Registry, Strategy, StrategyFailed, play
+from chronosim.strategies import Strategy, StrategyFailed, play
+from chronosim.studies import registry_for
 
 # The items of the array through which a supervisor sees what a worker is doing.
 SEAT, GAME, BEGUN, LOGGED = range(4)  # BEGUN counts games, and LOGGED counts records
@@ -33,7 +34,7 @@ class Referee:
         self._doing = [NOBODY, NOBODY, 0, 0] if doing is None else doing
         self._aliases = aliases or {}
         self._folder = Path.cwd()
-        self._registry = Registry(plugins)
+        self._registry = registry_for(plugins)
         # A process that a plugin spawns inherits this, and so can find the plugin's functions.
         multiprocessing.current_process()._config["chronosim"] = _Loading(plugins)  # type: ignore[attr-defined]
 
@@ -95,7 +96,7 @@ class _Loading:
 
 
 def _load(plugins: Sequence[Plugin]) -> _Loading:
-    Registry(plugins)
+    registry_for(plugins)
     return _Loading(plugins)
 
 

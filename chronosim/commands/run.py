@@ -25,7 +25,7 @@ from chronosim.studies import Study
 def run(study: Study, out: Path | None, where: Where, *, resume: bool = False, report: bool = True) -> str:
     """Play the games that the folder lacks, and return a summary for the terminal."""
     with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
-        games = play_study(study, folder, workers, lambda run, budget: {}, resume=resume, quiet=where.quiet)
+        games = play_study(study, folder, workers, resume=resume, quiet=where.quiet)
         if not report:
             return f"{games:,} games are in {folder.path}"
         workers.close()

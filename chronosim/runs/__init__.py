@@ -10,6 +10,7 @@ from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
 from chronosim.runs.resume import saved_study
+from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, writing
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
@@ -39,6 +40,7 @@ __all__ = [
     "read_manifest",
     "resume_command",
     "saved_study",
+    "schemas",
     "stops_as_ctrl_c",
     "writing",
 ]

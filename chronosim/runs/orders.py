@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from chronosim.engine import Log
 from chronosim.runs.backends.referee import Referee
+from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.tables import Batch
 from chronosim.studies import Plan
@@ -35,7 +36,7 @@ class Order(NamedTuple):
             matches.append(match)
             if time.perf_counter() - began > SAVE_SECONDS and not (self.whole_deals and match.rotations_left):
                 break
-        return range(games.start, matches[-1].stop), self.finish(tabulate(log, matches))
+        return range(games.start, matches[-1].stop), self.finish(tabulate(log, matches, terrains_of(self.plan)))
 
 
 class Call(NamedTuple):

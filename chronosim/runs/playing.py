@@ -24,7 +24,7 @@ def play_study(
     study: Study,
     folder: Folder,
     workers: Workers,
-    wanted: Wanted,
+    wanted: Wanted | None = None,
     *,
     resume: bool = False,
     budget: int | None = None,
@@ -42,7 +42,7 @@ def play_study(
         log.debug("%s", study.command())
         try:
             _play(folder, workers, quiet)
-            while manifest.budget and (step := _next_step(folder.manifest, Run(folder.path), wanted)):
+            while wanted and manifest.budget and (step := _next_step(folder.manifest, Run(folder.path), wanted)):
                 log.info("%d variants and player counts go on to %s games", len(step.arms), f"{step.games:,}")
                 old = folder.manifest
                 folder.begin(replace(old, steps=(*old.steps, step), looks=(*old.looks, old.games)))

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 import chronosim
 from chronosim.engine import Column
-from chronosim.runs.store.columns import COLUMNS, IN_EVERY_TABLE, TYPES, schema
+from chronosim.runs.store.columns import COLUMNS, IN_EVERY_TABLE, TYPES, schemas
 from tests.runs.helpers import FORMAT_1, invoke
 
 DATA_PAGE = Path(__file__).parents[2] / "docs" / "data.md"
@@ -18,8 +18,8 @@ DATA_PAGE = Path(__file__).parents[2] / "docs" / "data.md"
 
 def test_the_tables_have_their_declared_columns_under_an_awkward_path(copy):
     run = chronosim.open_run(str(copy))
-    for table, columns in COLUMNS.items():
-        assert list(getattr(run, table).collect().schema.items()) == list(schema(columns).items())
+    for table, columns in schemas().items():
+        assert list(getattr(run, table).collect().schema.items()) == list(columns.items())
 
 
 def test_the_docs_give_every_column_as_it_is_declared():
@@ -42,7 +42,7 @@ def test_a_run_that_lacks_a_newer_column_or_word_opens(monkeypatch):
     monkeypatch.setitem(COLUMNS["actions"], "paid", Column("paid", "", "flag", "cards + tolls > 0"))
     monkeypatch.setitem(TYPES, "verb", pl.Enum(["besiege", *TYPES["verb"].categories]))
     after = chronosim.open_run(FORMAT_1).actions.collect()
-    assert after.schema == schema(COLUMNS["actions"])
+    assert after.schema == schemas()["actions"]
     assert after["verb"].to_list() == before["verb"].to_list()
     assert (set(after["tolls"]), after["paid"].to_list()) == ({0}, (before["cards"] > 0).to_list())
 

@@ -1,20 +1,21 @@
 """The columns of the three tables: those that the engine logs, and those that say whose game it was."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
 from chronosim import engine
 from chronosim.engine import Column
 from chronosim.rules import ERAS, KINDS
+from chronosim.studies import Plan
 
 # Counts are 32 bits wide, as Parquet stores them anyway: narrower ones overflow without a word in users' arithmetic.
 TYPES: dict[str, pl.DataType] = {
     **dict.fromkeys(["number", "index"], pl.Int32()),
     **dict.fromkeys(["text", "cards", "action"], pl.String()),
+    **dict.fromkeys(["flag", "terrains"], pl.Boolean()),
     "long": pl.Int64(),
     "share": pl.Float64(),
-    "flag": pl.Boolean(),
     "verb": pl.Enum(engine.VERBS),
     "era": pl.Enum(ERAS),
     "kind": pl.Enum(KINDS),
@@ -45,6 +46,29 @@ def _declared(table: str) -> dict[str, Column]:
 
 
 COLUMNS = {table: _declared(table) for table in engine.COLUMNS}
+
+
+def columns_for(terrains: Sequence[str]) -> dict[str, dict[str, Column]]:
+    """The engine logs the further terrains as the bits of one number. Users get a Boolean column for each."""
+    return {
+        table: {
+            name: column._replace(name=name)
+            for column in columns.values()
+            for name in (terrains if column.kind == "terrains" else [column.name])
+        }
+        for table, columns in COLUMNS.items()
+    }
+
+
+def terrains_of(plan: Plan) -> list[str]:
+    """The further terrains of any of its variants."""
+    setups = (rules.at(series.players) for series in plan.series for rules, _ in series.groups)
+    return list(dict.fromkeys(terrain.name for setup in setups for terrain in getattr(setup, "terrains", ())))
+
+
+def schemas(terrains: Iterable[str] = ()) -> dict[str, pl.Schema]:
+    """Each table's columns and their types, under rules with these further terrains."""
+    return {table: schema(columns) for table, columns in columns_for(list(terrains)).items()}
 
 
 def schema(columns: Mapping[str, Column]) -> pl.Schema:

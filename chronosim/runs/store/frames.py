@@ -1,13 +1,13 @@
 """Turning the engine's log of integers into the tables that users read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from chronosim.engine import Log, spell, spell_cards
-from chronosim.runs.store.columns import COLUMNS, TYPES
+from chronosim.runs.store.columns import TYPES, columns_for
 from chronosim.runs.store.tables import TABLES, Batch
 from chronosim.studies import Match
 
@@ -45,7 +45,7 @@ class Spellings:
 _SPELLINGS = {"action": Spellings(spell), "cards": Spellings(spell_cards)}
 
 
-def tabulate(log: Log, matches: Sequence[Match]) -> Batch:
+def tabulate(log: Log, matches: Sequence[Match], terrains: Sequence[str] = ()) -> Batch:
     """The tables of the matches in a log. A match with several labels gets its rows once for each."""
     games = [(match, label) for match in matches for label in match.labels]
     about = pl.DataFrame(
@@ -59,10 +59,23 @@ def tabulate(log: Log, matches: Sequence[Match]) -> Batch:
     )
     strategies = pl.Series([seat for match, _ in games for seat in (*match.seats, *[""] * MOST_SEATS)[:MOST_SEATS]])
     played = np.repeat(np.arange(len(matches)), [len(match.labels) for match in matches])
-    return Batch(*(_table(table, log, played, about, strategies) for table in TABLES))
+    bits = {name: np.array([_bit(match, name) for match in matches], dtype=np.int32) for name in terrains}
+    return Batch(*(_table(table, log, played, about, strategies, bits) for table in TABLES))
 
 
-def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, strategies: pl.Series) -> pl.DataFrame:
+def _bit(match: Match, terrain: str) -> int:
+    """A terrain's bit in the log under this match's rules, which may not have it."""
+    return sum(1 << at for at, each in enumerate(match.rules.at(len(match.seats)).terrains) if each.name == terrain)
+
+
+def _table(
+    table: str,
+    log: Log,
+    played: NDArray[np.intp],
+    about: pl.DataFrame,
+    strategies: pl.Series,
+    bits: Mapping[str, NDArray[np.int32]],
+) -> pl.DataFrame:
     """`played` gives each game's number in the log, and `about` its own columns."""
     logged = log.columns(table)
     bounds = np.searchsorted(logged["game"], np.arange(played[-1] + 2, dtype=np.int32))
@@ -73,6 +86,8 @@ def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, 
         logged = {name: values[rows] for name, values in logged.items()}
 
     def column(name: str, kind: str) -> pl.Series:
+        if kind == "terrains":
+            return pl.Series(logged["terrains"] & bits[name][logged["game"]] > 0)
         if name in about.columns:
             return about[name].gather(game)
         if name == "strategy":
@@ -82,6 +97,8 @@ def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, 
         values = np.ascontiguousarray(logged[name])
         if kind in _SPELLINGS:
             return _SPELLINGS[kind](values)
+        if kind == "text":
+            return pl.Series([None, *getattr(log, "texts", ())], dtype=pl.String).gather((values + 1).view(np.uint32))
         if kind == "flag":
             return pl.Series(values > 0)
         if isinstance(enum := TYPES[kind], pl.Enum):
@@ -90,4 +107,4 @@ def _table(table: str, log: Log, played: NDArray[np.intp], about: pl.DataFrame, 
             return pl.Series(values).set(pl.Series(values < 0), None)
         return pl.Series(values)
 
-    return pl.DataFrame({name: column(name, each.kind) for name, each in COLUMNS[table].items()})
+    return pl.DataFrame({name: column(name, each.kind) for name, each in columns_for(list(bits))[table].items()})

@@ -12,7 +12,7 @@ import polars as pl
 from chronosim.inputs import InputError
 from chronosim.runs.advice import resume_command
 from chronosim.runs.errors import RunError
-from chronosim.runs.store.columns import COLUMNS, brought_up_to_date, schema
+from chronosim.runs.store.columns import brought_up_to_date, columns_for, schema, terrains_of
 from chronosim.runs.store.manifest import Manifest, Part, gaps, read_manifest, spans
 from chronosim.runs.store.tables import TABLES, Batch, for_polars
 
@@ -38,6 +38,7 @@ class Run:
         self._parts = manifest.parts
         self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
         self._plan = manifest.schedule
+        self._columns = columns_for(terrains_of(self._plan))
         self._planned = self._plan.games
         self._finished = not gaps(self._parts, self._planned)
         self._whole = sum(len(self._plan.whole_deals(span)) for span in spans(self._parts))
@@ -84,7 +85,7 @@ class Run:
 
         A deal comes with all the variants that share it. `columns` narrows the tables that it names.
         """
-        wanted = {table: list(COLUMNS[table]) for table in TABLES}
+        wanted = {table: list(self._columns[table]) for table in TABLES}
         wanted |= {table: list(dict.fromkeys(["game", "players", *names])) for table, names in (columns or {}).items()}
         for games, parts in self._windows():
             inside = pl.col("game").is_between(games.start, games.stop, closed="left")
@@ -109,10 +110,10 @@ class Run:
 
     def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
-            return pl.LazyFrame(schema=schema(COLUMNS[table]))
+            return pl.LazyFrame(schema=schema(self._columns[table]))
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-        return brought_up_to_date(rows, self._stored[table], COLUMNS[table])
+        return brought_up_to_date(rows, self._stored[table], self._columns[table])
 
     def _verify(self) -> None:
         faults = [fault for part in self._parts for fault in part.faults(self._folder)]

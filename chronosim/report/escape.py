@@ -2,14 +2,20 @@
 
 import csv
 import html
+import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
+
+from chronosim.outputs import write_file
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # An underscore inside a word is no emphasis, so keys such as start_ecus stay readable in the source.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _LIST_MARK = re.compile(r"^(\d*)([-+=.)])(?=[\s=-]|$)")
+# A spreadsheet may split a line at semicolons, so a cell can also begin after one. It takes full-width signs too.
+_FORMULA = re.compile('(?:^|(?<=;))(?=[\\s"]*[-+=@\uff0d\uff0b\uff1d\uff20])')
 
 
 def one_line(text: str) -> str:
@@ -23,18 +29,20 @@ def markdown(text: str) -> str:
     return _LIST_MARK.sub(r"\1\\\2", text)
 
 
+def csv_text(head: Sequence[str], rows: Iterable[Sequence[str | float | bool | None]]) -> str:
+    """A table that is the same on every system, and in which a spreadsheet finds no formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_field(value) for value in row] for row in chain([head], rows))
+    return text.getvalue()
+
+
 def write_csv(path: Path, head: Sequence[str], rows: Iterable[Sequence[str | float | bool | None]]) -> None:
-    """Write a table that is the same on every system, and in which a spreadsheet finds no formula."""
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(head)
-        writer.writerows([_field(value) for value in row] for row in rows)
+    write_file(path, csv_text(head, rows))
 
 
 def _field(value: str | float | bool | None) -> str:
     if isinstance(value, str):
-        value = one_line(value)
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+        return _FORMULA.sub("'", one_line(value))
     if isinstance(value, float):
         return f"{round(value, 12) + 0.0:.7g}"
     return "" if value is None else str(value).lower()

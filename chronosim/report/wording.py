@@ -1,9 +1,11 @@
 """Small pieces of English, and tables for a terminal."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from chronosim.inputs import spell
 from chronosim.report.escape import one_line
+from chronosim.rules import BUILT_IN_MAPS, Map, built_in_map
 
 
 def word(value: object) -> str:
@@ -20,12 +22,38 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def few(items: Sequence[str], most: int = 6, last: str = "and") -> str:
+    """`a, b and 7 more`."""
+    return listed(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"], last)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """The text with a capital, unless it begins with a key or a name that has to be typed as it is."""
+    return text if re.match(r"\w+[._:]\w", text) else text[:1].upper() + text[1:]
+
+
+def small(text: str) -> str:
+    """A title inside a sentence."""
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text
+
+
+def rule_name(key: str) -> str:
+    """A rule's key as a designer would say it, where that is plain."""
+    land = re.fullmatch(r"surcharge\.(forest|mountain)|terrain\.(\w+)\.surcharge", key)
+    return f"{land[1] or land[2]} surcharge" if land else key
+
+
+def stand_ins(maps: Iterable[Map]) -> str:
+    """A sentence on those of the maps that are ours and not the published board; none if all are the user's."""
+    ours = {built_in_map(name).rows for name in BUILT_IN_MAPS}
+    names = list(dict.fromkeys(each.name for each in maps if each.rows in ours))
+    if len(names) > 1:
+        return f"The maps {listed(names)} are stand-ins for the published board."
+    return f"The map {names[0]} is a stand-in for the published board." if names else ""
 
 
 def at(players: int) -> str:

@@ -7,8 +7,9 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from chronosim.report.escape import csv_text
 from chronosim.report.escape import markdown as escaped
-from chronosim.report.escape import write_csv
+from chronosim.report.figures.canvas import labels
 from tests.report.reports import markdown, reported, show, summary, words_in
 
 TAG = "<img src=x onerror=alert(1)>"
@@ -73,9 +74,25 @@ def test_names_stay_text_in_csv_and_in_the_terminal(folder):
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1+A1", "@SUM(A1)", " =1", "\t=1", "\r=1"])
-def test_no_field_starts_a_formula_and_numbers_stay_numbers(tmp_path, name):
-    write_csv(tmp_path / "table.csv", ["name", "value"], [[name, -1.5]])
-    assert re.fullmatch(r"name,value\n'[^\n\r]*,-1.5\n", (tmp_path / "table.csv").read_bytes().decode())
+def test_no_field_starts_a_formula_and_numbers_stay_numbers(name):
+    assert re.fullmatch(r"name,value\n'[^\n\r]*,-1.5\n", csv_text(["name", "value"], [[name, -1.5]]))
+
+
+@pytest.mark.parametrize("name", ["a;=1+1;", 'a;"=1";', "a; @x", "a\t=1", "a;\uff1d1"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(name, delimiter):
+    rows = csv.reader(csv_text([name, "value"], [[name, name]]).splitlines(), delimiter=delimiter)
+    assert not [cell for row in rows for cell in row if cell.lstrip(' "').startswith(("=", "@", "\uff1d"))]
+
+
+@pytest.mark.parametrize("most", [8, 20, 42])
+def test_names_that_differ_get_labels_that_differ(most):
+    start, end = "a very long name that goes on and on ", " and that ends in the same way every time"
+    names = [f"{start}{one}{end}{two}{end}" for one in ("cheap", "dear") for two in "xy"] + ["short"]
+    shown = labels(names, most)
+    assert len(set(shown)) == len(names)
+    assert max(map(len, shown)) <= most
+    assert "cheap" in labels(names[::2], 20)[0]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,14 @@
 """One small matplotlib panel as a compact SVG that is the same byte for byte every time."""
 
 import io
+import os
 import re
+import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, Any
 
 from chronosim.report.escape import one_line
@@ -47,7 +51,16 @@ _STYLE: dict[Any, Any] = {
 @contextmanager
 def drawing() -> Iterator[None]:
     """The report's style, whatever the user's own matplotlib settings. Draw and finish panels inside it."""
-    import matplotlib
+    # Importing matplotlib fails if MPLBACKEND names a backend that isn't installed, as it does under a notebook.
+    backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib
+    finally:
+        if backend:
+            os.environ["MPLBACKEND"] = backend
+    if backend:
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = backend  # for the user's own plots; ours need none
 
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
@@ -83,6 +96,21 @@ def label(text: str, most: int = 40) -> str:
     """A user's name as a label of at most so many characters. Its end is kept, since that is where names differ."""
     text = one_line(text)
     return text if len(text) <= most else f"{text[: most // 2 - 1]}\N{HORIZONTAL ELLIPSIS}{text[-(most - most // 2) :]}"
+
+
+def labels(names: Sequence[str], most: int = 40) -> list[str]:
+    """Names as labels. Where cutting them would make two alike, each shows the place where they part."""
+    shown = {name: label(name, most) for name in names}
+    for cut in set(shown.values()):
+        alike = [name for name in shown if shown[name] == cut]
+        for name in alike if len(alike) > 1 else ():
+            parts = max(sum(takewhile(bool, map(eq, name, other))) for other in alike if other != name)
+            start = max(0, min(parts - most // 2, len(name) - most + 1))
+            window = "\N{HORIZONTAL ELLIPSIS}" * bool(start) + one_line(name[start:])
+            shown[name] = window if len(window) <= most else window[: most - 1] + "\N{HORIZONTAL ELLIPSIS}"
+    if len(set(shown.values())) < len(shown):
+        shown = {name: f"{place} {label(text, most - 3)}" for place, (name, text) in enumerate(shown.items(), 1)}
+    return [shown[name] for name in names]
 
 
 def _compact(tag: str) -> str:

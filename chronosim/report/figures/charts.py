@@ -19,6 +19,7 @@ from chronosim.report.figures.canvas import (
     canvas,
     finish,
     label,
+    labels,
 )
 from chronosim.report.page import Panel
 
@@ -80,8 +81,8 @@ def dots(
     if not bars:
         axes.plot([*reach, math.nan] * len(rows), np.repeat(range(len(rows)), 3), color=PALE, linewidth=0.7, zorder=0)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
-    for place, row in enumerate(rows):
-        axes.text(reach[0], place - 0.22, label(row.name, 42), fontsize=8, bbox=backing)
+    for place, name in enumerate(labels([row.name for row in rows], 42)):
+        axes.text(reach[0], place - 0.22, name, fontsize=8, bbox=backing)
     for filled in (False, True):
         shown = [(place, row.estimate) for place, row in enumerate(rows) if row.estimate and row.filled == filled]
         if shown:
@@ -128,7 +129,7 @@ def lines(
         values, size = [estimate.value for estimate in estimates], 3.5 if len(at) < 25 else 1.5
         curves += axes.plot(at, values, color=colour, marker=marker, markersize=size, linewidth=0 if words else 1.3)
     if large:
-        axes.legend(curves, [label(line.name, 20) for line in series], frameon=False, fontsize=8, labelspacing=0.2)
+        axes.legend(curves, labels([line.name for line in series], 20), frameon=False, fontsize=8, labelspacing=0.2)
     return finish(axes, f"{title}, by {axis}")
 
 
@@ -148,7 +149,7 @@ def stacks(title: str, names: Sequence[str], parts: Sequence[Sequence[float]], a
                 ink = "white" if PALETTE[index] in (BLUE, GREEN) else INK
                 axes.text(start[place] + size / 2, place, f"{size:.0f}", ha="center", va="center", color=ink, size=8)
         start += part
-    axes.set_yticks(range(len(names)), [label(name, 11) for name in names])
+    axes.set_yticks(range(len(names)), labels(names, 11))
     axes.set(xlabel=axis, ylim=(len(names) - 0.5, -0.5))
     _ticks(axes.xaxis, percent=False)
     return finish(axes, f"{title}, for {', '.join(names)}")
@@ -199,8 +200,8 @@ def _margins(axes: "Axes", across: tuple[str, Sequence[str]], down: tuple[str, S
     axes.set_axis_off()
     for place, name in _fitting(across[1]):
         write(place, -0.5, 0, -11, name, ha="center")
-    for place in range(0, len(down[1]), math.ceil(len(down[1]) / 12)):
-        write(-0.5, place, -4, -3, label(down[1][place], 9), ha="right")
+    for place, name in list(enumerate(labels(down[1], 9)))[:: math.ceil(len(down[1]) / 12)]:
+        write(-0.5, place, -4, -3, name, ha="right")
     write(len(across[1]) / 2 - 0.5, -0.5, 0, -24, label(across[0], 34), ha="center", color=GREY)
     upright = {"ha": "center", "rotation": 90, "rotation_mode": "anchor", "color": GREY}
     write(-0.5, len(down[1]) / 2 - 0.5, 12 - left, 0, label(down[0], 26), **upright)
@@ -209,7 +210,7 @@ def _margins(axes: "Axes", across: tuple[str, Sequence[str]], down: tuple[str, S
 def _fitting(names: Sequence[str]) -> list[tuple[int, str]]:
     """The names to write along the bottom, with their places: all of them if they fit, or else every so many."""
     every = math.ceil(len(names) * (1 + min(8, max(map(len, names)))) / 32)
-    return [(place, label(names[place], max(8, 32 // len(names)))) for place in range(0, len(names), every)]
+    return list(enumerate(labels(names, max(8, 32 // len(names)))))[::every]
 
 
 def _whiskers(places: Sequence[float], estimates: Sequence[Estimate], reach: Limits) -> tuple[list[float], list[float]]:

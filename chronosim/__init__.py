@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from chronosim.engine import Action, Game, IllegalAction
     from chronosim.inputs import InputError
-    from chronosim.rules import Rules, load_rules
+    from chronosim.rules import HouseRule, Rules, load_rules
     from chronosim.runs import Run, open_run
     from chronosim.strategies import Strategy, View
 
@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Action",
     "Game",
+    "HouseRule",
     "IllegalAction",
     "InputError",
     "Rules",
@@ -28,6 +29,7 @@ __all__ = [
 _HOMES = {
     "Action": "engine",
     "Game": "engine",
+    "HouseRule": "rules",
     "IllegalAction": "engine",
     "InputError": "inputs",
     "Rules": "rules",

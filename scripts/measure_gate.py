@@ -24,7 +24,7 @@ from chronosim.gate.gate import Gate
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, metrics_of, playing
 from chronosim.metrics.targets.target import Verdict
-from chronosim.rules.keys import read_key, with_overrides
+from chronosim.rules import read_key, with_overrides
 from chronosim.runs import Workers
 from chronosim.stats import DealSums, Ratio, Sample
 from chronosim.studies.load import load_study

@@ -12,7 +12,7 @@ import click
 
 from chronosim import Rules, load_rules
 from chronosim.bots.players import NODES
-from chronosim.inputs.plugins import read_plugin
+from chronosim.inputs import read_plugin
 from chronosim.strategies.playing import play
 from chronosim.strategies.registry import Registry
 from chronosim.studies import registry_for

@@ -12,19 +12,18 @@ def command(plugins: tuple[str, ...]) -> None:
 
     Give options after the name, as in --strategy NAME:key=value,key=value.
     """
-    from chronosim.inputs import read_plugin
-    from chronosim.strategies import BUILT_IN_ORIGIN, options_of
+    from chronosim.inputs import BUILT_IN_ORIGIN, options_of, read_plugin
     from chronosim.studies import registry_for
 
     registry = registry_for(map(read_plugin, plugins))
     entries = list(registry)
     for failure in registry.broken.values():
         click.echo(f"warning: {failure}", err=True)
-    width = max(len(entry.strategy.name) for entry in entries) + 2
+    width = max(len(entry.name) for entry in entries) + 2
     for entry in entries:
-        summary = (entry.strategy.__doc__ or "").strip().partition("\n")[0]
-        click.echo(f"{entry.strategy.name:{width}}{summary}".rstrip())
-        details = [option.describe() for option in options_of(entry.strategy).values()]
+        summary = (entry.cls.__doc__ or "").strip().partition("\n")[0]
+        click.echo(f"{entry.name:{width}}{summary}".rstrip())
+        details = [option.describe() for option in options_of(entry.cls).values()]
         if entry.origin != BUILT_IN_ORIGIN:
             details.append(f"from {entry.origin}")
         for line in details:

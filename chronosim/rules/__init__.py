@@ -1,8 +1,11 @@
 """Each rule, declared once with its limits and meaning, and the maps. It knows what a rule may be, not what it does."""
 
 from chronosim.rules.data import describe_differences, differences, from_data, to_data, to_toml
-from chronosim.rules.keys import COUNTS, Draft, check_key, flatten, plain, published, read_key, tidy, with_overrides
-from chronosim.rules.load import apply_file, find_rules_file, load_rules
+from chronosim.rules.draft import Draft, published, with_overrides
+from chronosim.rules.house import HOOKS, HouseRule, HouseRules
+from chronosim.rules.keys import COUNTS, TABLES, check_key, flatten, plain, read_key, tidy
+from chronosim.rules.listing import list_keys
+from chronosim.rules.load import RULES_FILES, apply_file, find_rules_file, load_rules
 from chronosim.rules.maps import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
 from chronosim.rules.model import RULES, Rules, warnings_about
 from chronosim.rules.rule import PLAYER_COUNTS
@@ -13,10 +16,15 @@ __all__ = [
     "COLOURS",
     "COUNTS",
     "ERAS",
+    "HOOKS",
     "KINDS",
     "PLAYER_COUNTS",
     "RULES",
+    "RULES_FILES",
+    "TABLES",
     "Draft",
+    "HouseRule",
+    "HouseRules",
     "Map",
     "Rules",
     "Setup",
@@ -29,6 +37,7 @@ __all__ = [
     "find_rules_file",
     "flatten",
     "from_data",
+    "list_keys",
     "load_map",
     "load_rules",
     "plain",

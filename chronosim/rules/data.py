@@ -1,14 +1,16 @@
 """Rules as plain data and as a rules file, and how two of them differ."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import tomli_w
 
-from chronosim.inputs import spell
-from chronosim.rules.keys import plain, published, with_overrides
+from chronosim.inputs import Plugin, spell
+from chronosim.rules.draft import published, with_overrides
+from chronosim.rules.keys import OFF, absent, plain
 from chronosim.rules.maps import BUILT_IN_MAPS, built_in_map
-from chronosim.rules.model import Rules, values_of
+from chronosim.rules.model import RULES, Rules, values_of
 
 
 def to_data(rules: Rules) -> dict[str, Any]:
@@ -16,25 +18,35 @@ def to_data(rules: Rules) -> dict[str, Any]:
     return {key: plain(key, value) for key, value in values_of(rules).items()}
 
 
-def from_data(data: Mapping[str, Any]) -> Rules:
-    return with_overrides(published(), data)
+def from_data(data: Mapping[str, Any], plugins: Iterable[Plugin] = ()) -> Rules:
+    """Stored rules. Their house rules are taken on trust, and looked for only when a game is played."""
+    return with_overrides(replace(published(), _plugins=tuple(plugins), _stored=True), data)
 
 
 def differences(old: Rules, new: Rules) -> dict[str, tuple[Any, Any]]:
-    """The old and the new value of each rule that differs, as in `to_data`."""
+    """The old and the new value of each rule that differs, as in `to_data`. The new ones turn `old` into `new`."""
     was, now = values_of(old), values_of(new)
-    return {key: (plain(key, was[key]), plain(key, now[key])) for key in now if was[key] != now[key]}
+    found = {}
+    for key in now | was:
+        before, after = was.get(key, absent(key)), now.get(key, absent(key))
+        if after is None and key not in now:
+            continue  # an option of a house rule that is now off
+        if before != after or (after is None and key not in was):
+            found[key] = plain(key, before), plain(key, after)
+    return found
 
 
 def describe_differences(old: Rules, new: Rules) -> list[str]:
     """A line for each rule that differs, such as `cost.travel = 3 (was 1)`."""
-    lines = []
+    lines, was, now = [], values_of(old), values_of(new)
     for key, (before, after) in differences(old, new).items():
         if key == "map" and before["name"] == after["name"]:
             lines.append(f"map = {spell(after['name'])} (its cells differ)")
         elif key == "map":
             lines.append(f"map = {spell(after['name'])} (was {spell(before['name'])})")
-        else:
+        elif key not in RULES and key not in was:
+            lines.append(f"{key} = {spell(after)} (new)")
+        elif key in now or after is OFF:
             lines.append(f"{key} = {spell(after)} (was {spell(before)})")
     return lines
 

@@ -2,26 +2,33 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from chronosim.inputs import InputError, find_file, located, quote, read_toml, shipped_configs
-from chronosim.rules.keys import Draft
+from chronosim.inputs import InputError, find_file, located, quote, read_plugin, read_toml, shipped_configs
+from chronosim.rules.draft import Draft
 from chronosim.rules.model import Rules, warnings_about
 
-PUBLISHED_FILE = "published.toml"
+RULES_FILES = ("published", "rio-grande")  # the other files that come with chronosim are studies
 
 
-def load_rules(path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None) -> Rules:
+def load_rules(
+    path: str | os.PathLike[str] | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    plugins: Iterable[str | Path] = (),
+) -> Rules:
     """The published rules, changed by the rules file at `path` and then by dotted `overrides`.
+
+    House rules are looked for in `plugins`, then among the installed ones and those that this program defines.
 
     >>> load_rules(None, {"surcharge.forest.3p": 0}).surcharge.forest
     (1, 0, 0, 0)
     """
     if not isinstance(path, str | os.PathLike | None) or not isinstance(overrides, Mapping | None):
         raise InputError(f"load_rules takes a path or None, then a dict, not {quote(path)} and {quote(overrides)}")
-    draft = Draft()
+    draft = Draft(plugins=map(read_plugin, plugins))
     if path is not None:
         apply_file(draft, find_rules_file(path, Path()))
     draft.update(overrides or {})
@@ -33,7 +40,7 @@ def load_rules(path: str | os.PathLike[str] | None = None, overrides: Mapping[st
 
 
 def find_rules_file(name: str | os.PathLike[str], folder: Path) -> Path:
-    return find_file(name, folder, "rules file", [shipped_configs() / PUBLISHED_FILE])
+    return find_file(name, folder, "rules file", [shipped_configs() / f"{each}.toml" for each in RULES_FILES])
 
 
 def apply_file(draft: Draft, path: Path) -> None:

@@ -1,16 +1,20 @@
 """Every rule, declared once and laid out like a rules file. Each default is the published game's."""
 
 from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, field
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, Literal
 
 from pydantic import InstanceOf
 
-from chronosim.inputs import InputError, quote
+from chronosim.inputs import InputError, Maker, Plugin, quote
+from chronosim.rules.house import HouseRule, HouseRules
 from chronosim.rules.maps import Map, built_in_map
+from chronosim.rules.named import Named
 from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape, declared_in, rule, whole
 from chronosim.rules.setup import COLOURS, KINDS, Setup
+from chronosim.rules.terrain import TERRAIN_RULES, Terrain, check_terrains
 
 MOST_ROUNDS = 50
 ROUND, ECUS, CARDS = whole(1, MOST_ROUNDS), whole(0, 999), whole(0, 99)
@@ -25,24 +29,28 @@ class Deck:
 
 @dataclass(frozen=True)
 class Cost:
-    exchange: int = rule(2, ECUS, "écus to exchange cards (3.1)")
-    travel: int = rule(1, ECUS, "écus to move a pawn (4.1)")
-    demolish: int = rule(1, ECUS, "écus to demolish (4.4)")
+    exchange: int = rule(2, ECUS, "écus to exchange cards (3.1)", for_turn=True)
+    travel: int = rule(1, ECUS, "écus to move a pawn (4.1)", for_turn=True)
+    demolish: int = rule(1, ECUS, "écus to demolish (4.4)", for_turn=True)
 
 
 @dataclass(frozen=True)
 class Surcharge:
-    forest: tuple[int, ...] = rule((1, 1, 0, 0), CARDS, "the surcharge on forest (5.1)", Shape.BY_COUNT)
-    mountain: tuple[int, ...] = rule((2, 2, 1, 0), CARDS, "the surcharge on mountain (5.1)", Shape.BY_COUNT)
+    forest: tuple[int, ...] = rule((1, 1, 0, 0), CARDS, "the surcharge on forest (5.1)", Shape.BY_COUNT, for_turn=True)
+    mountain: tuple[int, ...] = rule(
+        (2, 2, 1, 0), CARDS, "the surcharge on mountain (5.1)", Shape.BY_COUNT, for_turn=True
+    )
+    currency: str = rule("cards", Literal["cards", "ecus"], "what a surcharge is paid in (11.2)")
 
 
 @dataclass(frozen=True)
 class Bonus:
-    might: int = rule(1, ECUS, "écus for a medium or large tile on Might (4.2)")
-    faith: int = rule(2, ECUS, "écus for a medium or large tile on Faith (4.2)")
-    military: int = rule(1, ECUS, "écus for a keep or castle, if the bonus is by colour (9)")
-    religious: int = rule(2, ECUS, "écus for a monastery or abbey, if the bonus is by colour (9)")
-    civil: int = rule(0, ECUS, "écus for a town or city, if the bonus is by colour (9)")
+    might: int = rule(1, ECUS, "écus for a medium or large tile on Might (4.2)", for_turn=True)
+    faith: int = rule(2, ECUS, "écus for a medium or large tile on Faith (4.2)", for_turn=True)
+    military: int = rule(1, ECUS, "écus for a keep or castle, if the bonus is by colour (9)", for_turn=True)
+    religious: int = rule(2, ECUS, "écus for a monastery or abbey, if the bonus is by colour (9)", for_turn=True)
+    civil: int = rule(0, ECUS, "écus for a town or city, if the bonus is by colour (9)", for_turn=True)
+    renovate: int = rule(0, ECUS, "écus for completing a renovation (11.5)", for_turn=True)
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,7 @@ class Rules:
     )
     cubes: int = rule(25, whole(0, 99), "each player's cubes (1.5)")
     hand_size: int = rule(4, whole(1, 8), "cards in a full hand (3.4)")
-    cards_per_pawn: int = rule(2, whole(1, 8), "cards that a pawn may play in a turn (3.3)")
+    cards_per_pawn: int = rule(2, whole(1, 8), "cards that a pawn may play in a turn (3.3)", for_turn=True)
     deck: Deck = Deck()
     cost: Cost = Cost()
     surcharge: Surcharge = Surcharge()
@@ -103,11 +111,19 @@ class Rules:
     renovation: Renovation = Renovation()
     buildings: Buildings = Buildings()
     readings: Readings = Readings()
-    _setups: dict[int, Setup] = field(default_factory=dict, init=False, repr=False, compare=False)
+    market: bool = rule(False, bool, "whether three cards lie face up, to swap with (11.1)")
+    turn_order: str = rule("fixed", Literal["fixed", "rotate", "snake", "poorest_first"], "who plays when (11.3)")
+    income_needs_pawn: bool = rule(True, bool, "whether a board pays only those with a pawn there (11.5)")
+    terrain: Named[Terrain] = field(default_factory=Named)
+    house: Named[Named[Any]] = field(default_factory=Named)  # the house rules that are on, with their options
+    _plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
+    _stored: bool = field(default=False, repr=False, compare=False)  # read back, so its plugins may be gone
 
     def __post_init__(self) -> None:
         for key, value in values_of(self).items():
-            RULES[key].check(key, value)
+            if declared := rule_of(key):
+                declared.check(key, value)
+        check_terrains(self.terrain, self.map)
         paid = self.income_rounds
         if list(paid) != sorted(set(paid)):
             raise InputError(f"income_rounds must name each round once, in order, not {quote(paid)}")
@@ -131,8 +147,27 @@ class Rules:
             self._setups[players] = self._set_up(int(players))
         return self._setups[players]
 
+    def house_rules(self) -> list[HouseRule]:
+        """New instances of the house rules that are on, for one game."""
+        return [make() for make in self._makers]
+
+    @cached_property
+    def _makers(self) -> list[Maker[HouseRule]]:
+        known = HouseRules(self._plugins if self.house else ())
+        return [known.maker(name, options) for name, options in self.house.items()]
+
+    @cached_property
+    def _setups(self) -> dict[int, Setup]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickled rules carry their plugins if they need them, so that any process can play them."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if self.house or each.name != "_plugins"}
+
     def _set_up(self, players: int) -> Setup:
-        values = {key: RULES[key].at(players, value) for key, value in values_of(self).items()}
+        values = values_of(self)
+        declared = {key: found for key in values if (found := rule_of(key))}
+        values |= {key: each.at(players, values[key]) for key, each in declared.items()}
         deck = sum(values[f"deck.{colour}"] for colour in COLOURS)
         if deck < players * self.hand_size:
             raise InputError(
@@ -141,7 +176,7 @@ class Rules:
             )
         if len(values["start_ecus"]) < players:
             raise InputError(f"start_ecus {quote(values['start_ecus'])} has too few seats for {players} players")
-        return Setup(players, values)
+        return Setup(players, values, {key: each for key, each in declared.items() if each.for_turn})
 
 
 RULES: dict[str, Rule] = dict(declared_in(Rules))
@@ -149,7 +184,18 @@ _read_all = attrgetter(*RULES)
 
 
 def values_of(rules: Rules) -> dict[str, Any]:
-    return dict(zip(RULES, _read_all(rules), strict=True))
+    """Every value by its dotted key, with those of the further terrains and house rules that these rules have."""
+    values = dict(zip(RULES, _read_all(rules), strict=True))
+    for name, terrain in rules.terrain.items():
+        values |= {f"terrain.{name}.{key}": getattr(terrain, key) for key in TERRAIN_RULES}
+    for name, options in rules.house.items():
+        values |= {f"house.{name}": True, **{f"house.{name}.{key}": options[key] for key in options}}
+    return values
+
+
+def rule_of(key: str) -> Rule | None:
+    """The declaration behind a key. A house rule's keys have none."""
+    return TERRAIN_RULES.get(key.split(".", 2)[-1]) if key.startswith("terrain.") else RULES.get(key)
 
 
 def warnings_about(rules: Rules) -> Iterator[str]:

@@ -27,6 +27,7 @@ class Rule:
     item: Any
     meaning: str
     shape: Shape = Shape.ONE
+    for_turn: bool = False  # whether a house rule may change it for a turn
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -34,7 +35,7 @@ class Rule:
 
     @property
     def span(self) -> tuple[int, int] | None:
-        return get_args(self.item)[-1] if get_origin(self.item) is Annotated else None
+        return next((mark for mark in get_args(self.item) if isinstance(mark, tuple)), None)
 
     def at(self, players: int, value: Any) -> Any:
         """What a value comes to with that many players."""
@@ -52,6 +53,9 @@ class Rule:
             items = [item for row in items for item in row]
         if self.shape in (Shape.BY_COUNT, Shape.BY_SEAT) and len(value) != len(PLAYER_COUNTS):
             raise InputError(f"{key} takes {self.shape.value}, not {quote(value)}")
+        self.check_items(key, items)
+
+    def check_items(self, key: str, items: list[Any]) -> None:
         try:
             _validator(self.item).validate_python(items, strict=True)
         except ValidationError as error:
@@ -63,6 +67,8 @@ class Rule:
         if self.span:
             hint = "; leave out the quotes" if isinstance(value, str) and value.strip().isdecimal() else ""
             return f"must be a whole number from {self.span[0]} to {self.span[1]}, not {quote(value)}{hint}"
+        if self.words and len(self.words[0]) == 1:
+            return f"must be a letter that the map format does not use, which {quote(value)} is not"
         if self.words:
             hint = near_match(value, self.words) if isinstance(value, str) else ""
             return f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint * hint.endswith('?')}"
@@ -80,9 +86,9 @@ def whole(least: int, most: int) -> Any:
     return Annotated[int, Field(ge=least, le=most), (least, most)]
 
 
-def rule(default: Any, item: Any, meaning: str, shape: Shape = Shape.ONE) -> Any:
+def rule(default: Any, item: Any, meaning: str, shape: Shape = Shape.ONE, for_turn: bool = False) -> Any:
     """Declare a field of `Rules`, or of one of its sections, as a key of the rules files."""
-    return field(default=default, metadata={"rule": Rule(item, meaning, shape)})
+    return field(default=default, metadata={"rule": Rule(item, meaning, shape, for_turn)})
 
 
 def declared_in(section: Any, prefix: str = "") -> Iterator[tuple[str, Rule]]:

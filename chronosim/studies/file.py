@@ -22,11 +22,11 @@ from chronosim.inputs import (
     split_commas,
     validate,
 )
-from chronosim.rules import PLAYER_COUNTS, RULES, check_key
+from chronosim.rules import PLAYER_COUNTS, RULES, RULES_FILES, TABLES, check_key
 
 MOST_GAMES = 100_000_000
 MOST_SEED = 2**63 - 1
-RULES_TABLES = {key.partition(".")[0] for key in RULES}
+RULES_TABLES = {key.partition(".")[0] for key in (*RULES, *TABLES)}
 
 
 def read_players(value: object) -> list[int]:
@@ -67,13 +67,18 @@ class StudyFile(Section):
     maps: Annotated[list[Any], BeforeValidator(as_list), Field(min_length=1)] | None = None
     tables: Annotated[list[Specs], Field(min_length=1)] | None = None
     target: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
+    headline: Texts = Field(default_factory=list)
+    metric: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
+    confirm: str | None = None
+    confirm_games: int = Field(default=0, ge=0, le=MOST_GAMES)
+    without: Texts = Field(default_factory=list)
     check: dict[str, Any] = Field(default_factory=dict)
     tune: dict[str, Any] = Field(default_factory=dict)
 
 
 def find_study(source: str | Path) -> Path:
     shipped = sorted(shipped_configs().glob("*.toml"))
-    return find_file(source, Path(), "study", [path for path in shipped if path.stem != "published"])
+    return find_file(source, Path(), "study", [path for path in shipped if path.stem not in RULES_FILES])
 
 
 def read_study_file(path: Path) -> StudyFile:
@@ -91,10 +96,12 @@ def check_study_file(data: Mapping[str, Any]) -> StudyFile:
     file = validate(StudyFile, data)
     if file.strategies and file.tables:
         raise InputError("give strategies (one table) or tables (several), not both")
+    if file.without and file.tables:
+        raise InputError("without makes the study's tables, so give one strategy in place of tables")
     try:
-        json.dumps([file.target, file.check, file.tune], allow_nan=False)
+        json.dumps([file.target, file.metric, file.check, file.tune], allow_nan=False)
     except (TypeError, ValueError):
-        raise InputError("target, check and tune cannot hold a date, nan or inf") from None
+        raise InputError("target, metric, check and tune cannot hold a date, nan or inf") from None
     return file
 
 

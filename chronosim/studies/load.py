@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from chronosim.bots import BUILT_IN
-from chronosim.inputs import InputError, Plugin, located, quote, read_plugin, shipped_configs
-from chronosim.rules import Draft, Rules, apply_file, find_rules_file, flatten
+from chronosim.inputs import InputError, Plugin, located, quote, read_plugin, refuse_if_empty, shipped_configs
+from chronosim.rules import Draft, HouseRules, Rules, apply_file, find_rules_file, flatten, with_overrides
 from chronosim.strategies import Registry
 from chronosim.studies.file import (
     StudyFile,
@@ -49,6 +49,7 @@ def study_from_flags(
     rules: str | Path | None = None,
     sets: Sequence[str] = (),
     varies: Sequence[str] = (),
+    confirm: str | None = None,
 ) -> Study:
     """The study at a path or of a shipped name, or the default one, checked through and ready to play.
 
@@ -64,12 +65,20 @@ def study_from_flags(
                 file = file.model_copy(update={key: getattr(check_study_file({key: value}), key)})
 
     changes = _read_sets(sets)
-    with located(path):
-        maps = [] if "map" in changes else read_maps(file.maps or [], folder)
-    base = _base_rules(file, path, rules, changes, {"map": maps[0]} if maps else {})
-    varied = _read_varied(file, path, varies)
     found = _read_plugins(file, path, plugins)
-    tables = _read_tables(file, path, strategies, registry_for(found))
+    registry = registry_for(found)
+    HouseRules(found)
+    for plugin in found:
+        refuse_if_empty(plugin)
+    base = _base_rules(file, path, rules, changes, found)
+    with located(path):
+        maps = [] if "map" in changes else read_maps(file.maps or [], folder, base)
+        base = with_overrides(base, {"map": maps[0]}) if maps else base
+    varied = _read_varied(file, path, varies, base)
+    tables = _read_tables(file, path, strategies, registry)
+    with located("--confirm" if confirm else f"{path}: confirm"):
+        wanted = confirm or file.confirm or "none"
+        confirmer = None if wanted.strip().lower() == "none" else registry.check(wanted)
 
     with located(path):
         refuse_too_many((count_varied(varied) + len(file.variant) or 1) * (len(maps) or 1) * len(tables))
@@ -84,7 +93,14 @@ def study_from_flags(
                 for count in file.players:
                     variant.rules.at(count)
 
-    flags = {"strategy": strategies, "plugin": plugins, "rules": [rules] if rules else [], "set": sets, "vary": varies}
+    flags = {
+        "strategy": strategies,
+        "plugin": plugins,
+        "rules": [rules] if rules else [],
+        "set": sets,
+        "vary": varies,
+        "confirm": [confirm] if confirm else [],
+    }
     typed = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
     return Study(
         name=file.name or (path.stem if path else UNNAMED_STUDY),
@@ -95,6 +111,10 @@ def study_from_flags(
         settings=settings,
         varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
         plugins=found,
+        headline=tuple(file.headline),
+        confirm=confirmer,
+        confirm_games=file.confirm_games,
+        metrics=tuple(file.metric),
         targets=tuple(file.target),
         check=file.check,
         tune=file.tune,
@@ -116,11 +136,11 @@ def _read_sets(texts: Sequence[str]) -> dict[str, Any]:
 
 
 def _base_rules(
-    file: StudyFile, path: Path | None, flag: str | Path | None, changes: Mapping[str, Any], map: Mapping[str, Any]
+    file: StudyFile, path: Path | None, flag: str | Path | None, changes: Mapping[str, Any], plugins: Sequence[Plugin]
 ) -> Rules:
-    """The rules file, then the study's [set] and first map, then --set."""
+    """The rules file, then the study's [set], then --set."""
     folder = path.parent if path else Path()
-    draft, rules_path = Draft(), None
+    draft, rules_path = Draft(plugins=plugins), None
     if flag is not None:
         with located("--rules"):
             rules_path = find_rules_file(flag, Path())
@@ -131,7 +151,6 @@ def _base_rules(
         apply_file(draft, rules_path)
     with located(f"{path}: [set]"):
         draft.update(file.set, folder)
-    draft.update(map)
     with located("--set"):
         draft.update(changes)
     sources = [rules_path, file.set and f"{path} [set]", changes and "--set"]
@@ -142,10 +161,10 @@ def _base_rules(
     return rules
 
 
-def _read_varied(file: StudyFile, path: Path | None, flags: Sequence[str]) -> dict[str, list[Choice]]:
+def _read_varied(file: StudyFile, path: Path | None, flags: Sequence[str], base: Rules) -> dict[str, list[Choice]]:
     folder = path.parent if path else Path()
     with located(f"{path}: [vary]"):
-        varied = {key: read_choices(key, values, folder) for key, values in flatten(file.vary).items()}
+        varied = {key: read_choices(key, values, folder, base) for key, values in flatten(file.vary).items()}
     given = set()
     for text in flags:
         with located(f"--vary {text[:100]}"):
@@ -153,7 +172,7 @@ def _read_varied(file: StudyFile, path: Path | None, flags: Sequence[str]) -> di
             if key in given:
                 raise InputError(f"{key} is varied twice; list all its values in one flag")
             given.add(key)
-            varied[key] = read_choices(key, values, Path())
+            varied[key] = read_choices(key, values, Path(), base)
     return varied
 
 
@@ -167,5 +186,11 @@ def _read_plugins(file: StudyFile, path: Path | None, flags: Sequence[str | Path
 
 def _read_tables(file: StudyFile, path: Path | None, flags: Sequence[str], registry: Registry) -> list[tuple[str, ...]]:
     tables = [flags] if flags else file.tables or [file.strategies or [DEFAULT_STRATEGY]]
+    if file.without:
+        if len(tables[0]) > 1:
+            raise InputError(f"{path}: without bars one seat at a table of one strategy, not of {quote(tables[0])}")
+        plain = tables[0][0]
+        # With the others four times over, one seat is barred at every player count.
+        tables = [[f"{plain}{',' if ':' in plain else ':'}without={what}", *[plain] * 4] for what in file.without]
     with located(not flags and path):
         return [tuple(map(registry.check, table)) for table in tables]

@@ -55,7 +55,11 @@ class Study:
     settings: tuple[Setting, ...]
     varied: dict[str, list[Any]] = field(default_factory=dict, hash=False)
     plugins: tuple[Plugin, ...] = ()
-    # The [[target]], [check] and [tune] tables as they were written.
+    headline: tuple[str, ...] = ()  # the primary metrics, if the study names its own
+    confirm: str | None = None  # the strategy that plays the leading findings again
+    confirm_games: int = 0
+    # The [[metric]], [[target]], [check] and [tune] tables as they were written.
+    metrics: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     targets: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     check: dict[str, Any] = field(default_factory=dict, hash=False)
     tune: dict[str, Any] = field(default_factory=dict, hash=False)
@@ -76,6 +80,8 @@ class Study:
             place = f" @ {setting.label}" if setting.label else ""
             for variant in self.variants:
                 rules = variant.rules if setting.map is None else replace(variant.rules, map=setting.map)
+                if rules.house and rules._stored:
+                    rules = replace(rules, _plugins=self.plugins)  # which may have been read again since
                 arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
         return tuple(arms)
 
@@ -114,6 +120,10 @@ class Study:
                 for each in self.settings
             ],
             "plugins": [{"path": plugin.path, "sha256": plugin.sha256} for plugin in self.plugins],
+            "headline": list(self.headline),
+            "confirm": self.confirm,
+            "confirm_games": self.confirm_games,
+            "metrics": list(self.metrics),
             "targets": list(self.targets),
             "check": self.check,
             "tune": self.tune,
@@ -122,7 +132,8 @@ class Study:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        rules = from_data(data["rules"])
+        plugins = tuple(Plugin(each["path"], each["sha256"]) for each in data["plugins"])
+        rules = from_data(data["rules"], plugins)
         return cls(
             name=data["name"],
             players=tuple(data["players"]),
@@ -137,7 +148,11 @@ class Study:
                 for each in data["settings"]
             ),
             varied=data["varied"],
-            plugins=tuple(Plugin(each["path"], each["sha256"]) for each in data["plugins"]),
+            plugins=plugins,
+            headline=tuple(data.get("headline", ())),
+            confirm=data.get("confirm"),
+            confirm_games=data.get("confirm_games", 0),
+            metrics=tuple(data.get("metrics", ())),
             targets=tuple(data["targets"]),
             check=data["check"],
             tune=data["tune"],

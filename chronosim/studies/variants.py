@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from chronosim.inputs import InputError, located, quote, spell
-from chronosim.rules import Map, Rules, flatten, load_map, tidy, with_overrides
+from chronosim.rules import Draft, Map, Rules, flatten, load_map, tidy, with_overrides
 from chronosim.studies.file import NamedVariant
 from chronosim.studies.study import BASELINE, Setting, Variant
 
@@ -24,12 +24,12 @@ class Choice:
     value: Any
 
 
-def read_choices(key: str, values: object, folder: Path) -> list[Choice]:
+def read_choices(key: str, values: object, folder: Path, rules: Rules | None = None) -> list[Choice]:
     if not isinstance(values, list) or not values:
         raise InputError(f"{key} needs a list of values to try, such as [0, 1, 2], not {quote(values)}")
     refuse_too_many(len(values))
     if key == "map":
-        choices = [Choice(map.name, map) for map in read_maps(values, folder)]
+        choices = [Choice(map.name, map) for map in read_maps(values, folder, rules)]
     else:
         choices = [Choice(tidy(key, value), value) for value in values]
     for value, count in Counter(_word(choice.recorded) for choice in choices).items():
@@ -38,9 +38,9 @@ def read_choices(key: str, values: object, folder: Path) -> list[Choice]:
     return choices
 
 
-def read_maps(sources: Iterable[object], folder: Path) -> list[Map]:
+def read_maps(sources: Iterable[object], folder: Path, rules: Rules | None) -> list[Map]:
     """The maps, numbered where their names alone would not tell them apart."""
-    maps = [load_map(source, folder) for source in sources]
+    maps = [load_map(source, folder, Draft(rules).symbols) for source in sources]
     names = Counter(map.name for map in maps)
     for (name, _), count in Counter((map.name, map.rows) for map in maps).items():
         if count > 1:

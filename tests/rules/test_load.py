@@ -9,6 +9,7 @@ import pytest
 
 from chronosim import InputError, Rules, load_rules
 from chronosim.inputs.text import shipped_configs
+from chronosim.rules import HouseRules, list_keys
 from chronosim.rules.data import describe_differences, from_data, to_data, to_toml
 from chronosim.rules.keys import flatten, read_key
 from chronosim.rules.model import RULES
@@ -31,6 +32,7 @@ def refusal(overrides, path=None):
 
 def test_the_published_file_names_every_key_and_changes_none():
     text = (shipped_configs() / "published.toml").read_text(encoding="utf-8")
+    assert text == list_keys(HouseRules([])), "run: chronosim rules > configs/published.toml"
     assert set(flatten(tomllib.loads(text))) == set(RULES)
     assert load_rules("published") == load_rules() == Rules()
 

@@ -5,9 +5,8 @@ import pytest
 
 from chronosim import Game, Strategy, load_rules
 from chronosim.bots.players import BUILT_IN
-from chronosim.inputs.plugins import read_plugin
+from chronosim.inputs import options_of, read_plugin
 from chronosim.strategies import contract as _contract
-from chronosim.strategies.options import options_of
 from chronosim.strategies.playing import play
 from chronosim.strategies.view import view_of
 from chronosim.studies import registry_for

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from chronosim import InputError, open_run
 from chronosim.bots.players import BUILT_IN
 from chronosim.cli.main import main
-from chronosim.inputs.plugins import Plugin, read_plugin
+from chronosim.inputs import Plugin, read_plugin
 from chronosim.studies import registry_for
 
 HEAD = "import chronosim\n"

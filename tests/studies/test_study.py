@@ -54,7 +54,9 @@ def test_the_default_study():
     assert [(arm.label, arm.rules, arm.strategies) for arm in study.arms] == [("baseline", load_rules(), ("greedy",))]
 
 
-@pytest.mark.parametrize("name", sorted({path.stem for path in shipped_configs().glob("*.toml")} - {"published"}))
+@pytest.mark.parametrize(
+    "name", sorted({path.stem for path in shipped_configs().glob("*.toml")} - {"published", "rio-grande"})
+)
 def test_every_shipped_study_loads_by_name(name):
     assert (
         study_from_flags(name) == study_from_flags(f"{name.upper()}.toml") == study_from_flags(f"configs/{name}.toml")

@@ -19,7 +19,7 @@ BUILT_IN_MAPS = ("valley", "highlands", "lakes")
 
 @dataclass(frozen=True)
 class Map:
-    """Rows of `. f m ~ H`, from the top. Maps with the same cells are equal, whatever their names."""
+    """Rows of `. f m ~ H` and further terrains' letters. Maps with the same cells are equal, whatever their names."""
 
     name: str = field(compare=False)
     rows: tuple[str, ...]
@@ -27,7 +27,7 @@ class Map:
 
     def __post_init__(self) -> None:
         cells = "".join(self.rows)
-        if not cells or len(set(map(len, self.rows))) > 1 or set(cells) - set(SYMBOLS):
+        if not cells or len(set(map(len, self.rows))) > 1 or set(cells) - {*SYMBOLS, *ascii_lowercase}:
             raise InputError(f"a map is a rectangle of {LEGEND}")
         height, width = len(self.rows), len(self.rows[0])
         if max(height, width) > LONGEST_SIDE:
@@ -43,42 +43,52 @@ def built_in_map(name: str) -> Map:
     return read_map(BUILT_IN_FOLDER / f"{name}.txt")
 
 
-def read_map(path: Path) -> Map:
+def read_map(path: Path, further: Mapping[str, str] | None = None) -> Map:
     text = read_text(path)
     with located(path):
-        return Map(path.stem, *parse_map(text))
+        return Map(path.stem, *parse_map(text, further))
 
 
-def load_map(source: object, folder: Path) -> Map:
-    """The map that a `map` key means: a built-in one, a file from `folder`, or rows written in place."""
+def load_map(source: object, folder: Path, further: Mapping[str, str] | None = None) -> Map:
+    """The map that a `map` key means: a built-in one, a file from `folder`, or rows written in place.
+
+    `further` has the names of further terrains, by symbol.
+    """
     if isinstance(source, Map):
         return source
     if isinstance(source, str) and source.strip().lower() in BUILT_IN_MAPS:
         return built_in_map(source.strip().lower())
     # A path such as "maps\new.txt" arrives with a line break too, but drawn rows have no other letters.
-    drawn = isinstance(source, str) and "\n" in source and (source.count("\n") > 2 or set(source) <= set(" \n.fFmM~hH"))
+    drawn = (
+        isinstance(source, str)
+        and "\n" in source
+        and (source.count("\n") > 2 or set(source) <= {*" \n.fFmM~hH", *(further or ())})
+    )
     if isinstance(source, str | os.PathLike) and not drawn:
         shipped = [BUILT_IN_FOLDER / f"{name}.txt" for name in BUILT_IN_MAPS]
-        return read_map(find_file(source, folder, "map", shipped))
+        return read_map(find_file(source, folder, "map", shipped), further)
     name = UNNAMED
     if isinstance(source, Mapping) and set(source) == {"name", "rows"}:
         name, source = str(source["name"]), source["rows"]
+        further = dict.fromkeys(ascii_lowercase, "") if further is None else further  # as stored
     if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
         source = "\n".join(source)
     if not isinstance(source, str):
         raise InputError(f"map must be a built-in map's name, a file's path or a list of rows, not {quote(source)}")
     with located("map"):
-        return Map(name, *parse_map(source))
+        return Map(name, *parse_map(source, further))
 
 
-def draw_map(map: Map) -> str:
+def draw_map(map: Map, further: Mapping[str, str] | None = None) -> str:
     """The map with its column letters, row numbers and a count of each terrain. It reads back as a map file."""
     height, width, cells = len(map.rows), len(map.rows[0]), "".join(map.rows)
+    others = sorted(set(cells) - set(SYMBOLS))
+    legend = {**SYMBOLS, **dict.fromkeys(others, "further terrain"), **(further or {})}
     return "\n".join(
         [
             f"# {map.name}: {height} rows by {width} columns",
             f"   {' '.join(ascii_lowercase[:width])}",
             *(f"{number:2} {' '.join(row)}" for number, row in enumerate(map.rows, 1)),
-            "# " + "   ".join(f"{symbol} {terrain}: {cells.count(symbol)}" for symbol, terrain in SYMBOLS.items()),
+            "# " + "   ".join(f"{symbol} {terrain}: {cells.count(symbol)}" for symbol, terrain in legend.items()),
         ]
     )

@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -13,7 +14,6 @@ from chronosim.inputs import InputError, quote
 SYMBOLS = {".": "plain", "f": "forest", "m": "mountain", "~": "river", "H": "printed hamlet"}
 LEGEND = ", ".join(f"{symbol} ({terrain})" for symbol, terrain in SYMBOLS.items())
 NOTES = "a title or note needs a line that starts with #"
-READ_AS = {"": ".", **{symbol.lower(): symbol for symbol in SYMBOLS}}
 # Excel's "sep=" line counts as a comment, and a failed formula's #N/A or #REF! does not.
 COMMENT = re.compile(r"""[\s,;]*"?(#(?!N/A|[A-Z/0]+[!?])|sep=.$)""")
 MISTAKEN_FOR = {
@@ -32,11 +32,14 @@ class Line:
 
 
 class Drawing(NamedTuple):
-    rows: tuple[str, ...]  # of the five symbols
+    rows: tuple[str, ...]
     empty_edges: tuple[str, ...]  # those of a spreadsheet that were read as plain, but may be margin
 
 
-def parse_map(text: str) -> Drawing:
+def parse_map(text: str, further: Mapping[str, str] | None = None) -> Drawing:
+    """`further` has the names of further terrains, by symbol."""
+    symbols = {**(further or {}), **SYMBOLS}
+    read_as = {**{symbol.lower(): symbol for symbol in symbols}, "": "."}
     # NFKC undoes a word processor's ellipsis and no-break space.
     numbered = list(enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1))
     comments = {number: line for number, line in numbered if COMMENT.match(line)}
@@ -47,11 +50,11 @@ def parse_map(text: str) -> Drawing:
         for number, line in body
         if line.strip() or (separator and separator in line)
     ]
-    letters = _take_column_letters(lines)
+    letters = _take_column_letters(lines, read_as)
     has_row_numbers = _take_row_numbers(lines)
     if not any(line.cells for line in lines):
         raise InputError(f"the map has no rows; draw them with {LEGEND}")
-    _refuse_unknown_symbols(lines)
+    _refuse_unknown_symbols(lines, read_as, further or {})
     _drop_margins(lines, letters, has_row_numbers)
     width = letters or Counter(len(line.cells) for line in lines if line.cells).most_common(1)[0][0]
     for line in lines:
@@ -60,14 +63,14 @@ def parse_map(text: str) -> Drawing:
             raise InputError(f"line {line.number}: a ragged row of {len(line.cells)} cells, against {width} {others}")
     edges: dict[str, list[str]] = {}
     if not has_row_numbers:
-        _refuse_rows_in_comments(comments, width)
+        _refuse_rows_in_comments(comments, width, read_as)
         edges |= {"first row": lines[0].cells, "last row": lines[-1].cells}
     if not has_row_numbers and not separator:
         _refuse_blank_lines(lines, comments)
     if not letters:
         edges |= {"first column": [line.cells[0] for line in lines], "last column": [line.cells[-1] for line in lines]}
     return Drawing(
-        tuple("".join(READ_AS[cell.lower()] for cell in line.cells) for line in lines),
+        tuple("".join(read_as[cell.lower()] for cell in line.cells) for line in lines),
         tuple(edge for edge, cells in edges.items() if not any(cells)),
     )
 
@@ -92,12 +95,15 @@ def _cells(line: str, separator: str | None, number: int) -> list[str]:
         raise InputError(f"line {number}: cannot be read as a spreadsheet's row: {error}") from None
 
 
-def _take_column_letters(lines: list[Line]) -> int:
+def _take_column_letters(lines: list[Line], read_as: Mapping[str, str]) -> int:
     """Remove a heading of column letters and any empty lines above it. Returns how many letters it has."""
     first = next((index for index, line in enumerate(lines) if any(line.cells)), None)
     if first is None:
         return 0
     heading = [cell.lower() for cell in lines[first].cells if cell]
+    is_run = len(heading) > 2 and heading == list(ascii_lowercase[: len(heading)])
+    if set(heading) <= set(read_as) and not is_run and not _has_row_numbers(lines[first + 1 :]):
+        return 0  # a row with terrains whose symbols are a and b
     if heading[1:3] == ["a", "b"]:  # after a caption in the corner
         del heading[0]
     if heading[:2] not in (["a"], ["a", "b"]):
@@ -133,16 +139,20 @@ def _take_row_numbers(lines: list[Line]) -> bool:
     return True
 
 
-def _refuse_unknown_symbols(lines: list[Line]) -> None:
+def _refuse_unknown_symbols(lines: list[Line], read_as: Mapping[str, str], further: Mapping[str, str]) -> None:
     for line in lines:
-        unknown = [(place, cell) for place, cell in enumerate(line.cells, 1) if cell.lower() not in READ_AS]
+        unknown = [(place, cell) for place, cell in enumerate(line.cells, 1) if cell.lower() not in read_as]
         if unknown:
             place, cell = unknown[0]
             if cell.lower() in MISTAKEN_FOR and len({cell for _, cell in unknown}) < 3:
                 meant = MISTAKEN_FOR[cell.lower()]
                 hint = f'did you mean "{meant}" ({SYMBOLS[meant]})?'
             else:
-                hint = f"a cell is one of {LEGEND}, and {NOTES}"
+                more = "".join(f", {symbol} ({name})" for symbol, name in further.items() if symbol)
+                hint = f"a cell is one of {LEGEND}{more}, and {NOTES}"
+            if len(cell) == 1 and cell.lower() in ascii_lowercase and len({cell for _, cell in unknown}) < 3:
+                hint += " A" if hint.endswith("?") else ". A"
+                hint += f" further terrain needs terrain.NAME.symbol = {quote(cell.lower())}"
             raise InputError(f"line {line.number}, cell {place}: unknown symbol {quote(cell)}; {hint}")
 
 
@@ -168,10 +178,10 @@ def _drop_margins(lines: list[Line], letters: int, has_row_numbers: bool) -> Non
                 line.cells = line.cells[left:right]
 
 
-def _refuse_rows_in_comments(comments: dict[int, str], width: int) -> None:
+def _refuse_rows_in_comments(comments: dict[int, str], width: int, read_as: Mapping[str, str]) -> None:
     for number, comment in comments.items():
         cells = re.sub(r'[\s,;"]', "", comment).lower()
-        if len(cells) == width > 2 and set(cells) <= {"#", *READ_AS} and set(cells) != {"#"}:
+        if len(cells) == width > 2 and set(cells) <= {"#", *read_as} and set(cells) != {"#"}:
             raise InputError(f'line {number}: unknown symbol "#" in what looks like a row; a cell is one of {LEGEND}')
 
 

@@ -15,7 +15,7 @@ from types import ModuleType
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.text import decode, find_file, read_bytes, shipped_configs
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parents[2]
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,12 @@ class Plugin:
     source: bytes | None = field(default=None, compare=False, repr=False)
 
 
+def shipped_plugins() -> list[Path]:
+    return sorted((shipped_configs() / "plugins").glob("*.py"))
+
+
 def read_plugin(name: str | Path, folder: Path = Path()) -> Plugin:
-    path = find_file(name, folder, "plugin file", sorted((shipped_configs() / "plugins").glob("*.py")))
+    path = find_file(name, folder, "plugin file", shipped_plugins())
     return plugin_from(str(path.resolve()), read_bytes(path))
 
 

@@ -10,7 +10,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from chronosim.inputs.errors import InputError
-from chronosim.inputs.plugins import Plugin
+from chronosim.inputs.plugins.plugin import Plugin
 
 _HERE: dict[str, tuple[type, ...]] = {}  # by digest. Unpickling in this process would write over the user's classes
 

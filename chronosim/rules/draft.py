@@ -1,0 +1,153 @@
+"""Changing rules by their dotted keys."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from chronosim.inputs import InputError, Plugin, near_match, quote
+from chronosim.rules.house import HouseRules
+from chronosim.rules.keys import COUNTS, OFF, absent, flatten, item_of, split, tidy
+from chronosim.rules.maps import load_map
+from chronosim.rules.model import RULES, Rules, rule_of, values_of
+from chronosim.rules.named import Named, frozen
+from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape
+from chronosim.rules.setup import KINDS
+from chronosim.rules.terrain import Terrain
+
+
+@cache
+def published() -> Rules:
+    return Rules()
+
+
+def with_overrides(rules: Rules, overrides: Mapping[str, Any], folder: Path = Path()) -> Rules:
+    """The rules with dotted or nested overrides. A map's path is relative to `folder`."""
+    draft = Draft(rules)
+    draft.update(overrides, folder)
+    return draft.finish()
+
+
+class Draft:
+    """Rules being changed. Each value is checked as it is set, and how they fit together by `finish`."""
+
+    def __init__(self, rules: Rules | None = None, plugins: Iterable[Plugin] = ()) -> None:
+        self.start = rules or published()
+        self._plugins = (*self.start._plugins, *plugins)
+        self._values = values_of(self.start)
+        self._terrains = dict.fromkeys(self.start.terrain, True)  # whether each is still wanted
+        self._options = {name: dict(options) for name, options in self.start.house.items()}
+
+    @cached_property
+    def _house(self) -> HouseRules:
+        return HouseRules(self._plugins)
+
+    @property
+    def symbols(self) -> dict[str, str]:
+        """The further terrains' names so far, by symbol."""
+        return {self._values.get(f"terrain.{name}.symbol", ""): name for name, on in self._terrains.items() if on}
+
+    def update(self, changes: Mapping[str, Any], folder: Path = Path()) -> None:
+        """Apply nested or dotted changes; whole lists first, so that an entry of one can be changed beside it."""
+        flat = flatten(changes)
+        for key, value in sorted(flat.items(), key=lambda change: (change[0] == "map", change[0].count("."))):
+            table, *steps = key.split(".")
+            if table == "house":
+                self._set_house(steps, value, wanted=flat.get(f"house.{steps[0]}") is not OFF)
+            elif table == "terrain":
+                wanted = all(flat.get(f"terrain.{steps[0]}{end}") is not OFF for end in ("", ".symbol"))
+                self._terrains[steps[0]] = wanted
+                if wanted and steps[1:]:
+                    self._set(key, value)
+                elif wanted and value not in (True, {}):
+                    raise InputError(f"{key} takes a table with its symbol, or false, not {quote(value)}")
+            else:
+                self._set(key, load_map(value, folder, self.symbols) if key == "map" else value)
+
+    def _set(self, key: str, value: Any) -> None:
+        name, entry = split(key)
+        rule = rule_of(name)
+        assert rule is not None
+        value = tidy(key, value)
+        value = tuple(value) if isinstance(value, list) else value
+        if rule.shape is not Shape.ONE:
+            value = _changed_list(name, rule, entry, self._values.get(name, absent(name)), value)
+        rule.check(name, value)
+        self._values[name] = value
+
+    def _set_house(self, steps: list[str], value: Any, wanted: bool) -> None:
+        name, trusted = steps[0], self.start._stored
+        if len(steps) == 1 and not isinstance(value, bool) and value != {}:
+            raise InputError(f"house.{name} must be true or false, not {quote(value)}")
+        options = self._options.setdefault(name, {} if trusted else self._house.defaults(name))
+        if steps[1:]:
+            value = tidy("", value)
+            options[steps[1]] = frozen(value) if trusted else self._house.value(name, steps[1], value)
+        if not wanted:
+            del self._options[name]
+
+    def finish(self) -> Rules:
+        values = {**self._values, "income_rounds": tuple(sorted(self._values["income_rounds"]))}
+        changes = {
+            key: values[key] for key, old in values_of(self.start).items() if key in RULES and values[key] is not old
+        }
+        changes["terrain"] = Named({name: self._terrain(name) for name, wanted in self._terrains.items() if wanted})
+        changes["house"] = Named({name: Named(options) for name, options in self._options.items()})
+        rules: Rules = _replaced(self.start, {**changes, "_plugins": self._plugins})
+        if not rules._stored:
+            rules.house_rules()
+        return rules
+
+    def _terrain(self, name: str) -> Terrain:
+        symbol, surcharge, only = (
+            self._values.get(key, absent(key)) for key in (f"terrain.{name}.{each.name}" for each in fields(Terrain))
+        )
+        if symbol is OFF:
+            hint = near_match(name, [other for other in self.symbols.values() if other != name])
+            hint = hint if hint.endswith("?") else f"; to add it, set terrain.{name}.symbol to its letter in the map"
+            raise InputError(f"unknown terrain {quote(name)}{hint}")
+        return Terrain(symbol, surcharge, tuple(kind for kind in KINDS if kind in only))
+
+
+def _replaced(section: Any, changes: dict[str, Any]) -> Any:
+    new = {}
+    for name in (field.name for field in fields(section)):
+        inner = {key.removeprefix(f"{name}."): value for key, value in changes.items() if key.startswith(f"{name}.")}
+        if name in changes:
+            new[name] = changes[name]
+        elif inner and is_dataclass(getattr(section, name)):
+            new[name] = _replaced(getattr(section, name), inner)
+    return replace(section, **new)
+
+
+def _changed_list(key: str, rule: Rule, entry: list[str], old: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
+    by_count = rule.shape is Shape.BY_COUNT
+    if rule.shape is Shape.BY_SEAT:
+        return _changed_seats(key, entry, old, value)
+    if entry:
+        return _with_item(key, old, COUNTS.index(entry[0]) if by_count else int(entry[0]), value)
+    if isinstance(value, tuple):
+        return value
+    return (value,) * (len(COUNTS) if by_count else 1)
+
+
+def _changed_seats(key: str, entry: list[str], old: tuple[tuple[int, ...], ...], value: Any) -> tuple[Any, ...]:
+    count = entry[0] if entry and entry[0] in COUNTS else None
+    seat = int(entry[-1]) if entry and entry[-1] not in COUNTS else None
+    if value == ():
+        raise InputError(f"{key} takes one number, or one for each seat, not an empty list")
+    rows = []
+    for players, row in zip(PLAYER_COUNTS, old, strict=True):
+        if count in (None, f"{players}p"):
+            if seat is None:
+                row = value[:players] if isinstance(value, tuple) else (value,) * players
+            elif seat < players:
+                row = _with_item(key, row, seat, value)
+        rows.append(row)
+    return tuple(rows)
+
+
+def _with_item(key: str, items: tuple[Any, ...], index: int, value: Any) -> tuple[Any, ...]:
+    item_of(key, items, index)
+    return (*items[:index], value, *items[index + 1 :])

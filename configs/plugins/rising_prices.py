@@ -1,0 +1,17 @@
+"""An example house rule. Try it with: chronosim run --plugin rising_prices --vary house.rising_prices.step=1,2"""
+
+import chronosim
+
+
+class RisingPrices(chronosim.HouseRule):
+    """Travel and demolition grow dearer as the game goes on."""
+
+    name = "rising_prices"
+    step: int = 1  # écus added to each price
+    every: int = 3  # rounds between two rises
+
+    def before_turn(self, table):
+        rise = self.step * ((table.round - 1) // self.every)
+        if rise:
+            table.set("cost.travel", table.rules.cost.travel + rise)
+            table.set("cost.demolish", table.rules.cost.demolish + rise)

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from chronosim.rules import HouseRule, Rules, load_rules
     from chronosim.runs import Run, open_run
     from chronosim.strategies import Strategy, View
+    from chronosim.studies import Metric
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "HouseRule",
     "IllegalAction",
     "InputError",
+    "Metric",
     "Rules",
     "Run",
     "Strategy",
@@ -32,6 +34,7 @@ _HOMES = {
     "HouseRule": "rules",
     "IllegalAction": "engine",
     "InputError": "inputs",
+    "Metric": "studies",
     "Rules": "rules",
     "Run": "runs",
     "Strategy": "strategies",

@@ -11,9 +11,8 @@ import tempfile
 from pathlib import Path
 
 from chronosim import open_run
-from chronosim.metrics.measures import Measures
-from chronosim.report.write import measure
-from chronosim.studies.study import Arm
+from chronosim.metrics import Measures, measure
+from chronosim.studies import Arm
 
 PLAYERS = 4
 METRICS = {"ecus": "final écus", "win_seat_0": "seat 0's wins", "margin": "margin", "forest_share": "tiles on forest"}

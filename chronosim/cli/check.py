@@ -13,14 +13,14 @@ from chronosim.cli.options import narrowed, no_resume_option, study_options, wor
 if TYPE_CHECKING:
     from chronosim.studies import Study
 
-CHECK_FAILED = 1
+EXIT_CODES = {"passed": 0, "failed": 1, "undecided": 2}
 FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("check")
 @study_options
 @click.option("--update", is_flag=True, help="Play a new baseline and write it, instead of checking.")
-@click.option("--strict", is_flag=True, help="Also fail on what is still undecided at the study's games.")
+@click.option("--strict", is_flag=True, help="Also fail on what is undecided, or on a changed rule that no game met.")
 @click.option("--baseline", type=FILE, metavar="FILE", help="The baseline.  [default: STUDY.baseline.json]")
 @click.option("--junit", type=FILE, metavar="FILE", help="Write the results as JUnit XML.")
 @click.option("--summary", type=FILE, metavar="FILE", help="Write a Markdown summary, for a pull request.")
@@ -49,7 +49,7 @@ def command(
     """Check a study's targets, and that no metric has moved from its baseline.
 
     STUDY is a study file, or the name of one that comes with chronosim, such as ci. Flags override it.
-    Exits with 0 if the check passes and 1 if it fails.
+    Exits with 0 if the check passes, 1 if it fails, and 2 if its games are too few to decide anything.
     """
     from chronosim.commands import check
     from chronosim.commands.playing import Where
@@ -59,9 +59,7 @@ def command(
             raise chronosim.InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
         click.echo(check.update(study, Where(**where), baseline=baseline, narrowed=narrowed(), dry_run=dry_run))
         return
-    context = click.get_current_context()
-    typed = [(f"--{name}", context.params[name]) for name in ("players", "games", "baseline")]
-    passed, text = check.check(
+    verdict, text = check.check(
         study,
         Where(**where),
         baseline=baseline,
@@ -71,8 +69,6 @@ def command(
         summary=summary or (out and out / "summary.md"),
         brief=no_report,
         dry_run=dry_run,
-        flags=[str(word) for pair in typed if pair[1] is not None for word in pair],
     )
     click.echo(text)
-    if not passed:
-        context.exit(CHECK_FAILED)
+    click.get_current_context().exit(EXIT_CODES[verdict.value])

@@ -1,6 +1,7 @@
 """`check`: guard a study's targets, and its metrics against a baseline."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from chronosim.commands.playing import Where, playing_games
@@ -8,7 +9,11 @@ from chronosim.gate import SUFFIX, Baseline, Gate, read_baseline, write_baseline
 from chronosim.inputs import InputError
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
-from chronosim.studies import Plan, Study, shell_line
+from chronosim.report import listed
+from chronosim.stats import Verdict
+from chronosim.studies import Study, read_study_file, shell_line
+
+MOST_NAMED = 4
 
 
 def check(
@@ -22,21 +27,21 @@ def check(
     summary: Path | None = None,
     brief: bool = False,
     dry_run: bool = False,
-    flags: Sequence[str] = (),
-) -> tuple[bool, str]:
-    """Whether the study passes, and the text for the terminal. `flags` go into the command that updates a baseline."""
+) -> tuple[Verdict, str]:
+    """The verdict, and the text for the terminal."""
     gate, path = _gate(study, narrowed, baseline)
+    flags = ["--baseline", str(baseline)] if baseline else []
     known = _fitting(gate, path, flags) if gate.needs_baseline else None
     if dry_run:
-        return True, report.plan(gate, known)
+        return Verdict.PASSED, report.plan(gate, known)
     for file in filter(None, (junit, summary)):
         check_file(file)
-    with playing_games(study, where, "checking, at most", Plan.of(study).size(study.games)) as play:
+    with playing_games(study, where, "checking, at most", gate.most_games) as play:
         outcome = gate.check(known, play, strict)
     accept = _update_command(study, flags)
     texts = {junit: report.junit(outcome), summary: report.summary(outcome, accept)}
     write_files({file: text for file, text in texts.items() if file})
-    return outcome.passed, report.terminal(outcome, accept, tables=not brief)
+    return outcome.verdict, report.terminal(outcome, accept, tables=not brief)
 
 
 def update(
@@ -46,13 +51,23 @@ def update(
     gate, path = _gate(study, narrowed, baseline)
     if not gate.needs_baseline:
         return "The study guards no metric, so it needs no baseline."
-    games = f"{gate.baseline_games:,} games for each variant and player count"
+    quotas, factor = gate.baseline_quotas(), gate.settings.baseline_factor
+    games = f"{study.games * factor:,} games for each variant and player count"
     if dry_run:
         return f"Would play {games}, and write {path}."
     check_file(path)
-    with playing_games(study, where, "baseline", Plan.of(study).size(gate.baseline_games)) as play:
-        write_baseline(gate.record(play), path)
-    return f"Wrote {path}, from {games}. Commit it beside the study."
+    old = None
+    with suppress(InputError):  # an update is what mends a baseline that can't be read
+        old = read_baseline(path)
+    with playing_games(study, where, "baseline", gate.most_games * factor) as play:
+        new = gate.record(play, old)
+    write_baseline(new, path)
+    text = f"Wrote {path}, from {games}. Commit it beside the study."
+    if kept := [place for place in new.records if place not in {(each.table.label, each.players) for each in quotas}]:
+        places = [f"{label} at {players} players" for label, players in kept]
+        places[MOST_NAMED:] = [f"{len(kept) - MOST_NAMED:,} more"] * (len(kept) > MOST_NAMED)
+        text += f"\nIt keeps the old figures of {listed(places)}. To drop them, delete the file before an update."
+    return text
 
 
 def _gate(study: Study, narrowed: bool, baseline: Path | None) -> tuple[Gate, Path]:
@@ -73,6 +88,13 @@ def _fitting(gate: Gate, path: Path, flags: Sequence[str]) -> Baseline:
 
 
 def _update_command(study: Study, flags: Sequence[str], without: str = "") -> str:
-    source, *words = *study.arguments, *flags
+    """The command as it was typed, without the flags that only narrow a check."""
+    assert study.path
+    file, widening = read_study_file(study.path), []
+    if not set(study.players) <= set(file.players):
+        widening += ["--players", ",".join(map(str, sorted({*study.players, *file.players})))]
+    if study.games > file.games:
+        widening += ["--games", str(study.games)]
+    source, *words = *study.arguments, *widening, *flags
     kept = [word for pair in zip(words[::2], words[1::2], strict=True) if pair[0] != without for word in pair]
     return shell_line(["chronosim", "check", source, *kept, "--update"])

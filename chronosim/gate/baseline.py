@@ -10,21 +10,43 @@ from typing import Any
 from pydantic import Field
 
 import chronosim
-from chronosim.inputs import InputError, Table, decode, quote, validate
+from chronosim.inputs import InputError, Section, decode, quote, validate
 from chronosim.metrics import Matchup
 from chronosim.outputs import write_file
 from chronosim.rules import describe_differences, from_data, to_data
 from chronosim.stats import Measure
 from chronosim.studies import Playable, Study
 
-FORMAT = 1
+FORMAT = 2  # in 1, the whole file had one build, and a variant one entry
 SUFFIX = ".baseline.json"
+
+
+@dataclass(frozen=True)
+class Build:
+    """The code that played."""
+
+    version: str
+    plugins: Mapping[str, str]  # each file's name and SHA-256
+
+    @classmethod
+    def of(cls, study: Study) -> "Build":
+        return cls(chronosim.__version__, {Path(plugin.path).name: plugin.sha256 for plugin in study.plugins})
+
+    def differences(self, was: "Build") -> list[str]:
+        lines = []
+        for name in sorted(self.plugins.keys() | was.plugins.keys()):
+            if self.plugins.get(name) != was.plugins.get(name):
+                how = "is new" if name not in was.plugins else "has been edited" if name in self.plugins else "is gone"
+                lines.append(f"the plugin {name} {how}")
+        return lines + [f"chronosim {self.version} (was {was.version})"] * (self.version != was.version)
 
 
 @dataclass(frozen=True)
 class Record:
     """One variant at one player count. It played the deals from 0 up to `deals`."""
 
+    table: Matchup
+    build: Build
     games: int
     deals: int
     measures: Mapping[str, Measure | None]  # None: the games had nothing to count
@@ -32,30 +54,27 @@ class Record:
 
 @dataclass(frozen=True)
 class Baseline:
-    version: str
     seed: int
-    plugins: Mapping[str, str]  # each file's name and SHA-256
-    tables: Mapping[str, Matchup]
     records: Mapping[tuple[str, int], Record]  # by label and player count
 
-    def differences(self, study: Study) -> list[str]:
-        """A line for each way in which the study is not what the baseline played."""
+    def differences(self, study: Study, tables: Sequence[Playable]) -> list[str]:
+        """A line for each way in which the study is not what the baseline played, saying where if not everywhere."""
+        now = {table.label: table for table in tables}
+        played = [(label, players) for label, players in self.records if label in now and players in study.players]
+        places: dict[str, list[tuple[str, int]]] = {}
+        for place in played:
+            record = self.records[place]
+            for line in (*_table_differences(record.table, now[place[0]]), *Build.of(study).differences(record.build)):
+                places.setdefault(line, []).append(place)
         lines = []
-        for arm in study.arms:
-            own = _table_differences(self.tables[arm.label], arm)
-            lines += [f"{arm.label}: {line}" for line in own] if len(study.arms) > 1 else own
-        plugins = plugin_hashes(study)
-        for name in sorted(plugins.keys() | self.plugins.keys()):
-            if plugins.get(name) != self.plugins.get(name):
-                how = "is new" if name not in self.plugins else "is gone" if name not in plugins else "has been edited"
-                lines.append(f"the plugin {name} {how}")
-        if self.version != chronosim.__version__:
-            lines.append(f"chronosim {chronosim.__version__} (was {self.version})")
+        for line, own in places.items():
+            labels, counts = (list(dict.fromkeys(each)) for each in zip(*own, strict=True))
+            at = f", at {' and '.join(map(str, counts))} players" * (len(counts) < len({each for _, each in played}))
+            if len(study.arms) == 1 or len(labels) == len({label for label, _ in played}):
+                lines.append(line + at)
+            else:
+                lines += [f"{label}: {line}{at}" for label in labels]
         return lines
-
-
-def plugin_hashes(study: Study) -> dict[str, str]:
-    return {Path(plugin.path).name: plugin.sha256 for plugin in study.plugins}
 
 
 def _table_differences(was: Matchup, now: Playable) -> list[str]:
@@ -65,28 +84,30 @@ def _table_differences(was: Matchup, now: Playable) -> list[str]:
     return lines
 
 
-class _Row(Table):
+class _Row(Section):
     value: float
     spread: float | None = Field(ge=0)  # null: too few games to know
     grain: float = Field(gt=0)
     deals: int | None = Field(None, ge=1)  # only where some deals had nothing to count
 
 
-class _Count(Table):
+class _Count(Section):
     players: int
     games: int = Field(ge=1)
     deals: int = Field(ge=1)
     metrics: dict[str, _Row | None]  # under "4p ecus", so that a line of a diff says it all
 
 
-class _Variant(Table):
+class _Variant(Section):
     name: str
     strategies: list[str] = Field(min_length=1)
+    chronosim: str | None = None  # these two only where they are not the file's
+    plugins: dict[str, str] | None = None
     rules: dict[str, Any]
     counts: list[_Count]
 
 
-class _File(Table):
+class _File(Section):
     format: int
     chronosim: str
     seed: int
@@ -95,18 +116,22 @@ class _File(Table):
 
 
 def write_baseline(baseline: Baseline, path: Path) -> None:
-    """JSON with a line for each rule and metric."""
-    variants = [
-        {
+    """JSON with a line for each rule and metric. A variant has several entries if its counts were played otherwise."""
+    build = next(iter(baseline.records.values())).build
+    entries: dict[str, dict[str, Any]] = {}
+    for (label, players), record in baseline.records.items():
+        own = (
+            {"chronosim": record.build.version, "plugins": dict(record.build.plugins)} if record.build != build else {}
+        )
+        entry = {
             "name": label,
-            "strategies": list(table.strategies),
-            "rules": to_data(table.rules),
-            "counts": [_count(key[1], record) for key, record in baseline.records.items() if key[0] == label],
+            "strategies": list(record.table.strategies),
+            **own,
+            "rules": to_data(record.table.rules),
         }
-        for label, table in baseline.tables.items()
-    ]
-    head = {"format": FORMAT, "chronosim": baseline.version, "seed": baseline.seed, "plugins": dict(baseline.plugins)}
-    write_file(path, _lay_out({**head, "variants": variants}, "") + "\n")
+        entries.setdefault(_flat(entry), {**entry, "counts": []})["counts"].append(_count(players, record))
+    head = {"format": FORMAT, "chronosim": build.version, "seed": baseline.seed, "plugins": dict(build.plugins)}
+    write_file(path, _lay_out({**head, "variants": list(entries.values())}, "") + "\n")
 
 
 def _count(players: int, record: Record) -> dict[str, Any]:
@@ -156,26 +181,27 @@ def read_baseline(path: Path) -> Baseline:
         raise InputError("has merge conflicts" if "<<<<<<<" in text else f"is not valid JSON ({error})") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise InputError("is not a chronosim baseline")
-    if data["format"] != FORMAT:
+    if not 1 <= data["format"] <= FORMAT:
         raise InputError(
             f"has format {data['format']}, from chronosim {data.get('chronosim')}, "
-            f"and chronosim {chronosim.__version__} reads format {FORMAT}"
+            f"and chronosim {chronosim.__version__} reads formats up to {FORMAT}"
         )
+    records: dict[tuple[str, int], Record] = {}
     try:
         file = validate(_File, data)
-        tables = {
-            each.name: Matchup(each.name, from_data(each.rules), tuple(each.strategies)) for each in file.variants
-        }
+        for each in file.variants:
+            table = Matchup(each.name, from_data(each.rules), tuple(each.strategies))
+            build = Build(each.chronosim or file.chronosim, file.plugins if each.plugins is None else each.plugins)
+            records |= {(each.name, count.players): _record(table, build, count) for count in each.counts}
     except InputError as error:
         raise InputError(f"is damaged ({str(error).splitlines()[0]})") from None
-    records = {(each.name, count.players): _record(count) for each in file.variants for count in each.counts}
-    return Baseline(file.chronosim, file.seed, file.plugins, tables, records)
+    return Baseline(file.seed, records)
 
 
-def _record(count: _Count) -> Record:
+def _record(table: Matchup, build: Build, count: _Count) -> Record:
     def measure(row: _Row) -> Measure:
         error = math.inf if row.spread is None else row.spread / math.sqrt(count.games)
         return Measure(row.value, error, row.grain / count.games, count.games, row.deals or count.deals)
 
-    rows = count.metrics.items()
-    return Record(count.games, count.deals, {key.partition(" ")[2]: measure(row) if row else None for key, row in rows})
+    measures = {key.partition(" ")[2]: measure(row) if row else None for key, row in count.metrics.items()}
+    return Record(table, build, count.games, count.deals, measures)

@@ -2,43 +2,63 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-import chronosim
-from chronosim.gate.baseline import Baseline, Record, plugin_hashes
-from chronosim.gate.check import Guard, Questions, Result, check
-from chronosim.inputs import InputError, Table, as_list, located, quote, validate
+from chronosim.gate.baseline import Baseline, Build, Record
+from chronosim.gate.check import Questions, Result, check
+from chronosim.gate.idle import WATCHED, idle_keys
+from chronosim.gate.move import Guard
+from chronosim.inputs import InputError, Section, as_list, located, quote, validate
 from chronosim.metrics import (
-    METRICS,
+    Catalogue,
     Matchup,
     Metric,
     Play,
     Quota,
-    Verdict,
     deals_of,
     matches,
     matching,
-    metric_names,
-    metrics_of,
     read_targets,
     refuse_percentage,
+    with_metrics,
 )
-from chronosim.stats import Measure, Sample
-from chronosim.studies import Playable, Study
+from chronosim.stats import FEWEST_DEALS, Measure, Sample, Verdict
+from chronosim.studies import Playable, Study, registry_for
 
 RARE_TOLERANCE = 0.02  # events a game: the default tolerance of a metric that never varied
+MOST_NAMED = 4
+
+Texts = Annotated[list[str], BeforeValidator(as_list)]
 
 
-class CheckSettings(Table):
+class FurtherTable(Section):
+    """A [[check.table]]: other players for every variant, who meet rules that the study's own leave alone."""
+
+    strategies: Texts = Field(min_length=1)
+    games: int = Field(ge=1)
+    spread_tolerance: float | None = Field(None, gt=0, le=100)
+
+
+class CheckSettings(Section):
     """A study's [check] table."""
 
-    metrics: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=lambda: ["*"])
+    metrics: Texts = Field(default_factory=lambda: ["*"])
     tolerance: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
     spread_tolerance: float = Field(0.125, gt=0, le=100)
     error_rate: float = Field(0.01, ge=1e-6, le=0.5)
     baseline_factor: int = Field(4, ge=1, le=1000)
+    table: Annotated[list[FurtherTable], BeforeValidator(as_list)] = Field(default_factory=list)
+
+
+class Guarded(NamedTuple):
+    """A variant and its players, with how closely it is guarded."""
+
+    table: Playable
+    games: int  # at most, at each player count
+    spread_tolerance: float
+    further: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +68,8 @@ class Outcome:
     study: Study
     results: list[Result]
     baseline: Baseline | None
+    differences: list[str]  # from the baseline
+    idle: list[str]  # the changed rules that no game met
     notes: list[str]
     error_rate: float
     strict: bool
@@ -56,105 +78,186 @@ class Outcome:
         return sum(answer.verdict is verdict for result in self.results for answer in result.answers)
 
     @property
+    def decided(self) -> bool:
+        """Whether the games settled anything. What had nothing to count doesn't qualify."""
+        return any(
+            any(move.verdict is not Verdict.UNDECIDED and move.now for move in result.moves)
+            or any(each.verdict is not Verdict.UNDECIDED and math.isfinite(each.high) for each in result.findings)
+            for result in self.results
+        )
+
+    @property
+    def whole(self) -> bool:
+        return not (self.count(Verdict.UNDECIDED) or self.idle)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.count(Verdict.FAILED) or (self.strict and not self.whole):
+            return Verdict.FAILED
+        return Verdict.PASSED if self.decided else Verdict.UNDECIDED
+
+    @property
     def passed(self) -> bool:
-        return not self.count(Verdict.FAILED) and not (self.strict and self.count(Verdict.UNDECIDED))
+        return self.verdict is Verdict.PASSED
 
 
 class Gate:
-    """Raises InputError for anything wrong with the study's targets or its [check] table."""
+    """Raises InputError for anything wrong with the study's metrics, its targets or its [check] table."""
 
     def __init__(self, study: Study, narrowed: bool = False) -> None:
-        self.study = study
+        self.study = study = with_metrics(study)
         self.targets = read_targets(study, study.arms, narrowed)
+        self._catalogue = Catalogue(study)
         with located(f"{study.path}: [check]"):
             self.settings = validate(CheckSettings, study.check)
-            names = metric_names(study.arms, study.players) | METRICS.keys()
-            with located("metrics"):
-                for pattern in self.settings.metrics:
-                    matching(pattern, names)
-            with located("tolerance"):
-                for pattern, tolerance in self.settings.tolerance.items():
-                    if any(name in METRICS and METRICS[name].share for name in matching(pattern, names)):
-                        refuse_percentage(pattern, tolerance)
+            self.tables = [Guarded(arm, study.games, self.settings.spread_tolerance) for arm in study.arms]
+            for number, further in enumerate(self.settings.table, 1):
+                with located(f"table {number}"):
+                    self._add(further)
+            self._check_names()
         self.needs_baseline = any(self.guarded(arm, players) for arm in study.arms for players in study.players)
         if not self.needs_baseline and not any(self.targets.conditions.values()):
             raise InputError(f"{study.path}: there is nothing to check: no target, and no metric under [check]")
 
+    def _add(self, further: FurtherTable) -> None:
+        registry = registry_for(self.study.plugins)
+        strategies = tuple(map(registry.check, further.strategies))
+        tolerance = further.spread_tolerance or self.settings.spread_tolerance
+        for arm in self.study.arms:
+            if arm.strategies == self.study.arms[0].strategies:
+                place = f", {arm.rules.map.name}" * (arm.setting.map is not None)
+                table = Matchup(f"{arm.variant.name} with {' vs '.join(strategies)}{place}", arm.rules, strategies)
+                if any(each.table.label == table.label for each in self.tables):
+                    raise InputError("its strategies are given twice")
+                self.tables.append(Guarded(table, min(further.games, self.study.games), tolerance, further=True))
+
+    def _check_names(self) -> None:
+        tables = [each.table for each in self.tables]
+        names = self._catalogue.names(tables, self.study.players)
+        metrics = self._catalogue.of(tables, max(self.study.players))
+        with located("metrics"):
+            for pattern in self.settings.metrics:
+                matching(pattern, names)
+        with located("tolerance"):
+            for pattern, tolerance in self.settings.tolerance.items():
+                if any(name in metrics and metrics[name].share for name in matching(pattern, names)):
+                    refuse_percentage(pattern, tolerance)
+
     @property
-    def baseline_games(self) -> int:
-        return self.study.games * self.settings.baseline_factor
+    def most_games(self) -> int:
+        """That a check plays in all, but for those that look for a changed rule."""
+        return sum(each.games for each in self.tables) * len(self.study.players)
+
+    def metrics(self, table: Playable, players: int) -> list[Metric]:
+        return list(self._catalogue.of([table], players).values())
 
     def guarded(self, table: Playable, players: int) -> list[Metric]:
-        metrics = metrics_of(table, players).values()
+        metrics = self.metrics(table, players)
         return [each for each in metrics if any(matches(pattern, each.name) for pattern in self.settings.metrics)]
 
-    def guard(self, metric: Metric, players: int, was: Measure | None) -> Guard:
+    def _guard(self, metric: Metric, players: int, was: Measure | None, spread_tolerance: float) -> Guard:
         """With the study's tolerance, where the most specific name wins; or else a part of how games differ."""
         given = self.settings.tolerance
         if patterns := [pattern for pattern in given if matches(pattern, metric.name)]:
             return Guard(metric, players, was, given[max(patterns, key=lambda each: ("*" not in each, len(each)))])
         if was is None or math.isinf(was.error):
             return Guard(metric, players, was, 0.0)
-        tolerance = math.hypot(self.settings.spread_tolerance * was.spread, RARE_TOLERANCE * was.grain)
+        floor = RARE_TOLERANCE * max(1, spread_tolerance / self.settings.spread_tolerance) ** 2
+        tolerance = math.hypot(spread_tolerance * was.spread, floor * was.grain)
         return Guard(metric, players, was, tolerance, may_leap=metric.signed)
 
-    def record(self, play: Play) -> Baseline:
-        """Play a new baseline."""
+    def baseline_quotas(self) -> list[Quota]:
+        """Raises InputError if they are too few for any check ever to fail."""
+        factor = self.settings.baseline_factor
         quotas = [
-            Quota(arm, players, range(deals_of(arm, players, self.baseline_games)), Sample(metrics))
-            for arm in self.study.arms
+            Quota(each.table, players, range(deals_of(each.table, players, each.games * factor)), Sample(metrics))
+            for each in self.tables
             for players in self.study.players
-            if (metrics := self.guarded(arm, players))
+            if (metrics := self.guarded(each.table, players))
         ]
+        if (fewest := min(len(quota.deals) for quota in quotas)) < FEWEST_DEALS:
+            raise InputError(
+                f"{self.study.path}: a baseline of {fewest} deals could never fail; that takes {FEWEST_DEALS}. "
+                "Raise the study's games: at the default tolerance, about 2,500 decide every metric."
+            )
+        return quotas
+
+    def record(self, play: Play, old: Baseline | None = None) -> Baseline:
+        """Play a new baseline. It keeps what the old one has of other variants and player counts."""
+        quotas, records = self.baseline_quotas(), dict(old.records) if old else {}
         play(quotas)
-        records = {}
         for table, players, deals, sample in quotas:
-            found = sample.measures()
+            found, played = sample.measures(), Matchup(table.label, table.rules, tuple(table.strategies))
             measures = {metric.name: found.get(metric.name) for metric in sample.metrics}
-            records[table.label, players] = Record(sample.games, len(deals), measures)
-        tables = {arm.label: Matchup(arm.label, arm.rules, arm.strategies) for arm in self.study.arms}
-        return Baseline(chronosim.__version__, self.study.seed, plugin_hashes(self.study), tables, records)
+            records[table.label, players] = Record(played, Build.of(self.study), sample.games, len(deals), measures)
+        return Baseline(self.study.seed, records)
 
     def refuse_unfitting(self, baseline: Baseline) -> None:
         """Other rules and strategies fit, since finding what they change is the point. Missing figures don't."""
         for arm in self.study.arms:
-            if arm.label not in baseline.tables:
+            if all(label != arm.label for label, _ in baseline.records):
                 raise InputError(f"has no variant {quote(arm.label)}")
             of = f" of {quote(arm.label)}" if len(self.study.arms) > 1 else ""
-            for players in self.study.players:
+            for players in (players for players in self.study.players if self.guarded(arm, players)):
                 record = baseline.records.get((arm.label, players))
-                if record is None and self.guarded(arm, players):
+                if record is None:
                     raise InputError(f"has no games{of} with {players} players")
-                for metric in self.guarded(baseline.tables[arm.label], players):
-                    if record and metric.name not in record.measures:
-                        raise InputError(f"has no {metric.name}{of} with {players} players")
+                if record.deals < FEWEST_DEALS:
+                    raise InputError(f"has only {record.deals} deals, too few ever to fail; raise the study's games")
+                # A pattern may match metrics that are newer than the baseline, as long as it matches an old one too.
+                names = [metric.name for metric in self.guarded(record.table, players)]
+                for pattern in self.settings.metrics:
+                    meant = [name for name in names if matches(pattern, name)]
+                    if meant and record.measures.keys().isdisjoint(meant):
+                        raise InputError(f"has no {meant[0]}{of} with {players} players")
 
-    def subject(self, arm: Playable, baseline: Baseline | None) -> Questions:
-        guards, first_deal = [], dict.fromkeys(self.study.players, 0)
+    def questions(self, guarded: Guarded, baseline: Baseline | None) -> Questions:
+        table, guards, first_deal = guarded.table, [], dict.fromkeys(self.study.players, 0)
         for players in self.study.players:
-            if baseline and (record := baseline.records.get((arm.label, players))):
+            if baseline and (record := baseline.records.get((table.label, players))):
                 # On any seed the check starts where the baseline ended, so the two never share a deal.
                 first_deal[players] = record.deals
-                for metric in self.guarded(arm, players):
+                for metric in self.guarded(table, players):
                     if metric.name in record.measures:
-                        guards.append(self.guard(metric, players, record.measures[metric.name]))
-        return Questions(arm, guards, self.targets.conditions[arm.label], first_deal)
+                        was = record.measures[metric.name]
+                        guards.append(self._guard(metric, players, was, guarded.spread_tolerance))
+        watched = dict.fromkeys(self.study.players, WATCHED) if baseline else {}
+        return Questions(
+            table, guards, self.targets.conditions.get(table.label, []), first_deal, guarded.games, watched
+        )
 
-    def check(self, baseline: Baseline | None, play: Play, strict: bool = False) -> Outcome:
-        subjects = [self.subject(arm, baseline) for arm in self.study.arms]
-        if not any(subject.guards or subject.conditions for subject in subjects):
+    def differences(self, baseline: Baseline | None) -> list[str]:
+        return baseline.differences(self.study, [each.table for each in self.tables]) if baseline else []
+
+    def check(
+        self, baseline: Baseline | None, play: Play, strict: bool = False, first_failure: bool = False
+    ) -> Outcome:
+        asked = [self.questions(each, baseline) for each in self.tables]
+        if not (asked := [each for each in asked if each.guards or each.conditions]):
             raise InputError(f"{self.study.path}: none of the metrics under [check] is also in the baseline")
-        notes = list(self.targets.notes)
-        if baseline and (names := self._unmatched(baseline)):
-            some = ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
-            notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
-        results = check(subjects, self.study.games, self.settings.error_rate, play)
-        return Outcome(self.study, results, baseline, notes, self.settings.error_rate, strict)
+        notes = [*self.targets.notes, *(self._unmatched(baseline) if baseline else ())]
+        results = check(asked, self.settings.error_rate, play, first_failure)
+        known = first_failure and any(move.verdict is Verdict.FAILED for each in results for move in each.moves)
+        idle = idle_keys(results, baseline, play) if baseline and not known else []
+        differences = self.differences(baseline)
+        return Outcome(self.study, results, baseline, differences, idle, notes, self.settings.error_rate, strict)
 
     def _unmatched(self, baseline: Baseline) -> list[str]:
-        """Other rounds or strategies bring metrics of their own."""
-        metrics: set[Metric] = set()
-        for arm in self.study.arms:
+        """Other rounds or strategies bring metrics of their own, and so does a newer chronosim."""
+        names: set[str] = set()
+        tables: dict[str, None] = {}
+        for table, *_ in self.tables:
             for players in self.study.players:
-                metrics |= set(self.guarded(arm, players)) ^ set(self.guarded(baseline.tables[arm.label], players))
-        return sorted({metric.name for metric in metrics})
+                now = {metric.name for metric in self.guarded(table, players)}
+                if record := baseline.records.get((table.label, players)):
+                    was = {metric.name for metric in self.guarded(record.table, players)} & record.measures.keys()
+                    names |= now ^ was
+                elif now:
+                    tables[table.label] = None
+        notes = [f"Not checked, since the baseline lacks it until --update: {label}." for label in tables]
+        if names:
+            some = ", ".join(sorted(names)[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (
+                len(names) > MOST_NAMED
+            )
+            notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
+        return notes

@@ -1,45 +1,40 @@
 """What is counted in games, and what those counts say about a study's variants and targets.
 
-Each metric is declared once, in `registry`. `Digest` and `Measures` turn a run into figures; `check` and `tune` ask for
+Each metric is declared once, in `registry`. `measure` turns a run into figures and verdicts; `check` and `tune` ask for
 games by `Quota` and keep only their sums.
 """
 
-from chronosim.metrics.digest import COLUMNS, Digest, anchor_of
+from chronosim.metrics.catalogue import Catalogue, matches, matching
+from chronosim.metrics.changes import changes_at, distance, unused
+from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, is_number
 from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
-from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Measures, free_cells
+from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.numbers import (
-    amount,
-    change,
-    change_text,
-    digits,
-    number,
-    places,
-    scale,
-    span,
-    value_text,
-)
-from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, STYLE
-from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, metrics_of, playing
-from chronosim.metrics.targets.file import matches, matching, metric_names, read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Estimates, Evidence, Verdict, find
-from chronosim.metrics.verdicts import bound, games_needed, size
-from chronosim.stats import Array, DealSums, Estimate, Pairing
+from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
+from chronosim.metrics.questions import next_games, open_questions, with_metrics, with_questions
+from chronosim.metrics.ranking import Placing, Ranking, rank
+from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
+from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
+from chronosim.metrics.targets.file import read_targets, refuse_percentage
+from chronosim.metrics.targets.target import Condition, Estimates, Evidence, find, judge_targets
+from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
 __all__ = [
     "ACROSS_COUNTS",
     "CLASHES",
-    "COLUMNS",
     "EXPLAINED",
     "HEADLINE",
     "METRICS",
     "MIN_DEALS",
     "PARTS",
     "SHARE",
+    "SOURCES",
+    "SPENDING",
     "STYLE",
     "Array",
+    "Catalogue",
     "Comparison",
     "Condition",
     "DealSums",
@@ -49,36 +44,44 @@ __all__ = [
     "Evidence",
     "Games",
     "Key",
+    "Leader",
     "Matchup",
     "Measures",
     "Metric",
     "Pairing",
+    "Placing",
     "Play",
     "Quota",
+    "Ranking",
     "Verdict",
     "amount",
     "anchor_of",
-    "bound",
     "change",
     "change_text",
+    "changes_at",
     "deals_of",
     "digits",
+    "distance",
     "find",
     "free_cells",
-    "games_needed",
     "is_number",
+    "judge_targets",
     "linked",
     "matches",
     "matching",
-    "metric_names",
-    "metrics_of",
+    "measure",
+    "next_games",
     "number",
+    "open_questions",
     "places",
     "playing",
+    "rank",
     "read_targets",
     "refuse_percentage",
     "scale",
-    "size",
     "span",
+    "unused",
     "value_text",
+    "with_metrics",
+    "with_questions",
 ]

@@ -1,38 +1,44 @@
 """Streams a run's games into the bounded sums that a report needs."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from chronosim.metrics.catalogue import Catalogue
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, Grid
 from chronosim.metrics.luck import Luck, card_features
-from chronosim.metrics.registry import deal_sums, metrics_for, rows_by_arm
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.own import Query
+from chronosim.metrics.registry import Scope, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
 from chronosim.rules import with_overrides
-from chronosim.stats import Array, DealSums, Ratings, Tally
-from chronosim.studies import Arm
+from chronosim.runs import schemas
+from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally, shared
+from chronosim.studies import Arm, Study
 
 _READ = {
-    "results": "variant deal seat strategy ecus winners",
+    "results": "variant deal seat strategy ecus winners house_ecus",
     "turns": """round seat hand ecus income_might income_faith income_reason bonus spent cards_played surcharge_cards
-        cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested""",
+        cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested
+        spent_exchange spent_travel spent_demolish spent_terrain house_cards""",
     "actions": """seat verb era kind column row forest mountain river
         joins echoes stopped paradoxes downsizings renovated""",
 }
-COLUMNS = {table: names.split() for table, names in _READ.items()}
 MOST_PROFILED = 24
 
 
-class Contrast(NamedTuple):
-    """A weighted sum of arms on the same deals: the "effect" of one against its baseline, or a part of the grid."""
+class Pair(NamedTuple):
+    """One arm minus another, on the same deals."""
 
-    kind: str
-    labels: tuple[str, ...]
-    tally: Tally
+    label: str
+    other: str
+    players: int
 
 
 def anchor_of(strategies: Sequence[str]) -> str:
@@ -43,15 +49,33 @@ def anchor_of(strategies: Sequence[str]) -> str:
 class Profile:
     """What is kept of only a few arms, because it is larger or slower than a ratio."""
 
-    def __init__(self, arm: Arm, players: int) -> None:
+    def __init__(self, arm: Arm, players: int, metrics: Sequence[Metric]) -> None:
         self.strategies = list(dict.fromkeys(arm.strategies))
         self.places = Places(len(arm.rules.map.rows), len(arm.rules.map.rows[0]))
         self.luck = Luck(players, len(self.strategies))
         self.ratings = Ratings(self.strategies, anchor_of(self.strategies)) if len(self.strategies) > 1 else None
+        self._rates = list(combinations([f"win[{name}]" for name in self.strategies], 2))
+        places = {metric.name: place for place, metric in enumerate(metrics)}
+        self._sides = [[places[pair[side]] for pair in self._rates] for side in (0, 1)]
+        gaps = [replace(metrics[place], name=str(number)) for number, place in enumerate(self._sides[0])]
+        self._gaps = Tally(gaps, (1, -1))
+
+    def add_wins(self, sums: DealSums, line_ups: Array | None) -> None:
+        if self._rates:
+            sides = [[table[:, side] for side in self._sides] for table in (sums.numerators, sums.denominators)]
+            self._gaps.add(sides[0], sides[1], line_ups)
+
+    def gaps(self) -> dict[tuple[str, str], Estimate]:
+        """For each two strategies' win rates, the first minus the second."""
+        return {self._rates[int(number)]: gap for number, gap in self._gaps.estimates().items()} if self._rates else {}
 
 
 class Digest:
-    """Give it each batch with `add`, and then the sums of arms on the same deals with `pair`."""
+    """Give it each batch with `add`, and then the sums of arms on the same deals with `pair`.
+
+    `described` are the arms to describe in full: by default the baselines. Games are picked from the first. `study`
+    brings its own metrics and headline. `pairs` are exploratory comparisons, beyond the effects and the grid's steps.
+    """
 
     def __init__(
         self,
@@ -59,56 +83,89 @@ class Digest:
         players: Sequence[int],
         varied: Mapping[str, list[Any]],
         described: Sequence[Arm] | None = None,
+        *,
+        study: Study | None = None,
+        pairs: Iterable[tuple[str, str, int]] = (),
     ) -> None:
-        """`described` are the arms to describe in full: by default the baselines. Games are picked from the first."""
+        self.study, self.catalogue = study, Catalogue(study)
         self.arms = {arm.label: arm for arm in arms}
         self.players = tuple(sorted(players))
         self.focus = min(self.players, key=lambda count: (abs(count - 4), count))  # where only one count is shown
         self.described = list(described or [arm for arm in arms if arm.label == arm.baseline])[:MOST_PROFILED]
         self.grid = Grid.of(arms, varied)
         self.unsurcharged = self._find_unsurcharged()
-        rounds = max(arm.rules.rounds for arm in arms)
-        rivals = [name for arm in arms if len(set(arm.strategies)) > 1 for name in arm.strategies]
-        self.metrics = {count: metrics_for(count, rounds, rivals) for count in self.players}
+        self.metrics = {count: list(self.catalogue.of(arms, count).values()) for count in self.players}
         self.games: Counter[tuple[str, int]] = Counter()
         self.levels = {(arm.label, count): Tally(self.metrics[count]) for arm in arms for count in self.players}
+        self.steps = [
+            Pair(more.label, less.label, n) for n in self.players for less, more in self.grid.steps(arms[0], n)
+        ]
+        # By player count, and then by the kind of contrast and its arms' labels.
         self.contrasts = {count: self._contrasts(count) for count in self.players}
-        profiled = [*self.described, *filter(None, [self.unsurcharged])]
-        self.profiles = {(arm.label, count): Profile(arm, count) for arm in profiled for count in self.players}
+        for pair in (*self.steps, *map(Pair._make, pairs)):
+            self.contrasts[pair.players].setdefault(self.filed(pair)[0], Tally(self.metrics[pair.players], (1, -1)))
+        mapped = {arm.rules.map: arm for arm in reversed(arms)}  # the first on each map
+        profiled = [*self.described, *filter(None, [self.unsurcharged]), *list(mapped.values())[-MOST_PROFILED:]]
+        self.profiles = {(arm.label, n): Profile(arm, n, self.metrics[n]) for arm in profiled for n in self.players}
         self.examples = Examples(self.focus)
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        """By table, the columns that a batch needs."""
+        columns = {table: names.split() for table, names in _READ.items()}
+        columns = {table: [name for name in names if name in schemas()[table]] for table, names in columns.items()}
+        columns["actions"] += Scope.of(list(self.arms.values()), self.focus).terrains
+        for metric in self.metrics[self.focus]:
+            if isinstance(metric.count, Query):
+                columns[metric.count.table] += metric.count.columns
+        return columns
+
+    def filed(self, pair: Pair) -> tuple[tuple[str, str, str], bool]:
+        """The contrast that counts a pair, and whether it runs the same way. No difference is counted twice."""
+        one, other = (self.arms[label] for label in pair[:2])
+        for arm, base, forwards in ((one, other, True), (other, one, False)):
+            baseline = self.arms[arm.baseline]
+            alike = (base.rules.at(pair.players), base.strategies) == (
+                baseline.rules.at(pair.players),
+                baseline.strategies,
+            )
+            if alike and base.baseline == arm.baseline and arm != baseline:
+                return ("effect", arm.label, arm.baseline), forwards
+        if ("step", other.label, one.label) in self.contrasts[pair.players]:
+            return ("step", other.label, one.label), False
+        return ("step", one.label, other.label), True
 
     def add(self, games: Games, labels: Mapping[str, str] | None = None) -> dict[str, DealSums]:
         """Count a batch, and return its sums by arm. `labels` renames its arms, and drops those that it lacks."""
-        rows, sums = rows_by_arm(games), deal_sums(games, self.metrics[games.players])
+        players, metrics = games.players, self.metrics[games.players]
+        rows, sums = rows_by_arm(games), deal_sums(games, metrics)
         if labels is not None:
             rows = {labels[label]: value for label, value in rows.items() if label in labels}
             sums = {labels[label]: value for label, value in sums.items() if label in labels}
+        sums = {label: under(self.arms[label].rules.at(players), metrics, own) for label, own in sums.items()}
+        cards = card_features(games) if any((label, players) in self.profiles for label in rows) else np.empty(0)
         for label, own in sums.items():
-            self.games[label, games.players] += len(rows[label])
-            self.levels[label, games.players].add(
-                [own.numerators], [own.denominators], self._line_ups(games, label, rows[label])
-            )
-        profiles = {
-            label: self.profiles[label, games.players] for label in rows if (label, games.players) in self.profiles
-        }
-        cards = card_features(games) if profiles else None
-        for label, profile in profiles.items():
-            assert cards is not None
             wanted = rows[label]
-            deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(profile.strategies)[wanted]
-            profile.places.add(games, wanted)
-            profile.luck.add(deals, seated, cards[wanted], games.ecus[wanted])
-            if profile.ratings:
-                profile.ratings.add(deals, seated, games.finish[wanted])
+            line_ups = self._line_ups(games, label, wanted)
+            self.games[label, players] += len(wanted)
+            self.levels[label, players].add([own.numerators], [own.denominators], line_ups)
+            if profile := self.profiles.get((label, players)):
+                deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(profile.strategies)[wanted]
+                profile.places.add(games, wanted)
+                profile.luck.add(deals, seated, cards[wanted], games.ecus[wanted])
+                profile.add_wins(own, line_ups)
+                if profile.ratings:
+                    profile.ratings.add(deals, seated, games.finish[wanted])
         if self.described[0].label in rows:
             self.examples.add(games, rows[self.described[0].label])
         return sums
 
     def pair(self, players: int, sums: Mapping[str, DealSums]) -> None:
-        """Count every contrast whose arms are all here. An arm's rows must be the same deals as its baseline's."""
-        for _, labels, tally in self.contrasts[players]:
+        """Count every contrast whose arms are all here, on the deals that they share."""
+        for (_, *labels), tally in self.contrasts[players].items():
             if all(label in sums for label in labels):
-                tally.add([sums[label].numerators for label in labels], [sums[label].denominators for label in labels])
+                sides = shared([sums[label] for label in labels])
+                tally.add([side.numerators for side in sides], [side.denominators for side in sides])
 
     def _line_ups(self, games: Games, label: str, rows: Array) -> Array | None:
         """In a tournament, who played each of an arm's deals, whatever their seats."""
@@ -118,14 +175,16 @@ class Digest:
         _, firsts = np.unique(games.heads["deal"].to_numpy()[rows], return_index=True)
         return np.sort(games.seated(strategies)[rows[firsts]], axis=1)
 
-    def _contrasts(self, players: int) -> list[Contrast]:
+    def _contrasts(self, players: int) -> dict[tuple[str, ...], Tally]:
         metrics = self.metrics[players]
         compared = [arm for arm in self.arms.values() if arm.label != arm.baseline]
-        contrasts = [Contrast("effect", (arm.label, arm.baseline), Tally(metrics, (1, -1))) for arm in compared]
+        contrasts: dict[tuple[str, ...], Tally] = {
+            ("effect", arm.label, arm.baseline): Tally(metrics, (1, -1)) for arm in compared
+        }
         if corners := self.grid.corners():
             for part, weights in PARTS.items():
-                labels = tuple(arm.label for arm, weight in zip(corners, weights, strict=True) if weight)
-                contrasts.append(Contrast(part, labels, Tally(metrics, [weight for weight in weights if weight])))
+                labels = [arm.label for arm, weight in zip(corners, weights, strict=True) if weight]
+                contrasts[part, *labels] = Tally(metrics, [weight for weight in weights if weight])
         return contrasts
 
     def _find_unsurcharged(self) -> Arm | None:

@@ -12,6 +12,7 @@ from chronosim.stats import Array
 
 WIN = 60  # a whole win, so that a share among 1 to 5 winners is an integer
 _NAMES = {"verb": VERBS, "era": ERAS, "kind": KINDS, "stopped": STOPS}
+_NULLABLE = {"era", "kind", "column", "row", "stopped", "house"}
 
 
 def codes(column: pl.Series, names: Sequence[str]) -> Array:
@@ -35,12 +36,18 @@ class Games:
         self._results = results.sort("game", "seat")
         self._turns = turns
         self._actions = actions
+        self.tables = {"results": self._results, "turns": turns, "actions": actions}
         self._kept: dict[tuple[str, ...], Array] = {}
         self.players = int(results["players"][0])
         self.heads = self._results.select("game", "variant", "deal").gather_every(self.players)
         self.numbers = self.heads["game"].to_numpy()
         self.count = len(self.numbers)
         self.ones = np.ones((self.count, self.players), dtype=np.int64)
+
+    def logged(self, table: str, column: str) -> bool:
+        """False for a column that is newer than the run."""
+        rows = self.tables[table]
+        return column in rows.columns and (column in _NULLABLE or rows[column].null_count() < rows.height)
 
     def result(self, column: str) -> Array:
         """A column of the results, by game and seat."""
@@ -129,6 +136,7 @@ class Games:
         """Each seat's share of the lead as each round ended, out of WIN; 0 past the end of a shorter game."""
         first = self.standing == self.standing.max(axis=2, keepdims=True)
         lead: Array = first * WIN // first.sum(axis=2, keepdims=True) * self.played
+        lead[np.arange(self.count), self.rounds - 1] = self.wins
         return lead
 
     def action(self, column: str) -> Array:
@@ -147,7 +155,7 @@ class Games:
     def rows(self, *verbs: str) -> Array:
         """The rows of the actions with any of these verbs."""
         if ("rows", *verbs) not in self._kept:
-            wanted = np.any([self.action("verb") == VERBS.index(verb) for verb in verbs], axis=0)
+            wanted = np.array([*(verb in verbs for verb in VERBS)])[self.action("verb")]
             self._kept["rows", *verbs] = np.flatnonzero(wanted)
         return self._kept["rows", *verbs]
 

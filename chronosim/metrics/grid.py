@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from chronosim.inputs import spell
+from chronosim.metrics.changes import changes_at, distance
 from chronosim.studies import Arm
 
 # Weights on the corners (low, low), (high, low), (low, high) and (high, high).
@@ -33,6 +35,23 @@ class Grid:
 
     def at(self, *values: object) -> Arm:
         return self.arms[tuple(map(spell, values))]
+
+    def steps(self, baseline: Arm, players: int) -> list[tuple[Arm, Arm]]:
+        """Each number of each key beside the next, with the other keys as near the baseline as may be."""
+        if not self.arms:
+            return []
+
+        def size(place: tuple[str, ...]) -> float:
+            changes = changes_at(baseline.rules, self.arms[place].rules, players)
+            return sum(distance(*values) for values in changes.values())
+
+        home = min(self.arms, key=size)
+        steps: list[tuple[Arm, Arm]] = []
+        for axis, values in enumerate(self.values):
+            if all(map(is_number, values)):
+                places = ((*home[:axis], spell(value), *home[axis + 1 :]) for value in values)
+                steps += pairwise(self.arms[place] for place in places if place in self.arms)
+        return steps
 
     def corners(self) -> list[Arm]:
         """In the order of PARTS; none unless exactly two keys take several values."""

@@ -1,33 +1,35 @@
-"""Every figure of a report, and which of its comparisons stand after Holm's correction."""
+"""Every figure of a report, and what each of its comparisons lets us say."""
 
+import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple
 
-from chronosim.metrics.digest import Digest, anchor_of
+from chronosim.metrics.changes import changes_at, unused
+from chronosim.metrics.digest import Digest, Pair, anchor_of
+from chronosim.metrics.games import Games
 from chronosim.metrics.luck import EXPLAINED
-from chronosim.metrics.metric import SHARE, Metric
-from chronosim.rules import Setup
-from chronosim.stats import Estimate, apart, beside, holm
-from chronosim.studies import Arm
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.registry import surcharged
+from chronosim.metrics.sampling import deals_of
+from chronosim.runs import Run
+from chronosim.stats import Call, Estimate, Judgement, Question, apart, beside, growth_needed, judge, together
+from chronosim.studies import Arm, Study
 
-CROWDING = Metric(
-    "crowding",
-    "crowding",
-    SHARE,
-    "Cells of Faith under a tile when the game ends, divided by the cells that carry no surcharge.",
-    primary=True,
-)
 ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
+NOTICEABLE_SPREAD = 0.125  # of a metric's standard deviation from game to game, where nothing else says what matters
 _ZERO = Estimate(0.0, 0.0, 0.0, 0.0, sys.maxsize)
+_NONE = Judgement(Call.SMALL, 0.0, final=True)
 
 
 class Key(NamedTuple):
     """Names a comparison.
 
-    Its kind is "effect" (an arm minus its baseline), "fair" (a value minus the fair one), "counts" (`players` minus
+    Its kind is "effect" (an arm minus its baseline), "step" (an arm minus the one named by `against`), "fair" (a value
+    minus the fair one), "lead" (a strategy's win rate minus the one named by `against`), "counts" (`players` minus
     `other` players), or one of the grid's PARTS, which are filed under the baseline's label.
     """
 
@@ -36,6 +38,7 @@ class Key(NamedTuple):
     players: int
     metric: str
     other: int = 0
+    against: str = ""
 
 
 @dataclass(slots=True)
@@ -43,31 +46,56 @@ class Comparison:
     estimate: Estimate
     primary: bool
     same: bool = False  # both sides play the same games, so the difference is exactly 0 and nothing is tested
-    significant: bool = False
+    judgement: Judgement = _NONE
+
+    @property
+    def significant(self) -> bool:
+        return self.judgement.clear
+
+    def reversed(self) -> "Comparison":
+        return replace(self, estimate=self.estimate.scaled(-1))
+
+
+class Leader(NamedTuple):
+    """The strategy that won most, against the nearest one that it is not clearly ahead of, or else the second."""
+
+    name: str
+    runner_up: str
+    gap: Estimate
+    clear: bool  # it is clearly ahead of every other
+    games_needed: int | None  # to settle a gap of that size
+    key: Key
 
 
 class Measures:
-    """`same_program` is whether arms with equal rules and strategies were played by the same code."""
+    """`same_program` is whether arms with equal rules and strategies were played by the same code.
 
-    def __init__(self, digest: Digest, same_program: bool = True) -> None:
+    `looks` are the games for each variant and player count at which the run could be read before.
+    """
+
+    def __init__(self, digest: Digest, same_program: bool = True, looks: Sequence[int] = ()) -> None:
         self.digest = digest
         self.arms = digest.arms
+        self.looks = tuple(looks)
         self.players = tuple(
             count for count in digest.players if any(digest.games[label, count] for label in self.arms)
         )
         self.metrics = {metric.name: metric for metrics in reversed(digest.metrics.values()) for metric in metrics}
         self.values = {place: tally.estimates() for place, tally in digest.levels.items()}
+        counted = {name for values in self.values.values() for name in values}
+        self.headline = digest.catalogue.headline([each for each in self.metrics.values() if each.name in counted])
         self._settle_zeros()
+        self._settle_thresholds()
         self._add_profiles()
         self.comparisons = dict(self._contrasts(same_program))
         for arm in digest.described:
             self.comparisons |= dict(self._within(arm))
         self.tested = {}  # the size of each family, by whether it is the primary one
         for primary in (True, False):
-            family = [each for each in self.comparisons.values() if each.primary == primary and not each.same]
+            family = [key for key, each in self.comparisons.items() if each.primary == primary and not each.same]
             self.tested[primary] = len(family)
-            for each, stands in zip(family, holm([each.estimate.p for each in family]), strict=True):
-                each.significant = stands and not each.estimate.low <= 0 <= each.estimate.high
+            for key, judgement in zip(family, judge([self._question(key) for key in family]), strict=True):
+                self.comparisons[key].judgement = judgement
 
     def value(self, arm: Arm, players: int, metric: str) -> Estimate | None:
         return self.values[arm.label, players].get(metric)
@@ -78,44 +106,160 @@ class Measures:
     def games(self, arm: Arm, players: int) -> int:
         return self.digest.games[arm.label, players]
 
+    def key_between(self, label: str, other: str, players: int, metric: str) -> Key:
+        """The comparison of two arms, which may run the other way."""
+        return self._between(Pair(label, other, players), metric)[0]
+
+    def between(self, label: str, other: str, players: int, metric: str) -> Comparison | None:
+        """One arm minus another, if the digest has counted that pair."""
+        key, forwards = self._between(Pair(label, other, players), metric)
+        found = self.comparisons.get(key)
+        return found if forwards or not found else found.reversed()
+
+    def call(self, keys: Iterable[Key]) -> Call:
+        return together(self.comparisons[key].judgement for key in keys)
+
+    def bound(self, keys: Iterable[Key]) -> float:
+        """A size that none of these differences exceeds.
+
+        It needs no correction: if it is wrong, then the one interval of the largest true difference has missed.
+        """
+        return max(self.comparisons[key].judgement.bound for key in keys)
+
+    def games_needed(self, key: Key, gap: float | None = None) -> int | None:
+        """The games per variant and player count that would show a noticeable difference, or that gap, 4 times in 5.
+
+        None if there are too few deals even to estimate that.
+        """
+        question = self._question(key)
+        if not math.isfinite(question.estimate.error):
+            return None
+        growth = growth_needed(
+            question._replace(noticeable=gap or question.noticeable), self.tested[self.comparisons[key].primary]
+        )
+        needed = min(self.digest.games[side] for side in self.sides(key)) * max(2.0, growth)
+        unit: int = 10 ** max(0, int(math.log10(needed)) - 1)
+        return math.ceil(needed / unit) * unit
+
+    def size(self, key: Key) -> float:
+        """An effect as a multiple of how much its metric varies from deal to deal, to rank unlike ones."""
+        values = [self.values[side][key.metric] for side in self.sides(key)]
+        spread = math.sqrt(fmean(each.error**2 * each.deals for each in values))
+        return round(abs(self.comparisons[key].estimate.value) / max(spread, self.metrics[key.metric].noticeable), 9)
+
+    def sides(self, key: Key) -> list[tuple[str, int]]:
+        """The arms whose games a comparison needs, each with its player count."""
+        other = {"effect": self.arms[key.label].baseline, "step": key.against}.get(key.kind, key.label)
+        return list(dict.fromkeys([(key.label, key.players), (other, key.other or key.players)]))
+
+    def look(self, label: str, players: int) -> int:
+        """How often an arm's games could be read before they were as many as now."""
+        arm = self.arms[label]
+        deals = deals_of(arm, players, self.digest.games[label, players]) if self.looks else 0
+        return sum(deals_of(arm, players, games) < deals for games in self.looks)
+
+    def leader(self, arm: Arm, players: int) -> Leader | None:
+        """None unless the arm is a tournament that is described in full."""
+        values = self.values[arm.label, players]
+        rates = {name: f"win[{name}]" for name in arm.strategies if f"win[{name}]" in values}
+        order = sorted(rates, key=lambda name: -values[rates[name]].value)
+        gaps = []
+        for rival in order[1:]:
+            key = Key("lead", arm.label, players, rates[order[0]], against=rates[rival])
+            turned = key._replace(metric=key.against, against=key.metric)
+            if key in self.comparisons:
+                gaps.append((rival, key, self.comparisons[key]))
+            elif turned in self.comparisons:
+                gaps.append((rival, turned, self.comparisons[turned].reversed()))
+        if not gaps:
+            return None
+        rival, key, found = next((gap for gap in gaps if not gap[2].significant), gaps[0])
+        gap = max(found.estimate.value, self.metrics[key.metric].noticeable)
+        needed = None if found.significant else self.games_needed(key, gap)
+        return Leader(order[0], rival, found.estimate, found.significant, needed, key)
+
+    def idle_keys(self, arm: Arm, players: int) -> list[str]:
+        """The rules in which an arm differs from its baseline at this player count, and which never came into play.
+
+        Either games with and without the change came out alike, or what the rule governs never happened in either.
+        """
+        baseline, levels = self.arms[arm.baseline], self.digest.levels
+        if not self.games(arm, players):
+            return []
+        twins = [
+            other
+            for other in self.arms.values()
+            if other.strategies == arm.strategies and levels[other.label, players].equals(levels[arm.label, players])
+        ]
+        alike = {key for twin in twins for key in changes_at(twin.rules, arm.rules, players)}
+        if (effect := self.digest.contrasts[players].get(("effect", arm.label, arm.baseline))) and effect.identical:
+            alike |= changes_at(baseline.rules, arm.rules, players).keys()
+        sides = [
+            {name: each.value for name, each in self.values[side.label, players].items()} for side in (arm, baseline)
+        ]
+        return [
+            key
+            for key in changes_at(baseline.rules, arm.rules, players)
+            if key in alike or unused(key, self.metrics.values(), sides)
+        ]
+
+    def _between(self, pair: Pair, metric: str) -> tuple[Key, bool]:
+        (kind, label, other), forwards = self.digest.filed(pair)
+        return Key(kind, label, pair.players, metric, against=other * (kind == "step")), forwards
+
+    def _question(self, key: Key) -> Question:
+        looks = [self.look(*side) for side in self.sides(key)] if self.looks else [0]
+        # A paired comparison stopped with the side that has fewer games.
+        look = max(looks) if key.kind == "counts" else min(looks)
+        return Question(self.comparisons[key].estimate, self.metrics[key.metric].noticeable, look)
+
     def _settle_zeros(self) -> None:
         """Where the rules have no surcharge, none is paid, and that is no estimate."""
         for (label, players), values in self.values.items():
-            setup = self.arms[label].rules.at(players)
-            for name in ("surcharge_cards", "surcharge_burden"):
-                if name in values and not (
-                    values[name].value or setup["surcharge.forest"] or setup["surcharge.mountain"]
-                ):
+            for name in ("surcharge_cards", "surcharge_burden", "spent_terrain"):
+                if name in values and not (values[name].value or surcharged(self.arms[label].rules.at(players))):
                     values[name] = replace(_ZERO, deals=values[name].deals)
 
+    def _settle_thresholds(self) -> None:
+        for name, metric in self.metrics.items():
+            if metric.noticeable_by_spread:
+                spreads = [
+                    values[name].error * math.sqrt(self.digest.games[place])
+                    for place, values in self.values.items()
+                    if name in values and 0 < values[name].error < math.inf
+                ]
+                if spreads:
+                    noticeable = float(f"{NOTICEABLE_SPREAD * fmean(spreads):.1g}")
+                    self.metrics[name] = replace(metric, noticeable=noticeable)
+
     def _add_profiles(self) -> None:
-        self.metrics |= {metric.name: metric for metric in (CROWDING, *EXPLAINED)}
+        self.metrics |= {metric.name: metric for metric in EXPLAINED}
         for (label, players), profile in self.digest.profiles.items():
-            values, free = self.values[label, players], free_cells(self.arms[label].rules.at(players))
-            if free and "covered_faith" in values:
-                values[CROWDING.name] = values["covered_faith"].scaled(1 / free)
+            values = self.values[label, players]
             values |= profile.luck.estimates()
             for name, rating in profile.ratings.estimates().items() if profile.ratings else ():
                 anchor = anchor_of(profile.strategies)
                 what = f"The Plackett-Luce rating of {name} from finishing orders, in Elo points above {anchor}."
-                metric = Metric(f"rating[{name}]", f"the rating of {name}", "", what, signed=True)
+                metric = Metric(f"rating[{name}]", f"the rating of {name}", "", what, signed=True, plus=True)
                 self.metrics[metric.name], values[metric.name] = metric, rating
 
     def _contrasts(self, same_program: bool) -> Iterator[tuple[Key, Comparison]]:
         for players, contrasts in self.digest.contrasts.items():
-            for kind, labels, tally in contrasts:
+            for (kind, *labels), tally in contrasts.items():
                 arms = [self.arms[label] for label in labels]
                 alike = len({(arm.rules.at(players), arm.strategies) for arm in arms}) == 1
                 same = same_program and alike and tally.identical
-                label = labels[0] if kind == "effect" else arms[0].baseline
+                paired = kind in ("effect", "step")
+                key = Key(kind, labels[0] if paired else arms[0].baseline, players, "", 0, labels[1] * (kind == "step"))
+                asked = kind == "effect" or Pair(labels[0], labels[1], players) in self.digest.steps
                 for name, estimate in tally.estimates().items():
                     primary = self.metrics[name].primary
-                    if kind == "effect" or primary:
+                    if paired or primary:
                         estimate = replace(_ZERO, deals=estimate.deals) if same else estimate
-                        yield Key(kind, label, players, name), Comparison(estimate, primary and kind == "effect", same)
+                        yield key._replace(metric=name), Comparison(estimate, primary and paired and asked, same)
 
     def _within(self, arm: Arm) -> Iterator[tuple[Key, Comparison]]:
-        """One arm's seats and strategies against the fair share, and its player counts against each other."""
+        """One arm's seats and strategies against the fair share and each other, and its player counts likewise."""
         for players in self.players:
             for name, value in self.values[arm.label, players].items():
                 key = Key("fair", arm.label, players, name)
@@ -125,6 +269,8 @@ class Measures:
                     yield key, Comparison(beside(value, 1 / 2), primary=False)
                 elif name.startswith("edge_seat_"):
                     yield key, Comparison(apart(value, _ZERO), primary=False)
+            for (name, against), gap in self.digest.profiles[arm.label, players].gaps().items():
+                yield Key("lead", arm.label, players, name, against=against), Comparison(gap, primary=True)
         for name in ACROSS_COUNTS:
             for fewer, more in combinations(self.players, 2):
                 one, other = self.value(arm, more, name), self.value(arm, fewer, name)
@@ -133,7 +279,11 @@ class Measures:
                     yield key, Comparison(apart(one, other), self.metrics[name].primary)
 
 
-def free_cells(setup: Setup) -> int:
-    """The cells of the map that carry no surcharge."""
-    dear = "f" * bool(setup["surcharge.forest"]) + "m" * bool(setup["surcharge.mountain"])
-    return sum(cell not in dear for row in setup.rows for cell in row)
+def measure(run: Run, pairs: Iterable[tuple[str, str, int]] = (), study: Study | None = None) -> Measures:
+    """Read a run, a batch at a time. `study` is the run's own, with other questions."""
+    study = study or run._study
+    digest = Digest(study.arms, study.players, study.varied, study=study, pairs=pairs)
+    for batch in run._batches(digest.columns):
+        games = Games(*batch)
+        digest.pair(games.players, digest.add(games))
+    return Measures(digest, looks=run._looks)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chronosim.metrics.games import Games
+from chronosim.rules import Setup
 from chronosim.stats import Array
 
 Count = Callable[[Games], tuple[Array, Array]]
@@ -32,8 +33,14 @@ class Metric:
     unit_of_change: str = ""
     noticeable: float = 0.0  # the smallest difference that a designer is taken to care about
     priced_by: tuple[str, ...] = ()  # the rule keys, or tables of keys, that put a price or a reward on this very thing
+    use: bool = False  # if it is 0, those rules never came into play
+    noticeable_by_spread: bool = False  # its scale is unknown, so the games must say what is noticeable
     min_players: int = 2
+    min_rounds: int = 1
     signed: bool = False  # whether it can be negative
+    plus: bool = False  # whether a positive value is shown with its sign
+    unbounded: bool = False  # a share that can pass 1
+    divisor: Callable[[Setup], int] | None = field(default=None, compare=False, repr=False)  # taken from the rules
     grain: int = 1  # what one event adds to the numerator
 
     def __post_init__(self) -> None:
@@ -53,7 +60,9 @@ class Metric:
     def share(self) -> bool:
         return self.unit == SHARE
 
-    bounded = share
+    @property
+    def bounded(self) -> bool:
+        return self.share and not self.unbounded
 
     def applies(self, players: int) -> bool:
         return players >= self.min_players

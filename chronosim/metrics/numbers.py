@@ -43,7 +43,7 @@ def number(metric: Metric, value: float, decimals: int | None = None, signed: bo
 
 def amount(metric: Metric, value: float, decimals: int | None = None) -> str:
     """A value: `23.4%` or `41.2`."""
-    return number(metric, value, decimals, metric.signed) + ("%" if metric.share else "")
+    return number(metric, value, decimals, metric.plus) + ("%" if metric.share else "")
 
 
 def change(metric: Metric, value: float, decimals: int | None = None, signed: bool = True) -> str:
@@ -56,7 +56,7 @@ def span(metric: Metric, estimate: Estimate, signed: bool = False, decimals: int
     if estimate.deals < 2:
         return "no interval"
     decimals = places(metric, estimate) if decimals is None else decimals
-    low, high = (number(metric, bound, decimals, signed or metric.signed) for bound in (estimate.low, estimate.high))
+    low, high = (number(metric, bound, decimals, signed or metric.plus) for bound in (estimate.low, estimate.high))
     return f"{low} to {high}"
 
 

@@ -1,9 +1,10 @@
 """Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,11 +12,14 @@ import polars as pl
 from chronosim.metrics import tension
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.metric import SHARE, Count, Metric, per_game, per_player
-from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS
+from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS, Setup
 from chronosim.stats import Array, DealSums
+from chronosim.studies import Playable
 
 EACH = "per player and game"
-SURCHARGES = ("surcharge", "readings.surcharges_add")
+SURCHARGES = ("surcharge", "terrain", "readings.surcharges_add")
+SOURCES = ("bonus", *(f"income_{era}" for era in ERAS))
+SPENDING = ("spent_exchange", "spent_travel", "spent_demolish", "spent_terrain")
 CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
 
 
@@ -37,31 +41,56 @@ def _caused(name: str, label: str, what: str, column: str | None = None, **more:
 
 
 def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
-    return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by)
+    return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by, use=True)
 
 
-def _land(land: str, primary: bool) -> Metric:
+def _newer(name: str, label: str, unit: str, what: str, table: str = "turns", **more: Any) -> Metric:
+    """The total of a column that older runs lack. They have nothing to count."""
+
+    def count(g: Games) -> tuple[Array, Array]:
+        if not g.logged(table, name):
+            return 0 * g.ones, 0 * g.ones
+        return g.total(name) if table == "turns" else g.result(name), g.ones
+
+    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", count, **more)
+
+
+def _land(land: str, name: str | None = None) -> Metric:
     return Metric(
-        f"{land}_share",
+        name or f"{land}_share",
         f"the share of tiles on {land}",
         SHARE,
         f"Of the tiles built or upgraded, the share that cover a {land} cell.",
-        lambda g: (g.tiles(**{land: True}), g.tiles()),
-        primary=primary,
+        lambda g: (g.tiles(**{land: True}) if g.logged("actions", land) else 0 * g.ones, g.tiles()),
+        primary=land != "river",
         title=f"Tiles on {land}",
         short=f"on {land}",
         topic=f"tiles on {land}",
-        priced_by=(f"surcharge.{land}",),
+        priced_by=(f"surcharge.{land}" if land in ("forest", "mountain") else f"terrain.{land}",),
+        use=True,
     )
 
 
+def surcharged(setup: Setup) -> set[str]:
+    """The symbols of the cells that carry a surcharge."""
+    surcharges = {"f": setup["surcharge.forest"], "m": setup["surcharge.mountain"]}
+    surcharges |= {terrain.symbol: terrain.surcharge for terrain in setup.terrains}
+    return {symbol for symbol, surcharge in surcharges.items() if surcharge}
+
+
+def free_cells(setup: Setup) -> int:
+    """The cells of the map that carry no surcharge."""
+    dear = surcharged(setup)
+    return sum(cell not in dear for row in setup.rows for cell in row)
+
+
 def _terrain() -> Iterator[Metric]:
-    yield from (_land(land, primary=land != "river") for land in ("forest", "mountain", "river"))
+    yield from map(_land, ("forest", "mountain", "river"))
     yield _total(
         "surcharge_cards",
         "surcharge cards",
         "cards",
-        "Cards spent on forest and mountain surcharges",
+        "Cards spent on surcharges for terrain",
         primary=True,
         short="surcharge",
         topic="surcharges paid",
@@ -84,6 +113,17 @@ def _terrain() -> Iterator[Metric]:
         what = f"Cells of {era.title()} under a tile when the game ends."
         count = per_game(partial(Games.last, column=f"covered_{era}"))
         yield Metric(f"covered_{era}", f"cells covered on {era.title()}", "cells", what, count)
+    yield Metric(
+        "crowding",
+        "crowding",
+        SHARE,
+        "Cells of Faith under a tile when the game ends, divided by the cells that carry no surcharge.",
+        per_game(partial(Games.last, column="covered_faith")),
+        primary=True,
+        priced_by=("surcharge", "terrain"),
+        unbounded=True,
+        divisor=free_cells,
+    )
 
 
 def _rivalry() -> Iterator[Metric]:
@@ -128,6 +168,7 @@ def _seat(seat: int) -> Iterator[Metric]:
         priced_by=("start_ecus",),
         min_players=players,
         signed=True,
+        plus=True,
     )
 
 
@@ -146,7 +187,21 @@ def _economy() -> Iterator[Metric]:
     yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses", priced_by=("bonus",))
     for era in ERAS:
         yield _total(f"income_{era}", f"income from {era.title()}", "écus", f"Écus collected on {era.title()}")
-    yield _total("spent", "écus spent", "écus", "Écus paid to exchange, travel and demolish", priced_by=("cost",))
+    yield _total(
+        "spent",
+        "écus spent",
+        "écus",
+        "Écus paid to exchange, travel and demolish, and for terrain",
+        priced_by=("cost",),
+    )
+    for verb in ("exchange", "travel", "demolish"):
+        label, what = f"écus spent to {verb}", f"Écus paid to {verb}"
+        yield _newer(f"spent_{verb}", label, "écus", what, priced_by=(f"cost.{verb}",))
+    what = "Écus paid as surcharges for terrain (rule 11.2)"
+    yield _newer("spent_terrain", "écus spent on terrain", "écus", what, priced_by=SURCHARGES)
+    what = "Écus that house rules gave, less those that they took"
+    yield _newer("house_ecus", "écus from house rules", "écus", what, "results", priced_by=("house",), signed=True)
+    yield _newer("house_cards", "cards from house rules", "cards", "Cards that house rules drew", priced_by=("house",))
     yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
     yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
     yield Metric(
@@ -166,7 +221,7 @@ def _economy() -> Iterator[Metric]:
 
 
 def _closeness() -> Iterator[Metric]:
-    what = "The winner's écus minus the runner-up's; 0 in a shared win."
+    what = "The most écus at the table minus the next most; 0 if they are equal."
     yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True, short="margin")
     what = "The share of games that end in a shared win."
     yield Metric("shared_wins", "the share of tied games", SHARE, what, per_game(lambda g: g.wins.max(axis=1) < WIN))
@@ -186,11 +241,12 @@ def _closeness() -> Iterator[Metric]:
 
 def _usage() -> Iterator[Metric]:
     yield _done("exchanges", "exchange", "Exchanges of cards (rule 3.1)", "cost.exchange")
+    yield _done("swaps", "swap", "Swaps with the market (rule 11.1)", "market")
     yield _done("travels", "travel", "Pawns moved to another board (rule 4.1)", "cost.travel")
     yield _done("builds", "build", "New tiles built (rule 4.2)")
     yield _done("upgrades", "upgrade", "Buildings upgraded (rule 4.3)")
     yield _done("populates", "populate", "Cubes put on civil buildings on Reason (rule 4.5)")
-    yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)", "renovation")
+    yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)", "renovation", "bonus.renovate")
     what = "Ruins whose renovation was finished (rule 4.6)"
     yield _caused("renovations", "finished renovations", what, "renovated", priced_by=("renovation",))
     for kind in KINDS:
@@ -221,13 +277,15 @@ def _round(number: int) -> Iterator[Metric]:
         f"A player's écus after round {number}.",
         lambda g: (tension.at_round(g.turn("ecus"), number), played(g)),
         priced_by=("start_ecus",),
+        min_rounds=number,
     )
     yield Metric(
         f"leader_wins_round_{number}",
         f"the win rate of the leader after round {number}",
         SHARE,
         f"The share of games won by the player who led after round {number}, on écus plus income due.",
-        lambda g: (tension.leader_wins(g, number), WIN * WIN * played(g)[:, 0]),
+        lambda g: (tension.leader_wins(g, number) * (g.rounds > number), WIN * WIN * (g.rounds > number)),
+        min_rounds=number + 1,  # after the last round there is a winner, and no leader
         grain=WIN * WIN,
     )
 
@@ -281,19 +339,38 @@ def _tournament(strategies: tuple[str, ...]) -> Iterator[Metric]:
         yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, one, other), grain=2)
 
 
-def metrics_for(players: int, rounds: int = 0, strategies: Sequence[str] = ()) -> list[Metric]:
-    """The metrics at a player count: those of METRICS, then those by round, then a tournament's by strategy."""
+class Scope(NamedTuple):
+    """What decides which metrics some games have, besides their player count."""
+
+    rounds: int
+    strategies: tuple[str, ...]  # those that meet others
+    terrains: tuple[str, ...]  # beyond the published ones
+
+    @classmethod
+    def of(cls, tables: Sequence[Playable], players: int) -> "Scope":
+        rivals = (name for table in tables if len(set(table.strategies)) > 1 for name in table.strategies)
+        terrains = (terrain.name for table in tables for terrain in table.rules.at(players).terrains)
+        return cls(
+            max(table.rules.rounds for table in tables), *(tuple(dict.fromkeys(each)) for each in (rivals, terrains))
+        )
+
+
+def metrics_for(
+    players: int, rounds: int = 0, strategies: Sequence[str] = (), terrains: Sequence[str] = ()
+) -> list[Metric]:
+    """The metrics at a player count: those of METRICS, then those by terrain, by round and by strategy."""
     distinct = tuple(dict.fromkeys(strategies))
     return [
         *(metric for metric in METRICS.values() if metric.applies(players)),
-        *(metric for number in range(1, rounds + 1) for metric in _round(number)),
+        *(_land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None) for land in terrains),
+        *(metric for number in range(1, rounds + 1) for metric in _round(number) if metric.min_rounds <= rounds),
         *(_tournament(distinct) if len(distinct) > 1 else ()),
     ]
 
 
 def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
     """The sums of these metrics for each arm in a batch, by the arm's label."""
-    counts = np.empty((2, len(metrics), games.count), dtype=np.int64)
+    counts = np.empty((2, len(metrics), games.count))
     for place, metric in enumerate(metrics):
         assert metric.count is not None
         for side, values in enumerate(metric.count(games)):
@@ -306,6 +383,12 @@ def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
         top, bottom = np.add.reduceat(counts[:, :, rows], starts, axis=2)
         sums[label] = DealSums(numbers, sizes, top.T, bottom.T)
     return sums
+
+
+def under(setup: Setup, metrics: Sequence[Metric], sums: DealSums) -> DealSums:
+    """The sums with what their metrics take from the rules."""
+    divisors = [metric.divisor(setup) if metric.divisor else 1 for metric in metrics]
+    return replace(sums, denominators=sums.denominators * divisors)
 
 
 def rows_by_arm(games: Games) -> dict[str, Array]:

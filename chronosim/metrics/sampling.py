@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from chronosim.inputs import InputError
 from chronosim.metrics.games import Games
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.registry import deal_sums, metrics_for
+from chronosim.metrics.own import Query
+from chronosim.metrics.registry import Scope, deal_sums, metrics_for, under
 from chronosim.rules import Rules
 from chronosim.runs import Batch, Request, Workers
 from chronosim.stats import DealSums, Sample
@@ -29,15 +31,10 @@ class Quota(NamedTuple):
     table: Playable
     players: int
     deals: range
-    sample: Sample
+    sample: Sample[Metric]
 
 
 Play = Callable[[Sequence[Quota]], None]
-
-
-def metrics_of(table: Playable, players: int) -> dict[str, Metric]:
-    """By name, the metrics that this table's games have."""
-    return {metric.name: metric for metric in metrics_for(players, table.rules.rounds, table.strategies)}
 
 
 def deals_of(table: Playable, players: int, games: int) -> int:
@@ -53,31 +50,47 @@ def linked(groups: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
     return sorted(tuple(sorted(group)) for group in merged if group)
 
 
-Wanted = tuple[int, tuple[str, ...], tuple[str, ...]]  # the rounds, the strategies and the metrics' names
-
-
 def playing(workers: Workers, progress: Callable[[int], object] | None = None) -> Play:
-    """Carry out quotas on the workers. `progress` is told of each few games."""
+    """Fill quotas on the workers, which send back only each deal's sums. `progress` is told of each few games."""
 
     def play(quotas: Sequence[Quota]) -> None:
         # Quotas that differ only in their rules go in one request, so that equal rules are played once.
-        together: dict[tuple[int, range, Wanted], list[Quota]] = {}
-        wants: dict[tuple[str, int], Wanted] = {}
+        together: dict[tuple[int, range, _Recipe], dict[str, Quota]] = {}
+        recipes: dict[tuple[str, int], _Recipe] = {}
         for quota in quotas:
-            table, names = quota.table, tuple(metric.name for metric in quota.sample.metrics)
-            wanted = wants[table.label, quota.players] = (table.rules.rounds, tuple(table.strategies), names)
-            together.setdefault((quota.players, quota.deals, wanted), []).append(quota)
-        requests = [Request([each.table for each in group], *key[:2]) for key, group in together.items()]
-        samples = [{each.table.label: each.sample for each in group} for group in together.values()]
-        for index, by_label in workers.play(requests, reduce=partial(_sums, wants), progress=progress):
+            recipe = recipes[quota.table.label, quota.players] = _Recipe.of(quota)
+            together.setdefault((quota.players, quota.deals, recipe), {})[quota.table.label] = quota
+        requests = [Request([each.table for each in group.values()], *key[:2]) for key, group in together.items()]
+        groups = list(together.values())
+        for index, by_label in workers.play(requests, reduce=partial(_sums, recipes), progress=progress):
+            if isinstance(by_label, InputError):
+                raise by_label
             for label, sums in by_label.items():
-                samples[index][label].add(sums)
+                table, players, _, sample = groups[index][label]
+                sample.add(under(table.rules.at(players), sample.metrics, sums))
 
     return play
 
 
-def _sums(wants: Mapping[tuple[str, int], Wanted], batch: Batch) -> dict[str, DealSums]:
+class _Recipe(NamedTuple):
+    """A quota's metrics in a form that can be sent: a built-in one by its name, and a user's whole."""
+
+    scope: Scope
+    metrics: tuple[str | Metric, ...]
+
+    @classmethod
+    def of(cls, quota: Quota) -> "_Recipe":
+        metrics = quota.sample.metrics
+        scope = Scope.of([quota.table], quota.players)
+        scope = scope._replace(rounds=max(scope.rounds, *(each.min_rounds for each in metrics)))
+        return cls(scope, tuple(each if isinstance(each.count, Query) else each.name for each in metrics))
+
+
+def _sums(recipes: Mapping[tuple[str, int], _Recipe], batch: Batch) -> dict[str, DealSums] | InputError:
     games = Games(*batch)
-    rounds, strategies, names = wants[games.heads["variant"][0], games.players]
-    known = {metric.name: metric for metric in metrics_for(games.players, rounds, strategies)}
-    return deal_sums(games, [known[name] for name in names])
+    scope, wanted = recipes[games.heads["variant"][0], games.players]
+    known = {metric.name: metric for metric in metrics_for(games.players, *scope)}
+    try:
+        return deal_sums(games, [known[each] if isinstance(each, str) else each for each in wanted])
+    except InputError as error:  # a user's metric is at fault, and no game
+        return error

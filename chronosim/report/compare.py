@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.metrics import COLUMNS, DealSums, Digest, Games, Measures, Pairing
+from chronosim.metrics import DealSums, Digest, Games, Measures, Pairing
 from chronosim.report.layout import publish
 from chronosim.report.page import Block, Heading, Text
 from chronosim.report.sections.about import played
@@ -71,7 +71,7 @@ def _read(runs: tuple[Run, Run], labels: list[dict[str, str]], pairs: list[tuple
         for sums in settled:
             digest.pair(players, {arm.label: own for arm, own in zip(pairs[place], sums, strict=True)})
 
-    streams = {side: run._batches(COLUMNS) for side, run in enumerate(runs)}
+    streams = {side: run._batches(digest.columns) for side, run in enumerate(runs)}
     reached = [0, 0]
     while streams:
         side = min(streams, key=reached.__getitem__)

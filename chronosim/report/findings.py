@@ -10,13 +10,10 @@ from chronosim.metrics import (
     Key,
     Metric,
     amount,
-    bound,
     change_text,
     digits,
-    games_needed,
     places,
     scale,
-    size,
     span,
 )
 from chronosim.report.holding import holds
@@ -65,7 +62,7 @@ def about_changes(subject: Subject) -> list[Claim]:
         )
         headline = f"{sides} the same rules and players, so they played the same games."
         return [Claim(Finding(headline, "Every difference is exactly 0.", NONE))]
-    found.sort(key=lambda key: -size(measures, key))
+    found.sort(key=lambda key: -measures.size(key))
     return [*(Claim(_effect(subject, key), key) for key in found), *map(Claim, _quiet(subject, quiet))]
 
 
@@ -260,7 +257,7 @@ def _significant(subject: Subject, key: Key) -> bool:
 
 def _open(subject: Subject, keys: Sequence[Key]) -> str:
     metric, most = reach(subject, keys)
-    needed = {key: games for key in keys if (games := games_needed(subject.measures, key))}
+    needed = {key: games for key in keys if (games := subject.measures.games_needed(key))}
     if math.isinf(most) or not needed:
         return "a single deal gives no interval; start with 200 games."
     worst = max(needed, key=needed.__getitem__)
@@ -277,7 +274,7 @@ def _open(subject: Subject, keys: Sequence[Key]) -> str:
 
 def reach(subject: Subject, keys: Sequence[Key]) -> tuple[Metric, float]:
     """These comparisons' metric, and a size that none of them exceeds."""
-    return subject.metric(keys[0].metric), bound(subject.measures.comparisons[key].estimate for key in keys)
+    return subject.metric(keys[0].metric), subject.measures.bound(keys)
 
 
 def at_most(metric: Metric, limit: float) -> str:

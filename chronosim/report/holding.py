@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from chronosim.metrics import Comparison, Key, bound
+from chronosim.metrics import Comparison, Key
 from chronosim.report.subject import Subject
 from chronosim.studies import Arm
 
@@ -27,7 +27,7 @@ def standings(subject: Subject, key: Key) -> list[Standing]:
             if comparison.significant:
                 status = HOLDS if comparison.estimate.value * found > 0 else REVERSED
             else:
-                status = ABSENT if bound([comparison.estimate]) < small else UNCLEAR
+                status = ABSENT if comparison.judgement.bound < small else UNCLEAR
             judged.append(Standing(arm, status, comparison))
     return judged
 

@@ -17,7 +17,9 @@ def shown_as(condition: Condition) -> Metric:
     """The unit of a condition's quantity: the metric's own, or a distance from the average."""
     if not condition.across:
         return condition.metric
-    return replace(condition.metric, signed=True, unit=SHARE if condition.relative else condition.metric.unit)
+    return replace(
+        condition.metric, signed=True, plus=True, unit=SHARE if condition.relative else condition.metric.unit
+    )
 
 
 def limits_text(condition: Condition) -> str:
@@ -40,7 +42,7 @@ def evidence_texts(finding: Evidence) -> tuple[str, str]:
     if math.isinf(finding.high - finding.low):
         return amount(metric, finding.value), "too few games"
     places = digits(metric, (finding.high - finding.low) / 4)
-    low, high = (number(metric, bound, places, metric.signed) for bound in (finding.low, finding.high))
+    low, high = (number(metric, bound, places, metric.plus) for bound in (finding.low, finding.high))
     value = amount(metric, finding.value, places)
     if finding.condition.across and not finding.condition.relative:
         value = value.replace("%", " points")
@@ -54,7 +56,7 @@ def evidence_sentence(finding: Evidence) -> str:
     return f"{condition.metric.name} is {is_}; the target is {limits_text(condition)}"
 
 
-def verdict_word(finding: Evidence, verdict: Verdict) -> str:
-    if verdict is Verdict.UNDECIDED:
+def verdict_word(finding: Evidence) -> str:
+    if finding.verdict is Verdict.UNDECIDED:
         return "undecided" if math.isnan(finding.value) else f"{'in' if finding.inside else 'out'}side, but undecided"
-    return "met" if verdict is Verdict.PASSED else "missed"
+    return "met" if finding.verdict is Verdict.PASSED else "missed"

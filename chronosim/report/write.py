@@ -1,6 +1,6 @@
 """The report of one run, from its folder alone."""
 
-from chronosim.metrics import COLUMNS, Digest, Games, Measures
+from chronosim.metrics import measure
 from chronosim.report.layout import publish
 from chronosim.report.sections.about import played
 from chronosim.report.subject import Subject
@@ -33,12 +33,3 @@ def _title(subject: Subject, study: Study) -> str:
     if study.varied:
         return f"varying {listed(study.varied)}"
     return "a tournament" if len(set(subject.main.strategies)) > 1 else subject.base_name
-
-
-def measure(run: Run) -> Measures:
-    """Read a run, a batch at a time."""
-    digest = Digest(run._study.arms, run._study.players, run._study.varied)
-    for batch in run._batches(COLUMNS):
-        games = Games(*batch)
-        digest.pair(games.players, digest.add(games))
-    return Measures(digest)

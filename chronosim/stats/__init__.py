@@ -1,28 +1,54 @@
-"""Statistics that know no game: ratios summed by deal, their intervals, and the verdicts that those support."""
+"""Statistics that know no game: ratios summed by deal, their intervals, and every verdict that those support."""
 
-from chronosim.stats.intervals import ALPHA, Estimate, Ratio, apart, beside, holm
-from chronosim.stats.leap import leaps
+from chronosim.stats.intervals import ALPHA, Estimate, apart, beside
+from chronosim.stats.leaps import Leap, leap
 from chronosim.stats.pairing import Pairing
 from chronosim.stats.ratings import BLOCKS, Ratings
-from chronosim.stats.sample import Measure, Sample
+from chronosim.stats.sample import FEWEST_DEALS, Measure, Sample, measures_of
 from chronosim.stats.student import critical
-from chronosim.stats.tally import Array, DealSums, Tally
+from chronosim.stats.tally import Array, DealSums, Tally, shared
+from chronosim.stats.verdicts import (
+    Call,
+    Judgement,
+    Question,
+    Verdict,
+    bound_rate,
+    claim_rate,
+    growth_needed,
+    judge,
+    together,
+    within,
+    worst,
+)
 
 __all__ = [
     "ALPHA",
     "BLOCKS",
+    "FEWEST_DEALS",
     "Array",
+    "Call",
     "DealSums",
     "Estimate",
+    "Judgement",
+    "Leap",
     "Measure",
     "Pairing",
+    "Question",
     "Ratings",
-    "Ratio",
     "Sample",
     "Tally",
+    "Verdict",
     "apart",
     "beside",
+    "bound_rate",
+    "claim_rate",
     "critical",
-    "holm",
-    "leaps",
+    "growth_needed",
+    "judge",
+    "leap",
+    "measures_of",
+    "shared",
+    "together",
+    "within",
+    "worst",
 ]

@@ -1,7 +1,6 @@
 """Intervals for pooled ratios and for their differences, with the deal as the unit."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -67,16 +66,6 @@ def beside(share: Estimate, fair: float) -> Estimate:
     return Estimate(value, share.low - fair, share.high - fair, share.error, share.deals, p)
 
 
-def holm(ps: Sequence[float]) -> list[bool]:
-    """Which of a family of comparisons stand, so that any false claim among them has a chance of at most ALPHA."""
-    stands = [False] * len(ps)
-    for rank, place in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
-        if ps[place] > ALPHA / (len(ps) - rank):
-            break
-        stands[place] = True
-    return stands
-
-
 def level(ratio: Ratio, value: float, square: float, deals: int, seen: int, step: float) -> Estimate:
     """One arm's value. `seen` deals had a numerator, and one event moves the value by `step`."""
     if deals < 2:
@@ -86,8 +75,13 @@ def level(ratio: Ratio, value: float, square: float, deals: int, seen: int, step
     if ratio.bounded:
         trials = _trials(value, variance, deals) if 0 < value < 1 else max(deals, 1 / (CLUMP * step))
         low, high = _wilson_low(value, trials, t), 1 - _wilson_low(1 - value, trials, t)
-    elif ratio.signed or 2 * seen >= deals:
+    elif 2 * seen >= deals:
         low, high = value - t * error, value + t * error
+    elif ratio.signed:
+        # Either side may have as much unseen as a rare count would.
+        size = max(variance / (abs(value) + step), CLUMP * step)
+        reach = max(t * error, _poisson(abs(value), min(size, error + CLUMP * step), t) - abs(value))
+        low, high = value - reach, value + reach
     else:
         # A rare count is skewed: this is the Poisson score interval, for events of the size that the deals show.
         size, clump = max(variance / value, step) if value else step, CLUMP * step

@@ -45,7 +45,7 @@ class Pairing:
 
 
 def _spread(parts: list[DealSums], deals: Array, metrics: int) -> DealSums:
-    games, tables = np.zeros(len(deals), dtype=np.int64), np.zeros((2, len(deals), metrics), dtype=np.int64)
+    games, tables = np.zeros(len(deals), dtype=np.int64), np.zeros((2, len(deals), metrics))
     for sums in parts:
         rows = np.searchsorted(deals, sums.deals)
         games[rows], tables[0, rows], tables[1, rows] = sums.games, sums.numerators, sums.denominators

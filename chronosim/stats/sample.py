@@ -3,11 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from chronosim.stats.intervals import Ratio
-from chronosim.stats.tally import DealSums, Tally
+import numpy as np
+
+from chronosim.stats.intervals import Estimate, Ratio
+from chronosim.stats.tally import DealSums, Tally, shared
 
 FEWEST_DEALS = 10  # with fewer, a metric's scatter is too uncertain to judge it by
+
+Counted = TypeVar("Counted", bound=Ratio)
 
 
 @dataclass(frozen=True)
@@ -39,24 +44,43 @@ class Measure:
         return self.error**2 + (t * self.step) ** 2
 
 
-class Sample:
-    """The games of one table at one player count."""
+def measures_of(tally: Tally, games: int) -> dict[str, Measure]:
+    """By name, every metric of one arm that had something to count."""
+    estimates, measures = tally.estimates(), {}
+    for metric, (_, total) in zip(tally.metrics, tally.sums.tolist(), strict=True):
+        if found := estimates.get(metric.name):
+            error = found.error if found.deals >= FEWEST_DEALS else math.inf
+            measures[metric.name] = Measure(found.value, error, metric.grain / total, games, found.deals)
+    return measures
 
-    def __init__(self, metrics: Sequence[Ratio]) -> None:
+
+class Sample(Generic[Counted]):
+    """The games of one arm at one player count. Deals numbered below `kept` are kept, to be paired."""
+
+    def __init__(self, metrics: Sequence[Counted], kept: int = 0) -> None:
         self.metrics = metrics
         self.games = 0
-        self._tally = Tally(metrics)
+        self.tally = Tally(metrics)
+        self._kept = kept
+        self._batches: list[DealSums] = []
 
     def add(self, sums: DealSums) -> None:
         self.games += int(sums.games.sum())
-        self._tally.add([sums.numerators], [sums.denominators])
+        self.tally.add([sums.numerators], [sums.denominators])
+        if sums.deals.min() < self._kept:
+            self._batches.append(sums.where(sums.deals < self._kept))
 
     def measures(self) -> dict[str, Measure]:
-        """By name, every metric that had something to count."""
-        estimates, measures = self._tally.estimates(), {}
-        for metric, (_, total) in zip(self.metrics, self._tally.sums.tolist(), strict=True):
-            if found := estimates.get(metric.name):
-                error = found.error if found.deals >= FEWEST_DEALS else math.inf
-                step = metric.grain / total
-                measures[metric.name] = Measure(found.value, error, step, self.games, found.deals)
-        return measures
+        return measures_of(self.tally, self.games)
+
+    @property
+    def deals(self) -> DealSums:
+        """Those that were kept, in order."""
+        whole = DealSums(*map(np.concatenate, zip(*(vars(each).values() for each in self._batches), strict=True)))
+        return whole.where(np.argsort(whole.deals))
+
+    def minus(self, other: "Sample[Counted]") -> dict[str, Estimate]:
+        """The paired differences on the deals that both have kept. They must have the same metrics."""
+        sides, tally = shared([self.deals, other.deals]), Tally(self.metrics, (1, -1))
+        tally.add([side.numerators for side in sides], [side.denominators for side in sides])
+        return tally.estimates()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,14 @@ class DealSums:
 
     def where(self, wanted: Array) -> "DealSums":
         return DealSums(self.deals[wanted], self.games[wanted], self.numerators[wanted], self.denominators[wanted])
+
+
+def shared(sides: Sequence[DealSums]) -> list[DealSums]:
+    """Each side's sums on the deals that all of them have."""
+    if all(np.array_equal(side.deals, sides[0].deals) for side in sides[1:]):
+        return list(sides)
+    deals = reduce(np.intersect1d, (side.deals for side in sides))
+    return [side.where(np.isin(side.deals, deals)) for side in sides]
 
 
 class Tally:
@@ -64,10 +73,14 @@ class Tally:
                 deals, sums = self._line_ups.get(key, (0, np.zeros_like(self.sums)))
                 self._line_ups[key] = (deals + int(own.sum()), sums + table[:, own].sum(axis=1))
 
+    def equals(self, other: "Tally") -> bool:
+        """Whether both have counted the very same outcomes."""
+        return np.array_equal(self.sums, other.sums) and np.array_equal(self.products, other.products)
+
     def estimates(self) -> dict[str, Estimate]:
         """By name, every metric that has a denominator in every arm."""
         arms = len(self.weights)
-        tops, bottoms = self.sums[:, :arms], np.maximum(self.sums[:, arms:], 1)
+        tops, bottoms = self.sums[:, :arms], np.where(self.sums[:, arms:] > 0, self.sums[:, arms:], 1)
         ratios = tops / bottoms
         # A ratio's error is that of the sum over the deals of (numerator - ratio * denominator) / total denominator.
         slopes = np.concatenate([self.weights / bottoms, -self.weights * ratios / bottoms], axis=1)

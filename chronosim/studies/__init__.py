@@ -1,7 +1,8 @@
 """What to play: a study with its variants and line-ups, and the plan that numbers and seeds its games."""
 
-from chronosim.studies.file import read_players
+from chronosim.studies.file import read_players, read_study_file
 from chronosim.studies.load import load_study, registry_for, study_from_flags
+from chronosim.studies.metric import Metric
 from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
 from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
 from chronosim.studies.variants import Choice, read_choices
@@ -11,6 +12,7 @@ __all__ = [
     "Arm",
     "Choice",
     "Match",
+    "Metric",
     "Plan",
     "Playable",
     "Series",
@@ -22,6 +24,7 @@ __all__ = [
     "load_study",
     "read_choices",
     "read_players",
+    "read_study_file",
     "registry_for",
     "shell_line",
     "study_from_flags",

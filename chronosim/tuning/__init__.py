@@ -1,5 +1,7 @@
 """The search for the smallest change to the rules that meets a study's targets."""
 
+from chronosim.tuning.side_effects import SideEffect
+from chronosim.tuning.space import value_of
 from chronosim.tuning.tuner import Answer, Trial, Tuner, Tuning
 
-__all__ = ["Answer", "Trial", "Tuner", "Tuning"]
+__all__ = ["Answer", "SideEffect", "Trial", "Tuner", "Tuning", "value_of"]

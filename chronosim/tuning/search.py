@@ -15,7 +15,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from chronosim.inputs import InputError
-from chronosim.metrics import Condition, Matchup, Play, Quota, deals_of
+from chronosim.metrics import Condition, Matchup, Metric, Play, Quota, deals_of
 from chronosim.stats import Sample
 from chronosim.tuning.space import Subspace
 from chronosim.tuning.surface import Floats, Indices, Surface, features
@@ -41,9 +41,9 @@ class Search:
         self._confirming = confirming
         self._rng = np.random.default_rng([abs(seed), *part.counts])
         self._next_deal = dict.fromkeys(part.counts, first_deal)
-        self._samples: dict[int, dict[int, Sample]] = {players: {} for players in part.counts}  # by combination
+        self._samples: dict[int, dict[int, Sample[Metric]]] = {players: {} for players in part.counts}  # by combination
         self._features = {players: features(part.axes(players)) for players in part.counts}
-        self._legal = np.ones(part.size, dtype=bool)  # as far as is known: most candidates are never built
+        self._legal = part.eligible.copy()  # as far as is known: most candidates are never built
         self._surfaces: dict[tuple[str, int], Surface] = {}
         self._confirming_variance: dict[tuple[str, int], float] = {}
 
@@ -72,7 +72,8 @@ class Search:
         np.minimum.at(sizes, of, self._part.change_sizes)
         _, size_of, alike = np.unique(sizes, return_inverse=True, return_counts=True)
         odds = 1 / (alike[size_of] * np.sqrt(1 + size_of))  # there are many more large changes than small ones
-        for combination in np.argsort(self._rng.exponential(1 / odds)).tolist():
+        barred = ~np.isin(np.arange(len(odds)), of[self._part.eligible])
+        for combination in np.lexsort((self._rng.exponential(1 / odds), barred)).tolist():
             if len(chosen) == wanted:
                 break
             if combination not in chosen and self._part.rules_at(players, combination):
@@ -98,7 +99,8 @@ class Search:
 
     def _fit(self, players: int) -> None:
         measures = {combination: sample.measures() for combination, sample in self._samples[players].items()}
-        for name in (metric.name for metric in self._part.metrics(players)):
+        rounds = self._part.rounds[np.isin(self._part.combination[players], list(measures))].max()
+        for name in (metric.name for metric in self._part.metrics(players) if metric.min_rounds <= rounds):
             seen = {combination: found[name] for combination, found in measures.items() if name in found}
             known = [measure for measure in seen.values() if math.isfinite(measure.error)]
             if not known:
@@ -119,6 +121,12 @@ class Search:
         for (name, players), surface in surfaces.items():
             values.setdefault(name, {})[players] = surface[self._part.combination[players]]
         return values
+
+    @property
+    def _modelled(self) -> list[Condition]:
+        """All but those on rounds that no combination played so far has."""
+        conditions = self._part.conditions
+        return [each for each in conditions if all((each.metric.name, n) in self._surfaces for n in each.counts)]
 
     def _expected(self) -> Values:
         return self._by_candidate({key: surface.mean() for key, surface in self._surfaces.items()})
@@ -158,16 +166,17 @@ class Search:
         """Candidates are only built as they come up, until one shows that some break the game's limits."""
         if self._part.rules(best := self._best(values, among & self._legal, doubt)):
             return best
-        self._legal = np.array([self._part.rules(candidate) is not None for candidate in range(self._part.size)])
+        self._legal &= [self._part.rules(candidate) is not None for candidate in range(self._part.size)]
+        if not self._legal.any():
+            raise InputError("no candidate both keeps the game's limits and has the rounds that the targets name")
         return self._best(values, among & self._legal, doubt)
 
     def _best(self, values: Values, among: np.ndarray, doubt: Values | None) -> int:
         """The smallest change that is likely to be confirmed; failing that, the smallest among the nearest."""
         distance, sizes = np.zeros(self._part.size), self._part.change_sizes
-        for condition in self._part.conditions:
-            quantity = condition.quantity(values[condition.metric.name])
-            excess = np.maximum(np.maximum(condition.low - quantity, quantity - condition.high), 0)
-            distance += (excess / condition.scale) ** 2
+        for condition in self._modelled:
+            excess = np.maximum(condition.excess(condition.quantity(values[condition.metric.name])), 0)
+            distance += excess**2 * (self._part.rounds >= condition.metric.min_rounds)
         distance = np.where(among, np.sqrt(distance), np.inf)
         if len(inside := np.flatnonzero(distance == 0)):
             # Where none is likely, twice the change must bring twice the chance.
@@ -176,7 +185,7 @@ class Search:
             return int(inside[np.lexsort((-chance, cost))[0]])
         # Candidates that the confirming games couldn't tell from the nearest count as equally near.
         nearest = np.array([distance.argmin()])
-        noise = np.mean([self._error(each, values, nearest) / each.scale for each in self._part.conditions])
+        noise = np.mean([self._error(each, values, nearest) / each.scale for each in self._modelled])
         near = np.flatnonzero(distance <= distance.min() + noise)
         return int(near[np.lexsort((distance[near], sizes[near]))[0]])
 
@@ -195,11 +204,12 @@ class Search:
     def _log_chance(self, values: Values, candidates: Indices, doubt: Values | None) -> Floats:
         """Roughly, the log of the chance that every confirming interval will lie inside its limits."""
         total = np.zeros(len(candidates))
-        for condition in self._part.conditions:
+        for condition in self._modelled:
+            applies = self._part.rounds[candidates] >= condition.metric.min_rounds
             own = values[condition.metric.name]
             quantity = condition.quantity({players: own[players][candidates] for players in condition.counts})
             reach = np.minimum(2 * self._error(condition, values, candidates), (condition.high - condition.low) / 4)
             error = self._error(condition, values, candidates, doubt)
             for room in (quantity - condition.low, condition.high - quantity):
-                total -= np.logaddexp(0, -1.7 * (room - reach) / error)  # the logistic curve, for the normal one
+                total -= applies * np.logaddexp(0, -1.7 * (room - reach) / error)  # logistic, for the normal curve
         return total

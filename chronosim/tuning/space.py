@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
-from chronosim.inputs import InputError, Table, fold, located, quote, spell, validate
-from chronosim.metrics import Condition, Metric, linked
+from chronosim.inputs import InputError, Section, fold, located, quote, spell, validate
+from chronosim.metrics import Condition, Metric, distance, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
 from chronosim.studies import Choice, Study, read_choices
 from chronosim.tuning.surface import Floats, Indices
@@ -22,7 +22,7 @@ MOST_CANDIDATES = 200_000  # in one part
 MOST_UNORDERED_VALUES = 50
 
 
-class Span(Table):
+class Span(Section):
     min: int = Field(ge=0, le=999)
     max: int = Field(ge=0, le=999)
     step: int = Field(1, ge=1)
@@ -43,13 +43,7 @@ class Knob:
     @property
     def sizes(self) -> list[float]:
         """How large a change each value is: how far its numbers move, added up, and 1 for anything else."""
-        return [_distance(self.choices[0].recorded, choice.recorded) for choice in self.choices]
-
-
-def _distance(old: Any, new: Any) -> float:
-    with suppress(TypeError, ValueError):
-        return float(np.abs(np.array(old, dtype=float) - np.array(new, dtype=float)).sum())
-    return float(old != new)
+        return [0.0, *(distance(self.choices[0].recorded, choice.recorded) or 1.0 for choice in self.choices[1:])]
 
 
 def read_knobs(study: Study, values: Mapping[str, Any]) -> list[Knob]:
@@ -59,7 +53,9 @@ def read_knobs(study: Study, values: Mapping[str, Any]) -> list[Knob]:
         for name, given in _leaves(values, ""):
             if (key := check_key(name)) in listed:
                 raise InputError(f"{quote(key)} is given twice")
-            listed[key] = read_choices(key, _spelled_out(key, given), study.path.parent if study.path else Path())
+            listed[key] = read_choices(
+                key, _spelled_out(key, given), study.path.parent if study.path else Path(), study.rules
+            )
         maps = {variant.rules.map.name: variant.rules.map for variant in study.variants}
         for key, varied in study.varied.items():
             listed[key] = [Choice(value, maps[value] if key == "map" else value) for value in varied]
@@ -88,15 +84,27 @@ def _spelled_out(key: str, given: Any) -> Any:
     return list(range(span.min, span.max + 1, span.step))
 
 
+def value_of(rules: Rules, key: str) -> Any:
+    """A key's value as a study would give it; false for an option of a house rule that is off."""
+    if key.startswith("house.") and not read_key(rules, ".".join(key.split(".")[:2])):
+        return False
+    return rules.map.name if key == "map" else read_key(rules, key)
+
+
 def _knob(key: str, choices: Sequence[Choice], rules: Rules) -> Knob:
-    now = rules.map.name if key == "map" else read_key(rules, key)
+    now = value_of(rules, key)
     for choice in choices:
         Draft(rules).update({key: choice.value})  # each value alone; how they fit together is seen later
     if len(choices) > MOST_UNORDERED_VALUES and not all(isinstance(each.recorded, int) for each in choices):
         raise InputError(
             f"{key} has {len(choices)} values, over the limit of {MOST_UNORDERED_VALUES} for a list or word"
         )
-    others = [each for each in choices if _distance(now, each.recorded) or (key == "map" and each.value != rules.map)]
+    if key == "map":
+        others = [each for each in choices if each.value != rules.map]
+    else:  # an option of 0 still turns its house rule on
+        others = [
+            each for each in choices if distance(now, each.recorded) or (now is False and each.recorded is not False)
+        ]
     return Knob(key, [Choice(now, None), *others])
 
 
@@ -143,6 +151,21 @@ class Subspace:
                 if knob.only_count in (None, players):
                     found[players] = found[players] * len(knob.choices) + picks
         return found
+
+    @cached_property
+    def rounds(self) -> Indices:
+        """By candidate. A longer game has more metrics, and so a target may ask more of it."""
+        for knob, picks in zip(self.knobs, self._picks, strict=True):
+            if knob.key == "rounds":
+                return np.asarray(np.array([choice.recorded for choice in knob.choices])[picks], dtype=np.intp)
+        return np.full(self.size, self._rules.rounds)
+
+    @cached_property
+    def eligible(self) -> NDArray[np.bool_]:
+        """The candidates that have something of what each target asks about."""
+        targets = {condition.target for condition in self.conditions}
+        fewest = (min(each.metric.min_rounds for each in self.conditions if each.target == n) for n in targets)
+        return self.rounds >= max(fewest)
 
     def _knobs_at(self, players: int) -> list[Knob]:
         return [knob for knob in self.knobs if knob.only_count in (None, players)]

@@ -7,18 +7,32 @@ from typing import Any
 
 from pydantic import Field
 
-from chronosim.inputs import InputError, Table, located, validate
-from chronosim.metrics import Estimates, Evidence, Matchup, Play, Quota, Verdict, deals_of, find, read_targets
+from chronosim.inputs import InputError, Section, located, validate
+from chronosim.metrics import (
+    Catalogue,
+    Condition,
+    Estimates,
+    Evidence,
+    Matchup,
+    Metric,
+    Play,
+    Quota,
+    deals_of,
+    judge_targets,
+    read_targets,
+    with_metrics,
+)
 from chronosim.rules import Rules, with_overrides
-from chronosim.stats import ALPHA, Sample
+from chronosim.stats import Sample, Verdict, worst
 from chronosim.studies import BASELINE, Arm, Choice, Study
 from chronosim.tuning.search import Search
+from chronosim.tuning.side_effects import MOST_DEALS, SideEffect, side_effects
 from chronosim.tuning.space import Subspace, read_knobs, split
 
 BEFORE, AFTER = "before", "after"
 
 
-class TuneSettings(Table):
+class TuneSettings(Section):
     """A study's [tune] table. The factors multiply the study's `games`, which is what confirms the winner."""
 
     values: dict[str, Any] = Field(default_factory=dict)
@@ -37,12 +51,11 @@ class Trial:
     rules: Rules
     size: float  # of the change
     findings: Sequence[Evidence]  # with 95% intervals
-    verdicts: Sequence[Verdict]  # one for each finding
     measures: Estimates
 
     @property
     def verdict(self) -> Verdict:
-        return worst(self.verdicts)
+        return worst(finding.verdict for finding in self.findings)
 
 
 @dataclass(frozen=True)
@@ -54,6 +67,7 @@ class Answer:
     after: Trial
     runners_up: Sequence[Trial]
     repeats: Sequence[Trial]  # the winner, in the study's other settings
+    side_effects: Sequence[SideEffect]
 
 
 @dataclass(frozen=True)
@@ -66,23 +80,28 @@ class Tuning:
 
     @property
     def verdict(self) -> Verdict:
-        return worst([answer.after.verdict for answer in self.answers])
-
-
-def worst(verdicts: Sequence[Verdict]) -> Verdict:
-    return next((verdict for verdict in (Verdict.FAILED, Verdict.UNDECIDED) if verdict in verdicts), Verdict.PASSED)
+        """As `check` would judge the targets: in every setting."""
+        return worst(trial.verdict for answer in self.answers for trial in (answer.after, *answer.repeats))
 
 
 class Tuner:
     """Raises InputError for anything wrong with the study's targets or its [tune] table."""
 
     def __init__(self, study: Study, narrowed: bool = False) -> None:
-        self.study = study
+        self.study = study = with_metrics(study)
+        self._catalogue = Catalogue(study)
         with located(f"{study.path}: [tune]"):
             self.settings = validate(TuneSettings, study.tune)
-        self._arms = [arm for arm in study.arms if arm.variant.name == BASELINE]  # one for each setting
+        knobs = read_knobs(study, self.settings.values)
+        # One for each setting, in the longest game that may be tried, which has every metric that any candidate has.
+        rounds = max((each.recorded for knob in knobs if knob.key == "rounds" for each in knob.choices), default=0)
+        self._arms = [
+            replace(arm, rules=with_overrides(arm.rules, {"rounds": max(rounds, arm.rules.rounds)}))
+            for arm in study.arms
+            if arm.variant.name == BASELINE
+        ]
         self._targets = read_targets(study, self._arms, narrowed)
-        conditions, knobs = self._targets.conditions[self._arms[0].label], read_knobs(study, self.settings.values)
+        conditions = self._targets.conditions[self._arms[0].label]
         with located(study.path):
             if len(study.variants) > 1 + (math.prod(map(len, study.varied.values())) if study.varied else 0):
                 raise InputError("tune takes no [[variant]]; list the values that it may try under [tune.values]")
@@ -91,6 +110,12 @@ class Tuner:
             if any(knob.key == "map" for knob in knobs) and self._arms[0].setting.map:
                 raise InputError("maps repeats the whole study on each map, so map cannot also be tuned")
         self.parts = split(study, knobs, conditions)
+        for condition in (each for own in self._targets.conditions.values() for each in own):
+            if not any(set(condition.counts) <= set(part.counts) for part in self.parts):
+                raise InputError(
+                    f"{study.path}: target {condition.target} is about strategies that the first table lacks, and "
+                    "tune searches with that one; put their table first"
+                )
         if all(part.size == 1 for part in self.parts):
             raise InputError(
                 f"{study.path}: there is nothing to try where the targets apply; list values under [tune.values], "
@@ -142,23 +167,46 @@ class Tuner:
         winner, first = finalists[0], self._arms[0]
         entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
         entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(finalists[1:], 1)]
-        entries += [(self._where(arm), winner, arm) for arm in self._arms[1:]]
-        quotas: dict[str, list[Quota]] = {}
-        for name, candidate, arm in entries:
-            rules = part.rules(candidate)
-            assert rules
-            table = Matchup(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
-            for players in part.counts:
-                # What equals the winner at this player count shares its games, at no cost.
-                same = part.combination[players][candidate] == part.combination[players][winner]
-                factor = (
-                    self.settings.repeat_factor if arm is not first else 1 if same else self.settings.comparison_factor
-                )
-                deals = range(deals_of(table, players, self.games(factor)))
-                quotas.setdefault(name, []).append(Quota(table, players, deals, Sample(part.metrics(players))))
-        play([quota for own in quotas.values() for quota in own])
-        trials = [_trial(name, part, candidate, quotas[name]) for name, candidate, _ in entries]
-        return Answer(part, trials[0], trials[1], trials[2 : len(finalists) + 1], trials[len(finalists) + 1 :])
+        entries += [(self._where(arm), winner, arm) for arm in self._arms[1:] if self._asked(part, arm)]
+        quotas = [self._quotas(name, part, candidate, winner, arm) for name, candidate, arm in entries]
+        play([quota for own in quotas for quota in own])
+        trials = []
+        for (name, candidate, arm), own in zip(entries, quotas, strict=True):
+            rules, measures = own[0].table.rules, {quota.players: quota.sample.measures() for quota in own}
+            asked = [each for each in self._asked(part, arm) if each.metric.min_rounds <= rules.rounds]
+            findings = judge_targets(asked if part.eligible[candidate] else self._asked(part, arm), measures)
+            size = float(part.change_sizes[candidate])
+            trials.append(Trial(name, part.changes(candidate), rules, size, findings, measures))
+        before, after = (
+            {
+                quota.players: quota.sample
+                for quota in own
+                if not self._same(part, quota.players, part.unchanged, winner)
+            }
+            for own in quotas[:2]
+        )
+        effects = side_effects(before, after, trials[1].changes, {each.metric.name for each in part.conditions})
+        return Answer(part, trials[0], trials[1], trials[2 : len(finalists) + 1], trials[len(finalists) + 1 :], effects)
+
+    def _asked(self, part: Subspace, arm: Arm) -> list[Condition]:
+        return [each for each in self._targets.conditions[arm.label] if each.players in part.counts]
+
+    @staticmethod
+    def _same(part: Subspace, players: int, one: int, other: int) -> bool:
+        return bool(part.combination[players][one] == part.combination[players][other])
+
+    def _quotas(self, name: str, part: Subspace, candidate: int, winner: int, arm: Arm) -> list[Quota]:
+        rules, quotas = part.rules(candidate), []
+        assert rules
+        table = Matchup(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
+        for players in part.counts:
+            # What equals the winner at this player count shares its games, at no cost.
+            factor = 1 if self._same(part, players, candidate, winner) else self.settings.comparison_factor
+            factor = factor if arm is self._arms[0] else self.settings.repeat_factor
+            metrics: list[Metric] = list(self._catalogue.of([arm], players).values())
+            sample = Sample(metrics, kept=MOST_DEALS * (name in (BEFORE, AFTER)))
+            quotas.append(Quota(table, players, range(deals_of(table, players, self.games(factor))), sample))
+        return quotas
 
     def _where(self, arm: Arm) -> str:
         """How another setting differs from the first: "with planner", "on lakes"."""
@@ -168,18 +216,3 @@ class Tuner:
         if arm.rules.map != first.rules.map:
             words.append(f"on {arm.rules.map.name}")
         return " ".join(words)
-
-
-def _trial(name: str, part: Subspace, candidate: int, quotas: Sequence[Quota]) -> Trial:
-    measures = {quota.players: quota.sample.measures() for quota in quotas}
-    findings = [find(condition, measures) for condition in part.conditions]
-    verdicts = [_verdict(finding, measures, len(findings)) for finding in findings]
-    size = float(part.change_sizes[candidate])
-    return Trial(name, part.changes(candidate), quotas[0].table.rules, size, findings, verdicts, measures)
-
-
-def _verdict(finding: Evidence, measures: Estimates, among: int) -> Verdict:
-    """Meeting the targets takes every interval, but one miss is enough to miss them. So only misses need correcting."""
-    if finding.verdict is Verdict.FAILED:
-        return find(finding.condition, measures, ALPHA / among).verdict
-    return finding.verdict

@@ -1,7 +1,6 @@
 """`chronosim check` from the command line, on real games of `random`."""
 
 import json
-import re
 import runpy
 import shutil
 from pathlib import Path
@@ -9,8 +8,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from chronosim.gate.gate import Gate
-from chronosim.studies.load import load_study
+from chronosim.gate import SUFFIX, Gate, read_baseline
+from chronosim.report import check_output
+from chronosim.stats import Verdict
+from chronosim.studies import study_from_flags
+from tests.metrics.invented_games import Invented, study_of
 from tests.runs.helpers import PLUGIN, invoke, offered_command
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +27,18 @@ tolerance = { ecus_round_1 = 0.5, cards_played = 2, win_seat_0 = 0.2 }
 
 [[target]]
 fair_seats = 0.25
+"""
+GIFT = """
+import chronosim, polars as pl
+
+class Gift(chronosim.HouseRule):
+    name = "gift"
+    ecus: int = 1
+
+    def before_turn(self, table):
+        table.pay(table.seat, self.ecus)
+
+gifts = chronosim.Metric("gifts", table="results", count=pl.col("house_ecus").max())
 """
 
 
@@ -95,10 +109,10 @@ def test_a_real_change_fails_and_says_what_moved_and_what_differs(study, tmp_pat
 
 @pytest.mark.parametrize(("flags", "code", "tag"), [((), 0, "skipped"), (("--strict",), 1, "failure")])
 def test_what_is_undecided_is_listed_with_its_games_and_fails_only_when_strict(study, tmp_path, flags, code, tag):
-    text = check(study, "--games", 20, "--junit", tmp_path / "j.xml", *flags, code=code).stdout
+    text = check(study, "--games", 40, "--junit", tmp_path / "j.xml", *flags, code=code).stdout
     undecided = text.partition("Undecided:")[2]
     assert "needs about" in next(line for line in undecided.splitlines() if "win_seat_0 was" in line)
-    assert ("FAILED under --strict" in text) == bool(flags)
+    assert ("FAILED under --strict" if flags else "passed in part") in text.splitlines()[-1]
     assert junit_cases(tmp_path / "j.xml")["win_seat_0"] == tag
 
 
@@ -152,27 +166,76 @@ def test_bad_flags_are_refused_before_any_game(study):
     assert "cannot be written" in check(study, "--junit", study / "results.xml", code=2).stderr
 
 
-def test_the_shipped_gate_guards_every_player_count_with_greedy():
-    gate = Gate(load_study("ci"))
-    (arm,) = gate.study.arms
-    assert (gate.study.players, arm.strategies) == ((2, 3, 4, 5), ("greedy",))
-    assert all(len(gate.guarded(arm, players)) > 50 for players in gate.study.players)
+def test_an_update_keeps_what_it_did_not_play_and_is_advised_without_the_flags_that_narrow(tmp_path):
+    study = tmp_path / "two.toml"
+    study.write_text('players = [2, 3]\ngames = 50\nstrategies = ["random"]\n[check]\nmetrics = ["ecus"]', "utf-8")
+    check(study, "--update")
+    text = check(study, "--players", 2, "--games", 20, "--set", "start_ecus=99", code=1).stdout
+    advised = next(line for line in text.splitlines() if line.endswith("--update"))
+    assert offered_command(advised) == ["check", str(study), "--set", "start_ecus=99", "--update"]
+    text = check(study, "--players", 2, "--set", "start_ecus=99", "--update").stdout
+    assert "It keeps the old figures of baseline at 3 players." in text
+    assert "start_ecus = 4 (was 99), at 2 players" in check(study, "--dry-run").stdout
 
 
-@pytest.mark.parametrize("block", range(3))
-def test_the_manual_s_studies_can_be_checked(block, tmp_path):
-    blocks = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "check.md").read_text(encoding="utf-8"), re.DOTALL)
-    (tmp_path / "house.toml").touch()
-    (tmp_path / "balance.toml").write_text(blocks[block], encoding="utf-8")
-    assert "Would play" in check(tmp_path / "balance.toml", "--update", "--dry-run").stdout
+def test_a_check_that_decides_nothing_is_exit_2_and_no_baseline_is_written_that_could_not_fail(study, tmp_path):
+    text = check(study, "--games", 9, "--set", "bonus.faith=99", "--junit", tmp_path / "j.xml", code=2).stdout
+    assert text.splitlines()[-1].startswith("Balance check decided nothing, so it has not passed. Raise the study's")
+    assert junit_cases(tmp_path / "j.xml")["something is decided"] == "failure"
+    assert "a baseline of 8 deals could never fail" in check(study, "--games", 2, "--update", code=2).stderr
 
 
-def test_the_gate_s_measurement_fills_its_place_in_the_manual(study, tmp_path):
-    page = shutil.copyfile(ROOT / "docs" / "check.md", tmp_path / "check.md")
-    sizes = ["--pool=300", "--changed-pool=100", "--baselines=2", "--checks=5", "--changed-checks=3", "--workers=1"]
-    runpy.run_path(str(ROOT / "scripts" / "measure_gate.py"))["main"]([str(study), *sizes, f"--into={page}"])
-    text = page.read_text(encoding="utf-8")
-    assert "**0 of 5** checks failed" in text
-    assert "| `start_ecus.2p.0` from 4 to 9 | 2 | 3 of 3 |" in text
-    assert text.count("| none (the control) |") == 1
-    assert "## In your own repository" in text
+def test_a_changed_rule_that_no_game_met_is_named_and_fails_only_when_strict(study):
+    sets = ["--set", "bonus.military=5", "--set", "buildings.abbey.stock=8", "--set", "cost.demolish=2"]
+    text = check(study, *sets).stdout
+    assert "These games never met bonus.military and buildings.abbey.stock, so" in text
+    assert text.splitlines()[-1].startswith("Balance check passed in part.")
+    check(study, *sets[:2], "--strict", code=1)
+
+
+def test_a_house_rule_and_a_plugin_s_metric_are_checked_like_any_other(study, tmp_path):
+    (tmp_path / "gift.py").write_text(GIFT, encoding="utf-8")
+    study.write_text(STUDY.replace('"cards_played", ', '"cards_played", "gifts", '), encoding="utf-8")
+    plugin = ("--plugin", tmp_path / "gift.py", "--games", 100)
+    check(study, *plugin, "--update")
+    text = check(study, *plugin, "--set", "house.gift=true", code=1).stdout
+    assert "gifts was 0 and is 7" in text
+    assert "never met house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
+
+
+def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_readers(tmp_path):
+    text = "games = 100\nplayers = [2, 3]\n[vary]\ncubes = [20, 21, 22, 23, 24]\nhand_size = [2, 3, 4, 5, 6]"
+    gate, before = Gate(study_of(tmp_path, text)), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.1, n))
+    outcome = gate.check(gate.record(before), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
+    assert outcome.count(Verdict.FAILED) > 3000
+    screen = check_output.terminal(outcome, "chronosim check --update").splitlines()[-24:]
+    assert "Failed:" in screen
+    assert screen[-1].startswith("Balance check FAILED")
+    summary = check_output.summary(outcome, "chronosim check --update")
+    assert len(summary.encode()) < 65_536
+    assert all(words in summary for words in ("Metrics that regressed", "--update", "too long for this summary"))
+    root = ElementTree.fromstring(check_output.junit(outcome))
+    assert set(root.attrib) == {"tests", "failures", "errors"}
+    assert int(root[0].get("failures")) == len(root.findall(".//failure")) == outcome.count(Verdict.FAILED)
+
+
+def test_the_shipped_gate_has_every_metric_in_its_baseline_and_players_who_use_reason():
+    gate = Gate(study_from_flags("ci"))
+    baseline = read_baseline(gate.study.path.with_suffix(SUFFIX))
+    assert gate.differences(baseline) == []
+    for table, *_ in gate.tables:
+        for players in (2, 3, 4, 5):
+            assert list(baseline.records[table.label, players].measures) == [
+                m.name for m in gate.metrics(table, players)
+            ]
+    sets = ["--set", "renovation.medium=99", "--set", "renovation.large=99"]
+    assert "renovations was" in check("ci", "--players", 2, "--games", 60, *sets, code=1).stdout
+
+
+def test_the_gate_can_be_measured(study, capsys):
+    sizes = ["--pool=0.5", "--checks=5", "--workers=1", "--keys", "bonus.civil", "start_ecus"]
+    runpy.run_path(str(ROOT / "scripts" / "measure_gate.py"))["main"]([str(study), *sizes])
+    alarms, start, civil = capsys.readouterr().out.splitlines()
+    assert "0 of 5 checks failed" in alarms
+    assert "fails on ecus_round_1" in start
+    assert civil == "bonus.civil: 1 is named as never met; 4 is named as never met"

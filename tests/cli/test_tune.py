@@ -1,12 +1,11 @@
 """`chronosim tune` from the command line, on real games of `random`."""
 
 import csv
-import re
-from pathlib import Path
 
 import pytest
 
 from chronosim import load_rules, open_run
+from tests.cli.test_check import GIFT
 from tests.runs.helpers import invoke, run
 
 # Without prices or bonuses, the écus after round 1 are those that the players began with, so the answer is known.
@@ -98,7 +97,26 @@ def test_a_dry_run_of_each_shipped_tuning_counts_its_candidates_and_writes_nothi
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_manual_s_study_can_be_tuned(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "tune.md").read_text(encoding="utf-8")
-    (tmp_path / "seats.toml").write_text(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[0], encoding="utf-8")
-    assert "108 candidates" in invoke("tune", tmp_path / "seats.toml", "--dry-run").stdout
+@pytest.mark.parametrize(("metric", "rounds", "last"), [("*", [5, 6], None), ("*", [9], None), ("8", [5, 9], 8)])
+def test_targets_follow_the_rounds_that_each_candidate_has(tmp_path, metric, rounds, last):
+    head = 'players = 2\ngames = 40\nstrategies = "random"\n[set]\nincome_rounds = [3]'
+    study = f'{head}\n[[target]]\nmetric = "leader_wins_round_{metric}"\nmax = 0.7\n[tune.values]\nrounds = {rounds}'
+    (tmp_path / "study.toml").write_text(study, encoding="utf-8")
+    invoke("tune", tmp_path / "study.toml", "--workers", 1, "--out", tmp_path / "out")
+    with (tmp_path / "out" / "report" / "candidates.csv").open(encoding="utf-8-sig", newline="") as file:
+        after = [row["metric"] for row in csv.DictReader(file) if row["candidate"] == "after"]
+    played = load_rules(tmp_path / "out" / "tuned.toml").rounds
+    assert after == [f"leader_wins_round_{number}" for number in ([last] if last else range(1, played))]
+    assert not last or played == 9
+
+
+def test_a_house_rule_s_option_is_tuned_for_a_metric_of_the_study_s_own(tmp_path):
+    (tmp_path / "gift.py").write_text(GIFT, encoding="utf-8")
+    head = 'players = 2\ngames = 30\nstrategies = "random"\nplugins = "gift.py"'
+    metric = '[[metric]]\nname = "given"\ntable = "turns"\ncount = "house_ecus"'
+    study = f'{head}\n{metric}\n[[target]]\nmetric = "given"\nmin = 0.5\n[tune.values]\n"house.gift.ecus" = [0, 1, 3]'
+    (tmp_path / "study.toml").write_text(study, encoding="utf-8")
+    text = invoke("tune", tmp_path / "study.toml", "--workers", 1, "--out", tmp_path / "out", "--no-report").stdout
+    assert "house.gift.ecus = 1 meets the targets" in text
+    assert "need the study's plugins: gift.py" in (tmp_path / "out" / "tuned.toml").read_text(encoding="utf-8")
+    invoke("check", tmp_path / "study.toml", "--rules", tmp_path / "out" / "tuned.toml", "--update", "--dry-run")

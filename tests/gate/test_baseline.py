@@ -15,6 +15,12 @@ FORMAT_1 = """{"format": 1, "chronosim": "0.0.9", "seed": 1, "plugins": {"mine.p
  {"name": "baseline", "strategies": ["mine"], "rules": {"cost.travel": 2}, "counts": [
   {"players": 4, "games": 400, "deals": 400, "metrics": {
    "4p ecus": {"value": 40.5, "spread": 6.0, "grain": 0.25}, "4p contested_share": null}}]}]}"""
+FORMAT_2 = """{"format": 2, "chronosim": "0.1.0", "seed": 1, "plugins": {}, "variants": [
+ {"name": "baseline", "strategies": ["random"], "rules": {}, "counts": [
+  {"players": 2, "games": 400, "deals": 400, "metrics": {"2p ecus": {"value": 4, "spread": 2, "grain": 0.5}}}]},
+ {"name": "baseline", "strategies": ["random"], "chronosim": "0.0.9", "plugins": {"mine.py": "00"},
+  "rules": {"cubes": 9}, "counts": [
+  {"players": 4, "games": 8, "deals": 8, "metrics": {"4p ecus": {"value": 3, "spread": null, "grain": 0.25}}}]}]}"""
 
 
 def play():
@@ -31,6 +37,7 @@ def test_it_reads_back_as_it_was_recorded_with_a_line_for_each_metric(tmp_path, 
     recorded, read = Gate(study_of(tmp_path, STUDY)).record(play()), read_baseline(path)
     assert replace(read, records={}) == replace(recorded, records={})
     for key, record in recorded.records.items():
+        assert (read.records[key].table, read.records[key].build) == (record.table, record.build)
         assert (read.records[key].games, read.records[key].deals) == (400, 400)
         for name, measure in record.measures.items():
             assert vars(read.records[key].measures[name]) == pytest.approx(vars(measure), rel=1e-3)
@@ -44,7 +51,7 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
     baseline = read_baseline(tmp_path / "b.json")
     measures = baseline.records["baseline", 4].measures
     assert (measures["ecus"].value, measures["ecus"].error, measures["contested_share"]) == (40.5, 0.3, None)
-    *differences, version = baseline.differences(study_of(tmp_path, STUDY))
+    *differences, version = Gate(study_of(tmp_path, STUDY)).differences(baseline)
     assert differences == [
         "cost.travel = 1 (was 2)",
         'strategies = ["random"] (was ["mine"])',
@@ -56,7 +63,7 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "has format 2, from chronosim 0.0.9"),
+        ('"format": 1', '"format": 3', "has format 3, from chronosim 0.0.9"),
         ('"format": 1,', "", "is not a chronosim baseline"),
         ("}}]}]}", "", "is not valid JSON"),
         ('"seed": 1,', "\n<<<<<<< HEAD\n", "has merge conflicts"),
@@ -91,3 +98,22 @@ def test_it_fits_fewer_player_counts_and_other_rules_even_those_with_metrics_of_
     outcome = gate.check(read_baseline(path), play())
     assert outcome.notes == ["Not compared, since only the baseline's games or only these have them: ecus_round_8."]
     assert len(outcome.results[0].moves) == 1 + 4 + 7
+
+
+def test_format_2_stays_readable_with_counts_that_were_played_otherwise(tmp_path):
+    (tmp_path / "b.json").write_text(FORMAT_2, encoding="utf-8")
+    baseline = read_baseline(tmp_path / "b.json")
+    write_baseline(baseline, tmp_path / "b.json")
+    assert read_baseline(tmp_path / "b.json") == baseline
+    differences = Gate(study_of(tmp_path, STUDY)).differences(baseline)
+    assert differences[:2] == ["cubes = 25 (was 9), at 4 players", "the plugin mine.py is gone, at 4 players"]
+    with pytest.raises(InputError, match="has only 8 deals, too few ever to fail"):
+        Gate(study_of(tmp_path, "players = 4")).refuse_unfitting(baseline)
+
+
+def test_metrics_and_tables_that_are_newer_than_a_baseline_are_named_and_the_rest_is_checked(tmp_path, path):
+    gate = Gate(study_of(tmp_path, 'players = 2\n[[check.table]]\nstrategies = "greedy"\ngames = 50'))
+    gate.refuse_unfitting(read_baseline(path))
+    outcome = gate.check(read_baseline(path), play())
+    assert [note.partition(",")[0] for note in outcome.notes] == ["Not checked", "Not compared"]
+    assert len(outcome.results[0].moves) == 1 + 2 + 7

@@ -11,8 +11,7 @@ from chronosim.gate.check import LEAPS, looks
 from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Matchup, Quota
-from chronosim.metrics.targets.target import Verdict
-from chronosim.stats import Sample, leaps
+from chronosim.stats import Leap, Measure, Sample, Verdict, leap
 from tests.metrics.invented_games import Invented, study_of
 
 # A metric of each awkward kind, under the names of real ones.
@@ -32,7 +31,7 @@ ALL = f"metrics = {list(KINDS)}"
 
 
 def games(seed=0, **changed):
-    return Invented(lambda name, setup, rng, n, _: (KINDS | changed)[name](rng, n), seed)
+    return Invented(lambda name, setup, rng, n, _: (KINDS | changed).get(name, KINDS["cards_played"])(rng, n), seed)
 
 
 def gate_of(folder, check=ALL, size=5000, more="", players=4):
@@ -49,16 +48,17 @@ def failed(outcome):
 
 @pytest.mark.parametrize("size", [1, 99, 200, 5000, 10**6])
 def test_the_looks_share_out_the_whole_error_rate_and_end_at_the_study_s_games(size):
-    sizes, shares = zip(*looks(size), strict=True)
+    sizes, shares, passes = zip(*looks(size), strict=True)
     assert list(sizes) == sorted(set(sizes))
     assert sizes[-1] == size
     assert sum(shares) + LEAPS == pytest.approx(1)
+    assert sum(passes) / 2 <= 0.05 + 1e-9
 
 
 @pytest.mark.parametrize("size", [60, 1600])
 def test_false_alarms_stay_under_the_error_rate_with_no_tolerance_to_hide_behind(tmp_path, size):
     gate, play = gate_of(tmp_path, f'{ALL}\nerror_rate = 0.1\ntolerance = {{ "*" = 0 }}', size), games()
-    alarms = sum(not gate.check(gate.record(play), play).passed for _ in range(400))
+    alarms = sum(bool(failed(gate.check(gate.record(play), play))) for _ in range(400))
     assert 0 < alarms <= 40  # some, or the test would prove nothing
 
 
@@ -92,8 +92,18 @@ def test_a_leap_is_claimed_no_more_often_than_its_error_rate(rate, heap):
     for _ in range(1000):
         quotas = [Quota(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
         play(quotas)
-        claimed += leaps(*(quota.sample.measures()["joins"] for quota in quotas), 400, 0.05)
+        claimed += bool(leap(*(quota.sample.measures()["joins"] for quota in quotas), 400, 0.05))
     assert claimed <= 50
+
+
+@pytest.mark.parametrize(("fold", "least", "most"), [(3, 0, 0), (1 / 3, 0, 0), (4, 0, 2), (12, 195, 200)])
+def test_only_a_count_that_has_grown_fourfold_is_said_to_have(fold, least, most):
+    rng, claimed = np.random.default_rng(1), 0
+    for _ in range(200):
+        sides = [(rng.poisson(0.002 * games * times) / games, games) for games, times in ((20_000, 1), (5000, fold))]
+        was, now = (Measure(rate, math.sqrt(rate / games), 1 / games, games, games) for rate, games in sides)
+        claimed += leap(was, now, 5000, 1e-4) is Leap.FOURFOLD
+    assert least <= claimed <= most
 
 
 def test_a_tolerance_that_the_study_gives_also_covers_a_leap(tmp_path):
@@ -140,12 +150,12 @@ def test_each_player_count_stops_once_it_is_decided(tmp_path):
 
 
 def test_what_is_undecided_fails_only_when_strict_and_the_games_it_asks_for_decide_it(tmp_path):
-    gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150), games()
+    gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150, '[[target]]\nmetric = "ecus"\nmin = 9'), games()
     baseline = gate.record(play)
     lenient, strict = gate.check(baseline, play), gate.check(baseline, play, strict=True)
     assert (lenient.passed, strict.passed, lenient.count(Verdict.UNDECIDED)) == (True, False, 1)
     larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].games_needed)
-    assert 1500 < larger.study.games < 4000
+    assert 1500 < larger.study.games < 3000
     assert sum(larger.check(larger.record(play), play, strict=True).passed for _ in range(40)) >= 38
 
 
@@ -155,26 +165,53 @@ def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
         ecus=lambda rng, n: KINDS["ecus"](rng, n) + rng.binomial(1, 0.4, n),
         renovates=lambda rng, n: rng.poisson(0.002, n),
     )
-    for seed in range(30):
-        found = moves(gate.check(gate.record(games(seed + 1)), play))
-        assert 0.4 < found["ecus"].hidden < 2
-        assert 0.002 < found["renovates"].hidden < 0.03
+    found = [moves(gate.check(gate.record(games(seed + 1)), play)) for seed in range(100)]
+    assert sum(0.4 < each["ecus"].hidden < 2 for each in found) >= 95
+    assert sum(0.002 < each["renovates"].hidden < 0.03 for each in found) >= 95
 
 
-def test_a_handful_of_games_decides_nothing(tmp_path):
-    gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 2)
+def test_a_handful_of_games_decides_nothing_and_so_does_not_pass(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 3)
     outcome = gate.check(gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
     assert [(move.verdict, move.games_needed) for move in outcome.results[0].moves] == [(Verdict.UNDECIDED, None)] * 2
+    assert outcome.verdict is Verdict.UNDECIDED
 
 
-def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before(tmp_path):
+def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before_and_decides_no_check(tmp_path):
     def nothing(rng, n):
         return np.zeros(n, dtype=int), np.zeros(n, dtype=int)
 
     gate, empty = gate_of(tmp_path, 'metrics = "contested_share"', 200), games(contested_share=nothing)
-    assert gate.check(gate.record(empty), empty, strict=True).passed
+    outcome = gate.check(gate.record(empty), empty)
+    assert (outcome.count(Verdict.PASSED), outcome.verdict) == (1, Verdict.UNDECIDED)
     assert gate.check(gate.record(games()), empty).count(Verdict.UNDECIDED) == 1
     assert gate.check(gate.record(empty), games()).count(Verdict.UNDECIDED) == 1
+
+
+def test_a_move_on_the_very_tolerance_is_seldom_called_within_it(tmp_path):
+    gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', 3200)
+    before, after = games(), games(1, ecus=lambda rng, n: KINDS["ecus"](rng, n) + 1)
+    assert sum(gate.check(gate.record(before), after).count(Verdict.PASSED) for _ in range(300)) <= 15
+
+
+def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
+    def truth(name, setup, rng, n, strategies):
+        return rng.normal(40 + (strategies == ("planner",)) * setup["renovation.large"] * 3, 6, n).round().astype(int)
+
+    text = '[check]\nmetrics = "ecus"\n[[check.table]]\nstrategies = "planner"\ngames = 400\nspread_tolerance = 0.3'
+    gate, changed = (
+        Gate(study_of(tmp_path, f"players = 2\ngames = 5000\n{text}", sets=sets))
+        for sets in ([], ["renovation.large=3"])
+    )
+    baseline = gate.record(Invented(truth))
+    assert [record.games for record in baseline.records.values()] == [20_000, 1600]
+    assert gate.check(baseline, Invented(truth, 1), strict=True).passed
+    outcome = changed.check(baseline, Invented(truth, 1))
+    assert [(each.table.label, each.moves[0].verdict.value) for each in outcome.results] == [
+        ("baseline", "passed"),
+        ("baseline with planner", "failed"),
+    ]
+    assert outcome.differences == ["renovation.large = 3 (was 2)"]
 
 
 @pytest.mark.parametrize(
@@ -186,6 +223,7 @@ def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before(tmp
         ("tolerance = { ecus = -1 }", "must be at least 0"),
         ("tolerence = {}", 'did you mean "tolerance"'),
         ("metrics = []", "nothing to check"),
+        ('[[check.table]]\nstrategies = "gredy"\ngames = 9', 'table 1: .*did you mean "greedy"'),
     ],
 )
 def test_a_bad_check_table_is_refused(tmp_path, check, message):

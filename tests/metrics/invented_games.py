@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from chronosim.stats import DealSums
-from chronosim.studies.load import load_study
+from chronosim.studies import study_from_flags
 
 # From a metric's name, the rules at a player count, a generator and a number of deals, to each deal's numerator in
 # events, or to that and its denominator.
@@ -43,7 +43,7 @@ def study_of(folder: Path, text: str, **flags):
     path = folder / "study.toml"
     players = "" if "tables" in text or "strategies" in text else 'strategies = ["random"]\n'
     path.write_text(players + text, encoding="utf-8")
-    return load_study(path, **flags)
+    return study_from_flags(path, **flags)
 
 
 def win_chances(setup, handicap=(3, 1, 0, -1, -2), worth=0.11):
@@ -53,4 +53,5 @@ def win_chances(setup, handicap=(3, 1, 0, -1, -2), worth=0.11):
 
 
 def unfair_seats(name, setup, rng, deals, strategies):
-    return rng.binomial(1, win_chances(setup)[int(name[-1])], deals)
+    chance = win_chances(setup)[int(name[-1])] if name.startswith("win_seat_") else 0.5
+    return rng.binomial(1, chance, deals)

@@ -7,7 +7,7 @@ import pytest
 from chronosim import open_run
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import METRICS, deal_sums, metrics_for
+from chronosim.metrics.registry import METRICS, SPENDING, deal_sums, metrics_for
 from chronosim.metrics.sites import Places
 from chronosim.rules.setup import ERAS, KINDS
 from chronosim.stats import DealSums, Pairing
@@ -63,7 +63,8 @@ def test_metrics_equal_plain_queries(batch, label, rounds):
         "ahead[greedy > random]": ((pairs["ecus"] - pairs["ecus_right"]).sign().mean() + 1) / 2,
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected)
-    assert ("ecus_round_9" in found) == (rounds == 9)
+    assert ("ecus_round_9" in found) == ("leader_wins_round_7" in found) == (rounds == 9)
+    assert found["spent"] == pytest.approx(sum(found[name] for name in SPENDING))
     earned = found["bonus"] + sum(found[f"income_{era}"] for era in ERAS)
     assert found["ecus"] == pytest.approx(4 + earned - found["spent"])
 
@@ -112,8 +113,17 @@ DRAW = [[(5, 0), (4, 0)]] * 3 + [[(7, 0), (7, 0)]] * 2
 )
 def test_tension_is_measured_on_ecus_plus_income_due(game, expected):
     names = ["margin", "lead_changes", "comebacks", "decided_round", "shared_wins", "leader_wins_round_1"]
-    found = values(by_hand(game), [metric for metric in metrics_for(2, 1) if metric.name in names])
+    found = values(by_hand(game), [metric for metric in metrics_for(2, 2) if metric.name in names])
     assert [found[name] for name in names] == expected
+
+
+def test_the_winner_is_the_log_s_and_the_last_turn_is_the_last_row_whoever_played_it():
+    results, turns, actions = by_hand(WIRE_TO_WIRE)
+    poorer = results.with_columns(winners="seat", strategy=pl.col("seat").replace_strict([0, 1], STRATEGIES))
+    turns = turns.sort("round", "seat", descending=[False, True]).with_row_index("covered_faith")
+    names = ["win_seat_1", "comebacks", "shared_wins", "lead_changes", "ahead[random > greedy]", "covered_faith"]
+    found = values((poorer, turns, actions), [each for each in metrics_for(2, 5, STRATEGIES) if each.name in names])
+    assert [found[name] for name in names] == [1, 1, 0, 1, 1, 9]
 
 
 def test_the_games_to_watch():
@@ -133,7 +143,17 @@ def test_every_metric_has_its_own_name_and_a_one_line_definition():
     assert len({metric.name for metric in metrics}) == len({metric.definition for metric in metrics}) == len(metrics)
     assert all(metric.definition.endswith(".") and "\n" not in metric.definition for metric in metrics)
     assert {metric.name for metric in metrics_for(2) if metric.primary} == {
-        *("ecus", "win_seat_0", "win_seat_1", "forest_share", "mountain_share", "surcharge_cards", "margin", "conflict")
+        *(
+            "ecus",
+            "win_seat_0",
+            "win_seat_1",
+            "forest_share",
+            "mountain_share",
+            "surcharge_cards",
+            "margin",
+            "conflict",
+        ),
+        "crowding",
     }
 
 

@@ -10,8 +10,8 @@ from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Quota
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Verdict, find
-from chronosim.stats import Sample
+from chronosim.metrics.targets.target import Condition, find
+from chronosim.stats import Sample, Verdict
 from tests.metrics.invented_games import Invented, study_of
 
 
@@ -77,7 +77,7 @@ def test_a_range_is_met_missed_or_too_close_to_call(tmp_path, chance, verdict):
     target = 'metric = "win_seat_0"\nplayers = [4]\nmin = 0.2\nmax = 0.3'
     outcome = judged(tmp_path, target, lambda players, rng, n: rng.binomial(1, chance, n))
     assert [finding.verdict.value for finding in outcome.results[0].findings] == [verdict]
-    assert outcome.passed == (verdict != "failed")
+    assert outcome.verdict.value == verdict
 
 
 def test_a_truth_on_the_very_limit_fails_no_more_often_than_the_error_rate(tmp_path):
@@ -86,7 +86,7 @@ def test_a_truth_on_the_very_limit_fails_no_more_often_than_the_error_rate(tmp_p
         'players = 4\ngames = 3200\n[check]\nmetrics = []\nerror_rate = 0.1\n[[target]]\nmetric = "joins"\nmin = 0.02',
     )
     gate, play = Gate(study), Invented(lambda name, setup, rng, n, _: rng.poisson(0.02, n))
-    assert sum(not gate.check(None, play).passed for _ in range(500)) <= 25  # one side has half of the rate
+    assert sum(gate.check(None, play).count(Verdict.FAILED) for _ in range(500)) <= 25  # one side has half the rate
 
 
 def test_one_event_refutes_never_and_no_games_prove_it(tmp_path):

@@ -8,8 +8,9 @@ from scipy import stats
 
 from chronosim.metrics.games import WIN
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.stats import Tally, apart, beside, holm
+from chronosim.stats import Tally, apart, beside
 from chronosim.stats.student import critical, two_sided_p
+from chronosim.stats.verdicts import holm
 
 TRIALS = 4000  # a true coverage of 95% then shows as 94 to 96
 DEALS = 200

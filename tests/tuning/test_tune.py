@@ -1,12 +1,15 @@
 """The search and its confirmation, on invented games whose truth is known."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from chronosim import InputError
-from chronosim.metrics.targets.target import Verdict
+from chronosim.gate import Gate
+from chronosim.report import tuning_output
+from chronosim.stats import DealSums, Verdict
 from chronosim.tuning.surface import Surface, features
 from chronosim.tuning.tuner import Tuner
 from tests.metrics.invented_games import Invented, study_of, unfair_seats, win_chances
@@ -151,6 +154,49 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
     ]
     assert (play.quotas[-1].table.rules.map.name, play.quotas[-1].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
+    assert tuning.verdict is Verdict.FAILED
+    assert "but miss them with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
+
+
+def test_check_passes_whatever_tune_calls_met(tmp_path):
+    """Both play the same deals, as they do on real games, and the truths lie all round the limits."""
+    rng, verdicts = np.random.default_rng(1), []
+    for case in range(30):
+        tilt, luck = rng.normal(0, 0.5, 2), np.random.default_rng(case).normal(0, 4, (2, 4, 4000))
+
+        def play(quotas, tilt=tilt, luck=luck):
+            for table, players, deals, sample in quotas:
+                second = int(table.strategies == ("greedy",))
+                ecus = 40 + tilt[second] + table.rules.cost.travel / 2 + luck[second, players, deals.start : deals.stop]
+                tops = np.repeat(ecus.round()[:, None], len(sample.metrics), axis=1)
+                sample.add(DealSums(np.array(deals), np.ones(len(deals)), tops, np.ones_like(tops)))
+
+        head = f'players = [2, 3]\ngames = {rng.choice([40, 300, 600])}\ntables = [["random"], ["greedy"]]'
+        target = rng.choice(["min = 41", "min = 40\nmax = 43", "max = 40.5", "level = 0.5"])
+        settings = f"runners_up = 0\nrepeat_factor = {rng.choice([0.25, 1])}"
+        search = tuner(
+            tmp_path, f'metric = "ecus"\n{target}\n[check]\nmetrics = []', '"cost.travel" = [0, 4]', head, settings
+        )
+        tuning = search.confirm(*search.search(play), play)
+        result = replace(search.study, variants=(replace(search.study.variants[0], rules=tuning.rules),))
+        verdicts.append((tuning.verdict, Gate(result).check(None, play).verdict))
+    met = [check for tune, check in verdicts if tune is Verdict.PASSED]
+    assert len(met) >= 6
+    assert set(met) == {Verdict.PASSED}
+    assert (Verdict.FAILED, Verdict.FAILED) in verdicts
+
+
+def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
+    def truth(name, setup, rng, n, _):
+        slope = {"ecus": 2, "travels": -3, "margin": 1}.get(name, 0)
+        return rng.normal(30 + slope * setup["cost.travel"], 4, n).round().astype(int)
+
+    tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [2, 3, 4]'), truth)
+    effects = tuning.answers[0].side_effects
+    assert [(each.metric.name, round(each.change.value)) for each in effects] == [("margin", 2), ("travels", -6)]
+    text = tuning_output.terminal(tuning)
+    assert "The best smaller change, cost.travel = 2, misses: final écus is 3" in text
+    assert "Side effects: the winning margin 3" in text
 
 
 @pytest.mark.parametrize(

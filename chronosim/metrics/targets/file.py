@@ -1,23 +1,22 @@
 """Reading a study's [[target]] tables."""
 
 import math
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from chronosim.inputs import InputError, Table, fold, located, near_match, quote, validate
+from chronosim.inputs import InputError, Section, located, quote, validate
+from chronosim.metrics.catalogue import Catalogue, matches, matching
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sampling import metrics_of
 from chronosim.metrics.targets.target import Condition
 from chronosim.studies import Playable, Study, read_players
 
+MOST_UNBOUNDED = 5  # above this, even a share that can pass 1 was surely meant as a percentage
 
-class Target(Table):
+
+class Target(Section):
     metric: str | None = None
     players: Annotated[list[int], BeforeValidator(read_players)] | None = None
     min: float | None = None
@@ -38,7 +37,13 @@ class Targets:
 def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False) -> Targets:
     """`narrowed` says that a flag chose the player counts, so that a target may be for others."""
     found = Targets({arm.label: [] for arm in arms}, [])
-    names = metric_names(arms, study.players)
+    catalogue = Catalogue(study)
+    names = catalogue.names(arms, study.players)
+    metrics = (
+        {arm.label: {players: catalogue.of([arm], players) for players in study.players} for arm in arms}
+        if study.targets
+        else {}
+    )
     for number, table in enumerate(study.targets, 1):
         with located(f"{study.path}: target {number}"):
             target = _checked(validate(Target, table))
@@ -47,37 +52,25 @@ def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False)
             if left_out and not narrowed:
                 raise InputError(f"it is for {left_out[0]} players, but the study's players are {quote(study.players)}")
             pattern = target.metric or "win_seat_*"
-            matching(pattern, names | METRICS.keys())
-            conditions = {arm.label: list(_conditions(number, target, pattern, arm, counts)) for arm in arms}
-            if not any(conditions.values()) and not narrowed:
+            last_round = all(name.startswith("leader_wins_round_") for name in matching(pattern, names))
+            conditions = {
+                label: list(_conditions(number, target, pattern, own, counts)) for label, own in metrics.items()
+            }
+            if not any(conditions.values()) and not narrowed and not last_round:
                 needs = "two player counts or more that have" if target.level else "a player count that has"
                 raise InputError(f"it needs {needs} {quote(pattern)}, but it is for {quote(counts)} players")
         if not any(conditions.values()):
-            found.notes.append(f"Target {number} is left out, since it needs player counts that are not played.")
+            cause = (
+                "the last round has a winner, and no leader"
+                if last_round and counts
+                else "it needs player counts that are not played"
+            )
+            found.notes.append(f"Target {number} is left out, since {cause}.")
         elif left_out:
             found.notes.append(f"Target {number} is left out at {' and '.join(map(str, left_out))} players.")
         for label, own in conditions.items():
             found.conditions[label] += own
     return found
-
-
-def metric_names(arms: Sequence[Playable], counts: Sequence[int]) -> set[str]:
-    return {name for arm in arms for players in counts for name in metrics_of(arm, players)}
-
-
-@lru_cache(maxsize=4096)
-def matches(pattern: str, name: str) -> bool:
-    """Whether a metric has this name, in which `*` stands for anything."""
-    parts = re.split(r"\*+", fold(pattern))
-    return re.fullmatch(".*".join(map(re.escape, parts)), fold(name)) is not None
-
-
-def matching(pattern: str, names: Collection[str]) -> list[str]:
-    """The metrics that a user means. Raises InputError if there are none."""
-    if found := [name for name in names if matches(pattern, name)]:
-        return found
-    hint = near_match(pattern, sorted(names)) or "; a run's report/metrics.csv lists them"
-    raise InputError(f"unknown metric {quote(pattern)}{hint}")
 
 
 def _checked(target: Target) -> Target:
@@ -95,15 +88,16 @@ def _checked(target: Target) -> Target:
     return target
 
 
-def _conditions(number: int, target: Target, pattern: str, arm: Playable, counts: list[int]) -> Iterator[Condition]:
-    metrics = {players: metrics_of(arm, players) for players in counts}
+def _conditions(
+    number: int, target: Target, pattern: str, metrics: Mapping[int, Mapping[str, Metric]], counts: list[int]
+) -> Iterator[Condition]:
     for players in counts:
         for name, metric in metrics[players].items():
             if not matches(pattern, name):
                 continue
             _refuse_percentages(target, metric)
             if target.level:
-                if target.relative and metric.signed:
+                if target.relative and metric.plus:
                     raise InputError(f"{name} can be negative, so its level cannot be relative")
                 if len(across := tuple(count for count in counts if name in metrics[count])) > 1:
                     yield Condition(number, metric, players, -target.level, target.level, across, target.relative)
@@ -118,13 +112,15 @@ def _conditions(number: int, target: Target, pattern: str, arm: Playable, counts
 def _between(number: int, metric: Metric, players: int, low: float | None, high: float | None) -> Condition:
     """A limit that the metric cannot pass is no limit, and needs no games to show it."""
     low = -math.inf if low is None or (low <= 0 and not metric.signed) else low
-    high = math.inf if high is None or (high >= 1 and metric.share) else high
+    high = math.inf if high is None or (high >= 1 and metric.bounded) else high
     return Condition(number, metric, players, low, high)
 
 
 def _refuse_percentages(target: Target, metric: Metric) -> None:
     for key in ("min", "max", "level", "fair_seats"):
-        if metric.share or (key == "level" and target.relative):
+        if (metric.share and (metric.bounded or (getattr(target, key) or 0) > MOST_UNBOUNDED)) or (
+            key == "level" and target.relative
+        ):
             refuse_percentage(key, getattr(target, key))
 
 

@@ -1,21 +1,16 @@
 """A study's targets, as conditions on one metric at one player count, and how games bear on them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
+import numpy as np
+
 from chronosim.metrics.metric import Metric
-from chronosim.stats import ALPHA, Measure, critical
+from chronosim.stats import ALPHA, Measure, Verdict, bound_rate, claim_rate, critical, within
 
 Estimates = Mapping[int, Mapping[str, Measure]]  # by player count and metric
-
-
-class Verdict(Enum):
-    PASSED = "passed"
-    FAILED = "failed"
-    UNDECIDED = "undecided"
 
 
 @dataclass(frozen=True)
@@ -56,6 +51,10 @@ class Condition:
         share = (values[self.players] / unit if self.relative else 1) / len(self.across)
         return sum(((count == self.players) - share) ** 2 * variances[count] for count in self.across) / unit**2
 
+    def excess(self, quantity: Any) -> Any:
+        """How far outside its limits a quantity is, in this scale; below 0 inside them."""
+        return np.maximum(self.low - quantity, quantity - self.high) / self.scale
+
     def _average(self, values: Mapping[int, Any]) -> Any:
         return sum(values[count] for count in self.across) / len(self.across)
 
@@ -71,15 +70,12 @@ class Evidence:
     value: float  # NaN if the games had nothing to count
     low: float
     high: float
+    to_fail: tuple[float, float]  # a wider interval, which allows for all else that could have failed
     games: int
 
     @property
     def verdict(self) -> Verdict:
-        if self.condition.low <= self.low and self.high <= self.condition.high:
-            return Verdict.PASSED
-        if self.high < self.condition.low or self.low > self.condition.high:
-            return Verdict.FAILED
-        return Verdict.UNDECIDED
+        return within((self.condition.low, self.condition.high), (self.low, self.high), self.to_fail)
 
     @property
     def inside(self) -> bool:
@@ -87,28 +83,42 @@ class Evidence:
         return self.condition.low <= self.value <= self.condition.high
 
     @property
+    def excess(self) -> float:
+        return math.inf if math.isnan(self.value) else float(self.condition.excess(self.value))
+
+    @property
     def games_needed(self) -> int | None:
         """About how many games would decide it if the estimate is right; None if no number would."""
         gap = min(abs(self.value - self.condition.low), abs(self.value - self.condition.high))
-        reach = max(self.high - self.value, self.value - self.low)
+        low, high = (self.low, self.high) if self.inside else self.to_fail
+        reach = max(high - self.value, self.value - low)
         return math.ceil(self.games * (reach / gap) ** 2) if gap > 0 and math.isfinite(reach) else None
 
 
-def find(condition: Condition, measures: Estimates, alpha: float = ALPHA) -> Evidence:
-    """Judge a condition by an interval that misses the truth with a chance of alpha."""
-    metric = condition.metric
+def judge_targets(conditions: Sequence[Condition], measures: Estimates, look: int = 0) -> list[Evidence]:
+    """Judge conditions that must all be met."""
+    return [find(each, measures, bound_rate(look), claim_rate(look) / len(conditions)) for each in conditions]
+
+
+def find(condition: Condition, measures: Estimates, to_pass: float = ALPHA, to_fail: float = ALPHA) -> Evidence:
+    """Judge a condition by intervals that miss the truth with these two chances."""
+    metric, anything = condition.metric, (-math.inf, math.inf)
     seen = {count: measures[count][metric.name] for count in condition.counts if metric.name in measures[count]}
     if len(seen) < len(condition.counts):
-        return Evidence(condition, math.nan, -math.inf, math.inf, 0)
+        return Evidence(condition, math.nan, *anything, anything, 0)
     values = {count: measure.value for count, measure in seen.items()}
     value, games = condition.quantity(values), seen[condition.players].games
     if any(math.isinf(measure.error) for measure in seen.values()):
-        return Evidence(condition, value, -math.inf, math.inf, games)
-    t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
-    reach = t * math.sqrt(condition.variance(values, {count: measure.variance(t) for count, measure in seen.items()}))
-    low, high = value - reach, value + reach
-    if not condition.across:
-        # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
-        low = low if metric.signed else max(low, min(value, 1e-9))
-        high = min(high, max(value, 1 - 1e-9)) if metric.share else high
-    return Evidence(condition, value, low, high, games)
+        return Evidence(condition, value, *anything, anything, games)
+
+    def interval(alpha: float) -> tuple[float, float]:
+        t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
+        reach = t * math.sqrt(condition.variance(values, {count: each.variance(t) for count, each in seen.items()}))
+        low, high = value - reach, value + reach
+        if not condition.across:
+            # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
+            low = low if metric.signed else max(low, min(value, 1e-9))
+            high = min(high, max(value, 1 - 1e-9)) if metric.bounded else high
+        return low, high
+
+    return Evidence(condition, value, *interval(to_pass), interval(min(to_fail, to_pass)), games)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from chronosim.gate import Baseline, Gate, Move, Outcome, looks
-from chronosim.metrics import Evidence, Verdict
+from chronosim.metrics import Evidence
 from chronosim.report.check import words
 from chronosim.report.check.words import Line, lines
 from chronosim.report.escape import one_line
@@ -12,56 +12,73 @@ from chronosim.report.page import Block, Cell, Code, Folded, Heading, Note, Tabl
 from chronosim.report.render import block_markdown
 from chronosim.report.targets import evidence_texts, limits_text, verdict_word
 from chronosim.report.wording import columns, counted, listed
+from chronosim.stats import Verdict
 
+ON_SCREEN = 6  # lines of each kind
 ROWS_UNFOLDED = 12
+ROWS_FOLDED = 100
+MOST_BYTES = 60_000  # of a summary: GitHub takes 65,536 characters in a comment, and 1 MiB on a job's page
 ACCEPT = "If the change is meant, accept it and commit the baseline:"
 
 
 def plan(gate: Gate, baseline: Baseline | None) -> str:
     """What a check would do, for --dry-run."""
     study = gate.study
-    metrics = sum(len(gate.guarded(arm, players)) for arm in study.arms for players in study.players)
+    metrics = sum(len(gate.guarded(each.table, players)) for each in gate.tables for players in study.players)
     targets = sum(map(len, gate.targets.conditions.values()))
-    sizes = listed(f"{size:,}" for size, _ in looks(study.games))
-    differing = baseline.differences(study) if baseline else []
+    sizes = listed(f"{size:,}" for size, *_ in looks(study.games))
     return "\n".join(
         [
             f"Would check {counted(targets, 'target')} and {counted(metrics, 'metric')}, counting each variant and "
             f"player count, and look after {sizes} games of each.",
+            *(f"{each.table.label} plays at most {each.games:,}." for each in gate.tables if each.further),
             *gate.targets.notes,
-            *(f"Differs from the baseline: {line}" for line in differing),
+            *(f"Differs from the baseline: {line}" for line in gate.differences(baseline)),
         ]
     )
 
 
-def _regressed(outcome: Outcome) -> bool:
-    return any(isinstance(line.answer, Move) for line in lines(outcome, Verdict.FAILED))
-
-
 def terminal(outcome: Outcome, update: str, tables: bool = True) -> str:
-    """The verdict comes last, where a log is read. `update` is the command that accepts a change."""
-    paragraphs = [[caption, *columns(rows)] for caption, rows in words.hidden_tables(outcome)] if tables else []
-    groups = {
-        "Targets met:": [
-            line for line in lines(outcome, Verdict.PASSED) if tables and isinstance(line.answer, Evidence)
-        ],
-        "Undecided:": lines(outcome, Verdict.UNDECIDED),
-        "Failed:": lines(outcome, Verdict.FAILED),
-    }
-    for title, group in groups.items():
-        if group:
-            advice = [words.advice(outcome)] if group[0].verdict is Verdict.UNDECIDED else []
-            paragraphs.append([title, *(f"  {line.where}: {line.sentence}" for line in group), *advice])
+    """The failures and the verdict come last, and fit a screen. `update` is the command that accepts a change."""
+    failed, undecided, passed = (lines(outcome, each) for each in (Verdict.FAILED, Verdict.UNDECIDED, Verdict.PASSED))
+    paragraphs: list[list[str]] = []
+    if tables:
+        paragraphs += [[caption, *columns(rows)] for caption, rows in words.hidden_tables(outcome)]
+        paragraphs.append(_listing("Targets met:", [line for line in passed if isinstance(line.answer, Evidence)]))
+        paragraphs.append(_listing("Further undecided:", undecided[ON_SCREEN:]))
+        paragraphs.append(_listing("Further failures:", failed[ON_SCREEN:]))
+    rest = "listed above" if tables else "which are listed without --no-report"
+    paragraphs.append([*_listing("Undecided:", undecided, ON_SCREEN, rest), words.advice(outcome)])
+    paragraphs.append(_listing("Failed:", failed, ON_SCREEN, rest))
     sentence, differences = words.differences(outcome)
-    paragraphs.append([sentence, *(f"  {line}" for line in differences), *outcome.notes])
-    if _regressed(outcome):
-        paragraphs.append([ACCEPT, f"  {update}"])
-    paragraphs.append([words.played(outcome), words.headline(outcome)])
+    if len(differences) > ON_SCREEN:
+        paragraphs.insert(-2, ["Further differences:", *(f"  {line}" for line in differences[ON_SCREEN - 1 :])])
+        differences = [*differences[: ON_SCREEN - 1], f"and {len(differences) - ON_SCREEN + 1:,} more, listed above"]
+    paragraphs.insert(-2, outcome.notes)
+    accept = [ACCEPT, f"  {update}"] if words.regressed(outcome) or outcome.idle else []
+    paragraphs.append([sentence, *(f"  {line}" for line in differences), words.idle(outcome), *accept])
+    paragraphs.append([words.maps(outcome), words.played(outcome), words.headline(outcome)])
     return "\n\n".join(filter(None, ("\n".join(map(one_line, filter(None, each))) for each in paragraphs)))
 
 
+def _listing(title: str, group: Sequence[Line], most: int | None = None, rest: str = "") -> list[str]:
+    shown = [f"  {line.where}: {line.sentence}" for line in group[:most]]
+    more = [f"  and {len(group) - len(shown):,} more, {rest}"] * (len(shown) < len(group))
+    return [title, *shown, *more] if group else []
+
+
 def summary(outcome: Outcome, update: str) -> str:
-    return "\n\n".join(filter(None, map(block_markdown, _blocks(outcome, update)))) + "\n"
+    """Blocks that would make it too long to show are left out, the folded ones first."""
+    blocks = list(_blocks(outcome, update))
+    texts, room = [block_markdown(block) for block in blocks], MOST_BYTES
+    left_out = False
+    for place in sorted(range(len(blocks)), key=lambda place: isinstance(blocks[place], Folded)):
+        if (size := len(texts[place].encode(errors="replace")) + 2) > room:
+            texts[place], left_out = "", True
+        else:
+            room -= size
+    texts += [block_markdown(Note("Some tables are too long for this summary. The check's log has them."))] * left_out
+    return "\n\n".join(filter(None, texts)) + "\n"
 
 
 def _blocks(outcome: Outcome, update: str) -> Iterator[Block]:
@@ -69,8 +86,9 @@ def _blocks(outcome: Outcome, update: str) -> Iterator[Block]:
     sentence, differences = words.differences(outcome)
     yield Text(sentence)
     if differences:
-        yield Code("\n".join(map(one_line, differences)))
-    yield from map(Text, outcome.notes)
+        more = [f"and {len(differences) - ROWS_FOLDED:,} more"] * (len(differences) > ROWS_FOLDED)
+        yield Code("\n".join([*map(one_line, differences[:ROWS_FOLDED]), *more]))
+    yield from map(Text, [words.idle(outcome), *outcome.notes])
     for verdict, targets, metrics in (
         (Verdict.FAILED, "Targets missed", "Metrics that regressed"),
         (Verdict.UNDECIDED, "Targets undecided", "Metrics undecided"),
@@ -78,27 +96,28 @@ def _blocks(outcome: Outcome, update: str) -> Iterator[Block]:
         yield from _shortened(_target_table(targets, lines(outcome, verdict)))
         yield from _shortened(_move_table(metrics, lines(outcome, verdict)))
     yield Text(words.advice(outcome))
-    if _regressed(outcome):
+    if words.regressed(outcome) or outcome.idle:
         yield from (Text(ACCEPT), Code(update))
     if (met := _target_table("", lines(outcome, Verdict.PASSED))).rows:
         yield Folded("Targets met", [met])
     if hidden := [Table(caption, rows[0], rows[1:]) for caption, rows in words.hidden_tables(outcome)]:
         yield Folded(words.HIDDEN, hidden)
-    yield Note(words.played(outcome))
+    yield Note(f"{words.maps(outcome)} {words.played(outcome)}".strip())
 
 
 def _shortened(table: Table) -> Iterator[Block]:
     if table.rows:
         yield Table(f"{table.caption}:", table.head, table.rows[:ROWS_UNFOLDED])
     if rest := table.rows[ROWS_UNFOLDED:]:
-        yield Folded(f"{len(rest):,} more", [Table("", table.head, rest)])
+        caption = f"The first {ROWS_FOLDED}; the check's log has all." * (len(rest) > ROWS_FOLDED)
+        yield Folded(f"{len(rest):,} more", [Table(caption, table.head, rest[:ROWS_FOLDED])])
 
 
 def _target_table(caption: str, group: Sequence[Line]) -> Table:
     rows: list[list[str | Cell]] = []
     for line in group:
         if isinstance(finding := line.answer, Evidence):
-            result = words.needs(finding) if line.verdict is Verdict.UNDECIDED else verdict_word(finding, line.verdict)
+            result = words.needs(finding) if line.verdict is Verdict.UNDECIDED else verdict_word(finding)
             name, is_ = finding.condition.metric.name, Cell(*evidence_texts(finding))
             rows.append([name, line.where, is_, limits_text(finding.condition), result])
     return Table(caption, ["metric", "with", "is", "target", "result"], rows)
@@ -116,24 +135,24 @@ def _move_table(caption: str, group: Sequence[Line]) -> Table:
 
 def junit(outcome: Outcome) -> str:
     """A test case for each target and metric at each player count. What is undecided is skipped, or fails if strict."""
-    cases = lines(outcome)
-    failing = (Verdict.FAILED, Verdict.UNDECIDED) if outcome.strict else (Verdict.FAILED,)
-    failures = sum(line.verdict in failing for line in cases)
-    skipped = 0 if outcome.strict else outcome.count(Verdict.UNDECIDED)
     name = one_line(outcome.study.name)
-    counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0", "skipped": str(skipped)}
-    root = ElementTree.Element("testsuites", counts)
-    suite = ElementTree.SubElement(root, "testsuite", {"name": f"chronosim check {name}", **counts})
+    cases = [(line.where, line.name, line.verdict, f"{line.where}: {line.sentence}") for line in lines(outcome)]
+    cases += [("rules", key, Verdict.UNDECIDED, words.idle(outcome)) for key in outcome.idle]
+    if outcome.verdict is Verdict.UNDECIDED:  # a server would show nothing but skipped cases as green
+        cases.append(("check", "something is decided", Verdict.FAILED, words.headline(outcome)))
+    failing = (Verdict.FAILED, Verdict.UNDECIDED) if outcome.strict else (Verdict.FAILED,)
+    failures = sum(verdict in failing for _, _, verdict, _ in cases)
+    skipped = sum(verdict is not Verdict.PASSED for _, _, verdict, _ in cases) - failures
+    counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0"}
+    root = ElementTree.Element("testsuites", counts)  # the schema of Jenkins' xUnit allows no `skipped` here
+    suite = ElementTree.SubElement(root, "testsuite", counts, name=f"chronosim check {name}", skipped=str(skipped))
     sentence, differences = words.differences(outcome)
-    for line in cases:
-        case = ElementTree.SubElement(
-            suite, "testcase", classname=one_line(f"{name}.{line.where}"), name=one_line(line.name)
-        )
-        message = one_line(f"{line.where}: {line.sentence}")
-        if line.verdict in failing:
-            failure = ElementTree.SubElement(case, "failure", message=message, type=line.verdict.value)
-            failure.text = "\n".join(map(one_line, filter(None, [message, sentence, *differences])))
-        elif line.verdict is Verdict.UNDECIDED:
-            ElementTree.SubElement(case, "skipped", message=message)
+    for where, title, verdict, message in cases:
+        case = ElementTree.SubElement(suite, "testcase", classname=one_line(f"{name}.{where}"), name=one_line(title))
+        if verdict in failing:
+            failure = ElementTree.SubElement(case, "failure", message=one_line(message), type=verdict.value)
+            failure.text = "\n".join(map(one_line, filter(None, [message, sentence, *differences[:ROWS_UNFOLDED]])))
+        elif verdict is Verdict.UNDECIDED:
+            ElementTree.SubElement(case, "skipped", message=one_line(message))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

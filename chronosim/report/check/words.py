@@ -4,9 +4,15 @@ import math
 from dataclasses import dataclass
 
 from chronosim.gate import Move, Outcome
-from chronosim.metrics import Evidence, Verdict, amount, change, digits, number, scale
+from chronosim.metrics import Evidence, amount, change, digits, number, scale
 from chronosim.report.targets import about, evidence_sentence
-from chronosim.report.wording import counted, listed
+from chronosim.report.wording import counted, listed, stand_ins
+from chronosim.stats import FEWEST_DEALS, Leap, Verdict
+
+LEAPS = {  # downwards, and upwards
+    Leap.FOURFOLD: ("certainly shrunk fourfold", "certainly grown fourfold"),
+    Leap.ONE_SIDED: ("all but stopped", "started to happen"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,13 +37,21 @@ def lines(outcome: Outcome, verdict: Verdict | None = None) -> list[Line]:
     """Targets first, then the primary metrics, then the others; those furthest past their tolerance first."""
     found = []
     for result in outcome.results:
-        variant = f"{result.label}, " if len(outcome.results) > 1 else ""
+        variant = f"{result.table.label}, " if _named(outcome, result.table.label) else ""
         for finding in result.findings:
             condition = finding.condition
             name = f"target {condition.target}: {condition.metric.name}"
             found.append(Line(f"{variant}{condition.players} players", name, finding))
         found += [Line(f"{variant}{move.guard.players} players", move.guard.metric.name, move) for move in result.moves]
     return found if verdict is None else sorted((line for line in found if line.verdict is verdict), key=_rank)
+
+
+def _named(outcome: Outcome, label: str) -> bool:
+    return len(outcome.study.arms) > 1 or label != outcome.study.arms[0].label
+
+
+def regressed(outcome: Outcome) -> bool:
+    return any(move.verdict is Verdict.FAILED for result in outcome.results for move in result.moves)
 
 
 def _rank(line: Line) -> tuple[int, float]:
@@ -61,8 +75,27 @@ def headline(outcome: Outcome) -> str:
         counts = [f"{tally(verdict, kind):,} {word}" for verdict, word in words.items() if tally(verdict, kind)]
         if counts:
             parts.append(f"{noun.title()}s: {', '.join(counts)}.")
-    strict = not outcome.passed and not outcome.count(Verdict.FAILED)
-    return " ".join([f"Balance check {'passed' if outcome.passed else 'FAILED'}{' under --strict' * strict}.", *parts])
+    if outcome.idle:
+        parts.append(f"Changed rules never met: {len(outcome.idle):,}.")
+    if outcome.verdict is Verdict.UNDECIDED:
+        return f"Balance check decided nothing, so it has not passed. {advice(outcome) or _TOO_FEW}"
+    if outcome.passed:
+        return " ".join([f"Balance check passed{' in part' * (not outcome.whole)}.", *parts])
+    return " ".join([f"Balance check FAILED{' under --strict' * (not outcome.count(Verdict.FAILED))}.", *parts])
+
+
+_TOO_FEW = f"Raise the study's games: it takes {FEWEST_DEALS} deals with something to count, and mostly many more."
+
+
+def idle(outcome: Outcome) -> str:
+    if not outcome.idle:
+        return ""
+    it = "it" if len(outcome.idle) == 1 else "them"
+    return f"These games never met {listed(outcome.idle)}, so the check says nothing about {it}."
+
+
+def maps(outcome: Outcome) -> str:
+    return stand_ins([arm.rules.map for arm in outcome.study.arms])
 
 
 def played(outcome: Outcome) -> str:
@@ -70,19 +103,20 @@ def played(outcome: Outcome) -> str:
     text = f"{study.name}: played {counted(games, 'game')} on seed {study.seed}, "
     text += f"of at most {study.games:,} for each variant and player count"
     if outcome.baseline:
-        text += f", against a baseline of {min(record.games for record in outcome.baseline.records.values()):,}"
-    return f"{text}. The intervals all hold together with {100 * (1 - outcome.error_rate):g}% confidence."
+        records = (outcome.baseline.records.get((arm.label, count)) for arm in study.arms for count in study.players)
+        text += f", against a baseline of {min(record.games for record in records if record):,}"
+    return f"{text}. The chance of a false alarm is at most {100 * outcome.error_rate:g}%."
 
 
 def differences(outcome: Outcome) -> tuple[str, list[str]]:
     """A sentence, and the list that it introduces."""
     if outcome.baseline is None:
         return "", []
-    if found := outcome.baseline.differences(outcome.study):
+    if found := outcome.differences:
         return "What differs from the baseline:", found
     same = "The rules, strategies, plugins and version are the baseline's"
-    if any(isinstance(line.answer, Move) for line in lines(outcome, Verdict.FAILED)):
-        return f"{same}, so look for a change in the code of the engine or of a strategy.", []
+    if regressed(outcome):
+        return f"{same}, so look for a change in the code of the engine, a strategy or a metric.", []
     return f"{same}.", []
 
 
@@ -95,7 +129,9 @@ def advice(outcome: Outcome) -> str:
     enough = needed[len(needed) * 9 // 10]  # a few that sit on a limit would take any number
     text = f"About {about(enough)} games should decide {'it' if len(undecided) == 1 else 'most of them'}"
     grown = any(isinstance(answer, Move) for answer in undecided)
-    return f"{text}: raise the study's games{', and --update the baseline to grow with it' * grown}."
+    most = max((record.games for record in outcome.baseline.records.values()), default=0) if outcome.baseline else 0
+    update = ", and --update the baseline to grow with it" * (grown and enough > most / 2)
+    return f"{text}: raise the study's games{update}."
 
 
 def needs(answer: Move | Evidence) -> str:
@@ -129,7 +165,7 @@ def leap_text(move: Move) -> str:
     """Why a rare metric failed, where its tolerance and its interval alone wouldn't say."""
     if not move.leap or abs(move.change) > max(move.reach, move.guard.tolerance):
         return ""
-    return f"a rare event that has {'all but stopped' if move.change < 0 else 'started, or grown more than fourfold'}"
+    return f"a rare event that has {LEAPS[move.leap][move.change > 0]}"
 
 
 def _move_sentence(move: Move) -> str:
@@ -165,7 +201,7 @@ def hidden_tables(outcome: Outcome) -> list[tuple[str, list[list[str]]]]:
             )
         head = ["metric", *(f"{players} players" for players in counts)]
         body = [[name, *(cells.get(players, "") for players in counts)] for name, cells in rows.items()]
-        of = f", in {result.label}" if len(outcome.results) > 1 else ""
+        of = f", in {result.table.label}" if _named(outcome, result.table.label) else ""
         caption = f"{HIDDEN}{of}, after {listed(f'{result.games[players]:,}' for players in counts)} games:"
         tables.append((caption, [head, *body]))
     return tables

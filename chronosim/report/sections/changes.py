@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import CLASHES, HEADLINE, PARTS, Key, change_text, size
+from chronosim.metrics import CLASHES, HEADLINE, PARTS, Key, change_text
 from chronosim.report.figures.effects import axis_name, effect_figures
 from chronosim.report.findings import NONE, REAL, UNSURE, Claim, at_most, reach, topics
 from chronosim.report.holding import HOLDS, REVERSED, standings
@@ -70,7 +70,7 @@ def _verdict(subject: Subject, arm: Arm) -> Finding:
         return Finding(f"{name} changes no rule at these player counts.", "", NONE)
     clear = ([key for key in keys if found[key].significant] for keys in tested.values())
     if largest := [max(keys, key=lambda key: abs(found[key].estimate.value)) for keys in clear if keys]:
-        largest.sort(key=lambda key: -size(subject.measures, key))
+        largest.sort(key=lambda key: -subject.measures.size(key))
         metrics = [subject.metric(key.metric) for key in largest]
         detail = "; ".join(
             f"{metric.label} {change_text(metric, found[key].estimate)} at {at(key.players)}"
@@ -149,7 +149,7 @@ def most_moved(subject: Subject, most: int) -> list[Arm]:
     """The variants with the largest effects, in the study's order."""
 
     def moved(arm: Arm) -> float:
-        return max((size(subject.measures, key) for key in subject.keys("effect", [arm], list(HEADLINE))), default=0)
+        return max((subject.measures.size(key) for key in subject.keys("effect", [arm], list(HEADLINE))), default=0)
 
     kept = {arm.label for arm in sorted(subject.compared, key=moved, reverse=True)[:most]}
     return [arm for arm in subject.compared if arm.label in kept]
@@ -198,7 +198,7 @@ def _moved_besides(subject: Subject, arms: Sequence[Arm]) -> list[Key]:
         wanted = key.kind == "effect" and key.label in labels and key.metric != final
         if wanted and comparison.significant and not comparison.primary:
             family = key.metric.rstrip("0123456789")  # one row for all the rounds, or all the seats
-            largest[family] = max(largest.get(family, (0.0, key)), (size(measures, key), key))
+            largest[family] = max(largest.get(family, (0.0, key)), (measures.size(key), key))
     return [key for _, key in sorted(largest.values(), reverse=True)]
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import Evidence, scale
+from chronosim.metrics import Condition, Evidence, scale
 from chronosim.report.figures.canvas import BLUE, RED, canvas, drawing, finish, label
 from chronosim.report.page import Figure, Panel
 from chronosim.report.targets import limits_text, shown_as
@@ -17,18 +17,19 @@ def figures(answer: Answer) -> Iterator[Figure]:
     """One for each target, with a panel for before, after and each other setting."""
     part = answer.part
     trials = [*([answer.before] if answer.after.changes else []), answer.after, *answer.repeats]
-    groups: dict[tuple[int, bool], list[int]] = {}
-    for place, condition in enumerate(part.conditions):
-        groups.setdefault((condition.target, shown_as(condition).share), []).append(place)
-    for number, places in enumerate((places for places in groups.values() if len(places) <= MOST_ROWS), 1):
-        rows = [[trial.findings[place] for place in places] for trial in trials]
-        reach, first = _reach([finding for row in rows for finding in row]), part.conditions[places[0]]
+    groups: dict[tuple[int, bool], list[Condition]] = {}
+    for condition in part.conditions:
+        groups.setdefault((condition.target, shown_as(condition).share), []).append(condition)
+    for number, group in enumerate((group for group in groups.values() if len(group) <= MOST_ROWS), 1):
+        rows = [[finding for finding in trial.findings if finding.condition in group] for trial in trials]
+        reach, first = _reach([finding for row in rows for finding in row]), group[0]
         with drawing():
             panels = [
                 _panel(f"after, {trial.name}" if trial in answer.repeats else trial.name, row, reach)
                 for trial, row in zip(trials, rows, strict=True)
+                if row
             ]
-        limits = {limits_text(part.conditions[place]) for place in places}
+        limits = set(map(limits_text, group))
         caption = f"Target {first.target}{f' ({limits.pop()})' if len(limits) == 1 else ''}, on fresh seeds"
         yield Figure(
             f"players-{'-'.join(map(str, part.counts))}-target-{number}",

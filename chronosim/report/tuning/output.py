@@ -25,8 +25,9 @@ from chronosim.report.render import write_page
 from chronosim.report.targets import evidence_texts, limits_text, verdict_word
 from chronosim.report.tuning import words
 from chronosim.report.tuning.figure import figures
-from chronosim.report.wording import columns, counted, listed
+from chronosim.report.wording import columns, counted, listed, stand_ins
 from chronosim.rules import describe_differences, published, to_toml
+from chronosim.stats import worst
 from chronosim.tuning import Answer, Trial, Tuner, Tuning
 
 TUNED = "tuned.toml"
@@ -37,6 +38,9 @@ CSV_HEAD = "candidate changes players target metric quantity value low high game
 def rules_file(tuning: Tuning) -> str:
     """It names everything that differs from the published game, so it needs no other file."""
     comments = [f"From chronosim tune, for the study {tuning.study.name}.", words.headline(tuning)]
+    if tuning.rules.at(tuning.study.players[0]).house and tuning.study.plugins:
+        names = listed(Path(plugin.path).name for plugin in tuning.study.plugins)
+        comments.append(f"Its house rules need the study's plugins: {names}.")
     return "".join(f"# {one_line(comment)}\n" for comment in comments) + to_toml(tuning.rules)
 
 
@@ -50,15 +54,20 @@ def plan(tuner: Tuner) -> str:
     return "\n".join([*lines, *tuner.notes, f"Would play at most about {counted(tuner.planned_games, 'game')}."])
 
 
+def _maps(tuning: Tuning) -> str:
+    trials = (trial for answer in tuning.answers for trial in (answer.after, *answer.repeats))
+    return stand_ins([trial.rules.map for trial in trials])
+
+
 def terminal(tuning: Tuning) -> str:
     paragraphs = [
         columns([table.head, *([each if isinstance(each, str) else each.text for each in row] for row in table.rows)])
         for table in words.rules_tables(tuning)
     ]
     for answer in tuning.answers:
-        details = [words.answer_detail(answer), *words.repeat_sentences(answer)]
+        details = [*words.details(answer), *words.repeat_sentences(answer)]
         paragraphs.append([words.answer_sentence(answer), *(f"  {detail}" for detail in details)])
-    paragraphs.append([*tuning.notes, words.headline(tuning)])
+    paragraphs.append(list(filter(None, [*tuning.notes, _maps(tuning), words.headline(tuning)])))
     return "\n\n".join("\n".join(map(one_line, paragraph)) for paragraph in paragraphs)
 
 
@@ -82,21 +91,23 @@ def _answer(tuning: Tuning) -> Iterator[Block]:
         [
             Finding(
                 words.answer_sentence(answer),
-                words.answer_detail(answer),
-                TAGS[answer.after.verdict],
+                " ".join(words.details(answer)),
+                TAGS[worst(trial.verdict for trial in (answer.after, *answer.repeats))],
                 " ".join(words.repeat_sentences(answer)),
             )
             for answer in tuning.answers
         ]
     )
     yield words.targets_table(tuning.answers)
-    yield from map(Text, tuning.notes)
+    yield from map(Text, filter(None, [*tuning.notes, _maps(tuning)]))
     yield Text(f"To play these rules, give {TUNED} to --rules:")
     yield Code(rules_file(tuning).rstrip())
 
 
 def _part(answer: Answer) -> Iterator[Block]:
     yield from figures(answer)
+    if answer.side_effects:
+        yield words.side_effects_table(answer)
     trials = [answer.before, answer.after, *answer.runners_up]
     yield Table(
         "The candidates. A change's size is how far its numbers move, added up.",
@@ -109,9 +120,9 @@ def _part(answer: Answer) -> Iterator[Block]:
     head = [name for name, _ in _named(answer)]
     trials += answer.repeats
     rows: list[list[str | Cell]] = []
-    for place, condition in enumerate(answer.part.conditions):
+    for condition in dict.fromkeys(finding.condition for trial in trials for finding in trial.findings):
         limits = limits_text(condition).partition(" over ")[0]
-        rows.append([_row_name(answer, condition), limits, *(_cell(trial, place) for trial in trials)])
+        rows.append([_row_name(answer, condition), limits, *(_cell(trial, condition) for trial in trials)])
     yield Table("Each target. A shaded figure is outside its limits.", ["metric", "target", *head], rows)
     if levelled := [condition for condition in answer.part.conditions if condition.across]:
         rows = [[_row_name(answer, each), *(_own_value(trial, each) for trial in trials)] for each in levelled]
@@ -133,9 +144,11 @@ def _games(trial: Trial) -> str:
     return f"{games[0]:,}" if len(games) == 1 else f"{games[0]:,} to {games[-1]:,}"
 
 
-def _cell(trial: Trial, place: int) -> Cell:
-    finding = trial.findings[place]
-    shade = -0.9 if trial.verdicts[place] is Verdict.FAILED else 0.0 if finding.inside else -0.3
+def _cell(trial: Trial, condition: Condition) -> Cell:
+    finding = next((each for each in trial.findings if each.condition == condition), None)
+    if finding is None:
+        return Cell("does not apply")
+    shade = -0.9 if finding.verdict is Verdict.FAILED else 0.0 if finding.inside else -0.3
     return Cell(*evidence_texts(finding), shade=shade)
 
 
@@ -181,12 +194,12 @@ def _allowed(values: Sequence[object]) -> str:
 
 def _csv_rows(tuning: Tuning) -> Iterator[list[str | float | None]]:
     for name, trial in (named for answer in tuning.answers for named in _named(answer)):
-        for finding, verdict in zip(trial.findings, trial.verdicts, strict=True):
+        for finding in trial.findings:
             condition = finding.condition
             quantity = "value" if not condition.across else "over average - 1" if condition.relative else "less average"
             numbers = (finding.value, finding.low, finding.high, finding.games, condition.low, condition.high)
             yield [
                 *(name, words.change_text(trial), condition.players, condition.target, condition.metric.name, quantity),
                 *(each if math.isfinite(each) else None for each in numbers),
-                verdict_word(finding, verdict),
+                verdict_word(finding),
             ]

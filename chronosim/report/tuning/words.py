@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterable
 
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Evidence, Verdict
+from chronosim.metrics import Condition, Evidence, Verdict, amount, digits
+from chronosim.metrics import change_text as difference_text
 from chronosim.report.page import Cell, Table
 from chronosim.report.targets import about, evidence_texts, limits_text
 from chronosim.report.wording import listed
-from chronosim.rules import COUNTS, Rules, published, read_key
-from chronosim.tuning import Answer, Trial, Tuning
+from chronosim.rules import COUNTS, Rules, published
+from chronosim.tuning import Answer, SideEffect, Trial, Tuning, value_of
+
+MOST_NAMED, MOST_LISTED = 4, 12  # side effects
 
 
 def where(answer: Answer) -> str:
@@ -24,7 +27,7 @@ def _by_count(key: str) -> tuple[str, str]:
 
 
 def _value(rules: Rules, key: str) -> str:
-    return spell(rules.map.name if key == "map" else read_key(rules, key))
+    return spell(value_of(rules, key))
 
 
 def change_text(trial: Trial) -> str:
@@ -74,7 +77,17 @@ def headline(tuning: Tuning) -> str:
     rules = "The tuned rules" if changed else "The rules as they stand"
     if tuning.verdict is Verdict.PASSED:
         return f"{rules} meet every target on fresh seeds."
+    if all(trial.verdict is Verdict.PASSED for trial in trials):
+        repeats = [trial for answer in tuning.answers for trial in answer.repeats if trial.verdict is tuning.verdict]
+        elsewhere, first = listed(dict.fromkeys(trial.name for trial in repeats)), tuning.study.arms[0]
+        but = "miss them" if tuning.verdict is Verdict.FAILED else "the games are too few to tell whether they do"
+        setting = f"with {' vs '.join(first.strategies)} on {first.rules.map.name}"
+        return f"{rules} reach the targets {setting}, but {but} {elsewhere}."
     if all(finding.inside for trial in trials for finding in trial.findings):
+        missed = [trial.name for answer in tuning.answers for trial in answer.repeats if _outside(trial)]
+        if missed:
+            how = "miss" if tuning.verdict is Verdict.FAILED else "may miss"
+            return f"{rules} look right in the first setting, but {how} the targets {listed(dict.fromkeys(missed))}."
         return f"{rules} are inside every target on fresh seeds, but the games are too few to be sure of them all."
     short = [players for answer in tuning.answers if _outside(answer.after) for players in answer.part.counts]
     how = "meets" if tuning.verdict is Verdict.FAILED else "was shown to meet"
@@ -115,6 +128,59 @@ def answer_detail(answer: Answer) -> str:
     return " ".join(filter(None, sentences))
 
 
+def smaller_sentence(answer: Answer) -> str:
+    """Why the best smaller change lost."""
+    smaller = next((trial for trial in answer.runners_up if trial.size < answer.after.size), None)
+    if smaller is None:
+        return ""
+    how = {
+        Verdict.FAILED: "misses",
+        Verdict.UNDECIDED: "may miss" if _outside(smaller) else "has too little room to be sure of",
+        Verdict.PASSED: "looked less safe in the search, but on these seeds it meets the targets too",
+    }[smaller.verdict]
+    return f"The best smaller change, {change_text(smaller)}, {how}: {_furthest(smaller, 'is')}."
+
+
+def side_effects_sentence(answer: Answer) -> str:
+    if not answer.after.changes:
+        return ""
+    if not answer.side_effects:
+        return f"No sizeable side effect is clear in {min(each.games for each in answer.before.findings):,} games."
+    texts = [
+        f"{effect.metric.label} {' to '.join(from_and_to(effect))}"
+        + f" at {effect.players} players" * (len(answer.part.counts) > 1)
+        for effect in answer.side_effects[:MOST_NAMED]
+    ]
+    return f"Side effects: {'; '.join(texts)}."
+
+
+def from_and_to(effect: SideEffect) -> list[str]:
+    decimals = digits(effect.metric, effect.change.value / 3)
+    after = effect.before + effect.change.value
+    return [
+        amount(effect.metric, value if effect.metric.signed else max(value, 0), decimals)
+        for value in (effect.before, after)
+    ]
+
+
+def side_effects_table(answer: Answer) -> Table:
+    rows: list[list[str | Cell]] = [
+        [
+            each.metric.label,
+            Cell(str(each.players)),
+            *map(Cell, from_and_to(each)),
+            difference_text(each.metric, each.change),
+        ]
+        for each in answer.side_effects[:MOST_LISTED]
+    ]
+    caption = "Side effects: the clear changes in what no target asks about, on the same deals."
+    return Table(caption, ["metric", "players", "before", "after", "difference"], rows)
+
+
+def details(answer: Answer) -> list[str]:
+    return list(filter(None, [answer_detail(answer), smaller_sentence(answer), side_effects_sentence(answer)]))
+
+
 def repeat_sentences(answer: Answer) -> list[str]:
     """Whether the winner holds with the other strategies and maps."""
     sentences = []
@@ -132,8 +198,7 @@ def repeat_sentences(answer: Answer) -> list[str]:
 
 def _needs(trial: Trial) -> str:
     """The games that would show a miss, if an estimate is outside; or else that every target is met."""
-    verdicts = zip(trial.findings, trial.verdicts, strict=True)
-    undecided = [each for each, verdict in verdicts if verdict is Verdict.UNDECIDED and each.games_needed]
+    undecided = [each for each in trial.findings if each.verdict is Verdict.UNDECIDED and each.games_needed]
     if not undecided:
         return ""
     outside = [_games_to_tell(each) for each in undecided if not each.inside]
@@ -152,19 +217,13 @@ def _games_to_tell(finding: Evidence) -> int:
 
 def _furthest(trial: Trial, verb: str) -> str:
     """The finding that is worst off."""
-    missed = [each for each, verdict in zip(trial.findings, trial.verdicts, strict=True) if verdict is Verdict.FAILED]
-    finding = max(missed or trial.findings, key=_excess)
+    missed = [each for each in trial.findings if each.verdict is Verdict.FAILED]
+    finding = max(missed or trial.findings, key=lambda each: each.excess)
     condition, (value, interval) = finding.condition, evidence_texts(finding)
     at = f" with {condition.players} players" if len(trial.measures) > 1 else ""
     worst = "the furthest off " + f"{verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
     start = worst or f"{condition.metric.label}{at} {verb}"
     return f"{start} {value} ({interval}){' from the average' * bool(condition.across)}"
-
-
-def _excess(finding: Evidence) -> float:
-    condition = finding.condition
-    excess = max(condition.low - finding.value, finding.value - condition.high) / condition.scale
-    return math.inf if math.isnan(excess) else excess
 
 
 def targets_table(answers: Iterable[Answer]) -> Table:

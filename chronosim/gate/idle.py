@@ -1,0 +1,62 @@
+"""Which changed rules a check's games never met, so that a pass says nothing about them.
+
+No rule is known here. The same deals are played with one rule put back, until a game comes out otherwise.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from chronosim.gate.baseline import Baseline
+from chronosim.gate.check import Result
+from chronosim.inputs import InputError
+from chronosim.metrics import METRICS, Matchup, Play, Quota, changes_at, unused
+from chronosim.rules import Rules, differences, with_overrides
+from chronosim.stats import Measure, Sample, Verdict
+
+# Games that differ at all hardly ever agree on all of these.
+WITNESSES = [METRICS[name] for name in ("ecus", "margin", "cards_played", "tiles", "conflict", "covered_faith")]
+WATCHED = [*WITNESSES, *(metric for metric in METRICS.values() if metric.use)]
+
+
+def idle_keys(results: Sequence[Result], baseline: Baseline, play: Play) -> list[str]:
+    """The rules that differ from the baseline's, and that came into play in no variant's games."""
+    places: dict[str, list[tuple[Result, int, Rules]]] = {}
+    for result in results:
+        for players in result.games:
+            if record := baseline.records.get((result.table.label, players)):
+                for key in differences(record.table.rules, result.table.rules):
+                    places.setdefault(key, []).append((result, players, record.table.rules))
+    regressed = any(move.verdict is Verdict.FAILED for result in results for move in result.moves)
+    return [key for key, own in places.items() if (not regressed and _unused(key, own)) or not _met(key, own, play)]
+
+
+def _unused(key: str, places: Sequence[tuple[Result, int, Rules]]) -> bool:
+    """Players may weigh a rule, and so play otherwise, without ever doing what it governs."""
+    last = [[look for look in result.looks if look.players == players][-1] for result, players, _ in places]
+    return unused(key, WATCHED, [{name: each.value for name, each in look.measures.items()} for look in last])
+
+
+def _met(key: str, places: Sequence[tuple[Result, int, Rules]], play: Play) -> bool:
+    replays = []
+    for result, players, old in places:
+        table = result.table
+        if key not in changes_at(old, table.rules, players):
+            continue
+        try:
+            rules = with_overrides(table.rules, {key: differences(old, table.rules)[key][0]})
+            rules.at(players)
+        except InputError:
+            return True  # it can't be put back alone, so there is nothing to claim
+        if dict(rules.at(players).house).keys() - dict(table.rules.at(players).house).keys():
+            return True  # a house rule that is gone may have taken its plugin with it
+        before, sample = Matchup(f"{table.label}, {key} put back", rules, tuple(table.strategies)), Sample(WITNESSES)
+        own = [look for look in result.looks if look.players == players]
+        replays += [(number, Quota(before, players, look.deals, sample), look) for number, look in enumerate(own)]
+    for _, quota, look in sorted(replays, key=lambda replay: replay[0]):
+        play([quota])
+        if _outcomes(quota.sample.measures()) != _outcomes(look.measures):
+            return True
+    return False
+
+
+def _outcomes(measures: Mapping[str, Measure]) -> list[Measure]:
+    return [measures[metric.name] for metric in WITNESSES]

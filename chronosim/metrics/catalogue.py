@@ -1,0 +1,73 @@
+"""The metrics of one study: the built-in ones that its rules and strategies have, and its own."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from chronosim.inputs import InputError, fold, located, near_match, quote
+from chronosim.metrics.metric import Metric
+from chronosim.metrics.own import read_metric
+from chronosim.metrics.registry import HEADLINE, METRICS, Scope, metrics_for
+from chronosim.runs import schemas
+from chronosim.studies import Playable, Study
+
+
+class Catalogue:
+    """Raises InputError for anything wrong with the study's `headline` or its [[metric]] tables."""
+
+    def __init__(self, study: Study | None = None) -> None:
+        self._own: dict[str, Metric] = {}
+        self._chosen: list[str] = []
+        if study is None:
+            return
+        scope = Scope.of(study.arms, max(study.players))
+        built_in = self.names(study.arms, study.players)
+        with located(study.path):
+            for number, table in enumerate(study.metrics, 1):
+                with located(f"metric {quote(table['name']) if 'name' in table else number}"):
+                    metric = read_metric(table, schemas(scope.terrains))
+                    if fold(metric.name) in map(fold, [*built_in, *self._own]):
+                        raise InputError("another metric has that name; choose a new one")
+                    self._own[metric.name] = metric
+            with located("headline"):
+                names = self.names(study.arms, study.players)
+                self._chosen = [name for pattern in study.headline for name in matching(pattern, names)]
+
+    def of(self, tables: Sequence[Playable], players: int) -> dict[str, Metric]:
+        """By name, the metrics that the games of any of these have."""
+        metrics = [*metrics_for(players, *Scope.of(tables, players)), *self._own.values()]
+        if self._chosen:
+            metrics = [replace(metric, primary=metric.name in self._chosen) for metric in metrics]
+        return {metric.name: metric for metric in metrics}
+
+    def names(self, tables: Sequence[Playable], counts: Sequence[int]) -> list[str]:
+        """All that a user may name, though not every one is counted at these player counts or in the last round."""
+        scope = Scope.of(tables, max(counts))
+        metrics = metrics_for(max(counts), *scope)
+        last = [f"leader_wins_round_{scope.rounds}"]
+        return list(dict.fromkeys([*METRICS, *(metric.name for metric in metrics), *last, *self._own]))
+
+    def headline(self, metrics: Collection[Metric]) -> list[str]:
+        """Those of these metrics that a table of results shows, in its order."""
+        known = [metric.name for metric in metrics]
+        terrains = [metric.name for metric in metrics if metric.use and metric.primary]
+        usual = [*terrains, *HEADLINE, *self._own]
+        return [name for name in dict.fromkeys(self._chosen or usual) if name in known]
+
+
+@lru_cache(maxsize=4096)
+def matches(pattern: str, name: str) -> bool:
+    """Whether a metric has this name, in which `*` stands for anything."""
+    parts = re.split(r"\*+", fold(pattern))
+    return re.fullmatch(".*".join(map(re.escape, parts)), fold(name)) is not None
+
+
+def matching(pattern: str, names: Collection[str]) -> list[str]:
+    """The metrics that a user means. Raises InputError if there are none."""
+    if found := [name for name in names if matches(pattern, name)]:
+        return found
+    if re.match(r"rating\[|explained_by_", fold(pattern)):
+        raise InputError(f"{quote(pattern)} is fitted to the games, and only what is counted in them can be named here")
+    hint = near_match(pattern, sorted(names)) or "; a run's report/metrics.csv lists them"
+    raise InputError(f"unknown metric {quote(pattern)}{hint}")

@@ -1,0 +1,90 @@
+"""What a study asks: checked before any game, and afterwards, which of it the games have left open."""
+
+from dataclasses import replace
+
+from chronosim.metrics.catalogue import Catalogue
+from chronosim.metrics.measures import Key, Measures, measure
+from chronosim.metrics.own import plugins_metrics
+from chronosim.metrics.ranking import rank
+from chronosim.metrics.targets.file import read_targets
+from chronosim.runs import Run
+from chronosim.stats import Call, Verdict
+from chronosim.studies import Study
+
+GROWTH = 2  # from one look to the next
+
+
+def with_metrics(study: Study) -> Study:
+    """The study with its plugins' metrics among its own. A plugin that has no source here is not run."""
+    tables = plugins_metrics([plugin for plugin in study.plugins if plugin.source is not None])
+    study = replace(study, metrics=(*study.metrics, *(table for table in tables if table not in study.metrics)))
+    Catalogue(study)
+    return study
+
+
+def with_questions(study: Study) -> Study:
+    """As `with_metrics`, and raises InputError for anything wrong with the study's targets too."""
+    study = with_metrics(study)
+    read_targets(study, study.arms, narrowed=True)
+    return study
+
+
+def open_questions(measures: Measures) -> list[Key]:
+    """For each primary question that is at "too few games", the comparison that is least certain."""
+    questions = (keys for keys in _questions(measures) if measures.call(keys) is Call.OPEN)
+    return [max(keys, key=lambda key: measures.bound([key])) for keys in questions]
+
+
+def next_games(run: Run, most: int) -> dict[tuple[str, int], int]:
+    return wanted(measure(run), most)
+
+
+def wanted(measures: Measures, most: int) -> dict[tuple[str, int], int]:
+    """The games to bring each arm up to at each player count, for the next look; nothing once play should stop.
+
+    Only arms that have played every round so far go on, and a comparison needs both its sides.
+    """
+    games = measures.digest.games
+    looks = {place: measures.look(*place) for place in games}
+    top = max(looks.values(), default=0)
+    played = min((games[place] for place in games if looks[place] == top), default=most)
+    going = {place for place in games if looks[place] == top and played < most}
+
+    def needed(keys: list[Key]) -> set[tuple[str, int]]:
+        sides = set(measures.sides(keys[0]))
+        return sides if sides <= going else set()
+
+    questions, places = _questions(measures), _undecided_targets(measures) & going
+    if not places and not any(needed(keys) for keys in questions if measures.call(keys) is Call.OPEN):
+        return {}
+    for keys in questions:
+        judgements = [measures.comparisons[key].judgement for key in keys]
+        # An arm that stops can't come back, so it goes on until no other's games can undo its verdict.
+        if not (any(each.final and each.clear for each in judgements) or all(each.final for each in judgements)):
+            places |= needed(keys)
+    baselines = {(measures.arms[label].baseline, players) for label, players in places} & going
+    return dict.fromkeys(sorted(places | baselines), min(most, GROWTH * played))
+
+
+def _questions(measures: Measures) -> list[list[Key]]:
+    """The primary comparisons, grouped as findings are: every seat's win rate makes one question."""
+    groups: dict[Key, list[Key]] = {}
+    for key, comparison in measures.comparisons.items():
+        mixed = len(set(measures.arms[key.label].strategies)) > 1
+        # Between unequal players skill swamps the seat, and of all their gaps only the leader's is asked.
+        if comparison.primary and not comparison.same and not (mixed and key.kind in ("fair", "lead")):
+            groups.setdefault(key._replace(metric=measures.metrics[key.metric].topic), []).append(key)
+    leaders = (measures.leader(arm, players) for arm in measures.digest.described for players in measures.players)
+    return [*groups.values(), *([leader.key] for leader in leaders if leader)]
+
+
+def _undecided_targets(measures: Measures) -> set[tuple[str, int]]:
+    """Where no variant is known to meet the targets yet, those that still may."""
+    study, places = measures.digest.study, set()
+    for ranking in rank(study, measures) if study and study.targets else ():
+        if ranking.recommended.verdict is not Verdict.PASSED:
+            for placing in ranking.placings:
+                if placing.verdict is Verdict.UNDECIDED:
+                    counts = {count for each in placing.evidence for count in each.condition.counts}
+                    places |= {(arm.label, count) for arm in placing.arms for count in counts}
+    return places

@@ -1,0 +1,134 @@
+"""Users' own metrics, and the metrics of the optional rules, on real games."""
+
+import json
+
+import polars as pl
+import pytest
+
+from chronosim import InputError, open_run
+from chronosim.metrics import Catalogue, measure, with_questions
+from tests.metrics.invented_games import study_of
+from tests.runs.helpers import run
+
+STUDY = """
+players = 3
+games = 24
+strategies = "greedy"
+plugins = "mine.py"
+headline = ["margin", "idle_*", "spread"]
+
+[set]
+map = ["ssssffff", "ssssffff", "ss.H..ff", "ss....ff", "........", "..H..H..", "........", "........"]
+terrain.swamp = { symbol = "s", surcharge = 1 }
+
+[[variant]]
+name = "money"
+set = { "surcharge.currency" = "ecus", market = true, turn_order = "snake" }
+
+[[variant]]
+name = "idle"
+set = { "bonus.civil" = 3, "surcharge.forest.5p" = 2 }
+
+[[metric]]
+name = "idle_turns"
+table = "turns"
+count = "cards_played = 0"
+per = "round > 1"
+
+[[metric]]
+name = "castles"
+table = "Actions"
+count = "kind = 'castle' AND verb IN ('build', 'upgrade')"
+"""
+PLUGIN = """
+import chronosim, polars as pl
+
+class Spread(chronosim.Metric):
+    "The richest player's écus minus the poorest's."
+    name = "spread"
+    table = "results"
+    count = pl.col("ecus").max() - pl.col("ecus").min()
+
+losses = chronosim.Metric(name="losses", table="turns", count=pl.col("ecus").diff().over("seat").clip(None, 0) / 2)
+"""
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "study.toml").write_text(STUDY, encoding="utf-8")
+    (folder / "mine.py").write_text(PLUGIN, encoding="utf-8")
+    run(folder / "run", folder / "study.toml")
+    (folder / "mine.py").unlink()
+    return open_run(folder / "run"), measure(open_run(folder / "run"))
+
+
+@pytest.mark.parametrize("label", ["baseline", "money"])
+def test_they_equal_plain_queries_and_need_no_plugin_afterwards(played, label):
+    folder, measures = played
+    results, turns, actions = (
+        each.filter(variant=label).collect() for each in (folder.results, folder.turns, folder.actions)
+    )
+    tiles = actions.filter(pl.col("verb").is_in(["build", "upgrade"]))
+    losses = turns.select(pl.col("ecus").diff().over("game", "seat").clip(None, 0).sum()).item()
+    expected = {
+        "idle_turns": (turns["cards_played"] == 0).sum() / (turns["round"] > 1).sum(),
+        "castles": tiles.filter(kind="castle").height / actions.height,
+        "spread": results.group_by("game").agg(pl.col("ecus").max() - pl.col("ecus").min())["ecus"].mean(),
+        "losses": losses / 2 / turns.height,
+        "swamp_share": tiles["swamp"].mean(),
+        "swaps": actions.filter(verb="swap").height / results.height,
+        "spent_terrain": actions["surcharge_ecus"].sum() / results.height,
+        "crowding": turns.group_by("game").last()["covered_faith"].mean() / 40,
+    }
+    assert {name: measures.values[label, 3][name].value for name in expected} == pytest.approx(expected)
+    assert (expected["swaps"] > 0) == (expected["spent_terrain"] > 0) == (label == "money")
+    assert expected["swamp_share"] > 0 > expected["losses"]
+
+
+def test_the_headline_chooses_what_is_primary_and_every_variant_has_effects_on_it(played):
+    _, measures = played
+    assert measures.headline == ["margin", "idle_turns", "spread"]
+    effects = {name: measures.effect(measures.arms["money"], 3, name) for name in ("spread", "ecus", "crowding")}
+    assert [each.primary for each in effects.values()] == [True, False, False]
+    assert 0.1 <= measures.metrics["spread"].noticeable <= 3
+
+
+def test_a_changed_rule_that_never_came_into_play_is_known(played):
+    _, measures = played
+    assert measures.idle_keys(measures.arms["idle"], 3) == ["bonus.civil"]
+    assert measures.idle_keys(measures.arms["money"], 3) == []
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ('count = "card_played = 0"', 'count: turns has no column "card_played"; did you mean "cards_played"'),
+        ('count = "1"\nper = "winners"', 'per: turns has no column "winners"; results has'),
+        ('count = "ecus >"', "cannot be computed"),
+        ('count = "hand + 1"', "cannot be computed"),
+        ('count = "hand"', "must give one number"),
+        ('count = ""', "cannot be computed"),
+        ('count = "kind = \'casle\'"\ntable = "actions"', 'kind is never "casle"; did you mean "castle"'),
+        ('count = "1"\ntable = "turn"', "table must be"),
+        ('count = "1"\nname = "Margin"', "another metric has that name"),
+        ('count = "1"\nname = "a b"', "one word"),
+        ('cout = "1"', 'did you mean "count"'),
+    ],
+)
+def test_a_bad_metric_is_refused_before_any_game(tmp_path, table, message):
+    usual = [line for line in ('name = "mine"', 'table = "turns"') if f"\n{line.split()[0]} =" not in table]
+    with pytest.raises(InputError, match=f"study.toml: metric .*{message}"):
+        with_questions(study_of(tmp_path, "\n".join(["[[metric]]", *usual, table])))
+
+
+def test_an_unknown_headline_is_refused(tmp_path):
+    with pytest.raises(InputError, match='headline: unknown metric "comeback"; did you mean "comebacks"'):
+        Catalogue(study_of(tmp_path, 'headline = ["comeback"]'))
+
+
+def test_an_expression_that_holds_python_code_is_never_read_back(tmp_path):
+    pytest.importorskip("cloudpickle")
+    kept = "polars:" + pl.col("ecus").map_elements(abs, pl.Int32).meta.serialize(format="json")
+    with pytest.raises(InputError, match="no Python function inside"):
+        Catalogue(study_of(tmp_path, f'[[metric]]\nname = "a"\ntable = "turns"\ncount = {json.dumps(kept)}'))

@@ -1,0 +1,132 @@
+"""Playing until the questions are decided, a tournament's leader and the ranking of variants, on invented deals."""
+
+import numpy as np
+import pytest
+
+from chronosim.metrics import Digest, Key, Measures, open_questions, rank
+from chronosim.metrics.questions import wanted
+from chronosim.stats import Call, DealSums, Verdict
+from tests.metrics.invented_games import study_of
+
+HEAD = 'headline = ["ecus", "margin"]\n'
+
+
+class Played:
+    """A run in which écus and the margin scatter round `means(metric, setup)`, and the seats are fair."""
+
+    def __init__(self, study, means, rng):
+        self.digest = Digest(study.arms, study.players, study.varied, study=study)
+        self.means, self.rng, self.looks = means, rng, []
+        self.play({(arm.label, players): study.games for arm in study.arms for players in study.players})
+
+    def play(self, goals):
+        for players, metrics in self.digest.metrics.items():
+            sums = {}
+            for label in (label for label, count in goals if count == players):
+                deals = np.arange(self.digest.games[label, players], goals[label, players])
+                tops, bottoms = np.zeros((2, len(deals), len(metrics)))
+                winners = self.rng.integers(players, size=len(deals))
+                for place, metric in enumerate(metrics):
+                    if metric.name in ("ecus", "margin"):
+                        mean = self.means(metric.name, self.digest.arms[label].rules.at(players))
+                        tops[:, place], bottoms[:, place] = self.rng.normal(mean, 5, len(deals)).round(), 1
+                    elif metric.name.startswith("win_seat_"):
+                        tops[:, place], bottoms[:, place] = 60 * (winners == int(metric.name[-1])), 60
+                sums[label] = DealSums(deals, np.ones(len(deals)), tops, bottoms)
+                self.digest.games[label, players] += len(deals)
+                self.digest.levels[label, players].add([tops], [bottoms])
+            self.digest.pair(players, sums)
+        self.measures = Measures(self.digest, looks=self.looks)
+
+    def until_clear(self, most):
+        while goals := wanted(self.measures, most):
+            self.looks.append(max(self.digest.games.values()))
+            self.play(goals)
+        return self.measures
+
+
+def test_it_stops_when_all_is_decided_and_plays_only_where_games_are_needed(tmp_path):
+    variants = '[[variant]]\nname = "loud"\nset.cubes = 9\n[[variant]]\nname = "mute"\nset.cubes = 24'
+    study = study_of(tmp_path, f"{HEAD}players = 2\ngames = 50\n{variants}")
+    run = Played(study, lambda name, setup: 20 + 9 * (setup["cubes"] == 9), np.random.default_rng(1))
+    assert open_questions(run.measures)
+    measures = run.until_clear(100_000)
+    games = {label: measures.digest.games[label, 2] for label in measures.arms}
+    assert open_questions(measures) == []
+    assert games["loud"] == 50 < games["mute"] <= games["baseline"] < 100_000
+    calls = [measures.call([Key("effect", label, 2, "ecus")]) for label in ("loud", "mute")]
+    assert calls == [Call.CLEAR, Call.SMALL]
+
+
+def test_it_stops_at_its_budget_and_says_what_is_left(tmp_path):
+    run = Played(study_of(tmp_path, f"{HEAD}players = 4\ngames = 50"), lambda *_: 20, np.random.default_rng(2))
+    measures = run.until_clear(300)
+    assert (run.looks, measures.digest.games["baseline", 4]) == ([50, 100, 200], 300)
+    assert [key.kind for key in open_questions(measures)] == ["fair"]
+
+
+def test_steps_of_a_varied_rule_are_compared_once_and_either_way_round(tmp_path):
+    study = study_of(tmp_path, f'{HEAD}players = 2\ngames = 900\n[vary]\n"cost.travel" = [0, 1, 2, 3]')
+    measures = Played(
+        study, lambda name, setup: 20 - 4 * min(setup["cost.travel"], 2), np.random.default_rng(3)
+    ).measures
+    steps = [(f"cost.travel={value + 1}", f"cost.travel={value}", 2, "ecus") for value in range(3)]
+    assert [round(measures.between(*step).estimate.value) for step in steps] == [-4, -4, 0]
+    assert [measures.key_between(*step).kind for step in steps] == ["effect", "effect", "step"]
+    assert (
+        measures.between(steps[2][1], steps[2][0], 2, "ecus").estimate.value
+        == -measures.between(*steps[2]).estimate.value
+    )
+
+
+def ranked(folder, targets, means, players="[2, 3]"):
+    study = study_of(folder, f'players = {players}\ngames = 2000\n[vary]\n"surcharge.forest" = [0, 1, 2, 3]\n{targets}')
+    rankings = rank(study, Played(study, means, np.random.default_rng(4)).measures)
+    return {each.players: each for each in rankings}
+
+
+def forests(ranking):
+    return [each.arms[0].rules.at(ranking.players)["surcharge.forest"] for each in ranking.placings]
+
+
+def test_the_smallest_change_that_meets_the_targets_is_recommended_or_else_the_nearest(tmp_path):
+    target = '[[target]]\nmetric = "margin"\nmax = 13'
+    found = ranked(tmp_path, target, lambda name, setup: 6 + 5 * setup.players - 2 * setup["surcharge.forest"])
+    assert [forests(found[2]), forests(found[3])] == [[2, 3, 1, 0], [3, 2, 1, 0]]
+    assert [found[count].recommended.verdict for count in (2, 3)] == [Verdict.PASSED, Verdict.FAILED]
+    assert [arm.label for arm in found[2].placings[2].arms] == ["baseline", "surcharge.forest=1"]
+
+
+def test_a_level_target_chooses_one_variant_for_each_player_count_together(tmp_path):
+    target = '[[target]]\nmetric = "ecus"\nlevel = 0.8'
+    found = ranked(tmp_path, target, lambda name, setup: 3 * setup.players + 3 * setup["surcharge.forest"], "[2, 3, 4]")
+    assert [forests(each)[0] for each in found.values()] == [2, 1, 0]
+    assert all(each.recommended.verdict is Verdict.PASSED for each in found.values())
+
+
+@pytest.mark.parametrize(("chance", "clear"), [(0.62, False), (0.9, True)])
+def test_a_tournament_s_leader_and_the_games_that_settle_the_gap_that_it_sees(tmp_path, chance, clear):
+    study, rng = study_of(tmp_path, 'players = 2\nstrategies = ["greedy", "planner"]'), np.random.default_rng(5)
+
+    def leader(games, wins, looks=()):
+        digest, deals = Digest(study.arms, [2], {}), games // 2
+        tops, bottoms = np.zeros((2, deals, len(digest.metrics[2])))
+        places = [[each.name for each in digest.metrics[2]].index(f"win[{name}]") for name in ("greedy", "planner")]
+        won = wins.reshape(deals, 2).sum(axis=1)
+        tops[:, places], bottoms[:, places] = 60 * np.array([2 - won, won]).T, 120
+        digest.games["baseline", 2] = games
+        digest.levels["baseline", 2].add([tops], [bottoms])
+        digest.profiles["baseline", 2].add_wins(DealSums(np.arange(deals), np.full(deals, 2), tops, bottoms), None)
+        return Measures(digest, looks=looks).leader(study.arms[0], 2)
+
+    first = leader(50, rng.permutation(50) < 50 * chance)
+    assert (first.name, first.runner_up, first.clear) == ("planner", "greedy", clear)
+    assert first.gap.value == pytest.approx(2 * chance - 1)
+    if not clear:
+        assert 150 <= first.games_needed <= 500
+        assert (
+            np.mean(
+                [leader(first.games_needed, rng.random(first.games_needed) < chance, [50]).clear for _ in range(60)]
+            )
+            >= 0.7
+        )

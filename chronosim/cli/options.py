@@ -10,7 +10,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-STUDY_KEYWORDS = ("players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies")
+STUDY_KEYWORDS = ("players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies", "confirm")
 
 plugin_option = click.option(
     "--plugin", "plugins", multiple=True, metavar="FILE.py", help="A Python file of strategies. Repeatable."
@@ -64,7 +64,7 @@ def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
     def with_study(study: str | None, **flags: Any) -> Any:
         from chronosim.studies import study_from_flags
 
-        loaded = study_from_flags(study, **{keyword: flags.pop(keyword) for keyword in STUDY_KEYWORDS})
+        loaded = study_from_flags(study, **{keyword: flags.pop(keyword, None) for keyword in STUDY_KEYWORDS})
         for warning in loaded.warnings():
             click.echo(f"warning: {warning}", err=True)
         return function(study=loaded, **flags)

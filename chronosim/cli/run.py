@@ -41,8 +41,18 @@ class _RunCommand(click.Command):
 
 @click.command("run", cls=_RunCommand)
 @study_options
+@click.option(
+    "--confirm", metavar="NAME", help="Who plays the leading findings again, or none.  [default: the study's]"
+)
 @out_option
 @worker_options
+@click.option("--until-clear", is_flag=True, help="Play on where a primary question is undecided, up to --budget.")
+@click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most games per variant and player count, with --until-clear.  [default: 16 times --games]",
+)
 @click.option("--resume", is_flag=True, help="Carry on with the run in --out, or extend it to more --games.")
 @click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
 @click.option("--no-report", is_flag=True, help="Only play and log the games.")
@@ -60,6 +70,8 @@ def command(
     scheduler: str | None,
     timeout: float,
     quiet: bool,
+    until_clear: bool,
+    budget: int | None,
     resume: bool,
     dry_run: bool,
     no_report: bool,
@@ -87,5 +99,9 @@ def command(
     elif dry_run:
         for line in run.dry_run(study, out, where, resume=resume):
             click.echo(line)
+        if until_clear:
+            click.echo("With --until-clear, that is only the first round: it goes on where a question is undecided.")
     else:
-        click.echo(run.run(study, out, where, resume=resume, report=not no_report))
+        run.run(
+            study, out, where, click.echo, resume=resume, until_clear=until_clear, budget=budget, report=not no_report
+        )

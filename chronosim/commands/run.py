@@ -1,43 +1,92 @@
 """`run`: play a study into a folder and report on it, say what that would take, or play one of its games."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from chronosim.commands.playing import Where, open_workers, warn_if_interpreted
+from chronosim.inputs import InputError
+from chronosim.metrics import measure, next_games, open_questions, with_metrics, with_questions
 from chronosim.runs import (
     Folder,
     GameFailed,
     RunError,
     describe,
     estimate,
+    log,
     logging_to,
+    open_run,
     play_one_game,
     play_study,
     resume_command,
+    saved_budget,
     saved_study,
     writing,
 )
 from chronosim.studies import Study
 
+BUDGET_TIMES = 16  # the study's games
 
-def run(study: Study, out: Path | None, where: Where, *, resume: bool = False, report: bool = True) -> str:
-    """Play the games that the folder lacks, and return a summary for the terminal."""
+
+def run(
+    study: Study,
+    out: Path | None,
+    where: Where,
+    say: Callable[[str], object],
+    *,
+    resume: bool = False,
+    until_clear: bool = False,
+    budget: int | None = None,
+    report: bool = True,
+) -> Path:
+    """Play the games that the folder lacks, and return the folder. `say` gets each summary as soon as there is one."""
+    # The targets of a study that was read back from its folder can't be mended, so they don't stop it.
+    study = with_metrics(study) if resume and study.path is None else with_questions(study)
+    budget = _budget(study, out if resume else None, until_clear, budget)
     with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
-        games = play_study(study, folder, workers, resume=resume, quiet=where.quiet)
-        if not report:
-            return f"{games:,} games are in {folder.path}"
+        games = play_study(study, folder, workers, next_games, resume=resume, budget=budget, quiet=where.quiet)
         workers.close()
-        from chronosim.commands.report import report_run  # only now, for matplotlib is slow to load
+        if folder.manifest.budget:
+            _say_what_is_open(folder.path, folder.manifest.budget)
+        if report:
+            _report(folder, where, say)
+        else:
+            say(f"{games:,} games are in {folder.path}")
+    return folder.path
 
-        with writing(folder.path):
-            return report_run(folder.path)
+
+def _budget(study: Study, resumed: Path | None, until_clear: bool, budget: int | None) -> int | None:
+    """None leaves a resumed run with the budget that it has."""
+    if budget is not None and not until_clear and not resumed:
+        raise InputError("--budget goes with --until-clear.")
+    if budget is not None and budget < study.games:
+        raise InputError(f"--budget {budget} is less than the {study.games} games that the study begins with.")
+    if until_clear and budget is None:
+        return (saved_budget(resumed) if resumed else None) or BUDGET_TIMES * study.games
+    return budget
+
+
+def _say_what_is_open(folder: Path, budget: int) -> None:
+    run = open_run(folder)
+    if left := len(open_questions(measure(run))):
+        more = resume_command(folder, "--budget", str(4 * budget))
+        advice = f" To play on:\n  {more}" if run._games >= budget else ""
+        log.warning("%d primary question%s still undecided.%s", left, " is" if left == 1 else "s are", advice)
+    else:
+        log.info("every primary question is decided")
+
+
+def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
+    from chronosim.commands.report import report_run  # only now, for matplotlib is slow to load
+
+    with writing(folder.path):
+        say(report_run(folder.path))
 
 
 def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = False) -> Iterator[str]:
     """The study as it was read, and then the games, time and disk that it would take."""
-    yield from describe(study)
+    yield from describe(study := with_questions(study))
     with open_workers(study, where) as workers:
         yield from estimate(study, workers, out, resume)
 
@@ -49,11 +98,9 @@ def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = Fals
 
 
 def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
-    """The folder's own study, unless more than its games were `given`."""
-    saved = None if given - {"games"} else saved_study(folder)
-    if saved is None:
-        return study
-    return replace(saved, games=study.games) if given else saved
+    """The folder's own study, unless more was `given` than its games and who confirms them."""
+    saved = None if given - {"games", "confirm"} else saved_study(folder)
+    return study if saved is None else replace(saved, **{key: getattr(study, key) for key in given})
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from chronosim.runs.evidence import build_differences
 from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
-from chronosim.runs.resume import saved_study
+from chronosim.runs.resume import saved_budget, saved_study
 from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, writing
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
@@ -39,6 +39,7 @@ __all__ = [
     "progress_bar",
     "read_manifest",
     "resume_command",
+    "saved_budget",
     "saved_study",
     "schemas",
     "stops_as_ctrl_c",

@@ -37,6 +37,11 @@ def saved_study(folder: Path) -> Study | None:
     return replace(manifest.study, plugins=plugins)
 
 
+def saved_budget(folder: Path) -> int | None:
+    manifest = _begun(folder)
+    return manifest.budget if manifest else None
+
+
 def starting_point(folder: Path | None, study: Study, resume: bool, budget: int | None = None) -> Manifest:
     """The manifest to play on from, with only sound parts in it. This changes nothing in the folder."""
     if folder and not resume:

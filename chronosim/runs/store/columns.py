@@ -63,7 +63,7 @@ def columns_for(terrains: Sequence[str]) -> dict[str, dict[str, Column]]:
 def terrains_of(plan: Plan) -> list[str]:
     """The further terrains of any of its variants."""
     setups = (rules.at(series.players) for series in plan.series for rules, _ in series.groups)
-    return list(dict.fromkeys(terrain.name for setup in setups for terrain in getattr(setup, "terrains", ())))
+    return list(dict.fromkeys(terrain.name for setup in setups for terrain in setup.terrains))
 
 
 def schemas(terrains: Iterable[str] = ()) -> dict[str, pl.Schema]:

@@ -70,6 +70,7 @@ class Outcome:
     baseline: Baseline | None
     differences: list[str]  # from the baseline
     idle: list[str]  # the changed rules that no game met
+    unchecked: list[str]  # the further tables that the baseline lacks
     notes: list[str]
     error_rate: float
     strict: bool
@@ -235,15 +236,21 @@ class Gate:
         asked = [self.questions(each, baseline) for each in self.tables]
         if not (asked := [each for each in asked if each.guards or each.conditions]):
             raise InputError(f"{self.study.path}: none of the metrics under [check] is also in the baseline")
-        notes = [*self.targets.notes, *(self._unmatched(baseline) if baseline else ())]
+        unchecked, names = self._unmatched(baseline) if baseline else ([], [])
+        notes = [*self.targets.notes, *(f"Not checked, since the baseline lacks it: {label}." for label in unchecked)]
+        if names:
+            some = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+            notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
         results = check(asked, self.settings.error_rate, play, first_failure)
         known = first_failure and any(move.verdict is Verdict.FAILED for each in results for move in each.moves)
         idle = idle_keys(results, baseline, play) if baseline and not known else []
         differences = self.differences(baseline)
-        return Outcome(self.study, results, baseline, differences, idle, notes, self.settings.error_rate, strict)
+        return Outcome(
+            self.study, results, baseline, differences, idle, unchecked, notes, self.settings.error_rate, strict
+        )
 
-    def _unmatched(self, baseline: Baseline) -> list[str]:
-        """Other rounds or strategies bring metrics of their own, and so does a newer chronosim."""
+    def _unmatched(self, baseline: Baseline) -> tuple[list[str], list[str]]:
+        """The tables and metrics that only one side has: other rounds, strategies or versions bring their own."""
         names: set[str] = set()
         tables: dict[str, None] = {}
         for table, *_ in self.tables:
@@ -254,10 +261,4 @@ class Gate:
                     names |= now ^ was
                 elif now:
                     tables[table.label] = None
-        notes = [f"Not checked, since the baseline lacks it until --update: {label}." for label in tables]
-        if names:
-            some = ", ".join(sorted(names)[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (
-                len(names) > MOST_NAMED
-            )
-            notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
-        return notes
+        return list(tables), sorted(names)

@@ -180,7 +180,9 @@ def test_an_update_keeps_what_it_did_not_play_and_is_advised_without_the_flags_t
 
 def test_a_check_that_decides_nothing_is_exit_2_and_no_baseline_is_written_that_could_not_fail(study, tmp_path):
     text = check(study, "--games", 9, "--set", "bonus.faith=99", "--junit", tmp_path / "j.xml", code=2).stdout
-    assert text.splitlines()[-1].startswith("Balance check decided nothing, so it has not passed. Raise the study's")
+    assert text.splitlines()[-1].startswith(
+        "Balance check decided nothing, so it has not passed. Raise the study's games: 10 "
+    )
     assert junit_cases(tmp_path / "j.xml")["something is decided"] == "failure"
     assert "a baseline of 8 deals could never fail" in check(study, "--games", 2, "--update", code=2).stderr
 

@@ -195,7 +195,7 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
     effects = tuning.answers[0].side_effects
     assert [(each.metric.name, round(each.change.value)) for each in effects] == [("margin", 2), ("travels", -6)]
     text = tuning_output.terminal(tuning)
-    assert "The best smaller change, cost.travel = 2, misses: final écus is 3" in text
+    assert "The best smaller change, cost.travel = 2, misses: final écus are 3" in text
     assert "Side effects: the winning margin 3" in text
 
 

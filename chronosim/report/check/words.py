@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from itertools import count
 
 from chronosim.gate import Move, Outcome
-from chronosim.metrics import Evidence, amount, change, digits, number, scale
+from chronosim.metrics import Evidence, amount, change, deals_of, digits, number, scale
 from chronosim.report.targets import about, evidence_sentence
 from chronosim.report.wording import counted, listed, stand_ins
 from chronosim.stats import FEWEST_DEALS, Leap, Verdict
@@ -78,13 +79,25 @@ def headline(outcome: Outcome) -> str:
     if outcome.idle:
         parts.append(f"Changed rules never met: {len(outcome.idle):,}.")
     if outcome.verdict is Verdict.UNDECIDED:
-        return f"Balance check decided nothing, so it has not passed. {advice(outcome) or _TOO_FEW}"
+        return f"Balance check decided nothing, so it has not passed. {advice(outcome) or _too_few(outcome)}"
     if outcome.passed:
-        return " ".join([f"Balance check passed{' in part' * (not outcome.whole)}.", *parts])
+        return " ".join([f"Balance check passed{' in part' * (not outcome.whole or bool(outcome.unchecked))}.", *parts])
     return " ".join([f"Balance check FAILED{' under --strict' * (not outcome.count(Verdict.FAILED))}.", *parts])
 
 
-_TOO_FEW = f"Raise the study's games: it takes {FEWEST_DEALS} deals with something to count, and mostly many more."
+def _too_few(outcome: Outcome) -> str:
+    """Without an interval, only the fewest games that could decide anything are known."""
+    tables = [(result.table, players) for result in outcome.results for players in result.games]
+    fewest = next(
+        games
+        for games in count(FEWEST_DEALS, FEWEST_DEALS)
+        if all(deals_of(*each, games) >= FEWEST_DEALS for each in tables)
+    )
+    if outcome.study.games < fewest:
+        return (
+            f"Raise the study's games: {fewest} can show a large change, and about 2,500 decide the default tolerance."
+        )
+    return "What it asks about was hardly ever seen, or sits on its limit."
 
 
 def idle(outcome: Outcome) -> str:

@@ -65,7 +65,7 @@ def terminal(tuning: Tuning) -> str:
         for table in words.rules_tables(tuning)
     ]
     for answer in tuning.answers:
-        details = [*words.details(answer), *words.repeat_sentences(answer)]
+        details = [words.answer_detail(answer), *words.details(answer), *words.repeat_sentences(answer)]
         paragraphs.append([words.answer_sentence(answer), *(f"  {detail}" for detail in details)])
     paragraphs.append(list(filter(None, [*tuning.notes, _maps(tuning), words.headline(tuning)])))
     return "\n\n".join("\n".join(map(one_line, paragraph)) for paragraph in paragraphs)
@@ -91,13 +91,16 @@ def _answer(tuning: Tuning) -> Iterator[Block]:
         [
             Finding(
                 words.answer_sentence(answer),
-                " ".join(words.details(answer)),
+                words.answer_detail(answer),
                 TAGS[worst(trial.verdict for trial in (answer.after, *answer.repeats))],
                 " ".join(words.repeat_sentences(answer)),
             )
             for answer in tuning.answers
         ]
     )
+    for answer in tuning.answers:
+        where = f"{words.where(answer)}. " * (len(tuning.answers) > 1)
+        yield from (Text(where + sentence) for sentence in words.details(answer))
     yield words.targets_table(tuning.answers)
     yield from map(Text, filter(None, [*tuning.notes, _maps(tuning)]))
     yield Text(f"To play these rules, give {TUNED} to --rules:")

@@ -12,6 +12,7 @@ from chronosim.report.wording import listed
 from chronosim.rules import COUNTS, Rules, published
 from chronosim.tuning import Answer, SideEffect, Trial, Tuning, value_of
 
+PLURAL = {"is": "are", "was": "were"}
 MOST_NAMED, MOST_LISTED = 4, 12  # side effects
 
 
@@ -104,7 +105,8 @@ def answer_sentence(answer: Answer) -> str:
     change = change_text(after) if after.changes else "the rules as they stand"
     s = "s" if after.changes else ""
     if after.verdict is Verdict.PASSED:
-        return f"{where(answer)}: {change} meet{s} the targets."
+        only = any(trial.verdict is not Verdict.PASSED for trial in answer.repeats)
+        return f"{where(answer)}: {change} meet{s} the targets{' in the first setting' * only}."
     if after.verdict is Verdict.FAILED:
         return f"{where(answer)}: {change} come{s} nearest, but miss{'es' if s else ''} the targets."
     side = (
@@ -178,7 +180,7 @@ def side_effects_table(answer: Answer) -> Table:
 
 
 def details(answer: Answer) -> list[str]:
-    return list(filter(None, [answer_detail(answer), smaller_sentence(answer), side_effects_sentence(answer)]))
+    return list(filter(None, [smaller_sentence(answer), side_effects_sentence(answer)]))
 
 
 def repeat_sentences(answer: Answer) -> list[str]:
@@ -222,7 +224,7 @@ def _furthest(trial: Trial, verb: str) -> str:
     condition, (value, interval) = finding.condition, evidence_texts(finding)
     at = f" with {condition.players} players" if len(trial.measures) > 1 else ""
     worst = "the furthest off " + f"{verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
-    start = worst or f"{condition.metric.label}{at} {verb}"
+    start = worst or f"{condition.metric.label}{at} {PLURAL[verb] if condition.metric.plural else verb}"
     return f"{start} {value} ({interval}){' from the average' * bool(condition.across)}"
 
 

@@ -62,8 +62,13 @@ def wanted(measures: Measures, most: int) -> dict[tuple[str, int], int]:
         # An arm that stops can't come back, so it goes on until no other's games can undo its verdict.
         if not (any(each.final and each.clear for each in judgements) or all(each.final for each in judgements)):
             places |= needed(keys)
-    baselines = {(measures.arms[label].baseline, players) for label, players in places} & going
-    return dict.fromkeys(sorted(places | baselines), min(most, GROWTH * played))
+    places |= {(measures.arms[label].baseline, players) for label, players in places}
+
+    def game(label: str, players: int) -> object:
+        return measures.arms[label].rules.at(players), measures.arms[label].strategies
+
+    asked = {game(*place) for place in places}  # an arm that plays the same games as one of these costs nothing
+    return dict.fromkeys(sorted(place for place in going if game(*place) in asked), min(most, GROWTH * played))
 
 
 def _questions(measures: Measures) -> list[list[Key]]:

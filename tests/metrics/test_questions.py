@@ -47,13 +47,14 @@ class Played:
 
 def test_it_stops_when_all_is_decided_and_plays_only_where_games_are_needed(tmp_path):
     variants = '[[variant]]\nname = "loud"\nset.cubes = 9\n[[variant]]\nname = "mute"\nset.cubes = 24'
+    variants += '\n[[variant]]\nname = "same"\nset.cubes = 25'
     study = study_of(tmp_path, f"{HEAD}players = 2\ngames = 50\n{variants}")
     run = Played(study, lambda name, setup: 20 + 9 * (setup["cubes"] == 9), np.random.default_rng(1))
     assert open_questions(run.measures)
     measures = run.until_clear(100_000)
     games = {label: measures.digest.games[label, 2] for label in measures.arms}
     assert open_questions(measures) == []
-    assert games["loud"] == 50 < games["mute"] <= games["baseline"] < 100_000
+    assert games["loud"] == 50 < games["mute"] <= games["baseline"] == games["same"] < 100_000
     calls = [measures.call([Key("effect", label, 2, "ecus")]) for label in ("loud", "mute")]
     assert calls == [Call.CLEAR, Call.SMALL]
 

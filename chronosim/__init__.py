@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from chronosim.engine import Action, Game, IllegalAction
-    from chronosim.inputs import InputError
+    from chronosim.inputs import File, InputError
     from chronosim.rules import HouseRule, Rules, load_rules
     from chronosim.runs import Run, open_run
     from chronosim.strategies import Strategy, View
-    from chronosim.studies import Metric
+    from chronosim.studies import Metric, load_study, strategy
 
 __version__ = "0.1.0"
 __all__ = [
     "Action",
+    "File",
     "Game",
     "HouseRule",
     "IllegalAction",
@@ -24,12 +25,15 @@ __all__ = [
     "Strategy",
     "View",
     "load_rules",
+    "load_study",
     "open_run",
+    "strategy",
 ]
 
 # Imported on first use, so that `chronosim --help` and a worker's start pay only for what they need.
 _HOMES = {
     "Action": "engine",
+    "File": "inputs",
     "Game": "engine",
     "HouseRule": "rules",
     "IllegalAction": "engine",
@@ -40,7 +44,9 @@ _HOMES = {
     "Strategy": "strategies",
     "View": "strategies",
     "load_rules": "rules",
+    "load_study": "studies",
     "open_run": "runs",
+    "strategy": "studies",
 }
 
 

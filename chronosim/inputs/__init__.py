@@ -2,43 +2,49 @@
 
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.extras import needing
+from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.catalogue import BUILT_IN_ORIGIN, Catalogue, Entry, refuse_if_empty
-from chronosim.inputs.plugins.live import plugin_of
-from chronosim.inputs.plugins.options import Maker, find_option, options_of
-from chronosim.inputs.plugins.plugin import Plugin, blamed_on, import_plugin, read_plugin, shipped_plugins
+from chronosim.inputs.plugins.live import PluginSource, plugin_of, plugins_from
+from chronosim.inputs.plugins.options import Maker, find_option, name_of, options_of
+from chronosim.inputs.plugins.plugin import File, Plugin, attach, read_plugin, shipped_plugins
+from chronosim.inputs.plugins.scope import helpers_of, import_plugin, scope_of
 from chronosim.inputs.sections import Section, as_list, validate
 from chronosim.inputs.text import decode, find_file, parse_value, read_text, read_toml, shipped_configs, split_commas
 from chronosim.inputs.wording import fold, near_match, quote, spell
-
-Table = Section
 
 __all__ = [
     "BUILT_IN_ORIGIN",
     "Catalogue",
     "Entry",
+    "File",
     "InputError",
     "Maker",
     "Plugin",
+    "PluginSource",
     "Section",
-    "Table",
     "as_list",
+    "attach",
     "blamed_on",
     "decode",
     "find_file",
     "find_option",
     "fold",
+    "helpers_of",
     "import_plugin",
     "located",
+    "name_of",
     "near_match",
     "needing",
     "options_of",
     "parse_value",
     "plugin_of",
+    "plugins_from",
     "quote",
     "read_plugin",
     "read_text",
     "read_toml",
     "refuse_if_empty",
+    "scope_of",
     "shipped_configs",
     "shipped_plugins",
     "spell",

@@ -52,7 +52,7 @@ class Section(BaseModel):
 AnySection = TypeVar("AnySection", bound=Section)
 
 
-def as_list(value: object) -> object:
+def as_list(value: object) -> list[Any]:
     """One item where a list is expected stands for a list of it."""
     return list(value) if isinstance(value, list | tuple) else [value]
 

@@ -15,7 +15,6 @@ import charset_normalizer
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.wording import near_match, quote
 
-MOST_BYTES = 1_000_000
 DEEPEST_NESTING = 12
 NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 BACKSLASHES = (
@@ -65,15 +64,15 @@ def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: It
     raise InputError(f"there is no {what} {quote(text)}{place}{hint}")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     """A user's file, which may not be over the size limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(megabytes * 1_000_000 + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{path}: is over the limit of 1 MB for an input file")
+    if len(data) > megabytes * 1_000_000:
+        raise InputError(f"{path}: is over the limit of {megabytes} MB for an input file")
     return data
 
 

@@ -58,6 +58,6 @@ def to_toml(rules: Rules) -> str:
         if key == "map":
             name = next((name for name in BUILT_IN_MAPS if built_in_map(name) == rules.map), None)
             lines.append(tomli_w.dumps({"map": name or value["rows"]}))
-        else:
+        elif not rules.house.get(key.removeprefix("house.")) or key in RULES:  # its options turn a house rule on
             lines.append(f"{key} = {spell(value)}\n")
     return "".join(lines)

@@ -35,6 +35,7 @@ class HouseRule:
     """
 
     name: ClassVar[str]
+    _hooks: ClassVar = HOOKS
 
 
 class HouseRules(Catalogue[HouseRule]):

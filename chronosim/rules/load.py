@@ -6,7 +6,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from chronosim.inputs import InputError, find_file, located, quote, read_plugin, read_toml, shipped_configs
+from chronosim.inputs import (
+    InputError,
+    PluginSource,
+    find_file,
+    located,
+    plugins_from,
+    quote,
+    read_toml,
+    shipped_configs,
+)
 from chronosim.rules.draft import Draft
 from chronosim.rules.model import Rules, warnings_about
 
@@ -17,7 +26,7 @@ def load_rules(
     path: str | os.PathLike[str] | None = None,
     overrides: Mapping[str, Any] | None = None,
     *,
-    plugins: Iterable[str | Path] = (),
+    plugins: PluginSource | Iterable[PluginSource] = (),
 ) -> Rules:
     """The published rules, changed by the rules file at `path` and then by dotted `overrides`.
 
@@ -28,7 +37,7 @@ def load_rules(
     """
     if not isinstance(path, str | os.PathLike | None) or not isinstance(overrides, Mapping | None):
         raise InputError(f"load_rules takes a path or None, then a dict, not {quote(path)} and {quote(overrides)}")
-    draft = Draft(plugins=map(read_plugin, plugins))
+    draft = Draft(plugins=plugins_from(plugins))
     if path is not None:
         apply_file(draft, find_rules_file(path, Path()))
     draft.update(overrides or {})

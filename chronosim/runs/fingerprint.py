@@ -12,7 +12,7 @@ from pathlib import Path
 
 import chronosim
 from chronosim.bots import BUILT_IN
-from chronosim.inputs import Plugin, split_commas
+from chronosim.inputs import Plugin, helpers_of, split_commas
 from chronosim.studies import Plan, Study, registry_for
 
 Fingerprint = Mapping[str, list[str]]
@@ -36,6 +36,11 @@ def take_fingerprint(study: Study) -> Fingerprint:
         **build_fingerprint(),
         **{f"the file {path}": _digest([content]) for (_, path), content in named_files(specs).items()},
         **{f"the module {name}": _digest([_text(path)]) for name, path in _modules(homes, study.plugins)},
+        **{
+            f"the module {name}": _digest([source.replace(b"\r\n", b"\n")])
+            for plugin in study.plugins
+            for name, source in helpers_of(plugin).items()
+        },
         PLAN: _order_of_games(Plan.of(study)),
     }
 

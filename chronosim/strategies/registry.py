@@ -1,19 +1,23 @@
 """Every strategy by name, and what a spec such as `planner:nodes=20000` means."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from chronosim.inputs import (
     Catalogue,
     Entry,
+    File,
     InputError,
     Maker,
     Plugin,
+    attach,
     blamed_on,
     find_option,
     located,
     near_match,
     options_of,
+    parse_value,
     quote,
     split_commas,
 )
@@ -31,6 +35,8 @@ class Factory(Maker[Strategy]):
 
 class Registry(Catalogue[Strategy]):
     def __init__(self, plugins: Iterable[Plugin], built_in: Iterable[type[Strategy]]) -> None:
+        plugins = tuple(plugins)
+        self.files = {each.named: each for each in plugins if each.named}  # by the name that an option gives each
         super().__init__(Strategy, "strategy", "chronosim.strategies", plugins, built_in)
         self._factories: dict[str, Factory] = {}
 
@@ -38,10 +44,13 @@ class Registry(Catalogue[Strategy]):
         if cls.choose is Strategy.choose:
             raise InputError(f"the class {cls.__name__} has no choose(self, view) method")
 
-    def check(self, spec: str) -> str:
-        """Return a spec in its one spelling, once its strategy has had the chance to refuse the options."""
+    def check(self, spec: str, folder: Path = Path()) -> str:
+        """Return a spec in its one spelling, once its strategy has had the chance to refuse the options.
+
+        A file that an option names is read from `folder`, and joins `files`.
+        """
         list(self)  # an installed strategy may have the same name
-        factory = self.factory(spec)
+        factory = self._factories[spec] = self._make(spec, folder)
         if factory.texts:  # any other failure is left to a worker, which may safely crash
             with blamed_on(f"strategy {quote(factory.spec)}"):
                 factory()
@@ -49,16 +58,33 @@ class Registry(Catalogue[Strategy]):
 
     def factory(self, spec: str) -> Factory:
         if spec not in self._factories:
-            entry, options = self._find(spec.strip())
-            with located(f"strategy {quote(spec)}"):
-                texts = _read_options(entry, options)
-                values = {name: options_of(entry.cls)[name].read(text) for name, text in texts.items()}
-            self._factories[spec] = Factory(entry, texts, values)
+            self._factories[spec] = self._make(spec, None)
         return self._factories[spec]
+
+    def _make(self, spec: str, folder: Path | None) -> Factory:
+        entry, text = self._find(spec.strip())
+        options = options_of(entry.cls)
+        with located(f"strategy {quote(spec)}"):
+            texts = _read_options(entry, text)
+            values = {
+                name: self._file(text, folder) if options[name].names_a_file else options[name].read(text)
+                for name, text in texts.items()
+            }
+        return Factory(entry, texts, values)
+
+    def _file(self, text: str, folder: Path | None) -> File:
+        name = str(parse_value(text)) if text[0] in "'\"" else text
+        if folder is not None or name not in self.files:
+            found = attach(name, folder or Path())
+            if self.files.setdefault(name, found).sha256 != found.sha256:
+                raise InputError(f"{quote(name)} means both {found.path} and {self.files[name].path}; rename one")
+        file = self.files[name].with_source()
+        return File(file.path, file.sha256, file.source or b"")
 
     def _find(self, spec: str) -> tuple[Entry[Strategy], str]:
         """The strategy that a spec starts with, and the text of its options."""
-        for end in (len(spec), *(index for index, letter in enumerate(spec) if letter == ":")):
+        ends = [len(spec), *(index for index, letter in enumerate(spec) if letter == ":")]
+        for end in [end for end in ends if spec[:end] in self] or ends:
             if entry := self.get(spec[:end]):
                 return entry, spec[end + 1 :]
         name = spec.partition(":")[0].strip()

@@ -1,9 +1,10 @@
 """What to play: a study with its variants and line-ups, and the plan that numbers and seeds its games."""
 
 from chronosim.studies.file import read_players, read_study_file
-from chronosim.studies.load import load_study, registry_for, study_from_flags
+from chronosim.studies.load import load_study, study_from_flags
 from chronosim.studies.metric import Metric
 from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
+from chronosim.studies.players import player_flags, registry_for, strategy
 from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
 from chronosim.studies.variants import Choice, read_choices
 
@@ -22,10 +23,12 @@ __all__ = [
     "by_strategies",
     "deals_for",
     "load_study",
+    "player_flags",
     "read_choices",
     "read_players",
     "read_study_file",
     "registry_for",
     "shell_line",
+    "strategy",
     "study_from_flags",
 ]

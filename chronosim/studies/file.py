@@ -1,6 +1,7 @@
 """The keys of a study file, and the flags that stand for them."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -76,7 +77,7 @@ class StudyFile(Section):
     tune: dict[str, Any] = Field(default_factory=dict)
 
 
-def find_study(source: str | Path) -> Path:
+def find_study(source: str | os.PathLike[str]) -> Path:
     shipped = sorted(shipped_configs().glob("*.toml"))
     return find_file(source, Path(), "study", [path for path in shipped if path.stem not in RULES_FILES])
 

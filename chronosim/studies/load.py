@@ -1,13 +1,14 @@
-"""Loading a study: its file, with the command line's flags on top."""
+"""Loading a study: its file, with the command line's flags or Python's keywords on top."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from chronosim.bots import BUILT_IN
-from chronosim.inputs import InputError, Plugin, located, quote, read_plugin, refuse_if_empty, shipped_configs
-from chronosim.rules import Draft, HouseRules, Rules, apply_file, find_rules_file, flatten, with_overrides
-from chronosim.strategies import Registry
+from chronosim.inputs import InputError, as_list, located, name_of, plugins_from, shipped_configs, spell
+from chronosim.rules import Rules, flatten
+from chronosim.studies.building import Builder, Layer
 from chronosim.studies.file import (
     StudyFile,
     check_study_file,
@@ -16,26 +17,9 @@ from chronosim.studies.file import (
     read_study_file,
     read_vary_flag,
 )
-from chronosim.studies.study import BASELINE, Study, Variant
-from chronosim.studies.variants import (
-    Choice,
-    count_varied,
-    make_settings,
-    named_variant,
-    read_choices,
-    read_maps,
-    refuse_repeated_names,
-    refuse_too_many,
-    varied_variants,
-)
+from chronosim.studies.study import Study
 
-DEFAULT_STRATEGY = "greedy"
-UNNAMED_STUDY = "study"
-
-
-def registry_for(plugins: Iterable[Plugin] = ()) -> Registry:
-    """The built-in players, with those of some plugins and the installed ones."""
-    return Registry(plugins, BUILT_IN)
+FLAGS = {"strategies": "strategy", "plugins": "plugin"}  # those that are not named as their keys are
 
 
 def study_from_flags(
@@ -51,146 +35,105 @@ def study_from_flags(
     varies: Sequence[str] = (),
     confirm: str | None = None,
 ) -> Study:
-    """The study at a path or of a shipped name, or the default one, checked through and ready to play.
-
-    The keywords are the flags, with `sets` and `varies` as they are typed. A flag's path is relative to the current
-    folder, and a file's to that file.
-    """
-    path = None if source is None else find_study(source)
-    file = read_study_file(path) if path else StudyFile()
-    folder = path.parent if path else Path()
-    for key, value in {"players": players, "games": games, "seed": seed}.items():
+    """The study at a path or of a shipped name, or the default one. `sets` and `varies` are as they are typed."""
+    file = _file_layer(source)
+    keys: dict[str, Any] = {"set": {}, "vary": {}}
+    labels = {key: f"--{FLAGS.get(key, key)}" for key in StudyFile.model_fields} | {"strategies": ""}
+    given = {"players": players, "games": games, "seed": seed, "rules": rules, "confirm": confirm}
+    for key, value in (given | {"strategies": strategies or None, "plugins": plugins or None}).items():
         if value is not None:
-            with located(f"--{key}"):
-                file = file.model_copy(update={key: getattr(check_study_file({key: value}), key)})
-
-    changes = _read_sets(sets)
-    found = _read_plugins(file, path, plugins)
-    registry = registry_for(found)
-    HouseRules(found)
-    for plugin in found:
-        refuse_if_empty(plugin)
-    base = _base_rules(file, path, rules, changes, found)
-    with located(path):
-        maps = [] if "map" in changes else read_maps(file.maps or [], folder, base)
-        base = with_overrides(base, {"map": maps[0]}) if maps else base
-    varied = _read_varied(file, path, varies, base)
-    tables = _read_tables(file, path, strategies, registry)
-    with located("--confirm" if confirm else f"{path}: confirm"):
-        wanted = confirm or file.confirm or "none"
-        confirmer = None if wanted.strip().lower() == "none" else registry.check(wanted)
-
-    with located(path):
-        refuse_too_many((count_varied(varied) + len(file.variant) or 1) * (len(maps) or 1) * len(tables))
-        variants = [Variant(BASELINE, {}, base), *varied_variants(base, varied)]
-        variants += [named_variant(base, entry, folder) for entry in file.variant]
-        refuse_repeated_names(variants)
-        if maps and ("map" in flatten(file.set) or any("map" in variant.changes for variant in variants)):
-            raise InputError("maps repeats the whole study on each map, so map cannot also be set or varied")
-        settings = make_settings(base.map, maps, tables)
-        for variant in variants[1:]:
-            with located(f"variant {quote(variant.name)}"):
-                for count in file.players:
-                    variant.rules.at(count)
-
-    flags = {
+            with located(labels[key]):
+                keys[key] = getattr(check_study_file({key: _plain(value)}), key)
+    for text in sets:
+        with located(f"--set {text}"):
+            keys["set"].update([read_set_flag(text)])  # as with other flags, the last one wins
+    for text in varies:
+        with located(label := f"--vary {text[:100]}"):
+            key, values = read_vary_flag(text)
+            if key in keys["vary"]:
+                raise InputError(f"{key} is varied twice; list all its values in one flag")
+            keys["vary"][key], labels[f"vary.{key}"] = values, label
+    study = Builder(file, Layer(StudyFile(**keys), None, labels)).build()
+    flags: dict[str, Sequence[object]] = {
         "strategy": strategies,
         "plugin": plugins,
-        "rules": [rules] if rules else [],
+        "rules": [rules],
         "set": sets,
         "vary": varies,
-        "confirm": [confirm] if confirm else [],
+        "confirm": [confirm],
     }
-    typed = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
-    return Study(
-        name=file.name or (path.stem if path else UNNAMED_STUDY),
-        players=tuple(file.players),
-        games=file.games,
-        seed=file.seed,
-        variants=tuple(variants),
-        settings=settings,
-        varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
-        plugins=found,
-        headline=tuple(file.headline),
-        confirm=confirmer,
-        confirm_games=file.confirm_games,
-        metrics=tuple(file.metric),
-        targets=tuple(file.target),
-        check=file.check,
-        tune=file.tune,
-        path=path,
-        arguments=(*typed, *(word for flag, values in flags.items() for v in values for word in (f"--{flag}", str(v)))),
+    return replace(study, arguments=_arguments(source, file.path, flags))
+
+
+def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Study:
+    """A study by its name or path, or the default one, with any of a study file's keys on top, ready for `run_study`.
+
+    Keys act as their flags do: `set`, `vary` and `plugins` add to the file's, and the others replace them. `rules` may
+    be a Rules, and a strategy or a plugin may be a class.
+
+    >>> load_study("surcharges", games=100, set={"cost.travel": 2}).games
+    100
+    """
+    if not isinstance(source, str | os.PathLike | None):
+        raise InputError(f"load_study takes a name, a path or None, and then keywords, not {type(source).__name__}")
+    file = _file_layer(source)
+    keys = {key: value for key, value in keys.items() if value is not None}
+    start = keys.pop("rules") if isinstance(keys.get("rules"), Rules) else None
+    classes = [
+        each
+        for each in _leaves([keys.get(key) for key in ("plugins", "strategies", "tables", "confirm")])
+        if isinstance(each, type)
+    ]
+    if "plugins" in keys:
+        keys["plugins"] = [each for each in as_list(keys["plugins"]) if not isinstance(each, type)]
+    given = check_study_file(keys := _plain(keys))
+    labels = {key: key for key in StudyFile.model_fields}
+    study = Builder(file, Layer(given, None, labels), start, plugins_from(classes)).build()
+
+    flags: dict[str, Sequence[object]] = {
+        "strategy": given.strategies or [],
+        "plugin": given.plugins,
+        "rules": [given.rules],
+        "set": [f"{key}={spell(value)}" for key, value in flatten(given.set).items()],
+        "vary": [f"{key}={','.join(map(spell, values))}" for key, values in flatten(given.vary).items()],
+        "confirm": [given.confirm],
+    }
+    has_flags = {FLAGS.get(key, key) for key in keys} <= {*flags, "players", "games", "seed"}
+    call = ", ".join(
+        [
+            repr(source and os.fspath(source)),
+            *["rules=..."] * bool(start),
+            *(f"{key}={value!r}" for key, value in keys.items()),
+        ]
     )
+    if has_flags and not start and all(plugin.is_file for plugin in study.plugins):
+        call = ""
+    return replace(study, arguments=_arguments(source, file.path, flags), call=call and f"load_study({call})")
 
 
-load_study = study_from_flags
+def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
+    if source is None:
+        return Layer(StudyFile(), None, {})
+    path = find_study(source)
+    labels = {key: f"{path}: {key}" for key in ("plugins", "rules", "confirm")}
+    return Layer(read_study_file(path), path, labels | {key: f"{path}: [{key}]" for key in ("set", "vary")})
 
 
-def _read_sets(texts: Sequence[str]) -> dict[str, Any]:
-    changes = {}
-    for text in texts:
-        with located(f"--set {text}"):
-            key, value = read_set_flag(text)
-        changes[key] = value  # as with other flags, the last one wins
-    return changes
+def _arguments(source: object, path: Path | None, flags: Mapping[str, Sequence[object]]) -> tuple[str, ...]:
+    typed = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
+    return (*typed, *(word for flag, values in flags.items() for v in values if v for word in (f"--{flag}", str(v))))
 
 
-def _base_rules(
-    file: StudyFile, path: Path | None, flag: str | Path | None, changes: Mapping[str, Any], plugins: Sequence[Plugin]
-) -> Rules:
-    """The rules file, then the study's [set], then --set."""
-    folder = path.parent if path else Path()
-    draft, rules_path = Draft(plugins=plugins), None
-    if flag is not None:
-        with located("--rules"):
-            rules_path = find_rules_file(flag, Path())
-    elif file.rules is not None:
-        with located(f"{path}: rules"):
-            rules_path = find_rules_file(file.rules, folder)
-    if rules_path:
-        apply_file(draft, rules_path)
-    with located(f"{path}: [set]"):
-        draft.update(file.set, folder)
-    with located("--set"):
-        draft.update(changes)
-    sources = [rules_path, file.set and f"{path} [set]", changes and "--set"]
-    with located(" and ".join(str(source) for source in sources if source)):
-        rules = draft.finish()
-        for count in file.players:
-            rules.at(count)
-    return rules
+def _plain(value: Any) -> Any:
+    """A value from Python as a file would hold it."""
+    if isinstance(value, type):
+        return name_of(value) or value.__name__
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return list(map(_plain, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist() if hasattr(value, "tolist") else value
 
 
-def _read_varied(file: StudyFile, path: Path | None, flags: Sequence[str], base: Rules) -> dict[str, list[Choice]]:
-    folder = path.parent if path else Path()
-    with located(f"{path}: [vary]"):
-        varied = {key: read_choices(key, values, folder, base) for key, values in flatten(file.vary).items()}
-    given = set()
-    for text in flags:
-        with located(f"--vary {text[:100]}"):
-            key, values = read_vary_flag(text)
-            if key in given:
-                raise InputError(f"{key} is varied twice; list all its values in one flag")
-            given.add(key)
-            varied[key] = read_choices(key, values, Path(), base)
-    return varied
-
-
-def _read_plugins(file: StudyFile, path: Path | None, flags: Sequence[str | Path]) -> tuple[Plugin, ...]:
-    with located(f"{path}: plugins"):
-        plugins = [read_plugin(name, path.parent if path else Path()) for name in file.plugins]
-    with located("--plugin"):
-        plugins += map(read_plugin, flags)
-    return tuple(dict.fromkeys(plugins))
-
-
-def _read_tables(file: StudyFile, path: Path | None, flags: Sequence[str], registry: Registry) -> list[tuple[str, ...]]:
-    tables = [flags] if flags else file.tables or [file.strategies or [DEFAULT_STRATEGY]]
-    if file.without:
-        if len(tables[0]) > 1:
-            raise InputError(f"{path}: without bars one seat at a table of one strategy, not of {quote(tables[0])}")
-        plain = tables[0][0]
-        # With the others four times over, one seat is barred at every player count.
-        tables = [[f"{plain}{',' if ':' in plain else ':'}without={what}", *[plain] * 4] for what in file.without]
-    with located(not flags and path):
-        return [tuple(map(registry.check, table)) for table in tables]
+def _leaves(value: Any) -> list[Any]:
+    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, list | tuple) else [value]

@@ -66,6 +66,7 @@ class Study:
     path: Path | None = field(default=None, compare=False)
     # STUDY as it was typed, if it was, and the flags that `command` does not work out.
     arguments: tuple[str, ...] = field(default=(), compare=False)
+    call: str = field(default="", compare=False)  # how Python loaded it, if no command line can
 
     @property
     def rules(self) -> Rules:
@@ -81,14 +82,21 @@ class Study:
             for variant in self.variants:
                 rules = variant.rules if setting.map is None else replace(variant.rules, map=setting.map)
                 if rules.house and rules._stored:
-                    rules = replace(rules, _plugins=self.plugins)  # which may have been read again since
+                    # They may have been read again since.
+                    rules = replace(rules, _plugins=tuple(each for each in self.plugins if not each.named))
                 arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
         return tuple(arms)
 
     def command(self, verb: str = "run", *more: str) -> str:
         """The command line that repeats the study, from the folder where it was first typed."""
+        if self.call and verb == "run" and not more:
+            return f"chronosim.run_study(chronosim.{self.call})"
         numbers = ["--players", ",".join(map(str, self.players)), "--games", str(self.games), "--seed", str(self.seed)]
         return shell_line(["chronosim", verb, *self.arguments, *numbers, *more])
+
+    def with_plugins_read_again(self) -> Self:
+        """A stored study with its plugins as they are now."""
+        return replace(self, plugins=tuple(plugin.read_again() for plugin in self.plugins))
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant, each said once, of the first variant that it applies to."""
@@ -119,7 +127,7 @@ class Study:
                 {"label": each.label, "map": each.map and plain("map", each.map), "strategies": list(each.strategies)}
                 for each in self.settings
             ],
-            "plugins": [{"path": plugin.path, "sha256": plugin.sha256} for plugin in self.plugins],
+            "plugins": [plugin.to_data() for plugin in self.plugins],
             "headline": list(self.headline),
             "confirm": self.confirm,
             "confirm_games": self.confirm_games,
@@ -128,11 +136,12 @@ class Study:
             "check": self.check,
             "tune": self.tune,
             "arguments": list(self.arguments),
+            "call": self.call,
         }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        plugins = tuple(Plugin(each["path"], each["sha256"]) for each in data["plugins"])
+        plugins = tuple(map(Plugin.from_data, data["plugins"]))
         rules = from_data(data["rules"], plugins)
         return cls(
             name=data["name"],
@@ -157,6 +166,7 @@ class Study:
             check=data["check"],
             tune=data["tune"],
             arguments=tuple(data["arguments"]),
+            call=data.get("call", ""),
         )
 
 

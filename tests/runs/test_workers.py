@@ -8,11 +8,11 @@ from polars.testing import assert_frame_equal
 import chronosim
 from chronosim.runs.errors import RunError
 from chronosim.runs.workers import Request, Workers
-from chronosim.studies.load import load_study
+from chronosim.studies.load import study_from_flags
 from chronosim.studies.plan import deal_seed
 from tests.runs.helpers import PLUGIN
 
-STUDY = load_study(plugins=[PLUGIN], strategies=["moody"], varies=["cost.travel=2"])
+STUDY = study_from_flags(plugins=[PLUGIN], strategies=["moody"], varies=["cost.travel=2"])
 
 
 @pytest.fixture(scope="module")

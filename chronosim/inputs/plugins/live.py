@@ -4,36 +4,60 @@ import dis
 import hashlib
 import io
 import linecache
+import os
 import pickle
 import sys
 from types import CodeType, FunctionType
 from typing import Any
 
 from chronosim.inputs.errors import InputError
-from chronosim.inputs.plugins.plugin import Plugin
+from chronosim.inputs.plugins.helpers import is_library
+from chronosim.inputs.plugins.plugin import Plugin, read_plugin
+from chronosim.inputs.sections import as_list
+from chronosim.inputs.wording import quote
 
+PluginSource = str | os.PathLike[str] | type
+
+PYTHON = str(sys.implementation.cache_tag)
 _HERE: dict[str, tuple[type, ...]] = {}  # by digest. Unpickling in this process would write over the user's classes
 
 
+def plugins_from(sources: object) -> list[Plugin]:
+    """From Python: one or several of a path, the name of a shipped plugin, and a class."""
+    for source in (listed := as_list(sources)):
+        if not isinstance(source, str | os.PathLike | type):
+            raise InputError(f"a plugin is a path, a name or a class, not {quote(source)}")
+    return [plugin_of(each) if isinstance(each, type) else read_plugin(each) for each in dict.fromkeys(listed)]
+
+
 def plugin_of(*classes: type) -> Plugin:
-    """The classes go by value, with the functions and data of __main__ that they use, as those are now."""
+    """The classes go by value, with the functions and data of their own module that they use, as those are now."""
     import cloudpickle
 
     names = ", ".join(each.__name__ for each in classes)
+    homes = {base.__module__ for each in classes for base in each.__mro__} - cloudpickle.list_registry_pickle_by_value()
+    homes = {name for name in homes if name in sys.modules and not is_library(name.partition(".")[0])}
     try:
+        for name in homes:
+            cloudpickle.register_pickle_by_value(sys.modules[name])
         pickled = cloudpickle.dumps((classes, _sources(classes)))
-        digest = _digest(classes)
+        digest = _digest(classes, homes | {"__main__"})
     except Exception as error:
         raise InputError(
             f"{names} can't be sent to the workers, because of something that it holds or uses: {error}. "
             "Make that in __init__, or put the class in a plugin file."
         ) from None
+    finally:
+        for name in homes:
+            cloudpickle.unregister_pickle_by_value(sys.modules[name])
     _HERE[digest] = classes
-    source = f"from {__name__} import revive\nglobals().update(revive({digest!r}, {pickled!r}))\n"
+    source = f"from {__name__} import revive\nglobals().update(revive({digest!r}, {PYTHON!r}, {pickled!r}))\n"
     return Plugin(f"<{names}>", digest, source.encode("ascii"))
 
 
-def revive(digest: str, pickled: bytes) -> dict[str, type]:
+def revive(digest: str, python: str, pickled: bytes) -> dict[str, type]:
+    if python != PYTHON:  # its bytecode could crash this one
+        raise InputError(f"it was defined under {python}, and this is {PYTHON}; put it in a plugin file")
     classes, sources = (_HERE[digest], {}) if digest in _HERE else pickle.loads(pickled)
     for file, lines in sources.items():
         linecache.cache[file] = (len(lines), None, lines, file)
@@ -46,7 +70,7 @@ def _sources(classes: tuple[type, ...]) -> dict[str, list[str]]:
     return {file: linecache.getlines(file) for file in {method.__code__.co_filename for method in methods}}
 
 
-def _digest(classes: tuple[type, ...]) -> str:
+def _digest(classes: tuple[type, ...], by_value: set[str]) -> str:
     """The same for the same definitions in another session, which cloudpickle's own bytes are not."""
     import cloudpickle
 
@@ -58,7 +82,7 @@ def _digest(classes: tuple[type, ...]) -> str:
                 return sorted(map(repr, thing))
             if isinstance(thing, CodeType):
                 return [thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames]
-            if not isinstance(thing, type | FunctionType) or _importable(thing):
+            if not isinstance(thing, type | FunctionType) or _importable(thing, by_value):
                 return None
             if id(thing) in seen:
                 return seen[id(thing)]
@@ -72,8 +96,8 @@ def _digest(classes: tuple[type, ...]) -> str:
     return hashlib.sha256(stream.getvalue()).hexdigest()
 
 
-def _importable(thing: type | FunctionType) -> bool:
-    return thing.__module__ != "__main__" and thing.__module__ in sys.modules and "<" not in thing.__qualname__
+def _importable(thing: type | FunctionType, by_value: set[str]) -> bool:
+    return thing.__module__ not in by_value and thing.__module__ in sys.modules and "<" not in thing.__qualname__
 
 
 def _parts(thing: type | FunctionType) -> list[Any]:

@@ -15,6 +15,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_orig
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from chronosim.inputs.errors import InputError
+from chronosim.inputs.plugins.plugin import File
+from chronosim.inputs.plugins.scope import home_of, start_afresh
 from chronosim.inputs.text import parse_value
 from chronosim.inputs.wording import fold, near_match, quote, spell
 
@@ -41,6 +43,10 @@ class Option:
     def required(self) -> bool:
         return self.default is REQUIRED
 
+    @property
+    def names_a_file(self) -> bool:
+        return File in (self.annotation, *get_args(self.annotation))
+
     def describe(self) -> str:
         """Such as `nodes: int = 5000`."""
         kind = get_args(self.annotation)[0] if get_origin(self.annotation) is Annotated else self.annotation
@@ -51,7 +57,9 @@ class Option:
         else:
             words = kind.__name__ if isinstance(kind, type) else re.sub(r"\b([a-z_]+\.)+", "", str(kind))
         default = self.default.value if isinstance(self.default, Enum) else self.default
-        return f"{self.name}: {words}" + (" (required)" if self.required else f" = {spell(default)}")
+        return f"{self.name}: {words}" + (
+            " (required)" if self.required else f" = {'none' if default is None else spell(default)}"
+        )
 
     def read(self, text: str) -> Any:
         """The value that `text` means for this option's type."""
@@ -64,6 +72,8 @@ class Option:
         """Plain data as this option's type, or else the first of `others` that can be."""
         if type(value) is self.annotation is not float:
             return value
+        if self.names_a_file and value is not None:
+            raise InputError(f"the option {self.name} names a file, as only a strategy's option can")
         word = value.lower() if isinstance(value, str) else value
         complaints = []
         for guess in [*[None] * (word == "none"), value, *others, word]:
@@ -108,7 +118,8 @@ def _type(annotation: Any, default: Any, owner: type) -> Any:
     annotation = getattr(annotation, "__forward_arg__", annotation)
     if isinstance(annotation, str):
         try:
-            return eval(annotation, dict(vars(sys.modules[owner.__module__])))
+            with home_of(owner):
+                return eval(annotation, dict(vars(sys.modules[owner.__module__])))
         except Exception:  # such as a name imported only for type checkers
             annotation = REQUIRED
     if annotation is REQUIRED:
@@ -147,6 +158,7 @@ class Maker(Generic[Made]):
         self._attributes = {name: value for name, value in values.items() if name not in self._keywords}
 
     def __call__(self) -> Made:
+        start_afresh(self.cls)
         if not self._attributes:
             return self.cls(**deepcopy(self._keywords)) if self._keywords else self.cls()
         instance = self.cls.__new__(self.cls)

@@ -1,111 +1,114 @@
-"""Users' strategies: a Python file, run from its bytes so that any worker plays the same code, or an entry point."""
+"""What a study brings with it, held as bytes so that every worker plays the same: its code, and its options' files."""
 
 import hashlib
-import linecache
-import re
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from typing import Any, Self
 
-from chronosim.inputs.errors import InputError, located
+from chronosim.inputs.errors import InputError
+from chronosim.inputs.plugins.helpers import Layout, layout_of
 from chronosim.inputs.text import decode, find_file, read_bytes, shipped_configs
 
-PACKAGE = Path(__file__).parents[2]
+MOST_MEGABYTES = 100  # of a file that an option names
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A plugin file. One read back from a run's folder has no `source`, and is read again from `path` if needed."""
+    """A Python file or package, a class of the running program (its path is `<Name>`), or a file that an option names.
+
+    One read back from a run's folder has no `source`, and is read again from `path` when it is needed.
+    """
 
     path: str
-    sha256: str
+    sha256: str  # of that one file
     source: bytes | None = field(default=None, compare=False, repr=False)
+    helpers_sha256: str | None = ""  # of the modules beside it that it imports; None where a run did not record it
+    layout: Layout | None = field(default=None, compare=False, repr=False)
+    named: str = ""  # how an option spells the file, if it is no code
+
+    @property
+    def digest(self) -> str:
+        """Of the file and its helpers together."""
+        return _sha256(f"{self.sha256}{self.helpers_sha256}".encode()) if self.helpers_sha256 else self.sha256
+
+    @property
+    def is_file(self) -> bool:
+        return not self.path.startswith("<")
+
+    def differs_from(self, stored: "Plugin") -> bool:
+        """In content, wherever it is kept."""
+        return self.sha256 != stored.sha256 or stored.helpers_sha256 not in (None, self.helpers_sha256)
+
+    def read_again(self) -> "Plugin":
+        """As it is now."""
+        if not self.is_file:
+            raise InputError(
+                f"the class {self.path[1:-1]} was defined in a script or a notebook, so play it from there"
+            )
+        return attach(self.path, named=self.named) if self.named else read_plugin(self.path)
+
+    def with_source(self) -> "Plugin":
+        if self.source is not None:
+            return self
+        if (now := self.read_again()).differs_from(self):
+            raise InputError(f"{self.path}: has changed since the study was read")
+        return now
+
+    def to_data(self) -> dict[str, Any]:
+        return {"path": self.path, "sha256": self.sha256, "helpers": self.helpers_sha256, "named": self.named}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        return cls(data["path"], data["sha256"], helpers_sha256=data.get("helpers"), named=data.get("named", ""))
 
 
 def shipped_plugins() -> list[Path]:
     return sorted((shipped_configs() / "plugins").glob("*.py"))
 
 
-def read_plugin(name: str | Path, folder: Path = Path()) -> Plugin:
-    path = find_file(name, folder, "plugin file", shipped_plugins())
-    return plugin_from(str(path.resolve()), read_bytes(path))
-
-
-def plugin_from(path: str, source: bytes) -> Plugin:
-    return Plugin(path, hashlib.sha256(source).hexdigest(), source)
-
-
-def import_plugin(plugin: Plugin) -> ModuleType:
-    """Run the file, once in each process."""
-    stem = re.sub(r"\W", "_", Path(plugin.path).stem)
-    name = f"chronosim_plugin_{stem}_{plugin.sha256[:12]}"
-    if name in sys.modules:
-        return sys.modules[name]
-    text = _text_of(plugin)
-    # Tracebacks show these lines even on a machine without the file.
-    linecache.cache[plugin.path] = (len(text), None, [f"{line}\n" for line in text.split("\n")], plugin.path)
-    folder = str(Path(plugin.path).parent)
-    if folder not in sys.path:
-        sys.path.append(folder)  # last, so that it finds its neighbours and they shadow nothing
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = plugin.path
+def read_plugin(name: str | os.PathLike[str], folder: Path = Path()) -> Plugin:
+    """A Python file, a package's folder, or the name of a plugin that comes with chronosim."""
     try:
-        with blamed_on(f"{plugin.path}: failed to import"):
-            exec(compile(text, plugin.path, "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
+        file = find_file(Path(name, "__init__.py"), folder, "package").resolve()
+    except InputError:
+        file = find_file(name, folder, "plugin file", shipped_plugins()).resolve()
+    source = read_bytes(file)
+    layout = layout_of(file, source)
+    helpers = [f"{name} {_sha256(_unix(text))}" for name, text in sorted(layout.sources.items()) if name != layout.file]
+    path = file.parent if file.name == "__init__.py" else file
+    return Plugin(str(path), _sha256(source), source, _sha256(ascii(helpers).encode()) if helpers else "", layout)
 
 
-def _text_of(plugin: Plugin) -> str:
-    source = plugin.source
-    if source is None:
-        source = read_bytes(Path(plugin.path))
-        if plugin_from(plugin.path, source) != plugin:
-            raise InputError(f"{plugin.path}: has changed since the study was read")
-    if b"\0" not in source:
-        with suppress(SyntaxError, UnicodeDecodeError, LookupError):
-            return decode_source(source)  # Python's own way, which honours a coding comment
-    with located(plugin.path):
-        return decode(source)
+def attach(name: str, folder: Path = Path(), named: str = "") -> Plugin:
+    """The file that an option names."""
+    path = find_file(name, folder, "file").resolve()
+    content = read_bytes(path, MOST_MEGABYTES)
+    return Plugin(str(path), _sha256(content), content, named=named or name)
 
 
-@contextmanager
-def blamed_on(what: str) -> Iterator[None]:
-    """Turn whatever a user's code raises, `exit` included, into an InputError that shows their own line."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        places = [
-            (frame.filename, frame.lineno, frame.line)
-            for frame in traceback.extract_tb(error.__traceback__)[1:]
-            if _is_users(frame.filename)
-        ]
-        cause = f"{type(error).__name__}: {error}"
-        if isinstance(error, SyntaxError) and error.filename:
-            places.append((error.filename, error.lineno, error.text))
-            cause = f"{type(error).__name__}: {error.msg}"
-        elif isinstance(error, InputError):
-            cause = str(error)
-        # The first line of theirs that ran, and the last in that folder or a syntax error's own.
-        own = [place for place in places[1:] if Path(place[0]).parent == Path(places[0][0]).parent]
-        shown = places[:1] + (places[1:] if isinstance(error, SyntaxError) else own)[-1:]
-        lines = [f"    {file}, line {number}: {(line or '').strip()}" for file, number, line in shown]
-        raise InputError("\n".join([f"{what}: {cause}", *lines])) from None
+@dataclass(frozen=True)
+class File:
+    """The type of a strategy's option that names a file. Its content is part of the run, and reaches every worker.
+
+    `path` is for messages: on a cluster there is no such file.
+    """
+
+    path: str
+    sha256: str
+    _content: bytes = field(repr=False, compare=False)
+
+    def read_bytes(self) -> bytes:
+        return self._content
+
+    def read_text(self) -> str:
+        return decode(self._content)
 
 
-def _is_users(filename: str) -> bool:
-    path = Path(filename)
-    return (
-        not filename.startswith("<")
-        and (not path.is_relative_to(PACKAGE) or "configs" in path.parts)
-        and "importlib" not in path.parts
-    )
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _unix(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n")

@@ -1,0 +1,118 @@
+"""Finding a plugin's helpers: the modules beside it that it can import, at the top or in the middle of a game."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from importlib.util import decode_source, find_spec
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from chronosim.inputs.errors import InputError
+from chronosim.inputs.text import decode, read_bytes
+
+ANY = "*"  # stands for the name in an import that is worked out as the plugin runs
+
+
+class Layout(NamedTuple):
+    """A plugin's own code. Paths are from `root`, with / between their parts."""
+
+    root: str
+    file: str
+    module: str  # the name that `file` is imported by
+    sources: dict[str, bytes]
+
+    def files(self) -> dict[str, str]:
+        """Each module's path, by its name."""
+        top = self.module.partition(".")[0]
+        own = PurePosixPath(self.file).parts[0]
+        found = {}
+        for path in self.sources:
+            first, *rest = PurePosixPath(path).parts
+            name = ".".join([top if first == own else first, *rest])
+            found[name.removesuffix(".py").removesuffix(".__init__")] = path
+        return found
+
+
+def layout_of(file: Path, source: bytes) -> Layout:
+    top = file
+    while (top.parent / "__init__.py").is_file() and top.parent != top:
+        top = top.parent
+    imported = set(_imported_by(source))
+    if file.name != "__init__.py" and not imported & {"", top.name}:
+        top = file  # it stands alone, though in a package
+    elif top == file and "" in imported:
+        top = file.parent  # a package with no __init__.py
+    root, inner = top.parent, file.relative_to(top.parent)
+    sources = {**dict(_sources_of(top, root)), inner.as_posix(): source}
+
+    wanted, seen = [name for text in sources.values() for name in _imported_by(text)], {top.stem, ""}
+    for name in wanted:
+        if name not in seen:
+            seen.add(name)
+            if name == ANY:
+                wanted += sorted(path.stem for path in root.glob("*.py"))
+            elif helper := _helper(name, root):
+                found = dict(_sources_of(helper, root))
+                sources |= found
+                wanted += (name for text in found.values() for name in _imported_by(text))
+
+    name = top.stem if top == file else top.name
+    if not name.isidentifier() or is_library(name):
+        name = f"plugin_{re.sub(r'[^a-zA-Z0-9]', '_', name)}"
+    module = ".".join([name, *inner.with_suffix("").parts[1:]]).removesuffix(".__init__")
+    return Layout(str(root), inner.as_posix(), module, sources)
+
+
+def is_library(name: str) -> bool:
+    """Whether a top-level module is Python's or an installed one, which nothing beside a plugin may shadow."""
+    installed = [entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
+    return name in ("chronosim", "__main__", *sys.stdlib_module_names) or bool(PathFinder.find_spec(name, installed))
+
+
+def text_of(source: bytes) -> str:
+    if b"\0" not in source:
+        with suppress(SyntaxError, UnicodeDecodeError, LookupError):
+            return decode_source(source)  # Python's own way, which honours a coding comment
+    return decode(source)
+
+
+def _helper(name: str, root: Path) -> Path | None:
+    if not name.isidentifier() or is_library(name):
+        return None
+    if (root / name / "__init__.py").is_file():
+        return root / name
+    if (root / f"{name}.py").is_file():
+        return root / f"{name}.py"
+    with suppress(ValueError):  # as in Python, a folder with no __init__.py comes last
+        if (root / name).is_dir() and not getattr(find_spec(name), "origin", None):
+            return root / name
+    return None
+
+
+def _sources_of(module: Path, root: Path) -> Iterator[tuple[str, bytes]]:
+    if not module.is_dir():
+        yield module.relative_to(root).as_posix(), read_bytes(module, 100)
+        return
+    for path in sorted(module.iterdir()):
+        is_code = path.suffix == ".py" if path.is_file() else path.is_dir() and not (path / "pyvenv.cfg").exists()
+        if is_code and path.name.removesuffix(".py").isidentifier() and not (path.is_dir() and path.is_symlink()):
+            yield from _sources_of(path, root)
+
+
+def _imported_by(source: bytes) -> Iterator[str]:
+    """Top-level names, and "" for a relative import."""
+    try:
+        tree = ast.parse(text_of(source))
+    except (SyntaxError, ValueError, RecursionError, InputError):
+        return  # importing it will say what is wrong
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield "" if node.level else (node.module or "").partition(".")[0]
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            name = getattr(node.args[0], "value", None) if node.args else None
+            yield name.partition(".")[0] if isinstance(name, str) else ANY

@@ -1,0 +1,173 @@
+"""Putting a study together from the keys of its file and those given on top, and checking it through."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty
+from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
+from chronosim.studies.file import StudyFile
+from chronosim.studies.players import registry_for
+from chronosim.studies.study import BASELINE, Study, Variant
+from chronosim.studies.variants import (
+    Choice,
+    count_varied,
+    make_settings,
+    named_variant,
+    read_choices,
+    read_maps,
+    refuse_repeated_names,
+    refuse_too_many,
+    varied_variants,
+)
+
+DEFAULT_STRATEGY = "greedy"
+UNNAMED_STUDY = "study"
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Keys from one place. Their paths are relative to that file, or else to the current folder."""
+
+    keys: StudyFile
+    path: Path | None
+    labels: Mapping[str, str]  # what messages call each key
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else Path()
+
+    def label(self, key: str) -> object:
+        return self.labels.get(key, self.path)
+
+
+class Builder:
+    def __init__(self, file: Layer, top: Layer, start: Rules | None = None, plugins: Iterable[Plugin] = ()) -> None:
+        self.file, self.top, self.start = file, top, start
+        self.keys = file.keys.model_copy(update={key: getattr(top.keys, key) for key in top.keys.model_fields_set})
+        found = [*plugins, *(start._plugins if start else ())]
+        for layer in (file, top):
+            with located(layer.label("plugins")):
+                found += [read_plugin(name, layer.folder) for name in layer.keys.plugins]
+        self.plugins = tuple(dict.fromkeys(found))
+        self.registry, self.house = registry_for(self.plugins), HouseRules(self.plugins)
+        for plugin in self.plugins:
+            refuse_if_empty(plugin)
+
+    def build(self) -> Study:
+        keys, path = self.keys, self.file.path
+        base = self._base_rules()
+        maps = self._maps(base)
+        base = with_overrides(base, {"map": maps[0]}) if maps else base
+        varied, tables, confirm = self._varied(base), self._tables(), self._confirm()
+        with located(path):
+            refuse_too_many((count_varied(varied) + len(keys.variant) or 1) * (len(maps) or 1) * len(tables))
+            variants = [Variant(BASELINE, {}, base), *varied_variants(base, varied)]
+            variants += [named_variant(base, entry, self._giver("variant").folder) for entry in keys.variant]
+            refuse_repeated_names(variants)
+            if maps and ("map" in flatten(self.file.keys.set) or any("map" in each.changes for each in variants)):
+                raise InputError("maps repeats the whole study on each map, so map cannot also be set or varied")
+            settings = make_settings(base.map, maps, tables)
+            specs = list(dict.fromkeys(filter(None, [*(spec for table in tables for spec in table), confirm])))
+            self._refuse_unplayable(variants, specs)
+        plugins = (*self.plugins, *self._defined_here(variants, specs))
+        if plugins != self.plugins:
+            variants = [replace(each, rules=replace(each.rules, _plugins=plugins)) for each in variants]
+        return Study(
+            name=keys.name or (path.stem if path else UNNAMED_STUDY),
+            players=tuple(keys.players),
+            games=keys.games,
+            seed=keys.seed,
+            variants=tuple(variants),
+            settings=settings,
+            varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
+            plugins=(*plugins, *self.registry.files.values()),
+            headline=tuple(keys.headline),
+            confirm=confirm,
+            confirm_games=keys.confirm_games,
+            metrics=tuple(keys.metric),
+            targets=tuple(keys.target),
+            check=keys.check,
+            tune=keys.tune,
+            path=path,
+        )
+
+    def _giver(self, *keys: str) -> Layer:
+        return self.top if self.top.keys.model_fields_set & set(keys) else self.file
+
+    def _base_rules(self) -> Rules:
+        """The rules file, then the study's [set], then --set."""
+        draft, giver, sources = Draft(self.start, self.plugins), self._giver("rules"), []
+        if giver.keys.rules is not None and self.start is None:
+            with located(giver.label("rules")):
+                rules_file = find_rules_file(giver.keys.rules, giver.folder)
+            apply_file(draft, rules_file)
+            sources.append(str(rules_file))
+        for layer in (layer for layer in (self.file, self.top) if layer.keys.set):
+            with located(layer.label("set")):
+                draft.update(layer.keys.set, layer.folder)
+            sources.append(str(layer.label("set")).replace(": [", " ["))
+        with located(" and ".join(sources)):
+            rules = draft.finish()
+            for count in self.keys.players:
+                rules.at(count)
+        return rules
+
+    def _maps(self, base: Rules) -> list[Map]:
+        giver = self._giver("maps")
+        if giver is self.file and "map" in flatten(self.top.keys.set):
+            return []
+        with located(giver.label("maps")):
+            return read_maps(giver.keys.maps or [], giver.folder, base)
+
+    def _varied(self, base: Rules) -> dict[str, list[Choice]]:
+        varied = {}
+        for layer in (self.file, self.top):
+            with located(layer.label("vary")):
+                lists = flatten(layer.keys.vary)
+            for key, values in lists.items():
+                with located(layer.labels.get(f"vary.{key}", layer.label("vary"))):
+                    varied[key] = read_choices(key, values, layer.folder, base)
+        return varied
+
+    def _tables(self) -> list[tuple[str, ...]]:
+        giver = self._giver("strategies", "tables")
+        tables = giver.keys.tables or [giver.keys.strategies or [DEFAULT_STRATEGY]]
+        with located(giver.label("strategies")):
+            if self.keys.without:
+                plain, *others = (spec for table in tables for spec in table)
+                if others:
+                    raise InputError(f"without bars one seat at a table of one strategy, not of {quote(tables)}")
+                # With the others four times over, one seat is barred at every player count.
+                barred = f"{plain}{',' if ':' in plain else ':'}without="
+                tables = [[barred + what, *[plain] * 4] for what in self.keys.without]
+            return [tuple(self.registry.check(spec, giver.folder) for spec in table) for table in tables]
+
+    def _confirm(self) -> str | None:
+        giver = self._giver("confirm")
+        spec = giver.keys.confirm or "none"
+        with located(giver.label("confirm")):
+            return None if spec.strip().lower() == "none" else self.registry.check(spec, giver.folder)
+
+    def _refuse_unplayable(self, variants: Sequence[Variant], specs: Sequence[str]) -> None:
+        factories = [self.registry.factory(spec) for spec in specs]
+        # A built-in player can tell whether its options suit the rules.
+        players: dict[str, Any] = {
+            each.spec: each() for each in factories if each.texts and hasattr(each.strategy, "_refuse_unfit")
+        }
+        for variant in variants:
+            with located(variant.name != BASELINE and f"variant {quote(variant.name)}"):
+                for setup in map(variant.rules.at, self.keys.players):
+                    for spec, player in players.items():
+                        with located(f"strategy {quote(spec)}"):
+                            player._refuse_unfit(setup)
+
+    def _defined_here(self, variants: Sequence[Variant], specs: Sequence[str]) -> list[Plugin]:
+        """The classes in use that a script or a notebook has defined, which workers could not find by themselves."""
+        names = dict.fromkeys(name for variant in variants for name in variant.rules.house)
+        entries: list[Entry[Any]] = [
+            *(self.registry.factory(spec).entry for spec in specs),
+            *map(self.house.find, names),
+        ]
+        return [plugin_of(cls) for cls in dict.fromkeys(entry.cls for entry in entries if entry.is_defined_here)]

@@ -1,6 +1,7 @@
 """Compile the core: every module that has a .pxd beside it. It is built whole or not at all."""
 
 import ast
+import gc
 import multiprocessing
 import os
 import platform
@@ -139,9 +140,10 @@ def core() -> list[Extension]:
         source = module.stage()
         if not module.is_header:
             extensions.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
-    return extensions
+    return sorted(extensions, key=lambda each: -Path(each.sources[0]).stat().st_size)  # so that cores finish together
 
 
+gc.disable()  # Cython's trees all live to the end, and scanning them takes a fifth of its time
 # Cython's pool can start only by forking, since a build runs this file by other means than importing it.
 processes = os.cpu_count() or 0 if multiprocessing.get_start_method() == "fork" else 0
 setup(

@@ -1,1 +1,1 @@
-cpdef Action any_action(View view)
+cpdef Action any_action(View view, frozenset without)

@@ -2,10 +2,16 @@
 
 from chronosim.engine.actions import Action, action_of, legal_in
 from chronosim.engine.bits import below
+from chronosim.engine.terms import forbidding
 from chronosim.strategies.view import View
 
 
-def any_action(view: View) -> Action:
+def any_action(view: View, without: frozenset[str]) -> Action:
     view._require_move()
-    actions = legal_in(view._game._state, view._game._moves)
+    state = view._game._state
+    terms = state.terms
+    if without:
+        state.terms = forbidding(terms, without)
+    actions = legal_in(state, view._game._moves)
+    state.terms = terms
     return action_of(actions._code_at(below(view._draw(), actions._length)))

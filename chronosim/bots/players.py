@@ -11,30 +11,44 @@ from chronosim.bots.search.beam import Beam
 from chronosim.bots.search.one_move import OneMove
 from chronosim.bots.search.search import Search
 from chronosim.bots.weights import fitted
-from chronosim.engine import Action
-from chronosim.inputs import InputError
+from chronosim.engine import Action, check_forbiddable
+from chronosim.inputs import InputError, fold
+from chronosim.rules import Setup
 from chronosim.strategies import Strategy, View
 
 NODES = 5_000
 _MOST_NODES = 10**9
 
 
-class Random(Strategy):
+class BuiltIn(Strategy):
+    """`without` bars it from what a house rule can forbid: one name, or several joined by +."""
+
+    def __init__(self, without: str = "") -> None:
+        self._without = frozenset(fold(name) for name in without.split("+") if name.strip())
+
+    def _refuse_unfit(self, setup: Setup) -> None:
+        """Raise InputError if its options make no sense under these rules."""
+        for name in sorted(self._without):
+            check_forbiddable(setup, name)
+
+
+class Random(BuiltIn):
     """Takes any legal action, each as likely as the next."""
 
     name = "random"
 
     def choose(self, view: View) -> Action:
-        return any_action(view)
+        return any_action(view, self._without)
 
 
-class Thinker(Strategy):
+class Thinker(BuiltIn):
     """Borrows a search for as long as it lives, since making one takes longer than a game."""
 
     _idle: ClassVar[deque[tuple[object, Search]]] = deque(maxlen=16)
     _search: Search | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, without: str = "") -> None:
+        super().__init__(without)
         self._weights = fitted(self.name)
 
     def _evaluator(self) -> Evaluator:
@@ -62,7 +76,7 @@ class Thinker(Strategy):
     def choose(self, view: View) -> Action:
         if self._search is None:
             self._search = self._borrow(view)
-        return self._search.decide(view)
+        return self._search.decide(view, self._without)
 
     def __del__(self) -> None:
         if self._search is not None:
@@ -80,8 +94,8 @@ class Planner(Thinker):
 
     name = "planner"
 
-    def __init__(self, nodes: int = NODES) -> None:
-        super().__init__()
+    def __init__(self, nodes: int = NODES, without: str = "") -> None:
+        super().__init__(without)
         if not 1 <= nodes <= _MOST_NODES:
             raise InputError(f"nodes must be from 1 to {_MOST_NODES}, not {nodes}")
         self._nodes = nodes

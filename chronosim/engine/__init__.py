@@ -3,12 +3,16 @@
 from chronosim.engine.actions import Action
 from chronosim.engine.columns import COLUMNS, Column
 from chronosim.engine.compiled import COMPILED
-from chronosim.engine.game import Game
+from chronosim.engine.game import Game, scripted
+from chronosim.engine.house.effects import Effect
+from chronosim.engine.house.failure import HouseRuleFailed
+from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
 from chronosim.engine.record import Moment, Record, parse_record, play_back, record_of
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
+from chronosim.engine.terms import check_forbiddable
 
 __all__ = [
     "COLUMNS",
@@ -17,16 +21,21 @@ __all__ = [
     "VERBS",
     "Action",
     "Column",
+    "Effect",
     "Event",
     "Game",
+    "HouseRuleFailed",
     "IllegalAction",
     "Log",
     "Moment",
     "Record",
+    "Table",
+    "check_forbiddable",
     "narrate",
     "parse_record",
     "play_back",
     "record_of",
+    "scripted",
     "spell",
     "spell_cards",
 ]

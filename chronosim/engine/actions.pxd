@@ -13,6 +13,7 @@ cdef class Actions:
 
     cdef void _fill(self, State state, Moves moves) noexcept
     cdef void _add_board(self, State state, Moves moves, int era) noexcept
+    cdef inline void _add_tiles(self, State state, Moves moves, int sites) noexcept
     cdef inline int _keep_sites(self, Moves moves) noexcept
     cdef inline int _row(self, int sites, int ground, int row) noexcept
     cdef inline void _add(self, int action, int hand, int picks, int sites, int ground) noexcept

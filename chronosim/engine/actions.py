@@ -10,6 +10,7 @@ from chronosim.engine import notation
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     Short,
+    cards_of,
     cell_in,
     count_bits,
     count_cards,
@@ -24,15 +25,16 @@ from chronosim.engine.bits import (
     zeros,
 )
 from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.market import can_swap, givable, taking
 from chronosim.engine.moves import Moves
 from chronosim.engine.pawns import can_travel, capacity, pawns_on
 from chronosim.engine.prices import can_exchange
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.state import State
-from chronosim.engine.terms import OFFERS, Terms
+from chronosim.engine.terms import OFFERS, Terms, rows_of
 
-# Two boards' offers on every ground, and the travels, exchanges and ends.
-MOST_GROUPS = 2 * OFFERS * w.GROUNDS + 4 + 2 * (w.MOST_CARDS + 1)
+# Two boards' offers with every surcharge that a hand can pay, and the travels, swaps, exchanges and ends.
+MOST_GROUPS = 2 * OFFERS * w.MOST_CARDS + 4 + 3 + 2 * (w.MOST_CARDS + 1)
 
 
 class Action:
@@ -66,7 +68,7 @@ class Action:
 
     @property
     def cards(self) -> str:
-        """The cards that it names: exchanged, paid as a surcharge, or kept."""
+        """The cards that it names: exchanged, laid in the market, paid as a surcharge, or kept."""
         return notation.parts(self._code).cards
 
     def __str__(self) -> str:
@@ -125,6 +127,9 @@ class Actions:
         hand = state.hands[state.seat]
         for count in range(1, count_cards(hand) + 1 if can_exchange(state) else 0):
             self._add(encode(w.EXCHANGE, 0, 0, 0, 0), hand, count, w.NONE, w.NONE)
+        for colour in range(w.COLOURS if can_swap(state) else 0):
+            for count in range(1, cards_of(state.market, colour) + 1):
+                self._add(taking(colour, count), givable(hand, colour), count, w.NONE, w.NONE)
         for era in range(w.ERAS):
             if pawns_on(state, state.seat, era):
                 self._add_board(state, moves, era)
@@ -133,20 +138,30 @@ class Actions:
 
     def _add_board(self, state: State, moves: Moves, era: int) -> None:
         for destination in range(w.ERAS):
-            if destination != era and can_travel(state):
+            if destination != era and can_travel(state, destination):
                 self._add(encode(w.TRAVEL, era, destination, 0, 0), 0, 0, w.NONE, w.NONE)
         hand = state.hands[state.seat]
         moves.begin(era, hand, min(capacity(state, era), count_cards(hand)))
         while moves.advance(state):
             offer, sites = moves.offer, self._keep_sites(moves)
-            if not lays_tile(offer.action):
+            if lays_tile(offer.action):
+                self._add_tiles(state, moves, sites)
+            else:
                 self._add(offer.action, 0, 0, sites, w.NONE)
-                continue
-            spare = hand - offer.cards * one_card(offer.colour)
-            for ground in range(w.GROUNDS):
-                if moves.affords(state, ground):
-                    rows = (side_of(kind_in(offer.action)) * w.GROUNDS + ground) * w.ROWS
-                    self._add(offer.action, spare, state.terms.surcharges[ground], sites, rows)
+
+    def _add_tiles(self, state: State, moves: Moves, sites: int) -> None:
+        """A group for each ground that is paid for in cards, and one for all where écus pay."""
+        terms, offer = state.terms, moves.offer
+        spare = state.hands[state.seat] - offer.cards * one_card(offer.colour)
+        for ground in range(terms.ground_count):
+            rows = rows_of(side_of(kind_in(offer.action)), ground)
+            if not moves.affords(state, ground):
+                for row in range(w.MARGIN, self._end_row if terms.in_ecus else 0):
+                    self._rows[sites + row] &= ~terms.ground_rows[rows + row]
+            elif not terms.in_ecus:
+                self._add(offer.action, spare, terms.grounds[ground].cards, sites, rows)
+        if terms.in_ecus:
+            self._add(offer.action, 0, 0, sites, w.NONE)
 
     def _keep_sites(self, moves: Moves) -> int:
         sites = self._used
@@ -156,14 +171,14 @@ class Actions:
         return sites
 
     def _row(self, sites: int, ground: int, row: int) -> int:
-        return self._rows[sites + row] & (-1 if ground == w.NONE else self._terms.grounds[ground + row])
+        return self._rows[sites + row] & (-1 if ground == w.NONE else self._terms.ground_rows[ground + row])
 
     def _add(self, action: int, hand: int, picks: int, sites: int, ground: int) -> None:
         cells = 1 if sites == w.NONE else 0
         for row in range(w.MARGIN, 0 if sites == w.NONE else self._end_row):
             cells += count_bits(self._row(sites, ground, row))
-        if cells:
-            ways = count_picks(hand, picks) if picks else 1
+        ways = count_picks(hand, picks) if picks and cells else 1
+        if cells and ways:
             self._length += cells * ways
             self._groups[self._count] = Group(action, self._length, hand, picks, ways, sites, ground)
             self._count += 1

@@ -13,7 +13,7 @@ class Alike:
     """Gives each action on a board a sign: a hash of all that its effect depends on.
 
     Actions with one sign change écus and domains in the same way, even in different positions of the same game. The
-    exceptions are the surcharge, and a tie, where the exact cell decides what a downsizing can split off.
+    exceptions are a surcharge, which `priced` adds, and a tie, where the exact cell decides what a downsizing can split off.
     """
 
     def __init__(self) -> None:
@@ -24,9 +24,9 @@ class Alike:
         self.visit = 0
 
     def of_move(self, state: State, base: int, kind: int) -> int:
-        """The part of a sign that all cells share: what is done, by whom, and whether its echoes could run short."""
+        """What all cells share: what is done, by whom, on what terms, and whether its echoes could run short."""
         shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
-        return blend(base, shortage * 8 + state.seat)
+        return blend(base, shortage * 8 + state.seat) ^ state.terms.key
 
     def look(self, board: Board, side: int) -> int:
         """Mark in `near` where a tile of this side would touch or overlap anything. Return where the rows begin."""
@@ -94,6 +94,10 @@ class Alike:
         key = board.domains[home].key if self.met_domain[home] != self.visit else 0
         self.met_domain[home] = self.visit
         return key
+
+
+def priced(state: State, sign: int, ecus: int) -> int:
+    return blend(sign, ecus) if state.terms.in_ecus else sign
 
 
 def hides_hamlet(board: Board, slot: int) -> bool:

@@ -14,12 +14,13 @@ cdef extern from *:
     #define lowest_bit(v) __builtin_ctz(v)
     #endif
     #define copy_records(to, source, count) memcpy(to, source, (count) * sizeof(*(to)))
-    #define store_record(start, cells, record) memcpy((int*)(cells).data + (start), &(record), sizeof(record))
+    #define store_record(buffer, row, record) \\
+        memcpy(PyByteArray_AS_STRING(buffer) + (row) * sizeof(record), &(record), sizeof(record))
     """
     int count_bits(int bits) noexcept
     int lowest_bit(int bits) noexcept
     void copy_records(void* to, void* source, int count) noexcept
-    void store_record(Py_ssize_t start, ...) noexcept
+    void store_record(bytearray buffer, Py_ssize_t row, ...) noexcept
 
 cdef inline int nth_bit(int bits, int index) noexcept:
     for _skipped in range(index):
@@ -85,3 +86,6 @@ cdef inline int cards_in(int action) noexcept:
 
 cdef inline bint lays_tile(int action) noexcept:
     return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE
+
+cdef inline int taken_in(int action) noexcept:
+    return (era_in(action) + 1) * one_card(kind_in(action))

@@ -5,7 +5,8 @@ and not after the board has changed.
 """
 
 from collections import defaultdict
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
+from struct import pack_into
 from typing import Any, TypeVar, dataclass_transform
 
 from chronosim.engine import words as w
@@ -48,9 +49,10 @@ def copy_records(to: dict[int, Record], source: dict[int, Record], count: int) -
         to[index] = copied(source[index])
 
 
-def store_record(start: int, cells: Any, record: Any) -> None:
-    """Write a struct of ints into an array of them."""
-    cells[start : start + len(vars(record))] = astuple(record)
+def store_record(buffer: bytearray, row: int, record: Any) -> None:
+    """Write a struct of ints into a buffer of such rows."""
+    ints = [each for value in vars(record).values() for each in (value if type(value) is list else [value])]
+    pack_into(f"{len(ints)}i", buffer, 4 * len(ints) * row, *ints)
 
 
 def copy_cells(to: list[int], source: list[int], start: int, stop: int) -> None:
@@ -147,6 +149,11 @@ def cell_in(action: int) -> int:
 
 def cards_in(action: int) -> int:
     return action & 4095
+
+
+def taken_in(action: int) -> int:
+    """The cards that a swap takes. Its kind is their colour, and its era one less than their number."""
+    return (era_in(action) + 1) * one_card(kind_in(action))
 
 
 def lays_tile(action: int) -> bool:

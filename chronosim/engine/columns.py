@@ -9,7 +9,8 @@ from chronosim.engine.bits import struct
 class Column(NamedTuple):
     """The log holds integers, and `kind` says what they stand for.
 
-    It is number, flag, cards, action, index (NONE for null), or the enum verb, era, kind or stop (NONE for null).
+    It is number, flag, cards, action, terrains (a bit for each further one), or, with NONE for null: index, text (an
+    index into the log's `texts`), or the enum verb, era, kind or stop.
     """
 
     name: str
@@ -29,6 +30,7 @@ class ResultRow:
     ecus: int = logged("écus at the end")
     winners: int = logged("0 for a loser, or else how many share the win")
     start_ecus: int = logged("écus at the start")
+    house_ecus: int = logged("écus that house rules gave it, less those that they took", missing=0)
 
 
 @struct
@@ -56,6 +58,16 @@ class TurnRow:
     covered_reason: int = logged("the same on Reason")
     domains: int = logged("domains on Might and Faith that hold an owned building")
     contested: int = logged("those of them where two or more players own buildings")
+    place: int = logged("how many seats played before it in the round", missing="seat")
+    spent_exchange: int = logged("écus of `spent` that paid for an exchange", missing="NULL")
+    spent_travel: int = logged("those that paid for travel", missing="NULL")
+    spent_demolish: int = logged("those that paid for demolition", missing="NULL")
+    spent_terrain: int = logged("those that paid for terrain (rule 11.2)", missing=0)
+    market: int = logged("the face-up cards as the turn began (rule 11.1)", "cards", missing="''")
+    swapped: int = logged("cards taken from the market", missing=0)
+    house_ecus: int = logged("écus that house rules gave the seat since its last turn, less those taken", missing=0)
+    house_cards: int = logged("cards that house rules had it draw", missing=0)
+    house: int = logged("what house rules did in the turn, joined by `; `", "text", missing="NULL")
 
 
 @struct
@@ -83,6 +95,9 @@ class ActionRow:
     paradoxes: int = logged("buildings destroyed by echoes (rule 6.3)")
     downsizings: int = logged("buildings downsized (rule 7.4), on the step that does it")
     renovated: int = logged("whether the action completed a renovation (rule 4.6)", "flag")
+    spent: int = logged("écus paid", missing="NULL")
+    surcharge_ecus: int = logged("those of them paid for terrain (rule 11.2)", missing=0)
+    terrains: int = logged("whether the tile covers a further terrain (rule 11.4)", "terrains", missing=0)
 
 
 COLUMNS = {

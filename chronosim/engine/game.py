@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.actions import Action, code_of, legal_in
+from chronosim.engine.actions import Action, action_of, code_of, legal_in
 from chronosim.engine.bits import cards_in, verb_in
 from chronosim.engine.deck import deal_anew, hold
-from chronosim.engine.history import Start, Step, pack_step, step_known_to, unpack_step
+from chronosim.engine.history import Start, Step, ends_turn, pack_step, step_known_to, unpack_step
+from chronosim.engine.house.effects import Effect
+from chronosim.engine.house.failure import HouseRuleFailed
+from chronosim.engine.house.hooks import Hooks, Script
 from chronosim.engine.income import board_income, boards_paying
 from chronosim.engine.law import law_of
 from chronosim.engine.legality import objection
 from chronosim.engine.log import Log
 from chronosim.engine.moves import Moves
 from chronosim.engine.notation import LETTERS, parse_cards, spell, spell_cards
-from chronosim.engine.order import pass_turn
+from chronosim.engine.order import begin_turn, pass_turn, place_of
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.position import count_players, read_position
 from chronosim.engine.prices import offer_for, price_of
-from chronosim.engine.readouts import Counts, Hands
+from chronosim.engine.readouts import ADVICE, Counts, ReadOnly
 from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.snapshot import giving_way, load, pack, position_of, unpack
+from chronosim.engine.snapshot import giving_way, load, order_of, pack, position_of, unpack
 from chronosim.engine.state import State
 from chronosim.engine.turn import deal, end_turn, lay_out, perform
 from chronosim.inputs import InputError
@@ -42,9 +46,9 @@ class Game:
     """
 
     def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
-        self._open(rules, Start(players, seed, None))
+        self._open(rules, Start(players, seed, None), None)
 
-    def _open(self, rules: Rules, start: Start) -> None:
+    def _open(self, rules: Rules, start: Start, script: Script | None) -> None:
         if not isinstance(rules, Rules):
             raise InputError(f"a game takes the Rules that load_rules returns, not {rules!r:.60}")
         players, seed, position = start
@@ -58,20 +62,27 @@ class Game:
             deal(self._state)
         else:
             load(self._state, read_position(position, self._state.law.setup))
+        self._hooks = script or (Hooks(rules) if self._state.law.setup.house else None)
+        if self._hooks is not None:
+            self._open_turn(position is None or "order" not in position)
 
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
         self._rules = rules
         self._start = start
         self._history = history
+        self._turn_began = len(history)
+        while self._turn_began and not ends_turn(history[self._turn_began - 1]):
+            self._turn_began -= 1
         self._moves = Moves()
         self._state = State(law_of(rules.at(start.players)))
         self._log: Log | None = None
+        self._hooks: Hooks | None = None
 
     @staticmethod
     def from_position(rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Game:
         """Start at the beginning of a position's turn, with every card outside the hands in the draw pile."""
         game = _blank()
-        game._open(rules, Start(count_players(position), seed, position))
+        game._open(rules, Start(count_players(position), seed, position), None)
         return game
 
     @staticmethod
@@ -113,12 +124,23 @@ class Game:
         return [seat for seat in range(self._state.law.players) if self._state.winners >> seat & 1]
 
     @property
+    def order(self) -> list[int]:
+        """The seats of this round, in playing order."""
+        return order_of(self._state)
+
+    @property
+    def market(self) -> str:
+        """The face-up cards, if the rules have a market."""
+        return spell_cards(self._state.market)
+
+    @property
     def ecus(self) -> list[int]:
         return Counts([self._state.ecus[seat] for seat in range(self._state.law.players)])
 
     @property
     def hands(self) -> list[str]:
-        return Hands([spell_cards(self._state.hands[seat]) for seat in range(self._state.law.players)])
+        hands = [spell_cards(self._state.hands[seat]) for seat in range(self._state.law.players)]
+        return ReadOnly(hands, f"a game's hands cannot be set; {ADVICE}")
 
     @property
     def cubes(self) -> list[int]:
@@ -152,15 +174,53 @@ class Game:
         self._history.append(pack_step(state, action))
         if log is not None:
             log.begin_action(state, action)
-        if verb_in(action) != w.END:
-            perform(state, action)
+        if verb_in(action) == w.END:
+            self._end_turn(action)
         else:
-            end_turn(state, cards_in(action))
-            if log is not None:
-                log.end_turn(state)
-            pass_turn(state)
+            perform(state, action)
+            if self._hooks is not None:
+                self._call("after_action", (action_of(action),))
         if log is not None:
             log.end_action(state)
+
+    def _end_turn(self, action: int) -> None:
+        state, hooks, last = self._state, self._hooks, self._state.turn == self._state.law.turns
+        end_turn(state, cards_in(action))
+        if hooks is not None:
+            self._call("after_action", (action_of(action),))
+            self._call("after_turn", ())
+        if last:
+            pass_turn(state)
+            if hooks is not None:
+                self._call("winners", ())
+        if self._log is not None:
+            self._log.end_turn(state, None if hooks is None else hooks.effects)
+        if not last:
+            pass_turn(state)
+            self._turn_began = len(self._history)
+            if hooks is not None:
+                self._open_turn(True)
+
+    def _open_turn(self, may_reorder: bool) -> None:
+        if may_reorder and not place_of(self._state.law, self._state.turn):
+            self._call("order", ())
+        self._call("before_turn", ())
+
+    def _call(self, hook: str, arguments: tuple[Any, ...]) -> None:
+        assert self._hooks is not None
+        occasion = 1024 * self._state.turn + self._actions_in_turn()
+        self._hooks.call(self, hook, len(self._history), occasion, *arguments)
+
+    def _actions_in_turn(self) -> int:
+        return len(self._history) - self._turn_began
+
+    def _foresee_order(self) -> list[int]:
+        """The order that the house rules would give the next round if it began now. This uses the game up."""
+        state = self._state
+        begin_turn(state, state.round * state.law.players + 1, state.seat)
+        with suppress(HouseRuleFailed):  # the round itself will tell
+            self._call("order", ())
+        return order_of(state)
 
     def _checked(self, action: object) -> int:
         code = code_of(action)
@@ -187,6 +247,14 @@ class Game:
 
     def _steps(self) -> list[Step]:
         return [unpack_step(step) for step in self._history]
+
+    def _effects(self) -> list[Effect]:
+        """What the house rules have done so far."""
+        return [] if self._hooks is None else self._hooks.effects[:]
+
+    @property
+    def _scripted(self) -> bool:
+        return isinstance(self._hooks, Script)
 
     def _price(self, action: Action | str) -> tuple[str, int, int]:
         """The cards of its colour, the surcharge cards and the écus that an action takes, legal or not."""
@@ -222,7 +290,7 @@ class Game:
             raise InputError(f"it takes {self.players} hands of at most {w.MOST_CARDS} cards")
         self._require_cards(out)
         for colour in range(w.COLOURS):
-            state.pile[colour] = state.law.deck[colour] - out.count(LETTERS[colour])
+            state.pile[colour] = state.law.deck[colour] - (out + self.market).count(LETTERS[colour])
             state.discards[colour] = discards.count(LETTERS[colour])
         for seat in range(state.law.players):
             state.hands[seat] = parse_cards(hands[seat])
@@ -230,7 +298,7 @@ class Game:
 
     def _require_cards(self, cards: str) -> None:
         for colour in range(w.COLOURS):
-            if cards.count(LETTERS[colour]) > self._state.law.deck[colour]:
+            if (cards + self.market).count(LETTERS[colour]) > self._state.law.deck[colour]:
                 raise InputError(f"the deck has too few {COLOURS[colour]} cards for {cards} (rule 1.6)")
 
     def _sample(self, knower: int, key: int) -> Game:
@@ -246,14 +314,16 @@ class Game:
         game = _blank()
         game._equip(self._rules, self._start, self._history[:])
         game._state.copy_from(self._state)
+        game._hooks = self._hooks and self._hooks.copy()
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (), (self._rules, self._start, self._history, pack(self._state))
+        return _blank, (), (self._rules, self._start, self._history, self._hooks, pack(self._state))
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
         self._equip(kept[0], kept[1], kept[2])
-        unpack(self._state, kept[3])
+        self._hooks = kept[3]
+        unpack(self._state, kept[4])
 
     def __copy__(self) -> Game:
         return self.copy()
@@ -268,6 +338,15 @@ class Game:
 
 def _blank() -> Game:
     return Game.__new__(Game)
+
+
+def scripted(
+    rules: Rules, players: int, seed: int, effects: Iterable[Effect], position: Mapping[str, Any] | None = None
+) -> Game:
+    """A game in which the house rules do what they once did, so that replaying its actions needs no plugin."""
+    game = _blank()
+    game._open(rules, Start(players, seed, position), Script(effects))
+    return game
 
 
 def key_of(seed: int) -> int:

@@ -44,6 +44,10 @@ def unpack_step(step: int) -> Step:
     return Step(step >> ROUND_AT & 63, step & 7, cards, action_of(step >> ACTION_AT))
 
 
+def ends_turn(step: int) -> bool:
+    return verb_in(step >> ACTION_AT) == w.END
+
+
 def step_known_to(step: int, knower: int) -> int:
     """Without a rival's hand, or the cards that a rival kept."""
     if step & 7 == knower:

@@ -6,3 +6,4 @@ cdef void collect(State state) noexcept
 cdef int incomes_from(Law law, int round_) noexcept
 cdef void count_incomes(State state, int* incomes) noexcept
 cdef int best_income(Law law, int* incomes, int seat) noexcept
+cdef int boards_within_reach(State state, int seat) noexcept

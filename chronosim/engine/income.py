@@ -4,6 +4,7 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import cubes_of, lowest_bit
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
+from chronosim.engine.order import usual_terms
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
@@ -45,7 +46,13 @@ def board_income(board: Board, seat: int) -> int:
 
 def boards_paying(law: Law, pawns: int) -> int:
     """A bit for each board that a player collects from with this pair of pawns."""
-    return 1 << pawns // 3 | 1 << pawns % 3
+    return 1 << pawns // 3 | 1 << pawns % 3 if law.income_needs_pawn else (1 << w.ERAS) - 1
+
+
+def boards_within_reach(state: State, seat: int) -> int:
+    """A bit for each board that a seat could collect from in its later turns."""
+    terms = usual_terms(state, seat)
+    return boards_paying(state.law, pawn_pair(state, seat)) | (terms.open_boards if terms.most_travels else 0)
 
 
 def collect(state: State) -> None:

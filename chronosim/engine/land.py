@@ -5,16 +5,17 @@ from functools import lru_cache
 from chronosim.engine import words as w
 from chronosim.engine.bits import zeros
 
-_TERRAIN = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
+_FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
 
 
 class Land:
-    def __init__(self, rows: tuple[str, ...]) -> None:
+    def __init__(self, rows: tuple[str, ...], further: str) -> None:
+        """`further` has the symbols of any further terrains (rule 11.4)."""
         if not w.COMPILED:
             self.printed, self.around, self.under = zeros(w.ROWS), zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS)
         self.end_row = w.MARGIN + len(rows)
         self.key = hash(rows)
-        self._survey(rows)
+        self._survey(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
         # around[12 * side + i], for i below 4 * side: the offsets of the cells that share an edge with a tile
         for side in range(w.SMALL, w.SIDES):
             for step in range(side):
@@ -24,13 +25,13 @@ class Land:
                 self.around[at + 2] = step * w.ROWS - 1
                 self.around[at + 3] = step * w.ROWS + side
 
-    def _survey(self, rows: tuple[str, ...]) -> None:
+    def _survey(self, rows: tuple[str, ...], flags: dict[str, int]) -> None:
         for side in range(w.SMALL, w.SIDES):
             for y in range(len(rows) - side + 1):
                 for x in range(len(rows[0]) - side + 1):
                     under = "".join([line[x : x + side] for line in rows[y : y + side]])
                     for symbol in under:
-                        self.under[side * w.CELLS + (y + w.MARGIN) * w.ROWS + x + w.MARGIN] |= _TERRAIN[symbol]
+                        self.under[side * w.CELLS + (y + w.MARGIN) * w.ROWS + x + w.MARGIN] |= flags[symbol]
                     if under == "H":
                         self.printed[y + w.MARGIN] |= 1 << x + w.MARGIN
 
@@ -43,5 +44,5 @@ class Land:
 
 
 @lru_cache(maxsize=64)
-def land_of(rows: tuple[str, ...]) -> Land:
-    return Land(rows)
+def land_of(rows: tuple[str, ...], further: str) -> Land:
+    return Land(rows, further)

@@ -3,8 +3,8 @@ cdef class Law:
     cdef readonly object setup
     cdef Land land
     cdef Terms terms
-    cdef int players, rounds, turns, end_row, hand_size
-    cdef bint power_by_era, ruins_score, dominion_in_reason, keep_cards
+    cdef int players, rounds, turns, end_row, hand_size, turn_order
+    cdef bint power_by_era, ruins_score, dominion_in_reason, keep_cards, market, income_needs_pawn
     cdef int value[w.KINDS]
     cdef int stock[w.KINDS]
     cdef int deck[w.COLOURS]

@@ -28,6 +28,9 @@ class Law:
         self.ruins_score: bool = setup["readings.ruins_score"]
         self.dominion_in_reason: bool = setup["readings.dominion_in_reason"]
         self.keep_cards: bool = setup["readings.keep_cards"]
+        self.market: bool = setup["market"]
+        self.turn_order = ("fixed", "rotate", "snake", "poorest_first").index(setup["turn_order"])
+        self.income_needs_pawn: bool = setup["income_needs_pawn"]
         self.renovation[w.MEDIUM], self.renovation[w.LARGE] = setup["renovation.medium"], setup["renovation.large"]
         for round_ in setup["income_rounds"]:
             self.pays[round_] = 1

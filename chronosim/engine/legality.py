@@ -10,17 +10,21 @@ from chronosim.engine.bits import (
     count_cubes,
     era_in,
     kind_in,
+    lays_tile,
     one_card,
     side_of,
+    taken_in,
     verb_in,
 )
 from chronosim.engine.deck import holds
+from chronosim.engine.market import can_swap, givable
+from chronosim.engine.notation import parts
 from chronosim.engine.pawns import capacity, pawns_on
 from chronosim.engine.placement import home_of, is_clear, upgraded, would_tie
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.settling import may_give_way, smaller_kind
 from chronosim.engine.state import State
-from chronosim.engine.terms import one_card_offer
+from chronosim.engine.terms import one_card_offer, terrain_flags
 
 
 def objection(state: State, action: int) -> str | None:
@@ -34,6 +38,10 @@ def objection(state: State, action: int) -> str | None:
         if cards_in(action) and not state.law.keep_cards:
             return "cards are kept only under readings.keep_cards (rule 3.4)"
         return None if holds(state.hands[state.seat], cards_in(action)) else "the hand lacks those cards (rule 3.4)"
+    if state.terms.forbidden and (reason := against_forbidden(state, action)):
+        return reason
+    if verb == w.SWAP:
+        return against_swap(state, action)
     if verb == w.EXCHANGE:
         return against_exchange(state, cards_in(action))
     if verb == w.TRAVEL:
@@ -63,8 +71,32 @@ def against_settling(state: State, verb: int, era: int, cell: int) -> str | None
     return None
 
 
+def against_forbidden(state: State, action: int) -> str | None:
+    named = parts(action)
+    terrain = state.law.land.terrain(cell_in(action), side_of(kind_in(action))) if lays_tile(action) else 0
+    covered = [name for name, flag in terrain_flags(state.terms.setup).items() if terrain & flag]
+    for name in (named.verb, named.era, named.kind, *covered):
+        if name in state.terms.forbidden:
+            return f'a house rule forbids "{name}" in this turn'
+    return None
+
+
+def against_swap(state: State, action: int) -> str | None:
+    if not state.law.market:
+        return "there is no market (rule 11.1)"
+    if not can_swap(state):
+        return "the market is used once in a turn, before any action but an exchange (rule 11.1)"
+    if not holds(state.market, taken_in(action)):
+        return "the market lacks those cards (rule 11.1)"
+    if count_cards(cards_in(action)) != count_cards(taken_in(action)):
+        return "a swap lays down as many cards as it takes (rule 11.1)"
+    if not holds(givable(state.hands[state.seat], kind_in(action)), cards_in(action)):
+        return "a swap lays down cards from the hand, and none of the colour taken (rule 11.1)"
+    return None
+
+
 def against_exchange(state: State, cards: int) -> str | None:
-    if state.acted:
+    if state.opening != w.MAY_EXCHANGE:
         return "an exchange must be the first action of the turn (rule 3.1)"
     if not cards or not holds(state.hands[state.seat], cards):
         return "an exchange discards one or more cards from the hand (rule 3.1)"
@@ -112,14 +144,21 @@ def against_tile(state: State, action: int) -> str | None:
     elif kind < w.HAMLET and not state.cubes[state.seat]:
         return "the player has no free cube (rule 4.2)"
     if board.land.terrain(cell, side) & state.terms.barred[kind]:
-        return "only a town or a city may cover river (rule 5.1)"
+        if board.land.terrain(cell, side) & state.terms.barred[kind] & w.RIVER:
+            return "only a town or a city may cover river (rule 5.1)"
+        return "that kind of building may not cover the terrain there (rule 11.4)"
     if kind < w.HAMLET:
         home = home_of(board, cell, side, old)
         if home == w.NONE:
             return "only a civil building may join domains (rule 5.3)"
         if would_tie(board, kind, cell, old, home):
             return "it would share the highest value of its colour in its domain (rule 5.4)"
-    value, surcharge = state.terms.offers[offer_for(state, action)].cards, price_of(state, action).surcharge_cards
+    value, price = state.terms.offers[offer_for(state, action)].cards, price_of(state, action)
+    surcharge = price.surcharge_cards
+    if state.terms.in_ecus and cards_in(action):
+        return "surcharges are paid in écus, so the action names no cards (rule 11.2)"
+    if price.ecus > state.ecus[state.seat]:
+        return f"the surcharge there is {price.ecus} écus, and the player has fewer (rule 11.2)"
     if count_cards(cards_in(action)) != surcharge:
         return f"the surcharge there is {surcharge}, and it names {count_cards(cards_in(action))} cards (rule 5.1)"
     if cards_of(state.hands[state.seat], colour_of(kind)) < value:

@@ -1,8 +1,8 @@
 @cython.final
 cdef class Rows:
-    cdef object names, array
-    cdef int[::1] cells
-    cdef Py_ssize_t width, size, kept
+    cdef list names
+    cdef bytearray buffer
+    cdef Py_ssize_t count, kept, room
 
     cdef Py_ssize_t extend(self) except -1
 
@@ -10,7 +10,9 @@ cdef class Rows:
 cdef class Log:
     cdef Rows results, turns, actions
     cdef readonly int games
-    cdef int place, played
+    cdef int place, played, effects_logged
+    cdef readonly list texts
+    cdef int house_ecus[w.SEATS]
     cdef ResultRow result
     cdef TurnRow round[w.SEATS]
     cdef ActionRow action
@@ -21,7 +23,7 @@ cdef class Log:
     cdef void _begin_turn(self, State state) noexcept
     cdef void begin_action(self, State state, int action) noexcept
     cdef int end_action(self, State state) except -1
-    cdef int end_turn(self, State state) except -1
+    cdef int end_turn(self, State state, list effects) except -1
     cdef int _end_round(self, State state) except -1
     cdef int _end_game(self, State state) except -1
 

@@ -23,6 +23,7 @@ from chronosim.engine.bits import (
 )
 from chronosim.engine.board import Board
 from chronosim.engine.columns import COLUMNS, ActionRow, ResultRow, TurnRow
+from chronosim.engine.house.effects import Effect
 from chronosim.engine.income import best_income, count_incomes, incomes_from
 from chronosim.engine.order import place_of
 from chronosim.engine.state import State
@@ -33,22 +34,21 @@ class Rows:
 
     def __init__(self, table: str) -> None:
         self.names = [column.name for column in COLUMNS[table]]
-        self.width = len(self.names)
-        self.size = 0
-        self.kept = 0  # the size after the last finished game
-        self.array = np.empty(256 * self.width, dtype=np.int32)
-        self.cells = self.array
+        self.count = 0
+        self.kept = 0  # the count after the last finished game
+        self.room = 256
+        self.buffer = bytearray(4 * len(self.names) * self.room)
 
     def extend(self) -> int:
-        """Make room for one more row, and say where it starts."""
-        if self.size == len(self.cells):
-            self.array = np.concatenate([self.array, self.array])
-            self.cells = self.array
-        self.size += self.width
-        return self.size - self.width
+        """Make room for one more row, and return its number."""
+        if self.count == self.room:
+            self.room *= 2
+            self.buffer = self.buffer * 2
+        self.count += 1
+        return self.count - 1
 
     def columns(self) -> dict[str, NDArray[np.int32]]:
-        rows = self.array[: self.kept].reshape(-1, self.width)
+        rows = np.frombuffer(self.buffer, dtype=np.int32).reshape(self.room, -1)[: self.kept]
         columns = np.empty(rows.shape[::-1], dtype=np.int32)
         for start in range(0, len(rows), 512):  # in blocks that fit the cache
             columns[:, start : start + 512] = rows[start : start + 512].T
@@ -61,8 +61,10 @@ class Log:
     def __init__(self) -> None:
         if not w.COMPILED:
             self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
+            self.house_ecus = zeros(w.SEATS)
             self.result, self.round, self.action = ResultRow(), records(TurnRow), ActionRow()
         self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
+        self.texts: list[str] = []
         self.games = 0
 
     def columns(self, table: str) -> dict[str, NDArray[np.int32]]:
@@ -70,10 +72,12 @@ class Log:
 
     def begin_game(self, state: State) -> None:
         """Drop whatever an unfinished game left."""
-        self.turns.size = self.turns.kept
-        self.actions.size = self.actions.kept
+        self.turns.count = self.turns.kept
+        self.actions.count = self.actions.kept
         self.action.game = self.games
-        self.action.step = 0
+        self.action.step = self.effects_logged = 0
+        for seat in range(w.SEATS):
+            self.house_ecus[seat] = 0
         count_incomes(state, self.incomes)
         self._begin_turn(state)
 
@@ -83,7 +87,11 @@ class Log:
         self.round[place].round = state.round
         self.round[place].seat = state.seat
         self.round[place].hand = state.hands[state.seat]
-        self.round[place].bonus = self.round[place].spent = self.round[place].surcharge_cards = 0
+        self.round[place].place = place
+        self.round[place].market = state.market
+        self.round[place].bonus = self.round[place].surcharge_cards = self.round[place].swapped = 0
+        self.round[place].spent_exchange = self.round[place].spent_travel = 0
+        self.round[place].spent_demolish = self.round[place].spent_terrain = 0
         self.incomes_before[:] = self.incomes
 
     def begin_action(self, state: State, action: int) -> None:
@@ -104,6 +112,8 @@ class Log:
         self.action.forest = terrain & w.FOREST != 0
         self.action.mountain = terrain & w.MOUNTAIN != 0
         self.action.river = terrain & w.RIVER != 0
+        self.action.terrains = terrain % w.GROUNDS // w.FURTHER
+        self.round[self.place].swapped += count_cards(cards_in(action)) if verb == w.SWAP else 0
         self.action.surcharge_cards = count_cards(cards_in(action)) if lays_tile(action) else 0
         self.played = state.played
         for event in range(w.EVENTS):
@@ -113,27 +123,42 @@ class Log:
         seat, place = self.round[self.place].seat, self.place
         self.action.cards = 0 if self.action.verb == w.END else state.played - self.played
         self.action.bonus = entered(state, seat, w.BONUS)
+        exchange, travel = -entered(state, seat, w.FOR_EXCHANGE), -entered(state, seat, w.FOR_TRAVEL)
+        demolition, terrain = -entered(state, seat, w.FOR_DEMOLITION), -entered(state, seat, w.FOR_TERRAIN)
+        self.action.spent = exchange + travel + demolition + terrain
+        self.action.surcharge_ecus = terrain
         self.action.joins = state.tally[w.JOIN]
         self.action.echoes = state.tally[w.ECHO]
         self.action.stopped = state.stop if state.tally[w.STOPPED] else w.NONE
         self.action.paradoxes = state.tally[w.PARADOX]
         self.action.downsizings = state.tally[w.DOWNSIZING]
         self.action.renovated = state.tally[w.RENOVATED]
-        start = self.actions.extend()
-        store_record(start, self.actions.cells, self.action)
+        row = self.actions.extend()
+        store_record(self.actions.buffer, row, self.action)
         self.action.step += 1
         self.round[place].bonus += self.action.bonus
         self.round[place].surcharge_cards += self.action.surcharge_cards
-        for cause in range(w.BONUS):
-            self.round[place].spent -= entered(state, seat, cause)
+        self.round[place].spent_exchange += exchange
+        self.round[place].spent_travel += travel
+        self.round[place].spent_demolish += demolition
+        self.round[place].spent_terrain += terrain
         if state.winners:
             self._end_game(state)
         elif self.action.verb == w.END:
             self._begin_turn(state)
 
-    def end_turn(self, state: State) -> None:
-        """After the income, and before the next turn begins."""
+    def end_turn(self, state: State, effects: list[Effect] | None) -> None:
+        """After the income, and before the next turn begins. `effects` are all of the house rules' so far."""
         turn, seat = self.round[self.place], state.seat
+        turn.spent = turn.spent_exchange + turn.spent_travel + turn.spent_demolish + turn.spent_terrain
+        turn.house_ecus = entered(state, seat, w.HOUSE)
+        self.house_ecus[seat] += turn.house_ecus
+        turn.house, turn.house_cards = w.NONE, 0
+        if effects is not None and len(effects) > self.effects_logged:
+            new, self.effects_logged = effects[self.effects_logged :], len(effects)
+            turn.house_cards = sum([int(effect.details[1]) for effect in new if effect.what == "draw"])
+            turn.house = len(self.texts)
+            self.texts.append("; ".join(map(str, new)))
         turn.ecus = state.ecus[seat]
         turn.income_might = entered(state, seat, w.INCOME + w.MIGHT)
         turn.income_faith = entered(state, seat, w.INCOME + w.FAITH)
@@ -162,8 +187,8 @@ class Log:
         to_come = incomes_from(state.law, state.round + 1)
         for place in range(state.law.players):
             self.round[place].due = best_income(state.law, self.incomes, self.round[place].seat) if to_come else 0
-            start = self.turns.extend()
-            store_record(start, self.turns.cells, self.round[place])
+            row = self.turns.extend()
+            store_record(self.turns.buffer, row, self.round[place])
 
     def _end_game(self, state: State) -> None:
         self.result.game = self.games
@@ -172,12 +197,13 @@ class Log:
             self.result.ecus = state.ecus[seat]
             self.result.winners = count_bits(state.winners) if state.winners >> seat & 1 else 0
             self.result.start_ecus = state.law.setup["start_ecus"][seat]
-            start = self.results.extend()
-            store_record(start, self.results.cells, self.result)
+            self.result.house_ecus = self.house_ecus[seat] + entered(state, seat, w.HOUSE)
+            row = self.results.extend()
+            store_record(self.results.buffer, row, self.result)
         self.games += 1
-        self.results.kept = self.results.size
-        self.turns.kept = self.turns.size
-        self.actions.kept = self.actions.size
+        self.results.kept = self.results.count
+        self.turns.kept = self.turns.count
+        self.actions.kept = self.actions.count
 
 
 def entered(state: State, seat: int, cause: int) -> int:

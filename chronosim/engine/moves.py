@@ -44,4 +44,5 @@ class Moves:
 
     def affords(self, state: State, ground: int) -> bool:
         """Can the player also pay the surcharge for laying this offer's tile on such ground?"""
-        return self.offer.cards + state.terms.surcharges[ground] <= self.room
+        surcharge = state.terms.grounds[ground]
+        return self.offer.cards + surcharge.cards <= self.room and surcharge.ecus <= state.ecus[state.seat]

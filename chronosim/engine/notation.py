@@ -5,11 +5,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_in, cards_of, cell_in, encode, era_in, kind_in, one_card, verb_in
+from chronosim.engine.bits import cards_in, cards_of, cell_in, encode, era_in, kind_in, one_card, taken_in, verb_in
 from chronosim.engine.refusal import IllegalAction
 from chronosim.rules import ERAS, KINDS
 
-VERBS = ("exchange", "travel", "build", "upgrade", "demolish", "populate", "renovate", "choose", "shrink", "end")
+VERBS = (
+    "exchange",
+    "travel",
+    "build",
+    "upgrade",
+    "demolish",
+    "populate",
+    "renovate",
+    "choose",
+    "shrink",
+    "end",
+    "swap",
+)
 STOPS = ("stock", "cubes", "dominion", "hierarchy")
 LETTERS = "MRC"
 
@@ -28,6 +40,7 @@ _FORMS = {  # what follows the verb, and an example
     "choose": (f" {_ERA} {_AT}", "choose might c4"),
     "shrink": (f" {_ERA} {_AT}", "shrink might d5"),
     "end": (f"(?: {_CARDS})?", "end"),
+    "swap": (f" (?P<taken>M{{1,3}}|R{{1,3}}|C{{1,3}}) {_CARDS}", "swap MM RC"),
 }
 
 
@@ -61,7 +74,7 @@ def parse_cards(text: str) -> int:
 @lru_cache(maxsize=1 << 15)
 def parts(code: int) -> Parts:
     verb = verb_in(code)
-    on_board = verb not in (w.EXCHANGE, w.TRAVEL, w.END)
+    on_board = verb not in (w.EXCHANGE, w.TRAVEL, w.END, w.SWAP)
     return Parts(
         VERBS[verb],
         ERAS[era_in(code)] if on_board else ERAS[kind_in(code)] if verb == w.TRAVEL else None,
@@ -76,6 +89,8 @@ def spell(code: int) -> str:
     verb, era, kind, at, cards = parts(code)
     if verb == "travel":
         return f"travel {ERAS[era_in(code)]} {era}"
+    if verb == "swap":
+        return f"swap {spell_cards(taken_in(code))} {cards}"
     if verb in ("populate", "renovate"):
         return f"{verb} {at}"
     return " ".join(filter(None, (verb, era, kind, at, f"+{cards}" if kind and cards else cards)))
@@ -97,6 +112,8 @@ def _parse(text: str) -> int:
     if match is None:
         raise IllegalAction(f'{text!r:.80} is misspelt: write it like "{example}", cards in the order MRC (rule 10)')
     found = match.groupdict("")
+    if taken := found.get("taken"):
+        return encode(w.SWAP, len(taken) - 1, LETTERS.index(taken[0]), 0, parse_cards(found["cards"]))
     era = ERAS.index(found["era"]) if "era" in found else w.REASON if "at" in found else 0
     kind = KINDS.index(found["kind"]) if "kind" in found else ERAS.index(found["to"]) if "to" in found else 0
     return encode(VERBS.index(verb), era, kind, parse_cell(found.get("at")) or 0, parse_cards(found.get("cards", "")))

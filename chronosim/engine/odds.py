@@ -29,8 +29,9 @@ def at_least(wanted: int, good: int, total: int, drawn: int) -> int:
 
 
 def unseen(state: State, seat: int, colour: int) -> int:
-    """How many cards of a colour are neither in this seat's hand nor discarded."""
-    return state.law.deck[colour] - state.discards[colour] - cards_of(state.hands[seat], colour)
+    """How many cards of a colour are not in this seat's hand, the market or the discards."""
+    seen = state.discards[colour] + cards_of(state.hands[seat], colour) + cards_of(state.market, colour)
+    return state.law.deck[colour] - seen
 
 
 def all_unseen(state: State, seat: int) -> int:

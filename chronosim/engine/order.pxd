@@ -7,3 +7,8 @@ cdef void begin_turn(State state, int turn, int seat) noexcept
 cdef void pass_turn(State state) noexcept
 @cython.locals(winners=int)
 cdef int richest(State state) noexcept
+@cython.locals(poorer=int)
+cdef int poorest(State state, int place) noexcept
+cdef Terms usual_terms(State state, int seat)
+cdef bar(State state, int seat, frozenset what)
+cdef void begin_round(State state, int round_) noexcept

@@ -1,7 +1,9 @@
-"""Who plays when, and who wins (rule 2). Turns count from 1, through every round."""
+"""Who plays when, and who wins (rules 2 and 11.3). Turns count from 1, through every round."""
 
+from chronosim.engine import words as w
 from chronosim.engine.law import Law
 from chronosim.engine.state import State
+from chronosim.engine.terms import Terms, forbidding
 
 
 def round_of(law: Law, turn: int) -> int:
@@ -14,7 +16,29 @@ def place_of(law: Law, turn: int) -> int:
 
 
 def seat_on(state: State, turn: int) -> int:
-    return place_of(state.law, turn)
+    """Who plays a turn of this round or a later one. An order that is still open is foretold as things stand."""
+    law = state.law
+    round_, place = round_of(law, turn), place_of(law, turn)
+    if round_ == state.round:
+        return state.order[place]
+    if state.has_house_order:
+        return state.house_order[place]
+    if law.turn_order == w.ROTATE:
+        return (place + round_ - 1) % law.players
+    if law.turn_order == w.SNAKE and round_ % 2 == 0:
+        return law.players - 1 - place
+    return poorest(state, place) if law.turn_order == w.POOREST_FIRST else place
+
+
+def poorest(state: State, place: int) -> int:
+    """The seat that so many are poorer than, the lower seat counting as poorer among equals."""
+    for seat in range(state.law.players):
+        poorer = 0
+        for other in range(state.law.players):
+            poorer += state.ecus[other] < state.ecus[seat] + (other < seat)
+        if poorer == place:
+            return seat
+    return 0
 
 
 def turn_of(state: State, round_: int, seat: int) -> int:
@@ -30,13 +54,33 @@ def next_turn_of(state: State, seat: int) -> int:
     return turn if turn > state.turn else turn_of(state, state.round + 1, seat)
 
 
+def usual_terms(state: State, seat: int) -> Terms:
+    """What a turn of this seat begins with, before any house rule."""
+    return state.barred_terms if seat == state.barred_seat else state.law.terms
+
+
+def bar(state: State, seat: int, what: frozenset[str]) -> None:
+    """Forbid something to one seat, from now on."""
+    state.barred_seat = seat
+    state.barred_terms = forbidding(state.law.terms, what)
+    if seat == state.seat:
+        state.terms = forbidding(state.terms, what)
+
+
+def begin_round(state: State, round_: int) -> None:
+    for place in range(state.law.players):
+        state.order[place] = seat_on(state, (round_ - 1) * state.law.players + place + 1)
+    state.round = round_
+
+
 def begin_turn(state: State, turn: int, seat: int) -> None:
+    if round_of(state.law, turn) != state.round:
+        begin_round(state, round_of(state.law, turn))
     state.turn = turn
-    state.round = round_of(state.law, turn)
     state.seat = seat
     state.actor = seat
-    state.terms = state.law.terms
-    state.acted = False
+    state.terms = usual_terms(state, seat)
+    state.opening = w.MAY_EXCHANGE
     state.travels = 0
     state.played = 0
     state.splits = 1

@@ -66,12 +66,15 @@ def fare(state: State, travels: int) -> int:
 
 
 def travels_between(state: State, pawns: int, pair: int) -> int:
-    """How many travels bring each of a pair of pawns to its board in another pair."""
-    return (pawns // 3 != pair // 3) + (pawns % 3 != pair % 3)
+    """How many travels bring each of a pair of pawns to its board in another pair, or NONE if they may not go."""
+    first, second = pawns // 3 != pair // 3, pawns % 3 != pair % 3
+    entered = first << pair // 3 | second << pair % 3
+    return w.NONE if entered & ~state.terms.open_boards else first + second
 
 
-def can_travel(state: State) -> bool:
-    return travels_left(state) > 0 and state.ecus[state.seat] >= fare(state, 1)
+def can_travel(state: State, destination: int) -> bool:
+    is_open = state.terms.open_boards >> destination & 1
+    return is_open != 0 and travels_left(state) > 0 and state.ecus[state.seat] >= fare(state, 1)
 
 
 def travel(state: State, origin: int, destination: int) -> None:
@@ -81,3 +84,4 @@ def travel(state: State, origin: int, destination: int) -> None:
     state.pawns[first + 1 if state.pawns[first + 1] == origin else first] = destination
     state.pay(state.seat, -fare(state, 1), w.FOR_TRAVEL)
     state.travels += 1
+    state.opening = w.ACTING

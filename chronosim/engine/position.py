@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import colour_of, one_cube, side_of
+from chronosim.engine.bits import cards_of, colour_of, one_cube, side_of
 from chronosim.engine.notation import LETTERS, parse_cards, parse_cell, spell_cell
 from chronosim.inputs import InputError
 from chronosim.rules import COLOURS, ERAS, KINDS, Setup
@@ -34,6 +34,8 @@ class Position(NamedTuple):
     hands: list[int]
     pawns: list[int]  # two a seat
     buildings: list[Building]
+    market: int
+    order: list[int] | None
 
 
 def impossible(what: str, rule: str) -> InputError:
@@ -42,7 +44,7 @@ def impossible(what: str, rule: str) -> InputError:
 
 def count_players(data: object) -> int:
     """Check a position's outline, and say how many play."""
-    fields = _fields(data, "it", _KEYS, ())
+    fields = _fields(data, "it", _KEYS, ("market", "order"))
     if not _is_list(fields["ecus"]) or not 2 <= len(fields["ecus"]) <= w.SEATS:
         raise impossible('"ecus" must list 2 to 5 players', "2.1")
     return len(fields["ecus"])
@@ -59,7 +61,13 @@ def read_position(data: Mapping[str, Any], setup: Setup) -> Position:
         _hands(_by_seat(data["hands"], '"hands"', setup), setup),
         [era for pair in _by_seat(data["pawns"], '"pawns"', setup) for era in _pawns(pair)],
         [_building(building, setup) for building in data["buildings"]],
+        _market(data, setup),
+        _order(data, setup),
     )
+    for number, colour in enumerate(COLOURS):
+        if sum(cards_of(cards, number) for cards in (*position.hands, position.market)) > setup[f"deck.{colour}"]:
+            holders = "hands and the market" if position.market else "hands"
+            raise impossible(f"the {holders} hold more than the deck's {setup[f'deck.{colour}']} {colour} cards", "1.6")
     _check_material(position.buildings, setup)
     return position
 
@@ -102,13 +110,31 @@ def _hands(hands: list[Any], setup: Setup) -> list[int]:
     for seat, hand in enumerate(hands):
         if not isinstance(hand, str) or set(hand) - set(LETTERS):
             raise impossible(f'the hand of seat {seat} must be text like "MMRC", not {hand!r:.40}', "10")
-        if len(hand) > setup["hand_size"]:
-            raise impossible(f"seat {seat} holds more than {setup['hand_size']} cards", "3.4")
-    for letter, colour in zip(LETTERS, COLOURS, strict=True):
-        count = setup[f"deck.{colour}"]
-        if "".join(hands).count(letter) > count:
-            raise impossible(f"the hands hold more than the deck's {count} {colour} cards", "1.6")
+        if len(hand) > (most := w.MOST_CARDS if setup.house else setup["hand_size"]):
+            raise impossible(f"seat {seat} holds more than {most} cards", "3.4")
     return [parse_cards(hand) for hand in hands]
+
+
+def _market(data: Mapping[str, Any], setup: Setup) -> int:
+    if not setup["market"]:
+        if "market" in data:
+            raise impossible('it has a "market", but the rules have none', "11.1")
+        return 0
+    cards = data.get("market", LETTERS)
+    if not isinstance(cards, str) or set(cards) - set(LETTERS) or len(cards) != len(LETTERS):
+        raise impossible(f'"market" must be three cards, like "MRC", not {cards!r:.40}', "11.1")
+    return parse_cards(cards)
+
+
+def _order(data: Mapping[str, Any], setup: Setup) -> list[int] | None:
+    if "order" not in data:
+        return None
+    order = [
+        _number(seat, '"order"', 0, setup.players - 1, "11.3") for seat in _by_seat(data["order"], '"order"', setup)
+    ]
+    if len(set(order)) < setup.players:
+        raise impossible('"order" must name each seat once', "11.3")
+    return order
 
 
 def _pawns(pair: Any) -> list[int]:
@@ -161,6 +187,10 @@ def _check_ground(name: str, era: int, kind: int, cell: int, setup: Setup) -> bo
         return True
     if "~" in under and kind <= w.HAMLET:
         raise impossible(f"{name} covers river", "5.1")
+    for terrain in setup.terrains:
+        origins = KINDS[kind : 3 * colour_of(kind) + 3 if kind < w.HAMLET else kind + 1]  # it may have been downsized
+        if terrain.symbol in under and terrain.only is not None and not set(origins) & set(terrain.only):
+            raise impossible(f"{name} covers {terrain.name}", "11.4")
     if "H" in under and kind < w.HAMLET:  # nor could its echo, which lies on the same cells
         raise impossible(f"{name} covers a printed hamlet", "1.4")
     if era == w.REASON and side == w.SMALL:

@@ -4,7 +4,7 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import cell_in, colour_of, era_in, kind_in, lays_tile, side_of, struct, verb_in
 from chronosim.engine.placement import upgraded
 from chronosim.engine.state import State
-from chronosim.engine.terms import one_card_offer, tile_offer
+from chronosim.engine.terms import Ground, one_card_offer, tile_offer
 
 
 @struct
@@ -35,9 +35,10 @@ def price_of(state: State, action: int) -> Price:
     if not w.BUILD <= verb <= w.RENOVATE:
         return Price(0, 0, terms.exchange_cost if verb == w.EXCHANGE else terms.travel_cost if verb == w.TRAVEL else 0)
     offer = terms.offers[offer_for(state, action)]
-    surcharge = terms.surcharge_at(cell_in(action), side_of(kind_in(action))) if lays_tile(action) else 0
-    return Price(offer.cards << 4 * offer.colour, surcharge, offer.ecus)
+    ground = terms.ground_at(cell_in(action), side_of(kind_in(action))) if lays_tile(action) else Ground(0, 0)
+    return Price(offer.cards << 4 * offer.colour, ground.cards, offer.ecus + ground.ecus)
 
 
 def can_exchange(state: State) -> bool:
-    return not state.acted and state.ecus[state.seat] >= state.terms.exchange_cost
+    terms = state.terms
+    return state.opening == w.MAY_EXCHANGE and terms.may_exchange and state.ecus[state.seat] >= terms.exchange_cost

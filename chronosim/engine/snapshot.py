@@ -6,10 +6,11 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, cubes_of
 from chronosim.engine.board import Board
 from chronosim.engine.notation import spell_cards, spell_cell
-from chronosim.engine.order import begin_turn, turn_of
+from chronosim.engine.order import begin_round, begin_turn, turn_of
 from chronosim.engine.position import Position, impossible
 from chronosim.engine.settling import is_tied, may_give_way
 from chronosim.engine.state import State
+from chronosim.engine.terms import amended
 from chronosim.rules import ERAS, KINDS
 
 
@@ -22,6 +23,9 @@ def load(state: State, position: Position) -> None:
         state.pawns[2 * seat + 1] = position.pawns[2 * seat + 1]
         for colour in range(w.COLOURS):
             state.pile[colour] -= cards_of(state.hands[seat], colour)
+    state.market = position.market
+    for colour in range(w.COLOURS):
+        state.pile[colour] -= cards_of(state.market, colour)
     state.turn = 0
     for building in position.buildings:
         board = state.board(building.era)
@@ -30,6 +34,9 @@ def load(state: State, position: Position) -> None:
         board.restate(board.at(building.cell), building.packed_cubes(), building.ruin)
         for seat in range(state.law.players):
             state.cubes[seat] -= building.cubes[seat]
+    begin_round(state, position.round)
+    if position.order is not None:
+        set_order(state, position.order)
     begin_turn(state, turn_of(state, position.round, position.seat), position.seat)
     for era in range(w.REASON):
         board = state.board(era)
@@ -37,6 +44,19 @@ def load(state: State, position: Position) -> None:
             if is_tied(board, slot):
                 name = "the {kind} at {at} on {}".format(ERAS[era].title(), **describe(board, slot))
                 raise impossible(f"{name} shares the highest value in its domain", "5.4")
+
+
+def set_order(state: State, order: list[int]) -> None:
+    """Take a position's order for its round, unless the rules settle it otherwise."""
+    law = state.law
+    if law.turn_order != w.POOREST_FIRST and not law.setup.house and order != order_of(state):
+        raise impossible(f'"order" must be {order_of(state)} in that round', "11.3")
+    for place in range(law.players):
+        state.order[place] = order[place]
+
+
+def order_of(state: State) -> list[int]:
+    return [state.order[place] for place in range(state.law.players)]
 
 
 def describe(board: Board, slot: int) -> dict[str, Any]:
@@ -61,7 +81,7 @@ def position_of(state: State) -> dict[str, Any]:
                 buildings.append(describe(board, slot))
     players = state.law.players
     pawns = [sorted([state.pawns[2 * seat], state.pawns[2 * seat + 1]]) for seat in range(players)]
-    return {
+    position = {
         "round": state.round,
         "seat": state.seat,
         "ecus": [state.ecus[seat] for seat in range(players)],
@@ -69,6 +89,11 @@ def position_of(state: State) -> dict[str, Any]:
         "pawns": [[ERAS[first], ERAS[second]] for first, second in pawns],
         "buildings": buildings,
     }
+    if state.law.market:
+        position["market"] = spell_cards(state.market)
+    if state.law.turn_order != w.FIXED or state.has_house_order:
+        position["order"] = order_of(state)
+    return position
 
 
 def giving_way(state: State) -> list[dict[str, Any]]:
@@ -99,8 +124,13 @@ def pack(state: State) -> dict[str, Any]:
         "pile": state.pile,
         "discards": state.discards,
         "deck_key": state.deck_key,
+        "market": state.market,
+        "order": state.order,
+        "house_order": state.house_order,
+        "has_house_order": state.has_house_order,
+        "terms": (state.terms.setup, state.terms.forbidden) if state.terms.key else None,
         "winners": state.winners,
-        "turn": (state.turn, state.seat, state.acted, state.travels, state.played, state.splits),
+        "turn": (state.turn, state.seat, state.opening, state.travels, state.played, state.splits),
         "tie": (state.asked, state.actor, state.tie_era, state.board(state.tie_era).tiles[state.tie_slot].cell),
     }
 
@@ -122,6 +152,12 @@ def unpack(state: State, packed: dict[str, Any]) -> None:
     state.deck_key = packed["deck_key"]
     state.winners = packed["winners"]
     begin_turn(state, packed["turn"][0], packed["turn"][1])
-    state.acted, state.travels, state.played, state.splits = packed["turn"][2:]
+    state.opening, state.travels, state.played, state.splits = packed["turn"][2:]
+    state.market = packed["market"]
+    state.order = packed["order"]
+    state.house_order = packed["house_order"]
+    state.has_house_order = packed["has_house_order"]
+    if packed["terms"]:
+        state.terms = amended(*packed["terms"])
     state.asked, state.actor, state.tie_era, cell = packed["tie"]
     state.tie_slot = state.board(state.tie_era).at(cell)

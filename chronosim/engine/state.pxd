@@ -2,7 +2,7 @@
 @cython.no_gc
 cdef class State:
     cdef readonly Law law
-    cdef Terms terms
+    cdef Terms terms, barred_terms
     cdef Board might, faith, reason
     cdef public list story
     cdef long long deck_key
@@ -14,7 +14,10 @@ cdef class State:
     cdef int pile[w.COLOURS]
     cdef int discards[w.COLOURS]
     cdef int round, seat, actor, turn, travels, played, splits, asked, tie_era, tie_slot, horizon, winners
-    cdef bint acted, shaken
+    cdef int opening, market, barred_seat
+    cdef int order[w.SEATS]
+    cdef int house_order[w.SEATS]
+    cdef bint has_house_order, shaken
     cdef readonly int stop
     cdef int tally[w.EVENTS]
     cdef long long ledger[w.SEATS * w.CAUSES]

@@ -42,7 +42,9 @@ def narrate(game: Game, action: Action | str) -> list[Event]:
     """Apply an action, and say what followed from it."""
     state, seat = game._state, game.seat
     paying = game._boards_paying() if str(action).startswith("end") else 0
+    incomes = [game.income(era)[seat] for era in ERAS] if paying else []
     story: list[tuple[int, int, int, int]] = []
+    earlier = len(game._effects())
     state.story = story
     try:
         game.apply(action)
@@ -56,6 +58,6 @@ def narrate(game: Game, action: Action | str) -> list[Event]:
         events.append(Event(what, ERAS[era], KINDS[kind], at, side_of(kind), text))
     for era in range(w.ERAS):
         if paying >> era & 1:
-            text = f"Seat {seat} collects {game.income(ERAS[era])[seat]} from {ERAS[era].title()}."
+            text = f"Seat {seat} collects {incomes[era]} from {ERAS[era].title()}."
             events.append(Event("income", ERAS[era], None, None, 0, text))
-    return events
+    return events + [Event("house", "", None, None, 0, effect.sentence) for effect in game._effects()[earlier:]]

@@ -1,16 +1,25 @@
 @cython.final
 cdef class Terms:
+    cdef readonly object setup
+    cdef readonly frozenset forbidden
     cdef Land land
-    cdef int cards_per_pawn, most_travels, exchange_cost, travel_cost
+    cdef long long key
+    cdef int cards_per_pawn, most_travels, exchange_cost, travel_cost, open_boards, ground_count
+    cdef bint may_exchange, may_swap, in_ecus
     cdef Offer offers[w.ERAS * OFFERS]
-    cdef int surcharges[w.GROUNDS]
+    cdef Ground grounds[w.GROUNDS]
+    cdef int ground_of[w.GROUNDS]
     cdef int barred[w.KINDS]
     cdef int fits[w.KINDS * w.ROWS]
-    cdef int grounds[w.SIDES * w.GROUNDS * w.ROWS]
+    cdef int ground_rows[w.SIDES * w.GROUNDS * w.ROWS]
 
-    cdef _offer_tile(self, object setup, int era, int kind, int old_kind)
-    cdef void _mark_sites(self) noexcept
-    cdef int surcharge_at(self, int cell, int side) noexcept
+    cdef _offer_one_card(self, int era, int colour)
+    cdef _offer_tile(self, int era, int kind, int old_kind)
+    cdef _price_grounds(self)
+    @cython.locals(closed=int)
+    cdef _mark_sites(self)
+    cdef Ground ground_at(self, int cell, int side) noexcept
 
+cdef int rows_of(int side, int ground) noexcept
 cdef int one_card_offer(int era, int colour) noexcept
 cdef int tile_offer(int era, int kind, int old_kind) noexcept

@@ -4,7 +4,9 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import (
     blend,
     cards_in,
+    cards_of,
     cell_in,
+    colour_of,
     count_cards,
     count_cubes,
     era_in,
@@ -16,13 +18,14 @@ from chronosim.engine.bits import (
 from chronosim.engine.deck import discard, draw
 from chronosim.engine.echo import echo
 from chronosim.engine.income import collect
-from chronosim.engine.order import pass_turn
+from chronosim.engine.market import swap
+from chronosim.engine.order import begin_turn, pass_turn, seat_on
 from chronosim.engine.pawns import play_through_pawns, travel
 from chronosim.engine.placement import home_of, upgraded
 from chronosim.engine.prices import price_of
 from chronosim.engine.settling import begin_settling, choose, note_powers, shrink
 from chronosim.engine.state import State
-from chronosim.engine.terms import tile_offer
+from chronosim.engine.terms import one_card_offer, tile_offer
 
 
 def lay_out(state: State, seed: int) -> None:
@@ -41,8 +44,12 @@ def lay_out(state: State, seed: int) -> None:
 
 
 def deal(state: State) -> None:
+    state.market = w.ONE_OF_EACH if state.law.market else 0
+    for colour in range(w.COLOURS):
+        state.pile[colour] -= cards_of(state.market, colour)
     for seat in range(state.law.players):
         draw(state, seat, state.law.hand_size, -1 - seat)
+    begin_turn(state, 1, seat_on(state, 1))
 
 
 def perform(state: State, action: int) -> None:
@@ -51,11 +58,13 @@ def perform(state: State, action: int) -> None:
         end_turn(state, cards_in(action))
         pass_turn(state)
         return
-    state.acted = True
+    state.opening = w.MAY_SWAP if verb == w.EXCHANGE else w.ACTING
     if verb == w.EXCHANGE:
         state.pay(state.seat, -state.terms.exchange_cost, w.FOR_EXCHANGE)
         discard(state, cards_in(action))
         draw(state, state.seat, count_cards(cards_in(action)), 2 * state.turn)
+    elif verb == w.SWAP:
+        swap(state, action)
     elif verb == w.TRAVEL:
         travel(state, era_in(action), kind_in(action))
     elif verb == w.CHOOSE:
@@ -97,6 +106,8 @@ def construct(state: State, era: int, kind: int, cell: int, upgrading: bool) -> 
         state.enlarge(board, old, kind, cell)
     else:
         state.place(board, kind, cell, state.seat)
+    if state.terms.in_ecus:
+        state.pay(state.seat, -state.terms.ground_at(cell, side_of(kind)).ecus, w.FOR_TERRAIN)
     state.pay(state.seat, state.terms.offers[tile_offer(era, kind, old_kind)].bonus, w.BONUS)
     echo(state, era, kind, cell, old_kind, old_cell)
 
@@ -108,6 +119,7 @@ def add_cube(state: State, slot: int) -> None:
     state.cubes[state.seat] -= 1
     if tile.ruin and count_cubes(cubes) >= state.law.renovation[side_of(tile.kind)]:
         state.note(w.RENOVATED, w.REASON, tile.kind, tile.cell)
+        state.pay(state.seat, state.terms.offers[one_card_offer(w.REASON, colour_of(tile.kind))].bonus, w.BONUS)
         state.return_cubes(cubes)
         state.reason.restate(slot, 0, 0)
     else:

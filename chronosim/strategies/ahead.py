@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Actions, legal_in
-from chronosim.engine.alike import SHAPES, Alike
+from chronosim.engine.alike import SHAPES, Alike, priced
 from chronosim.engine.bits import (
+    array,
     blend,
     cards_in,
     cell_in,
@@ -19,20 +20,20 @@ from chronosim.engine.bits import (
     kind_in,
     lays_tile,
     side_of,
+    store_record,
+    struct,
     verb_in,
-    zeros,
 )
 from chronosim.engine.income import count_incomes
 from chronosim.engine.law import Law
 from chronosim.engine.moves import Moves
 from chronosim.engine.notation import VERBS
+from chronosim.engine.pawns import pawns_on
 from chronosim.engine.prices import price_of
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform
 
 _VERBS = np.array(VERBS)
-VERB, ECUS, CARDS, SURCHARGE, TERRAIN, TIE, PAWNS = range(7)  # the columns of a row
-INCOMES = PAWNS + w.ERAS
 
 
 class LookAhead(NamedTuple):
@@ -50,21 +51,43 @@ class LookAhead(NamedTuple):
     tie: NDArray[np.bool_]  # somebody must then settle a tie, and until then the tied domain pays nobody
 
 
+@struct
+class Preview:
+    """What an action does, wherever its tile lies."""
+
+    verb: int = 0
+    ecus: int = 0
+    cards: int = 0
+    tie: int = 0
+    pawns: list[int] = array(w.ERAS)
+    incomes: list[int] = array(w.SEATS * w.ERAS)
+
+
+@struct
+class Placement:
+    preview: int = 0  # its number
+    surcharge_cards: int = 0
+    terrain: int = 0
+
+
+_PREVIEW = np.dtype(
+    [*((name, "i4") for name in ("verb", "ecus", "cards", "tie")), ("pawns", "i4", 3), ("incomes", "i4", (5, 3))]
+)
+
+
 class Previews:
-    """Plays out one of each set of actions that do the same, and fills a row of numbers for every action."""
+    """Plays out one of each set of actions that do the same."""
 
     def __init__(self, law: Law) -> None:
         if not w.COMPILED:
-            self.incomes = zeros(w.SEATS * w.ERAS)
+            self.preview = Preview()
         self.trial = State(law)
         self.alike = Alike()
         self.moves = Moves()
 
     def look(self, state: State) -> LookAhead:
         actions: Actions = legal_in(state, self.moves)
-        width = INCOMES + w.ERAS * state.law.players
-        rows = np.zeros((actions._length, width), dtype=np.int32)
-        self.rows = rows
+        previews, placements = bytearray(actions._length * _PREVIEW.itemsize), bytearray(actions._length * 12)
         played: dict[int, int] = {}
         self.trial.copy_from(state)
         for shape in range(SHAPES):
@@ -72,47 +95,48 @@ class Previews:
         for row in range(actions._length):
             action = actions._code_at(row)
             sign = self._sign(state, action)
-            alike = played.get(sign, w.NONE)
-            if alike != w.NONE:
-                for column in range(width):
-                    self.rows[row, column] = self.rows[alike, column]
-            elif self._play(state, action, row):
-                played[sign] = row
+            placement = Placement(played.get(sign, row), 0, 0)
+            if placement.preview == row:
+                if self._play(state, action):
+                    played[sign] = row
+                store_record(previews, row, self.preview)
             if lays_tile(action):
-                self.rows[row, SURCHARGE] = count_cards(cards_in(action))
-                self.rows[row, TERRAIN] = state.law.land.terrain(cell_in(action), side_of(kind_in(action)))
-        return LookAhead._make(
-            [
-                _VERBS[rows[:, VERB]],
-                rows[:, ECUS],
-                rows[:, CARDS] + rows[:, SURCHARGE],
-                rows[:, SURCHARGE],
-                rows[:, INCOMES:].reshape(len(rows), state.law.players, w.ERAS),
-                rows[:, PAWNS:INCOMES],
-                *[rows[:, TERRAIN] & flag != 0 for flag in (w.FOREST, w.MOUNTAIN, w.RIVER)],
-                rows[:, TIE] != 0,
-            ]
+                placement.surcharge_cards = count_cards(cards_in(action))
+                placement.terrain = state.law.land.terrain(cell_in(action), side_of(kind_in(action)))
+            store_record(placements, row, placement)
+        numbers, surcharges, terrain = np.frombuffer(placements, dtype=np.int32).reshape(-1, 3).T
+        rows = np.frombuffer(previews, dtype=_PREVIEW).take(numbers)
+        return LookAhead(
+            _VERBS[rows["verb"]],
+            rows["ecus"],
+            rows["cards"] + surcharges,
+            surcharges,
+            rows["incomes"][:, : state.law.players],
+            rows["pawns"],
+            terrain & w.FOREST != 0,
+            terrain & w.MOUNTAIN != 0,
+            terrain & w.RIVER != 0,
+            rows["tie"] != 0,
         )
 
     def _sign(self, state: State, action: int) -> int:
         if not lays_tile(action):
             return blend(action, 0)
         cell, side = cell_in(action), side_of(kind_in(action))
-        return blend(action >> 22, 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
+        sign = blend(action >> 22, 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
+        return priced(state, sign, state.terms.ground_at(cell, side).ecus)
 
-    def _play(self, state: State, action: int, row: int) -> bool:
-        """Fill a row, and say whether it holds for every action of its sign."""
+    def _play(self, state: State, action: int) -> bool:
+        """Fill the preview, and say whether it holds for every action of its sign."""
         trial, seat = self.trial, state.actor
         trial.restore(state)
         trial.tally[w.DOWNSIZING] = 0
         perform(trial, action)
-        self.rows[row, VERB] = verb_in(action)
-        self.rows[row, ECUS] = trial.ecus[seat] - state.ecus[seat]
-        self.rows[row, CARDS] = count_cards(price_of(state, action).cards)
-        self.rows[row, TIE] = trial.asked != w.NONE
-        self.rows[row, PAWNS + trial.pawns[2 * seat]] += 1
-        self.rows[row, PAWNS + trial.pawns[2 * seat + 1]] += 1
-        count_incomes(trial, self.incomes)
-        for index in range(w.ERAS * state.law.players):
-            self.rows[row, INCOMES + index] = self.incomes[index]
+        self.preview.verb = verb_in(action)
+        self.preview.ecus = trial.ecus[seat] - state.ecus[seat]
+        self.preview.cards = count_cards(price_of(state, action).cards)
+        self.preview.tie = trial.asked != w.NONE
+        for era in range(w.ERAS):
+            self.preview.pawns[era] = pawns_on(trial, seat, era)
+        count_incomes(trial, self.preview.incomes)
         return not trial.tally[w.DOWNSIZING]

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from chronosim.engine.actions import Action, action_of
 from chronosim.engine.game import Game
+from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.log import Log
 from chronosim.engine.refusal import IllegalAction
 from chronosim.strategies.failure import StrategyFailed
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | None = None, deciding: Any = None) -> Game:
-    """Play to the end, one strategy a seat. `deciding[0]` shows a supervisor which seat is being asked."""
+    """Play to the end, one strategy a seat. `deciding[0]` shows a supervisor the seat being asked, or -1."""
     game = Game(rules, len(strategies), seed)
     state = game._state
     views = [View(game, seat, seed) for seat in range(len(strategies))]
@@ -30,15 +32,23 @@ def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | Non
         seat = state.actor
         if deciding is not None and seat != shown:
             deciding[0] = shown = seat
-        game._take(ask(game, seat, choosers[seat], views[seat]))
+        action = ask(game, seat, choosers[seat], views[seat])
+        if deciding is not None and game._hooks is not None:
+            deciding[0] = shown = -1
+        game._take(action)
     game._log = None
     return game
+
+
+def decide(strategy: Strategy, view: View) -> Action:
+    """The strategy's choice, which is legal, or else StrategyFailed."""
+    return action_of(ask(view._game, view._seat, strategy.choose, view))
 
 
 def ask(game: Game, seat: int, choose: Any, view: View) -> int:
     try:
         choice = choose(view)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, HouseRuleFailed):
         raise
     except SystemExit as error:
         raise StrategyFailed(seat, f"called exit({error.code!r})") from error

@@ -3,7 +3,8 @@ cdef class View:
     cdef Game _game
     cdef Previews _previews
     cdef object _rng
-    cdef int _seat, _turn
+    cdef int _seat, _turn, _foreseen_on
+    cdef list _next_order
     cdef long long _key, _stream
 
     cdef void _catch_up(self) noexcept

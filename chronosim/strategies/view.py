@@ -26,7 +26,7 @@ class View:
         self._game = game
         self._seat = seat
         self._key = blend(key_of(seed), 1 + seat)
-        self._turn = 0
+        self._turn = self._foreseen_on = 0
         self._stream = 0
         self._rng: random.Random | None = None
         self._previews: Previews | None = None
@@ -45,9 +45,16 @@ class View:
         return self._stream
 
     def _sample_into(self, state: State) -> None:
+        """For the built-in strategies: a sample without its house rules, which has the order that they foretell."""
         self._require_move()
         state.copy_from(self._game._state)
         deal_anew(state, self._seat, self._draw())
+        if state.has_house_order and state.round < state.law.rounds:
+            if self._foreseen_on != state.turn:
+                self._foreseen_on = state.turn
+                self._next_order = self._game._sample(self._seat, self._draw())._foresee_order()
+            for place in range(state.law.players):
+                state.house_order[place] = self._next_order[place]
 
     @property
     def seat(self) -> int:
@@ -78,6 +85,21 @@ class View:
     def on_turn(self) -> int:
         """Whose turn it is. That is another seat while this one says where its building shrinks to."""
         return self._game.seat
+
+    @property
+    def order(self) -> list[int]:
+        """The seats of this round, in playing order."""
+        return self._game.order
+
+    @property
+    def market(self) -> str:
+        """The face-up cards, if the rules have a market."""
+        return self._game.market
+
+    @property
+    def house(self) -> list[str]:
+        """What the house rules have done so far, a sentence for each deed."""
+        return [effect.sentence for effect in self._game._effects()]
 
     @property
     def hand(self) -> str:

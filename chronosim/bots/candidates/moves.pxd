@@ -20,13 +20,13 @@ cdef class Candidates:
     cdef void _add_buildings(self, State state, int action) noexcept
     @cython.locals(horizon=int)
     cdef void _add_tiles(self, State state, int action) noexcept
-    @cython.locals(horizon=int, cheapest=int, count=int, found=int, same=int)
+    @cython.locals(horizon=int, count=int, found=int, same=int)
     cdef void _add_lonely(self, State state, int action, long long shared) noexcept
     cdef inline int _lonely_cell(self, int index) noexcept
     cdef void _mark_minded(self, State state, int side) noexcept
     cdef void _mark_company(self, State state, int era, int kind) noexcept
-    cdef inline int _move_of(self, long long sign, int first, int surcharge, int horizon) noexcept
-    cdef inline int _open(self, long long sign, int surcharge, int horizon) noexcept
-    cdef inline void _compete(self, int move, int cell, int surcharge) noexcept
+    cdef inline int _move_of(self, long long sign, int first, Ground surcharge, int horizon) noexcept
+    cdef inline int _open(self, long long sign, Ground surcharge, int horizon) noexcept
+    cdef inline void _compete(self, int move, int cell, Ground surcharge) noexcept
 
 cdef bint pays_a_rival(Board board, int home, int seat) noexcept

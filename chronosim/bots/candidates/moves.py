@@ -32,6 +32,7 @@ from chronosim.engine.income import collectors
 from chronosim.engine.law import Law
 from chronosim.engine.moves import Moves
 from chronosim.engine.state import State
+from chronosim.engine.terms import Ground, rows_of
 
 MOST_MOVES = 8192
 BUCKETS = 2048
@@ -87,19 +88,20 @@ class Candidates:
                 cell = row * w.ROWS + lowest_bit(bits)
                 bits &= bits - 1
                 if not choosy or pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat):
-                    self._compete(self._open(shared ^ self.alike.of_building(board, cell), 0, w.ERAS), cell, 0)
+                    sign = shared ^ self.alike.of_building(board, cell)
+                    self._compete(self._open(sign, Ground(0, 0), w.ERAS), cell, Ground(0, 0))
 
     def _add_tiles(self, state: State, action: int) -> None:
         terms, era, side, first = state.terms, era_in(action), side_of(kind_in(action)), self.count
         shared = self.alike.of_move(state, action, kind_in(action))
         self._mark_minded(state, side)
         self._mark_company(state, era, kind_in(action))
-        for ground in range(w.GROUNDS):
+        for ground in range(terms.ground_count):
             if not self.affordable.affords(state, ground):
                 continue
-            surcharge, rows = terms.surcharges[ground], (side * w.GROUNDS + ground) * w.ROWS
+            surcharge, rows = terms.grounds[ground], rows_of(side, ground)
             for row in range(w.MARGIN, state.law.end_row):
-                bits = self.sites.rows[row] & terms.grounds[rows + row] & self.company[row]
+                bits = self.sites.rows[row] & terms.ground_rows[rows + row] & self.company[row]
                 while bits:
                     cell = row * w.ROWS + lowest_bit(bits)
                     bits &= bits - 1
@@ -110,19 +112,20 @@ class Candidates:
 
     def _add_lonely(self, state: State, action: int, shared: int) -> None:
         """One move for all the sites without company, on the cheapest ground that has any."""
-        terms, cheapest, count = state.terms, 0, 0
-        for ground in range(w.GROUNDS):
-            surcharge, rows = terms.surcharges[ground], (side_of(kind_in(action)) * w.GROUNDS + ground) * w.ROWS
-            if (count and surcharge > cheapest) or not self.affordable.affords(state, ground):
+        terms, cheapest, count = state.terms, Ground(0, 0), 0
+        for ground in range(terms.ground_count):
+            surcharge, rows = terms.grounds[ground], rows_of(side_of(kind_in(action)), ground)
+            dearer = surcharge.cards + surcharge.ecus - cheapest.cards - cheapest.ecus
+            if (count and dearer > 0) or not self.affordable.affords(state, ground):
                 continue
             found = 0
             for row in range(w.MARGIN, state.law.end_row):
-                found += count_bits(self.sites.rows[row] & terms.grounds[rows + row] & ~self.company[row])
+                found += count_bits(self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row])
             if found:
-                same = -1 if count and surcharge == cheapest else 0
+                same = -1 if count and not dearer else 0
                 cheapest, count = surcharge, (count & same) + found
                 for row in range(w.MARGIN, state.law.end_row):
-                    bits = self.sites.rows[row] & terms.grounds[rows + row] & ~self.company[row]
+                    bits = self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row]
                     self.lonely[row] = self.lonely[row] & same | bits
         if count:
             horizon = w.REASON if self.pruning.reason else w.ERAS
@@ -158,7 +161,7 @@ class Candidates:
             for row in range(w.ROWS):
                 self.company[row] |= self.alike.near[near + row] & (self.minded[row] if later == w.REASON else -1)
 
-    def _move_of(self, sign: int, first: int, surcharge: int, horizon: int) -> int:
+    def _move_of(self, sign: int, first: int, surcharge: Ground, horizon: int) -> int:
         """The move of this sign among those from `first` on, opened if it is new. Old buckets are never cleared."""
         bucket = sign & BUCKETS - 1
         move = self.buckets[bucket]
@@ -172,19 +175,24 @@ class Candidates:
         self.moves[move].bucket = bucket
         return move
 
-    def _open(self, sign: int, surcharge: int, horizon: int) -> int:
+    def _open(self, sign: int, surcharge: Ground, horizon: int) -> int:
         offer = self.affordable.offer
-        self.moves[self.count] = Move(sign, -1, 0, offer.ecus, 0, w.NONE, offer.colour, offer.cards, surcharge, horizon)
+        self.moves[self.count] = Move(
+            sign, -1, 0, offer.ecus + surcharge.ecus, 0, w.NONE, offer.colour, offer.cards, surcharge.cards, horizon
+        )
         self.count += 1
         return self.count - 1
 
-    def _compete(self, move: int, cell: int, surcharge: int) -> None:
+    def _compete(self, move: int, cell: int, surcharge: Ground) -> None:
         """Let one more placement compete to stand for its move."""
-        if surcharge < self.moves[move].surcharge:
-            self.moves[move].surcharge = surcharge
+        ecus = self.affordable.offer.ecus + surcharge.ecus
+        dearer = surcharge.cards + ecus - self.moves[move].surcharge - self.moves[move].ecus
+        if dearer < 0:
+            self.moves[move].surcharge = surcharge.cards
+            self.moves[move].ecus = ecus
             self.moves[move].sites = 0
             self.moves[move].luck = -1
-        if surcharge == self.moves[move].surcharge:
+        if dearer <= 0:
             self.moves[move].sites += 1
             action = self.affordable.offer.action + encode(0, 0, 0, cell, 0)
             luck = blend(self.dice, action)

@@ -48,7 +48,7 @@ def follow(state: State, era: int, route: int) -> bool:
     for pawn in range(2):
         if route >> pawn & 1:
             origin = second if pawn else first
-            if origin == era or not can_travel(state):
+            if origin == era or not can_travel(state, era):
                 return False
             travel(state, origin, era)
     return True

@@ -6,7 +6,7 @@ from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, array, count_bits, records, struct, verb_in, zeros
 from chronosim.engine.board import Board
-from chronosim.engine.income import boards_paying
+from chronosim.engine.income import boards_paying, boards_within_reach
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
@@ -44,9 +44,6 @@ class Heuristic(Evaluator):
         self.love[w.MIGHT] = 256 + weights.love_might
         self.love[w.FAITH] = 256 + weights.love_faith
         self.love[w.REASON] = 256 + weights.love_reason
-        self.scale[w.MIGHT] = weights.might * self.love[w.MIGHT] >> 8
-        self.scale[w.FAITH] = weights.faith * self.love[w.FAITH] >> 8
-        self.scale[w.REASON] = weights.reason * self.love[w.REASON] >> 8
 
     def evaluate(self, state: State, seat: int) -> int:
         self.prepare(state, seat)
@@ -69,6 +66,10 @@ class Heuristic(Evaluator):
             self.paying[pair] = boards_paying(law, pair)
             if count_bits(self.paying[pair]) == w.ERAS:
                 self.unattended = 0
+        reached = boards_within_reach(state, seat)
+        self.scale[w.MIGHT] = (reached >> w.MIGHT & 1) * weights.might * self.love[w.MIGHT] >> 8
+        self.scale[w.FAITH] = (reached >> w.FAITH & 1) * weights.faith * self.love[w.FAITH] >> 8
+        self.scale[w.REASON] = (reached >> w.REASON & 1) * weights.reason * self.love[w.REASON] >> 8
 
     def survey(self, state: State) -> None:
         self.surveyed = state

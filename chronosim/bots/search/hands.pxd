@@ -12,6 +12,8 @@ cdef class HandWorth:
     cdef Leftover after(self, State state, Move move) noexcept
     @cython.locals(best=cython.longlong)
     cdef long long best_redraw(self, State state, int size) noexcept
+    @cython.locals(best=int)
+    cdef int best_swap(self, State state) noexcept
     @cython.locals(total=cython.longlong)
     cdef long long _expected(self, State state, int kept, int drawn) noexcept
 

@@ -6,6 +6,7 @@ from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, cards_of, count_cards, one_card, records, struct, zeros
 from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.market import givable, swapped, taking
 from chronosim.engine.odds import chance_to_draw
 from chronosim.engine.pawns import cards_left
 from chronosim.engine.state import State
@@ -72,6 +73,18 @@ class HandWorth:
                 promise = self._expected(state, hand - thrown, max(0, size - count_cards(hand - thrown)))
                 if promise > best:
                     best, self.thrown = promise, thrown
+        return best
+
+    def best_swap(self, state: State) -> int:
+        """The use of the market that most improves the hand, or 0 if none does."""
+        hand = state.hands[state.seat]
+        best, best_worth = 0, self.of(hand)
+        for colour in range(w.COLOURS):
+            for count in range(1, cards_of(state.market, colour) + 1):
+                for way in range(count_picks(givable(hand, colour), count)):
+                    action = taking(colour, count) + pick(givable(hand, colour), count, way)
+                    if self.of(swapped(hand, action)) > best_worth:
+                        best, best_worth = action, self.of(swapped(hand, action))
         return best
 
     def _expected(self, state: State, kept: int, drawn: int) -> int:

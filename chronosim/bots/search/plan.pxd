@@ -1,5 +1,6 @@
 @cython.final
 cdef class Plan:
+    cdef Terms terms
     cdef int count
     cdef Intention steps[MOST_STEPS]
 

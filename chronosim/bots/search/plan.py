@@ -3,7 +3,9 @@
 from chronosim.bots.candidates.routes import next_travel
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, blend, records, struct
+from chronosim.engine.pawns import fare
 from chronosim.engine.state import State
+from chronosim.engine.terms import Terms
 
 MOST_STEPS = w.MOST_CARDS + 2
 
@@ -26,10 +28,13 @@ class Plan:
     def intend(self, state: State, pawns: int, action: int) -> None:
         self.steps[self.count] = Intention(fingerprint(state), pawns, action)
         self.count += 1
+        self.terms: Terms = state.terms
 
     def fits(self, state: State) -> bool:
         """A plan is dropped when something, such as a rival's answer, upsets it."""
-        return self.count > 0 and self.steps[self.count - 1].expected == fingerprint(state)
+        return (
+            self.count > 0 and self.terms is state.terms and self.steps[self.count - 1].expected == fingerprint(state)
+        )
 
     def next_action(self, state: State) -> int:
         travel = next_travel(state, self.steps[self.count - 1].pawns)
@@ -40,5 +45,6 @@ class Plan:
 
 
 def fingerprint(state: State) -> int:
-    """Changes with everything but travel."""
-    return blend(state.boards_key(), state.hands[state.seat])
+    """Changes with everything but travel, and so with whatever a house rule does after an action."""
+    purse = state.ecus[state.seat] + fare(state, state.travels)
+    return blend(blend(state.boards_key(), state.hands[state.seat]), purse)

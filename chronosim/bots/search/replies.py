@@ -55,7 +55,7 @@ class Replies:
 
     def _expected_best(self, state: State, side: int) -> int:
         """Over unknown hands, the sum by colour of the best move: the player's gain, or the loss that a rival deals."""
-        self.trials.weigh_fresh_hands(state)
+        self.trials.weigh_fresh_hands(state, state.law.hand_size)
         best_gains(self.trials, side, self.weights.card, self.best)
         total = 0
         for colour in range(w.COLOURS):

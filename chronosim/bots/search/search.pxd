@@ -9,8 +9,9 @@ cdef class Search:
 
     cdef plan_moves(self, View view)
     @cython.locals(action=int)
-    cpdef Action decide(self, View view)
+    cpdef Action decide(self, View view, frozenset without)
     cpdef list weighed(self, View view)
     cdef bint _plans_exchange(self) noexcept
+    cdef bint _plans_swap(self) noexcept
     cdef void _weigh_hand(self) noexcept
-    cdef void _weigh_fresh_hands(self) noexcept
+    cdef void _weigh_fresh_hands(self, int size) noexcept

@@ -1,4 +1,4 @@
-"""What `greedy` and `planner` do alike in a turn: exchange or not, follow a plan, and choose the cards to keep."""
+"""What `greedy` and `planner` do alike in a turn: exchange or swap, follow a plan, and choose the cards to keep."""
 
 from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.candidates.routes import route_end
@@ -10,6 +10,8 @@ from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
 from chronosim.engine.bits import count_cards, encode, era_in, verb_in
+from chronosim.engine.market import can_swap, swapped
+from chronosim.engine.order import bar
 from chronosim.engine.pawns import fare, pawn_pair
 from chronosim.engine.prices import can_exchange
 from chronosim.engine.state import State
@@ -36,9 +38,11 @@ class Search:
         """Fill the plan, for the state whose hand has just been weighed."""
         raise NotImplementedError
 
-    def decide(self, view: View) -> Action:
+    def decide(self, view: View, without: frozenset[str]) -> Action:
         state, trials = self.state, self.trials
         view._sample_into(state)
+        if without:
+            bar(state, view._seat, without)
         if state.turn != self.turn or view is not self.view:
             self.turn, self.view = state.turn, view
             self.plan.count = 0
@@ -50,11 +54,11 @@ class Search:
         if not self.plan.fits(state):
             self.plan.count = 0
             self._weigh_hand()
-            if not self._plans_exchange():
+            if not self._plans_exchange() and not self._plans_swap():
                 self.plan_moves(view)
         action = self.plan.next_action(state)
         if verb_in(action) == w.END and state.law.keep_cards and state.hands[state.seat]:
-            self._weigh_fresh_hands()
+            self._weigh_fresh_hands(state.law.hand_size)
             self.hands.best_redraw(state, state.law.hand_size)
             action += state.hands[state.seat] - self.hands.thrown
         return action_of(action)
@@ -79,8 +83,11 @@ class Search:
         hand, cost = state.hands[state.seat], state.terms.exchange_cost
         if not can_exchange(state) or self.hands.of(hand) + ECU * cost >= count_cards(hand) * weights.poor_hand:
             return False
-        self._weigh_fresh_hands()
-        promise = self.hands.best_redraw(state, count_cards(hand)) - self.hands.of(hand)
+        self._weigh_fresh_hands(max(state.law.hand_size, count_cards(hand)))
+        swap = self.hands.best_swap(state) if can_swap(state) else 0
+        promise = self.hands.best_redraw(state, count_cards(hand)) - self.hands.of(
+            swapped(hand, swap) if swap else hand
+        )
         shortfall = max(0, min(cost, fare(state, 2) + cost - state.ecus[state.seat]))
         if self.hands.thrown and promise > ECU * cost + weights.exchange + weights.purse * shortfall:
             self.plan.intend(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, self.hands.thrown))
@@ -88,10 +95,24 @@ class Search:
         self._weigh_hand()
         return False
 
+    def _plans_swap(self) -> bool:
+        state = self.state
+        if not can_swap(state):
+            return False
+        hand = state.hands[state.seat]
+        self.trials.weigh(state, hand + state.market, count_cards(hand))
+        self.hands.learn(self.trials)
+        swap = self.hands.best_swap(state)
+        if swap:
+            self.plan.intend(state, pawn_pair(state, state.seat), swap)
+        else:
+            self._weigh_hand()
+        return swap != 0
+
     def _weigh_hand(self) -> None:
         self.trials.weigh_hand(self.state)
         self.hands.learn(self.trials)
 
-    def _weigh_fresh_hands(self) -> None:
-        self.trials.weigh_fresh_hands(self.state)
+    def _weigh_fresh_hands(self, size: int) -> None:
+        self.trials.weigh_fresh_hands(self.state, size)
         self.hands.learn(self.trials)

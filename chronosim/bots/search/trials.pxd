@@ -16,7 +16,7 @@ cdef class Trials:
     @cython.locals(own=bint)
     cdef void weigh(self, State state, int hand, int cards) noexcept
     cdef void weigh_hand(self, State state) noexcept
-    cdef void weigh_fresh_hands(self, State state) noexcept
+    cdef void weigh_fresh_hands(self, State state, int size) noexcept
     cdef inline void _try(self, Move move) noexcept
     @cython.locals(best=cython.longlong)
     cdef inline void _choose_route(self, int index) noexcept

@@ -5,6 +5,7 @@ from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.candidates.routes import ROUTES
 from chronosim.bots.evaluators.evaluator import Evaluator
 from chronosim.engine import words as w
+from chronosim.engine.alike import priced
 from chronosim.engine.bits import (
     Long,
     blend,
@@ -79,15 +80,15 @@ class Trials:
     def weigh_hand(self, state: State) -> None:
         self.weigh(state, state.hands[state.seat], count_cards(state.hands[state.seat]))
 
-    def weigh_fresh_hands(self, state: State) -> None:
+    def weigh_fresh_hands(self, state: State, size: int) -> None:
         """A whole hand of one colour is too rare to look at."""
-        size = state.law.hand_size
         self.weigh(state, (size - 1 if size > 3 else size) * w.ONE_OF_EACH, size)
 
     def _try(self, move: Move) -> None:
         """What a downsizing splits off depends on the very cell, so such a move is remembered with its cell."""
-        sign_here = blend(move.sign, cell_in(move.action))
-        if self.evaluator.recall(move.sign) or self.evaluator.recall(sign_here):
+        sign = priced(self.state, move.sign, move.ecus)
+        sign_here = blend(sign, cell_in(move.action))
+        if self.evaluator.recall(sign) or self.evaluator.recall(sign_here):
             return
         trial = self.trial
         trial.horizon = move.horizon
@@ -96,7 +97,7 @@ class Trials:
         take_effect(trial, move.action)
         self.settle(trial)
         self.evaluator.compare(trial, move.action)
-        self.evaluator.remember(sign_here if trial.tally[w.DOWNSIZING] else move.sign)
+        self.evaluator.remember(sign_here if trial.tally[w.DOWNSIZING] else sign)
         trial.restore(self.state)
 
     def _choose_route(self, index: int) -> None:

@@ -1,0 +1,81 @@
+"""The changes that a house rule can make to a game. Each checks what it is given, since a user's code asks for it."""
+
+from typing import Any
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import count_cards
+from chronosim.engine.deck import draw
+from chronosim.engine.order import begin_turn
+from chronosim.engine.state import State
+from chronosim.engine.terms import forbidding, setting
+from chronosim.inputs import InputError
+
+MOST_ECUS = 1_000_000
+OCCASIONS = 1 << 20  # of its draws, apart from the game's own
+
+
+def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) -> tuple[Any, ...]:
+    """Make the game's change of this number. Returns its details as they came out, or none if it changed nothing."""
+    if what == "pay":
+        seat = seat_in(state, details[0])
+        if state.ecus[seat] + details[1] > MOST_ECUS:
+            raise InputError(f"a seat can have at most {MOST_ECUS:,} écus")
+        paid = pay(state, seat, max(details[1], -MOST_ECUS))
+        return (seat, paid) if paid else ()
+    if what == "draw":
+        held = count_cards(state.hands[state.seat])
+        if not 0 <= details[1] <= w.MOST_CARDS - held:
+            raise InputError(f"a hand holds at most {w.MOST_CARDS} cards, so one of {held} cannot draw {details[1]}")
+        drawn = draw_more(state, details[1], number)
+        return (state.seat, drawn) if drawn else ()
+    if what == "set":
+        before = state.terms.setup
+        set_term(state, details[0], details[1])
+        return details if state.terms.setup != before else ()
+    if what == "forbid":
+        if details[0] in state.terms.forbidden:
+            return ()
+        state.terms = forbidding(state.terms, frozenset(details))
+        return details
+    seats = tuple([seat_in(state, each) for each in details])
+    if what == "order":
+        reorder(state, seats)
+        return seats
+    if not seats or len(set(seats)) < len(seats):
+        raise InputError(f"the winners are one or more different seats, not {list(seats)}")
+    winners, state.winners = state.winners, sum([1 << each for each in seats])
+    return tuple(sorted(seats)) if state.winners != winners else ()
+
+
+def seat_in(state: State, seat: Any) -> int:
+    if not 0 <= seat < state.law.players:
+        raise InputError(f"there is no seat {seat} among {state.law.players} players")
+    return int(seat)
+
+
+def pay(state: State, seat: int, ecus: int) -> int:
+    ecus = max(ecus, -state.ecus[seat])
+    state.pay(seat, ecus, w.HOUSE)
+    return ecus
+
+
+def draw_more(state: State, cards: int, number: int) -> int:
+    """Fewer come if the piles run out."""
+    held = count_cards(state.hands[state.seat])
+    draw(state, state.seat, cards, OCCASIONS + 1024 * state.turn + number % 1024)
+    return count_cards(state.hands[state.seat]) - held
+
+
+def set_term(state: State, key: str, value: int) -> None:
+    if key == "cards_per_pawn" and state.played and value < state.terms.cards_per_pawn:
+        raise InputError("cards_per_pawn cannot be lowered once cards have been played in the turn")
+    state.terms = setting(state.terms, key, value)
+
+
+def reorder(state: State, seats: tuple[int, ...]) -> None:
+    if sorted(seats) != list(range(state.law.players)):
+        raise InputError(f"an order names each of the {state.law.players} seats once, not {list(seats)}")
+    state.has_house_order = True
+    for place in range(state.law.players):
+        state.order[place] = state.house_order[place] = seats[place]
+    begin_turn(state, state.turn, seats[0])

@@ -140,7 +140,7 @@ def core() -> list[Extension]:
         source = module.stage()
         if not module.is_header:
             extensions.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
-    return sorted(extensions, key=lambda each: -Path(each.sources[0]).stat().st_size)  # so that cores finish together
+    return sorted(extensions, key=lambda each: -Path(*each.sources).stat().st_size)  # so that cores finish together
 
 
 gc.disable()  # Cython's trees all live to the end, and scanning them takes a fifth of its time

@@ -3,13 +3,13 @@
 from chronosim.engine.actions import Action
 from chronosim.engine.columns import COLUMNS, Column
 from chronosim.engine.compiled import COMPILED
-from chronosim.engine.game import Game, scripted
+from chronosim.engine.game import READERS, WRITERS, Game, scripted
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
-from chronosim.engine.record import Moment, Record, parse_record, play_back, record_of
+from chronosim.engine.record import Moment, Record, parse_record, play_back, read_record, record_of, write_record
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable
@@ -39,3 +39,6 @@ __all__ = [
     "spell",
     "spell_cards",
 ]
+
+READERS.append(read_record)
+WRITERS.append(write_record)

@@ -13,7 +13,7 @@ class Alike:
     """Gives each action on a board a sign: a hash of all that its effect depends on.
 
     Actions with one sign change écus and domains in the same way, even in different positions of the same game. The
-    exceptions are a surcharge, which `priced` adds, and a tie, where the exact cell decides what a downsizing can split off.
+    exceptions are a surcharge, which `priced` adds, and a tie, where the very cell decides what a downsizing cuts off.
     """
 
     def __init__(self) -> None:

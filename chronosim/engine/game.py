@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -34,6 +34,10 @@ from chronosim.engine.turn import deal, end_turn, lay_out, perform
 from chronosim.inputs import InputError
 from chronosim.rules import COLOURS, ERAS, KINDS, Rules
 
+# Records are built on Game, so the engine's face puts their reader and writer here.
+READERS: list[Callable[[str, Sequence[Any]], Game]] = []
+WRITERS: list[Callable[[Game], str]] = []
+
 
 class Game:
     """A game in progress. The same rules, players, seed and actions always give the same game.
@@ -62,7 +66,7 @@ class Game:
             deal(self._state)
         else:
             load(self._state, read_position(position, self._state.law.setup))
-        self._hooks = script or (Hooks(rules) if self._state.law.setup.house else None)
+        self._hooks: Hooks | None = script or (Hooks(rules) if self._state.law.setup.house else None)
         if self._hooks is not None:
             self._open_turn(position is None or "order" not in position)
 
@@ -76,7 +80,7 @@ class Game:
         self._moves = Moves()
         self._state = State(law_of(rules.at(start.players)))
         self._log: Log | None = None
-        self._hooks: Hooks | None = None
+        self._hooks = None
 
     @staticmethod
     def from_position(rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Game:
@@ -86,11 +90,9 @@ class Game:
         return game
 
     @staticmethod
-    def from_record(text: str) -> Game:
-        """Play back a record, as `record()` writes it or as a person types it."""
-        from chronosim.engine.record import read_record
-
-        return read_record(text)
+    def from_record(text: str, plugins: Sequence[Any] = ()) -> Game:
+        """Play back a record, as `record()` writes it or as a person types it. `plugins` hold its house rules."""
+        return READERS[0](text, plugins)
 
     @property
     def rules(self) -> Rules:
@@ -241,9 +243,7 @@ class Game:
 
     def record(self) -> str:
         """The game so far as text, which `from_record` plays back."""
-        from chronosim.engine.record import write_record
-
-        return write_record(self)
+        return WRITERS[0](self)
 
     def _steps(self) -> list[Step]:
         return [unpack_step(step) for step in self._history]

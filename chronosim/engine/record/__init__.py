@@ -25,5 +25,5 @@ def write_record(game: Game) -> str:
     return spell_record(record_of(game))
 
 
-def read_record(text: str) -> Game:
+def read_record(text: str, plugins: object = ()) -> Game:
     return play_back(parse_record(text))[-1].game

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chronosim.inputs import Plugin, spell
 from chronosim.rules import BUILT_IN_MAPS, built_in_map, differences, published
-from chronosim.studies import Match, shell_line
+from chronosim.studies import Match, player_flags, shell_line
 
 
 def resume_command(folder: Path, *more: str) -> str:
@@ -15,10 +15,7 @@ def resume_command(folder: Path, *more: str) -> str:
 def one_game_command(match: Match, plugins: Sequence[Plugin]) -> str:
     """It needs no study file and no run's folder, which `check` and `tune` don't have."""
     words = ["chronosim", "run", "--one-game", str(match.seed), "--players", str(len(match.seats))]
-    for spec in match.seats if len(set(match.seats)) > 1 else match.seats[:1]:
-        words += ["--strategy", spec]
-    for plugin in plugins:
-        words += ["--plugin", plugin.path]
+    words += player_flags(match.seats if len(set(match.seats)) > 1 else match.seats[:1], plugins)
     for key, (_, value) in differences(published(), match.rules).items():
         if key == "map":
             name = next((name for name in BUILT_IN_MAPS if built_in_map(name) == match.rules.map), None)

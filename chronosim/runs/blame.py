@@ -21,12 +21,14 @@ def explain(failure: Failure, losses: int, match: Match | None, plugins: Sequenc
             f'variant "{match.labels[0]}")'
         )
     seats = match.seats if match else ()
+    if match and failure.hook and not failure.rule and len(house := match.rules.at(len(seats)).house) == 1:
+        failure = failure._replace(rule=house[0][0])
     if failure.outside:
         who = _culprit(failure, seats)
         message = f"{lost} {failure.reason} in {game}" + (f", while {who} was deciding." if who else ".")
     else:
         message = game_failed(game, failure, seats)
-    if match:
+    if match and all(plugin.is_file for plugin in plugins):
         message += (
             "\nThat game was not scored. To play just that game, in one process (add --pdb for the debugger):"
             f"\n  {one_game_command(match, plugins)}"

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import chronosim
-from chronosim.inputs import InputError, located, quote, read_plugin
+from chronosim.inputs import InputError, Plugin, located, quote
 from chronosim.rules import describe_differences
 from chronosim.runs.advice import resume_command
 from chronosim.runs.errors import RunError
@@ -33,8 +33,7 @@ def saved_study(folder: Path) -> Study | None:
     if manifest is None:
         return None
     with located(f"the run in {folder} needs its plugin"):
-        plugins = tuple(read_plugin(plugin.path) for plugin in manifest.study.plugins)
-    return replace(manifest.study, plugins=plugins)
+        return manifest.study.with_plugins_read_again()
 
 
 def saved_budget(folder: Path) -> int | None:
@@ -151,15 +150,20 @@ def _outline(study: Study) -> dict[str, object]:
 
 def _other_plugins(old: Study, new: Study) -> list[str]:
     """Plugins are known by their contents, so that they may move."""
-    kept = {plugin.sha256 for plugin in old.plugins} & {plugin.sha256 for plugin in new.plugins}
-    gone, come = (
-        {Path(plugin.path).name: plugin.path for plugin in study.plugins if plugin.sha256 not in kept}
-        for study in (old, new)
-    )
+    same = [(was, now) for was in old.plugins for now in new.plugins if not now.differs_from(was)]
+    gone = {Path(each.path).name: _called(each) for each in old.plugins if not any(each is was for was, _ in same)}
+    come = {Path(each.path).name: _called(each) for each in new.plugins if not any(each is now for _, now in same)}
     return [
-        *(f"the plugin {path} {'has changed' if name in gone else 'is new'}" for name, path in come.items()),
-        *(f"the plugin {path} is no longer given" for name, path in gone.items() if name not in come),
+        *(f"{path} {'has changed' if name in gone else 'is new'}" for name, path in come.items()),
+        *(f"{path} is no longer given" for name, path in gone.items() if name not in come),
     ]
+
+
+def _called(plugin: Plugin) -> str:
+    if not plugin.is_file:
+        return f"the class {plugin.path[1:-1]}"
+    helpers = " or a module that it imports" if plugin.helpers_sha256 else ""
+    return f"the {'file' if plugin.named else 'plugin'} {plugin.path}{helpers}"
 
 
 def _other_arms(old: Study, new: Study) -> list[str]:

@@ -18,6 +18,7 @@ from chronosim.cli.main import main
 
 PLUGIN = Path(__file__).parent / "moody.py"
 FORMAT_1 = Path(__file__).parent / "format-1"  # never write this again: every later version must open it
+TOLL = Path(__file__).parent / "toll.py"
 MOODY = ("--plugin", PLUGIN, "--strategy", "moody")
 PATIENCE = 60  # seconds; only a test that is failing waits this long
 

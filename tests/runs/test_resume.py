@@ -73,7 +73,7 @@ def test_a_module_that_a_plugin_imports_may_not_change_either(tmp_path):
     )
     run(tmp_path / "run", "--plugin", tmp_path / "picky.py", "--strategy", "picky", "--games", 1)
     (tmp_path / "my_taste.py").write_text("PLACE = 0\n", encoding="utf-8")
-    assert "the module my_taste has changed" in run(tmp_path / "run", "--resume", code=2).stderr
+    assert "picky.py or a module that it imports has changed" in run(tmp_path / "run", "--resume", code=2).stderr
 
 
 def test_another_version_is_refused(copy):

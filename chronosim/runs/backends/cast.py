@@ -2,44 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 import chronosim
 from chronosim.inputs import Plugin
-from chronosim.outputs import write_file
 from chronosim.runs.backends.referee import Referee
 from chronosim.runs.errors import RunError
-from chronosim.runs.fingerprint import Fingerprint, build_fingerprint, changed, named_files, specs_of
+from chronosim.runs.fingerprint import Fingerprint, build_fingerprint, changed
 from chronosim.studies import Study
 
 
 @dataclass(frozen=True)
 class Cast:
-    """Plugins and models travel as their contents, so that editing a file changes no run in progress."""
-
-    plugins: tuple[Plugin, ...]
-    files: Mapping[tuple[str, str], bytes]  # by a spec, and the path in it
+    plugins: tuple[Plugin, ...]  # with their contents, so that editing a file changes no run in progress
     version: str
     fingerprint: Fingerprint | None = None
-    aliases: Mapping[str, str] = field(default_factory=dict)  # specs that name copies of the files
 
     @classmethod
     def of(cls, study: Study) -> Cast:
-        return cls(study.plugins, named_files(specs_of(study)), chronosim.__version__)
+        return cls(study.plugins, chronosim.__version__)
 
     def for_other_machines(self) -> Cast:
         """With the means to tell whether their chronosim is this one."""
         return replace(self, fingerprint=build_fingerprint())
-
-    def unpacked(self, folder: Path) -> Cast:
-        aliases: dict[str, str] = {}
-        for number, ((spec, path), content) in enumerate(self.files.items()):
-            write_file(copy := folder / f"{number}{Path(path).suffix}", content, durable=False)
-            aliases[spec] = aliases.get(spec, spec).replace(path, str(copy))
-        return replace(self, files={}, aliases=aliases)
 
     def load(self, doing: Any) -> Referee:
         """In a worker: make sure that it would play what the parent means, and import the plugins."""
@@ -49,4 +35,4 @@ class Cast:
             raise RunError(
                 f"its installation differs from this one in {' and '.join(differences)}. Install the same everywhere."
             )
-        return Referee(self.plugins, self.aliases, doing)
+        return Referee(self.plugins, doing)

@@ -9,16 +9,15 @@ import os
 import re
 import signal
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from itertools import dropwhile
 from multiprocessing.connection import wait
-from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from chronosim.rules import HOOKS
 from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
 from chronosim.runs.backends.offspring import Family
 from chronosim.runs.backends.referee import BEGUN, GAME, LOGGED, NOBODY, SEAT, is_ours
@@ -40,7 +39,6 @@ ENVIRONMENT = {
     **dict.fromkeys(["POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),
     "PYTHONHASHSEED": "0",  # so that a plugin's sets have the same order in every worker
 }
-HOOKS = ("before_turn", "after_action", "after_turn", "order", "winners")
 _ESCAPE = re.compile(r"\\x\w{2}|\\u\w{4}|\\U\w{8}")  # faulthandler writes only ASCII
 _STARTING = threading.Lock()
 
@@ -69,8 +67,7 @@ class Pool:
 
     def __init__(self, cast: Cast, workers: int, timeout: float, logs: logging.Handler | None = None) -> None:
         self.workers = self.slots = workers
-        self._scratch = tempfile.TemporaryDirectory(prefix="chronosim-") if cast.files else None
-        self._cast = cast.unpacked(Path(self._scratch.name)) if self._scratch else cast
+        self._cast = cast
         self._timeout = timeout
         self._logs = logs or Relay()
         self._workers: list[Worker] = []
@@ -109,8 +106,6 @@ class Pool:
 
     def close(self) -> None:
         self._dismiss(list(self._workers))
-        if self._scratch:
-            self._scratch.cleanup()
 
     def _dismiss(self, workers: list[Worker]) -> None:
         with ctrl_c_held():
@@ -228,7 +223,7 @@ class Worker:
         trace = "\n".join(["Traceback (most recent call last):", *lines]) if frames else ""
         if self.chunk is None or game == NOBODY:
             return Failure(reason if outside else f"a worker {reason}", trace=trace, outside=outside)
-        hook = frames[0][2] if frames and frames[0][2] in HOOKS else None
+        hook = next((name for _, _, name in frames if name in HOOKS), None) if seat == NOBODY else None
         return Failure(reason, game, None if seat == NOBODY else seat, trace, outside, hook)
 
     def _stack(self) -> list[tuple[str, str, str]]:

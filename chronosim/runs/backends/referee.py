@@ -7,14 +7,14 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import chronosim
-from chronosim.engine import Game, Log
+from chronosim.engine import Game, HouseRuleFailed, Log
 from chronosim.inputs import Plugin
 from chronosim.rules import Rules
 from chronosim.runs.backends.jobs import Failure
@@ -30,16 +30,15 @@ _PACKAGE = Path(chronosim.__file__).parent
 class Referee:
     """Seats strategies and starts games, so that a game depends on its seed and not on the games before it."""
 
-    def __init__(self, plugins: Sequence[Plugin], aliases: Mapping[str, str] | None = None, doing: Any = None) -> None:
+    def __init__(self, plugins: Sequence[Plugin], doing: Any = None) -> None:
         self._doing = [NOBODY, NOBODY, 0, 0] if doing is None else doing
-        self._aliases = aliases or {}
         self._folder = Path.cwd()
         self._registry = registry_for(plugins)
         # A process that a plugin spawns inherits this, and so can find the plugin's functions.
         multiprocessing.current_process()._config["chronosim"] = _Loading(plugins)  # type: ignore[attr-defined]
 
     def strategy(self, spec: str) -> Strategy:
-        return self._registry.factory(self._aliases.get(spec, spec))()
+        return self._registry.factory(spec)()
 
     def begin(self, seed: int, number: int | None = None) -> None:
         """Start a game's clock, undo any change of folder, and seed the generators that plugins use unasked."""
@@ -67,6 +66,7 @@ class Referee:
                 seated.append(self.strategy(each) if isinstance(each, str) else each)
         except BaseException as error:
             raise StrategyFailed(len(seated), f"could not be made: {error!r}") from error
+        self._doing[SEAT] = NOBODY
         game = play(rules, seated, seed, log, self._doing)
         self.rest()
         return game
@@ -80,6 +80,10 @@ class Referee:
         game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
         if isinstance(error, StrategyFailed):
             return Failure(error.reason, game, error.seat, _users_traceback(error.__cause__))
+        if isinstance(error, HouseRuleFailed):
+            return Failure(
+                error.reason, game, None, _users_traceback(error.__cause__), hook=error.hook, rule=error.rule
+            )
         if isinstance(error, KeyboardInterrupt):  # workers ignore Ctrl-C, so a plugin raised it
             return Failure("raised KeyboardInterrupt", game, seat, _users_traceback(error))
         return Failure("chronosim itself failed", game, trace="".join(traceback.format_exception(error)))

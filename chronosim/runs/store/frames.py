@@ -98,7 +98,7 @@ def _table(
         if kind in _SPELLINGS:
             return _SPELLINGS[kind](values)
         if kind == "text":
-            return pl.Series([None, *getattr(log, "texts", ())], dtype=pl.String).gather((values + 1).view(np.uint32))
+            return pl.Series([None, *log.texts], dtype=pl.String).gather((values + 1).view(np.uint32))
         if kind == "flag":
             return pl.Series(values > 0)
         if isinstance(enum := TYPES[kind], pl.Enum):

@@ -168,7 +168,13 @@ class Rules:
         values = values_of(self)
         declared = {key: found for key in values if (found := rule_of(key))}
         values |= {key: each.at(players, values[key]) for key, each in declared.items()}
-        deck = sum(values[f"deck.{colour}"] for colour in COLOURS)
+        cards = [values[f"deck.{colour}"] for colour in COLOURS]
+        deck = sum(cards)
+        if self.market and (0 in cards or deck - len(COLOURS) < players * self.hand_size):
+            raise InputError(
+                f"a deck of {quote(cards)} cannot lay one card of each colour in the market and then deal {players}"
+                f" players a hand_size of {self.hand_size} (rule 11.1)"
+            )
         if deck < players * self.hand_size:
             raise InputError(
                 f"a deck of {deck} cards is too small to deal {players} players a hand_size of {self.hand_size}"

@@ -9,7 +9,7 @@ import pytest
 
 from chronosim import Game, IllegalAction, load_rules
 from tests.engine.literal.board import COLOUR, COLOURS, ERAS, SIZE, Building, ties
-from tests.engine.literal.model import Model, spell
+from tests.engine.literal.model import Model, order_of, spell
 from tests.engine.literal.world import World
 from tests.engine.test_cases import SCENARIOS, TURNS
 
@@ -19,9 +19,31 @@ RARE = {
     *("later tie", "twin replaced", "twin removed", "removed for want of a tile"),
     *("exchange", "travel", "build", "upgrade", "demolish", "populate", "renovate", "choose", "shrink", "end"),
 }
+RARE_WITH_OPTIONS = {"swap", "several swapped", "surcharge in écus", "further terrain", "renovation paid"}
 
 
-def cramped_rules(dice):
+def optional_rules(dice, rows):
+    """A mix of those of section 11, with further terrains strewn over the map."""
+    symbols = dice.sample("sdjx", dice.choice([0, 1, 2, 4]))
+    changes = {
+        "map": ["".join(dice.choice([cell] * 12 + symbols) for cell in row) for row in rows],
+        "market": dice.choice([False, True]),
+        "surcharge.currency": dice.choice(["cards", "ecus"]),
+        "turn_order": dice.choice(["fixed", "rotate", "snake", "poorest_first"]),
+        "bonus.renovate": dice.choice([0, 1, 5]),
+        "income_needs_pawn": dice.choice([False, True]),
+    }
+    for number, symbol in enumerate(symbols):
+        only = dice.sample(list(SIZE), dice.choice([9, 9, 6, 3, 0]))
+        changes[f"terrain.land{number}"] = {
+            "symbol": symbol,
+            "surcharge": dice.choices([0, 1, 1, 3], k=4),
+            "only": only,
+        }
+    return changes
+
+
+def cramped_rules(dice, options):
     """Every key varies, mostly within what lets large tiles be built and collide."""
     pick = dice.choice
     width, height = pick([(5, 5), (6, 5), (7, 6), (8, 4), (4, 8), (8, 7), (9, 3), (11, 6), (10, 7), (26, 3), (3, 26)])
@@ -52,7 +74,7 @@ def cramped_rules(dice):
         changes[f"buildings.{kind}.stock"] = pick(stocks)
         if cheap:
             changes[f"buildings.{kind}.value"] = size + (size == 3 and pick([0, 0, 1]))
-    return load_rules(None, changes)
+    return load_rules(None, changes | (optional_rules(dice, changes["map"]) if options else {}))
 
 
 def strewn(cells, dice):
@@ -74,7 +96,8 @@ def crowded(rules, position, dice):
         owner = None if COLOUR[kind] == "C" else dice.randrange(players)
         tile = Building(kind, at, owner)
         allowed = ".fm~H" if kind in ("town", "city") else ".fm"
-        if not all(world.terrain.get(cell, "outside") in allowed for cell in tile.cells):
+        allowed += "".join(each.symbol for each in rules.terrain.values() if kind in each.only)
+        if not all(world.terrain.get(cell, "outside") in set(allowed) for cell in tile.cells):
             continue
         for era in dice.choice([ERAS, ERAS, ERAS[1:], ERAS[1:], ERAS[:1], ERAS[2:]]):
             copy = tile if era == "might" else world.copy_for(era, tile)
@@ -91,6 +114,9 @@ def crowded(rules, position, dice):
         elif world.free_cubes(seat) > 1:
             building.cubes[seat] = dice.randint(0, 1)
     pawns = [sorted(dice.choices(ERAS, [3, 1, 1], k=2), key=ERAS.index) for _ in range(players)]
+    if "order" in position:
+        order = order_of(rules, rules.rounds - 1, position["ecus"])
+        position = position | {"order": order, "seat": order[0]}
     return position | {"round": rules.rounds - 1, "pawns": pawns, "buildings": world.buildings()}
 
 
@@ -115,6 +141,7 @@ def compare(game, model, legal):
     assert sorted(map(str, game.legal_actions())) == sorted(legal)
     assert game.position() == model.position()
     assert game.over == model.over
+    assert not game.over or list(game.winners) == [s for s, ecus in enumerate(model.ecus) if ecus == max(model.ecus)]
     assert game.over or game.actor == model.actor
     assert game.discards == spell(model.discards)
     assert game.stock == {kind: model.world.stock(kind) for kind in COLOUR}
@@ -122,12 +149,15 @@ def compare(game, model, legal):
     assert [game.income(era) for era in ERAS] == [model.world.income(era) for era in ERAS]
 
 
-def play_beside(seed):
+def play_beside(seed, options=False):
     """Play one game in both, and count what happened in it."""
     dice = random.Random(seed)
-    rules = cramped_rules(dice)
+    rules = cramped_rules(dice, options)
     game = Game(rules, players=dice.choice([2, 2, 3, 4, 5]), seed=seed)
     position = game.position()
+    order = order_of(rules, 1, position["ecus"])
+    assert (position["seat"], position.get("order", order)) == (order[0], order)
+    assert position.get("market") == ("MRC" if rules.market else None)
     if seed % 8:
         position = crowded(rules, position, dice)
         game = Game.from_position(rules, position, seed=seed)
@@ -151,15 +181,18 @@ def play_beside(seed):
         model.world.seen.update(["actions", text.split()[0]])
 
 
-def test_the_engine_plays_as_the_model_does():
+@pytest.mark.parametrize(
+    ("seeds", "options"), [(range(70), False), (range(100, 130), True)], ids=["published", "optional"]
+)
+def test_the_engine_plays_as_the_model_does(seeds, options):
     seen = Counter()
-    for seed in range(70):
+    for seed in seeds:
         try:
-            seen += play_beside(seed)
+            seen += play_beside(seed, options)
         except BaseException as error:
             error.add_note(f"in the game of seed {seed}")
             raise
-    assert set(seen) >= RARE
+    assert set(seen) >= (RARE_WITH_OPTIONS if options else RARE)
 
 
 def test_the_model_plays_the_scenarios():
@@ -187,4 +220,4 @@ def test_the_model_plays_a_recorded_turn(number):
 
 if __name__ == "__main__":
     first, games = map(int, sys.argv[1:])
-    print(sum(map(play_beside, range(first, first + games)), Counter()))
+    print(sum((play_beside(seed, options=seed % 3 > 0) for seed in range(first, first + games)), Counter()))

@@ -166,6 +166,7 @@ def test_overrides_apply_after_the_file_and_may_complete_it(tmp_path):
         ({}, 6, "players must be from 2 to 5"),
         ({}, "3", "players must be from 2 to 5"),
         ({"deck": {"military": 0, "religious": 0}}, 3, "a deck of 11 cards is too small to deal 3 players"),
+        ({"market": True, "deck": {"military": 1, "religious": 1}}, 3, "cannot lay one card of each colour"),
         ({"start_ecus": [4, 6]}, 3, "start_ecus [4, 6] has too few seats for 3 players"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Turns (3) and actions (4, 5). Each legal action is listed as its spelling and the function that plays it."""
+"""Turns (3), actions (4, 5) and optional rules (11). A legal action is its spelling and what plays it."""
 
 from collections import Counter
 from functools import partial
@@ -26,6 +26,18 @@ def picks(cards, count):
     return {"".join(pick) for pick in combinations(spell(cards), count)}
 
 
+def order_of(rules, round_, ecus):
+    """11.3"""
+    seats = list(range(len(ecus)))
+    if rules.turn_order == "rotate":
+        return [(seat + round_ - 1) % len(seats) for seat in seats]
+    if rules.turn_order == "snake" and round_ % 2 == 0:
+        return seats[::-1]
+    if rules.turn_order == "poorest_first":
+        return sorted(seats, key=lambda seat: (ecus[seat], seat))
+    return seats
+
+
 class Model:
     def __init__(self, rules, position):
         self.rules = rules
@@ -35,7 +47,9 @@ class Model:
         self.pawns = [list(pair) for pair in position["pawns"]]
         self.world = World(rules, self.players, position["buildings"])
         deck = Counter({letter: getattr(rules.deck, colour) for letter, colour in COLOURS.items()})
-        self.pile, self.discards = deck - sum(self.hands, Counter()), Counter()
+        self.market = Counter(position.get("market", ""))
+        self.order = list(position.get("order", range(self.players)))
+        self.pile, self.discards = deck - sum(self.hands, self.market), Counter()
         self.over = False
         self.choosing = self.shrinking = None
         self.owed = None  # (seat, count) while cards are still to be drawn
@@ -43,6 +57,7 @@ class Model:
 
     def begin_turn(self):
         self.first, self.travels, self.world.fresh = True, 0, []
+        self.may_swap = self.rules.market
         # 3.3: every way in which the pawns may have done this turn's actions, as (era, cards played) for each.
         self.ways = {tuple((era, 0) for era in self.pawns[self.seat])}
 
@@ -62,6 +77,8 @@ class Model:
             "hands": [spell(hand) for hand in self.hands],
             "pawns": [sorted(pair, key=ERAS.index) for pair in self.pawns],
             "buildings": self.world.buildings(),
+            **({"market": spell(self.market)} if self.rules.market else {}),
+            **({"order": self.order} if self.rules.turn_order != "fixed" else {}),
         }
 
     def legal(self):
@@ -74,11 +91,20 @@ class Model:
             era, old, kind = self.shrinking
             inside = [cell for cell in old.cells if square(cell, SIZE[kind]) <= old.cells]
             return {f"shrink {era} {name(cell)}": partial(self.shrink, cell) for cell in inside}
-        sources = self.exchanges, self.journeys, self.placements, self.demolitions, self.cube_actions, self.ends
-        return {text: partial(self.act, play) for source in sources for text, play in source()}
+        sources = (
+            self.exchanges,
+            self.swaps,
+            self.journeys,
+            self.placements,
+            self.demolitions,
+            self.cube_actions,
+            self.ends,
+        )
+        return {text: partial(self.act, text, play) for source in sources for text, play in source()}
 
-    def act(self, play):
+    def act(self, text, play):
         self.first = False
+        self.may_swap = self.may_swap and text.startswith("exchange")
         play()
 
     # Cards
@@ -134,6 +160,20 @@ class Model:
         self.discard(cards)
         self.owed = self.seat, len(cards)
 
+    # 11.1
+
+    def swaps(self):
+        for colour in "MRC" if self.may_swap else "":
+            others = Counter({letter: count for letter, count in self.hand.items() if letter != colour})
+            for count in range(1, self.market[colour] + 1):
+                for given in picks(others, count):
+                    yield f"swap {colour * count} {given}", partial(self.swap, colour * count, given)
+
+    def swap(self, taken, given):
+        self.world.seen["several swapped"] += len(taken) > 1
+        self.market = self.market - Counter(taken) + Counter(given)
+        self.hands[self.seat] = self.hand - Counter(given) + Counter(taken)
+
     # 3.4
 
     def ends(self):
@@ -145,13 +185,16 @@ class Model:
 
     def end(self, kept):
         if self.round in self.rules.income_rounds:
-            self.ecus[self.seat] += sum(self.world.income(era)[self.seat] for era in set(self.pawns[self.seat]))
+            boards = set(self.pawns[self.seat]) if self.rules.income_needs_pawn else ERAS
+            self.ecus[self.seat] += sum(self.world.income(era)[self.seat] for era in boards)
         self.discard(spell(self.hand - Counter(kept)))
         self.owed = self.seat, self.rules.hand_size - len(kept)
-        if self.seat < self.players - 1:
-            self.seat += 1
+        if self.seat != self.order[-1]:
+            self.seat = self.order[self.order.index(self.seat) + 1]
         elif self.round < self.rules.rounds:
-            self.round, self.seat = self.round + 1, 0
+            self.round += 1
+            self.order = order_of(self.rules, self.round, self.ecus)
+            self.seat = self.order[0]
         else:
             self.over = True
         self.begin_turn()
@@ -202,24 +245,34 @@ class Model:
             ground = {world.terrain[cell] for cell in cells}
             if "~" in ground and kind not in ("town", "city"):
                 continue
+            if any(each.symbol in ground and kind not in each.only for each in self.rules.terrain.values()):
+                continue
+            in_ecus = self.rules.surcharge.currency == "ecus"
+            cards, ecus = (0, self.surcharge(ground)) if in_ecus else (self.surcharge(ground), 0)
+            if ecus > self.ecus[self.seat]:
+                continue
             tile = Building(kind, at, None if colour == "C" else self.seat)
             if colour != "C":
                 after = world.left_by(era, tile)
                 if joins(board, after, tile, old) or shares_highest(after, tile):
                     continue
-            for extra in picks(self.hand - Counter(price), self.surcharge(ground)):
+            for extra in picks(self.hand - Counter(price), cards):
                 if self.can_play(era, price + extra):
                     text = f"{verb} {era} {kind} {name(at)}" + (f" +{extra}" if extra else "")
-                    yield text, partial(self.place, era, tile, old, price + extra)
+                    yield text, partial(self.place, era, tile, old, price + extra, ecus)
 
     def surcharge(self, ground):
-        """5.1"""
-        forest = self.rules.surcharge.forest[self.players - 2] if "f" in ground else 0
-        mountain = self.rules.surcharge.mountain[self.players - 2] if "m" in ground else 0
-        return forest + mountain if self.rules.readings.surcharges_add else max(forest, mountain)
+        """5.1 and 11.4"""
+        listed = {"f": self.rules.surcharge.forest, "m": self.rules.surcharge.mountain}
+        listed |= {each.symbol: each.surcharge for each in self.rules.terrain.values()}
+        due = [by_count[self.players - 2] for symbol, by_count in listed.items() if symbol in ground]
+        return sum(due) if self.rules.readings.surcharges_add else max(due, default=0)
 
-    def place(self, era, tile, old, cards):
+    def place(self, era, tile, old, cards, ecus):
         before = dict(self.world.boards)
+        self.ecus[self.seat] -= ecus
+        self.world.seen["surcharge in écus"] += ecus > 0
+        self.world.seen["further terrain"] += any(self.world.terrain[cell] not in ".fm~H" for cell in tile.cells)
         self.play(era, cards)
         if tile.size > 1:
             key = era if self.rules.readings.bonus_by == "era" else COLOURS[tile.colour]
@@ -264,6 +317,8 @@ class Model:
         needed = self.rules.renovation.medium if building.size == 2 else self.rules.renovation.large
         if building.ruin and building.cubes.total() == needed:
             building.ruin, building.cubes = False, Counter()
+            self.ecus[self.seat] += self.rules.bonus.renovate
+            self.world.seen["renovation paid"] += self.rules.bonus.renovate > 0
 
     # 7
 

@@ -4,7 +4,7 @@ from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.extras import needing
 from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.catalogue import BUILT_IN_ORIGIN, Catalogue, Entry, refuse_if_empty
-from chronosim.inputs.plugins.live import PluginSource, plugin_of, plugins_from
+from chronosim.inputs.plugins.live import PluginSource, plugin_of, plugin_of_this_process, plugins_from
 from chronosim.inputs.plugins.options import Maker, find_option, name_of, options_of
 from chronosim.inputs.plugins.plugin import File, Plugin, attach, read_plugin, shipped_plugins
 from chronosim.inputs.plugins.scope import helpers_of, import_plugin, scope_of
@@ -38,6 +38,7 @@ __all__ = [
     "options_of",
     "parse_value",
     "plugin_of",
+    "plugin_of_this_process",
     "plugins_from",
     "quote",
     "read_plugin",

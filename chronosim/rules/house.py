@@ -1,8 +1,10 @@
 """House rules: their base class, finding one by name, and its options as keys of the rules."""
 
+import inspect
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from types import CodeType
 from typing import Any, ClassVar
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
@@ -48,12 +50,16 @@ class HouseRules(Catalogue[HouseRule]):
     def vet(self, cls: type[HouseRule], name: str) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", fold(name)):
             raise InputError(f"the name {quote(name)} becomes a key, so write it with letters, digits and _ alone")
-        for method in (method for method in dir(cls) if method not in HOOKS and callable(getattr(cls, method))):
-            if len(method) > 7 and method[0] != "_" and (hint := near_match(method, HOOKS)).endswith("?"):
-                raise InputError(
-                    f"{cls.__name__}.{method} is no hook, and would never be called{hint}"
-                    " If it is a helper, start its name with _"
-                )
+        members = {each: inspect.unwrap(getattr(cls, each)) for each in dir(cls) if not each.startswith("__")}
+        code = {each: value.__code__ for each, value in members.items() if hasattr(value, "__code__")}
+        called = {each for method in code.values() for each in _names_in(method)}
+        for method in sorted(code.keys() - called - set(HOOKS)):
+            hint = near_match(method, HOOKS)
+            if method[0] != "_" and (hint.endswith("?") or code[method].co_varnames[1:2] == ("table",)):
+                raise InputError(f"{cls.__name__}.{method} is no hook, and would never be called{hint}")
+        for hook in HOOKS:
+            if members.get(hook) is not None and not callable(members[hook]):
+                raise InputError(f"{cls.__name__}.{hook} has the name of a hook, so it must be a method")
         if not any(callable(getattr(cls, hook, None)) for hook in HOOKS):
             raise InputError(f"the class {cls.__name__} has no hook; give it one of {', '.join(HOOKS)}")
 
@@ -106,6 +112,12 @@ class HouseRules(Catalogue[HouseRule]):
         with blamed_on(f"house.{name}"):
             maker()
         return maker
+
+
+def _names_in(code: CodeType) -> Iterator[object]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        yield from _names_in(constant) if isinstance(constant, CodeType) else [constant]
 
 
 def _stored(value: Any) -> Any:

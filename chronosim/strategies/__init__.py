@@ -1,10 +1,9 @@
-"""What a plugin's author meets: `Strategy`, `View`, the registry and the contract test."""
+"""What a plugin's author meets: `Strategy`, `View` and the registry."""
 
-from chronosim.strategies.contract import check_contract
 from chronosim.strategies.failure import StrategyFailed
 from chronosim.strategies.playing import decide, play
 from chronosim.strategies.registry import Registry
 from chronosim.strategies.strategy import Strategy
-from chronosim.strategies.view import View
+from chronosim.strategies.view import View, view_of
 
-__all__ = ["Registry", "Strategy", "StrategyFailed", "View", "check_contract", "decide", "play"]
+__all__ = ["Registry", "Strategy", "StrategyFailed", "View",  "decide", "play", "view_of"]

@@ -78,8 +78,7 @@ class Registry(Catalogue[Strategy]):
             found = attach(name, folder or Path())
             if self.files.setdefault(name, found).sha256 != found.sha256:
                 raise InputError(f"{quote(name)} means both {found.path} and {self.files[name].path}; rename one")
-        file = self.files[name].with_source()
-        return File(file.path, file.sha256, file.source or b"")
+        return self.files[name].as_file()
 
     def _find(self, spec: str) -> tuple[Entry[Strategy], str]:
         """The strategy that a spec starts with, and the text of its options."""

@@ -109,7 +109,9 @@ def test_a_bad_key_is_named(overrides, message):
             "after_turns",
             'Tax.after_turns is no hook, and would never be called; did you mean "after_turn"?',
         ),
-        ("after_turn", "collect", "Tax has no hook"),
+        ("after_turn", "at_round_end", "never be called; choose from before_turn, after_action"),
+        ("after_turn", "_collect", "Tax has no hook"),
+        ("ecus: int", "order: int", "Tax.order has the name of a hook"),
         ('"tax"', '"tax.high"', "becomes a key"),
     ],
 )

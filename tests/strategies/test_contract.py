@@ -3,27 +3,50 @@ from pathlib import Path
 
 import pytest
 
-from chronosim import Game, Strategy, load_rules
+from chronosim import Game, InputError, Strategy, load_rules
 from chronosim.bots.players import BUILT_IN
 from chronosim.inputs import options_of, read_plugin
-from chronosim.strategies import contract as _contract
 from chronosim.strategies.playing import play
 from chronosim.strategies.view import view_of
 from chronosim.studies import registry_for
 from chronosim.testing import check_strategy
+from chronosim.testing import strategy as _contract
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("strategy", BUILT_IN, ids=lambda strategy: strategy.name)
 def test_every_built_in_keeps_the_contract(strategy):
     check_strategy(strategy, **({"nodes": 300} if "nodes" in options_of(strategy) else {}))
 
 
+@pytest.mark.filterwarnings("error")
 def test_the_example_plugin_keeps_the_contract_and_beats_random():
     registry = registry_for([read_plugin("thrifty")])
     thrifty, random = registry.factory("thrifty:caution=2"), registry.factory("random")
     check_strategy(thrifty)
     games = [play(load_rules(), [random(), thrifty()], seed) for seed in range(10)]
     assert sum(game.ecus[1] > game.ecus[0] for game in games) >= 9
+
+
+def test_an_attribute_is_an_option_here_too():
+    class Mine(Strategy):
+        word: str = "nothing legal"
+
+        def choose(self, view):
+            return self.word
+
+    check_strategy(Mine, word="end")
+    with pytest.raises(InputError, match='did you mean "word"'):
+        check_strategy(Mine, words="end")
+
+
+def test_a_strategy_that_knows_only_the_published_rules_passes_with_a_warning():
+    class Old(Strategy):
+        def choose(self, view):
+            return "end" if set("".join(view.rules.map.rows)) <= set(".fm~H") else None
+
+    with pytest.warns(UserWarning, match="under the optional rules, Old returned nothing"):
+        check_strategy(Old)
 
 
 class Silent(Strategy):

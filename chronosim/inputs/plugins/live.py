@@ -51,6 +51,16 @@ def plugin_of(*classes: type) -> Plugin:
         for name in homes:
             cloudpickle.unregister_pickle_by_value(sys.modules[name])
     _HERE[digest] = classes
+    return _plugin(names, digest, pickled)
+
+
+def plugin_of_this_process(cls: type) -> Plugin:
+    """A class as it is, for games that need no worker."""
+    _HERE[key := f"{id(cls):x}"] = (cls,)
+    return _plugin(cls.__name__, key, b"")
+
+
+def _plugin(names: str, digest: str, pickled: bytes) -> Plugin:
     source = f"from {__name__} import revive\nglobals().update(revive({digest!r}, {PYTHON!r}, {pickled!r}))\n"
     return Plugin(f"<{names}>", digest, source.encode("ascii"))
 

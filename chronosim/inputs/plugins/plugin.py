@@ -56,6 +56,9 @@ class Plugin:
             raise InputError(f"{self.path}: has changed since the study was read")
         return now
 
+    def as_file(self) -> "File":
+        return File(self.path, self.sha256, self.with_source().source or b"")
+
     def to_data(self) -> dict[str, Any]:
         return {"path": self.path, "sha256": self.sha256, "helpers": self.helpers_sha256, "named": self.named}
 

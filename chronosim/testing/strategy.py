@@ -1,42 +1,53 @@
-"""The games behind `chronosim.testing.check_strategy`."""
+"""The contract of a strategy."""
 
 import json
+import warnings
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any
 
 from chronosim.engine import Game, IllegalAction
-from chronosim.rules import KINDS, published, with_overrides
-from chronosim.strategies.strategy import Strategy
-from chronosim.strategies.view import View, view_of
-
-CRAMPED = ["..f..~", ".H..m~", "......", "f...H.", "..~~..", "m....."]
-SHORT = {"rounds": 3, "income_rounds": [2, 3]}
-OTHER_READINGS = {
-    "bonus_by": "colour",
-    "power_by": "era",
-    "ruins_score": True,
-    "dominion_in_reason": False,
-    "surcharges_add": True,
-    "keep_cards": True,
-}
-# Players and overrides. They leave a strategy short of room, cards, tiles, cubes and écus, or spoilt for them.
-TRIALS: tuple[tuple[int, dict[str, Any]], ...] = (
-    (2, {}),
-    (5, {"map": "lakes", "rounds": 1, "income_rounds": [1]}),
-    (4, {"map": CRAMPED, "rounds": 5, "income_rounds": [3, 5], "surcharge.forest": 0}),
-    (3, {**SHORT, "map": CRAMPED, "readings": OTHER_READINGS}),
-    (2, {**SHORT, "map": CRAMPED, "hand_size": 8, "cards_per_pawn": 4, "cost": {"travel": 0, "exchange": 0}}),
-    (3, {**SHORT, "map": CRAMPED, "cubes": 1, "buildings": {kind: {"stock": n % 2} for n, kind in enumerate(KINDS)}}),
-    (2, {**SHORT, "map": CRAMPED, "start_ecus": [0, 999], "deck": {"military": 8, "religious": 0, "civil": 0}}),
-    (2, {**SHORT, "map": ["~"], "hand_size": 1, "cards_per_pawn": 1, "cubes": 0, "income_rounds": []}),
-)
+from chronosim.inputs import File, Maker, attach, find_option, options_of
+from chronosim.rules import published, with_overrides
+from chronosim.strategies import Strategy, View, view_of
+from chronosim.testing.trials import OPTIONAL_TRIALS, TRIALS
 
 
-def check_contract(make: Callable[[], Strategy]) -> None:
-    for seed, (players, overrides) in enumerate(TRIALS):
-        _check_same_seed(Trial(make, players, overrides, seed))
-        _check_hidden_cards(Trial(make, players, overrides, seed))
+def check_strategy(make: Callable[..., Strategy], /, **options: Any) -> None:
+    """Play short games with a class and these options, or with `make(**options)`, in every seat, mostly on odd rules.
+
+    Raises AssertionError, with the rules and the position, unless the strategy
+
+    - only ever chooses legal actions,
+    - makes the same choices from the same seed, and
+    - makes the same choices when the cards hidden from it are dealt anew.
+
+    Under the optional rules, which a strategy need not know, a breach is only a warning.
+    """
+    __tracebackhide__ = True  # pytest then shows the failure at the caller's line
+    maker = _maker(make, options) if isinstance(make, type) else partial(make, **options)
+    for seed, (players, overrides) in enumerate(TRIALS + OPTIONAL_TRIALS):
+        try:
+            _check_same_seed(Trial(maker, players, overrides, seed))
+            _check_hidden_cards(Trial(maker, players, overrides, seed))
+        except AssertionError as breach:
+            if seed < len(TRIALS):
+                raise
+            warnings.warn(f"under the optional rules, {breach}", stacklevel=2)
+            return
+
+
+def _maker(cls: Any, given: dict[str, Any]) -> Callable[[], Strategy]:
+    options = options_of(cls)
+    for name, value in given.items():
+        if name not in options and cls.__init__ is object.__init__:
+            find_option(cls, name)  # which says what was meant
+        if name in options and options[name].names_a_file and not isinstance(value, File | None):
+            given[name] = attach(str(value)).as_file()
+    if any(name in options and not options[name].is_keyword for name in given) or not given:
+        return Maker(cls, given)
+    return partial(cls, **given)  # these may be objects that cannot be copied
 
 
 class Trial:

@@ -1,0 +1,82 @@
+"""The contract of a house rule."""
+
+import json
+import warnings
+from typing import Any
+
+from chronosim.engine import Game, HouseRuleFailed
+from chronosim.inputs import InputError, fold, name_of, plugin_of_this_process
+from chronosim.rules import Draft, HouseRule, Rules
+from chronosim.strategies import View
+from chronosim.studies import strategy
+from chronosim.testing.trials import OPTIONAL_TRIALS, TRIALS
+
+# A hand that is full already would refuse any rule that draws.
+GAMES = [
+    *((players, {}) for players in (3, 4, 5)),
+    *(t for t in TRIALS + OPTIONAL_TRIALS if t[1].get("hand_size") != 8),
+]
+
+
+def check_house_rule(rule: type[HouseRule], /, **options: Any) -> None:
+    """Play games under a house rule with these options, at every player count, on the published rules and on odd ones.
+
+    Raises AssertionError, with the rules and the position, unless the rule
+
+    - never raises an error or asks for the impossible,
+    - does the same from the same seed, and
+    - does the same in a copy of the game, as a player's sample is.
+
+    It warns if the rule changed nothing in any game.
+    """
+    __tracebackhide__ = True  # pytest then shows the failure at the caller's line
+    if not isinstance(rule, type) or not issubclass(rule, HouseRule):
+        raise InputError("check_house_rule takes a subclass of chronosim.HouseRule, and then its options")
+    name, effects = fold(str(name_of(rule))), 0
+    plugins = [plugin_of_this_process(rule)]
+    for seed, (players, overrides) in enumerate(GAMES):
+        overrides = {**overrides, f"house.{name}": options or True}
+        draft = Draft(plugins=plugins)
+        draft.update(overrides)
+        for spec in ("greedy", "random"):
+            effects += _play(draft.finish(), players, seed, spec, f"rules: chronosim.load_rules(None, {overrides!r})")
+    if not effects:
+        warnings.warn(f"the house rule {name} changed nothing in {2 * len(GAMES)} games", stacklevel=2)
+
+
+def _play(rules: Rules, players: int, seed: int, spec: str, setting: str) -> int:
+    """One game three times in step: itself, again from its seed, and in a fresh copy at each action."""
+    position = None
+
+    def breach(what: str) -> AssertionError:
+        where = f"after an action in: {json.dumps(position)}" if position else "as the game began"
+        return AssertionError(f"{what}\n{setting}, with {players} players\n{where}")
+
+    try:
+        game, again = Game(rules, players, seed), Game(rules, players, seed)
+        seats = [(strategy(spec), View(game, seat, seed)) for seat in range(players)]
+        copy = game
+        while True:
+            if _outcome(game) != _outcome(again):
+                raise breach(
+                    "it did something else from the same seed; draw only from table.rng, and keep state on self"
+                )
+            if _outcome(game) != _outcome(copy):
+                raise breach("it did something else in a copy of the game; keep its state on self")
+            if game.over:
+                return len(game._effects())
+            position = game.position()
+            try:
+                copy = game.copy()
+            except Exception as error:
+                raise breach(f"its instance cannot be copied: {error}") from error
+            player, view = seats[game.actor]
+            action = player.choose(view)
+            for each in (game, again, copy):
+                each.apply(action)
+    except HouseRuleFailed as failure:
+        raise breach(str(failure)) from failure.__cause__
+
+
+def _outcome(game: Game) -> object:
+    return game._effects(), game.ecus, game.hands, game.winners

@@ -6,4 +6,4 @@ from chronosim.strategies.registry import Registry
 from chronosim.strategies.strategy import Strategy
 from chronosim.strategies.view import View, view_of
 
-__all__ = ["Registry", "Strategy", "StrategyFailed", "View",  "decide", "play", "view_of"]
+__all__ = ["Registry", "Strategy", "StrategyFailed", "View", "decide", "play", "view_of"]

@@ -9,7 +9,18 @@ from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
-from chronosim.engine.record import Moment, Record, parse_record, play_back, read_record, record_of, write_record
+from chronosim.engine.record import (
+    Moment,
+    Record,
+    parse_record,
+    play_back,
+    read_action,
+    read_record,
+    record_of,
+    spell_record,
+    with_nearest_moves,
+    write_record,
+)
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable
@@ -34,10 +45,13 @@ __all__ = [
     "narrate",
     "parse_record",
     "play_back",
+    "read_action",
     "record_of",
     "scripted",
     "spell",
     "spell_cards",
+    "spell_record",
+    "with_nearest_moves",
 ]
 
 READERS.append(read_record)

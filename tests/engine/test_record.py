@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chronosim import Game, InputError, View, load_rules
+from chronosim import Game, HouseRule, InputError, View, load_rules
 from chronosim.engine import parse_record, play_back
 from tests.engine.odd import lively_action, odd_rules, quick
 
@@ -146,3 +146,66 @@ def test_a_fault_is_named_with_its_line(lines, message):
 def test_a_record_says_how_many_play(text):
     with pytest.raises(InputError, match=r"players|is text"):
         Game.from_record(text)
+
+
+class Whims(HouseRule):
+    """Uses every hook, chance and a memory."""
+
+    name = "whims"
+    gift: int = 2
+    turns = 0
+
+    def order(self, table):
+        return table.rng.sample(range(table.players), table.players)
+
+    def before_turn(self, table):
+        self.turns += 1
+        table.draw(self.turns % 2)
+        table.set("surcharge.forest", self.turns % 3)
+        table.forbid(table.rng.choice(["exchange", "keep", "reason"]))
+
+    def after_action(self, table, action):
+        if action.kind == "hamlet":
+            table.draw(1)
+
+    def after_turn(self, table):
+        table.pay(table.rng.randrange(table.players), self.gift)
+
+    def winners(self, table):
+        return [1]
+
+
+OPTIONAL = {
+    "market": True,
+    "readings.keep_cards": True,
+    "terrain.swamp": {"symbol": "s", "surcharge": 1, "only": ["hamlet", "town"]},
+    "map": ["..H.f..", ".ss....", "~~..H.m", "...f..s", "H....H."],
+}
+
+
+def played(changes, seed, steps=None):
+    game, dice = Game(load_rules(None, OPTIONAL | changes), 3, seed), random.Random(seed)
+    while not game.over and len(game._steps()) != steps:
+        game.apply(lively_action(game, dice))
+    return game
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("changes", [{"turn_order": "snake", "surcharge.currency": "ecus"}, {"house.whims.gift": 3}])
+def test_optional_rules_and_house_rules_go_on_from_a_record_and_can_be_typed(changes, seed):
+    game = played(changes, seed, steps=17 * seed)
+    assert_same_from_here(game, Game.from_record(game.record()), seed)
+    game = played(changes, seed)
+    typed = re.sub(r"(?m)^(format|house):.*|(?<=^\d) [MRC]+|\([MRC-]+\)", "", game.record())
+    assert Game.from_record(typed).position() | {"hands": 0} == game.position() | {"hands": 0}
+
+
+def test_what_a_house_rule_did_needs_no_plugin_but_playing_on_does():
+    game = played({"house.whims": True}, 1)
+    again = Game.from_record(game.record().replace("whims", "lost"))
+    assert (again.position(), again.winners) == (game.position(), [1])
+    unfinished = played({"house.whims": True}, 1, steps=30).record()
+    with pytest.warns(UserWarning, match='unknown house rule "lost"'):
+        Game.from_record(unfinished.replace("whims", "lost"))
+    with pytest.warns(UserWarning, match="a house rule has changed"):
+        Game.from_record(unfinished.replace("gift = 2", "gift = 5"))

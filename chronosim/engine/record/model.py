@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chronosim.engine.game import Game
+from chronosim.engine.game import Game, scripted
+from chronosim.engine.house.effects import Effect
 from chronosim.rules import Rules
 
 UNKNOWN = "?"  # a card that nobody noted
@@ -32,8 +33,12 @@ class Record:
     names: dict[int, str] = field(default_factory=dict)  # of people, by seat
     strategies: dict[int, str] = field(default_factory=dict)
     typed: bool = False  # by a person, and not written by chronosim
+    effects: list[Effect] = field(default_factory=list)  # what the house rules did
+    scripted: bool = True  # the effects stand in for the house rules, so that no plugin is needed
 
     def start(self) -> Game:
+        if self.scripted and self.rules.house:
+            return scripted(self.rules, self.players, self.seed or 0, self.effects, self.position)
         if self.position is None:
             return Game(self.rules, self.players, self.seed or 0)
         return Game.from_position(self.rules, self.position, self.seed or 0)
@@ -41,7 +46,7 @@ class Record:
 
 def record_of(game: Game) -> Record:
     """All that is needed to play the game again. A hand is noted as a turn begins, and after any draw."""
-    record = Record(game.rules, *game._start)
+    record = Record(game.rules, *game._start, effects=game._effects())
     seat, held, before = 0, "", "end"
     for step in game._steps():
         seat = step.seat if before == "end" else seat

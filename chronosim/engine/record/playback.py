@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from chronosim.engine.actions import Action
 from chronosim.engine.game import Game
 from chronosim.engine.notation import LETTERS
 from chronosim.engine.record.model import UNKNOWN, Move, Record
-from chronosim.engine.record.typed import in_order, refusal
+from chronosim.engine.record.typed import in_order, with_nearest_moves
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.words import MOST_CARDS
@@ -43,11 +43,12 @@ class _Playback:
 
     def moments(self) -> Iterator[Moment]:
         game, moves = self.game, self.record.moves
-        action, events = None, list[Event]()
+        action, events = None, [Event("house", "", None, None, 0, effect.sentence) for effect in game._effects()]
         for index, move in enumerate(moves):
             with located(move.line and f"line {move.line}"):
                 self._check_turn(move)
                 if move.hand is not None:
+                    self._check_house(index)
                     self._note(move.seat, move.hand)
                 elif action is None or action.verb == "end":
                     self.dealt = False  # somebody has typed on
@@ -58,6 +59,7 @@ class _Playback:
                     self._hold(move.seat, game.hands[move.seat])
                 yield self._moment(action, events)
                 action, events = self._apply(move, certain)
+        self._check_house(len(moves))
         if self.record.hands:
             with located("hands"):
                 game._redeal(self.record.hands, self.record.discards or "", self.record.draws or 0)
@@ -82,6 +84,13 @@ class _Playback:
             )
         if move.round not in (None, game.round):
             raise InputError(f"this turn is in round {game.round}, but stands under round {move.round} (rule 2.2)")
+
+    def _check_house(self, step: int) -> None:
+        if self.dealt and self.record.rules.house:
+            written = [effect for effect in self.record.effects if effect.step <= step]
+            for was, now in zip_longest(written, self.game._effects(), fillvalue="nothing"):
+                if was != now:
+                    raise InputError(f'a house rule has changed: it did "{was}" in this game, and now does "{now}"')
 
     def _note(self, seat: int, hand: str) -> None:
         held, cards = self.game.hands[seat], Counter(hand.replace(UNKNOWN, ""))
@@ -123,7 +132,7 @@ class _Playback:
             before = game.copy()
             events = narrate(game, action)
         except IllegalAction as error:
-            raise refusal(error, move.action, self._possible_games(seat, certain)) from None
+            raise with_nearest_moves(error, move.action, self._possible_games(seat, certain)) from None
         given = _given(before, action)
         self.known[seat] = given if action.verb == "end" else self.known[seat] - given + _taken(action)
         return action, events

@@ -2,19 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from chronosim.engine.house.effects import Effect
 from chronosim.engine.position import count_players
 from chronosim.engine.record.model import Move, Record
 from chronosim.engine.record.typed import in_order, tidy
-from chronosim.inputs import InputError, located, near_match, parse_value, quote, spell
-from chronosim.rules import Draft, apply_file, differences, find_rules_file, published
+from chronosim.inputs import InputError, Plugin, located, near_match, parse_value, quote, spell
+from chronosim.rules import Draft, apply_file, check_key, differences, find_rules_file, from_data, published
 
 FORMAT = 1
-KEYS = ("format", "players", "seed", "rules", "set", "position", "name", "strategy", "hands", "discards", "draws")
+KEYS = (
+    "format",
+    "players",
+    "seed",
+    "rules",
+    "set",
+    "position",
+    "name",
+    "strategy",
+    "house",
+    "hands",
+    "discards",
+    "draws",
+)
 UNFINISHED = "..."
 NO_CARDS = "-"
 EXAMPLE = '"0 MMRC: build might keep c4, travel might faith"'
@@ -33,19 +47,22 @@ def spell_record(record: Record) -> str:
     lines += [f"position: {json.dumps(record.position)}"] if record.position else []
     lines += [f"name {seat}: {spell(name)}" for seat, name in record.names.items()]
     lines += [f"strategy {seat}: {spell(spec)}" for seat, spec in record.strategies.items()]
-    lines += _turn_lines(record.moves)
+    lines += _turn_lines(record)
     if record.hands:
         lines += ["", f"hands: {', '.join(hand or NO_CARDS for hand in record.hands)}"]
         lines += [f"discards: {record.discards or NO_CARDS}", f"draws: {record.draws}"]
     return "\n".join([*lines, ""])
 
 
-def _turn_lines(moves: list[Move]) -> Iterator[str]:
-    line, round_ = "", None
-    for move in moves:
+def _turn_lines(record: Record) -> Iterator[str]:
+    """What a house rule did stands before the first turn that it comes before."""
+    line, round_, effects = "", None, record.effects[:]
+    for step, move in enumerate(record.moves):
         if move.round != round_:
             round_ = move.round
             yield from ("", f"round {round_}")
+        while not line and effects and effects[0].step <= step:
+            yield f"house: {effects.pop(0)}"
         hand = None if move.hand is None else move.hand or NO_CARDS
         if line:
             line += f", ({hand}) {move.action}" if hand else f", {move.action}"
@@ -56,13 +73,14 @@ def _turn_lines(moves: list[Move]) -> Iterator[str]:
             line = ""
     if line:
         yield f"{line}, {UNFINISHED}"
+    yield from (f"house: {effect}" for effect in effects)
 
 
-def parse_record(text: str, folder: Path = Path()) -> Record:
+def parse_record(text: str, folder: Path = Path(), plugins: Sequence[Plugin] = ()) -> Record:
     """Read the text, without playing it. A rules file is looked for from `folder`."""
     if not isinstance(text, str):
         raise InputError(f"a record is text, not {text!r:.60}")
-    reader = _Reader(folder)
+    reader = _Reader(folder, plugins)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
         with located(f"line {number}"):
             reader.read(_COMMENT.sub(r"\1", line).strip(), number)
@@ -70,10 +88,10 @@ def parse_record(text: str, folder: Path = Path()) -> Record:
 
 
 class _Reader:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, plugins: Sequence[Plugin]) -> None:
+        self.folder, self.plugins = folder, plugins
         self.record = Record(published(), players=0, typed=True)
-        self.draft = Draft()
+        self.draft = Draft(plugins=plugins)
         self.sets: dict[str, Any] = {}
         self.lines: dict[str, int] = {}  # where each key stands
         self.round: int | None = None  # of a heading, until its first turn
@@ -85,7 +103,7 @@ class _Reader:
             self.round = int(heading[1])
         elif entry := _ENTRY.fullmatch(line):
             key = entry[1].lower()
-            if key != "set" and self.lines.setdefault(f"{key} {entry[2]}".strip(), number) != number:
+            if key not in ("set", "house") and self.lines.setdefault(f"{key} {entry[2]}".strip(), number) != number:
                 raise InputError(f"{quote(key)} is given twice; a record holds one game")
             self._add_entry(key, entry[2], entry[3])
         elif line:
@@ -120,11 +138,15 @@ class _Reader:
         if key == "format":
             if _number(key, value) > FORMAT:
                 raise InputError(f"the record is in format {value}, and this chronosim reads {FORMAT}; upgrade it")
-            record.typed = False
+            if len(self.lines) > 1 or self.sets:
+                raise InputError("the format stands first, as chronosim wrote it")
+            record.typed, self.draft = False, Draft(from_data({}, self.plugins))
         elif key in ("players", "seed", "draws"):
             setattr(record, key, _number(key, value))
         elif key in ("name", "strategy"):
             (record.names if key == "name" else record.strategies)[int(seat)] = _unquoted(value)
+        elif key == "house":
+            record.effects.append(Effect.parse(" ".join(value.lower().split())))
         elif key == "hands":
             record.hands = [_cards(hand) for hand in value.split(",")]
         elif key == "discards":
@@ -135,8 +157,7 @@ class _Reader:
             rule, equals, setting = value.partition("=")
             if not equals:
                 raise InputError('write a changed rule like "set: cost.travel = 2"')
-            self.sets[rule.strip()] = parse_value(setting)
-            Draft().update({rule.strip(): self.sets[rule.strip()]}, self.folder)
+            self.sets[check_key(rule.strip())] = parse_value(setting)
         else:
             try:
                 record.position = json.loads(value)
@@ -147,8 +168,12 @@ class _Reader:
         record = self.record
         if "players" not in self.lines:
             raise InputError(f'a record begins with a line such as "players: 2", and has turns such as {EXAMPLE}')
-        self.draft.update(self.sets, self.folder)
-        record = replace(record, rules=self.draft.finish())
+        with located(self.sets and "set"):
+            self.draft.update(self.sets, self.folder)
+            record.rules = self.draft.finish()
+        # Lines that a person added say nothing of what the house rules did in them.
+        firsts = [next(turn) for _, turn in groupby(record.moves, key=lambda move: move.line)]
+        record.scripted = not record.typed and (bool(record.hands) or all(move.hand is not None for move in firsts))
         with located(f"line {self.lines['players']}"):
             record.rules.at(record.players)
             if record.position is not None and count_players(record.position) != record.players:

@@ -43,7 +43,7 @@ def read_action(text: str) -> Action:
     return Action(tidy(text))
 
 
-def refusal(error: IllegalAction, text: str, games: Iterable[Game]) -> IllegalAction:
+def with_nearest_moves(error: IllegalAction, text: str, games: Iterable[Game]) -> IllegalAction:
     """The error, with the moves nearest to `text` that are legal in any of the games."""
     wanted = tidy(text)[:80]
     moves = dict.fromkeys(move for game in games for move in _legal_moves(game, wanted))

@@ -2,20 +2,33 @@
 
 from chronosim.report.check import output as check_output
 from chronosim.report.compare import write_comparison
-from chronosim.report.replay.page import write_replay
-from chronosim.report.replay.replay import replay_game
+from chronosim.report.escape import one_line
+from chronosim.report.jinja import new_environment
+from chronosim.report.replay.frames import changes_of, setting_of
+from chronosim.report.replay.page import replay_page
+from chronosim.report.replay.replay import Replay, replay_game, replay_of
+from chronosim.report.replay.steps import Step, step_between, steps_of
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
 from chronosim.report.wording import listed
 from chronosim.report.write import write_report
 
 __all__ = [
+    "Replay",
+    "Step",
+    "changes_of",
     "check_output",
     "listed",
+    "new_environment",
+    "one_line",
     "replay_game",
     "replay_lines",
+    "replay_of",
+    "replay_page",
+    "setting_of",
+    "step_between",
+    "steps_of",
     "tuning_output",
     "write_comparison",
-    "write_replay",
     "write_report",
 ]

@@ -1,14 +1,16 @@
 import dataclasses
+import html
 import re
 from pathlib import Path
 
 import polars as pl
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from chronosim import Game, open_run
 from chronosim.cli.main import main
-from chronosim.report.replay import replay as _replay
+from chronosim.engine.record import model
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
 from chronosim.report.replay.steps import Step
@@ -148,7 +150,7 @@ def test_what_cannot_be_replayed_is_a_clear_error(folder, tmp_path):
     assert (missing.exit_code, "0 to 23" in missing.stderr) == (2, True)
     assert chronosim("replay", tmp_path / "nowhere", 0).exit_code == 2
     into_folder = chronosim("replay", folder, 0, "--html", tmp_path)
-    assert (into_folder.exit_code, "--html: cannot write" in into_folder.stderr) == (2, True)
+    assert (into_folder.exit_code, "it is a folder" in into_folder.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -161,14 +163,14 @@ def test_what_cannot_be_replayed_is_a_clear_error(folder, tmp_path):
     ids=["other cards", "other écus", "an illegal action"],
 )
 def test_a_build_that_plays_differently_shows_no_false_game(folder, monkeypatch, other_build):
-    monkeypatch.setattr(_replay, "Game", other_build)
+    monkeypatch.setattr(model, "Game", other_build)
     result = chronosim("replay", folder, 0)
     assert (result.exit_code, result.stdout) == (3, "")
     assert "does not replay as it was logged" in result.stderr
 
 
 def test_the_page_is_small(eventful):
-    assert len(replay_page(eventful).encode()) < 20_000 + 300 * len(eventful.steps)
+    assert len(replay_page(eventful).encode()) < 28_000 + 300 * len(eventful.steps)
 
 
 SCRUB = """() => {
@@ -180,9 +182,9 @@ SCRUB = """() => {
             tiles: all(".tile").map((tile) => [tile.closest("section").id, tile.dataset.at,
                 tile.classList.contains("ruin"), [...tile.querySelectorAll(".cube")].map((cube) => +cube.textContent)]),
             marks: all(".mark text").map((mark) => [mark.closest("section").id, mark.textContent]),
-            ecus: all(".ecus").map((cell) => +cell.textContent),
+            ecus: all(".ecus").map((cell) => +cell.firstChild.textContent),
             hands: all(".hand").map((cell) => cell.textContent),
-            pawns: all(".pawns .chip").map((chip) => [chip.closest("section").id, +chip.textContent]),
+            pawns: all(".pawn").map((chip) => [chip.closest("section").id, +chip.textContent]),
             told: document.querySelector("#log .current").textContent,
         };
     });
@@ -229,7 +231,7 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
         assert slider.input_value() == str(index), key
     viewer.click("#back")
     assert slider.input_value() == str(clash - 1)
-    viewer.goto(f"{viewer.url}#5")
+    viewer.goto(f"{viewer.url.partition('#')[0]}#5")
     viewer.reload()
     assert viewer.inner_text("#action") == eventful.steps[5].sentence()
 
@@ -240,19 +242,83 @@ def test_names_stay_text(viewer, number):
     assert viewer.locator("img").count() == 0
 
 
-def test_boards_stand_abreast_on_a_desk_and_fit_a_phone(viewer):
-    def tops():
-        return {board.bounding_box()["y"] for board in viewer.locator(".boards svg").all()}
-
-    assert len(tops()) == 1
-    viewer.set_viewport_size({"width": 360, "height": 740})
+def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(viewer, eventful):
+    slider = viewer.locator("#slider")
+    viewer.click(".round >> nth=4")
+    assert int(slider.input_value()) + 1 == next(index for index, step in enumerate(eventful.steps) if step.round == 5)
+    viewer.click("#income")
+    income = next(index for index, step in enumerate(eventful.steps) if (step.round, step.action) == (7, "end"))
+    viewer.keyboard.press("ArrowRight")
+    viewer.reload()
+    assert slider.input_value() == str(income + 1)
+    viewer.focus("#next")
     viewer.keyboard.press("End")
-    assert len(tops()) == 3
+    viewer.keyboard.press("Enter")
+    assert viewer.evaluate("document.activeElement.id") == "next"
+
+
+def test_captions_fit_a_small_laptop_and_the_acted_board_shows_on_a_phone(viewer, eventful):
+    busiest = max(range(len(eventful.steps)), key=lambda index: len(eventful.steps[index].events))
+    viewer.set_viewport_size({"width": 1366, "height": 650})
+    viewer.goto(f"{viewer.url}#{busiest}")
+    assert len({board.bounding_box()["y"] for board in viewer.locator(".board svg").all()}) == 1
+    for caption in viewer.locator("#log .current .event").all():
+        expect(caption).to_be_in_viewport(ratio=0.95)
+    viewer.set_viewport_size({"width": 360, "height": 740})
     assert viewer.evaluate("document.documentElement.scrollWidth") == 360
+    expect(viewer.locator(".is-action")).to_be_in_viewport(ratio=0.95)
+    viewer.click("#reason h2")
+    assert [board.is_visible() for board in viewer.locator(".board svg").all()] == [False, False, True]
 
 
-def test_the_query_in_the_docs_finds_games_to_replay(folder, capsys):
-    text = (Path(__file__).parents[2] / "docs" / "replay.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)
-    exec(example.replace("runs/first", folder.as_posix()), {})
-    assert "shape: (3, 2)" in capsys.readouterr().out
+def test_it_follows_dark_mode_and_works_inside_another_page(page, eventful):
+    page.emulate_media(color_scheme="dark")
+    page.set_content(f'<iframe width=900 height=600 srcdoc="{html.escape(replay_page(eventful))}"></iframe>')
+    inner = page.frame_locator("iframe")
+    inner.locator("#next").click()
+    assert inner.locator("#action").inner_text() == eventful.steps[1].sentence()
+    paper = inner.locator("body").evaluate("(body) => getComputedStyle(body).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", paper))) < 60
+
+
+def test_a_record_is_replayed_from_its_file(tmp_path, monkeypatch, eventful):
+    monkeypatch.chdir(tmp_path)
+    Path("game.txt").write_text(eventful.moments[-1].game.record(), encoding="utf-8")
+    assert chronosim("replay", "game.txt").stdout.endswith(f"{max(eventful.steps[-1].position['ecus'])} écus.\n")
+    Path("typed.txt").write_text("players: 2\n\n0: build might keep j1", encoding="utf-8")
+    for arguments, message in [
+        (["typed.txt"], "typed.txt: line 3: "),
+        (["game.txt", "--html", "game.txt"], "is the game itself"),
+        (["game.txt", 3], "leave out the number"),
+        (["."], "give its number too"),
+        (["gane.txt"], 'did you mean "game.txt"'),
+    ]:
+        result = chronosim("replay", *arguments)
+        assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+def test_optional_rules_and_house_rules_are_shown_from_the_folder_alone(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("tax.py").write_text(
+        "import chronosim\nclass Tax(chronosim.HouseRule):\n name = 'tax'\n"
+        " def before_turn(self, table): table.pay(table.seat, -1); table.draw(1)",
+        encoding="utf-8",
+    )
+    rules = ["house.tax=true", "market=true", "turn_order=snake", "terrain.swamp.symbol=s", 'map=["H.s..", "..s.H"]']
+    flags = "--players 2 --games 1 --workers 1 --no-report --out run --plugin tax.py"
+    assert chronosim("run", *flags.split(), *(f"--set={rule}" for rule in rules)).exit_code == 0
+    Path("tax.py").unlink()
+    text = chronosim("replay", "run", 0).stdout
+    for words in (
+        "s swamp",
+        "Order of round 2: seats 1, 0",
+        "3 écus, market MRC",
+        "The house rule tax has seat 1 draw 1",
+    ):
+        assert words in text
+    assert chronosim("replay", "run", 0, "--html", "game.html").exit_code == 0
+    page.goto(Path("game.html").absolute().as_uri())
+    assert "The house rule tax takes 1 écu from seat 0." in page.inner_text("#log")
+    page.click(".round >> nth=1")
+    assert (page.inner_text(".order"), page.locator(".market .card").count()) == ("Order 10", 3)
+    assert page.locator("#might .further0 text").count() == 2

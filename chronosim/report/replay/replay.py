@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chronosim.engine import Game, IllegalAction, Moment, Record, play_back, record_of
+from chronosim.engine import Effect, IllegalAction, Moment, Record, play_back, record_of
 from chronosim.report.replay.steps import Step, steps_of
 from chronosim.runs import Run, RunError
 
@@ -43,11 +43,12 @@ def replay_of(record: Record, title: str) -> Replay:
 
 def replay_game(run: Run, number: int) -> Replay:
     """Apply the game's logged actions to its deal, and check them against the log. No strategy is loaded."""
-    results, _, actions = run._game(number)
+    results, turns, actions = run._game(number)
     results = results.sort("seat")
     variant = results["variant"][0]
     rules = next(arm.rules for arm in run._study.arms if arm.label == variant)
-    game = Game(rules, players=len(results), seed=results["seed"][0])
+    effects = [Effect.parse(text) for texts in turns["house"].drop_nulls() for text in texts.split(";")]
+    game = Record(rules, len(results), results["seed"][0], effects=effects).start()
 
     def differs(what: str) -> RunError:
         return RunError(

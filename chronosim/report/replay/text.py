@@ -6,38 +6,50 @@ from string import ascii_lowercase
 from typing import Any
 
 from chronosim.report.escape import one_line
+from chronosim.report.replay.frames import setting_of
 from chronosim.report.replay.replay import Replay
 from chronosim.report.replay.steps import Step, cell_of, shape_of
 from chronosim.rules import ERAS, describe_differences, published
 
 GAP = "   "
 KEY = """\
-Map:    . plain   f forest   m mountain   ~ river   H printed hamlet
 Tiles:  M military   R religious   C civil (cards too), then the owner's seat, or x for a ruin, or + once renovated
-Sizes:  M0 small   [M0] medium, 2 by 2   [M0  ] large, 3 by 3"""
+Sizes:  M0 small   [M0] medium, 2 by 2   [M0  ] large, 3 by 3
+Income: what each board would pay the seat now, once, however many of its pawns stand there"""
 
 
 def replay_lines(replay: Replay, width: int) -> Iterator[str]:
     """The whole game, with as many boards side by side as fit in `width` columns."""
-    yield one_line(f"{replay.title}, {replay.record.players} players, seed {replay.record.seed}")
-    for change in describe_differences(published(), replay.record.rules):
+    record = replay.record
+    seed = "" if record.seed is None else f", seed {record.seed}"
+    yield one_line(f"{replay.title}, {record.players} players{seed}")
+    for change in describe_differences(published(), record.rules):
         yield one_line(f"  {change}")
-    yield from ("", KEY)
+    terrains = (f"{symbol} {name}" for name, symbol, _ in setting_of(record.rules, record.players)["terrains"])
+    yield from ("", one_line(f"Map:    . plain   {'   '.join(terrains)}   H printed hamlet"), KEY)
     before = replay.steps[0]
+    yield from _events(before)
     for (round, seat), grouped in groupby(replay.steps[1:], key=lambda step: (step.round, step.seat)):
         turn = list(grouped)
+        if "order" in before.position and (before is replay.steps[0] or before.round != round):
+            yield from ("", f"Order of round {round}: seats {', '.join(map(str, before.position['order']))}")
         hand, ecus = before.position["hands"][seat] or "no cards", before.position["ecus"][seat]
+        market = f", market {before.position['market']}" if "market" in before.position else ""
         yield ""
-        yield one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus")
+        yield one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus{market}")
         for step in turn:
             yield f"  {step.action}" + (f"  (seat {step.actor})" if step.actor != seat else "")
-            yield from (f"      {event.what}: {event.text}" for event in step.events)
+            yield from _events(step)
         if before is replay.steps[0] or turn[-1].position["buildings"] != before.position["buildings"]:
             yield ""
-            yield from _boards(replay.record.rules.map.rows, turn[-1].position["buildings"], width)
+            yield from _boards(record.rules.map.rows, turn[-1].position["buildings"], width)
         yield from _standing(turn[-1])
         before = turn[-1]
     yield from ("", one_line(replay.outcome()))
+
+
+def _events(step: Step) -> Iterator[str]:
+    return (one_line(f"      {event.what}: {event.text}") for event in step.events)
 
 
 def _standing(step: Step) -> Iterator[str]:
@@ -45,7 +57,7 @@ def _standing(step: Step) -> Iterator[str]:
     for seat, (ecus, pawns) in enumerate(zip(step.position["ecus"], step.position["pawns"], strict=True)):
         pays = ", ".join(f"{era.title()} {income}" for era, income in zip(ERAS, step.incomes[seat], strict=True))
         boards = ", ".join(pawns).title()
-        yield f"  seat {seat}: {ecus:3} écus   pawns: {boards:14}   would pay: {pays}"
+        yield f"  seat {seat}: {ecus:3} écus   pawns: {boards:14}   income: {pays}"
 
 
 def _boards(rows: tuple[str, ...], buildings: list[dict[str, Any]], width: int) -> Iterator[str]:

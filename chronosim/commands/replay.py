@@ -1,0 +1,63 @@
+"""Show one game, from a record or from a run's folder."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chronosim.engine import Record, parse_record
+from chronosim.inputs import InputError, Plugin, find_file, located, read_plugin, read_text
+from chronosim.outputs import check_file, write_file
+from chronosim.report import Replay, replay_game, replay_lines, replay_of, replay_page
+from chronosim.rules import from_data, to_data
+from chronosim.runs import open_run
+
+
+def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None, width: int) -> str:
+    """The game as text, or with `html` a line that says where its page is."""
+    replay = open_replay(source, game, plugins, html)
+    return write_page(html, replay_page(replay)) if html else "\n".join(replay_lines(replay, width))
+
+
+def open_replay(
+    source: Path, game: int | None, plugins: Sequence[str], html: Path | None, *, live: bool = False
+) -> Replay:
+    """Also finds out whether the page could be written. With `live`, house rules are played, not read."""
+    if source.is_dir() and game is None:
+        raise InputError(f"{source} is a folder. For a game of a run, give its number too, as in: {source} 0")
+    if source.is_file() and game is not None:
+        raise InputError(f"{source} is a file, and a record holds one game, so leave out the number {game}")
+    found = read_plugins(plugins)
+    if game is None:
+        source = find_file(source, Path(), "record")
+        record, title = read_record_file(source, found), source.name
+    else:
+        logged = replay_game(open_run(source), game)
+        record, title = logged.record, logged.title
+    with located(source):
+        replay = replay_of(with_live_house_rules(record, found) if live else record, title)
+    if html:
+        with located("--html"):
+            if html.exists() and html.samefile(source):
+                raise InputError(f"{html} is the game itself. Give another path.")
+            check_file(html)
+    return replay
+
+
+def with_live_house_rules(record: Record, plugins: Sequence[Plugin]) -> Record:
+    return replace(record, rules=from_data(to_data(record.rules), plugins), scripted=False)
+
+
+def read_record_file(path: Path, plugins: Sequence[Plugin]) -> Record:
+    text = read_text(path)
+    with located(path):
+        return parse_record(text, path.parent, plugins)
+
+
+def read_plugins(names: Sequence[str]) -> list[Plugin]:
+    with located("--plugin"):
+        return list(dict.fromkeys(map(read_plugin, names)))
+
+
+def write_page(path: Path, page: str) -> str:
+    write_file(path, page)
+    return f"Wrote {path}"

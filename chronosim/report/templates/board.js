@@ -1,0 +1,201 @@
+// What the replay and the table share: the boards, the seats and the log. It draws what it is given, and knows no rule.
+const ERAS = ["might", "faith", "reason"];
+const CARDS = { M: "military", R: "religious", C: "civil" };
+const CELL = 10;
+const $ = (selector, within = document) => within.querySelector(selector);
+const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+const title = (word) => word[0].toUpperCase() + word.slice(1);
+const cellName = (column, row) => String.fromCharCode(97 + column) + (row + 1);
+const cellOf = (name) => [name.charCodeAt(0) - 97, name.slice(1) - 1];
+const setting = JSON.parse($("#setting").textContent);
+const [WIDTH, HEIGHT] = [setting.map[0].length, setting.map.length];
+
+// Drawn in a cell, from its top left corner.
+const SIGNS = {
+  forest: "m5 2l2.3 4.6h-1.8v1.6h-1v-1.6h-1.8z",
+  mountain: "m1.2 8l2.8-5.4 1.9 3.4 1-1.5 1.9 3.5z",
+  river: "m1.5 5.2q1.75-2.2 3.5 0t3.5 0v.8q-1.75 2.2-3.5 0t-3.5 0z",
+};
+
+function html(parent, tag, className, text = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+}
+
+function svg(parent, tag, attributes, text = "") {
+  const node = document.createElementNS(parent.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.textContent = text;
+  return parent.appendChild(node);
+}
+
+function square(parent, column, row, side, inset, attributes = {}) {
+  const size = side * CELL - 2 * inset;
+  return svg(parent, "rect", { x: column * CELL + inset, y: row * CELL + inset, width: size, height: size, ...attributes });
+}
+
+function icon(parent, name, x, y, size) {
+  svg(parent, "use", { href: `#icon-${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+}
+
+// Each change holds only what differs from the frame before it. A frame holds everything.
+function changed(before, change) {
+  const kept = before.buildings.filter((tile) => !change.gone?.includes(`${tile.era} ${tile.at}`));
+  return { ...before, events: [], acted: [], ...change, buildings: [...kept, ...(change.new ?? [])] };
+}
+
+// Several steps as one picture, with all that they did outlined.
+function together(steps) {
+  return { ...steps.at(-1), acted: steps.flatMap((step) => step.acted), events: steps.flatMap((step) => step.events) };
+}
+
+function unfold(changes) {
+  const frames = [];
+  for (const change of changes) {
+    const before = frames.at(-1) ?? { buildings: [] };
+    frames.push({ ...changed(before, change), start: change.turn ? frames.length : before.start });
+  }
+  return frames;
+}
+
+function drawMap(board) {
+  board.setAttribute("viewBox", `-9 -8 ${WIDTH * CELL + 10} ${HEIGHT * CELL + 9}`);
+  const axis = svg(board, "g", { class: "axis" });
+  for (let column = 0; column < WIDTH; column++) svg(axis, "text", { x: column * CELL + 5, y: -4 }, cellName(column, 0)[0]);
+  setting.map.forEach((_, row) => svg(axis, "text", { x: -5, y: row * CELL + 5 }, row + 1));
+  const cells = setting.map.flatMap((line, row) => [...line].map((symbol, column) => ({ symbol, column, row })));
+  const path = (some, shape) => some.map(({ column, row }) => `M${column * CELL} ${row * CELL}${shape}`).join("");
+  svg(board, "path", { class: "ground plain", d: path(cells, "h10v10h-10z") });
+  for (const [, symbol, style] of setting.terrains) {
+    const some = cells.filter((cell) => cell.symbol === symbol), group = svg(board, "g", { class: style });
+    svg(group, "path", { class: "ground", d: path(some, "h10v10h-10z") });
+    if (SIGNS[style]) svg(group, "path", { class: "sign", d: path(some, SIGNS[style]) });
+    else for (const { column, row } of some) svg(group, "text", { x: column * CELL + 5, y: row * CELL + 5 }, symbol);
+  }
+  for (const { column, row } of cells.filter((cell) => cell.symbol === "H")) {
+    const hamlet = svg(board, "g", { class: "printed civil" });
+    svg(hamlet, "title", {}, `printed hamlet at ${cellName(column, row)}`);
+    square(hamlet, column, row, 1, 0.3);
+    icon(hamlet, "civil", column * CELL + 5, row * CELL + 5, 7);
+  }
+  return svg(board, "g", {});
+}
+
+function drawTile(layer, tile) {
+  const [colour, side, value] = setting.kinds[tile.kind], [column, row] = cellOf(tile.at);
+  const x = (column + side / 2) * CELL, y = (row + side / 2) * CELL;
+  const cubes = "owner" in tile ? [tile.owner] : (tile.cubes ?? []).flatMap((count, seat) => Array(count).fill(seat));
+  const group = svg(layer, "g", { class: `tile ${colour}${tile.ruin ? " ruin" : ""}`, "data-at": tile.at });
+  const holders = cubes.length ? `, cubes of seat ${cubes.join(", ")}` : "";
+  svg(group, "title", {}, `${tile.ruin ? "ruined " : ""}${tile.kind} at ${tile.at}, value ${value}${holders}`);
+  square(group, column, row, side, 0.4, { rx: 1.2 });
+  if (side > 1) {
+    const top = cubes.length ? y - 2.2 * side : y;
+    icon(group, colour, x - 1.7 * side, top, 4.2 * side);
+    svg(group, "text", { x: x + 2.3 * side, y: top + 0.3, "font-size": 3 + 2.2 * side }, value);
+  } else if (!cubes.length) icon(group, colour, x, y, 7);
+  const spacing = Math.min(7.5, (side * CELL - 8.5) / Math.max(1, cubes.length - 1));
+  cubes.forEach((seat, index) => {
+    const cx = x + (index - (cubes.length - 1) / 2) * spacing, cy = side > 1 ? y + 2.4 * side : y;
+    const cube = svg(group, "g", { class: `cube seat${seat}` });
+    svg(cube, "circle", { cx, cy, r: 3.3 });
+    svg(cube, "text", { x: cx, y: cy }, seat);
+  });
+  return group;
+}
+
+function drawOutline(what, [board, column, row, side]) {
+  square(svg(layers[board], "g", { class: `mark is-${what}` }), column, row, side, -0.4, { class: "outline", rx: 1.6 });
+  return { board, x: (column + side / 2) * CELL, y: (row + side / 2) * CELL, width: side * CELL, height: side * CELL };
+}
+
+// The name goes above or below its outline, in the nearest place that covers no outline and no other name.
+function drawName(what, outline, taken) {
+  const width = what.length * 3.5 + 4, height = 8, { board } = outline;
+  const x = Math.max(width / 2, Math.min(WIDTH * CELL - width / 2, outline.x));
+  const places = [0, 10, 20, 30, 40].flatMap((far) => [-1, 1].map((way) => outline.y + way * (outline.height / 2 + 5 + far)));
+  const clear = (y, box) => box.board !== board ||
+    Math.abs(box.y - y) >= (box.height + height) / 2 || Math.abs(box.x - x) >= (box.width + width) / 2;
+  const y = places.find((y) => y > -6 && y < HEIGHT * CELL && taken.every((box) => clear(y, box))) ?? outline.y;
+  taken.push({ board, x, y, width, height });
+  const mark = svg(layers[board], "g", { class: `mark is-${what}` });
+  svg(mark, "rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 2 });
+  svg(mark, "text", { x, y }, what);
+}
+
+function drawMarks(frame) {
+  const rank = ([what]) => ["join", "echo", "paradox"].indexOf(what); // later ones are drawn on top
+  const events = frame.events.filter(([, , area]) => area).sort((one, other) => rank(one) - rank(other));
+  const acted = frame.acted.map((area) => drawOutline("action", area));
+  const outlines = events.map(([what, , area]) => drawOutline(what, area));
+  const taken = [...acted, ...outlines];
+  events.map(([what], index) => [what, outlines[index]]).reverse().forEach((named) => drawName(...named, taken));
+  $$(".board").forEach((section, board) => section.classList.toggle("touched", taken.some((box) => box.board === board)));
+}
+
+function drawBoards(frame) {
+  ERAS.forEach((era, board) => {
+    layers[board].replaceChildren();
+    frame.buildings.filter((tile) => tile.era === era).forEach((tile) => drawTile(layers[board], tile));
+    const seats = frame.pawns.flatMap((pawns, seat) => pawns.filter((at) => at === board).map(() => seat));
+    const pawns = $(`#${era} .pawns`);
+    pawns.textContent = seats.length ? "" : "no pawns";
+    for (const seat of seats) html(pawns, "span", `pawn seat${seat}`, seat).title = `a pawn of seat ${seat}`;
+  });
+  drawMarks(frame);
+}
+
+// A narrow screen has room for one board.
+function turnTo(board) {
+  $$(".board").forEach((section, index) => section.classList.toggle("shown", index === board));
+}
+
+function drawCards(parent, cards, tag = "span") {
+  return [...cards].map((card) => html(parent, tag, `card ${CARDS[card] ?? "unseen"}`, card));
+}
+
+// With `before`, each number that differs from it shows by how much.
+function drawSeats(frame, before = frame) {
+  const number = (cell, value, was) => {
+    cell.textContent = value;
+    if (value !== was) html(cell, "small", value > was ? "gain" : "loss", value > was ? `+${value - was}` : `−${was - value}`);
+  };
+  $$("#seats tbody tr").forEach((row, seat) => {
+    row.className = seat === frame.turn[1] ? "on-turn" : "";
+    number($(".ecus", row), frame.ecus[seat], before.ecus[seat]);
+    $(".hand", row).replaceChildren();
+    drawCards($(".hand", row), frame.hands[seat]);
+    $$(".pay", row).forEach((cell, board) => {
+      number(cell, frame.incomes[seat][board], before.incomes[seat][board]);
+      cell.classList.toggle("present", frame.pawns[seat].includes(board));
+    });
+  });
+  $("#common").replaceChildren();
+  if (frame.market) drawCards(html($("#common"), "span", "market", "Market "), frame.market);
+  if (frame.order) {
+    const order = html($("#common"), "span", "order", "Order ");
+    for (const seat of frame.order) html(order, "span", `chip seat${seat}`, seat);
+  }
+  for (const round of $$(".round")) round.setAttribute("aria-current", Number(round.textContent) === frame.turn[0]);
+}
+
+function drawEvents(parent, events) {
+  for (const [what, text] of events) {
+    const line = html(parent, "p", "event");
+    html(line, "span", `tag is-${what}`, what);
+    line.append(` ${text}`);
+  }
+}
+
+function drawLog(frames) {
+  const log = $("#log");
+  log.replaceChildren();
+  for (const frame of frames) drawEvents(html(log, "li", frame === frames.at(-1) ? "current" : "", frame.text), frame.events);
+  log.scrollTop = log.scrollHeight;
+}
+
+// Unlike a disabled button, this one keeps the keyboard's focus.
+const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+
+const layers = ERAS.map((era) => drawMap($(`#${era} svg`)));
+$$(".board h2").forEach((heading, board) => (heading.onclick = () => turnTo(board)));
+turnTo(0);

@@ -1,0 +1,52 @@
+"""One decision as a policy meets it: in one step, or in two if a surcharge can be paid in several ways."""
+
+import operator
+from functools import lru_cache
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chronosim.engine import Action, Game, IllegalAction
+from chronosim.env.encoding import Encoder
+
+Seen = dict[str, NDArray[Any]]
+
+
+_encoder = lru_cache(maxsize=16)(Encoder)  # making one takes as long as a thousand steps
+
+
+class Decider:
+    def __init__(self, game: Game) -> None:
+        self.encoder = _encoder(game.rules.at(game.players))
+        self.waiting: Action | None = None  # a tile whose surcharge is still to be named
+
+    def observe(self, game: Game, seat: int) -> Seen:
+        """Only the deciding seat gets a mask, since that would give its hand away."""
+        if seat != game.actor:
+            nothing = np.zeros(len(self.encoder.names), dtype=np.int8)
+            return {"observation": self.encoder.observe(game, seat, None), "action_mask": nothing}
+        waiting = self.waiting
+        return {
+            "observation": self.encoder.observe(game, seat, waiting),
+            "action_mask": self.encoder.mask(game, waiting),
+        }
+
+    def choose(self, game: Game, index: SupportsIndex | None) -> Action | None:
+        """The action that an index completes, for the engine to judge, or None if it takes a second step."""
+        names = self.encoder.names
+        if index is None or not 0 <= operator.index(index) < len(names):
+            raise IllegalAction(f"an action is a number from 0 to {len(names) - 1}, not {index}")
+        name = names[index]
+        if self.waiting is None and not name.startswith("pay"):
+            action = Action(name)
+            ways = self.encoder.ways(game, action)
+            self.waiting = action if len(ways) > 1 else None
+            return None if self.waiting else ways[0]
+        ways = self.encoder.ways(game, self.waiting) if self.waiting else []
+        for way in ways:
+            if name == f"pay {way.cards}":
+                self.waiting = None
+                return way
+        owed = " or ".join(way.cards for way in ways)
+        raise IllegalAction(f'"{name}" is not legal: the surcharge to pay is {owed or "none"} (rule 5.1)')

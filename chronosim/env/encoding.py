@@ -1,0 +1,227 @@
+"""A game as arrays: the fixed list of actions with its mask, and what one seat may see."""
+
+from __future__ import annotations
+
+from itertools import combinations_with_replacement, permutations, product
+from typing import Any
+
+import numpy as np
+
+from chronosim.engine import words as w
+from chronosim.engine.actions import Action, Actions, action_of, code_of, legal_in
+from chronosim.engine.bits import (
+    cards_in,
+    cards_of,
+    cell_in,
+    colour_of,
+    count_cards,
+    cubes_of,
+    era_in,
+    kind_in,
+    lays_tile,
+    lowest_bit,
+    side_of,
+    zeros,
+)
+from chronosim.engine.board import Board
+from chronosim.engine.game import Game
+from chronosim.engine.income import board_income
+from chronosim.engine.notation import LETTERS, parse_cards, spell_cell
+from chronosim.engine.pawns import capacity, pawns_on
+from chronosim.engine.state import State
+from chronosim.rules import COLOURS, ERAS, KINDS, Setup
+
+MOST = 32767  # of any number observed
+HEAD_AT = 22  # an action's bits from here up are all but its cell and cards
+HEADS = 1 << 31 - HEAD_AT
+HANDS = 1 << 12
+# The planes of each board, before one for each seat.
+CORNER, FRESH, RUIN, SEAT_PLANES = range(w.COLOURS, w.COLOURS + 4)
+FURTHER_TERRAINS = 4
+
+
+def planes_of(players: int) -> list[str]:
+    """A colour's plane has the value of each building on all its cells, and `corner` its side on the top-left one."""
+    board = [*COLOURS, "corner", "fresh", "ruin", *(f"cubes_{seat}" for seat in range(players))]
+    ground = ["forest", "mountain", "river", *(f"terrain_{number}" for number in range(FURTHER_TERRAINS))]
+    return [*(f"{era}_{plane}" for era in ERAS for plane in board), "surcharge", "chosen", *ground]
+
+
+def numbers_of(players: int) -> dict[str, tuple[int, ...]]:
+    """The shape of each, in the order that `Encoder._numbers` writes them."""
+    by_seat = {"ecus": (players,), "cubes": (players,), "cards": (players,), "place": (players,), "on_turn": (players,)}
+    by_board = {"pawns": (players, w.ERAS), "income": (players, w.ERAS), "playable": (w.ERAS,)}
+    cards = {"hand": (w.COLOURS,), "discards": (w.COLOURS,), "market": (w.COLOURS,), "stock": (w.KINDS,)}
+    turn = {
+        "round": (1,),
+        "rounds_left": (1,),
+        "pays": (1,),
+        "travels": (1,),
+        "travel_cost": (1,),
+        "exchange_cost": (1,),
+    }
+    return by_seat | by_board | cards | turn
+
+
+class Encoder:
+    """For the games of one setup. `waiting` is a tile whose surcharge is still to be named."""
+
+    def __init__(self, setup: Setup) -> None:
+        if not w.COMPILED:
+            self._firsts, self._hands = zeros(HEADS), zeros(HANDS)
+        self.players, self.height, self.width = setup.players, len(setup.rows), len(setup.rows[0])
+        self._area = self.height * self.width
+        self._list_actions()
+        planes = np.zeros((len(planes_of(self.players)), self.height, self.width), dtype=np.int16)
+        symbols = ["f", "m", "~", *(terrain.symbol for terrain in setup.terrains)]
+        for number, symbol in enumerate(symbols, len(planes) - 3 - FURTHER_TERRAINS):
+            planes[number] = np.array(list(map(list, setup.rows))) == symbol
+        numbers = sum(map(np.prod, numbers_of(self.players).values()))
+        self._numbers_at = planes.size
+        self._blank = np.concatenate([planes.ravel(), np.zeros(numbers, dtype=np.int16)])
+
+    def _list_actions(self) -> None:
+        hands = [
+            "".join(cards)
+            for count in range(w.MOST_CARDS + 1)
+            for cards in combinations_with_replacement(LETTERS, count)
+        ]
+        for index, hand in enumerate(hands):
+            self._hands[parse_cards(hand)] = index
+        cells = [
+            spell_cell((row + w.MARGIN) * w.ROWS + column + w.MARGIN)
+            for row, column in product(range(self.height), range(self.width))
+        ]
+        heads = [f"build {era} {kind}" for era, kind in product(ERAS[: w.REASON], KINDS)]
+        heads += [f"upgrade {era} {kind}" for era, kind in product(ERAS[: w.REASON], KINDS) if kind not in KINDS[::3]]
+        heads += [f"{verb} {era}" for verb, era in product(("demolish", "choose", "shrink"), ERAS[: w.REASON])]
+        self.names: list[str] = []
+        for head in [*heads, "populate", "renovate"]:
+            self._add([f"{head} {cell}" for cell in cells], 0)
+        for origin, destination in permutations(ERAS, 2):
+            self._add([f"travel {origin} {destination}"], 0)
+        for count, letter in product(range(1, w.COLOURS + 1), LETTERS):
+            given = [hand for hand in hands if len(hand) == count]
+            self._add([f"swap {letter * count} {hand}" for hand in given], hands.index(given[0]))
+        self._add([f"exchange {hand}" for hand in hands[1:]], 1)
+        self._add([f"end {hand}".strip() for hand in hands], 0)
+        self._pay_at = len(self.names) - 1
+        self.names += [f"pay {hand}" for hand in hands[1:]]
+
+    def _add(self, names: list[str], skipped: int) -> None:
+        self._firsts[code_of(names[0]) >> HEAD_AT] = len(self.names) - skipped
+        self.names += names
+
+    def _place(self, cell: int) -> int:
+        return ((cell >> 5) - w.MARGIN) * self.width + (cell & 31) - w.MARGIN
+
+    def mask(self, game: Game, waiting: Action | None) -> Any:
+        mask = np.zeros(len(self.names), dtype=np.int8)
+        self._mask = mask
+        if waiting is not None:
+            for way in self.ways(game, waiting):
+                self._mask[self._pay_at + self._hands[cards_in(code_of(way))]] = 1
+            return mask
+        actions: Actions = legal_in(game._state, game._moves)
+        start = 0
+        for number in range(actions._count):
+            group = actions._groups[number]
+            first = self._firsts[group.action >> HEAD_AT]
+            if group.sites == w.NONE:
+                for index in range(start, group.end):
+                    self._mask[first + self._hands[cards_in(actions._code_at(index))]] = 1
+            else:
+                for row in range(w.MARGIN, w.MARGIN + self.height):
+                    cells = actions._row(group.sites, group.ground, row)
+                    while cells:
+                        self._mask[first + self._place(row * w.ROWS + lowest_bit(cells))] = 1
+                        cells &= cells - 1
+            start = group.end
+        return mask
+
+    def ways(self, game: Game, action: Action) -> list[Action]:
+        """The legal actions that lay this tile, one for each way to pay its surcharge. Any other is its own one way."""
+        code, ways = code_of(action), []
+        if not lays_tile(code):
+            return [action]
+        actions: Actions = legal_in(game._state, game._moves)
+        for number in range(actions._count):
+            group, cell = actions._groups[number], cell_in(code)
+            if (
+                group.action >> HEAD_AT == code >> HEAD_AT
+                and actions._row(group.sites, group.ground, cell >> 5) >> (cell & 31) & 1
+            ):
+                for way in range(group.ways):
+                    ways.append(action_of(code + cards_in(actions._code_at(group.end - group.ways + way))))
+        return ways or [action]
+
+    def observe(self, game: Game, seat: int, waiting: Action | None) -> Any:
+        state, seen = game._state, self._blank.copy()
+        self._seen = seen
+        per_board = (SEAT_PLANES + self.players) * self._area
+        for era in range(w.ERAS):
+            self._board(state, state.board(era), seat, era * per_board)
+        for row in range(w.MARGIN, w.MARGIN + self.height):
+            for cell in range(row * w.ROWS + w.MARGIN, row * w.ROWS + w.MARGIN + self.width):
+                ground = state.terms.ground_at(cell, w.SMALL)
+                self._seen[w.ERAS * per_board + self._place(cell)] = ground.cards + ground.ecus
+        # The tile that awaits its surcharge or must shrink, marked with its kind and board.
+        if waiting is not None:
+            code = code_of(waiting)
+            self._cover(
+                w.ERAS * per_board + self._area,
+                cell_in(code),
+                kind_in(code),
+                1 + era_in(code) * w.KINDS + kind_in(code),
+            )
+        elif state.asked == w.SHRINK:
+            tile = state.board(state.tie_era).tiles[state.tie_slot]
+            self._cover(w.ERAS * per_board + self._area, tile.cell, tile.kind, 1 + state.tie_era * w.KINDS + tile.kind)
+        self._numbers(state, seat)
+        return seen
+
+    def _board(self, state: State, board: Board, seat: int, first: int) -> None:
+        area = self._area
+        for slot in range(1, board.slots):
+            tile = board.tiles[slot]
+            if not tile.domain:
+                continue
+            self._cover(first + colour_of(tile.kind) * area, tile.cell, tile.kind, state.law.value[tile.kind])
+            self._seen[first + CORNER * area + self._place(tile.cell)] = side_of(tile.kind)
+            self._cover(first + FRESH * area, tile.cell, tile.kind, tile.turn == state.turn)
+            self._cover(first + RUIN * area, tile.cell, tile.kind, tile.ruin != 0)
+            for away in range(self.players):
+                other = (seat + away) % self.players
+                cubes = cubes_of(tile.cubes, other) + (tile.owner == other)
+                self._cover(first + (SEAT_PLANES + away) * area, tile.cell, tile.kind, cubes)
+
+    def _cover(self, plane: int, cell: int, kind: int, value: int) -> None:
+        for down in range(side_of(kind) if value else 0):
+            for across in range(side_of(kind)):
+                self._seen[plane + self._place(cell) + down * self.width + across] = value
+
+    def _numbers(self, state: State, seat: int) -> None:
+        players, at, seen = self.players, self._numbers_at, self._seen
+        for place in range(players):
+            other = state.order[place]
+            away = (other - seat + players) % players
+            seen[at + away] = min(MOST, state.ecus[other])
+            seen[at + players + away] = state.cubes[other]
+            seen[at + 2 * players + away] = count_cards(state.hands[other])
+            seen[at + 3 * players + away] = place
+            seen[at + 4 * players + away] = other == state.seat
+            for era in range(w.ERAS):
+                seen[at + 5 * players + away * w.ERAS + era] = pawns_on(state, other, era)
+                seen[at + 8 * players + away * w.ERAS + era] = board_income(state.board(era), other)
+        at += 11 * players
+        for third in range(w.COLOURS):
+            seen[at + third] = capacity(state, third)
+            seen[at + 3 + third] = cards_of(state.hands[seat], third)
+            seen[at + 6 + third] = state.discards[third]
+            seen[at + 9 + third] = cards_of(state.market, third)
+        at += 12
+        for kind in range(w.KINDS):
+            seen[at + kind] = state.stock[kind]
+        at += w.KINDS
+        seen[at], seen[at + 1], seen[at + 2] = state.round, state.law.rounds - state.round, state.law.pays[state.round]
+        seen[at + 3], seen[at + 4], seen[at + 5] = state.travels, state.terms.travel_cost, state.terms.exchange_cost

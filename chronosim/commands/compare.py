@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from chronosim.inputs import InputError
-from chronosim.report import listed, write_comparison
-from chronosim.runs import open_run, resume_command
+from chronosim.outputs import check_folder
+from chronosim.report import foreign_file, listed, write_comparison
+from chronosim.runs import MANIFEST, open_run, resume_command
 
 
 def compare_runs(first: Path, second: Path, folder: Path | None = None) -> str:
@@ -17,9 +18,9 @@ def compare_runs(first: Path, second: Path, folder: Path | None = None) -> str:
         counts = "; ".join(f"{run._folder} has {listed(run._study.players)}" for run in runs)
         raise InputError(f"the runs have no player count in common: {counts}")
     folder = folder or second / f"compared-with-{first.resolve().name}"
-    if any(folder.resolve() == (run._folder / "report").resolve() for run in runs):
+    if folder.resolve().name == "report" and (folder.resolve().parent / MANIFEST).is_file():
         raise InputError(f"--out {folder} holds that run's own report; give another folder")
-    try:
-        return write_comparison(runs, folder)
-    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
-        raise InputError(f"cannot write {error.filename}: {error.strerror}. Give another folder with --out.") from None
+    if name := foreign_file(folder):
+        raise InputError(f"{folder / name} is not from a comparison, and would be replaced. Give another --out.")
+    check_folder(folder)
+    return write_comparison(runs, folder)

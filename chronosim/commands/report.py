@@ -1,18 +1,47 @@
 """Write a run's report from its folder alone."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 
 from chronosim.inputs import InputError
-from chronosim.report import write_report
+from chronosim.metrics import with_metrics, with_questions
+from chronosim.report import Report
 from chronosim.runs import open_run, resume_command
+from chronosim.studies import Study, study_from_flags
 
 
-def report_run(folder: str | PathLike[str]) -> str:
+def report_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> str:
     """Write report/ in a run's folder, and return a summary for the terminal."""
+    return read_run(folder, study, plugins).write()
+
+
+def read_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> Report:
+    """`study` and `plugins` bring further questions to ask of the same games."""
     run = open_run(folder)
     if not run._whole:
         raise InputError(
             f"{run._folder} has no deal yet that every variant has played, so there is nothing to report. "
             f"Go on with:\n  {resume_command(run._folder)}"
         )
-    return write_report(run)
+    return Report(run, _asking(run._study, study, plugins) if study or plugins else None)
+
+
+def _asking(played: Study, file: str | None, plugins: Sequence[str]) -> Study:
+    asked = study_from_flags(file, plugins=plugins)
+    metrics = with_metrics(replace(asked, headline=())).metrics
+    if not (metrics or asked.headline or asked.targets):
+        raise InputError(
+            f"{file or plugins[0]} has no metric, headline or target, and `report` takes nothing else from it. "
+            "To play other games, use `chronosim run`."
+        )
+    kept = (own for own in played.metrics if own.get("name") not in {each.get("name") for each in metrics})
+    return with_questions(
+        replace(
+            played,
+            metrics=(*kept, *metrics),
+            headline=asked.headline or played.headline,
+            targets=asked.targets or played.targets,
+            path=asked.path,
+        )
+    )

@@ -78,10 +78,15 @@ def _say_what_is_open(folder: Path, budget: int) -> None:
 
 
 def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
-    from chronosim.commands.report import report_run  # only now, for matplotlib is slow to load
+    from chronosim.commands.confirm import confirm_run  # only now, for the report is slow to load
+    from chronosim.commands.report import read_run
 
+    report = read_run(folder.path)
     with writing(folder.path):
-        say(report_run(folder.path))
+        say(report.write())
+    if confirm_run(report, where):
+        with writing(folder.path):
+            say(f"\n{report.write(again=True)}")
 
 
 def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = False) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
+from chronosim.report.answer.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.check import output as check_output
-from chronosim.report.compare import write_comparison
+from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
 from chronosim.report.jinja import new_environment
 from chronosim.report.replay.frames import changes_of, setting_of
@@ -11,13 +12,17 @@ from chronosim.report.replay.steps import Step, step_between, steps_of
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
 from chronosim.report.wording import listed
-from chronosim.report.write import write_report
+from chronosim.report.write import Report
 
 __all__ = [
+    "CONFIRMATION",
     "Replay",
+    "Report",
     "Step",
     "changes_of",
     "check_output",
+    "confirming_runs",
+    "foreign_file",
     "listed",
     "new_environment",
     "one_line",
@@ -30,5 +35,4 @@ __all__ = [
     "steps_of",
     "tuning_output",
     "write_comparison",
-    "write_report",
 ]

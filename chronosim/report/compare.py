@@ -1,20 +1,28 @@
 """The report of one finished run against another."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.metrics import DealSums, Digest, Games, Measures, Pairing
-from chronosim.report.layout import publish
-from chronosim.report.page import Block, Heading, Text
-from chronosim.report.sections.about import played
+from chronosim.metrics import Digest, Games, Measures
+from chronosim.report.answer.page import Answer
+from chronosim.report.changes import whole
+from chronosim.report.layout import page_of
+from chronosim.report.page import Alert, Block, Heading, Table, Text
+from chronosim.report.render import write_page
+from chronosim.report.sections.about import file_name, played
 from chronosim.report.subject import Subject
-from chronosim.report.wording import listed, quoted
-from chronosim.rules import describe_differences
-from chronosim.runs import Run, read_manifest
-from chronosim.studies import Arm, Setting, Variant
+from chronosim.report.summary import summary
+from chronosim.report.wording import counted, few, listed, quoted, stand_ins
+from chronosim.rules import describe_differences, differences
+from chronosim.runs import Run, build_differences
+from chronosim.stats import DealSums, Pairing
+from chronosim.studies import Arm, Setting, Study, Variant
 
 MOST_NAMED = 5
+MOST_SAID = 12  # differences under the title
 
 
 def write_comparison(runs: tuple[Run, Run], folder: Path) -> str:
@@ -26,21 +34,54 @@ def write_comparison(runs: tuple[Run, Run], folder: Path) -> str:
     matches = _matches(runs)
     pairs = [_rename(match, names, alone=len(matches) == 1) for match in matches]
     arms = [arm for pair in pairs for arm in pair]
-    digest = Digest(arms, players, {}, described=arms)
+    study = _questions(runs)
+    digest = Digest(arms, players, {}, described=arms, study=study)
     labels = [
         {match[side].label: pair[side].label for match, pair in zip(matches, pairs, strict=True)} for side in (0, 1)
     ]
     shared = _read(runs, labels, pairs, digest)
-    programs = [(run._version, sorted(plugin.sha256 for plugin in run._study.plugins)) for run in runs]
-    subject = Subject(Measures(digest, same_program=programs[0] == programs[1]), comparing=True)
+    same_program = not list(_other_code(runs))
+    measures = Measures(digest, same_program, max((run._looks for run in runs), key=len))
+    changes = [
+        replace(whole(*pair, count), rules=tuple(differences(pair[0].rules, pair[1].rules)))
+        for count in players
+        for pair in pairs
+    ]
+    subject = Subject(measures, changes, comparing=True)
 
     pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since their seeds differ"
-    subtitle = f"{digest.games.total():,} simulated games at {listed(players)} players, {pairing}."
-    blocks: list[Block] = [Text(_differences(runs, matches[0]))]
+    maps = stand_ins(arm.rules.map for arm in arms)
+    subtitle = f"{counted(digest.games.total(), 'game')} at {listed(players)} players, {pairing}. {maps}".strip()
+    found = list(_differences(runs, matches))
+    said = "; ".join(
+        found[:MOST_SAID]
+    ) + "; and more, under \N{LEFT DOUBLE QUOTATION MARK}What was played\N{RIGHT DOUBLE QUOTATION MARK}" * (
+        len(found) > MOST_SAID
+    )
+    opening: list[Block] = [Text(f"What differs in the second run: {said or 'nothing that the runs record'}.")]
+    opening += map(Alert, _left_out(runs, names, labels, players))
+    blocks: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
     for name, run in zip(names, runs, strict=True):
         blocks += [Heading(name), *played(run)]
     title = f"Khronos: {quoted(names[1])} against {quoted(names[0])}"
-    return publish(subject, title, subtitle, list(_left_out(runs, names, labels, players)), blocks, runs[0], folder)
+    page = page_of(Answer(subject), title, subtitle, opening, blocks, runs[0])
+    write_page(page, folder)
+    return summary(page, folder)
+
+
+def foreign_file(folder: Path) -> str | None:
+    """A file that a comparison would replace in this folder, unless the folder holds a comparison already."""
+    with suppress(OSError):
+        if re.match("# Khronos: .* against ", (folder / "report.md").read_text(encoding="utf-8", errors="replace")):
+            return None
+    names = ("index.html", "report.md", "metrics.csv", "effects.csv", "figures", "game-*.html")
+    return next((path.name for name in names for path in folder.glob(name)), None)
+
+
+def _questions(runs: tuple[Run, Run]) -> Study:
+    """The second run's own metrics and headline, or else the first's: both runs' games are counted in one way."""
+    first, second = (run._study for run in runs)
+    return replace(second if second.metrics or second.headline else first, targets=())
 
 
 def _matches(runs: tuple[Run, Run]) -> list[tuple[Arm, Arm]]:
@@ -87,22 +128,33 @@ def _read(runs: tuple[Run, Run], labels: list[dict[str, str]], pairs: list[tuple
     return sum(pairings[0, players].shared for players in digest.players)
 
 
-def _differences(runs: tuple[Run, Run], match: tuple[Arm, Arm]) -> str:
-    found = describe_differences(match[0].rules, match[1].rules)
-    sides: dict[str, list[object]] = {
-        "the strategies": [arm.strategies for arm in match],
-        "the plugins' code": [sorted(plugin.sha256 for plugin in run._study.plugins) for run in runs],
-        "the seed": [run._study.seed for run in runs],
-        "the number of games": [run._study.games for run in runs],
-        "chronosim's version": [run._version for run in runs],
-    }
-    found += [what for what, (one, other) in sides.items() if one != other]
-    first, second = (read_manifest(run._folder).fingerprint for run in runs)
-    for name in first:
-        changed = any(one != other for one, other in zip(first[name], second.get(name, []), strict=False))
-        if changed and name.startswith(("the engine", "the strategy", "the module")):
-            found.append(f"the code of {name}")
-    return f"What differs in the second run: {'; '.join(found) or 'nothing that the runs record'}."
+def _differences(runs: tuple[Run, Run], matches: list[tuple[Arm, Arm]]) -> Iterator[str]:
+    """From what to what. A difference that not every pair of variants has comes with those that do."""
+    variants: dict[str, list[str]] = {}
+    for one, other in matches:
+        lines = describe_differences(one.rules, other.rules)
+        if one.strategies != other.strategies:
+            lines.append(f"the strategies are {listed(other.strategies)} (were {listed(one.strategies)})")
+        for line in lines:
+            variants.setdefault(line, []).append(quoted(other.label))
+    for line, names in variants.items():
+        yield line if len(names) == len(matches) else f"in {few(names, MOST_NAMED)}, {line}"
+    yield from _other_code(runs)
+    sides = {"the seed is": [run._study.seed for run in runs], "the number of games is": [run._games for run in runs]}
+    yield from (f"{what} {new} (was {old})" for what, (old, new) in sides.items() if old != new)
+
+
+def _other_code(runs: tuple[Run, Run]) -> Iterator[str]:
+    """What may make the same rules and strategies play other games."""
+    old, new = ({each.digest: file_name(each.path) for each in run._study.plugins} for run in runs)
+    gone, come = ([name for key, name in own.items() if key not in other] for own, other in ((old, new), (new, old)))
+    yield from (f"the code of the plugin {name}" for name in come if name in gone)
+    if sorted(gone) != sorted(come):
+        now, before = (listed(names.values()) if names else "none" for names in (new, old))
+        yield f"the plugins are {now} (were {before})"
+    if runs[0]._version != runs[1]._version:
+        yield f"chronosim's version is {runs[1]._version} (was {runs[0]._version})"
+    yield from build_differences(*runs)
 
 
 def _left_out(

@@ -47,6 +47,19 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Card:
+    title: str
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Short lists of findings, side by side where the page is wide enough."""
+
+    items: Sequence[Card]
+
+
+@dataclass(frozen=True)
 class Cell:
     text: str
     below: str = ""  # smaller, such as the interval
@@ -78,18 +91,17 @@ class Figure:
     caption: str
     panels: Sequence[Panel]
     legend: Sequence[tuple[str, str]] = ()  # a colour and its meaning
+    picture: bool = False  # whether its colours must stay as they are on a dark page
 
 
 @dataclass(frozen=True)
-class Link:
-    text: str
-    target: str  # a file beside the report
-    detail: str = ""
+class Attachment:
+    """A file beside the report. index.html may be sent alone, so it shows a page in place, and only names the rest."""
 
-
-@dataclass(frozen=True)
-class Links:
-    items: Sequence[Link]
+    name: str
+    title: str
+    detail: str
+    content: str
 
 
 @dataclass(frozen=True)
@@ -107,7 +119,7 @@ class Beside:
     blocks: Sequence["Block"]
 
 
-Block = Beside | Text | Note | Alert | Heading | Code | Findings | Table | Figure | Links | Folded
+Block = Beside | Text | Note | Alert | Heading | Code | Findings | Cards | Table | Figure | Attachment | Folded
 
 
 @dataclass(frozen=True)

@@ -3,26 +3,41 @@
 import base64
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from chronosim.outputs import write_files
 from chronosim.report import page
 from chronosim.report.escape import markdown, one_line
 from chronosim.report.jinja import new_environment
 
 _SHEET_WIDTH = 900  # points
+_GROUND = '<rect width="100%" height="100%" fill="#fff"/>'
 
 
-def write_page(document: page.Page, folder: Path) -> None:
-    """Write index.html, report.md and figures/ into a folder."""
-    folder.mkdir(parents=True, exist_ok=True)
+def write_page(document: page.Page, folder: Path, beside: Mapping[Path, str] | None = None) -> None:
+    """Write index.html, report.md and the files that they name into a folder, and any `beside`: all or none."""
     files = {"index.html": to_html(document), "report.md": to_markdown(document)}
-    for section in document.sections:
-        files |= {f"figures/{figure.name}.svg": _sheet(figure) for figure in _figures(section.blocks)}
-    for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    for block in _all([block for section in document.sections for block in section.blocks]):
+        if isinstance(block, page.Figure):
+            files[f"figures/{block.name}.svg"] = _sheet(block)
+        elif isinstance(block, page.Attachment):
+            files[block.name] = block.content
+    stale = [name for name in _own_figures(folder) if name not in files]
+    write_files({**{folder / name: text for name, text in files.items()}, **(beside or {})}, durable=False)
+    for name in stale:
+        (folder / name).unlink(missing_ok=True)
+
+
+def _own_figures(folder: Path) -> Iterator[str]:
+    """The figures of the report that a folder holds: those that its Markdown shows, and that we drew."""
+    with suppress(OSError):
+        for name in re.findall(rb"\]\((figures/[\w-]+\.svg)\)", (folder / "report.md").read_bytes()):
+            path = folder / name.decode()
+            if path.is_file() and _GROUND.encode() in path.read_bytes():
+                yield name.decode()
 
 
 def to_html(document: page.Page) -> str:
@@ -30,6 +45,7 @@ def to_html(document: page.Page) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     environment.filters["size"] = _size
+    environment.tests["wide"] = _is_wide
     return environment.get_template("report.html").render(page=document)
 
 
@@ -55,14 +71,16 @@ def block_markdown(block: page.Block) -> str:
             return f"{fence}\n{text}\n{fence}"
         case page.Findings(items):
             return "\n".join(map(_finding, items))
+        case page.Cards(cards):
+            return "\n\n".join(f"### {markdown(c.title)}\n\n{block_markdown(page.Findings(c.items))}" for c in cards)
         case page.Table(caption, head, rows):
             lines = ["| " + " | ".join(map(_cell, line)) + " |" for line in [head, *rows]]
             lines.insert(1, "|" + " --- |" * len(head))
             return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(lines)
         case page.Figure(name, caption):
             return f"![{name.replace('-', ' ')}](figures/{name}.svg)" + f"\n\n*{markdown(caption)}*" * bool(caption)
-        case page.Links(items):
-            return "\n".join(f"- [{markdown(i.text)}]({quote(i.target)}) {markdown(i.detail)}".rstrip() for i in items)
+        case page.Attachment(name, title, detail):
+            return f"[{markdown(title)}]({quote(name)}) {markdown(detail)}"
         case page.Beside(blocks):
             return "\n\n".join(map(block_markdown, blocks))
         case page.Folded(summary, blocks):
@@ -82,12 +100,15 @@ def _cell(cell: str | page.Cell) -> str:
     return f"{text} ({markdown(cell.below)})" if cell.below else text
 
 
-def _figures(blocks: Sequence[page.Block]) -> Iterator[page.Figure]:
+def _all(blocks: Sequence[page.Block]) -> Iterator[page.Block]:
     for block in blocks:
-        if isinstance(block, page.Figure):
-            yield block
-        elif isinstance(block, page.Folded | page.Beside):
-            yield from _figures(block.blocks)
+        yield from _all(block.blocks) if isinstance(block, page.Folded | page.Beside) else [block]
+
+
+def _is_wide(table: page.Table) -> bool:
+    """Whether its columns can't stand side by side on a phone."""
+    worded = sum(isinstance(cell, str) for row in table.rows[:1] for cell in row)
+    return len(table.head) > 2 and len(table.head) + worded > 6
 
 
 def _size(svg: str) -> tuple[float, float]:
@@ -119,5 +140,5 @@ def _sheet(figure: page.Figure) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width:g}pt" height="{bottom:g}pt" viewBox="0 0 {width:g} {bottom:g}">'
-        '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>\n"
+        f"{_GROUND}\n" + "\n".join(parts) + "\n</svg>\n"
     )

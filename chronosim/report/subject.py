@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from chronosim.inputs import InputError
-from chronosim.metrics import HEADLINE, Key, Measures, Metric
-from chronosim.report.wording import listed, quoted, word
-from chronosim.rules import Rules, Setup, differences, published, with_overrides
-from chronosim.studies import Arm
+from chronosim.metrics import Key, Measures, Metric, Ranking
+from chronosim.report.changes import Change, changed, is_varied
+from chronosim.report.wording import listed, quoted, rule_name, word
+from chronosim.rules import differences, published
+from chronosim.studies import Arm, Setting
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,8 @@ class Subject:
     """The measures of one run, or of two when `comparing`: then each run is a variant, and each variant a setting."""
 
     measures: Measures
+    changes: Sequence[Change]
+    rankings: Sequence[Ranking] = ()  # of the variants against the study's targets
     comparing: bool = False
 
     @property
@@ -33,10 +34,19 @@ class Subject:
         """The arm that the descriptive sections are about."""
         return self.measures.digest.described[0]
 
+    @property
+    def tournament(self) -> bool:
+        return len(set(self.main.strategies)) > 1
+
     @cached_property
     def baselines(self) -> list[Arm]:
         """One for each setting."""
         return [arm for arm in self.measures.arms.values() if arm.label == arm.baseline]
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        """Those in which one question is asked again."""
+        return [arm.setting for arm in (self.baselines[:1] if self.comparing else self.baselines)]
 
     @cached_property
     def compared(self) -> list[Arm]:
@@ -55,20 +65,35 @@ class Subject:
         name = quoted(self.main.variant.name) if self.comparing else self.base_name
         return f"{name} ({self.where([self.main])})" if len(self.baselines) > 1 else name
 
+    @cached_property
+    def topics(self) -> dict[str, list[str]]:
+        """The names of the primary metrics, grouped by topic."""
+        groups: dict[str, list[str]] = {}
+        for name in dict.fromkeys([*self.measures.headline, *self.measures.metrics]):
+            if name in self.measures.metrics and self.metric(name).primary:
+                groups.setdefault(self.metric(name).topic, []).append(name)
+        return groups
+
+    @cached_property
+    def headline(self) -> list[Metric]:
+        """The primary metrics that tables and figures show: of the seats, only the first."""
+        names = (name for names in self.topics.values() for name in (names[:1] if "_seat_" in names[0] else names))
+        return list(map(self.metric, names))
+
     def metric(self, name: str) -> Metric:
         return self.measures.metrics[name]
-
-    @property
-    def headline(self) -> list[Metric]:
-        return [self.metric(name) for name in HEADLINE]
 
     def baseline_of(self, arm: Arm) -> Arm:
         return self.measures.arms[arm.baseline]
 
     def keys(self, kind: str, arms: Iterable[Arm], metrics: Sequence[str]) -> list[Key]:
         """The comparisons of this kind that were tested."""
-        keys = (Key(kind, arm.label, count, metric) for arm in arms for count in self.players for metric in metrics)
-        return [key for key in keys if key in self.measures.comparisons and not self.measures.comparisons[key].same]
+        return self._tested(Key(kind, a.label, count, name) for a in arms for count in self.players for name in metrics)
+
+    def keys_between(self, pairs: Iterable[tuple[Arm, Arm]], players: int, metrics: Sequence[str]) -> list[Key]:
+        """The comparisons that were tested between each pair of arms."""
+        between = self.measures.key_between
+        return self._tested(between(b.label, a.label, players, name) for a, b in pairs for name in metrics)
 
     def in_settings(self, arm: Arm) -> list[Arm]:
         """The same variant in every setting."""
@@ -76,10 +101,18 @@ class Subject:
 
     def name(self, arm: Arm, setting: bool = False) -> str:
         """A short name for a row or a label."""
-        name = arm.variant.name.replace("surcharge.", "") if self._varied(arm) else arm.variant.name
+        name = arm.variant.name.replace("surcharge.", "") if is_varied(arm) else arm.variant.name
         if arm.label == arm.baseline and not self.comparing:
             name = self.base_name.removeprefix("the ")
         return f"{name} ({arm.setting.label})" if setting and len(self.baselines) > 1 else name
+
+    def change_name(self, arm: Arm, players: int) -> str:
+        """A variant inside a sentence: a varied one by the values that it changes at this player count."""
+        if arm.label == arm.baseline:
+            return self.base_name
+        values = changed(self.baseline_of(arm), arm, players) if is_varied(arm) else {}
+        named = [f"{rule_name(key)} {word(value)}" for key, value in values.items()]
+        return listed(named) if named else quoted(arm.variant.name)
 
     def where(self, arms: Sequence[Arm]) -> str:
         """Some settings in words, to follow "with": "greedy on valley and lakes; planner on every map"."""
@@ -95,53 +128,5 @@ class Subject:
             for table, names in maps.items()
         )
 
-    def changes(self, arm: Arm, players: int) -> dict[str, Any]:
-        """Those of a varied arm's values that aren't the baseline's anyway at this player count."""
-        rules = self.baseline_of(arm).rules
-
-        def matters(key: str, value: object) -> bool:
-            if key == "map":
-                return arm.rules.map != rules.map
-            return (_setup(arm, rules, {key: value}, players) or arm.rules.at(players)) != rules.at(players)
-
-        if not self._varied(arm):
-            return {}
-        return {key: value for key, value in arm.variant.changes.items() if matters(key, value)} or arm.variant.changes
-
-    def alike(self, arm: Arm, players: int, other: int) -> Arm | None:
-        """The arm that makes at another player count just the changes that this one makes at `players`."""
-        changes = self.changes(arm, players)
-        if not changes or changes == arm.variant.changes:
-            return arm
-        wanted = _setup(arm, self.baseline_of(arm).rules, changes, other)
-        fits = (each for each in self.measures.arms.values() if each.baseline == arm.baseline)
-        return next((each for each in fits if each.rules.at(other) == wanted), None)
-
-    def with_(self, arm: Arm, players: int) -> str:
-        """A sentence's opening: "With no forest surcharge"."""
-        if changes := self.changes(arm, players):
-            if changes == {"surcharge.forest": 0, "surcharge.mountain": 0}:
-                return "With no surcharges"
-            return "With " + listed([_change(key, value) for key, value in changes.items()])
-        return f"{'In' if self.comparing else 'With'} {quoted(arm.variant.name)}"
-
-    def _varied(self, arm: Arm) -> bool:
-        """Whether a variant is named after its values, and not by the user."""
-        changes = arm.variant.changes
-        return bool(changes) and arm.variant.name == ", ".join(f"{key}={word(value)}" for key, value in changes.items())
-
-
-def _setup(arm: Arm, rules: Rules, changes: dict[str, Any], players: int) -> Setup | None:
-    """The rules with some of an arm's changes; None where those aren't valid without the others."""
-    try:
-        changes = {key: arm.rules.map if key == "map" else value for key, value in changes.items()}
-        return with_overrides(rules, changes).at(players)
-    except InputError:
-        return None
-
-
-def _change(key: str, value: object) -> str:
-    if key in ("surcharge.forest", "surcharge.mountain") and isinstance(value, int):
-        land = key.removeprefix("surcharge.")
-        return f"a {land} surcharge of {value}" if value else f"no {land} surcharge"
-    return f"{key} = {word(value)}"
+    def _tested(self, keys: Iterable[Key]) -> list[Key]:
+        return [key for key in keys if key in self.measures.comparisons and not self.measures.comparisons[key].same]

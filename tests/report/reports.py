@@ -22,6 +22,15 @@ def summary(folder):
     return (folder.parent / "summary.txt").read_text(encoding="utf-8")
 
 
+def said(folder):
+    """The summary on one line."""
+    return " ".join(summary(folder).split())
+
+
+def files(report):
+    return {path.relative_to(report): path.read_bytes() for path in report.rglob("*") if path.is_file()}
+
+
 def markdown(report):
     return (report / "report.md").read_text(encoding="utf-8")
 
@@ -45,3 +54,4 @@ def show(page, report):
     assert page.evaluate("[...document.images].every(each => each.naturalWidth > 0 && each.alt)")
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert not page.evaluate("[...document.querySelectorAll('.scroll')].some(e => e.scrollWidth > e.clientWidth + 1)")

@@ -1,6 +1,7 @@
 """`chronosim compare`."""
 
 import json
+import re
 import shutil
 
 import polars as pl
@@ -8,6 +9,7 @@ import pytest
 from scipy import stats
 
 from chronosim import open_run
+from chronosim.runs.fingerprint import CODE
 from chronosim.runs.store import open as _open
 from tests.report.reports import markdown, row, show, table
 from tests.runs.helpers import invoke, run
@@ -41,6 +43,10 @@ def home(tmp_path_factory):
     return home
 
 
+def compared(*arguments):
+    return " ".join(invoke("compare", *arguments).stdout.split())
+
+
 def ecus(folder):
     results = open_run(folder).results.filter(variant="baseline", players=2)
     return results.group_by("deal").agg(pl.mean("ecus")).sort("deal").collect()["ecus"].to_numpy()
@@ -48,7 +54,7 @@ def ecus(folder):
 
 def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     monkeypatch.setattr(_open, "BATCH_GAMES", 14)
-    assert "In “after”, final écus rise" in invoke("compare", home / "before", home / "after").stdout
+    assert re.search(r"“after” in “baseline”: .*final écus \S+ -> ", compared(home / "before", home / "after"))
     report = home / "after" / "compared-with-before"
     effect = row(report, "effects", variant="after: baseline", metric="ecus")
     paired = stats.ttest_rel(ecus(home / "after"), ecus(home / "before")).confidence_interval()
@@ -57,7 +63,10 @@ def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     assert set(table(report, "effects")["variant"]) == {"after: baseline", "after: cost.travel=0"}
     show(page, report)
     assert "paired on the 40 deals that they share" in page.locator(".subtitle").inner_text()
-    assert "What differs in the second run: the plugins' code." in page.locator("#played").inner_text()
+    assert (
+        "What differs in the second run: the plugins are after.py (were before.py)."
+        in page.locator("#findings").inner_text()
+    )
 
 
 def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
@@ -69,7 +78,7 @@ def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
 
 
 def test_runs_are_paired_where_they_overlap_and_the_rest_is_named(home, tmp_path):
-    output = invoke("compare", home / "before", home / "shorter", "--out", tmp_path).stdout
+    output = compared(home / "before", home / "shorter", "--out", tmp_path)
     assert "only “before” played them: “cost.travel=0”." in output
     assert "only “shorter” played them: 3 players." in output
     assert "paired on the 25 deals" in markdown(tmp_path)
@@ -79,17 +88,28 @@ def test_runs_are_paired_where_they_overlap_and_the_rest_is_named(home, tmp_path
 
 
 def test_a_run_does_not_differ_from_itself(home, tmp_path):
-    assert "they played the same games" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path).stdout
+    assert "runs played the same games" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path).stdout
     assert set(table(tmp_path, "effects")["difference"]) == {0}
 
 
 def test_a_build_that_plays_differently_is_named(home, tmp_path):
     rebuilt = shutil.copytree(home / "crowd", tmp_path / "rebuilt")
     manifest = json.loads((rebuilt / "run.json").read_text(encoding="utf-8"))
-    manifest["fingerprint"]["the engine"][0] = "another"
+    manifest["fingerprint"][CODE][0] = "another"
     (rebuilt / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
     invoke("compare", home / "crowd", rebuilt)
-    assert "What differs in the second run: the code of the engine." in markdown(rebuilt / "compared-with-crowd")
+    assert f"What differs in the second run: {CODE}." in markdown(rebuilt / "compared-with-crowd")
+
+
+def test_every_variants_rules_and_house_rules_are_named_under_the_title(tmp_path):
+    for name, cost, house in (("one", 0, ""), ("two", 5, "set.house.catch_up.cards = 2")):
+        text = f'plugins = ["catch_up"]\n{house}\n[[variant]]\nname = "dear travel"\nset.cost.travel = {cost}'
+        (tmp_path / "study.toml").write_text(text, encoding="utf-8")
+        run(tmp_path / name, tmp_path / "study.toml", "--players", 2, "--games", 2, "--strategy", "random")
+    assert (
+        "What differs in the second run: house.catch_up = true (new); house.catch_up.cards = 2 (new); "
+        "in “dear travel”, cost.travel = 5 (was 0)."
+    ) in compared(tmp_path / "one", tmp_path / "two")
 
 
 def test_what_cannot_be_compared_is_refused(home, tmp_path):
@@ -97,9 +117,12 @@ def test_what_cannot_be_compared_is_refused(home, tmp_path):
     assert "no such folder" in invoke("compare", home / "before", tmp_path / "missing", code=2).stderr
     own = invoke("compare", home / "before", home / "after", "--out", home / "after" / "report", code=2)
     assert "own report" in own.stderr
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "index.html").write_text("mine", encoding="utf-8")
+    assert "index.html" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "site", code=2).stderr
     (tmp_path / "file").touch()
     under_a_file = invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "file" / "report", code=2)
-    assert "cannot write" in under_a_file.stderr
+    assert "can't write in" in under_a_file.stderr
     manifest = json.loads((home / "before" / "run.json").read_text(encoding="utf-8"))
     (tmp_path / "run.json").write_text(json.dumps(manifest | {"parts": []}), encoding="utf-8")
     assert "is unfinished" in invoke("compare", tmp_path, home / "after", code=2).stderr

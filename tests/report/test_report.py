@@ -9,7 +9,7 @@ from scipy import stats
 
 from chronosim import open_run
 from chronosim.runs.store import open as _open
-from tests.report.reports import PHONE, markdown, reported, row, show, summary, table, words_in
+from tests.report.reports import PHONE, files, markdown, reported, row, said, show, summary, table, words_in
 from tests.runs.helpers import assert_same_rows, invoke, offered_command
 
 STUDY = """
@@ -20,6 +20,9 @@ strategies = ["greedy"]
 [vary]
 "surcharge.forest" = [0, 1]
 "surcharge.mountain" = [0, 3]
+[[target]]
+metric = "forest_share"
+max = 0.15
 """
 FREE = "surcharge.forest=0, surcharge.mountain=0"
 TILE = pl.col("verb").is_in(["build", "upgrade"])
@@ -33,10 +36,6 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def report(folder):
     return folder / "report"
-
-
-def files(report):
-    return {path.relative_to(report): path.read_bytes() for path in report.rglob("*") if path.is_file()}
 
 
 def test_the_csv_files_keep_their_contract(report):
@@ -72,29 +71,23 @@ def test_a_variant_with_the_baselines_rules_differs_by_exactly_nothing(report):
     assert same.select("difference", "low", "high", "significant").unique().rows() == [(0, 0, 0, False)]
 
 
-def test_a_finding_quotes_the_logs(folder, report):
-    pattern = (
-        r"\*\*With (no|a) forest surcharge[^,]*, the share of tiles on forest \w+ from ([\d.]+)% to ([\d.]+)% at (\d)"
-    )
-    change, before, after, players = re.search(pattern, markdown(report)).groups()
-    tiles = open_run(folder).actions.filter(TILE, players=int(players)).group_by("variant").agg(pl.mean("forest"))
+def test_a_finding_quotes_the_logs(folder):
+    card = said(folder).partition(" 5 players - ")[2]
+    before, after = re.search(r"Forest surcharge from 0 to 1: .*?tiles on forest ([\d.]+)% -> ([\d.]+)%", card).groups()
+    tiles = open_run(folder).actions.filter(TILE, players=5).group_by("variant").agg(pl.mean("forest"))
     shares = {name: 100 * share for name, share in tiles.collect().rows()}
-    changed = [share for name, share in shares.items() if f"forest={int(change == 'a')}" in name]
-    assert float(before) == pytest.approx(shares["baseline"], abs=0.051)
-    assert any(float(after) == pytest.approx(share, abs=0.051) for share in changed)
+    assert float(before) == pytest.approx(shares["baseline"], abs=0.51)
+    assert float(after) == pytest.approx(shares["surcharge.forest=1, surcharge.mountain=0"], abs=0.51)
 
 
-def test_the_report_says_what_the_published_surcharges_do(report):
-    text = markdown(report)
-    assert "The surcharges steer tiles off forest at 2 players" in text
-    assert re.search(r"equally crowded.* With no surcharges: [\d.]+% and [\d.]+%", text)
-    assert "| interaction |" in text
-
-
-def test_the_terminal_gets_a_short_table(folder):
-    lines = summary(folder).splitlines()
-    assert lines[0].split()[:3] == ["players", "on", "forest"]
-    assert len(lines) < 35
+def test_the_terminal_answers_for_every_player_count(folder):
+    text, lines = said(folder), summary(folder).splitlines()
+    assert "The map valley is a stand-in for the published board." in text
+    assert "At 2 players keep the published rules; at 5 players use forest surcharge 1." in text
+    assert "Forest surcharge 1 1 (now 0)" in text
+    assert re.search(r"Under the published rules: tiles on forest [\d.]+% \(missed\)\. Side effects: \w", text)
+    assert {"2 players", "5 players"} <= set(lines)
+    assert len(lines) < 50
     assert lines[-1].endswith(str(folder / "report" / "index.html"))
 
 
@@ -110,7 +103,7 @@ def test_the_markdown_links_every_file_and_nothing_else(report):
 
 
 def test_every_metric_in_the_csv_is_defined(report):
-    defined = set(re.findall(r"^\| (\w+) \| .+\. \|$", markdown(report), flags=re.MULTILINE))
+    defined = set(re.findall(r"^\| (\w+) \| .+\. \|", markdown(report), flags=re.MULTILINE))
     assert set(table(report, "metrics")["metric"]) <= defined
 
 
@@ -132,27 +125,66 @@ def test_the_command_in_the_report_plays_the_same_games(folder, report, tmp_path
 def test_the_page_has_every_section_and_opens_with_the_findings(page, report):
     show(page, report)
     assert page.locator("h2").all_inner_texts() == [
-        *("Findings", "Rule changes", "Terrain", "Fairness", "Economy", "Tension", "Luck and skill", "Dead rules"),
+        *(
+            "Findings",
+            "Targets",
+            "Rule changes",
+            "Terrain",
+            "Fairness",
+            "Economy",
+            "Tension",
+            "Luck and skill",
+            "Dead rules",
+        ),
         *("Games to watch", "What was played", "Reading the figures"),
     ]
     assert page.evaluate("[...document.querySelectorAll('nav a')].every(a => document.querySelector(a.hash))")
-    second = page.locator(".findings li").nth(1).bounding_box()
-    assert second["y"] + second["height"] < PHONE["height"]
+    advice = page.locator("#findings table").bounding_box()
+    assert advice["y"] + advice["height"] < PHONE["height"]
 
 
 def test_the_page_needs_no_other_file_and_prints_within_the_paper(page, report, tmp_path):
     shutil.copy(report / "index.html", tmp_path)
     show(page, tmp_path)
+    assert page.locator("a:not([href^='#'])").count() == 0
+    page.reload()
+    folded = page.locator("#changes details table").last
+    assert not folded.is_visible()
     page.emulate_media(media="print")
-    page.set_viewport_size({"width": 688, "height": 1000})  # A4 inside its margins
-    assert page.evaluate("document.documentElement.scrollWidth") <= 688
+    page.set_viewport_size({"width": 703, "height": 1031})  # A4 inside its margins
+    assert page.evaluate("document.documentElement.scrollWidth") <= 703
+    assert page.evaluate("document.querySelector('#findings').getBoundingClientRect().bottom") <= 1031
+    assert folded.evaluate("table => table.checkVisibility()")
 
 
-@pytest.mark.parametrize("link", ["A typical game", "The closest game", "The most lopsided game"])
-def test_a_linked_game_opens_and_ended_as_the_report_says(page, folder, report, link):
+def test_the_page_turns_dark_but_prints_light(page, report):
     show(page, report)
-    game, _, *ecus = map(int, re.findall(r"\d+", page.locator("#games li", has_text=link).inner_text()))
-    assert open_run(folder).results.filter(game=game, variant="baseline").collect()["ecus"].to_list() == ecus
-    page.get_by_text(link).click()
-    page.wait_for_url("**/game-*.html*")
-    assert str(game) in page.title()
+    for media, light in (("screen", False), ("print", True)):
+        page.emulate_media(media=media, color_scheme="dark")
+        assert (page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)") == light
+
+
+def test_each_game_opens_in_the_page_and_ended_as_the_report_says(page, folder, report, tmp_path):
+    shutil.copy(report / "index.html", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    games = page.locator("#games details").all()
+    assert len(games) == 3
+    for each in games:
+        game, _, *ecus = map(int, re.findall(r"\d+", each.locator("summary").inner_text()))
+        assert open_run(folder).results.filter(game=game, variant="baseline").collect()["ecus"].to_list() == ecus
+        each.locator("summary").click()
+        assert str(game) in each.frame_locator("iframe").locator("h1").inner_text()
+
+
+def test_a_metric_and_a_target_can_be_added_to_a_finished_run(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    text = (
+        '[[metric]]\nname = "idle"\ntable = "turns"\ncount = "cards_played < 4"\n[[target]]\nmetric = "idle"\nmin = 0.9'
+    )
+    (tmp_path / "more.toml").write_text(text, encoding="utf-8")
+    assert "nothing meets every target" in invoke("report", copy, "--study", tmp_path / "more.toml").stdout
+    turns = open_run(folder).turns.filter(variant="baseline", players=2).collect()
+    idle = row(copy / "report", "metrics", variant="baseline", players=2, metric="idle")
+    assert idle["value"] == pytest.approx((turns["cards_played"] < 4).mean())
+    (tmp_path / "more.toml").write_text("games = 9", encoding="utf-8")
+    assert "has no metric" in invoke("report", copy, "--study", tmp_path / "more.toml", code=2).stderr

@@ -13,7 +13,7 @@ from chronosim.rules.data import differences, to_data
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies.load import load_study
 from chronosim.studies.plan import Plan
-from tests.report.reports import markdown, reported, row, show, summary, table, words_in
+from tests.report.reports import markdown, reported, row, said, show, summary, table, words_in
 from tests.runs.helpers import invoke, offered_command, run
 
 PLUGIN = '''
@@ -33,6 +33,7 @@ def test_one_game_of_one_variant_claims_nothing(page, tmp_path):
     report = reported(tmp_path, "players = 2\ngames = 1") / "report"
     show(page, report)
     assert page.locator("#findings .tag").all_inner_texts() == ["too few games"]
+    assert "stand-in" in page.locator(".subtitle").inner_text()
     assert table(report, "effects").is_empty()
     assert not re.search(r"\b(nan|inf|None)\b", markdown(report))
 
@@ -40,12 +41,10 @@ def test_one_game_of_one_variant_claims_nothing(page, tmp_path):
 def test_a_handful_of_deals_neither_claims_nor_denies_a_plain_effect(tmp_path):
     text = 'players = [2, 3]\ngames = 4\nmaps = ["valley", "lakes"]\nstrategies = ["greedy"]'
     folder = reported(tmp_path, text + '\n[vary]\n"surcharge.forest" = [0]')
-    words, terminal = markdown(folder / "report"), summary(folder)
-    assert "Tiles on forest: something seems to move" in words
-    assert all(float(bound) <= 100 for bound in re.findall(r"up to ([\d.]+) percentage points", words))
+    words, terminal = markdown(folder / "report"), said(folder)
     assert "No finding is clear yet" in words
-    assert "published rules (lakes" in terminal
-    assert "the report has every player count" in terminal
+    assert "No clear effect yet: forest surcharge from 0 to 1. [too few games]" in terminal
+    assert "The maps valley and lakes are stand-ins" in terminal
 
 
 def test_100_variants_of_two_keys_stay_readable(page, tmp_path):
@@ -69,9 +68,62 @@ def test_one_varied_key_makes_a_curve_and_named_variants_each_get_a_verdict(page
     assert "bonus.might" in words_in(report / "figures" / "varied-ecus.svg")
     assert "only at five: same rules" in words_in(report / "figures" / "effect-ecus.svg")
     show(page, report)
-    rich, unchanged = page.locator("#changes .findings strong").all_inner_texts()
-    assert rich.startswith("“rich” moves final écus")
-    assert unchanged == "“only at five” changes no rule at these player counts."
+    lines = [" ".join(line.split()) for line in page.locator(".card li").all_inner_texts()]
+    assert any(re.search(r"“rich”: .*final écus [\d.]+ → ", line) for line in lines)
+    assert "Changes no rule here: “only at five”." in lines
+
+
+def test_a_rule_that_the_games_never_met_is_named(tmp_path):
+    text = """players = 2
+        games = 6
+        plugins = ["idle.py"]
+        strategies = ["idle"]
+        variant = [{ name = "dear ruins", set.renovation.large = 9 }, { name = "rich", set.start_ecus = 9 }]"""
+    (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
+    assert "Never came into play: “dear ruins”. [never in play]" in said(reported(tmp_path, text))
+
+
+def test_varied_maps_stand_side_by_side_with_their_own_terrains(page, tmp_path):
+    text = """players = 2
+        games = 4
+        set.terrain.swamp = { symbol = "s", surcharge = 1 }
+        vary.map = ["lakes", { name = "fen", rows = ["ssss....", "ssss....", "ff..H...", "mm......"] }]"""
+    report = reported(tmp_path, text) / "report"
+    crowding = row(report, "metrics", variant="map=fen", metric="crowding")["value"]
+    assert {"valley", "lakes", "fen", "swamp", f"crowding {crowding:.0%}"} <= set(
+        words_in(report / "figures" / "maps-2.svg")
+    )
+    show(page, report)
+    assert page.locator("#maps img").count() == 3
+
+
+def test_the_economy_names_each_cause_and_the_market(tmp_path):
+    text = """players = 2
+        games = 10
+        plugins = ["alms.py"]
+        set = { market = true, surcharge.currency = "ecus", house.alms = true }"""
+    alms = "import chronosim\nclass Alms(chronosim.HouseRule):\n    name = 'alms'\n"
+    (tmp_path / "alms.py").write_text(
+        alms + "    def before_turn(self, table): table.pay(table.seat, 3)", encoding="utf-8"
+    )
+    words = markdown(reported(tmp_path, text) / "report")
+    assert "| Écus from house rules | 21" in words
+    assert all(f"| {name} |" in words for name in ("Écus spent on terrain", "Écus spent to travel", "Swap"))
+
+
+def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
+    folder = reported(tmp_path, 'players = [2, 3]\ngames = 36\nstrategies = ["greedy"]\nwithout = ["build", "reason"]')
+    results = open_run(folder).results.filter(pl.col("variant").str.contains("build"), players=3).collect()
+    barred, free = (results.filter(pl.col("strategy").str.contains("without") == side) for side in (True, False))
+    show(page, folder / "report")
+    ecus, wins = (each.locator("td").last.inner_text() for each in page.locator("#worth tr", has_text="build").all())
+    assert float(ecus.split()[0]) == pytest.approx(free["ecus"].mean() - barred["ecus"].mean(), abs=0.051)
+    assert float(wins.split()[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
+    assert "Worth using, by the écus lost without it: build" in said(folder)
+    assert "Reason is worth playing" not in said(folder)
+    assert {"2 players", "3 players", "build", "Reason"} <= set(
+        words_in(folder / "report" / "figures" / "ecus-lost.svg")
+    )
 
 
 def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
@@ -84,9 +136,10 @@ def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
     (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
     report = reported(tmp_path, text) / "report"
     show(page, report)
-    assert "Holds in all 6 settings." in page.locator("#findings li", has_text="final écus rise").inner_text()
+    line = page.locator(".card li", has_text="“rich”").inner_text()
+    assert "Winning margin: holds in 4 of 6 settings. It is small or absent with idle on every map." in line
     assert page.locator("#holds table").first.locator("tbody tr").count() >= 4
-    assert "which strategy is best" not in markdown(report)  # the first table has only one
+    assert " leads " not in markdown(report)  # the first table has only one
     assert row(report, "effects", variant="rich @ lakes, idle", metric="ecus")["difference"] == 86
 
 
@@ -105,8 +158,16 @@ def test_a_tournament_has_win_rates_ratings_head_to_head_and_styles(page, tmp_pa
     show(page, report)
     assert page.locator("#strategies h3").all_inner_texts() == ["Ratings", "Head to head", "How each strategy plays"]
     findings = page.locator("#findings").inner_text()
-    assert re.search(r"greedy wins [\d.]+% of its games", findings)
+    assert "greedy leads at 3 players." in findings
     assert "greedy finishes ahead of" in findings
+
+
+def test_an_open_lead_asks_for_the_games_that_its_gap_needs(tmp_path):
+    text = said(reported(tmp_path, 'players = 2\ngames = 8\nstrategies = ["random", "greedy"]'))
+    games = re.search(r"greedy leads so far at 2 players, but not clearly\..* about (\d+) games settle it", text)[1]
+    assert int(games) <= 60
+    run(tmp_path / "run", "--resume", "--games", games)
+    assert "greedy leads at 2 players." in invoke("report", tmp_path / "run").stdout
 
 
 def cut_short(folder, last):

@@ -1,12 +1,13 @@
 """The map, with a square on each cell whose area shows how often the players build there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from chronosim.metrics import Array
 from chronosim.report.figures.canvas import INK, canvas, finish
 from chronosim.report.page import Panel
+from chronosim.rules import Setup
 
 # The lands differ in lightness as well as in hue, and mountains are hatched.
 LANDS = {
@@ -16,15 +17,21 @@ LANDS = {
     "~": ("#bfe0f7", "river"),
     "H": ("#f5c54f", "printed hamlet"),
 }
-LEGEND = [*LANDS.values(), (INK, "a larger square: used more often")]
+FURTHER = ("#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")  # for a rules file's own terrains, in their order
 CELL = 16  # pixels
 WIDTH = 210  # points
 
 
-def boards(title: str, rows: Sequence[str], eras: Sequence[tuple[str, Array]]) -> Panel:
+def legend_of(setups: Iterable[Setup]) -> list[tuple[str, str]]:
+    lands = dict.fromkeys(land for setup in setups for land in _lands(setup).values())
+    return [*lands, (INK, "a larger square: used more often")]
+
+
+def boards(title: str, setup: Setup, eras: Sequence[tuple[str, Array]]) -> Panel:
     """The boards one below another, each with its name and, by row and column, its use from 0 to 1."""
+    rows = setup.rows
     high, wide, gap = len(rows) * CELL, len(rows[0]) * CELL, max(len(rows), len(rows[0])) * CELL // 10
-    land = _land(rows)
+    land = _land(setup)
     picture = np.full((len(eras) * (gap + high), wide, 3), 255, dtype=np.uint8)
     for place, (_, use) in enumerate(eras):
         board = picture[place * (gap + high) + gap :][:high]
@@ -44,8 +51,13 @@ def boards(title: str, rows: Sequence[str], eras: Sequence[tuple[str, Array]]) -
     return finish(axes, f"{title}: where the players build on each board")
 
 
-def _land(rows: Sequence[str]) -> Array:
-    cells = np.array([[_rgb(LANDS[symbol][0]) for symbol in row] for row in rows], dtype=np.uint8)
+def _lands(setup: Setup) -> dict[str, tuple[str, str]]:
+    return LANDS | {terrain.symbol: (FURTHER[place], terrain.name) for place, terrain in enumerate(setup.terrains)}
+
+
+def _land(setup: Setup) -> Array:
+    rows, lands = setup.rows, _lands(setup)
+    cells = np.array([[_rgb(lands[symbol][0]) for symbol in row] for row in rows], dtype=np.uint8)
     land = cells.repeat(CELL, axis=0).repeat(CELL, axis=1)
     mountain = np.array([[symbol == "m" for symbol in row] for row in rows]).repeat(CELL, axis=0).repeat(CELL, axis=1)
     land[mountain & (np.indices(mountain.shape).sum(axis=0) % 8 == 0)] = _rgb("#ddd6d1")

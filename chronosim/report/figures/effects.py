@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 
-from chronosim.metrics import HEADLINE, Key, Metric, amount, digits, is_number, scale
+from chronosim.metrics import METRICS, Key, Metric, amount, digits, is_number, scale
 from chronosim.report.figures.charts import Dot, Line, Square, dots, drawn, heat, limits, lines
 from chronosim.report.page import Block, Figure, Heading, Note, Panel
 from chronosim.report.subject import Subject
-from chronosim.report.wording import at, quoted, word
+from chronosim.report.wording import at, quoted, rule_name, word
 from chronosim.studies import Arm
 
 MOST_DOTS = 18
-MOST_STRATEGIES = 6
+MOST_METRICS = 14
 
 
 def effect_figures(subject: Subject) -> list[Block]:
     grid = subject.measures.digest.grid
-    wins = [name for name in subject.measures.metrics if name.startswith("win[")][:MOST_STRATEGIES]
-    metrics = [subject.metric(name) for name in (*HEADLINE, "win_seat_0", *wins)]
+    metrics = subject.headline[:MOST_METRICS]
     setting = f" They show {subject.main.setting.label}." if len(subject.baselines) > 1 else ""
     blocks: list[Block] = []
     rest = subject.compared
@@ -32,7 +31,7 @@ def effect_figures(subject: Subject) -> list[Block]:
         blocks.append(Note(key + setting))
         for place, metric in enumerate(metrics):
             panels = _heat_maps(subject, metric) if len(grid.keys) == 2 else _curves(subject, metric)
-            blocks += [_heading(metric), Figure(f"varied-{_slug(place, metric)}", metric.definition, panels)]
+            blocks += [Heading(metric.title), Figure(f"varied-{_slug(place, metric)}", metric.definition, panels)]
         varied = {arm.variant.name for arm in grid.arms.values()}
         rest = [arm for arm in rest if arm.variant.name not in varied]
     if rest:
@@ -46,17 +45,13 @@ def effect_figures(subject: Subject) -> list[Block]:
         for place, metric in enumerate(metrics):
             panels = _by_variant(subject, rest, metric)
             if panels:
-                blocks += [_heading(metric), Figure(f"effect-{_slug(place, metric)}", metric.definition, panels)]
+                blocks += [Heading(metric.title), Figure(f"effect-{_slug(place, metric)}", metric.definition, panels)]
     return blocks
-
-
-def _heading(metric: Metric) -> Heading:
-    return Heading("Wins of the first seat" if metric.name == "win_seat_0" else metric.title)
 
 
 def _slug(place: int, metric: Metric) -> str:
     """A file's name, which must not come from a user's."""
-    return f"strategy-{place - len(HEADLINE)}" if "[" in metric.name else metric.name.replace("_", "-")
+    return metric.name.replace("_", "-") if metric.name in METRICS else f"metric-{place + 1}"
 
 
 def _heat_maps(subject: Subject, metric: Metric) -> list[Panel]:
@@ -85,8 +80,8 @@ def _heat_maps(subject: Subject, metric: Metric) -> list[Panel]:
     return [
         heat(
             title(count),
-            (axis_name(across), list(map(word, columns))),
-            (axis_name(down), list(map(word, rows))),
+            (rule_name(across), list(map(word, columns))),
+            (rule_name(down), list(map(word, rows))),
             [[square(grid.at(row, column), count) for column in columns] for row in rows],
         )
         for count in subject.players
@@ -109,7 +104,7 @@ def _curves(subject: Subject, metric: Metric) -> list[Panel]:
             steps,
             [Line("", curves[count])],
             reach,
-            axis_name(key),
+            rule_name(key),
             base.value if base else None,
             metric.share,
         )
@@ -152,8 +147,4 @@ def _dot(subject: Subject, name: str, key: Key) -> Dot:
 
 
 def _unit(metric: Metric) -> str:
-    return "change in " + ("percentage points" if metric.share else metric.unit or "clashes per player")
-
-
-def axis_name(key: str) -> str:
-    return {"surcharge.forest": "forest surcharge", "surcharge.mountain": "mountain surcharge"}.get(key, key)
+    return "change in " + ("percentage points" if metric.share else metric.unit_of_change or "number")

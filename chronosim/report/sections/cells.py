@@ -1,15 +1,17 @@
 """Estimates as the cells of a table, and the tables that several sections share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
 from chronosim.metrics import Comparison, Estimate, Key, Metric, amount, number, places, span
 from chronosim.report.page import Cell, Table
 from chronosim.report.subject import Subject
-from chronosim.report.wording import at, capital
+from chronosim.report.wording import at
 from chronosim.studies import Arm
 
 BLANK = Cell("\N{EN DASH}")
 CLEAR = "Bold marks a clear difference: more than chance gives, even among so many comparisons."
+POINTS = "A difference between shares is in percentage points."
 TINT = 0.35
 
 
@@ -31,9 +33,12 @@ def effect_cell(metric: Metric, comparison: Comparison | None) -> Cell:
         return BLANK
     if comparison.same:
         return Cell("same")
-    estimate = comparison.estimate
+    return replace(difference_cell(metric, comparison.estimate), strong=comparison.significant, shade=_tint(comparison))
+
+
+def difference_cell(metric: Metric, estimate: Estimate) -> Cell:
     text = number(metric, estimate.value, places(metric, estimate), signed=True)
-    return Cell(text, span(metric, estimate, signed=True), comparison.significant, _tint(comparison))
+    return Cell(text, span(metric, estimate, signed=True))
 
 
 def fair_cell(subject: Subject, arm: Arm, players: int, name: str) -> Cell:
@@ -43,15 +48,14 @@ def fair_cell(subject: Subject, arm: Arm, players: int, name: str) -> Cell:
     return value_cell(subject.metric(name), value, fair=fair) if value else BLANK
 
 
-def by_count(subject: Subject, caption: str, names: Sequence[str] | Mapping[str, str]) -> Table:
-    """The main arm's metrics, a row each, with a column for each player count. A mapping names the rows."""
+def by_count(subject: Subject, caption: str, names: Iterable[str], arm: Arm | None = None) -> Table:
+    """The main arm's metrics, a row for each that it has, with a column for each player count."""
     rows: list[list[str | Cell]] = []
     for name in names:
-        values = [subject.measures.value(subject.main, count, name) for count in subject.players]
+        values = [subject.measures.value(arm or subject.main, count, name) for count in subject.players]
         if any(values):
             metric = subject.metric(name)
-            title = names[name] if isinstance(names, Mapping) else capital(metric.label.removeprefix("the "))
-            rows.append([title, *(value_cell(metric, value) for value in values)])
+            rows.append([metric.title, *(value_cell(metric, value) for value in values)])
     return Table(caption, ["", *map(at, subject.players)], rows)
 
 

@@ -2,21 +2,33 @@
 
 from collections.abc import Iterator
 
-from chronosim.metrics import EXPLAINED, MIN_DEALS, value_text
+from chronosim.metrics import EXPLAINED, MIN_DEALS, SOURCES, SPENDING, value_text
 from chronosim.report.figures.charts import Dot, Line, dots, drawn, legend, limits, lines, stacks
-from chronosim.report.findings import about_seats
-from chronosim.report.page import Beside, Block, Cell, Figure, Finding, Findings, Note, Panel, Section, Table, Text
+from chronosim.report.page import (
+    Beside,
+    Block,
+    Cell,
+    Figure,
+    Finding,
+    Findings,
+    Folded,
+    Note,
+    Panel,
+    Section,
+    Table,
+    Text,
+)
 from chronosim.report.sections.cells import BLANK, CLEAR, by_count, fair_cell, value_cell
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed
-from chronosim.rules import ERAS, KINDS
+from chronosim.rules import KINDS
 
 FAIR_LINE = "The dashed line is the fair share; a filled dot is clearly off it."
 RARE = 0.1  # times a game, by the whole table
 USES = {
     "Actions": {
         **{"builds": "build", "upgrades": "upgrade", "demolitions": "demolish", "populates": "populate"},
-        **{"renovates": "renovate", "travels": "travel", "exchanges": "exchange"},
+        **{"renovates": "renovate", "travels": "travel", "exchanges": "exchange", "swaps": "swap"},
     },
     "Buildings": {f"built_{kind}": kind for kind in KINDS},
     "Special rules": {
@@ -66,11 +78,10 @@ def seats_figure(subject: Subject, name: str) -> Figure:
 
 
 def _fairness(subject: Subject) -> Iterator[Block]:
-    if claims := about_seats(subject):
-        yield Findings([claim.finding for claim in claims])
-    if len(set(subject.main.strategies)) > 1:
+    if subject.tournament:
         yield Text("Between unequal players, skill hides what a seat is worth. To judge the seats, play one strategy.")
-    yield seats_figure(subject, "seats")
+    if subject.compared or subject.tournament:  # otherwise the first page has it
+        yield seats_figure(subject, "seats")
     tables = []
     for name, caption in {"win_seat": "Win rate.", "edge_seat": "Final écus above or below the table's mean."}.items():
         rows: list[list[str | Cell]] = [
@@ -78,8 +89,7 @@ def _fairness(subject: Subject) -> Iterator[Block]:
             for seat in range(max(subject.players))
         ]
         tables.append(Table(caption, ["", *map(at, subject.players)], rows))
-    yield Beside(tables)
-    yield Note(CLEAR)
+    yield Folded("The seats in figures", [Beside(tables), Note(CLEAR)])
 
 
 def _by_round(subject: Subject, title: str, name: str, last: int) -> Panel:
@@ -93,30 +103,29 @@ def _by_round(subject: Subject, title: str, name: str, last: int) -> Panel:
 
 
 def _economy(subject: Subject) -> Iterator[Block]:
-    sources = {"bonus": "Building bonuses", **{f"income_{era}": f"Income from {era.title()}" for era in ERAS}}
     values = [subject.measures.values[subject.main.label, count] for count in subject.players]
-    parts = [[each[name].value if name in each else 0.0 for each in values] for name in sources]
+    sources = [*SOURCES, *_seen(subject, "house_ecus")]
+    parts = [[max(0.0, each[name].value) if name in each else 0.0 for each in values] for name in sources]
+    colours = legend([subject.metric(name).title for name in sources])
     counts = list(map(at, subject.players))
     earned = stacks("Écus by source", counts, parts, "écus per player")
     purse = _by_round(subject, "Écus by round", "ecus_round", subject.main.rules.rounds)
     yield Beside(
         [
-            Figure(
-                "ecus-by-source", f"What a player earns under {subject.scope}.", [earned], legend([*sources.values()])
-            ),
+            Figure("ecus-by-source", f"What a player earns under {subject.scope}.", [earned], colours),
             Figure("ecus-by-round", "What a player has after each round.", [purse]),
         ]
     )
-    rows = {
-        **sources,
-        "spent": "Écus spent on actions",
-        "ecus": "Final écus",
-        "cards_played": "Cards played",
-        "cards_wasted": "Cards wasted (discarded unplayed)",
-        "stock_out": "Games where a tile runs out",
-        "cubes_out": "Games where cubes run out",
-    }
-    yield by_count(subject, "Écus and cards are per player and game.", rows)
+    causes = _seen(subject, *SPENDING)
+    cards = ["cards_played", "cards_wasted", *_seen(subject, "house_cards"), "stock_out", "cubes_out"]
+    money = by_count(subject, "Per player and game.", [*sources, *causes, "spent", "ecus"])
+    yield Beside([money, by_count(subject, "Cards are per player and game.", cards)])
+
+
+def _seen(subject: Subject, *names: str) -> list[str]:
+    """Those of these metrics that aren't always 0."""
+    values = [subject.measures.values[subject.main.label, count] for count in subject.players]
+    return [name for name in names if any(name in each and each[name].value for each in values)]
 
 
 def _tension(subject: Subject) -> Iterator[Block]:
@@ -128,19 +137,14 @@ def _tension(subject: Subject) -> Iterator[Block]:
             f"of the games are won by someone who was behind after round {middle}."
         )
     yield Text(text)
+    last = subject.main.rules.rounds - 1
     leader = Figure(
         "leader",
         "How early the winner is known: how often the player who leads after a round goes on to win.",
-        [_by_round(subject, "Wins of the leader", "leader_wins_round", subject.main.rules.rounds - 1)],
+        [_by_round(subject, "Wins of the leader", "leader_wins_round", last)] if last else [],
     )
-    rows = {
-        "margin": "Winning margin, in écus",
-        "shared_wins": "Games that end in a tie",
-        "lead_changes": "Lead changes in a game",
-        "comebacks": f"Comebacks after round {middle}",
-        "decided_round": "Round from which the winner leads",
-    }
-    yield Beside([leader, by_count(subject, "", rows)])
+    rows = ["margin", "shared_wins", "lead_changes", "comebacks", "decided_round"]
+    yield Beside([*[leader] * (last > 0), by_count(subject, "", rows)])
 
 
 def _luck(subject: Subject) -> Iterator[Block]:
@@ -162,13 +166,17 @@ def _luck(subject: Subject) -> Iterator[Block]:
         notes.append(f"A dash means too few games: it takes {MIN_DEALS} deals at that player count.")
     if subject.main.rules.readings.keep_cards:
         notes.append("Players keep cards under these rules, so their hands are partly their own doing.")
-    if len(set(subject.main.strategies)) == 1:
+    if not subject.tournament:
         notes.append("To measure skill, give several strategies, as with --strategy greedy --strategy planner.")
     yield Note(" ".join(notes))
 
 
 def _usage(subject: Subject) -> Iterator[Block]:
     values = {count: subject.measures.values[subject.main.label, count] for count in subject.players}
+    if not subject.main.rules.at(subject.focus)["market"]:
+        values = {
+            count: {name: value for name, value in each.items() if name != "swaps"} for count, each in values.items()
+        }
     scarce: dict[tuple[bool, tuple[int, ...]], list[str]] = {}
     for metric, name in (use for group in USES.values() for use in group.items()):
         times = {count: count * each[metric].value for count, each in values.items() if metric in each}
@@ -184,8 +192,8 @@ def _usage(subject: Subject) -> Iterator[Block]:
     yield Text(f"How often each action, building and special rule comes up under {subject.scope}.")
     yield Findings(findings or [Finding("Every one of them comes up regularly.")])
     yield Note(
-        f"A rule that {listed(dict.fromkeys(subject.main.strategies))} leaves unused may still be worth using: "
-        "on Reason, for one, it takes several cards and some foresight before anything pays."
+        f"A rule that {listed(dict.fromkeys(subject.main.strategies))} leaves unused may still be worth using. "
+        "The study worth measures that: chronosim run worth."
     )
     tables = []
     for title, group in USES.items():
@@ -193,6 +201,7 @@ def _usage(subject: Subject) -> Iterator[Block]:
         rows: list[list[str | Cell]] = [
             [capital(name), *(value_cell(subject.metric(metric), each.get(metric), top) for each in values.values())]
             for metric, name in group.items()
+            if metric in values[subject.focus]
         ]
         tables.append(Table("Times per player and game.", [title, *map(at, subject.players)], rows))
-    yield Beside(tables)
+    yield Folded("Each one in figures", [Beside(tables)])

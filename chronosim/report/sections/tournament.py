@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chronosim.metrics import CLASHES, STYLE, Key, anchor_of, number, span, value_text
+from chronosim.report.answer import standing
 from chronosim.report.figures.charts import Dot, dots, drawn, limits
-from chronosim.report.findings import REAL, Claim, about_strategies
 from chronosim.report.page import Block, Cell, Figure, Finding, Findings, Folded, Heading, Section, Table
 from chronosim.report.sections.cells import BLANK, CLEAR, fair_cell, value_cell
 from chronosim.report.sections.play import FAIR_LINE, wins_panels
 from chronosim.report.subject import Subject
-from chronosim.report.wording import at, capital, listed
+from chronosim.report.wording import at, listed
 from chronosim.studies import Arm
 
 MOST_DRAWN = 12
@@ -26,19 +26,21 @@ def tournament_section(subject: Subject) -> Iterator[Section]:
     blocks: list[Block] = []
     for arm in arms:
         if arm is subject.main:
-            if subject.compared:  # otherwise the first screen has these
-                findings = Findings([claim.finding for claim in about_strategies(subject)])
-                blocks += [findings, wins_figure(subject, "strategies")]
+            if subject.compared:  # otherwise the first page has these
+                blocks += [*ladder(subject), wins_table(subject, arm), wins_figure(subject, "strategies")]
             blocks += _tables(subject, arm)
         else:
             blocks.append(
-                Folded(f"The strategies under {subject.name(arm, setting=True)}", list(_tables(subject, arm)))
+                Folded(
+                    f"The strategies under {subject.name(arm, setting=True)}",
+                    [wins_table(subject, arm), *_tables(subject, arm)],
+                )
             )
     if blocks:
         yield Section("strategies", "Strategies", blocks)
 
 
-def about_order(subject: Subject) -> list[Claim]:
+def ladder(subject: Subject) -> Iterator[Block]:
     """Which strategies clearly beat the next one down, head to head."""
     measures, main, players = subject.measures, subject.main, subject.focus
     names = ranked(subject, main)
@@ -46,7 +48,7 @@ def about_order(subject: Subject) -> list[Claim]:
     found = {pair: measures.comparisons.get(key) for pair, key in steps.items()}
     clear = [pair for pair, each in found.items() if each and each.significant and each.estimate.value > 0]
     if len(names) < 3 or not clear:
-        return []
+        return
     values = measures.values[main.label, players]
     rates = {pair: value_text(subject.metric(steps[pair].metric), values[steps[pair].metric]) for pair in clear}
     detail = "; ".join(f"{one} finishes ahead of {other} in {rate}" for (one, other), rate in rates.items())
@@ -54,7 +56,7 @@ def about_order(subject: Subject) -> list[Claim]:
         headline = f"At {at(players)} the strategies form a ladder: {', then '.join(names)}."
     else:
         headline = f"At {at(players)}, {listed(f'{one} beats {other}' for one, other in clear)}."
-    return [Claim(Finding(headline, f"Of the games where they meet, {detail}.", REAL))]
+    yield Findings([Finding(headline, f"Of the games where they meet, {detail}.", standing.CLEAR)])
 
 
 def wins_figure(subject: Subject, name: str) -> Figure:
@@ -73,13 +75,19 @@ def ranked(subject: Subject, arm: Arm) -> list[str]:
     return sorted(dict.fromkeys(arm.strategies), key=wins, reverse=True)
 
 
+def wins_table(subject: Subject, arm: Arm) -> Table:
+    counts = subject.players
+    rows: list[list[str | Cell]] = [
+        [name, *(fair_cell(subject, arm, count, f"win[{name}]") for count in counts)] for name in ranked(subject, arm)
+    ]
+    fair = (Cell(f"{1 / count:.0%}") for count in counts)
+    return Table("", ["Games won", *map(at, counts)], [*rows, ["Fair share", *fair]])
+
+
 def _tables(subject: Subject, arm: Arm) -> Iterator[Block]:
     names, counts = ranked(subject, arm), subject.players
     head = ["Strategy", *map(at, counts)]
     rows: list[list[str | Cell]]
-    rows = [[name, *(fair_cell(subject, arm, count, f"win[{name}]") for count in counts)] for name in names]
-    yield Table(f"Win rate. {CLEAR}", head, [*rows, ["Fair share", *(Cell(f"{1 / count:.0%}") for count in counts)]])
-
     yield Heading("Ratings")
     rows = [[name, *(_rating(subject, arm, count, name) for count in counts)] for name in names]
     yield Table(
@@ -134,5 +142,5 @@ def _styles(subject: Subject, arm: Arm, names: list[str], players: int) -> Table
     for metric in map(subject.metric, STYLE):
         values = [subject.measures.value(arm, players, f"{metric.name}[{name}]") for name in names]
         top = max((value.value for value in values if value), default=0)
-        rows.append([capital(metric.label.removesuffix(" per player")), *(value_cell(metric, v, top) for v in values)])
+        rows.append([metric.title, *(value_cell(metric, v, top) for v in values)])
     return Table(f"At {at(players)}, per game. The bars compare the strategies within a row.", ["", *names], rows)

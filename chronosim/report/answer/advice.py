@@ -1,0 +1,157 @@
+"""Which variant to choose at each player count, by the study's targets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits
+from chronosim.report.answer.cards import plateau
+from chronosim.report.answer.confirmation import Confirmation
+from chronosim.report.answer.effects import course, effects_of, ranked
+from chronosim.report.changes import changed, is_varied, own_value, whole
+from chronosim.report.page import Beside, Block, Cell, Finding, Findings, Note, Table
+from chronosim.report.subject import Subject
+from chronosim.report.targets import evidence_texts, limits_text
+from chronosim.report.wording import at, capital, few, listed, rule_name, small, word
+from chronosim.studies import Arm
+
+WORDS = {Verdict.PASSED: "met", Verdict.FAILED: "missed", Verdict.UNDECIDED: "undecided"}
+SHADES = {Verdict.PASSED: 0.0, Verdict.FAILED: -0.8, Verdict.UNDECIDED: -0.2}
+MOST_SIDE_EFFECTS = 3
+MOST_DEFINED = 4
+
+
+def rankings_of(subject: Subject) -> dict[int, Ranking]:
+    """Those of the first setting, by player count."""
+    own = (each for each in subject.rankings if each.baseline.label == subject.main.label)
+    return {each.players: each for each in own if each.players in subject.players and each.recommended.evidence}
+
+
+def arm_of(placing: Placing) -> Arm:
+    """One of the arms that play the same games: the baseline, if it is among them."""
+    return min(placing.arms, key=lambda arm: arm.label != arm.baseline)
+
+
+def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Block]:
+    """The recommendation in a sentence, and as a table by player count."""
+    rankings = rankings_of(subject)
+    if not rankings:
+        return
+    choices: dict[str, list[int]] = {}
+    for players, ranking in rankings.items():
+        choices.setdefault(_choice(subject, ranking), []).append(players)
+    headline = capital("; ".join(f"at {listed(counts)} players {choice}" for choice, counts in choices.items()))
+    conditions = [each.condition for ranking in rankings.values() for each in ranking.recommended.evidence]
+    met = subject.compared and all(each.recommended.verdict is Verdict.PASSED for each in rankings.values())
+    opening = "That is the smallest change that meets the study's targets" if met else "The study's targets"
+    detail = f"{opening}: {targets_text(conditions, rankings)}."
+    yield Findings([Finding(f"{headline}.", detail), *_less_would_do(subject, rankings)])
+
+    chosen = {players: arm_of(ranking.recommended) for players, ranking in rankings.items()}
+    keys = dict.fromkeys(key for arm in subject.compared if is_varied(arm) for key in arm.variant.changes)
+    rows: list[list[str | Cell]] = []
+    if all(is_varied(arm) or arm.label == arm.baseline for arm in chosen.values()):
+        rows += [[capital(rule_name(key)), *(_value(subject, key, *each) for each in chosen.items())] for key in keys]
+    verdicts = [_verdict(ranking.recommended) for ranking in rankings.values()]
+    rows.append([f"Targets, with {' vs '.join(subject.main.strategies)}", *verdicts])
+    seen = [confirmation.placing(arm, players) for players, arm in chosen.items()] if confirmation else []
+    if confirmation and any(seen):
+        rows.append([f"With {confirmation.player}, on fresh deals", *map(_verdict, seen)])
+    metrics = list(dict.fromkeys(each.metric for each in conditions))[:MOST_DEFINED]
+    words = " ".join(f"{metric.title}: {small(metric.definition)}" for metric in metrics)
+    yield Beside([Table("", ["", *map(at, rankings)], rows), Note(words)])
+
+
+def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None) -> Finding:
+    """Why a variant is recommended at one player count, what else it does, and what else would do."""
+    best, players, arm = ranking.recommended, ranking.players, arm_of(ranking.recommended)
+    sentences = [f"{capital(_figures(best.evidence))}."]
+    if arm.label != arm.baseline:
+        now = next(placing for placing in ranking.placings if arm_of(placing).label == arm.baseline)
+        if unmet := [each for each in now.evidence if each.verdict is not Verdict.PASSED]:
+            sentences.append(f"Under {subject.base_name}: {_figures(unmet)}.")
+        targets = {each.condition.metric.name for each in best.evidence}
+        effects = ranked(effects_of(subject, whole(ranking.baseline, arm, players)))
+        others = [
+            course(subject, effect) for effect in effects if effect.metric.name not in targets and not effect.direct
+        ]
+        sentences.append(f"Side effects: {'; '.join(others[:MOST_SIDE_EFFECTS]) or 'none is clear'}.")
+    if also := [each for each in ranking.placings if each is not best and each.verdict is Verdict.PASSED]:
+        names = [placing_name(subject, each, players) for each in also]
+        sentences.append(f"Also on target: {'; '.join(names[:2])}{f'; {len(names) - 2} more' * (len(names) > 2)}.")
+    doubts = []
+    seen = confirmation.placing(arm, players) if confirmation else None
+    if confirmation and seen and seen.verdict is not Verdict.PASSED:
+        unmet = [each for each in seen.evidence if each.verdict is not Verdict.PASSED]
+        doubts.append(f"With {confirmation.player}: {_figures(unmet)}.")
+    fails = [
+        other.baseline
+        for other in subject.rankings
+        for placing in other.placings
+        if other.players == players and other is not ranking and placing.verdict is Verdict.FAILED
+        if any(each.variant.name == arm.variant.name for each in placing.arms)
+    ]
+    doubts += [f"It misses with {subject.where(fails)}."] if fails else []
+    headline = f"{capital(_choice(subject, ranking))}."
+    return Finding(headline, " ".join(sentences), f"targets {WORDS[best.verdict]}", " ".join(doubts))
+
+
+def placing_name(subject: Subject, placing: Placing, players: int) -> str:
+    return subject.change_name(arm_of(placing), players)
+
+
+def targets_text(conditions: Sequence[Condition], counts: Iterable[int]) -> str:
+    """Each target once, with its player counts where it isn't for all."""
+    found: dict[str, dict[int, None]] = {}
+    for each in conditions:
+        found.setdefault(f"{small(each.metric.title)} {limits_text(each)}", {})[each.players] = None
+    every = set(counts)
+    texts = [text + f" at {listed(own)} players" * (set(own) != every) for text, own in found.items()]
+    return "; ".join(texts) if len(texts) <= 6 else few(texts)
+
+
+def _less_would_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterator[Finding]:
+    """Where a recommended value lies beyond the point at which its rule stops mattering."""
+    counts: dict[str, list[int]] = {}
+    for change in subject.changes:
+        ranking = rankings.get(change.players)
+        if ranking and change.values and (last := plateau(subject, change)) is not None:
+            met = [arm for each in ranking.placings if each.verdict is Verdict.PASSED for arm in each.arms]
+            if change.arms[last] in met and arm_of(ranking.recommended) in change.arms[last + 1 :]:
+                counts.setdefault(f"{change.name} {word(change.values[last])}", []).append(change.players)
+    for name, own in counts.items():
+        yield Finding(f"At {listed(own)} players, {name} would do as well: more does almost nothing.")
+
+
+def _choice(subject: Subject, ranking: Ranking) -> str:
+    best, name = ranking.recommended, placing_name(subject, ranking.recommended, ranking.players)
+    if not subject.compared:
+        return f"the targets are {WORDS[best.verdict]}"
+    if best.verdict is Verdict.FAILED:
+        return f"nothing meets every target (nearest: {name})"
+    verb = "keep" if name == subject.base_name else "use"
+    return f"{verb} {name}" if best.verdict is Verdict.PASSED else f"the best so far is {name}"
+
+
+def _figures(evidence: Sequence[Evidence]) -> str:
+    def figure(each: Evidence) -> str:
+        value = evidence_texts(each)[0] + " from its average" * bool(each.condition.across)
+        if each.verdict is not Verdict.UNDECIDED and not each.condition.across:
+            metric = each.condition.metric
+            limit = min(abs(each.value - end) for end in (each.condition.low, each.condition.high))
+            value = amount(
+                metric, each.value, digits(metric, min(limit, max(abs(each.value) / 5, metric.noticeable / 5)))
+            )
+        verdict = "" if each.verdict is Verdict.PASSED else f" ({WORDS[each.verdict]})"
+        return f"{small(each.condition.metric.title)} {value}{verdict}"
+
+    return few([figure(each) for each in sorted(evidence, key=lambda each: each.verdict is Verdict.PASSED)])
+
+
+def _value(subject: Subject, key: str, players: int, arm: Arm) -> Cell:
+    now = own_value(subject.main, key, players)
+    if key not in changed(subject.main, arm, players):
+        return Cell("as now" if now is None else word(now), strong=True)
+    return Cell(word(arm.variant.changes[key]) + f" (now {word(now)})" * (now is not None), strong=True, shade=0.5)
+
+
+def _verdict(placing: Placing | None) -> Cell:
+    return Cell(WORDS[placing.verdict], shade=SHADES[placing.verdict]) if placing else Cell("not played")

@@ -1,0 +1,167 @@
+"""What each rule is worth: the écus and wins that one seat loses when it alone is barred from using it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from chronosim.metrics import Metric, change_text, number, places
+from chronosim.report.answer.standing import CLEAR, NONE, UNSURE, at_most
+from chronosim.report.figures.charts import Dot, dots, drawn, limits
+from chronosim.report.page import Block, Card, Cards, Cell, Figure, Finding, Findings, Heading, Note, Section, Table
+from chronosim.report.sections.cells import BLANK, POINTS, difference_cell
+from chronosim.report.subject import Subject
+from chronosim.report.wording import at, listed
+from chronosim.rules import ERAS, PLAYER_COUNTS
+from chronosim.runs import Run
+from chronosim.stats import Call, Estimate, Judgement, Question, Tally, judge, together
+from chronosim.studies import Arm, Study
+
+
+class Loss(NamedTuple):
+    """The barred seat's écus below its rivals', or its win rate below the fair share."""
+
+    metric: Metric
+    estimate: Estimate
+    judgement: Judgement
+
+
+Losses = dict[int, dict[str, tuple[Loss, Loss]]]  # by player count and what is barred: écus, then wins
+
+
+def barred_from(arm: Arm) -> str | None:
+    """What one seat may not use, if that is all that sets it apart from the others."""
+    barred, *others = arm.strategies
+    if len(others) < max(PLAYER_COUNTS) - 1 or len(set(others)) > 1:
+        return None
+    found = re.fullmatch(rf"{re.escape(others[0])}[:,]without=([^,]+)", barred)
+    return found[1] if found else None
+
+
+def asks_worth(study: Study) -> bool:
+    """Whether every arm bars one seat from another thing."""
+    barred = [barred_from(arm) for arm in study.arms]
+    return all(barred) and len(set(barred)) == len(barred)
+
+
+def worth_sections(subject: Subject, run: Run) -> Iterator[Section]:
+    losses, player = _losses(subject, run), subject.main.strategies[-1]
+    cards = [Card(at(players), list(_card(own))) for players, own in losses.items()]
+    note = (
+        f"One seat is barred from one thing and the others are free, with every deal played from every seat. A loss is "
+        f"how far that seat ends behind its rivals, and is what the thing is worth to {player}: a stronger player, or "
+        "a person, may get more from it."
+    )
+    yield Section("findings", "Findings", [*_reason(losses), Cards(cards), Note(note)])
+    blocks: list[Block] = []
+    order = sorted(losses[subject.focus], key=lambda name: -losses[subject.focus][name][0].estimate.value)
+    for side, title in enumerate(("Écus lost", "Wins lost")):
+        blocks += [Heading(title), _chart(losses, order, side, title)]
+        rows: list[list[str | Cell]] = [
+            [_name(name), *(_cell(own[name][side]) if name in own else BLANK for own in losses.values())]
+            for name in order
+        ]
+        blocks.append(Table(POINTS * side, ["Without", *map(at, losses)], rows))
+    yield Section("worth", "What each rule is worth", blocks)
+
+
+def _losses(subject: Subject, run: Run) -> Losses:
+    measures, arms = subject.measures, subject.measures.arms
+    metrics = (subject.metric("ecus"), subject.metric("win_seat_0"))
+    tallies = {(label, players): Tally(metrics, (1, -1)) for players in subject.players for label in arms}
+    is_barred = pl.col("strategy").is_in([arm.strategies[0] for arm in arms.values()])
+    for batch in run._batches({"results": ["variant", "deal", "strategy", "ecus", "win"], "turns": [], "actions": []}):
+        sums = (
+            batch.results.group_by("variant", "players", "deal", barred=is_barred)
+            .agg(pl.sum("ecus"), (pl.sum("win") * metrics[1].grain).round(), seats=pl.len())
+            .with_columns(games=pl.col("seats") * metrics[1].grain)
+            .sort("deal")
+        )
+        for (label, players), rows in sums.group_by("variant", "players"):
+            sides = [rows.filter(barred=barred) for barred in (False, True)]
+            tops, bottoms = (
+                [side[names].to_numpy() for side in sides] for names in (["ecus", "win"], ["seats", "games"])
+            )
+            tallies[label, players].add(tops, bottoms)
+    found = [
+        # The rivals share the wins that the barred seat loses.
+        (label, players, metric, estimate.scaled((players - 1) / players if metric.share else 1))
+        for (label, players), tally in tallies.items()
+        for metric, estimate in zip(metrics, tally.estimates().values(), strict=False)
+    ]
+    judged = judge([Question(each, metric.noticeable, measures.look(label, n)) for label, n, metric, each in found])
+    each = [Loss(metric, estimate, judgement) for (*_, metric, estimate), judgement in zip(found, judged, strict=True)]
+    losses: Losses = {players: {} for players in subject.players}
+    for (label, players, *_), ecus, wins in zip(found[::2], each[::2], each[1::2], strict=True):
+        losses[players][barred_from(arms[label]) or ""] = (ecus, wins)
+    return losses
+
+
+def _card(losses: dict[str, tuple[Loss, Loss]]) -> Iterator[Finding]:
+    groups: dict[tuple[str, str], list[str]] = {
+        ("Worth using, by the écus lost without it:", CLEAR): [],
+        ("Better left alone, by the écus gained without it:", CLEAR): [],
+        ("Worth less than {}:", NONE): [],
+        ("No clear worth yet, and at most this many écus:", UNSURE): [],
+    }
+    good, bad, small, unsure = groups.values()
+    for name, (ecus, wins) in sorted(losses.items(), key=lambda item: -item[1][0].estimate.value):
+        value = number(ecus.metric, abs(ecus.estimate.value), places(ecus.metric, ecus.estimate))
+        if together([ecus.judgement, wins.judgement]) is Call.CLEAR:
+            proof = ecus if ecus.judgement.clear else wins
+            (good if proof.estimate.value > 0 else bad).append(
+                f"{_name(name)} {value if proof is ecus else '(in wins)'}"
+            )
+        elif ecus.judgement.call is Call.SMALL:
+            small.append(_name(name))
+        else:
+            unsure.append(f"{_name(name)} {number(ecus.metric, ecus.judgement.bound, 1)}")
+    for (headline, tag), names in groups.items():
+        if names:
+            yield Finding(headline.format(at_most(ecus.metric)), f"{', '.join(names)}.", tag)
+
+
+def _reason(losses: Losses) -> Iterator[Block]:
+    """The board that players leave alone is the question that counting uses can't settle."""
+    own = {players: each["reason"][0] for players, each in losses.items() if "reason" in each}
+    if not own:
+        return
+    verdicts: dict[str, list[int]] = {}
+    for players, loss in own.items():
+        clear = "worth playing" if loss.estimate.value > 0 else "better left alone"
+        words = {
+            Call.CLEAR: clear,
+            Call.SMALL: f"worth less than {at_most(loss.metric)}",
+            Call.OPEN: "of no clear worth yet",
+        }
+        verdicts.setdefault(words[loss.judgement.call], []).append(players)
+    headline = ", and ".join(f"{verdict} at {listed(counts)} players" for verdict, counts in verdicts.items())
+    detail = listed(f"{change_text(loss.metric, loss.estimate.scaled(-1))} at {n}" for n, loss in own.items())
+    yield Findings(
+        [Finding(f"Reason is {headline}.", f"Against its rivals, a seat that stays away ends on {detail} players.")]
+    )
+
+
+def _chart(losses: Losses, order: Sequence[str], side: int, title: str) -> Figure:
+    rows = {
+        players: [
+            Dot(_name(name), drawn(loss.metric, loss.estimate), loss.judgement.clear)
+            for name in order
+            for loss in own.get(name, ())[side : side + 1]
+        ]
+        for players, own in losses.items()
+    }
+    reach = limits((dot.estimate for own in rows.values() for dot in own), 0)
+    axis = ("écus behind the rivals", "points below the fair share")[side]
+    panels = [dots(at(players), own, reach, axis, 0, bars=True) for players, own in rows.items() if own]
+    return Figure(("ecus-lost", "wins-lost")[side], f"{title} by the barred seat. A filled dot is a clear one.", panels)
+
+
+def _cell(loss: Loss) -> Cell:
+    cell = difference_cell(loss.metric, loss.estimate)
+    return Cell(cell.text, cell.below, loss.judgement.clear)
+
+
+def _name(barred: str) -> str:
+    return barred.title() if barred in ERAS else barred

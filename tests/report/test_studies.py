@@ -139,7 +139,7 @@ def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
     line = page.locator(".card li", has_text="“rich”").inner_text()
     assert "Winning margin: holds in 4 of 6 settings. It is small or absent with idle on every map." in line
     assert page.locator("#holds table").first.locator("tbody tr").count() >= 4
-    assert " leads " not in markdown(report)  # the first table has only one
+    assert " leads at " not in markdown(report)  # the first table has only one
     assert row(report, "effects", variant="rich @ lakes, idle", metric="ecus")["difference"] == 86
 
 

@@ -1,19 +1,12 @@
 """A replay as one self-contained page."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from chronosim.outputs import write_file
 from chronosim.report.jinja import new_environment
 from chronosim.report.replay.frames import changes_of, setting_of
-from chronosim.report.replay.replay import Replay, replay_game
+from chronosim.report.replay.replay import Replay
 from chronosim.rules import describe_differences, published
-from chronosim.runs import Run
-
-
-def write_replay(run: Run, game_number: int, path: Path) -> None:
-    write_file(path, replay_page(replay_game(run, game_number)))
 
 
 def replay_page(replay: Replay, review: Mapping[str, Any] | None = None) -> str:

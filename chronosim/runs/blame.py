@@ -21,8 +21,9 @@ def explain(failure: Failure, losses: int, match: Match | None, plugins: Sequenc
             f'variant "{match.labels[0]}")'
         )
     seats = match.seats if match else ()
-    if match and failure.hook and not failure.rule and len(house := match.rules.at(len(seats)).house) == 1:
-        failure = failure._replace(rule=house[0][0])
+    house = [name for name, _ in match.rules.at(len(seats)).house] if match else []
+    if house and not failure.rule and (failure.hook or (failure.seat is None and not failure.trace)):
+        failure = failure._replace(rule='" or "'.join(house))
     if failure.outside:
         who = _culprit(failure, seats)
         message = f"{lost} {failure.reason} in {game}" + (f", while {who} was deciding." if who else ".")
@@ -44,8 +45,9 @@ def game_failed(game: str, failure: Failure, seats: Sequence[str]) -> str:
 
 
 def _culprit(failure: Failure, seats: Sequence[str]) -> str:
-    if failure.hook:
-        return f"the hook {failure.hook} of " + (f'house rule "{failure.rule}"' if failure.rule else "a house rule")
+    rule = f'house rule "{failure.rule}"' if failure.rule else "a house rule"
+    if failure.hook or failure.rule:
+        return f"the hook {failure.hook} of {rule}" if failure.hook else rule
     if failure.seat is None:
         return ""
     who = f'strategy "{seats[failure.seat]}"' if seats else "the strategy"

@@ -9,7 +9,7 @@ from functools import partial
 from chronosim.runs.logs import log, logging_to_file, progress_bar
 from chronosim.runs.orders import Order
 from chronosim.runs.resume import check_same_games, starting_point
-from chronosim.runs.store.folder import LOG, Folder, writing
+from chronosim.runs.store.folder import LOG, Folder
 from chronosim.runs.store.manifest import Manifest, gaps
 from chronosim.runs.store.open import Run
 from chronosim.runs.store.schedule import Step
@@ -37,7 +37,7 @@ def play_study(
     with contextlib.ExitStack() as stack:
         stack.callback(folder.settle)
         folder.begin(manifest)
-        with writing(folder.path):
+        with folder.writing():
             stack.enter_context(logging_to_file(folder.path / LOG))
         log.debug("%s", study.command())
         try:

@@ -47,6 +47,12 @@ def test_a_broken_hook_is_named_with_its_line_and_no_finished_game_is_lost(tmp_p
         assert f'the hook {hook} of house rule "toll"' in invoke(*offered_command(message), code=3).stderr
 
 
+@posix_only
+def test_a_hook_that_ends_the_process_is_not_taken_for_a_strategy(tmp_path):
+    message = run(tmp_path, *FLAGS, "--set", "house.toll.fault=vanish", code=3).stderr
+    assert 'house rule "toll" ended the process' in message
+
+
 def test_each_further_terrain_has_a_column_whichever_variants_have_it(tmp_path):
     study = tmp_path / "study.toml"
     rows = '"sssww", "sssww", "sssww", "H...."'

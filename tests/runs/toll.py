@@ -1,5 +1,6 @@
 """A house rule that pays each turn, and breaks to order in some games."""
 
+import os
 import time
 
 import chronosim
@@ -19,6 +20,8 @@ class Toll(chronosim.HouseRule):
             raise ValueError("no change")
         if self.breaks("draw", table):
             table.draw(99)
+        if self.breaks("vanish", table):
+            os._exit(0)
         if self.breaks("loop", table):
             time.sleep(999)
 

@@ -223,7 +223,8 @@ class Worker:
         trace = "\n".join(["Traceback (most recent call last):", *lines]) if frames else ""
         if self.chunk is None or game == NOBODY:
             return Failure(reason if outside else f"a worker {reason}", trace=trace, outside=outside)
-        hook = next((name for _, _, name in frames if name in HOOKS), None) if seat == NOBODY else None
+        # While a seat decides, a built-in player may call a hook too, to see what is coming.
+        hook = next((name for _, _, name in frames[: None if seat == NOBODY else 1] if name in HOOKS), None)
         return Failure(reason, game, None if seat == NOBODY else seat, trace, outside, hook)
 
     def _stack(self) -> list[tuple[str, str, str]]:
@@ -237,4 +238,4 @@ class Worker:
         ]
         if any(is_ours(file) for file, _, _ in frames):  # a very deep stack is cut off above our own frames
             frames = list(dropwhile(lambda frame: not is_ours(frame[0]), frames))
-        return list(dropwhile(lambda frame: is_ours(frame[0]), frames))
+        return [frame for frame in frames if not is_ours(frame[0])]

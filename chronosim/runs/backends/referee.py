@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import multiprocessing
 import os
 import random
@@ -44,7 +45,8 @@ class Referee:
         """Start a game's clock, undo any change of folder, and seed the generators that plugins use unasked."""
         self._doing[SEAT], self._doing[GAME] = NOBODY, seed % 2**63 if number is None else number
         self._doing[BEGUN] += 1
-        os.chdir(self._folder)
+        with contextlib.suppress(OSError):  # the user may have renamed it since
+            os.chdir(self._folder)
         random.seed(f"globals {seed}")
         np.random.seed(random.getrandbits(32))
         if torch := sys.modules.get("torch"):
@@ -111,10 +113,10 @@ def is_ours(file: str) -> bool:
 
 
 def _users_traceback(error: BaseException | None) -> str:
-    """A traceback without the frames of ours that led to a plugin. That of a built-in player is shown from its own."""
+    """A traceback with only the plugins' frames. If there are none, the fault is ours, and it has all."""
     if error is None:
         return ""
-    frames = error.__traceback__
-    while frames and is_ours(file := frames.tb_frame.f_code.co_filename) and "bots" not in Path(file).parts[-3:]:
-        frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)) if frames else ""
+    report = traceback.TracebackException.from_exception(error)
+    if theirs := [frame for frame in report.stack if not is_ours(frame.filename)]:
+        report.stack[:] = theirs
+    return "".join(report.format())

@@ -61,7 +61,12 @@ class Folder:
         assert self._manifest
         return self._manifest
 
-    def check_held(self) -> None:
+    def writing(self) -> contextlib.AbstractContextManager[None]:
+        """Around any writing in the folder."""
+        self._check_held()
+        return writing(self.path)
+
+    def _check_held(self) -> None:
         """A folder that was deleted or moved may have been made again, by another run."""
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
             if os.path.samestat(os.fstat(self._lock.fileno()), (self.path / LOCK).stat()):
@@ -71,7 +76,7 @@ class Folder:
 
     def begin(self, manifest: Manifest) -> None:
         """Make the folder hold what the manifest says, and none of this run's parts that it doesn't name."""
-        with writing(self.path):
+        with self.writing():
             for table in TABLES:
                 check_folder(self.path / table)
             self._write(manifest)
@@ -84,8 +89,7 @@ class Folder:
 
     def save(self, games: range, files: Mapping[str, File]) -> None:
         part = Part(games, {table: file.checksum for table, file in files.items()})
-        self.check_held()
-        with writing(self.path):
+        with self.writing():
             # A part that a power cut spoils can be played again, so nothing waits for the disk.
             write_files({self.path / part.file(table): file.content for table, file in files.items()}, durable=False)
             with (self.path / JOURNAL).open("ab") as journal:
@@ -94,7 +98,7 @@ class Folder:
     def settle(self) -> None:
         """Move the journal into run.json. If that fails, nothing is lost: readers know the journal too."""
         if self._manifest:
-            self.check_held()
+            self._check_held()
             if new := read_journal(self.path):
                 parts = sorted({each.games: each for each in [*self._manifest.parts, *new]}.values(), key=_first_game)
                 self._manifest = replace(self._manifest, parts=tuple(parts))
@@ -102,7 +106,6 @@ class Folder:
                     self._write(self._manifest)
 
     def _write(self, manifest: Manifest) -> None:
-        self.check_held()
         write_file(self.path / MANIFEST, manifest.to_text())
         (self.path / JOURNAL).unlink(missing_ok=True)
         self._manifest = manifest

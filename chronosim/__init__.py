@@ -4,10 +4,11 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from chronosim.commands.python import Run, open_run, run_study
     from chronosim.engine import Action, Game, IllegalAction
     from chronosim.inputs import File, InputError
     from chronosim.rules import HouseRule, Rules, load_rules
-    from chronosim.runs import Run, open_run
+    from chronosim.runs import RunError
     from chronosim.strategies import Strategy, View
     from chronosim.studies import Metric, load_study, strategy
 
@@ -22,11 +23,13 @@ __all__ = [
     "Metric",
     "Rules",
     "Run",
+    "RunError",
     "Strategy",
     "View",
     "load_rules",
     "load_study",
     "open_run",
+    "run_study",
     "strategy",
 ]
 
@@ -40,13 +43,15 @@ _HOMES = {
     "InputError": "inputs",
     "Metric": "studies",
     "Rules": "rules",
-    "Run": "runs",
+    "Run": "commands.python",
+    "RunError": "runs",
     "Strategy": "strategies",
     "View": "strategies",
     "load_rules": "rules",
     "load_study": "studies",
-    "open_run": "runs",
     "strategy": "studies",
+    "open_run": "commands.python",
+    "run_study": "commands.python",
 }
 
 

@@ -50,7 +50,7 @@ def try_out(python: Path, way: str, scratch: Path) -> None:
     if (WARNING in said) != interpreted or not (scratch / way / "report" / "index.html").exists():
         raise click.ClickException(f"installed from {way}, the run went wrong:\n{said}")
     if not interpreted:
-        call(*chronosim, "surcharges", "--games", 2, "--players", 2, folder=scratch)
+        call(*chronosim, "surcharges", "--games", 10, "--players", 2, folder=scratch)
     click.echo(f"{way}: installed, played and reported")
 
 

@@ -20,7 +20,20 @@ def anchors(page):
 def first_run(tmp_path_factory):
     """What a reader has in runs/001, with fewer games."""
     folder = tmp_path_factory.mktemp("manual") / "001"
-    invoke("run", "surcharges", "--players", "2,3", "--games", MOST_GAMES, "--workers", 1, "--out", folder)
+    invoke(
+        "run",
+        "surcharges",
+        "--players",
+        "2,3",
+        "--games",
+        MOST_GAMES,
+        "--workers",
+        1,
+        "--confirm",
+        "none",
+        "--out",
+        folder,
+    )
     return folder
 
 
@@ -28,6 +41,7 @@ def first_run(tmp_path_factory):
 def test_every_block_runs(page, request, tmp_path, monkeypatch):
     if any("runs/001" in block.text for block in blocks(page)):
         shutil.copytree(request.getfixturevalue("first_run"), tmp_path / "runs" / "001")
+    monkeypatch.setattr("chronosim.commands.confirm.FEWEST_GAMES", 2)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     with Reader() as reader:

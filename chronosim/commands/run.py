@@ -8,6 +8,7 @@ from pathlib import Path
 from chronosim.commands.playing import Where, open_workers, warn_if_interpreted
 from chronosim.inputs import InputError
 from chronosim.metrics import measure, next_games, open_questions, with_metrics, with_questions
+from chronosim.outputs import check_folder
 from chronosim.runs import (
     Folder,
     GameFailed,
@@ -22,7 +23,6 @@ from chronosim.runs import (
     resume_command,
     saved_budget,
     saved_study,
-    writing,
 )
 from chronosim.studies import Study
 
@@ -44,6 +44,8 @@ def run(
     # The targets of a study that was read back from its folder can't be mended, so they don't stop it.
     study = with_metrics(study) if resume and study.path is None else with_questions(study)
     budget = _budget(study, out if resume else None, until_clear, budget)
+    if report and out and (out / "report").exists():
+        check_folder(out / "report")
     with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
         games = play_study(study, folder, workers, next_games, resume=resume, budget=budget, quiet=where.quiet)
         workers.close()
@@ -82,11 +84,13 @@ def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
     from chronosim.commands.report import read_run
 
     report = read_run(folder.path)
-    with writing(folder.path):
-        say(report.write())
+    with folder.writing():
+        summary = report.write()
+    say(summary)
     if confirm_run(report, where):
-        with writing(folder.path):
-            say(f"\n{report.write(again=True)}")
+        with folder.writing():
+            summary = report.write(again=True)
+        say(f"\n{summary}")
 
 
 def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = False) -> Iterator[str]:
@@ -94,6 +98,8 @@ def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = Fals
     yield from describe(study := with_questions(study))
     with open_workers(study, where) as workers:
         yield from estimate(study, workers, out, resume)
+    if study.confirm:
+        yield f"Then {study.confirm} plays the leading findings again, which is not counted here."
 
 
 def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = False) -> str:

@@ -26,11 +26,15 @@ class Build:
     """The code that played."""
 
     version: str
-    plugins: Mapping[str, str]  # each file's name and SHA-256
+    plugins: Mapping[str, str]  # each one's name and digest
 
     @classmethod
     def of(cls, study: Study) -> "Build":
-        return cls(chronosim.__version__, {Path(plugin.path).name: plugin.sha256 for plugin in study.plugins})
+        paths, plugins = [Path(plugin.path) for plugin in study.plugins], {}
+        for path, plugin in zip(paths, study.plugins, strict=True):
+            alone = sum(other.name == path.name for other in paths) == 1
+            plugins[path.name if alone else f"{path.parent.name}/{path.name}"] = plugin.digest
+        return cls(chronosim.__version__, plugins)
 
     def differences(self, was: "Build") -> list[str]:
         lines = []

@@ -163,7 +163,7 @@ class Gate:
             return Guard(metric, players, was, given[max(patterns, key=lambda each: ("*" not in each, len(each)))])
         if was is None or math.isinf(was.error):
             return Guard(metric, players, was, 0.0)
-        floor = RARE_TOLERANCE * max(1, spread_tolerance / self.settings.spread_tolerance) ** 2
+        floor = RARE_TOLERANCE * max(1, spread_tolerance / self.settings.spread_tolerance)
         tolerance = math.hypot(spread_tolerance * was.spread, floor * was.grain)
         return Guard(metric, players, was, tolerance, may_leap=metric.signed)
 

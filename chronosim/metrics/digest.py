@@ -18,7 +18,6 @@ from chronosim.metrics.own import Query
 from chronosim.metrics.registry import Scope, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
 from chronosim.rules import with_overrides
-from chronosim.runs import schemas
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally, shared
 from chronosim.studies import Arm, Study
 
@@ -113,7 +112,6 @@ class Digest:
     def columns(self) -> dict[str, list[str]]:
         """By table, the columns that a batch needs."""
         columns = {table: names.split() for table, names in _READ.items()}
-        columns = {table: [name for name in names if name in schemas()[table]] for table, names in columns.items()}
         columns["actions"] += Scope.of(list(self.arms.values()), self.focus).terrains
         for metric in self.metrics[self.focus]:
             if isinstance(metric.count, Query):

@@ -16,7 +16,7 @@ import numpy as np
 
 from chronosim.inputs import InputError
 from chronosim.metrics import Condition, Matchup, Metric, Play, Quota, deals_of
-from chronosim.stats import Sample
+from chronosim.stats import FEWEST_DEALS, Sample
 from chronosim.tuning.space import Subspace
 from chronosim.tuning.surface import Floats, Indices, Surface, features
 
@@ -53,7 +53,7 @@ class Search:
 
     def run(self, play: Play, finalists: int) -> list[int]:
         """The winner, then the runners-up."""
-        self._play(play, {players: self._survey(players) for players in self._part.counts}, SURVEY_SHARE)
+        self._play(play, {players: self._survey(players) for players in self._part.counts}, SURVEY_SHARE, FEWEST_DEALS)
         for width in SHORTLISTS:
             shortlist = self._shortlist(width)
             combinations = {
@@ -80,10 +80,10 @@ class Search:
                 chosen.append(combination)
         return chosen
 
-    def _play(self, play: Play, combinations: Mapping[int, list[int]], share: float) -> None:
+    def _play(self, play: Play, combinations: Mapping[int, list[int]], share: float, fewest: int = 2) -> None:
         quotas = []
         for players, chosen in combinations.items():
-            deals = max(2, deals_of(self._table, players, round(self._games * share / len(chosen))))
+            deals = max(fewest, deals_of(self._table, players, round(self._games * share / len(chosen))))
             for combination in chosen:
                 rules = self._part.rules_at(players, combination)
                 assert rules

@@ -28,7 +28,7 @@ def tune(
                 raise InputError(f"{folder} already holds {name}, and tune writes over nothing. Give another folder.")
     with playing_games(study, where, "tuning", tuner.planned_games) as play:
         tuning = tuner.confirm(*tuner.search(play), play)
-    write_file(folder / report.TUNED, report.rules_file(tuning).encode(errors="replace"))
+    write_file(folder / report.TUNED, report.rules_file(tuning))
     lines = [report.terminal(tuning), f"Rules: {folder / report.TUNED}"]
     if page:
         report.write_report(tuning, folder / "report", study.command("tune"))

@@ -46,7 +46,7 @@ def _met(key: str, places: Sequence[tuple[Result, int, Rules]], play: Play) -> b
             rules.at(players)
         except InputError:
             return True  # it can't be put back alone, so there is nothing to claim
-        if dict(rules.at(players).house).keys() - dict(table.rules.at(players).house).keys():
+        if rules.house.keys() - table.rules.house.keys():
             return True  # a house rule that is gone may have taken its plugin with it
         before, sample = Matchup(f"{table.label}, {key} put back", rules, tuple(table.strategies)), Sample(WITNESSES)
         own = [look for look in result.looks if look.players == players]

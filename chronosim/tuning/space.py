@@ -86,7 +86,7 @@ def _spelled_out(key: str, given: Any) -> Any:
 
 def value_of(rules: Rules, key: str) -> Any:
     """A key's value as a study would give it; false for an option of a house rule that is off."""
-    if key.startswith("house.") and not read_key(rules, ".".join(key.split(".")[:2])):
+    if key.startswith("house.") and key.split(".")[1] not in rules.house:
         return False
     return rules.map.name if key == "map" else read_key(rules, key)
 

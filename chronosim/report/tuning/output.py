@@ -7,7 +7,7 @@ from pathlib import Path
 import chronosim
 from chronosim.inputs import spell
 from chronosim.metrics import Condition, Verdict, find
-from chronosim.report.escape import one_line, write_csv
+from chronosim.report.escape import csv_text, one_line
 from chronosim.report.page import (
     Alert,
     Block,
@@ -38,7 +38,7 @@ CSV_HEAD = "candidate changes players target metric quantity value low high game
 def rules_file(tuning: Tuning) -> str:
     """It names everything that differs from the published game, so it needs no other file."""
     comments = [f"From chronosim tune, for the study {tuning.study.name}.", words.headline(tuning)]
-    if tuning.rules.at(tuning.study.players[0]).house and tuning.study.plugins:
+    if tuning.rules.house and tuning.study.plugins:
         names = listed(Path(plugin.path).name for plugin in tuning.study.plugins)
         comments.append(f"Its house rules need the study's plugins: {names}.")
     return "".join(f"# {one_line(comment)}\n" for comment in comments) + to_toml(tuning.rules)
@@ -80,8 +80,8 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
         sections.append(Section(anchor, words.where(answer), list(_part(answer))))
     sections.append(Section("method", "What was played", list(_method(tuning, command))))
     subtitle = f"Tuned with {' vs '.join(arm.strategies)} on the map {arm.rules.map.name}. Brackets hold 95% intervals."
-    write_page(Page(f"Tuning: {tuning.study.name}", subtitle, sections), folder)
-    write_csv(folder / "candidates.csv", CSV_HEAD.split(), _csv_rows(tuning))
+    candidates = {folder / "candidates.csv": csv_text(CSV_HEAD.split(), _csv_rows(tuning))}
+    write_page(Page(f"Tuning: {tuning.study.name}", subtitle, sections), folder, candidates)
 
 
 def _answer(tuning: Tuning) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from chronosim.inputs import spell
+from chronosim.inputs import InputError, spell
 from chronosim.metrics import Condition, Evidence, Verdict, amount, digits
 from chronosim.metrics import change_text as difference_text
 from chronosim.report.page import Cell, Table
@@ -28,7 +28,10 @@ def _by_count(key: str) -> tuple[str, str]:
 
 
 def _value(rules: Rules, key: str) -> str:
-    return spell(value_of(rules, key))
+    try:
+        return spell(value_of(rules, key))
+    except InputError:  # the published game has no further terrain, and only two income rounds
+        return "none"
 
 
 def change_text(trial: Trial) -> str:
@@ -61,15 +64,9 @@ def rules_tables(tuning: Tuning) -> list[Table]:
     if grid:
         tables.append(Table("", ["rule", *(f"{players} players" for players in tuning.study.players)], grid))
     if plain := [key for key, count in keys if not count]:
-        versions = {name: rules for name, rules in versions.items() if all(_has(rules, key) for key in plain)}
         rows: list[list[str | Cell]] = [[key, *(cell(rules, key) for rules in versions.values())] for key in plain]
         tables.append(Table("", ["rule", *versions], rows))
     return tables
-
-
-def _has(rules: Rules, key: str) -> bool:
-    """The published game has only two income rounds."""
-    return not key.startswith("income_rounds.") or int(key.rpartition(".")[2]) < len(rules.income_rounds)
 
 
 def headline(tuning: Tuning) -> str:

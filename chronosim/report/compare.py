@@ -9,8 +9,8 @@ from pathlib import Path
 from chronosim.metrics import Digest, Games, Measures
 from chronosim.report.answer.page import Answer
 from chronosim.report.changes import whole
-from chronosim.report.layout import page_of
-from chronosim.report.page import Alert, Block, Heading, Table, Text
+from chronosim.report.layout import answer_sections, other_sections
+from chronosim.report.page import Alert, Block, Heading, Page, Table, Text
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name, played
 from chronosim.report.subject import Subject
@@ -64,7 +64,7 @@ def write_comparison(runs: tuple[Run, Run], folder: Path) -> str:
     for name, run in zip(names, runs, strict=True):
         blocks += [Heading(name), *played(run)]
     title = f"Khronos: {quoted(names[1])} against {quoted(names[0])}"
-    page = page_of(Answer(subject), title, subtitle, opening, blocks, runs[0])
+    page = Page(title, subtitle, answer_sections(Answer(subject), opening) + other_sections(subject, runs[0], blocks))
     write_page(page, folder)
     return summary(page, folder)
 

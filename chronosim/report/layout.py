@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chronosim.report.answer.page import Answer
 from chronosim.report.figures.canvas import drawing
-from chronosim.report.page import Block, Page, Section
+from chronosim.report.page import Block, Section
 from chronosim.report.sections.about import csv_files, games_section, played, reading_section
 from chronosim.report.sections.evidence import confirmation_section, holding_section, targets_section
 from chronosim.report.sections.play import play_sections, seats_figure
@@ -17,18 +17,18 @@ from chronosim.report.subject import Subject
 from chronosim.runs import Run
 
 
-def page_of(
-    answer: Answer, title: str, subtitle: str, opening: Sequence[Block], about: Sequence[Block], run: Run
-) -> Page:
-    """The games that it shows are those of `run`."""
-    subject = answer.subject
+def answer_sections(answer: Answer, opening: Sequence[Block]) -> list[Section]:
+    """The first page, and the evidence for it."""
+    *findings, note = answer.blocks()
     with drawing():
-        *findings, note = answer.blocks()
-        sections = [
-            Section("findings", "Findings", [*opening, *findings, *_at_a_glance(answer), note]),
-            *targets_section(subject),
-            *confirmation_section(answer),
-            *holding_section(answer),
+        first = Section("findings", "Findings", [*opening, *findings, *_at_a_glance(answer), note])
+    return [first, *targets_section(answer.subject), *confirmation_section(answer), *holding_section(answer)]
+
+
+def other_sections(subject: Subject, run: Run, about: Sequence[Block]) -> list[Section]:
+    """All that follows those. The games that they show are those of `run`."""
+    with drawing():
+        return [
             *variants_section(subject),
             *maps_section(subject),
             *tournament_section(subject),
@@ -38,15 +38,14 @@ def page_of(
             Section("played", "What was played", about),
             *reading_section(subject),
         ]
-    return Page(title, subtitle, sections)
 
 
-def worth_page(subject: Subject, title: str, subtitle: str, opening: Sequence[Block], run: Run) -> Page:
+def worth_report(subject: Subject, opening: Sequence[Block], run: Run) -> list[Section]:
     """In such a study no table plays the whole game, so there is no baseline to describe."""
     with drawing():
         first, *others = worth_sections(subject, run)
     about = Section("played", "What was played", [*played(run), *csv_files(subject)])
-    return Page(title, subtitle, [replace(first, blocks=[*opening, *first.blocks]), *others, about])
+    return [replace(first, blocks=[*opening, *first.blocks]), *others, about]
 
 
 def _at_a_glance(answer: Answer) -> Iterator[Block]:

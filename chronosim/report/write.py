@@ -1,5 +1,7 @@
 """The report of one run, from its folder alone."""
 
+from functools import cached_property
+
 import polars as pl
 
 from chronosim.metrics import measure, rank
@@ -7,8 +9,8 @@ from chronosim.report import tables
 from chronosim.report.answer.confirmation import Confirmation
 from chronosim.report.answer.page import Answer
 from chronosim.report.changes import changes_of, steps_of
-from chronosim.report.layout import page_of, worth_page
-from chronosim.report.page import Alert
+from chronosim.report.layout import answer_sections, other_sections, worth_report
+from chronosim.report.page import Alert, Page, Section
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import played
 from chronosim.report.sections.worth import asks_worth
@@ -49,12 +51,18 @@ class Report:
         alerts = [] if run._finished else [Alert(unfinished)]
         title, folder = f"Khronos: {self._title()}", run._folder / "report"
         if asks_worth(study):
-            page = worth_page(subject, title, self._subtitle(), alerts, run)
+            sections = worth_report(subject, alerts, run)
         else:
             answer = Answer(subject, Confirmation(study, run._folder) if study.confirm else None)
-            page = page_of(answer, title, self._subtitle(), alerts, list(played(run)), run)
+            sections = answer_sections(answer, alerts) + self._other_sections
+        page = Page(title, self._subtitle(), sections)
         write_page(page, folder)
         return (confirmation_summary if again else summary)(page, folder)
+
+    @cached_property
+    def _other_sections(self) -> list[Section]:
+        """They take most of the time, and a confirmation changes none of them."""
+        return other_sections(self.subject, self._run, list(played(self._run)))
 
     def _title(self) -> str:
         if self.study.name != "study":  # which is also what flags alone are called

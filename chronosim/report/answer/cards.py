@@ -17,7 +17,7 @@ from chronosim.stats import Call
 from chronosim.studies import Arm
 
 MOST_LINES = 5  # on a card
-MOST_EFFECTS = 48  # on the whole page, though a line always has two
+MOST_EFFECTS = 24  # on the whole page, though a line always has room for three
 MOST_STEPS = 6
 EXPLORATORY, IDLE = "exploratory", "never in play"
 
@@ -53,7 +53,7 @@ def lines_of(subject: Subject) -> dict[int, list[Line]]:
         players: [line for group in _groups(subject, players) if (line := _best_setting(subject, group))]
         for players in subject.players
     }
-    most = min(6, max(2, MOST_EFFECTS // 2 // max(1, sum(min(len(lines), MOST_LINES) for lines in found.values()))))
+    most = min(6, max(3, MOST_EFFECTS // max(1, sum(min(len(lines), MOST_LINES) for lines in found.values()))))
     return {
         players: [
             Line(line.change, leading(line.effects, most)) for line in sorted(lines, key=lambda each: -each.weight)

@@ -78,11 +78,8 @@ def _where(subject: Subject) -> Iterator[Block]:
     for arm in others:
         summary = "The same with no surcharges" if free else f"The same in {subject.name(arm)}"
         yield Folded(summary, [figure("where-tiles-go-instead", arm, f"{summary}, on the same scale.")])
-    shares = [
-        name
-        for name, metric in subject.measures.metrics.items()
-        if metric.topic.startswith("tiles on") and metric.share
-    ]
+    lands = ["forest", "mountain", "river", *(each.name for each in subject.main.rules.at(subject.focus).terrains)]
+    shares = [name for name, each in subject.measures.metrics.items() if each.title in (f"Tiles on {x}" for x in lands)]
     paid = by_count(subject, "", [*shares, "surcharge_cards", "surcharge_burden"])
     cells = [Cell(str(free_cells(subject.main.rules.at(count)))) for count in subject.players]
     crowded = by_count(subject, "", ["covered_faith", "crowding", "contested_share", "conflict", *CLASHES, "taken"])

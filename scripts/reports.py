@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHOWN = "surcharges"
 COMMANDS = {
     "ci": ["check", "--update"],
-    SHOWN: ["run", "--games", "1000", "--until-clear"],
+    SHOWN: ["run", "--games", "1000", "--until-clear", "--budget", "32000"],
     "mechanics": ["run"],
     "worth": ["run"],
     "ladder": ["run"],

@@ -37,8 +37,13 @@ def shipped_configs() -> Path:
     return Path(str(resources.files("chronosim.configs")))
 
 
-def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: Iterable[Path] = ()) -> Path:
-    """The file that a user means by `name`: a path from `folder`, or else one of `shipped`, by its name."""
+def find_file(
+    name: str | os.PathLike[str], folder: Path, what: str, shipped: Iterable[Path] = (), index: str = ""
+) -> Path:
+    """The file that a user means by `name`: a path from `folder`, or else one of `shipped`, by its name.
+
+    A folder stands for the file `index` in it.
+    """
     text = os.fspath(name)
     if re.search(r"[\x00-\x1f]", text):
         raise InputError(f"the path {quote(text)} holds a control character; {BACKSLASHES}")
@@ -48,13 +53,15 @@ def find_file(name: str | os.PathLike[str], folder: Path, what: str, shipped: It
         with suppress(OSError, ValueError):
             if candidate.exists() and not candidate.is_dir():
                 return candidate
+            if text and index and (candidate / index).is_file():
+                return candidate / index
     stems = {file.stem: file for file in shipped}
     for file in stems.values():
         if text.strip().lower().removeprefix("configs/") in (file.stem, file.name):
             return file
     neighbours = []
     if text and os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
-        raise InputError(f"{quote(text)} is a folder, not a {what}")
+        raise InputError(f"{quote(text)} is a folder{f' with no {index}' * bool(index)}, not a {what}")
     with suppress(OSError, ValueError):
         neighbours = sorted(file.name for file in path.parent.iterdir() if file.is_file())
     hint = near_match(path.name, [*stems, *neighbours])

@@ -37,7 +37,8 @@ class Draft:
         self._plugins = (*self.start._plugins, *plugins)
         self._values = values_of(self.start)
         self._terrains = dict.fromkeys(self.start.terrain, True)  # whether each is still wanted
-        self._options = {name: dict(options) for name, options in self.start.house.items()}
+        self._options = {name: dict(options) for name, options in {**self.start._dormant, **self.start.house}.items()}
+        self._on = set(self.start.house)
 
     @cached_property
     def _house(self) -> HouseRules:
@@ -84,8 +85,7 @@ class Draft:
         if steps[1:]:
             value = tidy("", value)
             options[steps[1]] = frozen(value) if trusted else self._house.value(name, steps[1], value)
-        if not wanted:
-            del self._options[name]
+        self._on = self._on | {name} if wanted else self._on - {name}
 
     def finish(self) -> Rules:
         values = {**self._values, "income_rounds": tuple(sorted(self._values["income_rounds"]))}
@@ -93,7 +93,8 @@ class Draft:
             key: values[key] for key, old in values_of(self.start).items() if key in RULES and values[key] is not old
         }
         changes["terrain"] = Named({name: self._terrain(name) for name, wanted in self._terrains.items() if wanted})
-        changes["house"] = Named({name: Named(options) for name, options in self._options.items()})
+        changes["house"] = Named({name: Named(self._options[name]) for name in self._on})
+        changes["_dormant"] = Named({name: Named(self._options[name]) for name in self._options.keys() - self._on})
         rules: Rules = _replaced(self.start, {**changes, "_plugins": self._plugins})
         if not rules._stored:
             rules.house_rules()

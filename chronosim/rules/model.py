@@ -116,6 +116,7 @@ class Rules:
     income_needs_pawn: bool = rule(True, bool, "whether a board pays only those with a pawn there (11.5)")
     terrain: Named[Terrain] = field(default_factory=Named)
     house: Named[Named[Any]] = field(default_factory=Named)  # the house rules that are on, with their options
+    _dormant: Named[Named[Any]] = field(default_factory=Named, repr=False, compare=False)  # options of those turned off
     _plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
     _stored: bool = field(default=False, repr=False, compare=False)  # read back, so its plugins may be gone
 

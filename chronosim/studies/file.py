@@ -78,6 +78,8 @@ class StudyFile(Section):
 
 
 def find_study(source: str | os.PathLike[str]) -> Path:
+    if source in RULES_FILES and not Path(source).is_file():
+        raise InputError(f"{source} is a rules file, not a study; give it with --rules {source}")
     shipped = sorted(shipped_configs().glob("*.toml"))
     return find_file(source, Path(), "study", [path for path in shipped if path.stem not in RULES_FILES])
 

@@ -62,6 +62,11 @@ def test_a_house_rule_is_on_where_it_or_an_option_is_set(overrides, cards):
     assert (rules == Rules()) == (rules.at(2) == Rules().at(2)) == (not cards)
 
 
+def test_a_rule_that_is_turned_on_again_has_the_options_that_it_was_given():
+    rules = catching_up({"house.catch_up.cards": 2, "house.catch_up": False})
+    assert with_overrides(rules, {"house.catch_up": True}).house.catch_up.cards == 2
+
+
 def test_keys_of_a_rule_that_is_off_can_be_read():
     assert [read_key(catching_up({}), key) for key in ("house.catch_up", "house.catch_up.cards")] == [False, 1]
 

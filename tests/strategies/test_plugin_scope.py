@@ -144,7 +144,7 @@ def test_a_dataclass_plays(write, how):
     assert choices([write({"mine.py": source})], "mine", "mine", "mine:depth=2,seen=[0]") == [[1], [1], [0, 2]]
 
 
-@pytest.mark.parametrize("body", ["seen: list = []", "def __init__(self, seen=[]): self.seen = seen"])
+@pytest.mark.parametrize("body", ["seen = []", "seen: list = []", "def __init__(self, seen=[]): self.seen = seen"])
 def test_a_mutable_default_is_new_for_each_game(write, body):
     path = write({"mine.py": bot("mine", "self.seen.append(1); return self.seen", body=body)})
     assert choices([path], "mine", "mine") == [[1], [1]]

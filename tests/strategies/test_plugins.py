@@ -163,6 +163,14 @@ def test_a_bad_plugin_is_exit_2_before_any_game(write, tmp_path, source, message
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="before 3.14 such a file cannot be imported at all")
+def test_an_annotation_may_name_what_only_a_type_checker_imports(write):
+    options = (
+        "    tree: Tree | None = None\n    def __init__(self, root: Tree = None, depth: int = 1): self.depth = depth\n"
+    )
+    assert registry_for([read_plugin(write(HEAD + PASSER + options))]).factory("passer:depth=2")().depth == 2
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_plugin_in_any_encoding_and_of_any_file_name(write, encoding):
     path = write(HEAD + PASSER.replace('"passer"', '"écuyer"'), "random (copy).py", encoding)

@@ -16,7 +16,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from chronosim.inputs.errors import InputError
 from chronosim.inputs.plugins.plugin import File
-from chronosim.inputs.plugins.scope import home_of, start_afresh
+from chronosim.inputs.plugins.scope import home_of, is_of_a_plugin, start_afresh
 from chronosim.inputs.text import parse_value
 from chronosim.inputs.wording import fold, near_match, quote, spell
 
@@ -151,11 +151,12 @@ class Maker(Generic[Made]):
         self.cls = cls
         options = options_of(cls)
         values = {name: each.default for name, each in options.items() if isinstance(each.default, list | dict | set)}
+        shared = {name: value for name, value in _lists_of(cls).items() if name not in options}
         values.update(given)
         self._keywords = {
             name: value for name, value in values.items() if name not in options or options[name].is_keyword
         }
-        self._attributes = {name: value for name, value in values.items() if name not in self._keywords}
+        self._attributes = shared | {name: value for name, value in values.items() if name not in self._keywords}
 
     def __call__(self) -> Made:
         start_afresh(self.cls)
@@ -166,3 +167,14 @@ class Maker(Generic[Made]):
             object.__setattr__(instance, name, value)
         self.cls.__init__(instance, **deepcopy(self._keywords))
         return instance
+
+
+def _lists_of(cls: type) -> dict[str, Any]:
+    """What a plugin's class declares like `seen = []`. A ClassVar, CONSTANT or _private name is meant to be shared."""
+    found = {}
+    for owner in filter(is_of_a_plugin, reversed(cls.__mro__)):
+        annotated = inspect.get_annotations(owner, **_ANNOTATIONS)
+        for name, value in vars(owner).items():
+            if isinstance(value, list | dict | set) and name[0].islower() and name not in annotated:
+                found[name] = getattr(cls, name)
+    return found

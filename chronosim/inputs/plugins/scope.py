@@ -154,7 +154,7 @@ class Scope:
             return top in self._names
         found = vars(sys.modules[top]) if isinstance(sys.modules.get(top), ModuleType) else {}
         place = next(iter(found.get("__path__") or ()), found.get("__file__"))
-        own = [Path(entry).resolve() for entry in (*self._before, *self._after) if "site-packages" not in str(entry)]
+        own = [Path(entry).resolve() for entry in (*self._before, *self._after) if "-packages" not in str(entry)]
         return place is not None and Path(place).parent.resolve() in own
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:

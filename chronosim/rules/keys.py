@@ -49,7 +49,10 @@ def check_key(key: str) -> str:
     else:
         known, entries = [*RULES], [*ENTRIES]
     hint = near_match(key, known + [entry for entry in entries if entry.count(".") == len(steps)])
-    if not hint.endswith("?") and table == "surcharge" and steps:
+    above = next((name for name in known if folded.startswith(f"{name}.")), None)
+    if above and not hint.endswith("?"):
+        hint = f"; did you mean {quote(above)}?"
+    elif not hint.endswith("?") and table == "surcharge" and steps:
         hint = f"; a further terrain has a table of its own, with terrain.{steps[0]}.symbol and .surcharge"
     raise InputError(f"unknown key {quote(key)}{hint}")
 

@@ -1,36 +1,32 @@
 """A section of the rules whose keys the user names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
 
 
-class Named(Mapping[str, Value]):
+class Named(dict[str, Value]):
     """Read-only, in the order of the names, and read like any other section: `rules.terrain.swamp`."""
 
-    def __init__(self, values: Mapping[str, Value] | None = None) -> None:
-        self._values = dict(sorted((values or {}).items()))
-
-    def __getitem__(self, name: str) -> Value:
-        return self._values[name]
+    def __init__(self, values: Mapping[str, Value] | Iterable[tuple[str, Value]] = ()) -> None:
+        super().__init__(sorted(dict(values).items()))
 
     def __getattr__(self, name: str) -> Value:
-        if name.startswith("_") or name not in self._values:
+        if name not in self:
             raise AttributeError(name)
-        return self._values[name]
+        return self[name]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self.items()))
 
-    def __len__(self) -> int:
-        return len(self._values)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Named, (dict(self),)
 
-    def __hash__(self) -> int:
-        return hash(tuple(self._values.items()))
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("rules are read-only; load others with load_rules")
 
-    def __repr__(self) -> str:
-        return repr(self._values)
+    __setitem__ = __delitem__ = __setattr__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
 def frozen(value: Any) -> Any:

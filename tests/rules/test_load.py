@@ -117,6 +117,8 @@ def test_limits_are_inclusive_and_refused_by_name(key, least, most):
         ({"surcharge.forest.3": 1}, 'did you mean "surcharge.forest.3p"?'),
         ({"start_ecus.2p.2": 1}, 'unknown key "start_ecus.2p.2"'),
         ({"deck": 3}, '"deck" is a table; name a key in it, such as "deck.military"'),
+        ({"cost.travel.3p": 1}, 'unknown key "cost.travel.3p"; did you mean "cost.travel"?'),
+        ({"bonus.reason": 1}, 'unknown key "bonus.reason"; choose from bonus.might, bonus.faith'),
         ({"dek": {}}, 'unknown key "dek"'),
         ({"games": 3}, "belongs at the top of a study"),
         ({"cubes": 1, "Cubes": 2}, '"cubes" is given twice'),
@@ -189,6 +191,9 @@ def test_no_rules_exist_outside_the_limits():
         dataclasses.replace(Rules().map, rows=("..", "."))
     with pytest.raises(dataclasses.FrozenInstanceError):
         Rules().cubes = 1000
+    with pytest.raises(TypeError, match="read-only"):
+        Rules().house["tax"] = {}
+    assert json.loads(json.dumps(dataclasses.asdict(Rules())))["cost"]["travel"] == 1
 
 
 @pytest.mark.parametrize("overrides", [{}, ODD, {"start_ecus": [4, 6], "map": "lakes"}, {"start_ecus": 7}])

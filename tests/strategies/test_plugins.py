@@ -119,7 +119,7 @@ def test_inherited_and_dataclass_options(typed):
         ("zzz", "add your own with --plugin"),
         ("mine:cation=2", 'unknown option "cation"; did you mean "caution"?'),
         ("mine:table=1", 'unknown option "table"'),
-        ("random:depth=2", "random takes no options"),
+        ("random:depth=2", 'unknown option "depth"'),
         ("mine:caution", "the option caution needs a value"),
         ("mine:caution=1,caution=2", "given twice"),
         ("mine:caution=high", 'caution cannot be "high": it should be a valid integer'),

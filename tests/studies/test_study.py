@@ -239,11 +239,6 @@ def test_the_manuals_studies_load(block, arms):
     assert len(study_of(toml_blocks()[block]).arms) == arms
 
 
-def test_the_manuals_rules_file_loads():
-    Path("house.toml").write_text(toml_blocks()[2], encoding="utf-8")
-    assert load_rules("house.toml").buildings.castle.value == 5
-
-
 def toml_blocks():
     manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
     return re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)

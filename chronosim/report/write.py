@@ -53,7 +53,8 @@ class Report:
         if asks_worth(study):
             sections = worth_report(subject, alerts, run)
         else:
-            answer = Answer(subject, Confirmation(study, run._folder) if study.confirm else None)
+            confirmation = Confirmation(study, run._folder) if study.confirm else None
+            answer = Answer(subject, confirmation, spent=run._games == run._budget)
             sections = answer_sections(answer, alerts) + self._other_sections
         page = Page(title, self._subtitle(), sections)
         write_page(page, folder)

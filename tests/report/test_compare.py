@@ -54,7 +54,7 @@ def ecus(folder):
 
 def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     monkeypatch.setattr(_open, "BATCH_GAMES", 14)
-    assert re.search(r"“after” in “baseline”: .*final écus \S+ -> ", compared(home / "before", home / "after"))
+    assert re.search(r"“baseline”: .*final écus \S+ -> ", compared(home / "before", home / "after"))
     report = home / "after" / "compared-with-before"
     effect = row(report, "effects", variant="after: baseline", metric="ecus")
     paired = stats.ttest_rel(ecus(home / "after"), ecus(home / "before")).confidence_interval()

@@ -50,11 +50,12 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     rows: list[list[str | Cell]] = []
     if all(is_varied(arm) or arm.label == arm.baseline for arm in chosen.values()):
         rows += [[capital(rule_name(key)), *(_value(subject, key, *each) for each in chosen.items())] for key in keys]
-    verdicts = [_verdict(ranking.recommended) for ranking in rankings.values()]
+    verdicts = [_verdict(ranking.recommended, ranking.recommended) for ranking in rankings.values()]
     rows.append([f"Targets, with {' vs '.join(subject.main.strategies)}", *verdicts])
     seen = [confirmation.placing(arm, players) for players, arm in chosen.items()] if confirmation else []
     if confirmation and any(seen):
-        rows.append([f"With {confirmation.player}, on fresh deals", *map(_verdict, seen)])
+        verdicts = [_verdict(each, ranking.recommended) for each, ranking in zip(seen, rankings.values(), strict=True)]
+        rows.append([f"With {confirmation.player}, on fresh deals", *verdicts])
     metrics = list(dict.fromkeys(each.metric for each in conditions))[:MOST_DEFINED]
     words = " ".join(f"{metric.title}: {small(metric.definition)}" for metric in metrics)
     yield Beside([Table("", ["", *map(at, rankings)], rows), Note(words)])
@@ -153,5 +154,9 @@ def _value(subject: Subject, key: str, players: int, arm: Arm) -> Cell:
     return Cell(word(arm.variant.changes[key]) + f" (now {word(now)})" * (now is not None), strong=True, shade=0.5)
 
 
-def _verdict(placing: Placing | None) -> Cell:
-    return Cell(WORDS[placing.verdict], shade=SHADES[placing.verdict]) if placing else Cell("not played")
+def _verdict(placing: Placing | None, asked: Placing) -> Cell:
+    """A confirmation judges one player count at a time, and so leaves out the targets that compare them."""
+    if placing is None:
+        return Cell("not judged")
+    part = placing.verdict is Verdict.PASSED and len(placing.evidence) < len(asked.evidence)
+    return Cell(WORDS[placing.verdict] + " in part" * part, shade=SHADES[placing.verdict])

@@ -117,7 +117,7 @@ def _variant(subject: Subject, effect: Effect) -> str:
 
 def _name(subject: Subject, change: Change) -> str:
     label = change.arms[0].setting.label
-    return f"{change.name} in {quoted(label)}" if subject.comparing and label else change.name
+    return quoted(label) if subject.comparing and label else change.name
 
 
 def _groups(subject: Subject, players: int) -> list[list[Change]]:

@@ -21,7 +21,9 @@ MOST_SIDE_EFFECTS = 5  # with their figures; the others are named
 
 
 class Answer:
-    def __init__(self, subject: Subject, confirmation: Confirmation | None = None) -> None:
+    def __init__(self, subject: Subject, confirmation: Confirmation | None = None, spent: bool = False) -> None:
+        """`spent` is whether the run has played until clear as far as its budget allows."""
+        self._more = "--resume with a larger --budget" if spent else "--resume --until-clear"
         self.subject = subject
         self.confirmation = confirmation
         self.lines = lines_of(subject)
@@ -102,5 +104,5 @@ class Answer:
         elif self.confirmation and self.to_confirm():
             yield f"Nothing is confirmed by {self.confirmation.player} yet."
         if (left := len(open_questions(self.subject.measures))) and not self.subject.comparing:
-            yield f"Still open: {counted(left, 'primary question')}. To play on, use --resume --until-clear."
+            yield f"Still open: {counted(left, 'primary question')}. To play on, use {self._more}."
         yield "The players are programs: take a finding as something to try at the table."

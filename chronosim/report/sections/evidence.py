@@ -57,7 +57,7 @@ def confirmation_section(answer: Answer) -> Iterator[Section]:
     ]
     text = (
         f"The largest of many effects tends to look larger than it is, and may belong to one player. So "
-        f"{confirmation.player} played the leading findings again, in {confirmation.games:,} games on fresh deals. "
+        f"{confirmation.player} played the leading results again, in {confirmation.games:,} games on fresh deals. "
         f"Its figures are free of that bias. {POINTS}"
     )
     table = Table("", ["Finding", "Found", "Again", "Verdict"], rows)

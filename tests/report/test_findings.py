@@ -92,7 +92,7 @@ def test_a_rule_that_matters_to_its_last_step_has_no_plateau(pool, tmp_path):
 def test_few_games_never_show_that_more_does_nothing(pool, tmp_path):
     (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 40, ecus=travel(0, 30, 30)))
     assert line.headline == "cost.travel: more than 2 shows no sizeable effect."
-    assert line.holds.startswith("One is still possible on")
+    assert line.holds.startswith("Not ruled out: one in")
 
 
 def test_what_a_rule_prices_is_told_after_its_consequences(pool, tmp_path):

@@ -120,7 +120,8 @@ def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
     assert float(ecus.split()[0]) == pytest.approx(free["ecus"].mean() - barred["ecus"].mean(), abs=0.051)
     assert float(wins.split()[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
     assert "Worth using, by the écus lost without it: build" in said(folder)
-    assert "Reason is worth playing" not in said(folder)
+    bounds = page.locator("#worth tr", has_text="Reason").first.locator("small").all_inner_texts()
+    assert all(float(bound.split()[-1]) > 0.5 for bound in bounds)  # a few deals without it don't show that it is dead
     assert {"2 players", "3 players", "build", "Reason"} <= set(
         words_in(folder / "report" / "figures" / "ecus-lost.svg")
     )

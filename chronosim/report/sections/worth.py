@@ -53,7 +53,7 @@ def worth_sections(subject: Subject, run: Run) -> Iterator[Section]:
         f"how far that seat ends behind its rivals, and is what the thing is worth to {player}: a stronger player, or "
         "a person, may get more from it."
     )
-    yield Section("findings", "Findings", [*_reason(losses), Cards(cards), Note(note)])
+    yield Section("findings", "Findings", [*_reason(losses, player), Cards(cards), Note(note)])
     blocks: list[Block] = []
     order = sorted(losses[subject.focus], key=lambda name: -losses[subject.focus][name][0].estimate.value)
     for side, title in enumerate(("Écus lost", "Wins lost")):
@@ -79,7 +79,8 @@ def _losses(subject: Subject, run: Run) -> Losses:
             .sort("deal")
         )
         for (label, players), rows in sums.group_by("variant", "players"):
-            sides = [rows.filter(barred=barred) for barred in (False, True)]
+            # With as many seats on each side, the sums of a deal cancel where the bar changed nothing.
+            sides = [rows.filter(barred=False), rows.filter(barred=True).select(pl.selectors.numeric() * (players - 1))]
             tops, bottoms = (
                 [side[names].to_numpy() for side in sides] for names in (["ecus", "win"], ["seats", "games"])
             )
@@ -122,7 +123,7 @@ def _card(losses: dict[str, tuple[Loss, Loss]]) -> Iterator[Finding]:
             yield Finding(headline.format(at_most(ecus.metric)), f"{', '.join(names)}.", tag)
 
 
-def _reason(losses: Losses) -> Iterator[Block]:
+def _reason(losses: Losses, player: str) -> Iterator[Block]:
     """The board that players leave alone is the question that counting uses can't settle."""
     own = {players: each["reason"][0] for players, each in losses.items() if "reason" in each}
     if not own:
@@ -137,9 +138,9 @@ def _reason(losses: Losses) -> Iterator[Block]:
         }
         verdicts.setdefault(words[loss.judgement.call], []).append(players)
     headline = ", and ".join(f"{verdict} at {listed(counts)} players" for verdict, counts in verdicts.items())
-    detail = listed(f"{change_text(loss.metric, loss.estimate.scaled(-1))} at {n}" for n, loss in own.items())
+    detail = listed(f"{change_text(loss.metric, loss.estimate)} at {n}" for n, loss in own.items())
     yield Findings(
-        [Finding(f"Reason is {headline}.", f"Against its rivals, a seat that stays away ends on {detail} players.")]
+        [Finding(f"To {player}, Reason is {headline}.", f"The loss of a seat that stays away: {detail} players.")]
     )
 
 

@@ -77,38 +77,35 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     if not isinstance(source, str | os.PathLike | None):
         raise InputError(f"load_study takes a name, a path or None, and then keywords, not {type(source).__name__}")
     file = _file_layer(source)
+    if keys.get("confirm", "") is None:
+        keys["confirm"] = "none"
     keys = {key: value for key, value in keys.items() if value is not None}
     start = keys.pop("rules") if isinstance(keys.get("rules"), Rules) else None
-    classes = [
-        each
-        for each in _leaves([keys.get(key) for key in ("plugins", "strategies", "tables", "confirm")])
-        if isinstance(each, type)
-    ]
+    classes = _classes_in([keys.get(key) for key in ("plugins", "strategies", "tables", "confirm")])
     if "plugins" in keys:
         keys["plugins"] = [each for each in as_list(keys["plugins"]) if not isinstance(each, type)]
     given = check_study_file(keys := _plain(keys))
     labels = {key: key for key in StudyFile.model_fields}
     study = Builder(file, Layer(given, None, labels), start, plugins_from(classes)).build()
 
-    flags: dict[str, Sequence[object]] = {
-        "strategy": given.strategies or [],
-        "plugin": given.plugins,
-        "rules": [given.rules],
-        "set": [f"{key}={spell(value)}" for key, value in flatten(given.set).items()],
-        "vary": [f"{key}={','.join(map(spell, values))}" for key, values in flatten(given.vary).items()],
-        "confirm": [given.confirm],
-    }
+    flags = _as_flags(given)
+    study = replace(study, arguments=_arguments(source, file.path, flags))
     has_flags = {FLAGS.get(key, key) for key in keys} <= {*flags, "players", "games", "seed"}
-    call = ", ".join(
-        [
-            repr(source and os.fspath(source)),
-            *["rules=..."] * bool(start),
-            *(f"{key}={value!r}" for key, value in keys.items()),
-        ]
-    )
     if has_flags and not start and all(plugin.is_file for plugin in study.plugins):
-        call = ""
-    return replace(study, arguments=_arguments(source, file.path, flags), call=call and f"load_study({call})")
+        return study
+    keywords = ["rules=..."] * bool(start) + [f"{key}={value!r}" for key, value in keys.items()]
+    return replace(study, call=f"load_study({', '.join([repr(_plain(source)), *keywords])})")
+
+
+def _as_flags(keys: StudyFile) -> dict[str, Sequence[object]]:
+    return {
+        "strategy": keys.strategies or [],
+        "plugin": keys.plugins,
+        "rules": [keys.rules],
+        "set": [f"{key}={spell(value)}" for key, value in flatten(keys.set).items()],
+        "vary": [f"{key}={','.join(map(spell, values))}" for key, values in flatten(keys.vary).items()],
+        "confirm": [keys.confirm],
+    }
 
 
 def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
@@ -135,5 +132,7 @@ def _plain(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist() if hasattr(value, "tolist") else value
 
 
-def _leaves(value: Any) -> list[Any]:
-    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, list | tuple) else [value]
+def _classes_in(value: object) -> list[type]:
+    if isinstance(value, list | tuple):
+        return [cls for item in value for cls in _classes_in(item)]
+    return [value] if isinstance(value, type) else []

@@ -79,6 +79,12 @@ def test_the_programs_own_module_is_neither_used_nor_replaced(write, monkeypatch
     assert sys.modules["util"] is os
 
 
+def test_a_plugin_may_be_named_like_a_library_that_it_imports(write, tmp_path, monkeypatch):
+    write({"elsewhere/openings.py": "WORD = 'end'"})
+    monkeypatch.syspath_prepend(tmp_path / "elsewhere")
+    assert choices([write({"openings.py": bot("mine", "return openings.WORD", "import openings")})], "mine") == ["end"]
+
+
 TEAM = {
     "team/__init__.py": "from .bot import Bot",
     "team/bot.py": bot("team", "from team import helper; return pick() + helper.pick()", "from .helper import pick"),

@@ -46,9 +46,16 @@ def layout_of(file: Path, source: bytes) -> Layout:
     elif top == file and "" in imported:
         top = file.parent  # a package with no __init__.py
     root, inner = top.parent, file.relative_to(top.parent)
-    sources = {**dict(_sources_of(top, root)), inner.as_posix(): source}
+    sources = _with_helpers({**dict(_sources_of(top, root)), inner.as_posix(): source}, root, top.stem)
+    name = top.stem if top == file else top.name
+    if not name.isidentifier() or is_library(name) or (top == file and name in imported):  # then another is meant
+        name = f"plugin_{re.sub(r'[^a-zA-Z0-9]', '_', name)}"
+    module = ".".join([name, *inner.with_suffix("").parts[1:]]).removesuffix(".__init__")
+    return Layout(str(root), inner.as_posix(), module, sources)
 
-    wanted, seen = [name for text in sources.values() for name in _imported_by(text)], {top.stem, ""}
+
+def _with_helpers(sources: dict[str, bytes], root: Path, own: str) -> dict[str, bytes]:
+    wanted, seen = [name for text in sources.values() for name in _imported_by(text)], {own, ""}
     for name in wanted:
         if name not in seen:
             seen.add(name)
@@ -58,12 +65,7 @@ def layout_of(file: Path, source: bytes) -> Layout:
                 found = dict(_sources_of(helper, root))
                 sources |= found
                 wanted += (name for text in found.values() for name in _imported_by(text))
-
-    name = top.stem if top == file else top.name
-    if not name.isidentifier() or is_library(name):
-        name = f"plugin_{re.sub(r'[^a-zA-Z0-9]', '_', name)}"
-    module = ".".join([name, *inner.with_suffix("").parts[1:]]).removesuffix(".__init__")
-    return Layout(str(root), inner.as_posix(), module, sources)
+    return sources
 
 
 def is_library(name: str) -> bool:

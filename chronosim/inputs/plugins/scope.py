@@ -5,7 +5,6 @@ stderr. As soon as it returns, all is put back. This keeps plugins from mixing; 
 """
 
 import copy
-import linecache
 import os
 import pickle
 import random
@@ -15,15 +14,14 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial, wraps
 from importlib import import_module
-from importlib.machinery import ModuleSpec
 from itertools import islice
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from chronosim.inputs.errors import located
 from chronosim.inputs.plugins.blame import blamed_on
-from chronosim.inputs.plugins.helpers import Layout, text_of
+from chronosim.inputs.plugins.helpers import Layout
+from chronosim.inputs.plugins.loader import Loader
 from chronosim.inputs.plugins.plugin import Plugin
 
 KINDS = ("Strategy", "HouseRule", "Metric")  # known here by name alone, since their packages lie above this one
@@ -66,8 +64,14 @@ def helpers_of(plugin: Plugin) -> dict[str, bytes]:
         return {}
     scope = scope_of(plugin)
     files = {name: str(vars(module).get("__file__")) for name, module in scope.modules.items()}
-    others = {name: Path(file) for name, file in files.items() if name not in scope._files and file.endswith(".py")}
-    sources = {name: scope._layout.sources[file] for name, file in scope._files.items() if file != scope._layout.file}
+    others = {
+        name: Path(file) for name, file in files.items() if name not in scope.loader.files and file.endswith(".py")
+    }
+    sources = {
+        name: scope.loader.layout.sources[file]
+        for name, file in scope.loader.files.items()
+        if file != scope.loader.layout.file
+    }
     return sources | {name: path.read_bytes() for name, path in others.items() if path.is_file()}
 
 
@@ -84,22 +88,21 @@ def kind_of(cls: type) -> type | None:
 
 
 class Scope:
-    """A plugin's part of the process. It is also the finder and loader of the plugin's modules, from their bytes."""
+    """A plugin's part of the process, which a `with` block enters."""
 
     def __init__(self, plugin: Plugin) -> None:
         self.plugin = plugin
         name = f"plugin_{plugin.sha256[:12]}"
-        self._layout = plugin.layout or Layout("", plugin.path, name, {plugin.path: plugin.source or b""})
-        self._files = self._layout.files()
-        self._names = {name.rsplit(".", depth)[0] for name in self._files for depth in range(name.count(".") + 1)}
+        layout = plugin.layout or Layout("", plugin.path, name, {plugin.path: plugin.source or b""})
+        self.loader = Loader(layout)
         self.modules: dict[str, ModuleType] = {}
-        # Its folder comes last on the path, so that it shadows nothing.
-        folders = [self._layout.root, str(Path(self._layout.root, self._layout.file).parent)] if plugin.layout else []
+        self._names = {name.rsplit(".", up)[0] for name in self.loader.files for up in range(name.count(".") + 1)}
+        # Its own entries of sys.path, before and after the program's. Its folder comes last, to shadow nothing.
         self._before: list[str] = []
-        self._after = list(dict.fromkeys(folders[: 1 if Path(plugin.path).suffix != ".py" else 2]))
+        self._after = [layout.root] if plugin.layout else []
         self._folder: str | None = None
         with blamed_on(f"{plugin.path}: failed to import"), _seeded(), self:
-            self.module = import_module(self._layout.module)
+            self.module = import_module(layout.module)
         self._first_folder = self._folder
         for module in list(self.modules.values()):
             for cls in [value for value in vars(module).values() if isinstance(value, type) and self.owns(value)]:
@@ -126,7 +129,7 @@ class Scope:
         sys.modules.update(self.modules)
         self._outside = hidden, sys.path[:], _current_folder(), sys.stdout, len(sys.modules)
         sys.path[:] = self._path = [*self._before, *sys.path, *self._after]
-        sys.meta_path.insert(0, self)
+        sys.meta_path.insert(0, self.loader)
         sys.stdout = sys.stderr
         if self._folder:
             with suppress(OSError):
@@ -134,7 +137,7 @@ class Scope:
 
     def _leave(self) -> None:
         hidden, path, folder, sys.stdout, count = self._outside
-        sys.meta_path.remove(self)
+        sys.meta_path.remove(self.loader)
         if sys.path != self._path:
             kept = next((place for place in range(len(sys.path)) if sys.path[place : place + 2] == path[:2]), 0)
             self._before, self._after = sys.path[:kept], [entry for entry in sys.path[kept:] if entry not in path]
@@ -157,29 +160,6 @@ class Scope:
         own = [Path(entry).resolve() for entry in (*self._before, *self._after) if "-packages" not in str(entry)]
         return place is not None and Path(place).parent.resolve() in own
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self._files and not any(other.startswith(f"{name}.") for other in self._files):
-            return None
-        file = self._files.get(name)
-        spec = ModuleSpec(name, self, origin=file and str(Path(self._layout.root, file)))  # type: ignore[arg-type]
-        spec.has_location = file is not None
-        if file is None or file.endswith("/__init__.py"):
-            inner = next(path for other, path in self._files.items() if f"{other}.".startswith(f"{name}."))
-            spec.submodule_search_locations = [str(Path(self._layout.root, *inner.split("/")[: name.count(".") + 1]))]
-        return spec
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        if file := self._files.get(module.__name__):
-            path = str(Path(self._layout.root, file))
-            with located(path):
-                text = text_of(self._layout.sources[file])
-            # Tracebacks show these lines even on a machine without the file.
-            linecache.cache[path] = (len(text), None, [f"{line}\n" for line in text.split("\n")], path)
-            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
-
     def _enclose(self, cls: Any) -> None:
         """Make the methods that chronosim calls enter this scope, and let instances be copied outside it."""
         base: Any = kind_of(cls)
@@ -193,6 +173,7 @@ class Scope:
                     setattr(owner, name, wrapper(self._entering(function)) if wrapper else self._entering(function))
         if cls.__reduce_ex__ is object.__reduce_ex__ and not hasattr(cls, "__deepcopy__"):
             cls.__reduce_ex__ = lambda instance, protocol: self._reduce(instance, protocol)
+            # Inside the scope there is no __deepcopy__, so the copying itself is Python's own.
             deep_copy = self._entering(copy.deepcopy)
             cls.__deepcopy__ = property(lambda each: None if _entered[-1:] == [self] else partial(deep_copy, each))
 

@@ -4,18 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import chronosim
-from chronosim.inputs import InputError, Plugin, located, quote
-from chronosim.rules import describe_differences
+from chronosim.inputs import InputError, located
 from chronosim.runs.advice import resume_command
+from chronosim.runs.differences import other_study
 from chronosim.runs.errors import RunError
 from chronosim.runs.evidence import as_played_now, as_saved, playing_differently, sample_games
-from chronosim.runs.fingerprint import (
-    CODE,
-    Fingerprint,
-    build_fingerprint,
-    changed,
-    take_fingerprint,
-)
+from chronosim.runs.fingerprint import CODE, Fingerprint, build_fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
 from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, gaps, holds_games, read_manifest
 from chronosim.runs.store.open import Run
@@ -52,7 +46,7 @@ def starting_point(folder: Path | None, study: Study, resume: bool, budget: int 
         budget = budget or (saved.budget if saved else None)
         return Manifest(chronosim.__version__, study, take_fingerprint(study), budget=budget)
 
-    if differences := _other_study(saved.study, study):
+    if differences := other_study(saved.study, study):
         raise _refusal(folder, differences)
     fingerprint = take_fingerprint(study)
     if differences := _other_build(saved, fingerprint):
@@ -126,53 +120,14 @@ def _refuse_strangers(folder: Path) -> None:
     """A new run writes over nothing but what a run left as it was cut off."""
     if any((folder / "report").glob("*")):
         raise InputError(f"{folder} holds a report already, which this run would replace. Give another --out.")
-    for name, beginning in [(MANIFEST, b'{"format":'), (JOURNAL, b'{"first":')]:
-        if (folder / name).is_file():
-            found = b"".join((folder / name).read_bytes().split())[: len(beginning)]
-            if not beginning.startswith(found):
-                raise InputError(f"{folder} holds a {name} that chronosim didn't write. Give another --out.")
+    for name in (MANIFEST, JOURNAL):
+        if (folder / name).is_file() and not _cut_short(b"".join((folder / name).read_bytes().split())):
+            raise InputError(f"{folder} holds a {name} that is no run's. Give another --out.")
 
 
-def _other_study(old: Study, new: Study) -> list[str]:
-    before, now = (_outline(study) for study in (old, new))
-    found = [f"{key} = {quote(now[key])} (was {quote(before[key])})" for key in now if now[key] != before[key]]
-    if new.games < old.games:
-        found.append(f"games = {new.games} (was {old.games}); a run can grow, but not shrink")
-    found += _other_plugins(old, new)
-    found += describe_differences(old.rules, new.rules)
-    return found or _other_arms(old, new)
-
-
-def _outline(study: Study) -> dict[str, object]:
-    tables = list(dict.fromkeys(setting.strategies for setting in study.settings))
-    return {"seed": study.seed, "players": study.players, "strategies": tables[0] if len(tables) == 1 else tables}
-
-
-def _other_plugins(old: Study, new: Study) -> list[str]:
-    """Plugins are known by their contents, so that they may move."""
-    same = [(was, now) for was in old.plugins for now in new.plugins if not now.differs_from(was)]
-    gone = {Path(each.path).name: _called(each) for each in old.plugins if not any(each is was for was, _ in same)}
-    come = {Path(each.path).name: _called(each) for each in new.plugins if not any(each is now for _, now in same)}
-    return [
-        *(f"{path} {'has changed' if name in gone else 'is new'}" for name, path in come.items()),
-        *(f"{path} is no longer given" for name, path in gone.items() if name not in come),
-    ]
-
-
-def _called(plugin: Plugin) -> str:
-    if not plugin.is_file:
-        return f"the class {plugin.path[1:-1]}"
-    helpers = " or a module that it imports" if plugin.helpers_sha256 else ""
-    return f"the {'file' if plugin.named else 'plugin'} {plugin.path}{helpers}"
-
-
-def _other_arms(old: Study, new: Study) -> list[str]:
-    before, now = ({arm.label: arm.rules for arm in study.arms} for study in (old, new))
-    found = [f"the variant {quote(label)} is new" for label in now if label not in before]
-    found += [f"the variant {quote(label)} is no longer given" for label in before if label not in now]
-    for label in filter(before.__contains__, now):
-        found += [f"variant {quote(label)}: {line}" for line in describe_differences(before[label], now[label])]
-    return found or ([] if list(before) == list(now) else ["the variants are in another order"])
+def _cut_short(content: bytes) -> bool:
+    ours = b'{"format":1,"version":'
+    return (ours.startswith(content[: len(ours)]) and content.count(b"{") > content.count(b"}")) or not content
 
 
 def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:

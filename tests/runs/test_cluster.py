@@ -12,7 +12,7 @@ import pytest
 
 import chronosim
 from chronosim.runs.backends import cluster
-from tests.runs.helpers import PATIENCE, PLUGIN, assert_same_rows, gone, invoke, run, started, wait_for
+from tests.runs.helpers import PATIENCE, PLUGIN, TOLL, assert_same_rows, gone, invoke, run, started, wait_for
 
 distributed = pytest.importorskip("distributed")
 
@@ -93,6 +93,13 @@ def test_tune_finds_the_same_rules_and_figures_on_either_back_end(scheduler, tmp
     near = invoke(*words, tmp_path / "near", "--workers", 1).stdout
     assert far.splitlines()[:-1] == near.splitlines()[:-1]
     assert chronosim.load_rules(tmp_path / "far" / "tuned.toml").at(2).start_ecus == (40, 40)
+
+
+def test_a_house_rule_plays_there_as_here(scheduler, tmp_path):
+    flags = ("--plugin", TOLL, "--vary", "house.toll.ecus=2", "--strategy", "random", "--players", 2, "--games", 3)
+    run(tmp_path / "far", *flags, "--scheduler", scheduler)
+    run(tmp_path / "near", *flags)
+    assert_same_rows(tmp_path / "far", tmp_path / "near")
 
 
 def test_a_hung_game_times_out_and_frees_its_worker(scheduler, home, tmp_path):

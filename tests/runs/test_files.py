@@ -62,9 +62,9 @@ def test_resuming_removes_only_what_a_run_left_unfinished(copy):
 @pytest.mark.parametrize("name", ["run.json", "journal.jsonl", "report/notes.txt"])
 @pytest.mark.parametrize("flags", [(), ("--resume",)])
 def test_a_new_run_writes_over_nobodys_file(tmp_path, name, flags):
-    write_file(tmp_path / name, '{"mine": 1}')
+    write_file(tmp_path / name, '{"format": 1, "version": 2}')
     run(tmp_path, *flags, code=2)
-    assert (tmp_path / name).read_bytes() == b'{"mine": 1}'
+    assert (tmp_path / name).read_bytes() == b'{"format": 1, "version": 2}'
 
 
 @posix_only

@@ -83,14 +83,18 @@ def _in_grid(study: Study, arm: Arm) -> bool:
 
 def _varying(study: Study, key: str, baseline: Arm, grid: dict[str, Arm], players: int) -> Iterator[Change]:
     """One key's values, with the other varied keys as in the baseline, or as near to it as they come."""
+    held = min(grid.values(), key=lambda arm: _size(baseline, arm, players)).variant.changes
+
+    def arm_at(key: str, value: object) -> Arm:
+        return grid[spell(list((held | {key: value}).values()))]
+
     kept = {
-        other: [value for value in values if _keeps(baseline, other, value, players)]
+        other: [value for value in values if other not in changed(baseline, arm_at(other, value), players)]
         for other, values in study.varied.items()
     }
-    held = min(grid.values(), key=lambda arm: _size(baseline, arm, players)).variant.changes
     moved = [f"{rule_name(other)} {word(held[other])}" for other in held if other != key and not kept[other]]
     aside = f" (with {listed(moved)})" if moved else ""
-    arms = [(value, grid[spell(list((held | {key: value}).values()))]) for value in study.varied[key]]
+    arms = [(value, arm_at(key, value)) for value in study.varied[key]]
     own = kept[key][0] if kept[key] else own_value(baseline, key, players)
     if all(map(is_number, study.varied[key])) and (len(arms) > 1 if moved else is_number(own)):
         steps = sorted(arms if moved or kept[key] else [(own, baseline), *arms], key=lambda step: step[0])
@@ -120,8 +124,6 @@ def _size(baseline: Arm, arm: Arm, players: int) -> float:
 
 
 def _keeps(baseline: Arm, key: str, value: object, players: int) -> bool:
-    if key == "map":
-        return value == baseline.rules.map.name
     try:
         return with_overrides(baseline.rules, {key: value}).at(players) == baseline.rules.at(players)
     except InputError:  # it is valid only together with the variant's other changes

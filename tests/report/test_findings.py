@@ -89,6 +89,12 @@ def test_a_rule_that_matters_to_its_last_step_has_no_plateau(pool, tmp_path):
     assert line.headline == "cost.travel: it still matters from 2 to 3."
 
 
+def test_small_steady_steps_are_no_plateau(pool, tmp_path):
+    gains = travel(-0.6, 0.6, 1.2)
+    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 2000, 0.1, ecus=gains))
+    assert line.headline == "cost.travel: it still matters from 2 to 3."
+
+
 def test_few_games_never_show_that_more_does_nothing(pool, tmp_path):
     (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 40, ecus=travel(0, 30, 30)))
     assert line.headline == "cost.travel: more than 2 shows no sizeable effect."
@@ -164,6 +170,7 @@ def test_a_finding_is_told_from_the_side_that_most_settings_take(pool, tmp_path)
             [("forest surcharge (with cubes 20)", (0, 1)), ("cubes", (9, 20, 25))],
         ),
         ('"surcharge.forest.5p" = [1, 2]', [("surcharge.forest.5p", ())]),
+        ('map = ["lakes", { name = "valley", rows = ["....", "..H."] }]', [("map lakes", ()), ("map valley", ())]),
         ('"turn_order" = ["fixed", "snake"]', [("turn_order snake", ())]),
     ],
 )

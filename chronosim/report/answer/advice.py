@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits
-from chronosim.report.answer.cards import plateau
 from chronosim.report.answer.confirmation import Confirmation
 from chronosim.report.answer.effects import course, effects_of, ranked
+from chronosim.report.answer.steps import plateau
 from chronosim.report.changes import changed, is_varied, own_value, whole
 from chronosim.report.page import Beside, Block, Cell, Finding, Findings, Note, Table
 from chronosim.report.subject import Subject

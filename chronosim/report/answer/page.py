@@ -6,10 +6,11 @@ from functools import cached_property
 
 from chronosim.metrics import open_questions
 from chronosim.report.answer.advice import advice, arm_of, rankings_of, reason
-from chronosim.report.answer.cards import EXPLORATORY, MOST_LINES, card, claims_of, lines_of, untold
+from chronosim.report.answer.cards import EXPLORATORY, card
 from chronosim.report.answer.confirmation import Check, Confirmation, tag_of
 from chronosim.report.answer.effects import MOVES, STAYS, Effect, course
 from chronosim.report.answer.holding import Claim
+from chronosim.report.answer.lines import MOST_LINES, claims_of, lines_of, untold
 from chronosim.report.answer.standing import NONE, Told, about_seats, about_strategies, about_the_rest
 from chronosim.report.page import Block, Card, Cards, Finding, Findings, Note
 from chronosim.report.subject import Subject

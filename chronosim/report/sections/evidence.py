@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from chronosim.metrics import Verdict, change_text
 from chronosim.report.answer.advice import SHADES, WORDS, placing_name, rankings_of
-from chronosim.report.answer.cards import MOST_LINES, claim_of
 from chronosim.report.answer.confirmation import TAGS
 from chronosim.report.answer.holding import HOLDS, REVERSED, Claim, standings
+from chronosim.report.answer.lines import MOST_LINES, claim_of
 from chronosim.report.answer.page import Answer
 from chronosim.report.page import Block, Cell, Folded, Section, Table, Text
 from chronosim.report.sections.cells import POINTS, difference_cell

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chronosim.metrics import PARTS, Key, amount, places
-from chronosim.report.answer.cards import side_effects
+from chronosim.report.answer.lines import side_effects
 from chronosim.report.figures.effects import effect_figures
 from chronosim.report.page import Block, Cell, Folded, Heading, Section, Table, Text
 from chronosim.report.sections.cells import CLEAR, POINTS, by_count, difference_cell, effect_cell, value_cell

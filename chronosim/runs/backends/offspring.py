@@ -19,7 +19,9 @@ def lead_a_family() -> None:
     if sys.platform == "win32":
         threading.Thread(target=_end_with_parent, name="watch the parent", daemon=True).start()
     else:
-        os.setsid()
+        os.setpgid(0, 0)  # not a session, which Linux would schedule apart, whatever the run's niceness
+        for number in (signal.SIGTTIN, signal.SIGTTOU):  # the terminal stops a background group that touches it
+            signal.signal(number, signal.SIG_IGN)
 
 
 def _end_with_parent() -> None:
@@ -44,7 +46,7 @@ class Family:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,
+                process_group=0,
             )
 
     def count(self) -> None:

@@ -54,7 +54,7 @@ class Module:
         source = self.path.with_suffix(".py").read_text(encoding="utf-8")
         written = self.path.with_suffix(".pxd").read_text(encoding="utf-8")
         self.is_header = written.startswith("# A header")  # all of it is inlined, so it makes no extension
-        self.lines = source.splitlines()
+        self.lines = re.sub(r"\bcopied\(", "(", source).splitlines()
         self.numbers: dict[str, Any] = {}
         self.declarations = ["cimport cython"]
         tree = ast.parse(source)
@@ -69,7 +69,9 @@ class Module:
             elif isinstance(node, ast.ClassDef) and "struct" in map(ast.unparse, node.decorator_list):
                 self._struct(node)
         self.pxd = "\n".join([*self.declarations, written])
-        self.c_names = set(re.findall(r"^(?:cp?def|    int|    void) [\w ]*?(\w+)[(:]", self.pxd, re.MULTILINE))
+        self.c_names = set(
+            re.findall(r"^(?:cp?def|    (?:int|long|void|bytes)) [\w ]*?(\w+)[(:]", self.pxd, re.MULTILINE)
+        )
         self.c_names |= self.numbers.keys()
 
     def _replace(self, node: ast.stmt, text: str = "") -> None:
@@ -130,7 +132,7 @@ def write_if_changed(path: Path, text: str) -> None:
 
 
 def core() -> list[Extension]:
-    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize"]
+    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize", "-fno-wrapv"]
     if sys.platform == "linux" and platform.machine() == "x86_64":
         flags.append("-mpopcnt")  # NumPy and polars need it too
     extensions = []

@@ -1,5 +1,21 @@
 """The built-in players, each put together from candidates (which moves), an evaluator (how good) and a search."""
 
+from chronosim.bots.evaluators.network.inputs import HEAD, LIMITS, ROLES
+from chronosim.bots.evaluators.network.model import LARGEST_SHARE_WEIGHT, SHAPES, Model, read_model, shipped_model
+from chronosim.bots.learning import Pupil, Seen, win_chances
 from chronosim.bots.players import BUILT_IN
 
-__all__ = ["BUILT_IN"]
+__all__ = [
+    "BUILT_IN",
+    "HEAD",
+    "LARGEST_SHARE_WEIGHT",
+    "LIMITS",
+    "ROLES",
+    "SHAPES",
+    "Model",
+    "Pupil",
+    "Seen",
+    "read_model",
+    "shipped_model",
+    "win_chances",
+]

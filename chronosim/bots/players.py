@@ -1,22 +1,29 @@
 """The strategies that come with chronosim, each put together from a search, an evaluator and its pruning."""
 
 from collections import deque
-from typing import ClassVar
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
 
 from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.chance import any_action
 from chronosim.bots.evaluators.evaluator import Evaluator
 from chronosim.bots.evaluators.heuristic import Heuristic
+from chronosim.bots.evaluators.network.model import read_model, shipped_model
+from chronosim.bots.evaluators.network.tables import tables_of
 from chronosim.bots.search.beam import Beam
 from chronosim.bots.search.one_move import OneMove
 from chronosim.bots.search.search import Search
+from chronosim.bots.search.turns.effort import EFFORTS
+from chronosim.bots.search.turns.search import TurnSearch
 from chronosim.bots.weights import fitted
 from chronosim.engine import Action, check_forbiddable
-from chronosim.inputs import InputError, fold
+from chronosim.inputs import File, InputError, fold, located
 from chronosim.rules import Setup
 from chronosim.strategies import Strategy, View
 
+AnySearch = TypeVar("AnySearch")
 NODES = 5_000
+PRUNED = Pruning(demolitions=True, reason=True, sites=True, links=True)
 _MOST_NODES = 10**9
 
 
@@ -41,11 +48,36 @@ class Random(BuiltIn):
         return any_action(view, self._without)
 
 
-class Thinker(BuiltIn):
+class Searcher(BuiltIn, Generic[AnySearch]):
     """Borrows a search for as long as it lives, since making one takes longer than a game."""
 
-    _idle: ClassVar[deque[tuple[object, Search]]] = deque(maxlen=16)
-    _search: Search | None = None
+    _idle: ClassVar[deque[tuple[object, Any]]] = deque(maxlen=16)
+    _search: AnySearch | None = None
+
+    def _new_search(self, view: View) -> AnySearch:
+        raise NotImplementedError
+
+    def _make(self) -> object:
+        """Players of one make can use each other's search."""
+        raise NotImplementedError
+
+    def _borrowed(self, view: View) -> AnySearch:
+        for _ in range(len(self._idle) if self._search is None else 0):
+            make, search = self._idle.pop()
+            if make == self._make():
+                self._search = search
+                break
+            self._idle.appendleft((make, search))
+        self._search = self._search or self._new_search(view)
+        return self._search
+
+    def __del__(self) -> None:
+        if self._search is not None:
+            self._idle.append((self._make(), self._search))
+
+
+class Thinker(Searcher[Search]):
+    """A player with fitted weights."""
 
     def __init__(self, without: str = "") -> None:
         super().__init__(without)
@@ -56,31 +88,16 @@ class Thinker(BuiltIn):
 
     def _pruning(self) -> tuple[Pruning, Pruning]:
         """Of its own moves, and of its rivals'. A player that counts on vacant domains on Reason prepares them."""
-        return Pruning(demolitions=True, reason=not self._weights.vacant, sites=True), Pruning(True, True, True)
+        return replace(PRUNED, reason=not self._weights.vacant), PRUNED
 
     def _new_search(self, view: View) -> Search:
         return OneMove(view, self._evaluator(), self._weights, *self._pruning())
 
-    def _borrow(self, view: View) -> Search:
-        for _ in range(len(self._idle)):
-            make, search = self._idle.pop()
-            if make == self._make():
-                return search
-            self._idle.appendleft((make, search))
-        return self._new_search(view)
-
     def _make(self) -> object:
-        """Players of one make can use each other's search."""
         return type(self), self._weights
 
     def choose(self, view: View) -> Action:
-        if self._search is None:
-            self._search = self._borrow(view)
-        return self._search.decide(view, self._without)
-
-    def __del__(self) -> None:
-        if self._search is not None:
-            self._idle.append((self._make(), self._search))
+        return (self._search or self._borrowed(view)).decide(view, self._without)
 
 
 class Greedy(Thinker):
@@ -133,4 +150,28 @@ class Saboteur(Planner):
     name = "saboteur"
 
 
-BUILT_IN: tuple[type[Strategy], ...] = (Random, Greedy, Planner, Warlord, Abbot, Guildmaster, Saboteur)
+class Master(Searcher[TurnSearch]):
+    """Has learned the game, and plays for the win. `effort` is 1, 2 or 3, and `model` a file from `chronosim train`."""
+
+    name = "master"
+
+    def __init__(self, effort: int = 2, model: File | None = None, without: str = "") -> None:
+        super().__init__(without)
+        if effort not in EFFORTS:
+            raise InputError(f"effort must be 1, 2 or 3, not {effort}")
+        self._effort = EFFORTS[effort]
+        with located(model and model.path):
+            self._model = read_model(model.read_bytes()) if model else shipped_model()
+
+    def _new_search(self, view: View) -> TurnSearch:
+        own = replace(PRUNED, reason=not self._effort.minds_reason, links=False, shrinks=True)
+        return TurnSearch(view, tables_of(self._model), self._effort, own, replace(PRUNED, links=False, shrinks=True))
+
+    def _make(self) -> object:
+        return self._model, self._effort
+
+    def choose(self, view: View) -> Action:
+        return (self._search or self._borrowed(view)).decide(view, self._without)
+
+
+BUILT_IN: tuple[type[Strategy], ...] = (Random, Greedy, Planner, Warlord, Abbot, Guildmaster, Saboteur, Master)

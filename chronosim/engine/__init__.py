@@ -8,7 +8,7 @@ from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
-from chronosim.engine.notation import STOPS, VERBS, spell, spell_cards
+from chronosim.engine.notation import STOPS, VERBS, parse_cards, spell, spell_cards
 from chronosim.engine.record import (
     Moment,
     Record,
@@ -43,6 +43,7 @@ __all__ = [
     "Table",
     "check_forbiddable",
     "narrate",
+    "parse_cards",
     "parse_record",
     "play_back",
     "read_action",

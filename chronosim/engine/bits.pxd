@@ -16,7 +16,9 @@ cdef extern from *:
     #define copy_records(to, source, count) memcpy(to, source, (count) * sizeof(*(to)))
     #define store_record(buffer, row, record) \\
         memcpy(PyByteArray_AS_STRING(buffer) + (row) * sizeof(record), &(record), sizeof(record))
+    #define as_bytes(start, record) PyBytes_FromStringAndSize((char*)&(record) + (start), sizeof(record) - (start))
     """
+    bytes as_bytes(int start, ...)
     int count_bits(int bits) noexcept
     int lowest_bit(int bits) noexcept
     void copy_records(void* to, void* source, int count) noexcept

@@ -41,6 +41,7 @@ def records(kind: type[Record]) -> dict[int, Record]:
 
 
 def copied(record: Record) -> Record:
+    """A struct of one's own to change. Compiled, the call is dropped, since C copies it anyway."""
     return type(record)(*[value[:] if type(value) is list else value for value in vars(record).values()])
 
 
@@ -53,6 +54,11 @@ def store_record(buffer: bytearray, row: int, record: Any) -> None:
     """Write a struct of ints into a buffer of such rows."""
     ints = [each for value in vars(record).values() for each in (value if type(value) is list else [value])]
     pack_into(f"{len(ints)}i", buffer, 4 * len(ints) * row, *ints)
+
+
+def as_bytes(start: int, record: Any) -> bytes:
+    """A struct of Chars, from one of them on."""
+    return bytes(int(value) & 255 for value in vars(record).values())[start:]
 
 
 def copy_cells(to: list[int], source: list[int], start: int, stop: int) -> None:

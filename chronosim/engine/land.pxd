@@ -2,6 +2,7 @@
 cdef class Land:
     cdef int end_row
     cdef long long key
+    cdef int cells[w.ROWS]
     cdef int printed[w.ROWS]
     cdef int around[16 * w.LARGE]
     cdef unsigned char under[w.SIDES * w.CELLS]

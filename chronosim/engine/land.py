@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import zeros
+from chronosim.engine.bits import span, zeros
 
 _FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
 
@@ -12,9 +12,12 @@ class Land:
     def __init__(self, rows: tuple[str, ...], further: str) -> None:
         """`further` has the symbols of any further terrains (rule 11.4)."""
         if not w.COMPILED:
-            self.printed, self.around, self.under = zeros(w.ROWS), zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS)
+            self.cells, self.printed = zeros(w.ROWS), zeros(w.ROWS)
+            self.around, self.under = zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS)
         self.end_row = w.MARGIN + len(rows)
         self.key = hash(rows)
+        for row in range(w.MARGIN, self.end_row):
+            self.cells[row] = span(w.MARGIN, len(rows[0]))
         self._survey(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
         # around[12 * side + i], for i below 4 * side: the offsets of the cells that share an edge with a tile
         for side in range(w.SMALL, w.SIDES):

@@ -7,3 +7,6 @@ cdef int all_unseen(State state, int seat) noexcept
 cdef int chance_in_fresh_hand(Law law, int colour, int cards) noexcept
 cdef int chance_in_hidden_hand(State state, int knower, int colour, int cards) noexcept
 cdef int chance_to_draw(State state, int colour, int cards, int drawn) noexcept
+cdef int chance_of_cards(int cards, int military, int religious, int civil) noexcept
+cdef int chance_of_hidden_hand(State state, int knower, int cards) noexcept
+cdef int chance_of_draw(State state, int cards) noexcept

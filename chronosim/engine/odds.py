@@ -1,9 +1,11 @@
-"""The odds of drawing cards, in 256ths and in whole numbers only."""
+"""The odds of drawing cards, in whole numbers only: 256ths, or for whole hands parts of SURE."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of
+from chronosim.engine.bits import cards_of, count_cards
 from chronosim.engine.law import Law
 from chronosim.engine.state import State
+
+SURE = 65536
 
 
 def ways(total: int, chosen: int) -> int:
@@ -54,3 +56,26 @@ def chance_to_draw(state: State, colour: int, cards: int, drawn: int) -> int:
     if state.pile[0] + state.pile[1] + state.pile[2] < drawn:  # the discards come back
         return exactly(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], drawn)
     return exactly(cards, unseen(state, state.seat, colour), all_unseen(state, state.seat), drawn)
+
+
+def chance_of_cards(cards: int, military: int, religious: int, civil: int) -> int:
+    """That just these cards come from a pile of those, in parts of SURE."""
+    wanted = ways(military, cards_of(cards, w.MILITARY)) * ways(religious, cards_of(cards, w.RELIGIOUS))
+    wanted *= ways(civil, cards_of(cards, w.CIVIL))
+    total = ways(military + religious + civil, count_cards(cards))
+    while total >> 40:
+        wanted, total = wanted >> 8, total >> 8
+    return wanted * SURE // total if total else 0
+
+
+def chance_of_hidden_hand(state: State, knower: int, cards: int) -> int:
+    """That one rival holds just these cards, as far as the knower can tell."""
+    military, religious = unseen(state, knower, w.MILITARY), unseen(state, knower, w.RELIGIOUS)
+    return chance_of_cards(cards, military, religious, unseen(state, knower, w.CIVIL))
+
+
+def chance_of_draw(state: State, cards: int) -> int:
+    """That the player on turn draws just these cards."""
+    if state.pile[0] + state.pile[1] + state.pile[2] < count_cards(cards):  # the discards come back
+        return chance_of_cards(cards, state.law.deck[0], state.law.deck[1], state.law.deck[2])
+    return chance_of_hidden_hand(state, state.seat, cards)

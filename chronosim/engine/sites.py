@@ -1,7 +1,7 @@
 """Where on a board an action may be taken, as one bitmask a row. Cards, écus and pawns are not considered here."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import colour_of, count_cubes, side_of, span, zeros
+from chronosim.engine.bits import below, colour_of, count_bits, count_cubes, nth_bit, side_of, span, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.placement import home_of, would_tie
 from chronosim.engine.settling import may_give_way, smaller_kind
@@ -119,6 +119,10 @@ class Sites:
                 self.rows[board.tiles[slot].cell >> 5] |= 1 << (board.tiles[slot].cell & 31)
             slot = board.tiles[slot].next
 
+    def any_cell(self, luck: int) -> int:
+        """One of the cells in `rows`, each as likely as the next."""
+        return nth_cell(self.rows, below(luck, count_cells(self.rows)))
+
     def _clear(self) -> None:
         for row in range(w.ROWS):
             self.rows[row] = 0
@@ -128,3 +132,19 @@ class Sites:
         for row in range(w.MARGIN, end_row):
             found |= self.rows[row]
         return found != 0
+
+
+def count_cells(rows: list[int]) -> int:
+    count = 0
+    for row in range(w.ROWS):
+        count += count_bits(rows[row])
+    return count
+
+
+def nth_cell(rows: list[int], index: int) -> int:
+    """In reading order, from 0."""
+    row = w.MARGIN
+    while index >= count_bits(rows[row]):
+        index -= count_bits(rows[row])
+        row += 1
+    return row * w.ROWS + nth_bit(rows[row], index)

@@ -5,6 +5,7 @@ cdef class Candidates:
     cdef Moves affordable
     cdef Sites sites
     cdef Routes routes
+    cdef Links links
     cdef Alike alike
     cdef Pruning pruning
     cdef int count
@@ -22,7 +23,9 @@ cdef class Candidates:
     cdef void _add_tiles(self, State state, int action) noexcept
     @cython.locals(horizon=int, count=int, found=int, same=int)
     cdef void _add_lonely(self, State state, int action, long long shared) noexcept
-    cdef inline int _lonely_cell(self, int index) noexcept
+    cdef inline void _add_link(self, State state, int home, int cell, long long shared, int first) noexcept
+    @cython.locals(is_own=bint, leads=bint)
+    cdef void _add_links(self, State state, int action) noexcept
     cdef void _mark_minded(self, State state, int side) noexcept
     cdef void _mark_company(self, State state, int era, int kind) noexcept
     cdef inline int _move_of(self, long long sign, int first, Ground surcharge, int horizon) noexcept

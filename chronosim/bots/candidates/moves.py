@@ -4,6 +4,7 @@ A move is one card action with the travels that it needs. Of the placements that
 surcharge stands for all, drawn at random so that no part of the map is favoured.
 """
 
+from chronosim.bots.candidates.links import Links
 from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.candidates.routes import Routes
 from chronosim.engine import words as w
@@ -14,13 +15,16 @@ from chronosim.engine.bits import (
     Short,
     below,
     blend,
+    cards_of,
+    cell_in,
+    colour_of,
     count_bits,
     encode,
     era_in,
     kind_in,
     lays_tile,
     lowest_bit,
-    nth_bit,
+    one_card,
     records,
     side_of,
     struct,
@@ -31,8 +35,9 @@ from chronosim.engine.echo import echoes_end
 from chronosim.engine.income import collectors
 from chronosim.engine.law import Law
 from chronosim.engine.moves import Moves
+from chronosim.engine.sites import nth_cell
 from chronosim.engine.state import State
-from chronosim.engine.terms import Ground, rows_of
+from chronosim.engine.terms import Ground, rows_of, tile_offer
 
 MOST_MOVES = 8192
 BUCKETS = 2048
@@ -43,12 +48,14 @@ class Move:
     sign: Long = 0  # moves with one sign have one effect
     luck: Long = 0  # of the placement that stands for it
     action: int = 0  # without its surcharge cards
+    link: int = 0  # a hamlet to be built next, or 0
     ecus: int = 0  # its price
     sites: Short = 0  # how many placements it stands for
     bucket: Short = 0
     colour: Char = 0
     cards: Char = 0  # of that colour
     surcharge: Char = 0  # further cards
+    link_cards: Char = 0
     horizon: Char = 0  # the first board on which its echoes don't matter
 
 
@@ -63,6 +70,7 @@ class Candidates:
         self.sites = self.affordable.sites
         self.routes = Routes(law)
         self.alike = Alike()
+        self.links = Links()
         self.count = 0
         self.dice = 0
 
@@ -76,6 +84,8 @@ class Candidates:
             while self.affordable.advance(state) and self.count + w.MOST_SITES < MOST_MOVES:
                 if lays_tile(self.affordable.offer.action):
                     self._add_tiles(state, self.affordable.offer.action)
+                    if not pruning.links:
+                        self._add_links(state, self.affordable.offer.action)
                 else:
                     self._add_buildings(state, self.affordable.offer.action)
 
@@ -130,15 +140,54 @@ class Candidates:
         if count:
             horizon = w.REASON if self.pruning.reason else w.ERAS
             move = self._open(shared + horizon, cheapest, horizon)
-            self._compete(move, self._lonely_cell(below(blend(self.dice, action), count)), cheapest)
+            self._compete(move, nth_cell(self.lonely, below(blend(self.dice, action), count)), cheapest)
             self.moves[move].sites = count
 
-    def _lonely_cell(self, index: int) -> int:
-        row = w.MARGIN
-        while index >= count_bits(self.lonely[row]):
-            index -= count_bits(self.lonely[row])
-            row += 1
-        return row * w.ROWS + nth_bit(self.lonely[row], index)
+    def _add_links(self, state: State, action: int) -> None:
+        """The tile with a hamlet that links it to another domain, where the player could then hold them both."""
+        era, kind, offer, first = era_in(action), kind_in(action), self.affordable.offer, self.count
+        board, side = state.board(era), side_of(kind)
+        hamlet = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)]
+        civil = cards_of(self.affordable.hand - offer.cards * one_card(offer.colour), w.CIVIL)
+        if not hamlet.allowed or hamlet.cards > min(civil, self.affordable.room - offer.cards):
+            return
+        shared, near = self.alike.of_move(state, action, kind), self.alike.look(board, side)
+        if echoes_end(era, side) > w.FAITH:
+            self.alike.look(state.faith, side)
+        self.links.look(state, board)
+        for home in range(1, board.domain_count if state.stock[w.HAMLET] > 1 else 0):
+            domain = board.domains[home]
+            if not domain.first or self.count + w.MOST_SITES >= MOST_MOVES:
+                continue
+            top = board.tiles[domain.top[era]]
+            is_own = domain.top[era] != 0 and top.owner == state.seat
+            leads = colour_of(kind) == era and (not domain.top[era] or kind > top.kind)
+            for row in range(max(w.MARGIN, domain.first_row - side - 1), min(state.law.end_row, domain.last_row + 3)):
+                bits = self.sites.rows[row] & self.links.sites(home, side, row)
+                if is_own or (leads and not domain.top[era]):
+                    bits &= self.alike.near[near + row]
+                elif not leads:
+                    bits &= self.links.near_own(side, row)
+                while bits:
+                    self._add_link(state, home, row * w.ROWS + lowest_bit(bits), shared, first)
+                    bits &= bits - 1
+
+    def _add_link(self, state: State, home: int, cell: int, shared: int, first: int) -> None:
+        offer = self.affordable.offer
+        era, side = era_in(offer.action), side_of(kind_in(offer.action))
+        hamlet, surcharge = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)], state.terms.ground_at(cell, side)
+        if (
+            offer.cards + hamlet.cards + surcharge.cards > self.affordable.room
+            or surcharge.ecus > state.ecus[state.seat]
+        ):
+            return
+        sign = blend(shared ^ self.alike.of_tile(state, era, cell, side, w.REASON), state.board(era).domains[home].key)
+        move = self._move_of(sign, first, surcharge, w.REASON)
+        self._compete(move, cell, surcharge)
+        if cell_in(self.moves[move].action) == cell:
+            bridge = self.links.cell(home, cell, side, self.moves[move].luck)
+            self.moves[move].link = hamlet.action + encode(0, 0, 0, bridge, 0)
+            self.moves[move].link_cards = hamlet.cards
 
     def _mark_minded(self, state: State, side: int) -> None:
         """Mark where an echo on Reason matters to this player."""
@@ -178,7 +227,18 @@ class Candidates:
     def _open(self, sign: int, surcharge: Ground, horizon: int) -> int:
         offer = self.affordable.offer
         self.moves[self.count] = Move(
-            sign, -1, 0, offer.ecus + surcharge.ecus, 0, w.NONE, offer.colour, offer.cards, surcharge.cards, horizon
+            sign,
+            -1,
+            0,
+            0,
+            offer.ecus + surcharge.ecus,
+            0,
+            w.NONE,
+            offer.colour,
+            offer.cards,
+            surcharge.cards,
+            0,
+            horizon,
         )
         self.count += 1
         return self.count - 1

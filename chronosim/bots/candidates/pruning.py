@@ -10,3 +10,5 @@ class Pruning:
     demolitions: bool = False  # leave out those in domains that pay no rival
     reason: bool = False  # an echo on Reason matters only near cubes
     sites: bool = False  # a small building that can't lead a domain on its board does the same anywhere
+    links: bool = False  # a tile and then a hamlet that links it to another domain are not also found as one move
+    shrinks: bool = False  # while moves are weighed, its own building shrinks to any place

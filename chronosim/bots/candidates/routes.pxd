@@ -11,4 +11,4 @@ cdef class Routes:
 cdef bint follow(State state, int era, int route) noexcept
 cdef int route_end(State state, int era, int route) noexcept
 cdef int next_travel(State state, int pair) noexcept
-cdef void rest_pawns(State state, int pair) noexcept
+cdef bint rest_pawns(State state, int pair) noexcept

@@ -71,8 +71,10 @@ def next_travel(state: State, pair: int) -> int:
     return encode(w.TRAVEL, second, other, 0, 0) if second != other else 0
 
 
-def rest_pawns(state: State, pair: int) -> None:
+def rest_pawns(state: State, pair: int) -> bool:
+    """Travel to a pair of boards, and say whether the pawns could."""
     action = next_travel(state, pair)
-    while action:
+    while action and can_travel(state, kind_in(action)):
         travel(state, era_in(action), kind_in(action))
         action = next_travel(state, pair)
+    return not action

@@ -26,7 +26,7 @@ class Evaluator:
         self.compare(state, w.NONE)
 
     def compare(self, trial: State, action: int) -> None:
-        """`trial` is a copy of the surveyed state that has been played on: by this card action, or else NONE."""
+        """`trial` is a copy of the surveyed state, played on. If one action is named, it may be judged in haste."""
         self.shown = State(trial.law)
         self.shown.copy_from(trial)
         self.ecus = trial.ecus[self.seat]

@@ -90,7 +90,7 @@ class Heuristic(Evaluator):
         if trial.seat != self.seat:
             earned = trial.ecus[trial.seat] - surveyed.ecus[trial.seat]
             self.change.rivals = earned * self.appraiser.rivalry[trial.seat]
-        elif action != w.NONE:
+        elif w.BUILD <= verb_in(action) <= w.RENOVATE:
             self.change.rivals = -self._relish(trial, action)
         if trial.might.key != surveyed.might.key:
             self._compare_boards(trial.might, surveyed.might)

@@ -8,11 +8,12 @@ cdef class Trials:
     cdef State state, trial, chosen, shrunk
     cdef Sites choices, places
     cdef long long nodes, standing, answered
-    cdef int resting_place, rested
+    cdef int resting_place, rested, rested_ecus
     cdef Outcome outcomes[MOST_MOVES]
 
     cdef void begin(self, State state) noexcept
     cdef void stand(self, State state) noexcept
+    cdef long long judge(self, State state) noexcept
     @cython.locals(own=bint)
     cdef void weigh(self, State state, int hand, int cards) noexcept
     cdef void weigh_hand(self, State state) noexcept
@@ -23,4 +24,6 @@ cdef class Trials:
     cdef inline long long _rest(self, int pawns, int spent, int most_travels) noexcept
     cdef void settle(self, State state) noexcept
     @cython.locals(choosing=bint, best_worth=cython.longlong, best_luck=cython.longlong)
+    cdef int _answer(self, State state, bint in_haste) noexcept
     cdef int answer(self, State state) noexcept
+    cdef inline void _settle_trial(self) noexcept

@@ -63,6 +63,11 @@ class Trials:
         self.standing = self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
         self.resting_place = self.rested
 
+    def judge(self, state: State) -> int:
+        """The worth of stopping in a state that descends from the one begun with, with the pawns then at `rested`."""
+        self.evaluator.compare(state, w.NONE)
+        return self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
+
     def weigh(self, state: State, hand: int, cards: int) -> None:
         """Weigh what the player on turn could do with `cards` cards, at most as many of a colour as `hand` has."""
         self.stand(state)
@@ -95,15 +100,27 @@ class Trials:
         for event in range(w.EVENTS):
             trial.tally[event] = 0
         take_effect(trial, move.action)
-        self.settle(trial)
+        self._settle_trial()
+        if move.link:
+            take_effect(trial, move.link)
+            self._settle_trial()
         self.evaluator.compare(trial, move.action)
         self.evaluator.remember(sign_here if trial.tally[w.DOWNSIZING] else sign)
         trial.restore(self.state)
 
+    def _settle_trial(self) -> None:
+        trial = self.trial
+        while trial.asked != w.NONE:
+            if self.candidates.pruning.shrinks and trial.asked == w.SHRINK and trial.actor == trial.seat:
+                self.places.to_settle(trial)
+                perform(trial, encode(w.SHRINK, trial.tie_era, 0, self.places.any_cell(self.candidates.dice), 0))
+            else:
+                perform(trial, self._answer(trial, True))
+
     def _choose_route(self, index: int) -> None:
         state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
         era, best = era_in(move.action), HOPELESS
-        shortest = routes.shortest(era, move.cards + move.surcharge)
+        shortest = routes.shortest(era, move.cards + move.surcharge + move.link_cards)
         while shortest:
             route = lowest_bit(shortest)
             shortest &= shortest - 1
@@ -120,22 +137,25 @@ class Trials:
     def _rest(self, pawns: int, spent: int, most_travels: int) -> int:
         """The worth of the last position shown, less `spent` écus, after the best last travels, to `rested`."""
         ecus = self.evaluator.ecus - spent
-        best, self.rested = self.evaluator.worth(pawns, ecus), pawns
+        best, self.rested, self.rested_ecus = self.evaluator.worth(pawns, ecus), pawns, ecus
         for pair in range(w.PAIRS if self.evaluator.collects else 0):
             travels = travels_between(self.state, pawns, pair)
             if 0 < travels <= most_travels and fare(self.state, travels) <= ecus:
                 worth = self.evaluator.worth(pair, ecus - fare(self.state, travels)) - travels
                 if worth > best:
-                    best, self.rested = worth, pair
+                    best, self.rested, self.rested_ecus = worth, pair, ecus - fare(self.state, travels)
         return best
 
     def settle(self, state: State) -> None:
         """Settle a state that descends from the one begun with. Rivals are taken to answer as hurts most."""
         while state.asked != w.NONE:
-            perform(state, self.answer(state))
+            perform(state, self._answer(state, True))
 
     def answer(self, state: State) -> int:
         """The best answer to a `choose` or `shrink`, looking as far as the end of this one downsizing."""
+        return self._answer(state, False)
+
+    def _answer(self, state: State, in_haste: bool) -> int:
         choosing = state.asked == w.CHOOSE
         sites, after = self.choices if choosing else self.places, self.chosen if choosing else self.shrunk
         side = 1 if state.actor == self.evaluator.seat else -1
@@ -151,10 +171,10 @@ class Trials:
                 after.restore(state)
                 perform(after, action)
                 if choosing and after.asked == w.SHRINK:
-                    self.answer(after)
+                    self._answer(after, in_haste)
                     worth = self.answered
                 else:
-                    self.evaluator.compare(after, w.NONE)
+                    self.evaluator.compare(after, action if in_haste else w.NONE)
                     worth = self._rest(pawn_pair(after, self.evaluator.seat), 0, 2)
                 luck = blend(self.candidates.dice, action)
                 if not best or side * worth > side * best_worth or (worth == best_worth and luck > best_luck):

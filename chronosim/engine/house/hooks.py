@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
+from inspect import unwrap
 from typing import TYPE_CHECKING, Any
 
 from chronosim.engine.house.changes import carry_out
@@ -53,7 +54,7 @@ class Hooks:
                 if hook in ("order", "winners"):
                     affect(hook, seats_in(answer))
             except InputError as error:
-                code = getattr(method, "__code__", None)
+                code = getattr(unwrap(method), "__code__", None)
                 place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
                 raise HouseRuleFailed(name, hook, f"gave an impossible answer: {error}{place}") from None
 

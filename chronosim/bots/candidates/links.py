@@ -1,0 +1,80 @@
+"""Where a tile would be one hamlet away from a domain."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import blend, side_of, span, zeros
+from chronosim.engine.board import Board
+from chronosim.engine.income import collectors
+from chronosim.engine.state import State
+from chronosim.engine.terms import Terms, rows_of
+
+SPAN = w.ROWS + w.LARGE + 1  # rows, with room to read past the last
+
+
+class Links:
+    """By domain, `edges` has the cells beside it, and `bridges` those where a hamlet could go with no surcharge."""
+
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.edges, self.bridges = zeros(w.SLOTS * SPAN), zeros(w.SLOTS * SPAN)
+            self.beside_own, self.free = zeros(SPAN), zeros(SPAN)
+        self.key = 0
+        self.terms: Terms = None  # type: ignore[assignment]
+
+    def look(self, state: State, board: Board) -> None:
+        if self.key == board.key ^ 8 * board.era + state.seat and self.terms is state.terms:
+            return
+        self.key, self.terms = board.key ^ 8 * board.era + state.seat, state.terms
+        for row in range(w.ROWS):
+            self.beside_own[row] = self.free[row] = 0
+            for ground in range(self.terms.ground_count):
+                if not self.terms.grounds[ground].cards and not self.terms.grounds[ground].ecus:
+                    self.free[row] |= self.terms.ground_rows[rows_of(w.SMALL, ground) + row]
+            self.free[row] &= self.terms.fits[w.HAMLET * w.ROWS + row] & ~board.taken[row]
+        for home in range(1, board.domain_count):
+            self._outline(board, home, state.seat)
+
+    def _outline(self, board: Board, home: int, seat: int) -> None:
+        start, slot = home * SPAN, board.domains[home].first
+        for row in range(SPAN):
+            self.edges[start + row] = 0
+        while slot:
+            cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
+            self.edges[start + (cell >> 5) - 1] |= span(cell & 31, side)
+            self.edges[start + (cell >> 5) + side] |= span(cell & 31, side)
+            for row in range(cell >> 5, (cell >> 5) + side):
+                self.edges[start + row] |= span((cell & 31) - 1, side + 2)
+            slot = board.tiles[slot].next
+        held = -(collectors(board, home) >> seat & 1)
+        for row in range(SPAN):
+            self.bridges[start + row] = self.edges[start + row] & self.free[row]
+            self.beside_own[row] |= self.edges[start + row] & held
+
+    def sites(self, home: int, side: int, row: int) -> int:
+        """The sites in a row where a tile would touch a bridge of the domain, but not the domain itself."""
+        start = home * SPAN + row
+        level = touching = 0
+        for down in range(side):
+            level |= self.bridges[start + down]
+            touching |= self.edges[start + down]
+        beside = level << 1 | level >> 1 | self.bridges[start - 1] | self.bridges[start + side]
+        return covering(beside, side) & ~covering(touching, side)
+
+    def near_own(self, side: int, row: int) -> int:
+        """The sites in a row where a tile would touch a domain that the player holds."""
+        return covering(
+            self.beside_own[row] | self.beside_own[row + (side >> 1)] | self.beside_own[row + side - 1], side
+        )
+
+    def cell(self, home: int, site: int, side: int, luck: int) -> int:
+        """One of the domain's bridges beside a tile at one of its `sites`."""
+        best = best_luck = 0
+        for index in range(12 * side, 16 * side):
+            cell = site + self.terms.land.around[index]
+            if self.bridges[home * SPAN + (cell >> 5)] >> (cell & 31) & 1 and blend(luck, cell) >= best_luck:
+                best, best_luck = cell, blend(luck, cell)
+        return best
+
+
+def covering(cells: int, side: int) -> int:
+    """The columns where a tile of this side would cover one of these."""
+    return cells | cells >> (side >> 1) | cells >> side - 1

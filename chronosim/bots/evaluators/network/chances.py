@@ -1,0 +1,24 @@
+"""From the écus that each seat should end with to its chance of winning, in whole numbers only."""
+
+CERTAIN = 65536
+
+
+def exponential(below_best: int, spread: int) -> int:
+    """CERTAIN times e to the power of -below_best / spread."""
+    power = 369 * below_best // spread  # of 2, in 256ths
+    if power >= 16 * 256:
+        return 0
+    part = power & 255
+    return CERTAIN - (part * (43_970 - 44 * part) >> 8) >> (power >> 8)
+
+
+def chance_to_win(finals: list[int], players: int, seat: int, spread: int) -> int:
+    """A lead of `spread` makes a seat e times as likely to win as its rival."""
+    best = finals[0]
+    for other in range(players):
+        best = max(best, finals[other])
+    total = 0
+    for other in range(players):
+        total += exponential(best - finals[other], spread)
+    share = exponential(best - finals[seat], spread)
+    return share * CERTAIN // total

@@ -1,0 +1,15 @@
+@cython.final
+cdef class Context:
+    cdef Prices prices
+    cdef Cuts cuts
+    cdef Setting setting
+    cdef Seat seats[w.SEATS]
+
+    cdef void prepare(self, State state, int learner) noexcept
+    @cython.locals(cheap=int, fair=int)
+    cdef void _describe_setting(self, State state) noexcept
+    @cython.locals(turns=int, incomes=int, rivals=int)
+    cdef void _describe_seat(self, State state, int seat) noexcept
+
+cdef int bonus_for(Terms terms, int era, int colour) noexcept
+cdef int small(int count) noexcept

@@ -1,0 +1,115 @@
+"""The network's inputs that hold for a whole turn: the rules, and each seat's turns to come."""
+
+from chronosim.bots.evaluators.network.cuts import Cuts
+from chronosim.bots.evaluators.network.inputs import Seat, Setting
+from chronosim.bots.evaluators.network.layout import Prices
+from chronosim.engine import words as w
+from chronosim.engine.bits import cards_of, count_bits, records
+from chronosim.engine.income import incomes_from
+from chronosim.engine.order import next_turn_of, round_of, seat_on, usual_terms
+from chronosim.engine.state import State
+from chronosim.engine.terms import Terms, one_card_offer, tile_offer
+
+
+class Context:
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.setting, self.seats = Setting(), records(Seat)
+        self.prices = Prices()
+        self.cuts = Cuts()
+
+    def prepare(self, state: State, learner: int) -> None:
+        """`learner` is the one seat that doesn't play a fixed strategy, or NONE if all learn."""
+        if self.prices.terms is not state.law.terms:
+            self.prices.take_up(state.law.terms)
+            self.cuts.forget()
+        self._describe_setting(state)
+        for seat in range(state.law.players):
+            self._describe_seat(state, seat)
+            self.seats[seat].is_fixed = learner != w.NONE and seat != learner
+
+    def _describe_setting(self, state: State) -> None:
+        law, terms, deck = state.law, state.law.terms, state.law.deck[0] + state.law.deck[1] + state.law.deck[2]
+        cheap = fair = 0
+        for row in range(w.MARGIN, law.end_row):
+            cheap += count_bits(self.prices.cheap[w.HAMLET * w.ROWS + row] & ~state.might.taken[row])
+            fair += count_bits(self.prices.fair[w.HAMLET * w.ROWS + row] & ~state.might.taken[row])
+        self.setting = Setting(
+            rivals=law.players - 1,
+            turns_left=small(law.turns - state.turn),
+            rounds_left=law.rounds - state.round,
+            incomes_left=incomes_from(law, state.round + 1),
+            hand_size=law.hand_size,
+            cards_per_pawn=terms.cards_per_pawn,
+            watchtower=law.value[0],
+            keep=law.value[1],
+            castle=law.value[2],
+            chapel=law.value[3],
+            monastery=law.value[4],
+            abbey=law.value[5],
+            hamlet=law.value[6],
+            town=law.value[7],
+            city=law.value[8],
+            might_military=bonus_for(terms, w.MIGHT, w.MILITARY),
+            might_religious=bonus_for(terms, w.MIGHT, w.RELIGIOUS),
+            might_civil=bonus_for(terms, w.MIGHT, w.CIVIL),
+            faith_military=bonus_for(terms, w.FAITH, w.MILITARY),
+            faith_religious=bonus_for(terms, w.FAITH, w.RELIGIOUS),
+            faith_civil=bonus_for(terms, w.FAITH, w.CIVIL),
+            renovate=small(terms.offers[one_card_offer(w.REASON, w.MILITARY)].bonus),
+            exchange=small(terms.exchange_cost),
+            travel=small(terms.travel_cost),
+            demolish=small(terms.offers[one_card_offer(w.MIGHT, w.CIVIL)].ecus),
+            cheap_land=cheap // 24,
+            dear_land=(fair - cheap) // 24,
+            surcharge_in_ecus=terms.in_ecus,
+            military_cards=16 * law.deck[w.MILITARY] // deck,
+            religious_cards=16 * law.deck[w.RELIGIOUS] // deck,
+            civil_cards=16 * law.deck[w.CIVIL] // deck,
+            keeps_left=state.stock[1],
+            monasteries_left=state.stock[4],
+            towns_left=state.stock[7],
+            hamlets_left=state.stock[w.HAMLET],
+            medium_renovation=law.renovation[w.MEDIUM],
+            large_renovation=law.renovation[w.LARGE],
+            ruins_score=law.ruins_score,
+            keep_cards=law.keep_cards,
+            market=law.market,
+            market_military=cards_of(state.market, w.MILITARY),
+            market_religious=cards_of(state.market, w.RELIGIOUS),
+            collects_everywhere=not law.income_needs_pawn,
+        )
+
+    def _describe_seat(self, state: State, seat: int) -> None:
+        law, next_turn, closed = state.law, next_turn_of(state, seat), ~usual_terms(state, seat).open_boards
+        next_round = round_of(law, next_turn)
+        incomes = incomes_from(law, next_round)
+        turns = rivals = 0
+        for turn in range(state.turn + 1, law.turns + 1 if incomes else 0):
+            if seat_on(state, turn) != seat:
+                rivals += 1
+                continue
+            turns += 1
+            if law.pays[round_of(law, turn)]:
+                break
+        self.seats[seat] = Seat(
+            wait=next_turn - state.turn if next_turn <= law.turns else 0,
+            turns_left=law.rounds + 1 - next_round,
+            incomes=incomes,
+            turns_to_income=turns,
+            rival_turns=small(rivals),
+            is_fixed=0,
+            cubes=state.cubes[seat],
+            might_closed=closed >> w.MIGHT & 1,
+            faith_closed=closed >> w.FAITH & 1,
+            reason_closed=closed >> w.REASON & 1,
+        )
+
+
+def bonus_for(terms: Terms, era: int, colour: int) -> int:
+    return small(terms.offers[tile_offer(era, 3 * colour + 1, w.NONE)].bonus)
+
+
+def small(count: int) -> int:
+    """It must fit a byte."""
+    return min(count, 99)

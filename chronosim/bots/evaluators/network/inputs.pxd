@@ -1,0 +1,1 @@
+# A header: its numbers and structs become C ones.

@@ -1,0 +1,89 @@
+# A header: the C twins of kernels.py, which explains them.
+cdef extern from *:
+    """
+    #include <string.h>
+    /* The widest vectors that the processor has are chosen at run time. The integers are the same with any. */
+    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__)
+    #define KERNEL __attribute__((target_clones("avx2", "default"), unused)) static
+    #else
+    #define KERNEL static
+    #endif
+    enum { K_HIDDEN = 64, K_HEAD = 32, K_ONE = 512 };
+
+    KERNEL void add_rows_of(int *sums, int width, const short *table, const int *most, const signed char *in, int n) {
+        int rows[64], count = 0;
+        for (int input = 0, first = 0; input < n; first += most[input++]) {
+            rows[count] = width * (first + (in[input] < most[input] ? in[input] : most[input]) - 1);
+            count += in[input] > 0;
+        }
+        for (int block = 0; block < width; block += K_HEAD) {
+            short total[K_HEAD] = {0};
+            for (int row = 0; row < count; row++)
+                for (int unit = 0; unit < K_HEAD; unit++) total[unit] += table[rows[row] + block + unit];
+            for (int unit = 0; unit < K_HEAD; unit++) sums[block + unit] += total[unit];
+        }
+    }
+    #define add_rows(sums, at, width, table, most, inputs) \\
+        add_rows_of((sums) + (at), width, table, most, (const signed char *)&(inputs), sizeof(inputs))
+
+    KERNEL void project(short *shares, int at, int count, const int *sums, const short *weights) {
+        short hidden[K_HIDDEN];
+        for (int unit = 0; unit < K_HIDDEN; unit++)
+            hidden[unit] = sums[unit] < 0 ? 0 : sums[unit] > 4 * K_ONE ? 4 * K_ONE : sums[unit];
+        for (int share = 0; share < count; share += 4) {
+            const short *row = weights + share * K_HIDDEN;
+            int a = 0, b = 0, c = 0, d = 0;
+            for (int unit = 0; unit < K_HIDDEN; unit++) {
+                a += hidden[unit] * row[unit];
+                b += hidden[unit] * row[K_HIDDEN + unit];
+                c += hidden[unit] * row[2 * K_HIDDEN + unit];
+                d += hidden[unit] * row[3 * K_HIDDEN + unit];
+            }
+            shares[at + share] = (short)(a >> 10), shares[at + share + 1] = (short)(b >> 10);
+            shares[at + share + 2] = (short)(c >> 10), shares[at + share + 3] = (short)(d >> 10);
+        }
+    }
+
+    KERNEL void add_shares(int *sums, int players, const short *shares, int at, int owners, int challengers, int times) {
+        for (int seat = 0; seat < players; seat++, sums += K_HEAD) {
+            const short *share = shares + at + K_HEAD * (owners >> seat & 1 ? 0 : 1 + (challengers >> seat & 1));
+            for (int unit = 0; unit < K_HEAD; unit++) sums[unit] += (short)times * share[unit];
+        }
+    }
+
+    KERNEL void add_up(int *to, int at, const int *first, const int *second, int second_at, int times, int count) {
+        for (int block = 0; block < count; block += K_HEAD) {
+            int *__restrict sums = to + at + block;
+            for (int unit = 0; unit < K_HEAD; unit++)
+                sums[unit] = first[block + unit] + times * second[second_at + block + unit];
+        }
+    }
+
+    KERNEL int read_head(const int *sums, int at, const int *own, int own_at, const short *weights) {
+        int total = 0;
+        for (int unit = 0; unit < K_HEAD; unit++) {
+            int level = sums[at + unit] + own[own_at + unit];
+            total += (level < 0 ? 0 : level > 32 * K_ONE ? 32 * K_ONE : level) * weights[unit] >> 5;
+        }
+        return total >> 4;
+    }
+
+    static CYTHON_UNUSED CYTHON_INLINE long long hash_bytes(const void *bytes, int count, unsigned long long key) {
+        unsigned long long words[8] = {0};
+        memcpy(words, bytes, count);
+        for (int word = 0; 8 * word < count; word++) {
+            key = (key ^ words[word]) * 0x9E3779B97F4A7C15ULL;
+            key ^= key >> 29;
+        }
+        return (long long)(key >> 1 | 1);
+    }
+    #define hash_inputs(key, inputs) hash_bytes(&(inputs), sizeof(inputs), key)
+    #define fill_table(table, content) memcpy(table, PyBytes_AS_STRING(content), PyBytes_GET_SIZE(content))
+    """
+    void add_rows(int* sums, int at, int width, short* table, int* most, ...) noexcept
+    void project(short* shares, int at, int count, int* sums, short* weights) noexcept
+    void add_shares(int* sums, int players, short* shares, int at, int owners, int challengers, int times) noexcept
+    void add_up(int* to, int at, int* first, int* second, int second_at, int times, int count) noexcept
+    int read_head(int* sums, int at, int* own, int own_at, short* weights) noexcept
+    long long hash_inputs(long long key, ...) noexcept
+    void fill_table(short* table, bytes content) noexcept

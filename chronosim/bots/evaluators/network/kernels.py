@@ -1,0 +1,64 @@
+"""The network's arithmetic, in which 512 stands for 1. Compiled modules use the C twins in `kernels.pxd` instead."""
+
+from array import array
+from operator import add, mul
+from typing import Any
+
+from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD, HIDDEN, OWNER
+
+_ONE = 512
+
+
+def add_rows(sums: list[int], at: int, width: int, table: list[int], most: list[int], inputs: Any) -> None:
+    """Add the table's row for the value of each input."""
+    first, totals = 0, [0] * width
+    for value, limit in zip(vars(inputs).values(), most, strict=False):
+        if value > 0:
+            row = width * (first + min(value, limit) - 1)
+            totals = list(map(add, totals, table[row : row + width]))
+        first += limit
+    sums[at : at + width] = map(add, sums[at : at + width], map(_short, totals))
+
+
+def _short(number: int) -> int:
+    return (number + 2**15) % 2**16 - 2**15
+
+
+def project(shares: list[int], at: int, count: int, sums: list[int], weights: list[int]) -> None:
+    """From a summary's hidden units to its shares in the seats' heads."""
+    hidden = [max(0, min(4 * _ONE, level)) for level in sums[:HIDDEN]]
+    for share in range(count):
+        total = sum(map(mul, hidden, weights[share * HIDDEN : (share + 1) * HIDDEN])) >> 10
+        shares[at + share] = _short(total)
+
+
+def add_shares(
+    sums: list[int], players: int, shares: list[int], at: int, owners: int, challengers: int, times: int
+) -> None:
+    for seat in range(players):
+        role = OWNER if owners >> seat & 1 else CHALLENGER if challengers >> seat & 1 else BYSTANDER
+        for unit in range(HEAD):
+            sums[seat * HEAD + unit] += times * shares[at + role * HEAD + unit]
+
+
+def add_up(to: list[int], at: int, first: list[int], second: list[int], second_at: int, times: int, count: int) -> None:
+    to[at : at + count] = [first[unit] + times * second[second_at + unit] for unit in range(count)]
+
+
+def read_head(sums: list[int], at: int, own: list[int], own_at: int, weights: list[int]) -> int:
+    """A seat's écus to come, in 256ths."""
+    levels = (max(0, min(32 * _ONE, sums[at + unit] + own[own_at + unit])) for unit in range(HEAD))
+    return sum(level * weight >> 5 for level, weight in zip(levels, weights, strict=True)) >> 4
+
+
+def hash_inputs(key: int, inputs: Any) -> int:
+    """Never 0."""
+    content = bytes(int(value) & 255 for value in vars(inputs).values())
+    for start in range(0, len(content), 8):
+        key = (key ^ int.from_bytes(content[start : start + 8], "little")) * 0x9E3779B97F4A7C15 % 2**64
+        key ^= key >> 29
+    return key >> 1 | 1
+
+
+def fill_table(table: list[int], content: bytes) -> None:
+    table[: len(content) // 2] = array("h", content)

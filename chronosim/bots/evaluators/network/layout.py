@@ -1,0 +1,143 @@
+"""The free land around each domain of a board, as rows of bits. The network's inputs are read from it."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import records, side_of, span, struct, zeros
+from chronosim.engine.board import Board
+from chronosim.engine.terms import Terms, rows_of
+
+SPAN = w.ROWS + w.LARGE  # rows, with room to read past the last
+AROUND = w.SIDES * w.ROWS
+TOWN = w.HAMLET + 1
+FAIR, CHEAP = 1, 2
+
+
+class Prices:
+    """Where each kind is `cheap`, with no surcharge to speak of, and where it is at least `fair`, with a small one."""
+
+    def __init__(self) -> None:
+        if not w.COMPILED:
+            self.cheap, self.fair = zeros(w.KINDS * w.ROWS), zeros(w.KINDS * w.ROWS)
+        self.terms: Terms = None  # type: ignore[assignment]
+
+    def take_up(self, terms: Terms) -> None:
+        self.terms = terms
+        for at in range(w.KINDS * w.ROWS):
+            self.cheap[at] = self.fair[at] = 0
+            for ground in range(terms.ground_count):
+                price = terms.grounds[ground].cards + (terms.grounds[ground].ecus >> 1)
+                sites = terms.fits[at] & terms.ground_rows[rows_of(side_of(at >> 5), ground) + (at & 31)]
+                self.cheap[at] |= sites if price < 1 else 0
+                self.fair[at] |= sites if price < 2 else 0
+
+
+@struct
+class Box:
+    """Where a domain's surroundings are kept, and how far they reach."""
+
+    at: int = 0
+    first: int = 0
+    end: int = 0
+    columns: int = 0
+
+
+class Layout:
+    """Of a surveyed board, and of one trial on it, which shares the surroundings of the domains that it left alone.
+
+    A domain's `sites` are, by side, the free ones beside it, and at side 0 the cells that two cards can reach.
+    """
+
+    def __init__(self, prices: Prices) -> None:
+        if not w.COMPILED:
+            self.free, self.foreign, self.sites = zeros(w.SIDES * SPAN), zeros(AROUND), zeros(2 * w.SLOTS * AROUND)
+            self.body, self.edge, self.surveyed, self.boxes = zeros(SPAN), zeros(SPAN), records(Box), records(Box)
+        self.prices = prices
+
+    def look(self, board: Board) -> None:
+        """Mark, by side, the `free` sites."""
+        for row in range(w.ROWS):
+            self.free[SPAN + row] = board.land.cells[row] & ~board.taken[row]
+        for row in range(w.ROWS):
+            two = self.free[SPAN + row] & self.free[SPAN + row + 1]
+            three = two & self.free[SPAN + row + 2]
+            self.free[w.MEDIUM * SPAN + row] = two & two >> 1
+            self.free[w.LARGE * SPAN + row] = three & three >> 1 & three >> 2
+
+    def surround(self, board: Board, home: int, in_trial: bool) -> None:
+        top, bottom, at = board.domains[home].first_row, board.domains[home].last_row, (2 * home + in_trial) * AROUND
+        slot = board.domains[home].first
+        while slot:
+            cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
+            for row in range(cell >> 5, (cell >> 5) + side):
+                self.body[row] |= span(cell & 31, side)
+            slot = board.tiles[slot].next
+        for row in range(top - 1, bottom + 2):
+            beside = self.body[row] << 1 | self.body[row] >> 1 | self.body[row - 1] | self.body[row + 1]
+            self.edge[row] = beside & self.free[SPAN + row]
+        first, end, columns = max(w.MARGIN, top - w.LARGE), min(board.land.end_row, bottom + 3), 0
+        prices, hamlets = self.prices, w.HAMLET * w.ROWS
+        for row in range(first, end):
+            small, two = self.edge[row], self.edge[row] | self.edge[row + 1]
+            three = two | self.edge[row + 2]
+            medium = (two | two >> 1) & self.free[w.MEDIUM * SPAN + row]
+            large = (three | three >> 1 | three >> 2) & self.free[w.LARGE * SPAN + row]
+            one = small & prices.cheap[hamlets + row]
+            further = one << 1 | one >> 1 | self.edge[row - 1] & prices.cheap[hamlets + row - 1]
+            further |= self.edge[row + 1] & prices.cheap[hamlets + row + 1]
+            reach = further & self.free[SPAN + row] & prices.cheap[hamlets + row] | small & prices.fair[hamlets + row]
+            columns |= reach | small | medium | large | self.body[row]
+            self.sites[at + row] = reach
+            self.sites[at + w.SMALL * w.ROWS + row] = small
+            self.sites[at + w.MEDIUM * w.ROWS + row] = medium
+            self.sites[at + w.LARGE * w.ROWS + row] = large
+        for row in range(top - 1, bottom + 2):
+            self.body[row] = self.edge[row] = 0
+        self.boxes[home] = Box(at, first, end, columns)
+        if not in_trial:
+            self.surveyed[home] = self.boxes[home]
+
+    def clear_foreign(self) -> None:
+        for at in range(AROUND):
+            self.foreign[at] = 0
+
+    def meet(self, one: Box, other: Box) -> int:
+        """Add the other domain's sites to those that are `foreign`, and give the closeness of the two.
+
+        That is 4, 3 or 2 if one, two or three cards can link them, 1 if a town with a surcharge can, or else 0.
+        """
+        by_one = by_two = by_three = by_town = 0
+        for row in range(max(one.first, other.first), min(one.end, other.end)):
+            cheap, own, theirs = self.prices.cheap[w.HAMLET * w.ROWS + row], one.at + row, other.at + row
+            towns = self.sites[own + 2 * w.ROWS] & self.sites[theirs + 2 * w.ROWS]
+            by_one |= self.sites[own + w.ROWS] & self.sites[theirs + w.ROWS] & cheap
+            by_two |= self.sites[own] & self.sites[theirs + w.ROWS]
+            by_three |= self.sites[own] & self.sites[theirs] & cheap | towns & self.prices.cheap[TOWN * w.ROWS + row]
+            by_town |= towns & self.prices.fair[TOWN * w.ROWS + row]
+            for side in range(w.SMALL, w.SIDES):
+                self.foreign[side * w.ROWS + row] |= self.sites[theirs + side * w.ROWS]
+        return 4 if by_one else 3 if by_two else 2 if by_three else 1 if by_town else 0
+
+    def room_to_grow(self, board: Board, slot: int, kind: int) -> int:
+        """CHEAP or FAIR for the best site of this larger kind over a building, or 0 if there is no such site."""
+        tile, side, found = board.tiles[slot], side_of(kind), 0
+        top, column, old_side = tile.cell >> 5, tile.cell & 31, side_of(tile.kind)
+        shunned = -1 if kind < w.HAMLET else 0  # it may touch no other domain
+        for first in range(max(w.MARGIN, top + old_side - side), top + 1):
+            sites = -1
+            for row in range(first, first + side):
+                usable = self.free[SPAN + row] & ~(self.foreign[w.ROWS + row] & shunned)
+                sites &= usable | (span(column, old_side) if top <= row < top + old_side else 0)
+            sites &= sites >> 1 & sites >> side - 1 & span(column + old_side - side, side - old_side + 1)
+            if sites & self.prices.cheap[kind * w.ROWS + first]:
+                return CHEAP
+            found |= sites & self.prices.fair[kind * w.ROWS + first]
+        return FAIR if found else 0
+
+    def exposure(self, cell: int, side: int) -> int:
+        """CHEAP or FAIR for the best site of a town on this board whose echo would overlap that square, or 0."""
+        found = 0
+        for row in range((cell >> 5) - 1, (cell >> 5) + side):
+            sites = self.free[w.MEDIUM * SPAN + row] & span((cell & 31) - 1, side + 1)
+            if sites & self.prices.cheap[TOWN * w.ROWS + row]:
+                return CHEAP
+            found |= sites & self.prices.fair[TOWN * w.ROWS + row]
+        return FAIR if found else 0

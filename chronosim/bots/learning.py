@@ -1,0 +1,56 @@
+"""What training and reviews need of `master`: a player with any model, and what its network makes of a position."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from chronosim.bots.evaluators.network.model import Model, shipped_model
+from chronosim.bots.evaluators.network.network import Network
+from chronosim.bots.evaluators.network.tables import tables_of
+from chronosim.bots.players import Master
+from chronosim.bots.search.turns.effort import EFFORTS
+from chronosim.engine import Action, Game, parse_cards
+from chronosim.strategies import View
+
+
+class Seen(NamedTuple):
+    """A position at the end of a turn. The first four are the bytes of the network's inputs."""
+
+    setting: bytes
+    seats: bytes
+    purses: bytes
+    summaries: bytes
+    roles: bytes  # for each summary, a bit for each owner, and then a bit for each challenger
+    ecus: list[int]  # by seat, so far
+    finals: list[float]  # by seat, the écus expected at the end
+
+
+class Pupil(Master):
+    """In a turn that it begins with some `curiosity`, it makes more of Reason than its network does."""
+
+    curiosity = 0
+
+    def __init__(self, model: Model, effort: int = 1, without: str = "") -> None:
+        super(Master, self).__init__(without)
+        self._model, self._effort = model, EFFORTS[effort]
+
+    def choose(self, view: View) -> Action:
+        return self._borrowed(view).decide(view, self._without, self.curiosity)
+
+    def seen(self, game: Game, end: Action, learner: int) -> Seen:
+        """The position as a turn is ended so. In its own turn, that is the sample that it has just thought on."""
+        own = self._search is not None and game.seat == learner
+        state = self._search.state if own and self._search else game._state
+        return Seen(*_network(self._model).position(state, parse_cards(end.cards), learner))
+
+
+@lru_cache(maxsize=2)
+def _network(model: Model) -> Network:
+    return Network(tables_of(model))
+
+
+def win_chances(game: Game, model: Model | None = None) -> list[float]:
+    """Each seat's chance to win if the turn on hand ended now, from public facts alone."""
+    if game.over:
+        return [(seat in game.winners) / len(game.winners) for seat in range(game.players)]
+    chances = _network(model or shipped_model()).chances(game._state)
+    return [chance / sum(chances) for chance in chances]

@@ -1,0 +1,22 @@
+@cython.final
+cdef class Drafts:
+    cdef Trials trials
+    cdef Network network
+    cdef State root, state
+    cdef Sites sites
+    cdef Alike alike
+    cdef Draft draft
+    cdef int cells[w.MOST_SITES]
+
+    cdef Draft write(self, State root, Lines lines, int line) noexcept
+    cdef void _write_line(self, Lines lines, int line, int needs) noexcept
+    cdef void _write_action(self, int pawns, int action, int needs) noexcept
+    @cython.locals(best=int, best_worth=cython.longlong)
+    cdef int _least_useful(self, int spare, int count) noexcept
+    cdef bint play(self, Draft draft, int steps) noexcept
+    cdef Draft finish(self, Draft draft) noexcept
+    @cython.locals(best=int)
+    cdef int best_keep(self, int spare, int most, int pawns, int ecus) noexcept
+    cdef Draft polish(self, Draft draft, int retries) noexcept
+    @cython.locals(count=int, alike=bint)
+    cdef int _find_like(self, int action) noexcept

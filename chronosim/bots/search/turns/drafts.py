@@ -1,0 +1,180 @@
+"""A line made into real actions for the real hand, judged whole, and tried again at other sites."""
+
+from chronosim.bots.candidates.routes import rest_pawns, route_end
+from chronosim.bots.evaluators.network.network import Network
+from chronosim.bots.search.trials import HOPELESS, Trials
+from chronosim.bots.search.turns.lines import Lines
+from chronosim.engine import words as w
+from chronosim.engine.alike import Alike
+from chronosim.engine.bits import (
+    Long,
+    array,
+    below,
+    blend,
+    cell_in,
+    copied,
+    count_cards,
+    encode,
+    era_in,
+    kind_in,
+    lays_tile,
+    lowest_bit,
+    side_of,
+    struct,
+    verb_in,
+    zeros,
+)
+from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.legality import objection
+from chronosim.engine.pawns import pawn_pair
+from chronosim.engine.prices import offer_for, price_of
+from chronosim.engine.sites import Sites
+from chronosim.engine.state import State
+from chronosim.engine.turn import perform
+
+
+@struct
+class Draft:
+    """A whole turn."""
+
+    worth: Long = 0
+    key: Long = 0  # of the position that it leaves
+    count: int = 0
+    resting_place: int = 0
+    kept: int = 0
+    actions: list[int] = array(w.MOST_CARDS)
+    pawns: list[int] = array(w.MOST_CARDS)  # where they stand for each action
+    finals: list[Long] = array(w.SEATS)
+
+
+class Drafts:
+    """The trials must have begun with the root."""
+
+    def __init__(self, trials: Trials, network: Network) -> None:
+        if not w.COMPILED:
+            self.draft, self.cells = Draft(), zeros(w.MOST_SITES)
+        self.trials = trials
+        self.network = network
+        self.state = State(self.trials.trial.law)
+        self.sites = Sites()
+        self.alike = Alike()
+
+    def write(self, root: State, lines: Lines, line: int) -> Draft:
+        self.root = root
+        self.state.copy_from(root)
+        self.draft.count = 0
+        self._write_line(lines, line, 0)
+        return self.finish(self.draft)
+
+    def _write_line(self, lines: Lines, line: int, needs: int) -> None:
+        """`needs` are the cards that the moves after this line need."""
+        if line:
+            last = lines.lines[line]
+            later = needs + last.needs - lines.lines[last.parent].needs
+            self._write_line(lines, last.parent, later)
+            pawns = route_end(self.state, era_in(last.action), last.route)
+            self._write_action(pawns, last.action, later)
+            if last.link:
+                self._write_action(pawns, last.link, needs)
+
+    def _write_action(self, pawns: int, action: int, needs: int) -> None:
+        """A tie that was settled otherwise than in the search can spoil an action. It is then left out."""
+        state = self.state
+        if offer_for(state, action) == w.NONE:
+            return
+        action += self._least_useful(state.hands[state.seat] - needs, price_of(state, action).surcharge_cards)
+        self.draft.actions[self.draft.count], self.draft.pawns[self.draft.count] = action, pawns
+        if self.play(self.draft, self.draft.count + 1):
+            self.draft.count += 1
+        else:
+            self.play(self.draft, self.draft.count)
+
+    def _least_useful(self, spare: int, count: int) -> int:
+        """The cards that pay a surcharge. It matters only where the others can be kept."""
+        best, best_worth = 0, HOPELESS
+        for way in range(count_picks(spare, count) if count else 0):
+            self.network.kept = spare - pick(spare, count, way) if self.state.law.keep_cards else 0
+            worth = self.network.worth(pawn_pair(self.state, self.state.seat), self.network.ecus)
+            if not best or worth > best_worth:
+                best, best_worth = pick(spare, count, way), worth
+        self.network.kept = 0
+        return best
+
+    def play(self, draft: Draft, steps: int) -> bool:
+        """Bring `state` to where so many of its actions lead, and say whether the engine allows them."""
+        state = self.state
+        state.copy_from(self.root)
+        for step in range(steps):
+            if not rest_pawns(state, draft.pawns[step]) or objection(state, draft.actions[step]) is not None:
+                return False
+            perform(state, draft.actions[step])
+            self.trials.settle(state)
+        return True
+
+    def finish(self, draft: Draft) -> Draft:
+        """Judge the turn that has just been played, with the best place for its pawns and the best cards to keep."""
+        state, trials, network, done = self.state, self.trials, self.network, copied(draft)
+        trials.judge(state)
+        hand = state.hands[state.seat] if state.law.keep_cards else 0
+        done.resting_place = trials.rested
+        done.kept = network.kept = self.best_keep(hand, count_cards(hand), trials.rested, trials.rested_ecus)
+        done.worth = network.worth(trials.rested, trials.rested_ecus) - done.count
+        done.key = blend(state.boards_key(), done.kept * w.PAIRS + trials.rested)
+        for seat in range(w.SEATS):
+            done.finals[seat] = network.finals[seat]
+        network.kept = 0
+        return done
+
+    def best_keep(self, spare: int, most: int, pawns: int, ecus: int) -> int:
+        """The best cards to keep, at most so many of those to spare, in the position that the network last saw."""
+        network = self.network
+        network.kept = 0
+        best, best_worth = 0, network.worth(pawns, ecus) if most else 0
+        for count in range(1, most + 1):
+            for way in range(count_picks(spare, count)):
+                network.kept = pick(spare, count, way)
+                worth = network.worth(pawns, ecus)
+                if worth > best_worth:
+                    best, best_worth = network.kept, worth
+        network.kept = 0
+        return best
+
+    def polish(self, draft: Draft, retries: int) -> Draft:
+        """Try each tile at so many other sites where it touches the same domains on Might and Faith."""
+        best = draft
+        for step in range(draft.count):
+            if not lays_tile(best.actions[step]):
+                continue
+            self.play(best, step)
+            count = self._find_like(best.actions[step])
+            for retry in range(min(retries, count)):
+                chosen = retry + below(blend(self.trials.candidates.dice, 64 * step + retry), count - retry)
+                cell, self.cells[chosen] = self.cells[chosen], self.cells[retry]
+                other = copied(best)
+                other.actions[step] += encode(0, 0, 0, cell, 0) - encode(0, 0, 0, cell_in(best.actions[step]), 0)
+                if self.play(other, other.count):
+                    other = self.finish(other)
+                    best = other if other.worth > best.worth else best
+        return best
+
+    def _find_like(self, action: int) -> int:
+        """Put those sites in `cells`, and count them."""
+        state, era, kind, site = self.state, era_in(action), kind_in(action), cell_in(action)
+        board, side, count = state.board(era), side_of(kind), 0
+        if verb_in(action) == w.BUILD:
+            self.sites.to_build(state, board, kind)
+        else:
+            self.sites.to_upgrade(state, board, state.terms.offers[offer_for(state, action)].old_kind, kind)
+        self.alike.look(state.might, side)
+        self.alike.look(state.faith, side)
+        sign, surcharge = self.alike.of_tile(state, era, site, side, w.REASON), state.terms.ground_at(site, side)
+        for row in range(w.MARGIN, state.law.end_row):
+            bits = self.sites.rows[row]
+            while bits:
+                cell = row * w.ROWS + lowest_bit(bits)
+                bits &= bits - 1
+                alike = cell != site and self.alike.of_tile(state, era, cell, side, w.REASON) == sign
+                if alike and state.terms.ground_at(cell, side).cards == surcharge.cards:
+                    self.cells[count] = cell
+                    count += 1
+        return count

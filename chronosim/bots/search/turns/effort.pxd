@@ -1,0 +1,1 @@
+# A header: its settings become a C struct.

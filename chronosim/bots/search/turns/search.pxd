@@ -1,0 +1,29 @@
+@cython.final
+cdef class TurnSearch:
+    cdef Effort effort
+    cdef readonly Network network
+    cdef readonly State state
+    cdef Trials trials
+    cdef Lines lines
+    cdef Hands hands
+    cdef Drafts drafts
+    cdef Answers answers
+    cdef Plan plan
+    cdef View view
+    cdef int turn, count
+    cdef long long finals[w.SEATS]
+    cdef Draft best[MOST_DRAFTS]
+    cdef Draft polished[MOST_DRAFTS]
+    cdef Ranked ranked[MOST_DRAFTS]
+
+    cpdef Action decide(self, View view, frozenset without, int curiosity=*)
+    @cython.locals(best=int)
+    cdef bint _plans_exchange(self) noexcept
+    cdef bint _plans_swap(self) noexcept
+    cdef void _plan_turn(self) noexcept
+    @cython.locals(count=int, place=int, keeping=cython.longlong, needs=int, wild=int, line=int)
+    cdef int _rank_lines(self) noexcept
+    @cython.locals(place=int)
+    cdef void _enter(self, Draft draft) noexcept
+    @cython.locals(best=int, best_score=cython.longlong)
+    cdef int _best_answered(self) noexcept

@@ -7,7 +7,7 @@ games by `Quota` and keep only their sums.
 from chronosim.metrics.catalogue import Catalogue, matches, matching
 from chronosim.metrics.changes import changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
-from chronosim.metrics.games import Games
+from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import PARTS, is_number
 from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
 from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
@@ -33,6 +33,7 @@ __all__ = [
     "SOURCES",
     "SPENDING",
     "STYLE",
+    "WIN",
     "Array",
     "Catalogue",
     "Comparison",

@@ -1,5 +1,6 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
+from chronosim.report import training as training_output
 from chronosim.report.answer.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.check import output as check_output
 from chronosim.report.compare import foreign_file, write_comparison
@@ -33,6 +34,7 @@ __all__ = [
     "setting_of",
     "step_between",
     "steps_of",
+    "training_output",
     "tuning_output",
     "write_comparison",
 ]

@@ -3,6 +3,7 @@
 from chronosim.runs.advice import resume_command
 from chronosim.runs.backends.referee import Referee
 from chronosim.runs.backends.signals import stops_as_ctrl_c
+from chronosim.runs.differences import other_study
 from chronosim.runs.dry_run import describe, estimate
 from chronosim.runs.errors import GameFailed, RunError
 from chronosim.runs.evidence import build_differences
@@ -12,6 +13,7 @@ from chronosim.runs.playing import play_study
 from chronosim.runs.resume import saved_budget, saved_study
 from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, writing
+from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
 from chronosim.runs.store.tables import Batch
@@ -34,6 +36,7 @@ __all__ = [
     "logging_to",
     "new_numbered",
     "open_run",
+    "other_study",
     "play_one_game",
     "play_study",
     "progress_bar",
@@ -43,5 +46,6 @@ __all__ = [
     "saved_study",
     "schemas",
     "stops_as_ctrl_c",
+    "tabulate",
     "writing",
 ]

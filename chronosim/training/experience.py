@@ -50,16 +50,14 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
     dice, game = Random(seed), Game(rules, players, seed)
     learner, bar = dice.randrange(players), "" if course.tables else any_bar(dice)
     pupils = [Pupil(model, without=bar * (seat == learner)) for seat in range(players)]
-    seated = [
-        referee.strategy(course.against) if course.against and seat != learner else pupils[seat]
-        for seat in range(players)
-    ]
+    against = course.options.against
+    seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]
     positions, strayed = [], []
     while not game.over:
         action = decide(seated[game.actor], views[game.actor])
         if action.verb == "end":
-            seat = learner if course.against else game.seat
+            seat = learner if against else game.seat
             positions.append(pupils[seat].seen(game, action, seat))
             strayed.append(pupils[seat].curiosity > 0 and seat == game.seat)
             pupils[seat].curiosity = dice.randrange(64, 320) if dice.random() < CURIOUS_TURNS else 0

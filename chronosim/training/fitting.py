@@ -5,6 +5,7 @@ An input's weights are kept as the steps from each value to the next, so that ne
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ with needing("train", "jax", "optax"):
     import optax
 
 BATCH = 384  # positions
-BATCH_SUMMARIES = 8192
+BATCH_SUMMARIES = 7168
 AVERAGING = 0.995  # of the weights that play, at each step
 SHARED_ERROR = 0.7  # how much of an error is forgiven when every seat has it, since only the differences decide
 # The integer that stands for 1. A setting has so many inputs that are always on that its steps are made smaller.
@@ -115,15 +116,14 @@ class Fitter:
     def __init__(self, weights: Weights) -> None:
         self._state = (weights, weights, _optimiser.init(weights))
 
-    @property
-    def average(self) -> Weights:
-        return dict(self._state[1])
+    def model(self, about: dict[str, Any]) -> Model:
+        return model_of(self._state[1], about)
 
     @property
     def arrays(self) -> list[NDArray[Any]]:
         return [np.asarray(leaf) for leaf in jax.tree.leaves(self._state)]
 
-    def restore(self, arrays: list[NDArray[Any]]) -> None:
+    def restore(self, arrays: Sequence[NDArray[Any]]) -> None:
         self._state = jax.tree.unflatten(jax.tree.structure(self._state), arrays)
 
     def fit(self, experience: Experience, positions: int, rate: float, dice: np.random.Generator) -> None:

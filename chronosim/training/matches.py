@@ -1,57 +1,125 @@
 """Matches that tell whether a network has gained. The player on trial takes every seat in turn on each deal."""
 
-from collections.abc import Sequence
-from statistics import fmean, stdev
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
+from chronosim import studies
 from chronosim.bots import Model, Pupil
-from chronosim.runs import Referee, Workers
-from chronosim.stats import critical
+from chronosim.engine import Log, Record, record_of
+from chronosim.metrics import METRICS, STYLE, WIN, Games, Metric
+from chronosim.runs import Referee, Workers, tabulate
+from chronosim.stats import ALPHA, Array, Estimate, Tally
 from chronosim.training.course import Course
 
-DEALS_IN_TASK = 8
-Entrant = Model | str  # a network, which plays at effort 1, or a strategy
+DEALS_IN_TASK = 6
+WATCHED = 3
+WINS = replace(METRICS["win_seat_0"], name="wins", count=lambda g: (g.wins, WIN * g.ones))
+HABITS = [METRICS[name] for name in (*STYLE, "swaps", "built_castle", "built_abbey", "built_city", "built_hamlet")]
+Entrant = Model | str  # a network, or a strategy
 
 
-class Edge(NamedTuple):
-    """A share of the wins, less the fair share or another player's, with half of its 95% interval."""
+class Pairing(NamedTuple):
+    purpose: str  # which decides the deals
+    player: Model
+    rival: Entrant  # in every other seat
+    effort: int
 
-    value: float
-    error: float
 
-    @classmethod
-    def of(cls, by_deal: Sequence[float]) -> "Edge":
-        """Deals that all end alike show no scatter, so one imagined deal of each extreme joins them."""
-        scatter = stdev([*by_deal, -0.5, 0.5])
-        return cls(fmean(by_deal), critical(len(by_deal) + 1) * scatter / len(by_deal) ** 0.5)
+class Win(NamedTuple):
+    lead: int  # in écus, over the best rival
+    seat: int
+    record: Record
+
+
+class Habit(NamedTuple):
+    metric: Metric
+    own: Estimate
+    rivals: Estimate
+    difference: Estimate
 
     @property
     def is_clear(self) -> bool:
-        return self.value > self.error
+        return self.difference.p < ALPHA / len(HABITS)
 
 
-def play_match(
-    workers: Workers, course: Course, purpose: str, deals: int, player: Entrant, rival: Entrant
-) -> list[float]:
-    """By deal, the player's share of the wins less its fair share, alone among rivals."""
-    tasks = [
-        (course, purpose, range(deals)[first : first + DEALS_IN_TASK], player, rival)
-        for first in range(0, deals, DEALS_IN_TASK)
-    ]
-    return [edge for _, edges in sorted(workers.map(_play_deals, tasks)) for edge in edges]
+@dataclass(frozen=True)
+class Match:
+    players: Array  # by deal
+    sums: Array  # by side (the player, then its rivals), numerator or denominator, deal, and WINS and then HABITS
+    best_wins: list[Win]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Match]) -> Match:
+        wins = sorted((win for part in parts for win in part.best_wins), key=lambda win: -win.lead)[:WATCHED]
+        sums = np.concatenate([part.sums for part in parts], axis=2)
+        return cls(np.concatenate([part.players for part in parts]), sums, wins)
+
+    @property
+    def games(self) -> int:
+        return int(self.players.sum())
+
+    def at(self, players: int) -> Match:
+        return Match(self.players[self.players == players], self.sums[:, :, self.players == players], [])
+
+    def share(self) -> Estimate:
+        return _estimates([WINS], self.sums[0, ..., :1])[0]
+
+    def edge(self, other: Match | None = None) -> Estimate:
+        """The player's share of the wins, less the fair share, or less the player's in another match on these deals."""
+        own = self.sums[0, ..., :1]
+        fair = np.stack([np.full_like(own[0], WIN), own[1]])
+        return _estimates([WINS], own, other.sums[0, ..., :1] if other else fair)[0]
+
+    def habits(self) -> list[Habit]:
+        own, rivals = self.sums[..., 1:]
+        columns = _estimates(HABITS, own), _estimates(HABITS, rivals), _estimates(HABITS, own, rivals)
+        return [Habit(*row) for row in zip(HABITS, *columns, strict=True)]
 
 
-def _play_deals(task: tuple[Course, str, range, Entrant, Entrant], referee: Referee) -> list[float]:
-    course, purpose, numbers, player, rival = task
-    edges = []
-    for number in numbers:
-        rules, players, seed = course.deal(purpose, number)
-        wins = 0.0
-        for own in range(players):
-            entrants = [player if seat == own else rival for seat in range(players)]
-            winners = referee.play(
-                rules, [Pupil(each) if isinstance(each, Model) else each for each in entrants], seed
-            ).winners
-            wins += (own in winners) / len(winners)
-        edges.append((wins - 1) / players)
-    return edges
+def _estimates(metrics: Sequence[Metric], *sides: Array) -> list[Estimate]:
+    tally = Tally(metrics, (1, -1)[: len(sides)])
+    tally.add([side[0] for side in sides], [side[1] for side in sides])
+    found = tally.estimates()
+    return [found[metric.name] for metric in metrics]
+
+
+def play_match(workers: Workers, course: Course, pairing: Pairing, games: int, count: Callable[[int], object]) -> Match:
+    """`count` is told of each few games."""
+    deals = range(course.deals(pairing.purpose, games))
+    tasks = [(course, pairing, deals[first : first + DEALS_IN_TASK]) for first in deals[::DEALS_IN_TASK]]
+    parts = {}
+    for index, parts[index] in workers.map(_play_deals, tasks):
+        count(parts[index].games)
+    return Match.joined([parts[index] for index in sorted(parts)])
+
+
+def _play_deals(task: tuple[Course, Pairing, range], referee: Referee) -> Match:
+    course, pairing, numbers = task
+    return Match.joined([_play_deal(course, pairing, number, referee) for number in numbers])
+
+
+def _play_deal(course: Course, pairing: Pairing, number: int, referee: Referee) -> Match:
+    rules, players, seed = course.deal(pairing.purpose, number)
+    log, wins = Log(), []
+    for own in range(players):
+        game = referee.play(rules, list(_seated(pairing, players, own)), seed, log)
+        if list(game.winners) == [own]:
+            lead = game.ecus[own] - max(ecus for seat, ecus in enumerate(game.ecus) if seat != own)
+            wins.append(Win(lead, own, record_of(game)))
+    logged = [studies.Match(own, ("",), rules, number, seed, ("",) * players, 0) for own in range(players)]
+    games = Games(*tabulate(log, logged))
+    counts = np.array([metric.count(games) for metric in (WINS, *HABITS) if metric.count], dtype=float)
+    own_sums = counts.trace(axis1=2, axis2=3)
+    sums = np.stack([own_sums.T, (counts.sum(axis=(2, 3)) - own_sums).T])
+    return Match(np.array([players]), sums[:, :, None], wins)
+
+
+def _seated(pairing: Pairing, players: int, own: int) -> Iterator[str | Pupil]:
+    for seat in range(players):
+        entrant = pairing.player if seat == own else pairing.rival
+        yield Pupil(entrant, pairing.effort) if isinstance(entrant, Model) else entrant

@@ -16,7 +16,7 @@ thinkers = pytest.mark.parametrize("player", [Greedy, Planner])
 
 def building(text):
     era, kind, at, *rest = text.split()
-    more = {"ruin": True} if rest == ["ruin"] else {"owner": int(rest[0])} if rest else {}
+    more = {"ruin": rest == ["ruin"]} if rest in (["ruin"], ["renovated"]) else {"owner": int(rest[0])} if rest else {}
     return {"era": era, "kind": kind, "at": at, **more}
 
 

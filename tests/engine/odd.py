@@ -10,11 +10,30 @@ quick = settings(derandomize=True, database=None, deadline=None, suppress_health
 
 
 @st.composite
+def optional_rules(draw, symbols):
+    """A mix of those of section 11, with a further terrain for each symbol."""
+    changes = {
+        "deck.civil": 14,  # enough for the market and five hands of 6
+        "market": draw(st.booleans()),
+        "surcharge.currency": draw(st.sampled_from(["cards", "ecus"])),
+        "turn_order": draw(st.sampled_from(["fixed", "rotate", "snake", "poorest_first"])),
+        "bonus.renovate": draw(st.sampled_from([0, 3])),
+        "income_needs_pawn": draw(st.booleans()),
+    }
+    for symbol in symbols:
+        only = draw(st.just(KINDS) | st.lists(st.sampled_from(KINDS), unique=True))
+        changes[f"terrain.land_{symbol}"] = {"symbol": symbol, "surcharge": draw(st.integers(0, 2)), "only": list(only)}
+    return changes
+
+
+@st.composite
 def odd_rules(draw):
     width, height = draw(st.integers(3, 8)), draw(st.integers(3, 7))
-    row = st.lists(st.sampled_from("........fm~H"), min_size=width, max_size=width).map("".join)
+    symbols = draw(st.sampled_from([None, "", "s", "sdjx"]))  # None leaves every optional rule off
+    row = st.lists(st.sampled_from("........fm~H" + (symbols or "")), min_size=width, max_size=width).map("".join)
     rounds = draw(st.integers(2, 5))
-    changes = {
+    changes = {} if symbols is None else draw(optional_rules(symbols))
+    changes |= {
         "map": draw(st.lists(row, min_size=height, max_size=height)),
         "rounds": rounds,
         "income_rounds": sorted({draw(st.integers(1, rounds)), rounds}),

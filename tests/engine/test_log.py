@@ -66,6 +66,14 @@ def test_a_failed_game_leaves_no_rows():
     assert all(rows(log, table) == rows(clean, table) for table in ("results", "turns", "actions"))
 
 
+def surcharge_under(setup, row, kind):
+    side, x, y = KINDS.index(kind) % 3 + 1, row["column"], row["row"]
+    under = {cell for line in setup.rows[y : y + side] for cell in line[x : x + side]}
+    prices = {"f": setup["surcharge.forest"], "m": setup["surcharge.mountain"]}
+    prices |= {terrain.symbol: terrain.surcharge for terrain in setup.terrains}
+    return (sum if setup["readings.surcharges_add"] else max)([prices.get(cell, 0) for cell in under])
+
+
 @settings(quick, max_examples=30)
 @given(odd_rules(), st.integers(2, 5), st.integers(0, 999))
 def test_what_a_turn_spent_is_the_sum_of_its_prices(rules, players, seed):
@@ -74,4 +82,6 @@ def test_what_a_turn_spent_is_the_sum_of_its_prices(rules, players, seed):
     for row in rows(log, "actions"):
         action = Action(spell(row["action"]))
         spent[row["round"], row["seat"]] += getattr(rules.cost, action.verb, 0)
+        if action.verb in ("build", "upgrade") and rules.surcharge.currency == "ecus":
+            spent[row["round"], row["seat"]] += surcharge_under(rules.at(players), row, action.kind)
     assert Counter({(turn["round"], turn["seat"]): turn["spent"] for turn in rows(log, "turns")}) == spent

@@ -58,7 +58,7 @@ def test_material_is_conserved_and_nothing_overlaps(rules, players, seed):
         for seat in range(players):
             used = sum((each.get("owner") == seat) + each.get("cubes", [0] * players)[seat] for each in buildings)
             assert used + game.cubes[seat] == rules.cubes
-        piles = Counter("".join(game.hands) + game.discards)
+        piles = Counter("".join(game.hands) + game.discards + (game.market or ""))
         pile = game.__reduce__()[2][-1]["pile"]
         assert [piles[letter] + left for letter, left in zip("MRC", pile, strict=True)] == [
             setup[f"deck.{colour}"] for colour in COLOURS
@@ -93,6 +93,7 @@ def near_misses(game, dice):
         yield dice.choice([f"demolish {era} {at}", f"choose {era} {at}", f"shrink {era} {at}"])
         yield dice.choice([f"populate {at}", f"renovate {at}"])
         yield dice.choice([f"exchange {cards}", f"end {cards}".strip(), f"travel {era} {dice.choice(ERAS)}"])
+        yield f"swap {dice.choice('MRC') * dice.randint(1, 2)} {cards}".strip()
 
 
 @settings(quick, max_examples=25)

@@ -2,7 +2,7 @@
 
 from chronosim.bots.evaluators.network.inputs import HEAD, LIMITS, ROLES
 from chronosim.bots.evaluators.network.model import LARGEST_SHARE_WEIGHT, SHAPES, Model, read_model, shipped_model
-from chronosim.bots.learning import Pupil, Seen, win_chances
+from chronosim.bots.learning import Outlook, Pupil, Seen, outlook
 from chronosim.bots.players import BUILT_IN
 
 __all__ = [
@@ -13,9 +13,10 @@ __all__ = [
     "ROLES",
     "SHAPES",
     "Model",
+    "Outlook",
     "Pupil",
     "Seen",
+    "outlook",
     "read_model",
     "shipped_model",
-    "win_chances",
 ]

@@ -11,6 +11,13 @@ from chronosim.bots.search.turns.effort import EFFORTS
 from chronosim.engine import Action, Game, parse_cards
 from chronosim.strategies import View
 
+NO_LEARNER = -1
+
+
+class Outlook(NamedTuple):
+    chances: list[float]  # of winning, by seat
+    ecus: list[float]  # expected at the end
+
 
 class Seen(NamedTuple):
     """A position at the end of a turn. The first four are the bytes of the network's inputs."""
@@ -48,9 +55,11 @@ def _network(model: Model) -> Network:
     return Network(tables_of(model))
 
 
-def win_chances(game: Game, model: Model | None = None) -> list[float]:
-    """Each seat's chance to win if the turn on hand ended now, from public facts alone."""
+def outlook(game: Game, kept: str = "", model: Model | None = None) -> Outlook:
+    """How the seats stand if the turn on hand ends now, from public facts and the cards that it keeps."""
     if game.over:
-        return [(seat in game.winners) / len(game.winners) for seat in range(game.players)]
-    chances = _network(model or shipped_model()).chances(game._state)
-    return [chance / sum(chances) for chance in chances]
+        return Outlook([(seat in game.winners) / len(game.winners) for seat in range(game.players)], list(game.ecus))
+    network = _network(model or shipped_model())
+    ecus = network.position(game._state, parse_cards(kept), NO_LEARNER)[-1]
+    chances = network.chances(game._state)
+    return Outlook([chance / sum(chances) for chance in chances], ecus)

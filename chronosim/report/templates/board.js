@@ -38,23 +38,19 @@ function icon(parent, name, x, y, size) {
 }
 
 // Each change holds only what differs from the frame before it. A frame holds everything.
-function changed(before, change) {
-  const kept = before.buildings.filter((tile) => !change.gone?.includes(`${tile.era} ${tile.at}`));
-  return { ...before, events: [], acted: [], ...change, buildings: [...kept, ...(change.new ?? [])] };
+function unfold(changes, first = { buildings: [] }) {
+  const frames = [];
+  for (const change of changes) {
+    const before = frames.at(-1) ?? first, start = change.turn ? frames.length : before.start;
+    const kept = before.buildings.filter((tile) => !change.gone?.includes(`${tile.era} ${tile.at}`));
+    frames.push({ ...before, events: [], acted: [], new: [], ...change, start, buildings: [...kept, ...(change.new ?? [])] });
+  }
+  return frames;
 }
 
 // Several steps as one picture, with all that they did outlined.
 function together(steps) {
   return { ...steps.at(-1), acted: steps.flatMap((step) => step.acted), events: steps.flatMap((step) => step.events) };
-}
-
-function unfold(changes) {
-  const frames = [];
-  for (const change of changes) {
-    const before = frames.at(-1) ?? { buildings: [] };
-    frames.push({ ...changed(before, change), start: change.turn ? frames.length : before.start });
-  }
-  return frames;
 }
 
 function drawMap(board) {
@@ -189,7 +185,14 @@ function drawEvents(parent, events) {
 function drawLog(frames) {
   const log = $("#log");
   log.replaceChildren();
-  for (const frame of frames) drawEvents(html(log, "li", frame === frames.at(-1) ? "current" : "", frame.text), frame.events);
+  frames.forEach((frame, index) => {
+    const line = html(log, "li", index === frames.length - 1 ? "current" : "");
+    line.classList.toggle("first", index > 0 && frame.start !== frames[index - 1].start);
+    const [, seat, rest] = frame.text.match(/^Seat (\d)(.*)/) ?? [];
+    line.append(seat ? "Seat " : frame.text);
+    if (seat) html(line, "span", `chip seat${seat}`, seat).after(rest);
+    drawEvents(line, frame.events);
+  });
   log.scrollTop = log.scrollHeight;
 }
 

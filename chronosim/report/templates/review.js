@@ -2,22 +2,22 @@
 const wholeTurn = (log, caption, before) => ({ frame: { ...together(log), hands: before.hands }, log, caption, before });
 
 for (const turn of game.review.turns) {
-  const before = frames[turn.start], better = [before];
-  for (const change of turn.better) better.push(changed(better.at(-1), change));
+  const before = frames[turn.start];
   asides[`${turn.end}-played`] = wholeTurn(frames.slice(turn.start + 1, turn.end + 1), turn.captions[0], before);
-  asides[`${turn.end}-better`] = wholeTurn(better.slice(1), turn.captions[1], before);
+  asides[`${turn.end}-better`] = wholeTurn(unfold(turn.better, before), turn.captions[1], before);
 }
 
-// The seats' chances are stacked, with seat 0 at the top.
+// Each seat's line has a rim, since some seats are as light or as dark as the page.
 const chart = $("#chances"), chances = game.review.chances, width = Math.max(last, 1);
 chart.setAttribute("viewBox", `0 0 ${width} 1`);
-chances[0][1].forEach((_, seat) => {
-  const edge = (seats) => chances.map(([index, each]) => [index, each.slice(0, seats).reduce((sum, one) => sum + one, 0)]);
-  svg(chart, "polygon", { class: `seat${seat}`, points: [...edge(seat), ...edge(seat + 1).reverse()].join(" ") });
-});
+svg(chart, "line", { x2: width, y1: 0.5, y2: 0.5 });
 for (let round = 2; round <= setting.rounds; round++) {
   if (startOf(round) > 0) svg(chart, "line", { x1: startOf(round), x2: startOf(round), y2: 1 });
 }
+chances[0][1].forEach((_, seat) => {
+  const points = chances.map(([index, each]) => [index, 1 - each[seat]]).join(" ");
+  for (const style of ["rim", `seat${seat}`]) svg(chart, "polyline", { class: style, points });
+});
 const cursor = svg(chart, "line", { id: "cursor", y2: 1 });
 chart.onclick = (event) => {
   const box = chart.getBoundingClientRect(), wanted = ((event.clientX - box.left) / box.width) * width;
@@ -31,6 +31,7 @@ for (const button of $$("[data-place]")) {
   };
 }
 watchers.push(() => {
+  if (place in asides) $("#log").scrollTop = 0;
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, shown);
   const [, now] = chances.findLast(([index]) => index <= shown);
   $$("#chance-now td").forEach((cell, seat) => (cell.textContent = `${Math.round(100 * now[seat])}%`));

@@ -1,0 +1,63 @@
+"""`chronosim play`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chronosim.cli.options import plugin_option
+
+
+@click.command("play")
+@click.option(
+    "--players",
+    type=click.IntRange(2, 5),
+    metavar="N",
+    help="Seats at the table.  [default: 2, or as many as are named]",
+)
+@click.option(
+    "--seat",
+    "seats",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="A person's seat, from 0. Repeat it to share the screen.  [default: 0]",
+)
+@click.option("--name", "names", multiple=True, metavar="NAME", help="A person's name. Repeatable.")
+@click.option(
+    "--strategy",
+    "strategies",
+    multiple=True,
+    metavar="NAME[:key=value,...]",
+    help="Who plays the other seats, in order. Repeatable.  [default: master]",
+)
+@plugin_option
+@click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")
+@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Change a rule. Repeatable.")
+@click.option("--seed", type=int, metavar="N", help="The seed of the deal.  [default: a new one]")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The record to save.  [default: a new numbered one under games/]",
+)
+@click.option("--resume", is_flag=True, help="Carry on the game in --out, or else the latest under games/.")
+def command(**flags: Any) -> None:
+    """Play a game in the browser, against master or any strategies.
+
+    The game is saved after every action. Stop with Ctrl-C.
+    """
+    from chronosim.commands.play import TableFlags, open_table
+
+    server = open_table(TableFlags(**flags))
+    click.echo(f"The table is open at {server.url}\nThe game is saved in {server.sitting.path}. Stop with Ctrl-C.")
+    if sys.stdout.isatty():
+        click.launch(server.url)
+    server.serve()
+    path = str(server.sitting.path)
+    words = ["review", path] if server.sitting.game.over else ["play", "--resume", "--out", path]
+    words += [word for plugin in flags["plugins"] for word in ("--plugin", plugin)]
+    click.echo(f"\n{'Review it' if server.sitting.game.over else 'Carry on'} with: chronosim {shlex.join(words)}")

@@ -1,0 +1,120 @@
+"""Set up a table: a new game or a saved one, who sits where, and the server."""
+
+import secrets
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle, zip_longest
+from pathlib import Path
+
+from chronosim.commands.replay import read_plugins, read_record_file, with_live_house_rules
+from chronosim.engine import Game, Record, record_of
+from chronosim.inputs import InputError, Plugin, find_file, located
+from chronosim.outputs import check_file
+from chronosim.play import ADVISER, HOST, Server, Sitting
+from chronosim.rules import Rules, describe_differences
+from chronosim.studies import registry_for, study_from_flags
+
+FOLDER = Path("games")
+
+
+@dataclass(frozen=True)
+class TableFlags:
+    players: int | None = None
+    seats: Sequence[int] = ()
+    names: Sequence[str] = ()
+    strategies: Sequence[str] = ()
+    plugins: Sequence[str] = ()
+    rules: str | None = None
+    sets: Sequence[str] = ()
+    seed: int | None = None
+    port: int = 0
+    out: Path | None = None
+    resume: bool = False
+
+
+def open_table(flags: TableFlags) -> Server:
+    """A server that is listening, with its game saved. No file is written if a flag is wrong."""
+    plugins = read_plugins(flags.plugins)
+    registry = registry_for(plugins)
+    if flags.resume:
+        source = find_file(flags.out or _latest_game(), Path(), "record")
+        record = _saved_game(source, flags, plugins)
+        path = _next_game() if record.typed else source  # what a person typed stays as it is
+    else:
+        source, path = None, flags.out or _next_game()
+        if path.exists() and not path.is_dir():
+            raise InputError(f"--out: {path} exists already. Carry on with --resume, or give another path.")
+        people = len(set(flags.seats)) or len(flags.names) or 1
+        players = flags.players or max(2, people + len(flags.strategies), max(flags.seats, default=0) + 1)
+        record = record_of(Game(_rules(flags, players), players, _new_seed() if flags.seed is None else flags.seed))
+    if flags.seats or flags.names or flags.strategies or not record.names:
+        _seat(record, flags)
+    record.strategies = {seat: registry.check(spec) for seat, spec in record.strategies.items()}
+    try:
+        listener = socket.create_server((HOST, flags.port))
+    except OSError as error:
+        raise InputError(
+            f"--port {flags.port}: {error.strerror}. Give another, or none for any that is free."
+        ) from None
+    with listener:
+        with located("--out"):
+            check_file(path)
+        with located(source):
+            return Server(Sitting(with_live_house_rules(record, plugins), path, registry), listener)
+
+
+def _rules(flags: TableFlags, players: int) -> Rules:
+    return (
+        study_from_flags(players=players, plugins=flags.plugins, rules=flags.rules, sets=flags.sets).variants[0].rules
+    )
+
+
+def _saved_game(path: Path, flags: TableFlags, plugins: Sequence[Plugin]) -> Record:
+    """The flags that began the game may be given again, but not changed."""
+    record = read_record_file(path, plugins)
+    given = {"players": (flags.players, record.players), "seed": (flags.seed, record.seed)}
+    changes = [f"--{flag} {new} (was {old})" for flag, (new, old) in given.items() if new not in (None, old)]
+    if flags.rules or flags.sets:
+        changes += describe_differences(record.rules, _rules(flags, record.players))
+    if changes:
+        raise InputError(f"--resume: the game in {path} cannot change: {'; '.join(changes)}. Leave those flags out.")
+    if record.seed is None and record.typed:
+        record.seed = _new_seed()
+    return record
+
+
+def _new_seed() -> int:
+    return secrets.randbits(63)
+
+
+def _seat(record: Record, flags: TableFlags) -> None:
+    """Whatever the flags leave open stays as the record has it."""
+    unplayed = [seat for seat in sorted(record.names) if seat not in record.strategies]
+    people = list(dict.fromkeys(flags.seats or range(len(flags.names)) or unplayed or [0]))
+    others = [seat for seat in range(record.players) if seat not in people]
+    if absent := set(people) - set(range(record.players)):
+        raise InputError(
+            f"--seat: there is no seat {min(absent)}; {record.players} players sit in 0 to {record.players - 1}"
+        )
+    for flag, given, seats in ("--name", flags.names, people), ("--strategy", flags.strategies, others):
+        if len(given) > len(seats):
+            raise InputError(f"{flag} is given {len(given)} times, for {len(seats)} of the {record.players} seats")
+    unnamed = "" if people[1:] else "you"
+    record.names = {seat: name or record.names.get(seat, unnamed) for seat, name in zip_longest(people, flags.names)}
+    specs = cycle(flags.strategies or [None])
+    record.strategies = {seat: next(specs) or record.strategies.get(seat, ADVISER) for seat in others}
+
+
+def _numbered_games() -> list[Path]:
+    return [path for path in FOLDER.glob("*.txt") if path.stem.isdecimal()]
+
+
+def _next_game() -> Path:
+    return FOLDER / f"{max((int(path.stem) for path in _numbered_games()), default=0) + 1:03}.txt"
+
+
+def _latest_game() -> Path:
+    if not _numbered_games():
+        raise InputError(f"--resume: there is no game in {FOLDER}/. Name its record with --out.")
+    return max(_numbered_games(), key=lambda path: path.stat().st_mtime_ns)

@@ -1,0 +1,200 @@
+"""Whole games in Chromium, with the mouse alone or by touch alone."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from chronosim import Game
+from tests.play.records import starting, tied, tile
+
+DESK = {"viewport": {"width": 1366, "height": 650}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
+SIDES = {"keep": 2, "monastery": 2, "town": 2, "castle": 3, "abbey": 3, "city": 3}
+POINT = """([era, x, y]) => {
+    const board = document.querySelector(`#${era} svg`);
+    board.scrollIntoView({ block: "start" });
+    const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
+    return [point.x, point.y];
+}"""
+
+
+class Person:
+    def __init__(self, page, table, touch):
+        self.page, self.sitting, self.touch = page, table.sitting, touch
+
+    def press(self, selector):
+        (self.page.tap if self.touch else self.page.click)(selector)
+
+    def point(self, era, at, side=1):
+        if self.touch:
+            self.press(f"#{era} h2")
+        x, y = self.page.evaluate(POINT, [era, 10 * (ord(at[0]) - 97 + side / 2), 10 * (int(at[1:]) - 1 + side / 2)])
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(x, y)
+
+    def confirm(self, selector="#confirm"):
+        version = self.sitting.version
+        self.press(selector)
+        self.page.wait_for_function("(version) => state.version !== version", arg=version)
+
+    def place(self, tool, era, at):
+        self.press(f"[data-tool={tool}]")
+        self.point(era, at, SIDES.get(tool, 1))
+        self.confirm()
+
+    def wait_for_my_move(self):
+        self.page.wait_for_selector("#desk > div:not([hidden]):not(#watching)")
+
+    def actions(self):
+        return [str(step.action) for step in self.sitting.game._steps()]
+
+
+@pytest.fixture
+def person(browser, sit):
+    faults, contexts = [], []
+
+    def person(screen, *record, **flags):
+        table = sit(*record, **flags)
+        contexts.append(browser.new_context(reduced_motion="reduce", **screen))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on(
+            "request", lambda request: request.url.startswith((table.origin, "data:")) or faults.append(request.url)
+        )
+        page.goto(table.server.url)
+        page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 0")
+        return Person(page, table, screen is PHONE)
+
+    yield person
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("screen", "sets"), [(DESK, []), (PHONE, ["rounds=4", "income_rounds=[4]"])], ids=["desk", "phone"]
+)
+def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, sets):
+    me, dice = person(screen, seed=2, sets=sets), random.Random(1)
+    page, game = me.page, lambda: me.sitting.game
+    while me.wait_for_my_move() or not game().over:
+        if game().round == 3 and not game().tie:
+            me.press("#end")  # a whole turn thrown away
+            expect(page.locator("#move")).to_contain_text("You could still play a card")
+            me.confirm("#end")
+        elif game().round == 1 and (builds := [each for each in game().legal_actions() if each.verb == "build"]):
+            action = dice.choice(builds)
+            me.place(action.kind, action.era, action.at)
+            assert me.actions()[-1].startswith(f"build {action.era} {action.kind} {action.at}")
+        else:
+            if not page.is_visible("#confirm"):
+                me.press("#hint")
+            me.confirm()
+            page.evaluate("queue")
+        assert page.evaluate(
+            "[document.documentElement, $('#desk')].every((box) => box.scrollWidth <= box.clientWidth)"
+        )
+    assert Game.from_record(me.sitting.path.read_text(encoding="utf-8")).winners == game().winners
+    me.press("#review")
+    expect(page.locator("#action")).to_contain_text("As played", timeout=60_000)
+    me.press(".costly:has-text('Round 3'):has(.seat0) >> text=Better")
+    expect(page.locator("#action")).to_contain_text("would have left seat 0")
+    assert page.locator("#log li").all_inner_texts() != ["Seat 0 ends the turn."]
+    page.reload()
+    expect(page.locator("#action")).to_contain_text("would have left seat 0")
+
+
+@pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
+def test_every_kind_of_action_can_be_made_without_typing(person, screen):
+    buildings = [
+        *tied([1, 1]),
+        tile("might", "watchtower", "m7", 0),
+        tile("might", "chapel", "n5", 1),
+        tile("reason", "keep", "m7", ruin=True),
+    ]
+    rules = ["hand_size = 8", "cards_per_pawn = 8", "readings.keep_cards = true", "market = true"]
+    record = starting(
+        ["MMRRRCCC", "MMMM"], buildings, "\n".join(f"set: {rule}" for rule in rules), ecus=(20, 4), market="MRC"
+    )
+    me = person(screen, record, seats=[0, 1])
+    page = me.page
+    me.press("#curtain button")
+    me.press("[data-tool=swap]")
+    me.press("text=take M for R")
+    me.confirm()
+    me.place("keep", "might", "m7")
+    me.place("demolish", "might", "n5")
+    me.place("hamlet", "might", "e9")
+    me.point("might", "d9")
+    me.confirm()
+    me.point("might", "c9")
+    me.confirm()
+    me.press("#curtain button")
+    me.press("[data-tool=travel]")
+    me.press("text=Might → Faith")
+    me.confirm()
+    me.confirm("#undo")
+    me.place("populate", "reason", "d6")
+    me.place("renovate", "reason", "n8")
+    me.press("#end")
+    me.press("#hand .religious")
+    expect(page.locator("#move")).to_contain_text("keeping R")
+    me.confirm()
+    expect(page.locator(".hand .card:not(.unseen)")).to_have_count(0)
+    me.press("#curtain button")
+    me.press("[data-tool=watchtower]")
+    me.point("might", "a1")
+    expect(page.locator("#move")).to_contain_text("with MM for the surcharge")
+    me.press("text=Cancel")
+    me.press("[data-tool=exchange]")
+    me.press("#hand .card >> nth=2")
+    me.confirm()
+    assert me.actions() == [
+        "swap M R",
+        "upgrade might keep m7",
+        "demolish might n5",
+        "build might hamlet e9",
+        "choose might c8",
+        "shrink might c9",
+        "travel might reason",
+        "populate d6",
+        "renovate m7",
+        "end R",
+        "exchange M",
+    ]
+
+
+def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
+    me = person(DESK, starting(["MMRC", "CCCC"]), names=["<b>Ann</b>"], strategies=["greedy"])
+    page = me.page
+    for kind in "watchtower", "keep":
+        me.press("#hand .military")
+        expect(page.locator("#move")).to_contain_text(f"Pick a site for the {kind}")
+    me.point("might", "j1", 2)
+    expect(page.locator("#move")).to_contain_text("may cover river (rule 5.1)")
+    me.point("might", "b5", 2)
+    me.press("#move button:text-is('R')")
+    for words in "with R for the surcharge", "Earns 1 écu", "yours on Might 0 → 1", "echoes onto Reason":
+        expect(page.locator("#move")).to_contain_text(words)
+    assert (page.locator(".tile.proposed").count(), me.actions()) == (3, [])
+    me.point("might", "b5", 2)
+    expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
+    assert me.actions() == ["build might keep b5 +R"]
+    assert "<b>Ann</b>" in page.inner_text("#seats")
+    assert page.evaluate("document.documentElement.scrollHeight") == 650
+
+
+def test_typed_moves_a_second_tab_and_a_reload(person):
+    me = person(DESK, starting(["MMRC", "CCCC"]), strategies=["greedy"])
+    page, other = me.page, me.page.context.new_page()
+    other.goto(page.url)
+    page.fill("#typed", "biuld might keep e5")
+    page.keyboard.press("Enter")
+    expect(page.locator("#move")).to_contain_text("The nearest legal moves: build might keep e5")
+    page.fill("#typed", "Build Faith Keep E5")
+    page.keyboard.press("Enter")
+    me.confirm("text=Travel and build")
+    page.reload()
+    for tab in page, other:
+        expect(tab.locator("#faith .tile")).to_have_count(1)

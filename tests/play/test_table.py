@@ -1,0 +1,247 @@
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from chronosim import Game
+from chronosim.cli.main import main
+from tests.play.records import starting, tied, tile
+
+GREEDY = {"strategies": ["greedy"]}
+
+
+def saved(table):
+    return Game.from_record(table.sitting.path.read_text(encoding="utf-8"))
+
+
+def test_only_its_own_page_is_answered(sit):
+    table = sit(**GREEDY)
+    order = json.dumps({"version": table.state["version"], "seat": 0, "text": "end"}).encode()
+    for headers in [
+        {},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1"},
+        {"Origin": table.origin, "token": ""},
+        {"Origin": table.origin, "token": "%C3%A9"},
+        {"Origin": f"http://other.invalid:{table.server.port}", "Host": f"other.invalid:{table.server.port}"},
+    ]:
+        assert table.request("/act", order, **headers)[0] == 403, headers
+    assert [table.request("/", **headers)[0] for headers in ({}, {"token": "x"}, {"Host": "other.invalid"})] == [
+        200,
+        403,
+        403,
+    ]
+    assert table.request("/act", b"[", Origin=table.origin)[0] == 400
+    assert table.request("/act")[0] == 405
+    assert saved(table).seat == 0
+
+
+def test_nothing_sent_depends_on_a_hidden_card(sit):
+    def all_sent(other_hand, seed):
+        table = sit(starting(["MMRC", other_hand], seed=seed), **GREEDY)
+        orders = [
+            ("preview", "exchange MR"),
+            ("preview", "end"),
+            ("hint", ""),
+            ("act", "build might keep e5"),
+            ("undo", ""),
+        ]
+        answers = [table.state, *(table.send(*order) for order in orders)]
+        page = table.request("/")[1].replace(str(table.sitting.path), "")
+        return json.dumps(answers, default=str), page, table.request("/review"), table.state["version"]
+
+    def without_versions(sent):
+        text, *rest, last = sent
+        for version in range(last - 2, last + 1):
+            text = text.replace(str(version), "")
+        return text, rest
+
+    assert without_versions(all_sent("MMMM", 1)) == without_versions(all_sent("RRCC", 2))
+
+
+def test_people_who_share_the_screen_see_a_hand_only_in_its_turn(sit):
+    table = sit(starting(["MMRC", "CCCC"]) + "set: readings.keep_cards = true", seats=[0, 1])
+    assert (table.state["hand"], table.state["choices"]) == (None, None)
+    assert table.send("state", version=None, seat=1)["state"]["hand"] is None
+    assert "refused" in table.send("hint", seat=1)
+    assert table.send("state", version=None, seat=0)["state"]["hand"] == "MMRC"
+    state = table.send("act", "end MM")["state"]
+    assert (state["hand"], state["changes"][-1]["text"]) == (None, "Seat 0 ends the turn, keeping ??.")
+    assert table.send("state", version=None, seat=1)["state"]["hand"] == "CCCC"
+
+
+def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
+    table = sit(starting(["MMRC", "CCCC"]), **GREEDY)
+    preview = table.send("preview", "build faith keep e5")["preview"]
+    assert preview["move"] == "travel might faith, build faith keep e5"
+    assert (preview["cards"], preview["pays"], preview["earns"]) == ("MM", 1, 2)
+    assert [event[1] for event in preview["changes"][-1]["events"]] == ["The keep echoes onto Reason at e5."]
+    forest = table.send("preview", "build might keep b5")["preview"]
+    assert forest["ways"] == {"C": "build might keep b5 +C", "R": "build might keep b5 +R"}
+    assert forest["changes"][-1]["incomes"] == [[1, 0, 0], [0, 0, 0]]
+    assert saved(table).record() == table.sitting.game.record()
+    assert len(table.sitting.moments) == 1
+
+
+def test_it_marks_the_sites_that_pay_and_a_travel_that_would_collect_more(sit):
+    faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
+    table = sit(starting(["MMRC", "CCCC"], faith, round=4), **GREEDY)
+    choices = table.state["choices"]
+    sites = choices["sites"]["watchtower"]
+    assert [sites["might"]["e6"], sites["might"]["e5"], sites["faith"]["e6"]] == [
+        ["build", 0, True],
+        ["build", 0, False],
+        ["build", 1, False],
+    ]
+    table.send("act", "travel might faith")
+    income = table.state["choices"]["collects"]
+    assert (choices["collects"], choices["richer"]) == (0, {"move": "travel might faith", "gain": income - 1})
+    assert (income > 4, table.state["choices"]["richer"]) == (True, None)
+
+
+def test_every_legal_action_is_offered_and_every_offer_is_taken(sit):
+    cramped = ['map=["..H.f.", "......", "~~..Hm", "...f..", "H....."]', "readings.keep_cards=true", "market=true"]
+    table, dice = (
+        sit(seats=[0, 1], seed=3, sets=[*cramped, "rounds=4", "income_rounds=[4]", "hand_size=6"]),
+        random.Random(1),
+    )
+    sitting = table.sitting
+    while not sitting.game.over:
+        seat = sitting.game.actor
+        choices = sitting.state(seat)["choices"]
+        offers = {text: 0 for texts in choices["others"].values() for text in texts}
+        for tool, boards in choices["sites"].items():
+            for era, sites in boards.items():
+                for at, (verb, travels, _) in sites.items():
+                    words = [verb, era * (era != "reason"), tool * (tool != verb), at]
+                    offers[" ".join(filter(None, words))] = travels
+        legal = {str(action).partition(" +")[0] for action in sitting.game.legal_actions()}
+        assert {text for text, travels in offers.items() if not travels} == legal
+        before = sitting.game.ecus[seat]
+        preview = sitting.choices(seat).preview(dice.choice(list(offers)))
+        sitting.act(seat, preview["move"])
+        assert sitting.game.ecus[seat] == before - preview["pays"] + preview["earns"]
+    assert saved(table).position() == sitting.game.position()
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("build might keep j1", "rule 5.1"),
+        ("build might monastery b5", "its colour's cards"),
+        ("upgrade might keep e5", "rule 4.3"),
+        ("populate a1", "rule 4.5"),
+        ("dance", "rule 10"),
+    ],
+)
+def test_a_refusal_names_the_rule(sit, text, reason):
+    table = sit(starting(["MMRC", "CCCC"]), **GREEDY)
+    assert reason in table.send("preview", text)["refused"]
+    assert "rule" in table.send("act", text)["refused"]
+
+
+def test_undo_goes_back_a_move_at_a_time_as_far_as_the_last_draw(sit):
+    table = sit(starting(["MMRC", "CCCC"], ecus=(9, 4)), **GREEDY)
+    table.send("act", "exchange C, travel might reason")
+    drawn = table.state["hand"]
+    table.send("act", "travel might faith, build faith keep e5")
+    assert [(table.send("undo"), saved(table).ecus[0])[1] for _ in range(3)] == [6, 7, 7]
+    assert (table.state["hand"], table.state["undo"]) == (drawn, False)
+    table.send("act", "end")
+    assert "refused" in table.send("undo")
+
+
+def test_a_rival_settles_its_own_tie_and_undo_passes_over_that(sit):
+    table = sit(starting(["MMRC", "CCCC"], tied([1, 1])), **GREEDY)
+    table.send("act", "build might hamlet e9")
+    assert set(table.state["choices"]["sites"]["choose"]["might"]) == {"c8", "f8"}
+    assert table.send("act", "choose might c8")["state"]["rival"]
+    assert "seat 1" in table.send("act", "shrink might c8")["refused"]
+    assert not table.send("rival")["state"]["rival"]
+    table.send("undo")
+    assert len(saved(table).tie) == 2
+
+
+def test_a_stale_tab_moves_nothing_and_catches_up(sit):
+    table = sit(seats=[0, 1], seed=1)
+    stale = table.state["version"]
+    table.send("act", "travel might faith", seat=0)
+    assert len(table.send("act", "travel might faith", version=stale)["state"]["changes"]) == 2
+
+
+def test_a_record_that_somebody_else_changed_is_not_written_over(sit):
+    first = sit(seed=1, **GREEDY)
+    sit(resume=True).send("act", "travel might faith")
+    assert "changed by" in first.send("act", "end")["failed"]
+    assert saved(first).ecus[0] == 3
+
+
+def test_a_typed_record_is_carried_on_in_a_new_file(sit):
+    table = sit("players: 2  # mine\n0: build might keep e5", **GREEDY)
+    table.send("rival")
+    assert (table.sitting.path, saved(table).round) == (Path("games/001.txt"), 2)
+    assert Path("start.txt").read_text(encoding="utf-8").endswith("# mine\n0: build might keep e5")
+
+
+def test_a_broken_strategy_is_named_and_loses_nothing(sit):
+    Path("bad.py").write_text(
+        "import chronosim\nclass Bad(chronosim.Strategy):\n name = 'bad'\n def choose(self, view): return 1 / 0",
+        encoding="utf-8",
+    )
+    table = sit(plugins=["bad.py"], strategies=["bad"])
+    table.send("act", "end")
+    assert "seat 1 raised ZeroDivisionError" in table.send("rival")["failed"]
+    assert sit(resume=True, **GREEDY).send("rival")["state"]["turn"] == [2, 0]
+
+
+def test_a_killed_server_loses_nothing(sit):
+    command = [
+        sys.executable,
+        "-m",
+        "chronosim",
+        "play",
+        "--strategy",
+        "greedy",
+        "--seat",
+        "1",
+        "--name",
+        "Zoë # 1",
+        "--seed",
+        "4",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline().startswith("The table is open at http://127.0.0.1:")
+        finally:
+            process.kill()
+    table = sit(resume=True)
+    table.send("rival")
+    table.send("act", "travel might faith")
+    again = sit(resume=True, seed=4, players=2)
+    assert again.state | {"version": 0} == table.state | {"version": 0}
+    assert (again.sitting.record.names, again.sitting.record.strategies) == ({1: "Zoë # 1"}, {0: "greedy"})
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--players 2 --seat 2", "no seat 2"),
+        ("--players 2 --strategy greedy --strategy random", "given 2 times"),
+        ("--strategy gredy", "greedy"),
+        ("--set cost.travle=1", "cost.travel"),
+        ("--out old.txt", "exists already"),
+        ("--out .", "it is a folder"),
+        ("--resume", "no game in games"),
+        ("--resume --out old.txt --players 3 --set cubes=9", "--players 3 (was 2); cubes = 9 (was 25)"),
+    ],
+)
+def test_a_wrong_flag_is_refused_before_any_file_is_written(tmp_path, monkeypatch, flags, message):
+    monkeypatch.chdir(tmp_path)
+    Path("old.txt").write_text("players: 2", encoding="utf-8")
+    result = CliRunner().invoke(main, ["play", *flags.split()])
+    assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["old.txt"]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from chronosim.engine.house.effects import Effect
+from chronosim.engine.notation import VERBS
 from chronosim.engine.position import count_players
 from chronosim.engine.record.model import Move, Record
 from chronosim.engine.record.typed import in_order, tidy
@@ -131,6 +132,8 @@ class _Reader:
 
     def _add_entry(self, key: str, seat: str, value: str) -> None:
         record = self.record
+        if key not in KEYS and value.lower().startswith(tuple(VERBS)):
+            raise InputError(f"a turn begins with its seat's number, from 0, and not {quote(key)}: {EXAMPLE}")
         if key not in KEYS:
             raise InputError(f"unknown key {quote(key)}{near_match(key, KEYS)}\n  Begin a comment with #.")
         if bool(seat) != (key in ("name", "strategy")):

@@ -39,6 +39,10 @@ def tidy(text: str) -> str:
     return " ".join(filter(None, [verb, *words]))
 
 
+def without_surcharge(action: Action | str) -> str:
+    return str(action).partition(" +")[0]
+
+
 def read_action(text: str) -> Action:
     return Action(tidy(text))
 
@@ -50,12 +54,13 @@ def with_nearest_moves(error: IllegalAction, text: str, games: Iterable[Game]) -
     likeness: dict[str, float] = {}
 
     def distance(move: str) -> float:
-        """The words count for more than the cell, and the cell for more than a travel."""
+        """The words count for more than the cell, and the cell for more than a travel or a surcharge."""
         *travels, action = move.split(", ")
-        words = _CELL.sub("", action)
+        words = _CELL.sub("", without_surcharge(action))
         if words not in likeness:
-            likeness[words] = SequenceMatcher(None, _CELL.sub("", wanted), words).ratio()
-        return 20 * (1 - likeness[words]) + _cells_apart(wanted, action) + len(travels) / 2
+            likeness[words] = SequenceMatcher(None, _CELL.sub("", without_surcharge(wanted)), words).ratio()
+        repaid = action.partition("+")[2] != wanted.partition("+")[2]
+        return 20 * (1 - likeness[words]) + _cells_apart(wanted, action) + len(travels) / 2 + repaid / 4
 
     nearest = nsmallest(MOST_SUGGESTED, moves, key=distance)
     return IllegalAction(f"{error}\n  The nearest legal moves: {'; '.join(nearest)}" if nearest else str(error))
@@ -68,8 +73,8 @@ def _legal_moves(game: Game, wanted: str) -> Iterator[str]:
         if action.verb == "travel":
             travelled = game.copy()
             travelled.apply(action)
-            if wanted in travelled.legal_actions():
-                yield f"{action}, {wanted}"
+            ways = (way for way in travelled.legal_actions() if without_surcharge(way) == without_surcharge(wanted))
+            yield from (f"{action}, {way}" for way in ways)
 
 
 def _cells_apart(one: str, other: str) -> int:

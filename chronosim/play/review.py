@@ -48,7 +48,7 @@ class Judged:
     end: int  # a moment
     worst: Part
     loss: float  # of all its parts
-    luck: float | None  # of its cards, if they were noted
+    luck: float | None  # of its cards, if they are all known
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,7 @@ def judge_turn(moments: Sequence[Moment], start: int, end: int, kept: str | None
     for begin, stop in pairwise([start, *cuts]):
         hand, game, advisers = moments[begin].hands[seat], seen_by(moments[begin].game, seat), list(THOROUGH)
         if "?" in hand:
+            kept = None
             if stop != end:  # without the hand, nobody can say whether an exchange was wise
                 continue
             game._hold(seat, hand.replace("?", ""))
@@ -97,7 +98,7 @@ def judge_turn(moments: Sequence[Moment], start: int, end: int, kept: str | None
         played = _worth(seen_by(moments[stop - 1].game, seat), [actions[stop - 1]], advisers)
         parts.append(_part(game, begin, [actions[index] for index in range(begin, stop)], played, advisers))
     worst, loss = max(parts, key=lambda part: part.cost), sum(part.loss for part in parts)
-    return Judged(moments[start].game.round, seat, end, worst, loss, sum(luck) if luck else None)
+    return Judged(moments[start].game.round, seat, end, worst, loss, None if kept is None else sum(luck))
 
 
 def _part(game: Game, start: int, actions: list[Action], played: Prospects, advisers: Sequence[str]) -> Part:

@@ -17,7 +17,16 @@ METHOD = (
     " one that might have come."
 )
 HOUSE = "The estimates count what the house rules have done, but not what they will do."
-UNNOTED = "Without a noted hand, the better turn uses only the cards played, and the cards' part leaves that turn out."
+UNNOTED = "Without a noted hand, the better turn uses only the cards played, and that seat's cards' part is unknown."
+
+
+def _percent(chance: float, certain: bool = False) -> str:
+    words = f"{chance:.0%}"
+    return words if certain else {"0%": "<1%", "100%": ">99%"}.get(words, words)
+
+
+def _chances_at(review: Review, index: int) -> list[str]:
+    return [_percent(chance, review.replay.moments[index].game.over) for chance in review.chances[index]]
 
 
 def _cost(part: Part) -> str:
@@ -39,7 +48,8 @@ def _play_and_cards(review: Review, seat: int) -> tuple[str, str]:
     turns = [turn for turn in review.turns if turn.seat == seat]
     luck = [turn.luck for turn in turns if turn.luck is not None]
     play, cards = round(-100 * sum(turn.loss for turn in turns)), round(100 * sum(luck))
-    return str(play), "?" if not luck else f"{cards:+}" if cards else "0"
+    # The hands that show themselves by being played out are the good ones, so a sum of only those would flatter.
+    return str(play), "?" if len(luck) < len(turns) else f"{cards:+}" if cards else "0"
 
 
 def _better_line(part: Part) -> str:
@@ -56,12 +66,13 @@ def _better_line(part: Part) -> str:
 
 def _captions(turn: Judged) -> list[str]:
     part = turn.worst
+    played, best = _percent(part.chance), _percent(part.best)
     drawn = f" That is the mean over its draws, and it is shown with {part.supposed}." if part.supposed else ""
-    instead = f", not {part.chance:.0%}" if f"{part.chance:.0%}" != f"{part.best:.0%}" else ""
+    instead = f", not {played}" if played != best else ""
     richer = f", and about {round(part.ecus)} écus better off" if round(part.ecus) > 1 else ""
     return [
-        f"As played, this turn cost {_cost(part)}, and left seat {turn.seat} a chance of {part.chance:.0%}.",
-        f"This better turn would have left seat {turn.seat} a chance of {part.best:.0%}{instead}{richer}.{drawn}",
+        f"As played, this turn cost {_cost(part)}, and left seat {turn.seat} a chance of {played}.",
+        f"This better turn would have left seat {turn.seat} a chance of {best}{instead}{richer}.{drawn}",
     ]
 
 
@@ -81,7 +92,7 @@ def review_lines(review: Review) -> Iterator[str]:
         last = replay.moments[end].game
         rows[f"{'after' if last.over or last.round > round_ else 'in'} round {round_}"] = end
     for label, index in rows.items():
-        yield f"  {label:16}" + "".join(f"{chance:8.0%}" for chance in review.chances[index])
+        yield f"  {label:16}" + "".join(f"{words:>8}" for words in _chances_at(review, index))
     yield "Points"
     for column, label in enumerate(("from play", "from the cards")):
         yield f"  {label:16}" + "".join(f"{_play_and_cards(review, seat)[column]:>8}" for seat in seats)
@@ -93,8 +104,8 @@ def review_lines(review: Review) -> Iterator[str]:
         yield one_line(
             f"  Round {turn.round}, seat {replay.seat(turn.seat)}, holding {hand}{after}: {_cost(turn.worst)}"
         )
-        yield f"    played {turn.worst.chance:4.0%}  {played}"
-        yield f"    better {turn.worst.best:4.0%}  {_better_line(turn.worst)}"
+        yield f"    played {_percent(turn.worst.chance):>4}  {played}"
+        yield f"    better {_percent(turn.worst.best):>4}  {_better_line(turn.worst)}"
     yield from ("", *textwrap.wrap(_method(review), 100))
 
 
@@ -112,7 +123,10 @@ def review_page(review: Review) -> str:
         for turn in _costliest(review)
     ]
     data = {
-        "chances": [(index, [round(chance, 4) for chance in each]) for index, each in review.chances.items()],
+        "chances": [
+            (index, [round(chance, 4) for chance in each], _chances_at(review, index))
+            for index, each in review.chances.items()
+        ],
         "seats": [_play_and_cards(review, seat) for seat in range(replay.record.players)],
         "turns": turns,
         "method": _method(review),

@@ -94,7 +94,7 @@ class Server:
         with self._lock:
             try:
                 self._reviewed = self._reviewed or review_page(review_of(self.sitting.replay()))
-            except InputError as error:
+            except (InputError, StrategyFailed, HouseRuleFailed) as error:
                 return html.escape(str(error)), 409
             return self._reviewed, 200
 

@@ -33,7 +33,7 @@ def test_a_thrown_away_win_is_found_with_the_turn_that_keeps_it():
 def test_in_a_lost_game_a_turn_still_costs_ecus():
     review = review_of(last_round(["MRRC", "CCCC"], "0: end", ecus=(4, 90)))
     assert (review.turns[0].loss, review.turns[0].worst.ecus >= 5) == (0, True)
-    assert re.search(r"Round 7, seat 0, holding MRRC: \d+ écus", "\n".join(review_lines(review)))
+    assert re.search(r"Round 7, seat 0, holding MRRC: \d+ écus\n    played  <1%", "\n".join(review_lines(review)))
 
 
 def test_a_chance_moves_by_the_cards_and_the_play():
@@ -74,6 +74,12 @@ def test_without_a_hand_only_the_cards_played_are_used():
     assert {moment.action.kind for moment in chapel.worst.better[1:]} <= {"chapel", None}
     assert [moment.action.verb for moment in nothing.worst.better[1:] + exchange.worst.better[1:]] == ["end", "end"]
     assert (chapel.luck, nothing.loss, exchange.loss) == (None, 0, 0)
+
+
+def test_the_cards_get_no_figure_from_some_of_a_seats_hands():
+    text = "players: 2\n0 MMRC: end\n1 MMRC: end\n0: end\n1 RRCC: end"
+    row = next(line for line in review_lines(review_of(replay_of(parse_record(text), "game"))) if "cards  " in line)
+    assert [figure == "?" for figure in row.split()[-2:]] == [True, False]
 
 
 @pytest.mark.parametrize("turns", ["", "0: travel might faith, ...", "0 MMRC: end\n1: end"])

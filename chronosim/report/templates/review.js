@@ -33,7 +33,7 @@ for (const button of $$("[data-place]")) {
 watchers.push(() => {
   if (place in asides) $("#log").scrollTop = 0;
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, shown);
-  const [, now] = chances.findLast(([index]) => index <= shown);
-  $$("#chance-now td").forEach((cell, seat) => (cell.textContent = `${Math.round(100 * now[seat])}%`));
+  const [, , now] = chances.findLast(([index]) => index <= shown);
+  $$("#chance-now td").forEach((cell, seat) => (cell.textContent = now[seat]));
   for (const button of $$("[data-place]")) button.setAttribute("aria-pressed", button.dataset.place === place);
 });

@@ -112,8 +112,11 @@ def test_a_rules_file_is_found_beside_the_record(tmp_path):
         ("0: build might keep j1", r"line 3: .*river \(rule 5.1\)\n  The nearest legal moves: build might keep k1"),
         ("0: build might keep a1 +R", r"line 3: .*rule 5.1\)\n.*: build might keep a1 \+[MRC][MRC]"),
         ("0: build faith keep e5", r"line 3: .*rule 3.3\)\n.*: travel might faith, build faith keep e5"),
-        ("0: build might keep b5", r"line 3: .*rule 5.1\)\n.*: build might keep b5 \+M; build might keep b5 \+R"),
-        ("0: build faith keep b5", r"line 3: .*\n.*: travel might faith, build faith keep b5 \+"),
+        ("0: build might keep a1", r"line 3: .*rule 5.1\)\n.*: build might keep a1 \+MM; build might keep a1 \+MR"),
+        (
+            "0: travel might faith, build faith watchtower a1",
+            r"line 3: .*\n.*: travel might faith, build faith watchtower a1 \+",
+        ),
         ("Ann: build might keep e5", r"line 3: a turn begins with its seat's number"),
         ("0: biuld might keep e5", r"line 3: .*rule 10\)\n.*: build might keep e5"),
         ("0 MRRC: build might keep e5", r"line 3: .*rule 4.2\)"),

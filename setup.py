@@ -7,6 +7,7 @@ import os
 import platform
 import re
 import sys
+import textwrap
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -68,6 +69,8 @@ class Module:
                 self._numbers(node)
             elif isinstance(node, ast.ClassDef) and "struct" in map(ast.unparse, node.decorator_list):
                 self._struct(node)
+            elif isinstance(node, ast.FunctionDef):
+                written = self._inline(node, written)
         self.pxd = "\n".join([*self.declarations, written])
         self.c_names = set(
             re.findall(r"^(?:cp?def|    (?:int|long|void|bytes)) [\w ]*?(\w+)[(:]", self.pxd, re.MULTILINE)
@@ -111,6 +114,15 @@ class Module:
                 kind, name = kind[5:-1], f"{name}[{eval(ast.unparse(field.value.args[0]), dict(self.numbers))}]"
             self.declarations.append(f"    {C_TYPES.get(kind, kind)} {name}")
         self._replace(node)
+
+    def _inline(self, node: ast.FunctionDef, pxd: str) -> str:
+        """Other modules can inline a function only if its body is in the .pxd."""
+        declared = re.search(rf"^cdef inline [\w ]+ {node.name}\(.* noexcept$", pxd, re.MULTILINE)
+        if not declared:
+            return pxd
+        self._replace(node)
+        body = textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
+        return pxd.replace(declared[0], f"{declared[0]}:\n{body}")
 
     def stage(self) -> Path:
         for package in list(self.path.parents)[:-1]:

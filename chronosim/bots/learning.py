@@ -41,12 +41,15 @@ class Pupil(Master):
         self._model, self._effort = model, EFFORTS[effort]
 
     def choose(self, view: View) -> Action:
-        return self._borrowed(view).decide(view, self._without, self.curiosity)
+        search = self._search or self._borrow(view)
+        search.curiosity, self._sample = self.curiosity, search.state
+        action = super().choose(view)
+        search.curiosity = 0
+        return action
 
     def seen(self, game: Game, end: Action, learner: int) -> Seen:
         """The position as a turn is ended so. In its own turn, that is the sample that it has just thought on."""
-        own = self._search is not None and game.seat == learner
-        state = self._search.state if own and self._search else game._state
+        state = self._sample if game.seat == learner else game._state
         return Seen(*_network(self._model).position(state, parse_cards(end.cards), learner))
 
 
@@ -61,5 +64,5 @@ def outlook(game: Game, kept: str = "", model: Model | None = None) -> Outlook:
         return Outlook([(seat in game.winners) / len(game.winners) for seat in range(game.players)], list(game.ecus))
     network = _network(model or shipped_model())
     ecus = network.position(game._state, parse_cards(kept), NO_LEARNER)[-1]
-    chances = network.chances(game._state)
+    chances = network.chances(game._state, parse_cards(kept))
     return Outlook([chance / sum(chances) for chance in chances], ecus)

@@ -21,7 +21,7 @@ from chronosim.inputs import File, InputError, fold, located
 from chronosim.rules import Setup
 from chronosim.strategies import Strategy, View
 
-AnySearch = TypeVar("AnySearch")
+AnySearch = TypeVar("AnySearch", Search, TurnSearch)
 NODES = 5_000
 PRUNED = Pruning(demolitions=True, reason=True, sites=True, links=True)
 _MOST_NODES = 10**9
@@ -49,7 +49,7 @@ class Random(BuiltIn):
 
 
 class Searcher(BuiltIn, Generic[AnySearch]):
-    """Borrows a search for as long as it lives, since making one takes longer than a game."""
+    """Borrows a search until its turn ends. Making one takes longer than a game, and a shared one stays cached."""
 
     _idle: ClassVar[deque[tuple[object, Any]]] = deque(maxlen=16)
     _search: AnySearch | None = None
@@ -61,19 +61,30 @@ class Searcher(BuiltIn, Generic[AnySearch]):
         """Players of one make can use each other's search."""
         raise NotImplementedError
 
-    def _borrowed(self, view: View) -> AnySearch:
-        for _ in range(len(self._idle) if self._search is None else 0):
+    def choose(self, view: View) -> Action:
+        search = self._search or self._borrow(view)
+        action: Action = search.decide(view, self._without)
+        if search.is_done:
+            self._hand_back()
+        return action
+
+    def _borrow(self, view: View) -> AnySearch:
+        own = self._make()
+        for _ in range(len(self._idle)):
             make, search = self._idle.pop()
-            if make == self._make():
+            if make == own:
                 self._search = search
                 break
             self._idle.appendleft((make, search))
         self._search = self._search or self._new_search(view)
         return self._search
 
-    def __del__(self) -> None:
+    def _hand_back(self) -> None:
         if self._search is not None:
             self._idle.append((self._make(), self._search))
+            self._search = None
+
+    __del__ = _hand_back
 
 
 class Thinker(Searcher[Search]):
@@ -95,9 +106,6 @@ class Thinker(Searcher[Search]):
 
     def _make(self) -> object:
         return type(self), self._weights
-
-    def choose(self, view: View) -> Action:
-        return (self._search or self._borrowed(view)).decide(view, self._without)
 
 
 class Greedy(Thinker):
@@ -169,9 +177,6 @@ class Master(Searcher[TurnSearch]):
 
     def _make(self) -> object:
         return self._model, self._effort
-
-    def choose(self, view: View) -> Action:
-        return (self._search or self._borrowed(view)).decide(view, self._without)
 
 
 BUILT_IN: tuple[type[Strategy], ...] = (Random, Greedy, Planner, Warlord, Abbot, Guildmaster, Saboteur, Master)

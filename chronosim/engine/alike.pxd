@@ -18,4 +18,4 @@ cdef class Alike:
     cdef inline long long _meet_domain(self, Board board, int slot) noexcept
 
 cdef bint hides_hamlet(Board board, int slot) noexcept
-cdef long long priced(State state, long long sign, int ecus) noexcept
+cdef inline long long priced(State state, long long sign, int ecus) noexcept

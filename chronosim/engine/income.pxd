@@ -1,5 +1,5 @@
-cdef int takings(Board board, int home) noexcept
-cdef int collectors(Board board, int home) noexcept
+cdef inline int takings(Board board, int home) noexcept
+cdef inline int collectors(Board board, int home) noexcept
 cdef int board_income(Board board, int seat) noexcept
 cdef int boards_paying(Law law, int pawns) noexcept
 cdef void collect(State state) noexcept

@@ -20,6 +20,6 @@ cdef class Terms:
     cdef _mark_sites(self)
     cdef Ground ground_at(self, int cell, int side) noexcept
 
-cdef int rows_of(int side, int ground) noexcept
-cdef int one_card_offer(int era, int colour) noexcept
-cdef int tile_offer(int era, int kind, int old_kind) noexcept
+cdef inline int rows_of(int side, int ground) noexcept
+cdef inline int one_card_offer(int era, int colour) noexcept
+cdef inline int tile_offer(int era, int kind, int old_kind) noexcept

@@ -32,4 +32,4 @@ cdef class Heuristic(Evaluator):
     cdef long long worth(self, int pawns, int ecus) noexcept
     cdef long long hope(self) noexcept
 
-cdef Outlook no_change() noexcept
+cdef inline Outlook no_change() noexcept

@@ -11,7 +11,7 @@ from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
 MEMORIES = 16384
-INDEX_SIZE = 2 * MEMORIES
+INDEX_SIZE = 2 * MEMORIES  # the released games depend on it
 
 
 @struct
@@ -40,6 +40,7 @@ class Heuristic(Evaluator):
             self.love, self.scale = zeros(w.ERAS), zeros(w.ERAS)
             self.perch, self.paying = zeros(w.PAIRS), zeros(w.PAIRS)
         self.weights = weights
+        self.remembered = 0
         self.appraiser = Appraiser(weights)
         self.love[w.MIGHT] = 256 + weights.love_might
         self.love[w.FAITH] = 256 + weights.love_faith
@@ -54,6 +55,8 @@ class Heuristic(Evaluator):
         Evaluator.prepare(self, state, seat)
         law, weights = state.law, self.weights
         self.appraiser.prepare(state, seat)
+        for number in range(self.remembered):  # an index with no stale entries makes a miss quick
+            self.index[self.memories[number].sign & INDEX_SIZE - 1] = MEMORIES
         self.remembered = 0
         fare = law.terms.travel_cost if state.round < law.rounds else 0
         self.reserve = 2 * fare

@@ -6,6 +6,7 @@ cdef class Search:
     cdef Plan plan
     cdef View view
     cdef int turn
+    cdef readonly bint is_done
 
     cdef plan_moves(self, View view)
     @cython.locals(action=int)

@@ -22,7 +22,7 @@ class Search:
     """A subclass says in `plan_moves` how far it looks.
 
     It thinks on a sample from the view, so it knows no more than a plugin. It is large, so strategies hand it on from
-    game to game. Nothing that it keeps affects a later turn.
+    turn to turn. Nothing that it keeps affects a later turn.
     """
 
     def __init__(self, view: View, evaluator: Evaluator, weights: Weights, own: Pruning, rivals: Pruning) -> None:
@@ -33,6 +33,7 @@ class Search:
         self.hands = HandWorth(weights)
         self.plan = Plan()
         self.turn = 0
+        self.is_done = False  # it has just ended a turn
 
     def plan_moves(self, view: View) -> None:
         """Fill the plan, for the state whose hand has just been weighed."""
@@ -41,6 +42,7 @@ class Search:
     def decide(self, view: View, without: frozenset[str]) -> Action:
         state, trials = self.state, self.trials
         view._sample_into(state)
+        self.is_done = False
         if without:
             bar(state, view._seat, without)
         if state.turn != self.turn or view is not self.view:
@@ -57,7 +59,8 @@ class Search:
             if not self._plans_exchange() and not self._plans_swap():
                 self.plan_moves(view)
         action = self.plan.next_action(state)
-        if verb_in(action) == w.END and state.law.keep_cards and state.hands[state.seat]:
+        self.is_done = verb_in(action) == w.END
+        if self.is_done and state.law.keep_cards and state.hands[state.seat]:
             self._weigh_fresh_hands(state.law.hand_size)
             self.hands.best_redraw(state, state.law.hand_size)
             action += state.hands[state.seat] - self.hands.thrown

@@ -54,7 +54,7 @@ cdef class Network(Evaluator):
     cdef long long score(self, long long* finals) noexcept
     @cython.locals(mover=bint)
     cpdef tuple position(self, State state, int kept, int learner)
-    cpdef list chances(self, State state)
+    cpdef list chances(self, State state, int kept)
 
 cdef Yield shifted(Yield start, Yield by, int times) noexcept
 cdef Purse purse_of(int pawns, int ecus, int kept) noexcept

@@ -261,9 +261,11 @@ class Network(Evaluator):
         setting = as_bytes(0, self.context.setting)
         return setting, b"".join(seats), b"".join(purses), b"".join(entries), bytes(roles), ecus, finals
 
-    def chances(self, state: State) -> list[float]:
+    def chances(self, state: State, kept: int) -> list[float]:
         """Each seat's chance to win, if the turn ends with no further action."""
-        self.evaluate(state, state.seat)
+        self.prepare(state, state.seat)
+        self.kept = kept
+        self.worth(pawn_pair(state, state.seat), self.ecus)
         return [chance_to_win(self.finals, self.players, seat, self.spread) / CERTAIN for seat in range(self.players)]
 
 

@@ -1,7 +1,7 @@
 @cython.final
 cdef class TurnSearch:
     cdef Effort effort
-    cdef readonly Network network
+    cdef Network network
     cdef readonly State state
     cdef Trials trials
     cdef Lines lines
@@ -11,12 +11,15 @@ cdef class TurnSearch:
     cdef Plan plan
     cdef View view
     cdef int turn, count
+    cdef public int curiosity
+    cdef readonly bint is_done
     cdef long long finals[w.SEATS]
     cdef Draft best[MOST_DRAFTS]
     cdef Draft polished[MOST_DRAFTS]
     cdef Ranked ranked[MOST_DRAFTS]
 
-    cpdef Action decide(self, View view, frozenset without, int curiosity=*)
+    @cython.locals(action=int)
+    cpdef Action decide(self, View view, frozenset without)
     @cython.locals(best=int)
     cdef bint _plans_exchange(self) noexcept
     cdef bint _plans_swap(self) noexcept

@@ -14,7 +14,7 @@ from chronosim.bots.search.turns.hands import Hands
 from chronosim.bots.search.turns.lines import Lines
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
-from chronosim.engine.bits import Long, count_cards, encode, records, struct, zeros
+from chronosim.engine.bits import Long, count_cards, encode, records, struct, verb_in, zeros
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.market import can_swap
 from chronosim.engine.order import bar, pass_turn
@@ -51,16 +51,19 @@ class TurnSearch:
         self.answers = Answers(self.state.law, tables, rivals)
         self.plan = Plan()
         self.turn = 0
+        self.curiosity = 0  # for the next turn that it begins
+        self.is_done = False  # it has just ended a turn
 
-    def decide(self, view: View, without: frozenset[str], curiosity: int = 0) -> Action:
+    def decide(self, view: View, without: frozenset[str]) -> Action:
         state = self.state
         view._sample_into(state)
+        self.is_done = False
         if without:
             bar(state, view._seat, without)
         if state.turn != self.turn or view is not self.view:
             self.turn, self.view = state.turn, view
             self.plan.count = 0
-            self.network.learner, self.network.curiosity = view._seat, curiosity
+            self.network.learner, self.network.curiosity = view._seat, self.curiosity
             self.network.prepare(state, view._seat)
             self.trials.candidates.dice = self.answers.trials.candidates.dice = view._draw()
         if state.asked != w.NONE:
@@ -70,7 +73,9 @@ class TurnSearch:
             self.plan.count = 0
             if not self._plans_exchange() and not self._plans_swap():
                 self._plan_turn()
-        return action_of(self.plan.next_action(state))
+        action = self.plan.next_action(state)
+        self.is_done = verb_in(action) == w.END
+        return action_of(action)
 
     def _plans_exchange(self) -> bool:
         """One search with every hand's cards shows what this hand and each other would gain."""

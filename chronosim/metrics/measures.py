@@ -186,22 +186,22 @@ class Measures:
         baseline, levels = self.arms[arm.baseline], self.digest.levels
         if not self.games(arm, players):
             return []
-        twins = [
-            other
-            for other in self.arms.values()
-            if other.strategies == arm.strategies and levels[other.label, players].equals(levels[arm.label, players])
-        ]
-        alike = {key for twin in twins for key in changes_at(twin.rules, arm.rules, players)}
+        changes, alike = changes_at(baseline.rules, arm.rules, players), set[str]()
+        for other in self.arms.values():
+            if other.strategies == arm.strategies and levels[other.label, players].equals(levels[arm.label, players]):
+                # Only a rule that is put back counts: two other values of it may well play alike.
+                apart_in = changes_at(other.rules, arm.rules, players).keys()
+                if not apart_in & changes_at(baseline.rules, other.rules, players).keys():
+                    alike |= apart_in
         if (effect := self.digest.contrasts[players].get(("effect", arm.label, arm.baseline))) and effect.identical:
-            alike |= changes_at(baseline.rules, arm.rules, players).keys()
+            alike |= changes.keys()
         sides = [
             {name: each.value for name, each in self.values[side.label, players].items()} for side in (arm, baseline)
         ]
-        return [
-            key
-            for key in changes_at(baseline.rules, arm.rules, players)
-            if key in alike or unused(key, self.metrics.values(), sides)
-        ]
+        # That nobody builds on a terrain proves nothing if the baseline's map lacks it: its price may keep them off.
+        counted = (key for key in changes if "map" not in changes or not key.startswith(("terrain.", "surcharge.")))
+        alike |= {key for key in counted if unused(key, self.metrics.values(), sides)}
+        return [key for key in changes if key in alike]
 
     def _between(self, pair: Pair, metric: str) -> tuple[Key, bool]:
         (kind, label, other), forwards = self.digest.filed(pair)

@@ -100,6 +100,23 @@ def test_a_changed_rule_that_never_came_into_play_is_known(played):
     assert measures.idle_keys(measures.arms["money"], 3) == []
 
 
+def test_a_rule_came_into_play_though_another_value_plays_alike_or_its_terrain_stays_empty(tmp_path):
+    study = """
+        players = 2
+        games = 6
+        set.map = ["......", "......"]
+        variant = [
+            { name = "rotate", set.turn_order = "rotate" },
+            { name = "snake", set.turn_order = "snake" },
+            { name = "sea", set = { terrain.sea = { symbol = "s", only = [] }, map = ["sss...", "sss..."] } },
+        ]
+    """
+    run(tmp_path / "run", study_of(tmp_path, study).path)
+    measures = measure(open_run(tmp_path / "run"))
+    assert measures.digest.levels["rotate", 2].equals(measures.digest.levels["snake", 2])
+    assert [measures.idle_keys(arm, 2) for arm in measures.arms.values()] == [[]] * 4
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

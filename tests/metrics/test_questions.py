@@ -1,4 +1,11 @@
-"""Playing until the questions are decided, a tournament's leader and the ranking of variants, on invented deals."""
+"""Playing until the questions are decided, a tournament's leader and the ranking of variants, on invented deals.
+
+For the error rates over more studies: python -m tests.metrics.test_questions STUDIES
+"""
+
+import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +73,26 @@ def test_it_stops_at_its_budget_and_says_what_is_left(tmp_path):
     assert [key.kind for key in open_questions(measures)] == ["fair"]
 
 
+def error_rates(folder, studies):
+    """Play until clear where the one real effect is exactly the écu that is worth noticing, and see how it ends.
+
+    Gives the share of the studies that claim anything else, and the share that call that effect small.
+    """
+    study = study_of(folder, f"{HEAD}players = 2\ngames = 50\n[vary]\ncubes = [9, 20, 24]")
+    real, rng, errors = Key("effect", "cubes=9", 2, "ecus"), np.random.default_rng(6), []
+    for _ in range(studies):
+        run = Played(study, lambda name, setup: 20 + (name == "ecus" and setup["cubes"] == 9), rng)
+        measures = run.until_clear(3200)
+        claims = [key for key, each in measures.comparisons.items() if each.primary and each.significant]
+        false = [key for key in claims if key.metric != "ecus" or "cubes=9" not in (key.label, key.against)]
+        errors.append((bool(false), measures.call([real]) is Call.SMALL))
+    return np.mean(errors, axis=0)
+
+
+def test_the_error_rates_hold_wherever_it_stops(tmp_path):
+    assert (error_rates(tmp_path, 20) <= 0.15).all()  # at 5%, more than 3 in 20 has a chance of 1.6%
+
+
 def test_steps_of_a_varied_rule_are_compared_once_and_either_way_round(tmp_path):
     study = study_of(tmp_path, f'{HEAD}players = 2\ngames = 900\n[vary]\n"cost.travel" = [0, 1, 2, 3]')
     measures = Played(
@@ -130,4 +157,13 @@ def test_a_tournament_s_leader_and_the_games_that_settle_the_gap_that_it_sees(tm
                 [leader(first.games_needed, rng.random(first.games_needed) < chance, [50]).clear for _ in range(60)]
             )
             >= 0.7
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        print(
+            "a false claim: {:.1%}; a real effect called small: {:.1%}".format(
+                *error_rates(Path(folder), int(sys.argv[1]))
+            )
         )

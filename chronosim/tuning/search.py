@@ -11,6 +11,7 @@ shift them all, and the model could never average it away.
 import math
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Search:
         self._samples: dict[int, dict[int, Sample[Metric]]] = {players: {} for players in part.counts}  # by combination
         self._features = {players: features(part.axes(players)) for players in part.counts}
         self._legal = part.eligible.copy()  # as far as is known: most candidates are never built
+        self._is_legal = cache(lambda candidate: part.rules(candidate) is not None)
         self._surfaces: dict[tuple[str, int], Surface] = {}
         self._confirming_variance: dict[tuple[str, int], float] = {}
 
@@ -158,15 +160,15 @@ class Search:
                 break
             candidate = self._best(expected, among, doubt)
             left[candidate] = False
-            if self._part.rules(candidate):
+            if self._is_legal(candidate):
                 finalists.append(candidate)
         return finalists
 
     def _best_legal(self, values: Values, among: np.ndarray, doubt: Values | None = None) -> int:
         """Candidates are only built as they come up, until one shows that some break the game's limits."""
-        if self._part.rules(best := self._best(values, among & self._legal, doubt)):
+        if self._is_legal(best := self._best(values, among & self._legal, doubt)):
             return best
-        self._legal &= [self._part.rules(candidate) is not None for candidate in range(self._part.size)]
+        self._legal &= [self._is_legal(candidate) for candidate in range(self._part.size)]
         if not self._legal.any():
             raise InputError("no candidate both keeps the game's limits and has the rounds that the targets name")
         return self._best(values, among & self._legal, doubt)

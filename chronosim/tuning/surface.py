@@ -69,19 +69,20 @@ class Surface:
         scatter = float(np.sqrt(max(self._seen.var(), variances.mean())))
         layers = [layer[played] @ layer[played].T for layer in (shared.trend, shared.bends)] + [np.eye(len(played))]
 
-        def covariance(sizes: Sequence[float]) -> Floats:
-            explained = sum(size**2 * layer for size, layer in zip(sizes, layers, strict=True))
-            return np.diag(variances) + scatter**2 * (_LEVEL**2 + explained)
-
-        sizes = min(itertools.product(_LAYER_SIZES, repeat=3), key=lambda tried: self._surprise(covariance(tried)))
+        tried = np.array(list(itertools.product(_LAYER_SIZES, repeat=len(layers))))
+        covariances = np.diag(variances) + scatter**2 * (_LEVEL**2 + np.tensordot(tried**2, layers, 1))
+        best = self._surprises(covariances).argmin()
+        sizes = tried[best]
         level = np.full((len(shared.trend), 1), _LEVEL)
         self._basis = scatter * np.hstack([level, sizes[0] * shared.trend, sizes[1] * shared.bends])
         self._own = scatter * sizes[2]
-        self._covariance = covariance(sizes)
+        self._covariance = covariances[best].copy()
 
-    def _surprise(self, covariance: Floats) -> float:
-        """Minus twice the log-likelihood of what was seen, up to a constant."""
-        return float(self._seen @ np.linalg.solve(covariance, self._seen) + np.linalg.slogdet(covariance)[1])
+    def _surprises(self, covariances: Floats) -> Floats:
+        """Under each, minus twice the log-likelihood of what was seen, up to a constant."""
+        weights = np.linalg.solve(covariances, self._seen[None, :, None])[..., 0]
+        surprises: Floats = weights @ self._seen + np.linalg.slogdet(covariances)[1]
+        return surprises
 
     def _explain(self, residuals: Floats) -> Floats:
         """Spread what was seen at the played combinations over all of them."""

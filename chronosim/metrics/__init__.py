@@ -9,6 +9,7 @@ from chronosim.metrics.changes import changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import PARTS, is_number
+from chronosim.metrics.lineup import barred_from, lineup_name
 from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
 from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
@@ -57,6 +58,7 @@ __all__ = [
     "Verdict",
     "amount",
     "anchor_of",
+    "barred_from",
     "change",
     "change_text",
     "changes_at",
@@ -67,6 +69,7 @@ __all__ = [
     "free_cells",
     "is_number",
     "judge_targets",
+    "lineup_name",
     "linked",
     "matches",
     "matching",

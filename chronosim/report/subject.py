@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from chronosim.metrics import Key, Measures, Metric, Ranking
+from chronosim.metrics import Key, Measures, Metric, Ranking, lineup_name
 from chronosim.report.changes import Change, changed, is_varied
 from chronosim.report.wording import listed, quoted, rule_name, word
 from chronosim.rules import differences, published
@@ -123,7 +123,7 @@ class Subject:
             maps.setdefault(arm.strategies, []).append(arm.rules.map.name)
         every = len({arm.rules.map.name for arm in self.baselines})
         return "; ".join(
-            " vs ".join(table)
+            lineup_name(table)
             + ("" if every == 1 else " on every map" if len(names) == every else f" on {listed(names)}")
             for table, names in maps.items()
         )

@@ -28,7 +28,11 @@ def side_effects(
     for players, sample in after.items():
         was, now, changes = before[players].measures(), sample.measures(), sample.minus(before[players])
         for metric in sample.metrics:
-            if metric.name in changes and metric.name not in targets and "_round_" not in metric.name:
+            if (
+                metric.name in changes
+                and {metric.name, _whole(metric)}.isdisjoint(targets)
+                and "_round_" not in metric.name
+            ):
                 spread = max(was[metric.name].spread, now[metric.name].spread, metric.noticeable)
                 found.append(SideEffect(metric, players, was[metric.name].value, changes[metric.name]))
                 sizes.append(abs(changes[metric.name].value) / spread)
@@ -38,7 +42,15 @@ def side_effects(
         for each, size, judgement in zip(found, sizes, judgements, strict=True)
         if judgement.clear and abs(each.change.value) >= min(each.metric.noticeable, abs(each.before) / 2)
     ]
+    # What the whole table shows is not told for one strategy.
+    names = {each.metric.name for *_, each in clear if "[" not in each.metric.name}
+    clear = [entry for entry in clear if entry[2].metric.name in names or _whole(entry[2].metric) not in names]
     largest: dict[str, SideEffect] = {}
     for *_, effect in sorted(clear, key=lambda entry: entry[:2]):
-        largest.setdefault(re.sub(r"\[.*|_\d$", "", effect.metric.name), effect)  # one for all seats or strategies
+        largest.setdefault(re.sub(r"_\d$", "", _whole(effect.metric)), effect)  # one for all seats or strategies
     return list(largest.values())
+
+
+def _whole(metric: Metric) -> str:
+    """The name without the strategy that it is for."""
+    return metric.name.partition("[")[0]

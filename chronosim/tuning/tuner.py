@@ -19,6 +19,7 @@ from chronosim.metrics import (
     Quota,
     deals_of,
     judge_targets,
+    lineup_name,
     read_targets,
     with_metrics,
 )
@@ -212,7 +213,7 @@ class Tuner:
         """How another setting differs from the first: "with planner", "on lakes"."""
         first, words = self._arms[0], []
         if arm.strategies != first.strategies:
-            words.append(f"with {' vs '.join(arm.strategies)}")
+            words.append(f"with {lineup_name(arm.strategies)}")
         if arm.rules.map != first.rules.map:
             words.append(f"on {arm.rules.map.name}")
         return " ".join(words)

@@ -98,7 +98,7 @@ def test_small_steady_steps_are_no_plateau(pool, tmp_path):
 def test_few_games_never_show_that_more_does_nothing(pool, tmp_path):
     (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 40, ecus=travel(0, 30, 30)))
     assert line.headline == "cost.travel: more than 2 shows no sizeable effect."
-    assert line.holds.startswith("Not ruled out: one in")
+    assert line.holds.endswith("is not ruled out.")
 
 
 def test_what_a_rule_prices_is_told_after_its_consequences(pool, tmp_path):
@@ -120,7 +120,7 @@ def test_no_effect_is_told_from_too_few_games(pool, tmp_path):
     few, many = (report(study, pool, rng, deals) for deals in (10, 20_000))
     assert "final écus" in below(few, "too few games")[0].headline
     assert [each.tag for each in lines(few)] == ["too few games"]
-    assert "--resume --until-clear" in few[-1].text
+    assert "--resume and --until-clear" in few[-1].text
     assert not below(many, "too few games")
     assert [each.tag for each in lines(many)] == ["no sizeable effect"]
     assert re.match(r"No effect larger than .* écus for final écus", below(many, "no sizeable effect")[0].headline)

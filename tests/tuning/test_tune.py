@@ -162,7 +162,8 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
     """Both play the same deals, as they do on real games, and the truths lie all round the limits."""
     rng, verdicts = np.random.default_rng(1), []
     for case in range(30):
-        tilt, luck = rng.normal(0, 0.5, 2), np.random.default_rng(case).normal(0, 4, (2, 4, 4000))
+        spread = 0.5 if case % 5 else 3  # some lie far outside
+        tilt, luck = rng.normal(0, spread, 2), np.random.default_rng(case).normal(0, 4, (2, 4, 4000))
 
         def play(quotas, tilt=tilt, luck=luck):
             for table, players, deals, sample in quotas:
@@ -218,3 +219,15 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
 def test_a_bad_space_is_refused(tmp_path, values, message):
     with pytest.raises(InputError, match=message):
         tuner(tmp_path, "fair_seats = 0.03", values)
+
+
+def test_a_table_with_a_barred_seat_is_named_briefly_and_its_side_effects_are_the_whole_table_s(tmp_path):
+    def truth(name, setup, rng, n, _):
+        slope = {"ecus": 2, "ecus[random]": 2, "travels": -3, "travels[random]": -6, "joins[random]": 1}.get(name, 0)
+        return rng.normal(30 + slope * setup["cost.travel"], 4, n).round().astype(int)
+
+    head = f"players = 2\ngames = 2000\nstrategies = {['random:without=reason', *['random'] * 4]}"
+    tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [3]', head), truth)
+    assert [each.metric.name for each in tuning.answers[0].side_effects] == ["joins[random]", "travels"]
+    tuning_output.write_report(tuning, tmp_path / "report", "")
+    assert "Tuned with random (one seat without reason) on" in (tmp_path / "report/report.md").read_text("utf-8")

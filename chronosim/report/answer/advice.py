@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits
+from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits, lineup_name
 from chronosim.report.answer.confirmation import Confirmation
 from chronosim.report.answer.effects import course, effects_of, ranked
 from chronosim.report.answer.steps import plateau
@@ -51,7 +51,7 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     if all(is_varied(arm) or arm.label == arm.baseline for arm in chosen.values()):
         rows += [[capital(rule_name(key)), *(_value(subject, key, *each) for each in chosen.items())] for key in keys]
     verdicts = [_verdict(ranking.recommended, ranking.recommended) for ranking in rankings.values()]
-    rows.append([f"Targets, with {' vs '.join(subject.main.strategies)}", *verdicts])
+    rows.append([f"Targets, with {lineup_name(subject.main.strategies)}", *verdicts])
     seen = [confirmation.placing(arm, players) for players, arm in chosen.items()] if confirmation else []
     if confirmation and any(seen):
         verdicts = [_verdict(each, ranking.recommended) for each, ranking in zip(seen, rankings.values(), strict=True)]

@@ -17,7 +17,7 @@ from chronosim.stats import Estimate, Question, judge
 from chronosim.studies import Arm, Study
 
 CONFIRMATION = "confirmation"
-TAGS = {HOLDS: "confirmed", REVERSED: "reversed", ABSENT: "not confirmed", UNCLEAR: "unconfirmed"}
+TAGS = {HOLDS: "confirmed", REVERSED: "reversed", ABSENT: "not confirmed", UNCLEAR: "too few games to confirm"}
 
 
 class Check(NamedTuple):

@@ -24,7 +24,7 @@ MOST_SIDE_EFFECTS = 5  # with their figures; the others are named
 class Answer:
     def __init__(self, subject: Subject, confirmation: Confirmation | None = None, spent: bool = False) -> None:
         """`spent` is whether the run has played until clear as far as its budget allows."""
-        self._more = "--resume with a larger --budget" if spent else "--resume --until-clear"
+        self._more = "a larger --budget" if spent else "--until-clear"
         self.subject = subject
         self.confirmation = confirmation
         self.lines = lines_of(subject)
@@ -99,11 +99,12 @@ class Answer:
 
     def _notes(self) -> Iterator[str]:
         if any(self.lines.values()):
-            yield f"{MOVES.strip()} is a clear change, and{STAYS}is none that is clear."
+            yield f"{MOVES.strip()} marks a clear change, and{STAYS}a step that shows none."
         if self.confirmation and self.confirmation.games:
             yield f"“Confirmed” means that {self.confirmation.player} saw it too, on fresh deals."
         elif self.confirmation and self.to_confirm():
             yield f"Nothing is confirmed by {self.confirmation.player} yet."
         if (left := len(open_questions(self.subject.measures))) and not self.subject.comparing:
-            yield f"Still open: {counted(left, 'primary question')}. To play on, use {self._more}."
+            yield f"Still open: {counted(left, 'primary question')}."
+            yield f"To play on, run it with --out FOLDER, --resume and {self._more}."
         yield "The players are programs: take a finding as something to try at the table."

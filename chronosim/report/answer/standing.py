@@ -37,7 +37,7 @@ def about_the_rest(subject: Subject) -> Iterator[Finding]:
         yield Finding(f"No effect larger than {listed(level, 'or')}.", "", NONE)
     if unsure:
         needs = [f"{games:,} for {topic}" for topic, keys in unsure.items() if (games := _needed(subject, keys))]
-        detail = f"The games that would show an effect worth noticing: {listed(needs)}." if needs else _START
+        detail = f"Games needed for each variant and player count: {listed(needs)}." if needs else _START
         yield Finding(f"Too few games to tell whether anything happens to {listed(unsure, 'or')}.", detail, UNSURE)
 
 
@@ -84,11 +84,14 @@ def about_strategies(subject: Subject) -> Iterator[Told]:
             claim = Claim(metric, players, None, main, fair.estimate) if fair.significant else None
             elsewhere = holds(subject, claim) if claim else ""
             yield Told(Finding(f"{leader.name} leads at {at(players)}.", detail, CLEAR, elsewhere), claim)
-        elif leader.games_needed:
+        elif leader.games_needed and leader.gap.value >= metric.noticeable:
             detail += f" If the gap is as it looks, about {leader.games_needed:,} games settle it."
             yield Told(Finding(f"{leader.name} leads so far at {at(players)}, but not clearly.", detail, UNSURE))
         else:
-            yield Told(Finding(f"No strategy clearly leads at {at(players)}.", f"{leader.name}: {detail}", UNSURE))
+            if leader.games_needed:
+                detail += f" About {leader.games_needed:,} games would show a gap of {at_most(metric)}."
+            detail = leader.name + detail.removeprefix("It")
+            yield Told(Finding(f"No strategy clearly leads at {at(players)}.", detail, UNSURE))
 
 
 def about_counts(subject: Subject, name: str, state: str) -> Iterator[Finding]:

@@ -41,7 +41,7 @@ def beyond(subject: Subject, change: Change, last: int) -> tuple[str, str]:
         return f"it still matters from {values[-2]} to {values[-1]}", ""
     more = f"more than {values[last]}" if last else f"going from {values[0]} to {values[-1]}"
     if unbounded := _unbounded(subject, change, last):
-        return f"{more} shows no sizeable effect", f"Not ruled out: one in {few(unbounded, 3, 'or')}."
+        return f"{more} shows no sizeable effect", f"An effect on {few(unbounded, 3, 'or')} is not ruled out."
     return f"{more} does almost nothing", ""
 
 

@@ -1,22 +1,21 @@
 """What each rule is worth: the écus and wins that one seat loses when it alone is barred from using it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from chronosim.metrics import Metric, change_text, number, places
+from chronosim.metrics import Metric, barred_from, change_text, number, places
 from chronosim.report.answer.standing import CLEAR, NONE, UNSURE, at_most
 from chronosim.report.figures.charts import Dot, dots, drawn, limits
 from chronosim.report.page import Block, Card, Cards, Cell, Figure, Finding, Findings, Heading, Note, Section, Table
 from chronosim.report.sections.cells import BLANK, POINTS, difference_cell
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, listed
-from chronosim.rules import ERAS, PLAYER_COUNTS
+from chronosim.rules import ERAS
 from chronosim.runs import Run
 from chronosim.stats import Call, Estimate, Judgement, Question, Tally, judge, together
-from chronosim.studies import Arm, Study
+from chronosim.studies import Study
 
 
 class Loss(NamedTuple):
@@ -30,18 +29,9 @@ class Loss(NamedTuple):
 Losses = dict[int, dict[str, tuple[Loss, Loss]]]  # by player count and what is barred: écus, then wins
 
 
-def barred_from(arm: Arm) -> str | None:
-    """What one seat may not use, if that is all that sets it apart from the others."""
-    barred, *others = arm.strategies
-    if len(others) < max(PLAYER_COUNTS) - 1 or len(set(others)) > 1:
-        return None
-    found = re.fullmatch(rf"{re.escape(others[0])}[:,]without=([^,]+)", barred)
-    return found[1] if found else None
-
-
 def asks_worth(study: Study) -> bool:
     """Whether every arm bars one seat from another thing."""
-    barred = [barred_from(arm) for arm in study.arms]
+    barred = [barred_from(arm.strategies) for arm in study.arms]
     return all(barred) and len(set(barred)) == len(barred)
 
 
@@ -95,7 +85,7 @@ def _losses(subject: Subject, run: Run) -> Losses:
     each = [Loss(metric, estimate, judgement) for (*_, metric, estimate), judgement in zip(found, judged, strict=True)]
     losses: Losses = {players: {} for players in subject.players}
     for (label, players, *_), ecus, wins in zip(found[::2], each[::2], each[1::2], strict=True):
-        losses[players][barred_from(arms[label]) or ""] = (ecus, wins)
+        losses[players][barred_from(arms[label].strategies) or ""] = (ecus, wins)
     return losses
 
 

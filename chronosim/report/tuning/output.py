@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chronosim
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Verdict, find
+from chronosim.metrics import Condition, Verdict, find, lineup_name
 from chronosim.report.escape import csv_text, one_line
 from chronosim.report.page import (
     Alert,
@@ -79,7 +79,7 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
         anchor = f"players-{'-'.join(map(str, answer.part.counts))}"
         sections.append(Section(anchor, words.where(answer), list(_part(answer))))
     sections.append(Section("method", "What was played", list(_method(tuning, command))))
-    subtitle = f"Tuned with {' vs '.join(arm.strategies)} on the map {arm.rules.map.name}. Brackets hold 95% intervals."
+    subtitle = f"Tuned with {lineup_name(arm.strategies)} on the map {arm.rules.map.name}. Brackets hold 95% intervals."
     candidates = {folder / "candidates.csv": csv_text(CSV_HEAD.split(), _csv_rows(tuning))}
     write_page(Page(f"Tuning: {tuning.study.name}", subtitle, sections), folder, candidates)
 

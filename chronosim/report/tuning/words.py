@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from chronosim.inputs import InputError, spell
-from chronosim.metrics import Condition, Evidence, Verdict, amount, digits
+from chronosim.metrics import Condition, Evidence, Verdict, amount, digits, lineup_name
 from chronosim.metrics import change_text as difference_text
 from chronosim.report.page import Cell, Table
 from chronosim.report.targets import about, evidence_texts, limits_text
@@ -79,7 +79,7 @@ def headline(tuning: Tuning) -> str:
         repeats = [trial for answer in tuning.answers for trial in answer.repeats if trial.verdict is tuning.verdict]
         elsewhere, first = listed(dict.fromkeys(trial.name for trial in repeats)), tuning.study.arms[0]
         but = "miss them" if tuning.verdict is Verdict.FAILED else "the games are too few to tell whether they do"
-        setting = f"with {' vs '.join(first.strategies)} on {first.rules.map.name}"
+        setting = f"with {lineup_name(first.strategies)} on {first.rules.map.name}"
         return f"{rules} reach the targets {setting}, but {but} {elsewhere}."
     if all(finding.inside for trial in trials for finding in trial.findings):
         missed = [trial.name for answer in tuning.answers for trial in answer.repeats if _outside(trial)]
@@ -220,7 +220,8 @@ def _furthest(trial: Trial, verb: str) -> str:
     finding = max(missed or trial.findings, key=lambda each: each.excess)
     condition, (value, interval) = finding.condition, evidence_texts(finding)
     at = f" with {condition.players} players" if len(trial.measures) > 1 else ""
-    worst = "the furthest off " + f"{verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
+    which = "the closest call" if finding.inside else "the furthest off"
+    worst = f"{which} {verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
     start = worst or f"{condition.metric.label}{at} {PLURAL[verb] if condition.metric.plural else verb}"
     return f"{start} {value} ({interval}){' from the average' * bool(condition.across)}"
 

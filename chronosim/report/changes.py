@@ -11,6 +11,8 @@ from chronosim.report.wording import listed, quoted, rule_name, word
 from chronosim.rules import with_overrides
 from chronosim.studies import Arm, Study
 
+OFF = "off"
+
 
 @dataclass(frozen=True)
 class Change:
@@ -20,7 +22,14 @@ class Change:
     rules: tuple[str, ...]  # the keys that it changes
     players: int
     arms: tuple[Arm, ...]
-    values: tuple[float, ...] = ()
+    values: tuple[float | str, ...] = ()  # numbers, after OFF if the baseline lacks that house rule
+
+    def width(self, before: Arm, after: Arm) -> float:
+        """How far the value moves between two arms. Turning a house rule on counts as much as the step after it."""
+        numbers = [value for value in self.values if not isinstance(value, str)]
+        if self.values[0] == OFF:
+            numbers.insert(0, 2 * numbers[0] - numbers[1])
+        return numbers[self.arms.index(after)] - numbers[self.arms.index(before)]
 
     def pairs(self, start: int = 0) -> list[tuple[Arm, Arm]]:
         """From this arm on: each step, and the whole way from each arm to the last."""
@@ -96,9 +105,10 @@ def _varying(study: Study, key: str, baseline: Arm, grid: dict[str, Arm], player
     aside = f" (with {listed(moved)})" if moved else ""
     arms = [(value, arm_at(key, value)) for value in study.varied[key]]
     own = kept[key][0] if kept[key] else own_value(baseline, key, players)
-    if all(map(is_number, study.varied[key])) and (len(arms) > 1 if moved else is_number(own)):
-        steps = sorted(arms if moved or kept[key] else [(own, baseline), *arms], key=lambda step: step[0])
-        steps = _distinct(steps, baseline, players)
+    off = key.startswith("house.") and key.split(".")[1] not in baseline.rules.house
+    if all(map(is_number, study.varied[key])) and (len(arms) > 1 if moved or off else is_number(own)):
+        steps = sorted(arms if moved or off or kept[key] else [(own, baseline), *arms], key=lambda step: step[0])
+        steps = _distinct([(OFF, baseline)] * (off and not moved) + steps, baseline, players)
         if len(steps) > 1:
             values, in_order = zip(*steps, strict=True)
             yield Change(rule_name(key) + aside, (key,), players, in_order, values)

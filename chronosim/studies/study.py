@@ -10,7 +10,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from chronosim.inputs import Plugin
-from chronosim.rules import Map, Rules, differences, from_data, load_map, plain, to_data, warnings_about, with_overrides
+from chronosim.rules import (
+    HouseRules,
+    Map,
+    Rules,
+    differences,
+    from_data,
+    load_map,
+    plain,
+    to_data,
+    warnings_about,
+    with_overrides,
+)
 
 BASELINE = "baseline"
 
@@ -104,6 +115,12 @@ class Study:
         for arm in self.arms:
             for warning in warnings_about(arm.rules):
                 first.setdefault(warning, arm.variant.name)
+        if not self.tune and not any(arm.rules.house or arm.rules._dormant for arm in self.arms):
+            code = {plugin.path: plugin for plugin in self.plugins if not plugin.named}
+            for rule in (each.name for each in HouseRules(code.values()) if each.origin in code) if code else ():
+                first[f"the house rule {rule} is loaded but off; to measure it, add --vary house.{rule}=true"] = (
+                    BASELINE
+                )
         return [warning if name == BASELINE else f'variant "{name}": {warning}' for warning, name in first.items()]
 
     def to_data(self) -> dict[str, Any]:

@@ -84,6 +84,14 @@ def test_each_step_is_told_and_where_more_stops_mattering(pool, tmp_path):
     assert np.diff(list(map(float, values))) == pytest.approx([0, 3, 0], abs=0.2)
 
 
+def test_a_house_rule_s_option_is_told_in_steps_from_off(pool, tmp_path):
+    study = study_of(tmp_path, 'plugins = ["catch_up"]\n[vary]\n"house.catch_up.cards" = [1, 2, 3]')
+    gains = {f"house.catch_up.cards={cards}": gain for cards, gain in [(1, 3), (2, 6), (3, 6)]}
+    (line,) = lines(report(study, pool, np.random.default_rng(3), 2000, 0.1, ecus=gains))
+    assert line.headline == "house.catch_up.cards: more than 2 does almost nothing."
+    assert re.fullmatch(r"At off, 1, 2 and 3: final écus \S+ → \S+ → \S+ ≈ \S+\.", line.detail)
+
+
 def test_a_rule_that_matters_to_its_last_step_has_no_plateau(pool, tmp_path):
     (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 400, ecus=travel(0, 3, 6)))
     assert line.headline == "cost.travel: it still matters from 2 to 3."

@@ -47,6 +47,20 @@ def test_a_handful_of_deals_neither_claims_nor_denies_a_plain_effect(tmp_path):
     assert "The maps valley and lakes are stand-ins" in terminal
 
 
+def test_a_baseline_with_a_further_terrain_is_reported(tmp_path):
+    text = 'players = 2\ngames = 2\n[set]\nterrain.swamp.symbol = "s"\nmap = [".ss.H", ".s..f"]'
+    words = markdown(reported(tmp_path, text) / "report")
+    assert 'terrain.swamp.symbol = "s" (new)' in words
+    assert "Tiles on swamp" in words
+
+
+def test_a_house_rule_that_is_loaded_but_off_is_pointed_out():
+    (warning,) = load_study(None, plugins=["tie_break"]).warnings()
+    assert warning.endswith("add --vary house.tie_break=true")
+    assert not load_study(None, plugins=["tie_break", "catch_up"], vary={"house.tie_break": [True]}).warnings()
+    assert not load_study(None, plugins=["tie_break"], set={"house.tie_break": False}).warnings()
+
+
 def test_100_variants_of_two_keys_stay_readable(page, tmp_path):
     text = f'players = 2\ngames = 4\n[vary]\n"cost.travel" = {list(range(10))}\n"bonus.might" = {list(range(10))}'
     folder = reported(tmp_path, text)

@@ -19,8 +19,7 @@ def last_that_matters(subject: Subject, change: Change) -> int:
     effects = effects_of(subject, change)
 
     def pace(effect: Effect) -> float:
-        before, after = (change.values[change.arms.index(arm)] for arm in (effect.before, effect.after))
-        return abs(effect.estimate.value) / (after - before)
+        return abs(effect.estimate.value) / change.width(effect.before, effect.after)
 
     whole_way = (each for each in effects if (each.before, each.after) == (change.arms[0], change.arms[-1]))
     paces = {each.metric: STEADY * pace(each) for each in whole_way if each.sizeable}

@@ -39,7 +39,7 @@ def played(run: Run) -> Iterator[Block]:
     """What one run played, and the command that repeats it."""
     study = run._study
     maps = dict.fromkeys(arm.rules.map for arm in study.arms)
-    changed = describe_differences(replace(published(), map=study.rules.map), study.rules)
+    changed = describe_differences(published(), replace(study.rules, map=published().map))  # maps have their own row
     more = f", and up to {run._games:,} where a question was still open" if run._games > study.games else ""
     facts = {
         "Study": study.name,

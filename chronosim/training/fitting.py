@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chronosim.bots import HEAD, LARGEST_SHARE_WEIGHT, LIMITS, ROLES, SHAPES, Model
+from chronosim.bots import CIVIL_INPUT, HEAD, LARGEST_SHARE_WEIGHT, LIMITS, ROLES, SCALED, SHAPES, Model
 from chronosim.inputs import needing
 from chronosim.training.experience import SEATS, Experience
 
@@ -81,7 +81,9 @@ def predict(weights: Weights, batch: Experience, position: Any) -> tuple[Any, An
     tables = {name: weights[name] * GAINS[name] for name in SHAPES}
     setting = _reached(batch.setting, "setting")
     hidden = _reached(batch.summaries, "summary") @ tables["summary"] + (setting @ tables["setting_hidden"])[position]
-    owner, bystander, challenger = jnp.split(jnp.clip(hidden, 0, 4) @ tables["shares"].T, ROLES, axis=1)
+    civil = jnp.minimum(batch.summaries[:, CIVIL_INPUT, None], LIMITS["summary"][CIVIL_INPUT])
+    hidden = jnp.clip(hidden, 0, 4) * jnp.where(jnp.arange(hidden.shape[1]) < SCALED, 1, civil / 8)
+    owner, bystander, challenger = jnp.split(hidden @ tables["shares"].T, ROLES, axis=1)
     owns, challenges = ((batch.roles[:, role, None] >> jnp.arange(SEATS) & 1)[..., None] for role in range(2))
     shares = jnp.where(owns, owner[:, None], jnp.where(challenges, challenger[:, None], bystander[:, None]))
     levels = jax.ops.segment_sum(shares.reshape(-1, SEATS * HEAD), position, len(setting), indices_are_sorted=True)

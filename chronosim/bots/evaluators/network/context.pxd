@@ -12,4 +12,5 @@ cdef class Context:
     cdef void _describe_seat(self, State state, int seat) noexcept
 
 cdef int bonus_for(Terms terms, int era, int colour) noexcept
+cdef int pawns_on(int pair, int era) noexcept
 cdef int small(int count) noexcept

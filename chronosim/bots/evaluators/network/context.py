@@ -6,7 +6,9 @@ from chronosim.bots.evaluators.network.layout import Prices
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, count_bits, records
 from chronosim.engine.income import incomes_from
+from chronosim.engine.odds import chance_in_hidden_hand
 from chronosim.engine.order import next_turn_of, round_of, seat_on, usual_terms
+from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms, one_card_offer, tile_offer
 
@@ -30,6 +32,8 @@ class Context:
 
     def _describe_setting(self, state: State) -> None:
         law, terms, deck = state.law, state.law.terms, state.law.deck[0] + state.law.deck[1] + state.law.deck[2]
+        follower = seat_on(state, min(state.turn + 1, law.turns))
+        pawns = pawn_pair(state, follower)
         cheap = fair = 0
         for row in range(w.MARGIN, law.end_row):
             cheap += count_bits(self.prices.cheap[w.HAMLET * w.ROWS + row] & ~state.might.taken[row])
@@ -78,6 +82,15 @@ class Context:
             market_military=cards_of(state.market, w.MILITARY),
             market_religious=cards_of(state.market, w.RELIGIOUS),
             collects_everywhere=not law.income_needs_pawn,
+            next_ecus=small(state.ecus[follower]),
+            next_on_faith=pawns_on(pawns, w.FAITH),
+            next_on_reason=pawns_on(pawns, w.REASON),
+            two_military=chance_in_hidden_hand(state, state.seat, w.MILITARY, 2) >> 5,
+            two_religious=chance_in_hidden_hand(state, state.seat, w.RELIGIOUS, 2) >> 5,
+            two_civil=chance_in_hidden_hand(state, state.seat, w.CIVIL, 2) >> 5,
+            three_military=chance_in_hidden_hand(state, state.seat, w.MILITARY, 3) >> 4,
+            three_religious=chance_in_hidden_hand(state, state.seat, w.RELIGIOUS, 3) >> 4,
+            three_civil=chance_in_hidden_hand(state, state.seat, w.CIVIL, 3) >> 4,
         )
 
     def _describe_seat(self, state: State, seat: int) -> None:
@@ -108,6 +121,10 @@ class Context:
 
 def bonus_for(terms: Terms, era: int, colour: int) -> int:
     return small(terms.offers[tile_offer(era, 3 * colour + 1, w.NONE)].bonus)
+
+
+def pawns_on(pair: int, era: int) -> int:
+    return (pair // 3 == era) + (pair % 3 == era)
 
 
 def small(count: int) -> int:

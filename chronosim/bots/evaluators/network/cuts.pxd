@@ -7,5 +7,5 @@ cdef class Cuts:
 
     cdef void forget(self) noexcept
     cdef int worst(self, Board board, int home) noexcept
-    @cython.locals(growing=bint, lost=int)
+    @cython.locals(growing=bint, lost=int, neighbours=int)
     cdef int _lost_without(self, Board board, int home, int gone) noexcept

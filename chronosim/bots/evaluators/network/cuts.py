@@ -33,9 +33,14 @@ class Cuts:
 
     def _lost_without(self, board: Board, home: int, gone: int) -> int:
         domain = board.domains[home]
+        cell, top = board.tiles[gone].cell, board.tiles[domain.top[board.era]].cell
+        neighbours = 0
+        for index in range(12, 16):
+            neighbours += board.grid[cell + board.land.around[index]] != 0
+        if neighbours < 2:
+            return board.law.value[w.HAMLET] if board.tiles[gone].kind == w.HAMLET else 0
         for row in range(domain.first_row - 1, domain.last_row + 2):
             self.body[row], self.reached[row] = board.taken[row], 0
-        cell, top = board.tiles[gone].cell, board.tiles[domain.top[board.era]].cell
         self.body[cell >> 5] &= ~span(cell & 31, 1)
         self.reached[top >> 5] = span(top & 31, 1)
         growing = True

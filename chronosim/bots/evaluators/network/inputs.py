@@ -9,9 +9,11 @@ from typing import Any
 from chronosim.engine.bits import Char, struct
 
 HIDDEN = 64  # units that each summary feeds
+SCALED = HIDDEN // 2  # the first of those that grow with a domain's civil value
 HEAD = 32  # units for each seat
 OWNER, BYSTANDER, CHALLENGER, ROLES = range(4)  # what a seat is to a summary
 SHARES = ROLES * HEAD
+MOST_CIVIL = 24
 MOST_ROWS = 512  # for the values of the inputs of one struct
 
 
@@ -27,7 +29,7 @@ class Summary:
     on_might: Char = up_to(1)
     on_faith: Char = up_to(1)
     on_reason: Char = up_to(1)
-    civil: Char = up_to(24)
+    civil: Char = up_to(MOST_CIVIL)
     top: Char = up_to(3)  # the side of the building that collects
     backing: Char = up_to(7)  # the power behind it
     # Its owner, or on Reason the first seat that leads it.
@@ -48,6 +50,8 @@ class Summary:
     # Links, by their closeness: 4 for one card, down to 1 for a town and a surcharge.
     to_stronger: Char = up_to(4)
     to_equal: Char = up_to(4)
+    to_same_size: Char = up_to(4)  # but weaker
+    to_one_smaller: Char = up_to(4)
     to_own: Char = up_to(4)
     to_own_stronger: Char = up_to(4)
     gain_by_one: Char = up_to(8)  # the civil value of a domain that nobody holds
@@ -59,6 +63,7 @@ class Summary:
     hamlet_sites: Char = up_to(6)
     town_sites: Char = up_to(3)
     growing_hamlets: Char = up_to(4)
+    growing_towns: Char = up_to(3)
     # Reason.
     lead: Char = up_to(3)
     most_cubes: Char = up_to(4)
@@ -104,7 +109,7 @@ class Purse:
 
 @struct
 class Setting:
-    """The rules' numbers, and how far the game has gone."""
+    """The rules' numbers, how far the game has gone, and what the next player can do."""
 
     rivals: Char = up_to(4)
     turns_left: Char = up_to(10)
@@ -149,9 +154,19 @@ class Setting:
     market_military: Char = up_to(3)
     market_religious: Char = up_to(3)
     collects_everywhere: Char = up_to(1)
+    next_ecus: Char = up_to(4)
+    next_on_faith: Char = up_to(2)  # pawns
+    next_on_reason: Char = up_to(2)
+    two_military: Char = up_to(7)  # the chance, in eighths, that a hidden hand has so many
+    two_religious: Char = up_to(7)
+    two_civil: Char = up_to(7)
+    three_military: Char = up_to(6)  # in sixteenths
+    three_religious: Char = up_to(6)
+    three_civil: Char = up_to(6)
 
 
 LIMITS = {
     inputs.__name__.lower(): [each.metadata["most"] for each in fields(inputs)]
     for inputs in (Summary, Seat, Purse, Setting)
 }
+CIVIL_INPUT = [each.name for each in fields(Summary)].index("civil")

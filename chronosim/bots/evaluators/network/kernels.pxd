@@ -8,7 +8,7 @@ cdef extern from *:
     #else
     #define KERNEL static
     #endif
-    enum { K_HIDDEN = 64, K_HEAD = 32, K_ONE = 512 };
+    enum { K_HIDDEN = 64, K_SCALED = 32, K_HEAD = 32, K_ONE = 512 };
 
     KERNEL void add_rows_of(int *sums, int width, const short *table, const int *most, const signed char *in, int n) {
         int rows[64], count = 0;
@@ -26,10 +26,11 @@ cdef extern from *:
     #define add_rows(sums, at, width, table, most, inputs) \\
         add_rows_of((sums) + (at), width, table, most, (const signed char *)&(inputs), sizeof(inputs))
 
-    KERNEL void project(short *shares, int at, int count, const int *sums, const short *weights) {
+    KERNEL void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
         short hidden[K_HIDDEN];
         for (int unit = 0; unit < K_HIDDEN; unit++)
             hidden[unit] = sums[unit] < 0 ? 0 : sums[unit] > 4 * K_ONE ? 4 * K_ONE : sums[unit];
+        for (int unit = K_SCALED; unit < K_HIDDEN; unit++) hidden[unit] = hidden[unit] * civil >> 3;
         for (int share = 0; share < count; share += 4) {
             const short *row = weights + share * K_HIDDEN;
             int a = 0, b = 0, c = 0, d = 0;
@@ -81,7 +82,7 @@ cdef extern from *:
     #define fill_table(table, content) memcpy(table, PyBytes_AS_STRING(content), PyBytes_GET_SIZE(content))
     """
     void add_rows(int* sums, int at, int width, short* table, int* most, ...) noexcept
-    void project(short* shares, int at, int count, int* sums, short* weights) noexcept
+    void project(short* shares, int at, int count, int* sums, int civil, short* weights) noexcept
     void add_shares(int* sums, int players, short* shares, int at, int owners, int challengers, int times) noexcept
     void add_up(int* to, int at, int* first, int* second, int second_at, int times, int count) noexcept
     int read_head(int* sums, int at, int* own, int own_at, short* weights) noexcept

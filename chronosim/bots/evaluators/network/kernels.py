@@ -4,7 +4,7 @@ from array import array
 from operator import add, mul
 from typing import Any
 
-from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD, HIDDEN, OWNER
+from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD, HIDDEN, OWNER, SCALED
 
 _ONE = 512
 
@@ -24,9 +24,10 @@ def _short(number: int) -> int:
     return (number + 2**15) % 2**16 - 2**15
 
 
-def project(shares: list[int], at: int, count: int, sums: list[int], weights: list[int]) -> None:
+def project(shares: list[int], at: int, count: int, sums: list[int], civil: int, weights: list[int]) -> None:
     """From a summary's hidden units to its shares in the seats' heads."""
     hidden = [max(0, min(4 * _ONE, level)) for level in sums[:HIDDEN]]
+    hidden[SCALED:] = [level * civil >> 3 for level in hidden[SCALED:]]
     for share in range(count):
         total = sum(map(mul, hidden, weights[share * HIDDEN : (share + 1) * HIDDEN])) >> 10
         shares[at + share] = _short(total)

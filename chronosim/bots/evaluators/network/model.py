@@ -31,7 +31,7 @@ SHAPES = {  # a table of inputs has a row for each value of each
     "output": (HEAD,),
     "setting_spread": (sum(LIMITS["setting"]), 1),
 }
-LARGEST_SHARE_WEIGHT = 8191  # so that no sum can overflow
+LARGEST_SHARE_WEIGHT = 4095  # so that no sum can overflow
 
 
 @dataclass(frozen=True, eq=False)

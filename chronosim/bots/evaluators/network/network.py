@@ -8,8 +8,8 @@ from typing import Any
 
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win, exponential
-from chronosim.bots.evaluators.network.context import Context
-from chronosim.bots.evaluators.network.inputs import CHALLENGER, HEAD, HIDDEN, SHARES, Purse
+from chronosim.bots.evaluators.network.context import Context, pawns_on
+from chronosim.bots.evaluators.network.inputs import CHALLENGER, HEAD, HIDDEN, MOST_CIVIL, SHARES, Purse
 from chronosim.bots.evaluators.network.kernels import add_rows, add_shares, add_up, hash_inputs, project, read_head
 from chronosim.bots.evaluators.network.summaries import ENTRIES, TRIAL, Entry, Summaries
 from chronosim.bots.evaluators.network.tables import Tables
@@ -162,7 +162,8 @@ class Network(Evaluator):
             add_up(self.hidden, 0, self.hidden_bias, self.nothing, 0, 0, HIDDEN)
             add_rows(self.hidden, 0, HIDDEN, self.tables.summary, self.tables.summary_limits, entry.summary)
             count = SHARES if entry.challengers else CHALLENGER * HEAD
-            project(self.shares, slot * SHARES, count, self.hidden, self.tables.shares)
+            civil = min(entry.summary.civil, MOST_CIVIL)
+            project(self.shares, slot * SHARES, count, self.hidden, civil, self.tables.shares)
         add_shares(self.sums, self.players, self.shares, slot * SHARES, entry.owners, entry.challengers, times)
 
     def _read_rivals(self) -> None:
@@ -270,12 +271,11 @@ class Network(Evaluator):
 
 
 def purse_of(pawns: int, ecus: int, kept: int) -> Purse:
-    first, second = pawns // 3, pawns % 3
     return Purse(
         ecus=min(ecus, RICH),
-        pawns_on_faith=(first == w.FAITH) + (second == w.FAITH),
-        pawns_on_reason=(first == w.REASON) + (second == w.REASON),
-        pawns_apart=first != second,
+        pawns_on_faith=pawns_on(pawns, w.FAITH),
+        pawns_on_reason=pawns_on(pawns, w.REASON),
+        pawns_apart=pawns // 3 != pawns % 3,
         kept_military=cards_of(kept, w.MILITARY),
         kept_religious=cards_of(kept, w.RELIGIOUS),
         kept_civil=cards_of(kept, w.CIVIL),

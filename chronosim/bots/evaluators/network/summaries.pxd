@@ -20,7 +20,7 @@ cdef class Summaries:
     cdef inline void _describe_estates(self, Board board, int start) noexcept
     cdef inline void _file(self, int era, int index) noexcept
     cdef inline void _own(self, int owners) noexcept
-    @cython.locals(exposed=int, growing=int)
+    @cython.locals(exposed=int)
     cdef inline void _describe_buildings(self, State state, Board board, int home, Layout layout) noexcept
     cdef inline int _upgrade_ease(self, State state, Board board, int slot, int kind, Layout layout) noexcept
     @cython.locals(cheap=int, fair=int, hamlets=int, towns=int)

@@ -26,6 +26,7 @@ from chronosim.engine.terms import tile_offer
 ENTRIES = w.SEATS + w.SLOTS  # on a board: one for each seat's buildings, and then one for each domain
 TRIAL = w.ERAS * ENTRIES
 MOST = 99
+SIZE = 12  # where a strength has the side of the leading building
 
 
 @struct
@@ -166,13 +167,16 @@ class Summaries:
         era = board.era
         top = board.domains[home].top[era] if self.entry.owners else 0
         top_kind, owner = board.tiles[top].kind, board.tiles[top].owner
-        exposed = growing = 0
+        exposed = 0
         slot = board.domains[home].first
         while slot:
             tile = board.tiles[slot]
             side = side_of(tile.kind)
             if tile.kind >= w.HAMLET:
-                growing += tile.kind == w.HAMLET and layout.room_to_grow(board, slot, TOWN) != 0
+                if tile.kind == w.HAMLET and self.entry.summary.growing_hamlets < MOST:
+                    self.entry.summary.growing_hamlets += layout.room_to_grow(board, slot, TOWN) != 0
+                elif tile.kind == TOWN and self.entry.summary.growing_towns < MOST:
+                    self.entry.summary.growing_towns += layout.room_to_grow(board, slot, TOWN + 1) != 0
                 if era == w.FAITH and top and not tile.printed and self.might.exposure(tile.cell, side):
                     exposed = max(exposed, board.law.value[tile.kind])
             elif side < w.LARGE and layout.room_to_grow(board, slot, tile.kind + 1):
@@ -187,7 +191,6 @@ class Summaries:
                         self.entry.summary.challenger_side = max(self.entry.summary.challenger_side, side)
                         self.entry.challengers |= 1 << tile.owner
             slot = tile.next
-        self.entry.summary.growing_hamlets = min(MOST, growing)
         self.entry.summary.civil_exposed = exposed
         if top:
             self.entry.summary.top = side_of(top_kind)
@@ -227,7 +230,7 @@ class Summaries:
             if not may_meet(layout.boxes[home], layout.boxes[other]) or other == home or not board.domains[other].first:
                 continue
             near = layout.meet(layout.boxes[home], layout.boxes[other])
-            if not near or not self.entry.owners:
+            if not near:
                 continue
             civil, theirs = min(MOST, board.domains[other].civil), strength(board, other)
             if not theirs:
@@ -244,6 +247,9 @@ class Summaries:
                 summary.steal_by_one = max(summary.steal_by_one, (civil + 1) * (near > 3))
                 summary.steal_by_two = max(summary.steal_by_two, (civil + 1) * (near > 2))
                 summary.steal_by_three = max(summary.steal_by_three, (civil + 1) * (near > 1))
+                smaller = (own >> SIZE) - (theirs >> SIZE)
+                summary.to_same_size = max(summary.to_same_size, near * (smaller == 0))
+                summary.to_one_smaller = max(summary.to_one_smaller, near * (smaller == 1))
         self.entry.summary = summary
 
     def _describe_cubes(self, board: Board, home: int) -> None:
@@ -287,4 +293,4 @@ def ease_of(cards: int) -> int:
 def strength(board: Board, home: int) -> int:
     """Greater for the domain whose leading building would still lead after a join. 0 if it has none."""
     top = board.domains[home].top[board.era]
-    return side_of(board.tiles[top].kind) << 12 | board.domains[home].power[board.era] if top else 0
+    return side_of(board.tiles[top].kind) << SIZE | board.domains[home].power[board.era] if top else 0

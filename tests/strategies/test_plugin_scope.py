@@ -1,10 +1,12 @@
 """A plugin's imports, folder, defaults and chance never reach another plugin or the program."""
 
 import copy
+import io
 import os
 import pickle
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -70,6 +72,48 @@ def test_each_plugin_has_its_own_helpers(write, top, choose):
     assert choices(paths, "v1", "v2", "v1", "v2") == ["v1", "v2", "v1", "v2"]
     assert (sys.path, Path.cwd()) == before
     assert not {"bot", "util", "middle", "tools", "deep"} & set(sys.modules)
+
+
+SETTINGS = {
+    "variable": ("os.environ.setdefault('STYLE', {!r})", "os.environ.get('STYLE')", ["bold", "shy"]),
+    "warnings": ("warnings.simplefilter({!r})", "warnings.filters[0][0]", ["module", "once"]),
+    "log level": ("logging.getLogger().setLevel({})", "logging.getLogger().level", [1, 2]),
+    "log handlers": (
+        "logging.root.addHandler(logging.Handler({}))",
+        "sum(each.level for each in logging.root.handlers if each.level < 10)",
+        [1, 2],
+    ),
+    "no logs": ("logging.disable({})", "logging.root.manager.disable", [40, 50]),
+    "recursion": ("sys.setrecursionlimit({})", "sys.getrecursionlimit()", [5001, 5002]),
+    "arithmetic": ("numpy.seterr(divide={!r})", "numpy.geterr()['divide']", ["raise", "ignore"]),
+    "stdout": (
+        "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, {!r})",
+        "sys.stdout.encoding",
+        ["latin-1", "cp1252"],
+    ),
+}
+
+
+@pytest.mark.parametrize("when", ["top", "body"])
+@pytest.mark.parametrize(("change", "read", "values"), SETTINGS.values(), ids=SETTINGS)
+def test_each_plugin_has_its_own_settings(write, monkeypatch, change, read, values, when):
+    monkeypatch.setattr(sys, "stderr", io.TextIOWrapper(io.BytesIO(), "utf-8"))
+    imports, program = "import io, logging, numpy, os, sys, warnings\n", {}
+    exec(imports, program)
+    before, paths = eval(read, program), []
+    for name, value in zip("ab", values, strict=True):
+        line = change.format(value)
+        parts = {"top": imports + line} if when == "top" else {"top": imports, "body": f"def __init__(self): {line}"}
+        paths.append(write({f"{name}.py": bot(name, f"return {read}", **parts)}))
+    assert choices(paths, "a", "b") == values
+    assert eval(read, program) == before
+    assert not sys.stderr.closed
+
+
+def test_a_plugin_cannot_take_over_ctrl_c_as_it_is_imported(write):
+    before = signal.getsignal(signal.SIGINT)
+    choices([write({"mine.py": bot("mine", top="import signal; signal.signal(signal.SIGINT, print)")})], "mine")
+    assert signal.getsignal(signal.SIGINT) is before
 
 
 def test_the_programs_own_module_is_neither_used_nor_replaced(write, monkeypatch):

@@ -1,13 +1,14 @@
 """Importing a plugin so that its side effects stay inside it.
 
-While a plugin's code runs, the process has that plugin's own modules, import path and current folder, and prints go to
-stderr. As soon as it returns, all is put back. This keeps plugins from mixing; it is no defence against them.
+While a plugin's code runs, the process has that plugin's own modules, import path, current folder and settings, and
+prints go to stderr. As soon as it returns, all is put back. This keeps plugins from mixing; it is no defence.
 """
 
 import copy
 import os
 import pickle
 import random
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -19,10 +20,13 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.helpers import Layout
 from chronosim.inputs.plugins.loader import Loader
 from chronosim.inputs.plugins.plugin import Plugin
+from chronosim.inputs.plugins.settings import Settings
 
 KINDS = ("Strategy", "HouseRule", "Metric")  # known here by name alone, since their packages lie above this one
 
@@ -101,7 +105,8 @@ class Scope:
         self._before: list[str] = []
         self._after = [layout.root] if plugin.layout else []
         self._folder: str | None = None
-        with blamed_on(f"{plugin.path}: failed to import"), _seeded(), self:
+        self._settings = Settings()
+        with blamed_on(f"{plugin.path}: failed to import"), _importing(), self:
             self.module = import_module(layout.module)
         self._first_folder = self._folder
         for module in list(self.modules.values()):
@@ -131,11 +136,13 @@ class Scope:
         sys.path[:] = self._path = [*self._before, *sys.path, *self._after]
         sys.meta_path.insert(0, self.loader)
         sys.stdout = sys.stderr
+        self._settings.arrive()
         if self._folder:
             with suppress(OSError):
                 os.chdir(self._folder)
 
     def _leave(self) -> None:
+        self._settings.leave()
         hidden, path, folder, sys.stdout, count = self._outside
         sys.meta_path.remove(self.loader)
         if sys.path != self._path:
@@ -214,11 +221,10 @@ def _current_folder() -> str | None:
 
 
 @contextmanager
-def _seeded() -> Iterator[None]:
-    """What a plugin draws as it is imported is the same in every process, and disturbs nobody's generator."""
-    import numpy as np
-
+def _importing() -> Iterator[None]:
+    """What a plugin draws meanwhile is the same in every process. Generators and Ctrl-C are left as they were."""
     states = random.getstate(), np.random.get_state()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     random.seed(0)
     np.random.seed(0)
     try:
@@ -226,3 +232,6 @@ def _seeded() -> Iterator[None]:
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
+        for number, handler in handlers.items():
+            if handler is not None and signal.getsignal(number) != handler:
+                signal.signal(number, handler)

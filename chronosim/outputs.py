@@ -5,7 +5,7 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from chronosim.inputs import InputError
@@ -13,9 +13,11 @@ from chronosim.inputs import InputError
 UNFINISHED = ".unfinished"  # the suffix of a file that is being written
 
 
-def check_file(path: Path) -> None:
-    """Make a file's folder, and find out now, not after the games, if the file can't be written."""
+def check_file(path: Path, taken: Iterable[Path] = ()) -> None:
+    """Make a file's folder, and find out now, not after the games, if the file can't be written or is `taken`."""
     with _refusing(f"{path} cannot be written"):
+        if not _is_stream(path) and path.resolve() in map(Path.resolve, taken):
+            raise PermissionError(errno.EACCES, "this command already uses it for something else")
         if path.is_dir():
             raise IsADirectoryError(errno.EISDIR, "it is a folder")
         if path.exists() and not os.access(path, os.W_OK):

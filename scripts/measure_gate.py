@@ -1,8 +1,8 @@
 """Measure how often `chronosim check` raises a false alarm, and what it makes of a change to each rule.
 
 For false alarms it plays one pool of games, and runs the gate on baselines and checks drawn from it with replacement.
-Each rule is then changed by a small step and, if that passes, by a large one. The real gate looks for the change at
-the fewest players and then at the most, with only that count's share of the error rate, and stops once it has failed.
+Each rule is then changed by a small step and, if that isn't noticed, by a large one. To save time only one part of the
+real check is played, one table at one player count, until it fails. So the whole check notices at least as much.
 """
 
 import argparse
@@ -14,13 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from chronosim.gate import SUFFIX, Baseline, Gate, Outcome, read_baseline
+from chronosim.gate import SUFFIX, Baseline, Gate, read_baseline
+from chronosim.gate.check import check, share_of
+from chronosim.gate.idle import idle_keys
 from chronosim.inputs import InputError, spell
-from chronosim.metrics import Metric, Play, Quota, deals_of, playing
+from chronosim.metrics import Matchup, Metric, Play, Quota, deals_of, playing
 from chronosim.rules import published, to_data, with_overrides
 from chronosim.runs import Workers
 from chronosim.stats import DealSums, Sample, Verdict
-from chronosim.studies import Study, study_from_flags
+from chronosim.studies import study_from_flags
 
 WORDS: dict[str, list[Any]] = {
     "map": ["highlands"],
@@ -30,6 +32,7 @@ WORDS: dict[str, list[Any]] = {
     "readings.bonus_by": ["colour"],
     "readings.power_by": ["era"],
 }
+ON_REASON = ("renovation.", "bonus.renovate", "readings.ruins_score", "readings.dominion_in_reason")
 
 
 def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
@@ -80,25 +83,39 @@ def changes(key: str, value: Any) -> Iterator[Any]:
                     break
 
 
-def looked_for(study: Study, baseline: Baseline, key: str, value: Any, play: Play) -> Iterator[Outcome]:
-    rate = Gate(study).settings.error_rate / len(study.players)
-    variants = tuple(replace(each, rules=with_overrides(each.rules, {key: value})) for each in study.variants)
-    for players in dict.fromkeys([min(study.players), max(study.players)]):
-        changed = replace(study, players=(players,), variants=variants, check=study.check | {"error_rate": rate})
-        yield Gate(changed, narrowed=True).check(baseline, play, first_failure=True)
+def place(gate: Gate, key: str) -> tuple[int, int]:
+    """The table, by its index, and the player count at which a change should show soonest."""
+    counts = gate.study.players
+    if key.startswith(ON_REASON):
+        return len(gate.tables) - 1, counts[len(counts) // 2]
+    return 0, max(counts) if key.endswith((".stock", ".mountain")) else min(counts)
 
 
-def row(study: Study, baseline: Baseline, key: str, old: Any, play: Play) -> str:
+def looked_for(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play, most: int) -> tuple[bool, str]:
+    """Whether the check notices the change within so many games, and how."""
+    everything = [gate.questions(each, baseline) for each in gate.tables]
+    index, players = place(gate, key)
+    asked = everything[index]
+    table = Matchup(asked.table.label, with_overrides(asked.table.rules, {key: value}), tuple(asked.table.strategies))
+    guards = [guard for guard in asked.guards if guard.players == players]
+    part = replace(asked, table=table, guards=guards, conditions=[])
+    for (result,) in check([part], share_of(gate.settings.error_rate, everything), play):
+        where = f"{result.games[players]:,} games of {table.strategies[0]} at {players} players"
+        if moves := [move for move in result.moves if move.verdict is Verdict.FAILED]:
+            surest = max(moves, key=lambda move: abs(move.change) / move.reach)
+            return True, f"fails on {surest.guard.metric.name} after {where}"
+        if result.games[players] >= most:
+            break
+    return False, f"is never met in {where}" if idle_keys([result], baseline, play) else f"does not fail in {where}"
+
+
+def row(gate: Gate, baseline: Baseline, key: str, old: Any, play: Play, patience: int) -> str:
     said = []
     for value in changes(key, old):
-        idle = True
-        for outcome in looked_for(study, baseline, key, value, play):
-            idle = idle and key in outcome.idle
-            if moves := [move for each in outcome.results for move in each.moves if move.verdict is Verdict.FAILED]:
-                surest = max(moves, key=lambda move: abs(move.change) / move.reach).guard
-                said.append(f"{spell(value)} fails on {surest.metric.name} at {surest.players} players")
-                return f"{key}: {'; '.join(said)}"
-        said.append(f"{spell(value)} {'is named as never met' if idle else 'PASSES'}")
+        noticed, how = looked_for(gate, baseline, key, value, play, patience)
+        said.append(f"{spell(value)} {how}")
+        if noticed:
+            break
     return f"{key}: {'; '.join(said)}"
 
 
@@ -108,17 +125,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--pool", type=float, default=0.4, help="as a share of the study's games")
     parser.add_argument("--checks", type=int, default=200, help="with the rules unchanged; 0 for none")
     parser.add_argument("--keys", nargs="*", help="the rules to change; by default all")
+    parser.add_argument("--patience", type=int, default=600, help="the games after which a change is given up")
     parser.add_argument("--workers", type=int)
     options = parser.parse_args(arguments)
     study = study_from_flags(options.study)
     baseline = read_baseline(Path(str(study.path)).with_suffix(SUFFIX))
+    gate = Gate(study)
     with Workers(study, options.workers) as workers:
         play = playing(workers)
         if options.checks:
-            print(false_alarms(Gate(study), play, options.pool, options.checks), flush=True)
+            print(false_alarms(gate, play, options.pool, options.checks), flush=True)
         for key, old in to_data(published()).items():
             if options.keys is None or key in options.keys:
-                print(row(study, baseline, key, old, play), flush=True)
+                print(row(gate, baseline, key, old, play, options.patience), flush=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chronosim.commands.playing import Where, playing_games
-from chronosim.gate import SUFFIX, Baseline, Gate, read_baseline, write_baseline
+from chronosim.gate import SUFFIX, Baseline, Gate, may_be_replaced, read_baseline, write_baseline
 from chronosim.inputs import InputError
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
@@ -34,8 +34,10 @@ def check(
     known = _fitting(gate, path, flags) if gate.needs_baseline else None
     if dry_run:
         return Verdict.PASSED, report.plan(gate, known)
+    taken = [path, *_sources(study)]
     for file in filter(None, (junit, summary)):
-        check_file(file)
+        check_file(file, taken)
+        taken.append(file)
     with playing_games(study, where, "checking, at most", gate.most_games) as play:
         outcome = gate.check(known, play, strict)
     accept = _update_command(study, flags)
@@ -56,6 +58,8 @@ def update(
     if dry_run:
         return f"Would play {games}, and write {path}."
     check_file(path)
+    if not may_be_replaced(path):
+        raise InputError(f"{path} is not a baseline, and an update would replace it. Give another --baseline.")
     old = None
     with suppress(InputError):  # an update is what mends a baseline that can't be read
         old = read_baseline(path)
@@ -68,6 +72,10 @@ def update(
         places[MOST_NAMED:] = [f"{len(kept) - MOST_NAMED:,} more"] * (len(kept) > MOST_NAMED)
         text += f"\nIt keeps the old figures of {listed(places)}. To drop them, delete the file before an update."
     return text
+
+
+def _sources(study: Study) -> list[Path]:
+    return [Path(str(study.path)), *(Path(plugin.path) for plugin in study.plugins)]
 
 
 def _gate(study: Study, narrowed: bool, baseline: Path | None) -> tuple[Gate, Path]:

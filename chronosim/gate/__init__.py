@@ -1,8 +1,18 @@
 """The balance check: a study's targets and its baseline, tested on as few games as decide them."""
 
-from chronosim.gate.baseline import SUFFIX, Baseline, read_baseline, write_baseline
+from chronosim.gate.baseline import SUFFIX, Baseline, may_be_replaced, read_baseline, write_baseline
 from chronosim.gate.check import looks
 from chronosim.gate.gate import Gate, Outcome
 from chronosim.gate.move import Move
 
-__all__ = ["SUFFIX", "Baseline", "Gate", "Move", "Outcome", "looks", "read_baseline", "write_baseline"]
+__all__ = [
+    "SUFFIX",
+    "Baseline",
+    "Gate",
+    "Move",
+    "Outcome",
+    "looks",
+    "may_be_replaced",
+    "read_baseline",
+    "write_baseline",
+]

@@ -171,6 +171,14 @@ def _bracket(pair: str, items: Sequence[str], indent: str) -> str:
     return f"{pair[0]}\n" + ",\n".join(f"{indent} {item}" for item in items) + f"\n{indent}{pair[1]}"
 
 
+def may_be_replaced(path: Path) -> bool:
+    """Whether nothing is there but a baseline, which may be damaged."""
+    if path.name.endswith(SUFFIX) or not path.is_file():
+        return True
+    content = path.read_bytes().replace(b"\0", b"")  # so that UTF-16 reads too
+    return not content.strip() or (b'"chronosim":' in content and b'"format":' in content)
+
+
 def read_baseline(path: Path) -> Baseline:
     """Raises InputError with what is wrong, as the end of a sentence about the file."""
     try:

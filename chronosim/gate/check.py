@@ -5,7 +5,7 @@ are related and whenever play stops. A pass needs every question to pass, so its
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from chronosim.gate.move import Guard, Move
@@ -112,29 +112,29 @@ class _Stage:
         answers: list[Move | Evidence] = [*self.moves, *self.findings]
         return last or all(answer.verdict is not Verdict.UNDECIDED for answer in answers)
 
-    @property
-    def failed(self) -> bool:
-        return any(move.verdict is Verdict.FAILED for move in self.moves)
 
-
-def check(variants: Sequence[Questions], error_rate: float, play: Play, first_failure: bool = False) -> list[Result]:
-    """`first_failure` stops at the first look where a metric has regressed."""
-    alpha = error_rate / sum(len(asked.guards) + len(asked.conditions) for asked in variants)
+def check(variants: Sequence[Questions], alpha: float, play: Play) -> Iterator[list[Result]]:
+    """What is known after each look. `alpha` is each question's chance of a false alarm."""
     stages = [[_Stage(asked, counts, alpha) for counts in linked(_counts_asked(asked))] for asked in variants]
-    waiting = everything = [stage for own in stages for stage in own]
-    while waiting and not (first_failure and any(stage.failed for stage in everything)):
+    waiting = [stage for own in stages for stage in own]
+    while waiting:
         play([quota for stage in waiting for quota in stage.quotas()])
         waiting = [stage for stage in waiting if not stage.look()]
-    return [
-        Result(
-            asked.table,
-            [move for stage in own for move in stage.moves],
-            [finding for stage in own for finding in stage.findings],
-            {players: sample.games for stage in own for players, sample in stage.samples.items()},
-            [look for stage in own for look in stage.looks],
-        )
-        for asked, own in zip(variants, stages, strict=True)
-    ]
+        yield list(map(_result, variants, stages))
+
+
+def share_of(error_rate: float, variants: Sequence[Questions]) -> float:
+    return error_rate / sum(len(asked.guards) + len(asked.conditions) for asked in variants)
+
+
+def _result(asked: Questions, stages: Sequence[_Stage]) -> Result:
+    return Result(
+        asked.table,
+        [move for stage in stages for move in stage.moves],
+        [finding for stage in stages for finding in stage.findings],
+        {players: sample.games for stage in stages for players, sample in stage.samples.items()},
+        [look for stage in stages for look in stage.looks],
+    )
 
 
 def _counts_asked(asked: Questions) -> list[tuple[int, ...]]:

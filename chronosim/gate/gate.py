@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from chronosim.gate.baseline import Baseline, Build, Record
-from chronosim.gate.check import Questions, Result, check
+from chronosim.gate.check import Questions, Result, check, share_of
 from chronosim.gate.idle import WATCHED, idle_keys
 from chronosim.gate.move import Guard
 from chronosim.inputs import InputError, Section, as_list, located, quote, validate
@@ -89,7 +89,7 @@ class Outcome:
 
     @property
     def whole(self) -> bool:
-        return not (self.count(Verdict.UNDECIDED) or self.idle)
+        return not (self.count(Verdict.UNDECIDED) or self.idle or self.unchecked)
 
     @property
     def verdict(self) -> Verdict:
@@ -230,9 +230,7 @@ class Gate:
     def differences(self, baseline: Baseline | None) -> list[str]:
         return baseline.differences(self.study, [each.table for each in self.tables]) if baseline else []
 
-    def check(
-        self, baseline: Baseline | None, play: Play, strict: bool = False, first_failure: bool = False
-    ) -> Outcome:
+    def check(self, baseline: Baseline | None, play: Play, strict: bool = False) -> Outcome:
         asked = [self.questions(each, baseline) for each in self.tables]
         if not (asked := [each for each in asked if each.guards or each.conditions]):
             raise InputError(f"{self.study.path}: none of the metrics under [check] is also in the baseline")
@@ -241,9 +239,8 @@ class Gate:
         if names:
             some = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
             notes.append(f"Not compared, since only the baseline's games or only these have them: {some}.")
-        results = check(asked, self.settings.error_rate, play, first_failure)
-        known = first_failure and any(move.verdict is Verdict.FAILED for each in results for move in each.moves)
-        idle = idle_keys(results, baseline, play) if baseline and not known else []
+        *_, results = check(asked, share_of(self.settings.error_rate, asked), play)
+        idle = idle_keys(results, baseline, play) if baseline else []
         differences = self.differences(baseline)
         return Outcome(
             self.study, results, baseline, differences, idle, unchecked, notes, self.settings.error_rate, strict

@@ -13,7 +13,8 @@ from chronosim.rules import Rules, differences, with_overrides
 from chronosim.stats import Measure, Sample, Verdict
 
 # Games that differ at all hardly ever agree on all of these.
-WITNESSES = [METRICS[name] for name in ("ecus", "margin", "cards_played", "tiles", "conflict", "covered_faith")]
+_PLAY = ("ecus", "margin", "cards_played", "tiles", "conflict", "covered_faith")
+WITNESSES = [METRICS[name] for name in (*_PLAY, "shared_wins", "win_seat_0")]  # a rule may change only who wins
 WATCHED = [*WITNESSES, *(metric for metric in METRICS.values() if metric.use)]
 
 

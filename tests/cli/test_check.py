@@ -1,6 +1,7 @@
 """`chronosim check` from the command line, on real games of `random`."""
 
 import json
+import re
 import runpy
 import shutil
 from pathlib import Path
@@ -126,6 +127,30 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
     assert list(tmp_path.iterdir()) == [study]
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--summary gate.toml",
+        "--junit gate.baseline.json",
+        "--junit both --summary ./both",
+        "--update --baseline gate.toml",
+        "--update --baseline notes.json",
+    ],
+)
+def test_no_result_replaces_an_input_or_another_result(study, monkeypatch, flags):
+    monkeypatch.chdir(study.parent)
+    Path("notes.json").write_text('{"format": 1}', encoding="utf-8")
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    assert "Give another" in check(study, *flags.split(), code=2).stderr
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_a_rule_that_changes_only_who_wins_has_been_met(study):
+    text = check(study, "--plugin", "tie_break", "--set", "house.tie_break=true").stdout
+    assert "house.tie_break = " in text
+    assert "never met" not in text
+
+
 def test_other_strategies_and_another_version_are_named(study, baseline):
     baseline.write_text(json.dumps(json.loads(baseline.read_bytes()) | {"chronosim": "0.0.1"}), encoding="utf-8")
     text = check(study, "--strategy", "greedy", "--dry-run").stdout
@@ -240,4 +265,4 @@ def test_the_gate_can_be_measured(study, capsys):
     alarms, start, civil = capsys.readouterr().out.splitlines()
     assert "0 of 5 checks failed" in alarms
     assert "fails on ecus_round_1" in start
-    assert civil == "bonus.civil: 1 is named as never met; 4 is named as never met"
+    assert re.fullmatch(r"bonus.civil: 1 is never met in .*; 4 is never met in .*", civil)

@@ -117,3 +117,4 @@ def test_metrics_and_tables_that_are_newer_than_a_baseline_are_named_and_the_res
     outcome = gate.check(read_baseline(path), play())
     assert [note.partition(",")[0] for note in outcome.notes] == ["Not checked", "Not compared"]
     assert len(outcome.results[0].moves) == 1 + 2 + 7
+    assert not replace(outcome, results=[]).whole  # so --strict fails a check that left a table out

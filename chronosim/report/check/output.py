@@ -138,6 +138,7 @@ def junit(outcome: Outcome) -> str:
     name = one_line(outcome.study.name)
     cases = [(line.where, line.name, line.verdict, f"{line.where}: {line.sentence}") for line in lines(outcome)]
     cases += [("rules", key, Verdict.UNDECIDED, words.idle(outcome)) for key in outcome.idle]
+    cases += [(label, "is in the baseline", Verdict.UNDECIDED, "The baseline lacks it.") for label in outcome.unchecked]
     if outcome.verdict is Verdict.UNDECIDED:  # a server would show nothing but skipped cases as green
         cases.append(("check", "something is decided", Verdict.FAILED, words.headline(outcome)))
     failing = (Verdict.FAILED, Verdict.UNDECIDED) if outcome.strict else (Verdict.FAILED,)

@@ -81,7 +81,7 @@ def headline(outcome: Outcome) -> str:
     if outcome.verdict is Verdict.UNDECIDED:
         return f"Balance check decided nothing, so it has not passed. {advice(outcome) or _too_few(outcome)}"
     if outcome.passed:
-        return " ".join([f"Balance check passed{' in part' * (not outcome.whole or bool(outcome.unchecked))}.", *parts])
+        return " ".join([f"Balance check passed{' in part' * (not outcome.whole)}.", *parts])
     return " ".join([f"Balance check FAILED{' under --strict' * (not outcome.count(Verdict.FAILED))}.", *parts])
 
 

@@ -1,7 +1,8 @@
 """Play the shipped studies again, and rewrite reports/ and the baseline of configs/ci.toml.
 
 Do this after any change to the engine, the built-in players or the report. Name some studies to do only those. Each
-keeps its report.md and figures; surcharges also keeps its index.html, and the README's picture of it.
+keeps the sections of report.md that answer its question, with their figures; surcharges also keeps its whole
+index.html, and the README's picture of it.
 """
 
 import re
@@ -27,7 +28,10 @@ COMMANDS = {
     "robustness": ["run"],
     "fair-seats": ["tune"],
     "even-crowding": ["tune"],
+    "reason": ["tune"],
 }
+# These describe the baseline, which is much the same in every study.
+LEFT_OUT = ("Terrain", "Fairness", "Economy", "Tension", "Dead rules", "Games to watch")
 
 
 def regenerate(study: str, runs: Path) -> None:
@@ -47,10 +51,11 @@ def keep(run: Path, folder: Path) -> None:
     """Copy what a reader opens."""
     report = run / "report"
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    if (report / "figures").is_dir():
-        shutil.copytree(report / "figures", folder / "figures")
-    text = (report / "report.md").read_text(encoding="utf-8")
+    (folder / "figures").mkdir(parents=True)
+    sections = re.split(r"(?m)^(?=## )", (report / "report.md").read_text(encoding="utf-8"))
+    text = "".join(each for each in sections if each.splitlines()[0].removeprefix("## ") not in LEFT_OUT)
+    for name in re.findall(r"\]\((figures/[\w-]+\.svg)\)", text):
+        shutil.copy(report / name, folder / name)
     text = re.sub(r"(?<!!)\[([^]]+)\]\([\w-]+\.(?:html|csv)\)", r"\1", text)  # the files that stay behind
     (folder / "report.md").write_text(text, encoding="utf-8", newline="\n")
     if (run / "tuned.toml").is_file():

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from chronosim.commands.playing import Where, open_workers
+from chronosim.commands.playing import Where
 from chronosim.report import CONFIRMATION, Report, confirming_runs
-from chronosim.runs import Folder, log, play_study, read_manifest
+from chronosim.runs import Folder, Workers, log, play_study, read_manifest
 from chronosim.studies import Arm, Study
 
 FEWEST_GAMES = 20
@@ -33,7 +33,7 @@ def confirm_run(report: Report, where: Where) -> bool:
             work[path] = replace(saved, plugins=study.plugins, games=max(saved.games, wanted.games))
     if not work:
         return False
-    with open_workers(next(iter(work.values())), where) as workers:
+    with Workers(next(iter(work.values())), where.workers, where.scheduler, where.timeout) as workers:
         log.info("confirming the leading findings with %s, on fresh deals", study.confirm)
         for path, confirming in work.items():
             with Folder(path) as folder:

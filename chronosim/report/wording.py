@@ -7,6 +7,12 @@ from chronosim.inputs import spell
 from chronosim.report.escape import one_line
 from chronosim.rules import BUILT_IN_MAPS, Map, built_in_map
 
+PLAYERS = {
+    "greedy": "makes the best single move",
+    "planner": "searches whole turns",
+    "master": "has learned the game",
+}
+
 
 def word(value: object) -> str:
     return value if isinstance(value, str) else spell(value)
@@ -54,6 +60,12 @@ def stand_ins(maps: Iterable[Map]) -> str:
     if len(names) > 1:
         return f"The maps {listed(names)} are stand-ins for the published board."
     return f"The map {names[0]} is a stand-in for the published board." if names else ""
+
+
+def who_plays(strategies: Iterable[str]) -> str:
+    """A sentence on each of the main built-in players, for a reader who has only the page."""
+    known = {name: does for name in strategies if (does := PLAYERS.get(name.partition(":")[0]))}
+    return " ".join(f"The player {name} is a program that {does}." for name, does in known.items())
 
 
 def at(players: int) -> str:

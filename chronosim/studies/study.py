@@ -98,10 +98,12 @@ class Study:
                 arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
         return tuple(arms)
 
-    def command(self, verb: str = "run", *more: str) -> str:
+    def command(self, verb: str = "run", budget: int | None = None) -> str:
         """The command line that repeats the study, from the folder where it was first typed."""
-        if self.call and verb == "run" and not more:
-            return f"chronosim.run_study(chronosim.{self.call})"
+        if self.call and verb == "run":
+            keywords = f", until_clear=True, budget={budget}" if budget else ""
+            return f"chronosim.run_study(chronosim.{self.call}{keywords})"
+        more = ["--until-clear", "--budget", str(budget)] if budget else []
         numbers = ["--players", ",".join(map(str, self.players)), "--games", str(self.games), "--seed", str(self.seed)]
         return shell_line(["chronosim", verb, *self.arguments, *numbers, *more])
 

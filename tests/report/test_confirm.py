@@ -66,11 +66,17 @@ def test_resuming_plays_only_a_confirmation_that_is_missing(confirmed, tmp_path)
     copy = shutil.copytree(confirmed[0], tmp_path / "copy")
     assert "confirming" not in invoke("run", "--out", copy, "--resume", "--workers", 1).stderr
     shutil.rmtree(copy / "confirmation")
-    assert "confirming" in invoke("run", "--out", copy, "--resume", "--workers", 1).stderr
+    assert invoke("run", "--out", copy, "--resume", "--workers", 1).stderr.count("confirming") == 1
     assert markdown(copy / "report") == markdown(confirmed[0] / "report")
 
 
 def test_a_player_that_never_builds_there_does_not_confirm_it(tmp_path):
-    _, output = played(tmp_path, "greedy:without=forest")
+    folder, output = played(tmp_path, "greedy:without=forest")
+    opening = markdown(folder / "report").partition("|")[0]
+    assert re.search(r"Under the published rules at 2 players: tiles on forest [\d.]+% \(missed\)", opening)
+    assert "But with greedy:without=forest it misses them at 2 players." in opening
+    assert "The player greedy:without=forest is a program that makes the best single move." in markdown(
+        folder / "report"
+    )
     assert re.search(r"tiles on forest \S+ \S+ not confirmed", output)
     assert "With greedy:without=forest, on fresh deals missed" in output

@@ -70,6 +70,8 @@ def test_it_plays_on_where_a_question_is_open_and_stops_at_the_budget(tmp_path):
     )
     assert sizes(tmp_path) == {("baseline", 2): 35}
     assert "--budget" in said.stderr
+    invoke("report", tmp_path)
+    assert "--games 10 --seed 1 --until-clear --budget 35\n" in (tmp_path / "report/report.md").read_text("utf-8")
 
 
 def test_extending_a_finished_run_is_a_look(copy):

@@ -10,7 +10,7 @@ from chronosim.report.changes import changed, is_varied, own_value, whole
 from chronosim.report.page import Beside, Block, Cell, Finding, Findings, Note, Table
 from chronosim.report.subject import Subject
 from chronosim.report.targets import evidence_texts, limits_text
-from chronosim.report.wording import at, capital, few, listed, rule_name, small, word
+from chronosim.report.wording import at, capital, few, listed, rule_name, small, who_plays, word
 from chronosim.studies import Arm
 
 WORDS = {Verdict.PASSED: "met", Verdict.FAILED: "missed", Verdict.UNDECIDED: "undecided"}
@@ -43,22 +43,38 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     met = subject.compared and all(each.recommended.verdict is Verdict.PASSED for each in rankings.values())
     opening = "That is the smallest change that meets the study's targets" if met else "The study's targets"
     detail = f"{opening}: {targets_text(conditions, rankings)}."
-    yield Findings([Finding(f"{headline}.", detail), *_less_would_do(subject, rankings)])
-
+    misses = [
+        f"at {at(players)}: {_figures([max(missed, key=lambda each: each.excess)])}"
+        for players, ranking in rankings.items()
+        if (missed := _unmet_now(ranking, Verdict.FAILED))
+    ]
+    detail += f" Under {subject.base_name} {'; '.join(misses)}." * bool(misses)
     chosen = {players: arm_of(ranking.recommended) for players, ranking in rankings.items()}
+    seen = [confirmation.placing(arm, players) for players, arm in chosen.items()] if confirmation else []
+    refuted = [
+        ranking.players
+        for ranking, each in zip(rankings.values(), seen, strict=False)
+        if each and each.verdict is Verdict.FAILED and ranking.recommended.verdict is not Verdict.FAILED
+    ]
+    doubt = ""
+    if confirmation and refuted:
+        doubt = f"But with {confirmation.player} it misses them at {listed(refuted)} players."
+    yield Findings([Finding(f"{headline}.", detail, holds=doubt), *_less_would_do(subject, rankings)])
+
     keys = dict.fromkeys(key for arm in subject.compared if is_varied(arm) for key in arm.variant.changes)
     rows: list[list[str | Cell]] = []
     if all(is_varied(arm) or arm.label == arm.baseline for arm in chosen.values()):
         rows += [[capital(rule_name(key)), *(_value(subject, key, *each) for each in chosen.items())] for key in keys]
     verdicts = [_verdict(ranking.recommended, ranking.recommended) for ranking in rankings.values()]
     rows.append([f"Targets, with {lineup_name(subject.main.strategies)}", *verdicts])
-    seen = [confirmation.placing(arm, players) for players, arm in chosen.items()] if confirmation else []
-    if confirmation and any(seen):
+    named = list(subject.main.strategies)
+    if confirmation and confirmation.player and any(seen):
+        named.append(confirmation.player)
         verdicts = [_verdict(each, ranking.recommended) for each, ranking in zip(seen, rankings.values(), strict=True)]
         rows.append([f"With {confirmation.player}, on fresh deals", *verdicts])
     metrics = list(dict.fromkeys(each.metric for each in conditions))[:MOST_DEFINED]
     words = " ".join(f"{metric.title}: {small(metric.definition)}" for metric in metrics)
-    yield Beside([Table("", ["", *map(at, rankings)], rows), Note(words)])
+    yield Beside([Table("", ["", *map(at, rankings)], rows), Note(f"{words} {who_plays(named)}".strip())])
 
 
 def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None) -> Finding:
@@ -66,8 +82,7 @@ def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None
     best, players, arm = ranking.recommended, ranking.players, arm_of(ranking.recommended)
     sentences = [f"{capital(_figures(best.evidence))}."]
     if arm.label != arm.baseline:
-        now = next(placing for placing in ranking.placings if arm_of(placing).label == arm.baseline)
-        if unmet := [each for each in now.evidence if each.verdict is not Verdict.PASSED]:
+        if unmet := _unmet_now(ranking, Verdict.FAILED, Verdict.UNDECIDED):
             sentences.append(f"Under {subject.base_name}: {_figures(unmet)}.")
         targets = {each.condition.metric.name for each in best.evidence}
         effects = ranked(effects_of(subject, whole(ranking.baseline, arm, players)))
@@ -107,6 +122,12 @@ def targets_text(conditions: Sequence[Condition], counts: Iterable[int]) -> str:
     every = set(counts)
     texts = [text + f" at {listed(own)} players" * (set(own) != every) for text, own in found.items()]
     return "; ".join(texts) if len(texts) <= 6 else few(texts)
+
+
+def _unmet_now(ranking: Ranking, *verdicts: Verdict) -> list[Evidence]:
+    """The reason for a change, if one is recommended: the baseline's targets that have these verdicts."""
+    others = (placing for placing in ranking.placings[1:] if arm_of(placing).label == ranking.baseline.label)
+    return [each for placing in others for each in placing.evidence if each.verdict in verdicts]
 
 
 def _less_would_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterator[Finding]:

@@ -70,7 +70,7 @@ def played(run: Run) -> Iterator[Block]:
     portable = replace(study, arguments=tuple(map(_portable, study.arguments)))
     where = "" if portable.arguments == study.arguments else ", in a folder that holds the files that it names"
     yield Text(f"This plays the same games again{where}:")
-    yield Code(portable.command())
+    yield Code(portable.command(budget=run._budget))
 
 
 def reading_section(subject: Subject) -> Iterator[Section]:

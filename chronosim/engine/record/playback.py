@@ -110,7 +110,7 @@ class _Playback:
             self.game._hold(seat, hand)
 
     def _cards_shown(self, moves: Sequence[Move], most: int) -> str:
-        """The first cards that the rest of a turn plays beyond those known to be held."""
+        """The first cards that a turn plays beyond those known to be held, as far as its next draw."""
         trial, seat = self.game.copy(), moves[0].seat
         held, shown = self.known[seat].copy(), ""
         with suppress(InputError):  # the move is refused when its own time comes
@@ -119,7 +119,7 @@ class _Playback:
                 given = _given(trial, action)
                 shown += in_order((given - held).elements())
                 held = held - given + _taken(action)
-                if len(shown) >= most or action.verb == "end":
+                if len(shown) >= most or action.verb in ("exchange", "end"):
                     break
                 trial._hold(seat, in_order(given.elements()))
                 trial.apply(action)

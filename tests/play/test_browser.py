@@ -123,6 +123,8 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.press("[data-tool=swap]")
     me.press("text=take M for R")
     me.confirm()
+    page.dispatch_event("[data-tool=swap]", "click")  # it is greyed out now
+    expect(page.locator("#move")).to_contain_text("once in a turn")
     me.place("keep", "might", "m7")
     me.place("demolish", "might", "n5")
     me.place("hamlet", "might", "e9")
@@ -194,7 +196,12 @@ def test_typed_moves_a_second_tab_and_a_reload(person):
     expect(page.locator("#move")).to_contain_text("The nearest legal moves: build might keep e5")
     page.fill("#typed", "Build Faith Keep E5")
     page.keyboard.press("Enter")
-    me.confirm("text=Travel and build")
+    expect(page.locator("#confirm")).to_have_text("Travel and build")
+    page.keyboard.press("Enter")
+    expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
+    page.keyboard.type("pass\n")
+    expect(page.locator("#log")).to_contain_text("Seat 1 ends the turn")
+    expect(page.locator("#typed")).to_be_focused()
     page.reload()
     for tab in page, other:
-        expect(tab.locator("#faith .tile")).to_have_count(1)
+        expect(tab.locator("#log")).to_contain_text("builds a keep at e5 on Faith")

@@ -249,6 +249,7 @@ def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(view
     viewer.click("#income")
     income = next(index for index, step in enumerate(eventful.steps) if (step.round, step.action) == (7, "end"))
     viewer.keyboard.press("ArrowRight")
+    viewer.wait_for_url(f"**#{income + 1}")
     viewer.reload()
     assert slider.input_value() == str(income + 1)
     viewer.focus("#next")

@@ -118,8 +118,7 @@ class _Reader:
         turn = []
         for part in re.split(r"[,;]", actions.rstrip(".\u2026")):
             noted, action = _NOTED.fullmatch(part).groups()  # type: ignore[union-attr]
-            if tidy(action):
-                action = "end" if tidy(action) in ("pass", "-") else tidy(action)
+            if action := tidy(action):
                 turn.append(Move(seat, action, None if noted is None else _cards(noted), number, self.round))
         if any(move.action.startswith("end") for move in turn[:-1]):
             raise InputError('"end" must be the last action of its line; give each turn a line of its own')

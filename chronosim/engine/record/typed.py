@@ -25,7 +25,8 @@ def in_order(cards: Iterable[str]) -> str:
 
 def tidy(text: str) -> str:
     """An action in its one spelling, whatever its letter case, spaces and order of cards. Other text stays as it is."""
-    match = _SQUEEZED.fullmatch("".join(text.lower().split()))
+    squeezed = "".join(text.lower().split())
+    match = _SQUEEZED.fullmatch("end" if squeezed in ("pass", "endturn", "-") else squeezed)
     if match is None:
         return " ".join(text.lower().split())
     verb, *words, cards = match.groups("")

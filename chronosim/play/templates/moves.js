@@ -71,7 +71,9 @@ async function play(text) {
   const reply = await send("act", text);
   plan = reply.refused ? [] : rest;
   if (reply.refused) {
-    [aim, pinned, asked, answer] = [null, true, text, reply];
+    putBack();
+    [pinned, asked, answer] = [true, text, reply];
+    drawControls();
     drawMove();
   } else if (plan.length && myMove() && !tool) propose(plan[0]);
   return reply;
@@ -85,6 +87,13 @@ async function confirmMove() {
   if (asked === text && answer?.preview) play(answer.preview.move);
 }
 
+// A move to try with a tool that has none on offer, to be told why not.
+const SAMPLES = {
+  exchange: (_, card) => `exchange ${card}`,
+  swap: ({ market }, card) => `swap ${[...market].find((each) => each !== card) ?? card} ${card}`,
+  travel: ({ pawns }) => `travel ${ERAS[pawns[seat][0]]} ${ERAS[(pawns[seat][0] + 1) % ERAS.length]}`,
+};
+
 function pickTool(name) {
   if (!myMove() || state.choices.tie.length) return;
   const again = tool === name;
@@ -93,7 +102,7 @@ function pickTool(name) {
   const boards = ERAS.map((era) => Object.values(sitesOf(tool)[era] ?? {})[0]?.[1] ?? Infinity);
   if (boards[$$(".board").indexOf($(".board.shown"))] === Infinity && Math.min(...boards) < Infinity) turnTo(boards.indexOf(Math.min(...boards)));
   if (tool === "end") propose("end");
-  else if (tool === "exchange" && !state.choices.others.exchange) propose(`exchange ${state.hand}`); // to be told why not
+  else if (tool in SAMPLES && !state.choices.others[tool]) propose(SAMPLES[tool](present(), state.hand[0] ?? "M"));
   if (onBoards()) $(".boards").scrollIntoView({ block: "nearest" });
   drawControls();
   drawMove();
@@ -164,7 +173,9 @@ $("#hint").onclick = async () => {
 };
 $("#typing").onsubmit = async (event) => {
   event.preventDefault();
-  const text = $("#typed").value, { refused } = await play(text);
+  const text = $("#typed").value;
+  if (!text.trim()) return pinned && confirmMove();
+  const { refused } = await play(text);
   if (!refused) $("#typed").value = "";
   else if (!/[,;]/.test(text) && (await send("preview", text)).preview) {
     $("#typed").value = ""; // it lacks only a travel or a surcharge, which is offered

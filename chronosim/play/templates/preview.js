@@ -42,8 +42,8 @@ function drawSites() {
       marks[style] = (marks[style] ?? "") + centre + (ring ? `m-${r} 0a${r} ${r} 0 1 0 0-.01` : "h0");
     }
     for (const [style, d] of Object.entries(marks)) {
-      const path = svg(layers[board], "path", { class: style, d });
-      if (!style.includes("ring")) layers[board].prepend(path); // under the tile that is proposed
+      const above = $(style.includes("ring") ? ".proposed, .mark" : "g", layers[board]); // a ring lies on the tile that it replaces
+      layers[board].insertBefore(svg(layers[board], "path", { class: style, d }), above);
     }
     const dimmed = setting.map.flatMap((line, row) => [...line].map((symbol, column) =>
       symbol === "H" || covered.has(cellName(column, row)) ? "" : `M${column * CELL} ${row * CELL}h10v10h-10z`));
@@ -109,10 +109,10 @@ function drawMove() {
   document.body.classList.toggle("choosing", onBoards());
   drawBoards(after);
   drawSeats(after, caughtUp() ? now : frames[shown - 1]);
-  drawSupply();
+  if (shown === frames.length - 1) drawSupply();
+  tilesOf(steps.flatMap((step) => step.new)).forEach((tile) => tile?.classList.add("proposed"));
   if (onBoards()) drawSites();
   if (aim && answer?.refused) drawOutline("refused", aim);
-  tilesOf(steps.flatMap((step) => step.new)).forEach((tile) => tile?.classList.add("proposed"));
 
   const focused = panel.contains(document.activeElement) && document.activeElement.textContent;
   panel.replaceChildren();
@@ -131,8 +131,8 @@ function drawMove() {
     else if (preview.verb === "end") drawLastChances(told);
     if (preview.final) html(told, "p", "note", "This can't be undone.");
   } else {
-    // Somebody who points at the board sees the legal sites there, and needs no list of them.
-    html(told, "p", answer?.refused ? "refused" : "", (aim ? answer?.refused?.split("\n")[0] : answer?.refused) ?? guidance());
+    // Somebody who has picked a tool sees what it offers, and needs no list of other moves.
+    html(told, "p", answer?.refused ? "refused" : "", (tool ? answer?.refused?.split("\n")[0] : answer?.refused) ?? guidance());
     drawOptions(told, null);
     if (tool in setting.kinds && tool in state.choices.sites) drawLegend(told);
   }

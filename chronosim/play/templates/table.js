@@ -1,6 +1,6 @@
 // The game as the server tells it. moves.js lets the player pick a move, and the server judges it.
 const { names, people } = JSON.parse($("#seated").textContent);
-let state = null, frames = [], shown = -1, seat = null, timer = null;
+let state = null, frames = [], shown = -1, seat = null, timer = null, typing = false;
 let queue = Promise.resolve(), waiting = 0;
 const who = (seat) => `Seat ${seat}${names[seat] ? ` (${names[seat]})` : ""}`;
 const ecus = (count) => `${count} écu${count === 1 ? "" : "s"}`;
@@ -30,8 +30,8 @@ function warn({ lost, failed }) {
   const path = $("#path").textContent, trouble = $("#trouble");
   trouble.hidden = !lost && !failed;
   trouble.dataset.failed = failed ?? "";
-  trouble.textContent = `${lost ? "The server has stopped, or has a new address" : `The game cannot go on: ${failed}`}. It is saved up to here. ` +
-    `Carry on with: chronosim play --resume --out ${path}`;
+  trouble.textContent = `${lost ? "The server has stopped, or has a new address" : `Play cannot go on: ${failed}`}. ` +
+    `The game is saved up to here. Carry on with: chronosim play --resume --out ${path}`;
 }
 
 function receive(news, name) {
@@ -79,7 +79,9 @@ function headline() {
 
 function draw() {
   const panel = !caughtUp() || state.rival ? "watching" : state.outcome ? "finished" : state.choices ? "controls" : "curtain";
+  if (!$("#controls").hidden) typing = document.activeElement === $("#typed");
   for (const each of $$("#desk > div")) each.hidden = each.id !== panel;
+  if (typing) $("#typed").focus({ preventScroll: true }); // it lost the focus while others played
   $("#status").textContent = headline();
   $("#watching p").textContent = `${who(shown < frames.length - 1 ? frames[shown + 1].turn[1] : state.actor)} is playing.`;
   $("#curtain p").textContent = `Pass the screen to ${who(state.actor).replace("Seat", "seat")}.`;

@@ -17,33 +17,47 @@ POINT = """([era, x, y]) => {
     const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
     return [point.x, point.y];
 }"""
+# Playwright's own waits draw frames all the while, which costs several times as much as the game.
+REACH = """(node) => {
+    node.scrollIntoView({ block: "nearest" });
+    const box = node.getBoundingClientRect(), centre = [box.x + box.width / 2, box.y + box.height / 2];
+    if (!node.contains(document.elementFromPoint(...centre))) throw Error(`out of reach: ${node.outerHTML}`);
+    return centre;
+}"""
+SETTLE = """async () => {
+    while (waiting || timer !== null) await new Promise((done) => setTimeout(done, 30));
+    return [document.documentElement, $("#desk")].every((box) => box.scrollWidth <= box.clientWidth);
+}"""
 
 
 class Person:
     def __init__(self, page, table, touch):
         self.page, self.sitting, self.touch = page, table.sitting, touch
+        self.hit = page.touchscreen.tap if touch else page.mouse.click
+
+    def settle(self):
+        assert self.page.evaluate(SETTLE), "the page is wider than the screen"
 
     def press(self, selector):
-        (self.page.tap if self.touch else self.page.click)(selector)
+        self.hit(*self.page.eval_on_selector(selector, REACH))
+        self.settle()
 
     def point(self, era, at, side=1):
         if self.touch:
             self.press(f"#{era} h2")
-        x, y = self.page.evaluate(POINT, [era, 10 * (ord(at[0]) - 97 + side / 2), 10 * (int(at[1:]) - 1 + side / 2)])
-        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(x, y)
+        centre = 10 * (ord(at[0]) - 97 + side / 2), 10 * (int(at[1:]) - 1 + side / 2)
+        self.hit(*self.page.evaluate(POINT, [era, *centre]))
+        self.settle()
 
     def confirm(self, selector="#confirm"):
         version = self.sitting.version
         self.press(selector)
-        self.page.wait_for_function("(version) => state.version !== version", arg=version)
+        assert self.sitting.version != version
 
     def place(self, tool, era, at):
         self.press(f"[data-tool={tool}]")
         self.point(era, at, SIDES.get(tool, 1))
         self.confirm()
-
-    def wait_for_my_move(self):
-        self.page.wait_for_selector("#desk > div:not([hidden]):not(#watching)")
 
     def actions(self):
         return [str(step.action) for step in self.sitting.game._steps()]
@@ -64,7 +78,9 @@ def person(browser, sit):
         )
         page.goto(table.server.url)
         page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 0")
-        return Person(page, table, screen is PHONE)
+        me = Person(page, table, screen is PHONE)
+        me.settle()
+        return me
 
     yield person
     for context in contexts:
@@ -78,7 +94,7 @@ def person(browser, sit):
 def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, sets):
     me, dice = person(screen, seed=2, sets=sets), random.Random(1)
     page, game = me.page, lambda: me.sitting.game
-    while me.wait_for_my_move() or not game().over:
+    while not game().over:
         if game().round == 3 and not game().tie:
             me.press("#end")  # a whole turn thrown away
             expect(page.locator("#move")).to_contain_text("You could still play a card")
@@ -91,14 +107,12 @@ def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, set
             if not page.is_visible("#confirm"):
                 me.press("#hint")
             me.confirm()
-            page.evaluate("queue")
-        assert page.evaluate(
-            "[document.documentElement, $('#desk')].every((box) => box.scrollWidth <= box.clientWidth)"
-        )
     assert Game.from_record(me.sitting.path.read_text(encoding="utf-8")).winners == game().winners
-    me.press("#review")
-    expect(page.locator("#action")).to_contain_text("As played", timeout=60_000)
-    me.press(".costly:has-text('Round 3'):has(.seat0) >> text=Better")
+    with page.expect_navigation(timeout=120_000):
+        me.hit(*page.eval_on_selector("#review", REACH))
+    expect(page.locator("#action")).to_contain_text("As played")
+    me.hit(*page.eval_on_selector(".costly:has-text('Round 3'):has(.seat0) >> text=Better", REACH))
+    page.wait_for_url("**-better")
     expect(page.locator("#action")).to_contain_text("would have left seat 0")
     assert page.locator("#log li").all_inner_texts() != ["Seat 0 ends the turn."]
     page.reload()
@@ -123,7 +137,7 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.press("[data-tool=swap]")
     me.press("text=take M for R")
     me.confirm()
-    page.dispatch_event("[data-tool=swap]", "click")  # it is greyed out now
+    me.press("[data-tool=swap]")  # it is greyed out now
     expect(page.locator("#move")).to_contain_text("once in a turn")
     me.place("keep", "might", "m7")
     me.place("demolish", "might", "n5")

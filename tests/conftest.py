@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import Browser, Page, sync_playwright
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# Each window would load its toolbar as pages, for a second of CPU. This replaces Playwright's list, hence the last two.
+UNSEEN = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PaintHolding,OptimizationHints"
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +18,7 @@ def browser() -> Iterator[Browser]:
     if path is None:
         pytest.skip("no Chromium on PATH to open the pages in")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=[UNSEEN])
         yield browser
         browser.close()
 

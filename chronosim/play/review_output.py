@@ -67,7 +67,7 @@ def _better_line(part: Part) -> str:
 def _captions(turn: Judged) -> list[str]:
     part = turn.worst
     played, best = _percent(part.chance), _percent(part.best)
-    drawn = f" That is the mean over its draws, and it is shown with {part.supposed}." if part.supposed else ""
+    drawn = f" That is the mean over its draws; here it holds {part.supposed}." if part.supposed else ""
     instead = f", not {played}" if played != best else ""
     richer = f", and about {round(part.ecus)} écus better off" if round(part.ecus) > 1 else ""
     return [

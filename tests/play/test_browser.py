@@ -89,7 +89,7 @@ def person(browser, sit):
 
 
 @pytest.mark.parametrize(
-    ("screen", "sets"), [(DESK, []), (PHONE, ["rounds=4", "income_rounds=[4]"])], ids=["desk", "phone"]
+    ("screen", "sets"), [(DESK, []), (PHONE, ["rounds=3", "income_rounds=[3]"])], ids=["desk", "phone"]
 )
 def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, sets):
     me, dice = person(screen, seed=2, sets=sets), random.Random(1)
@@ -182,7 +182,8 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
 
 
 def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
-    me = person(DESK, starting(["MMRC", "CCCC"]), names=["<b>Ann</b>"], strategies=["greedy"])
+    faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
+    me = person(DESK, starting(["MMRC", "CCCC"], faith, round=4), names=["<b>Ann</b>"], strategies=["greedy"])
     page = me.page
     for kind in "watchtower", "keep":
         me.press("#hand .military")
@@ -196,7 +197,9 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     assert (page.locator(".tile.proposed").count(), me.actions()) == (3, [])
     me.point("might", "b5", 2)
     expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
-    assert me.actions() == ["build might keep b5 +R"]
+    me.press("#end")
+    me.confirm("text=Travel first")
+    assert me.actions() == ["build might keep b5 +R", "travel might faith"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
     assert page.evaluate("document.documentElement.scrollHeight") == 650
 

@@ -197,7 +197,10 @@ def cubes_on(building):
     return [seat for seat, count in enumerate(building.get("cubes", [])) for _ in range(count)]
 
 
-def test_the_viewer_shows_the_engines_position_at_every_step(viewer, eventful):
+def test_the_viewer_shows_names_as_text_and_the_engines_position_at_every_step(viewer, eventful, number):
+    assert viewer.inner_text("h1") == viewer.title() == f"Game {number}: {HOSTILE}"
+    assert HOSTILE in viewer.inner_text("tbody")
+    assert viewer.locator("img").count() == 0
     for shown, step in zip(viewer.evaluate(SCRUB), eventful.steps, strict=True):
         position = step.position
         tiles = [[each["era"], each["at"], each.get("ruin", False), cubes_on(each)] for each in position["buildings"]]
@@ -234,12 +237,6 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
     viewer.goto(f"{viewer.url.partition('#')[0]}#5")
     viewer.reload()
     assert viewer.inner_text("#action") == eventful.steps[5].sentence()
-
-
-def test_names_stay_text(viewer, number):
-    assert viewer.inner_text("h1") == viewer.title() == f"Game {number}: {HOSTILE}"
-    assert HOSTILE in viewer.inner_text("tbody")
-    assert viewer.locator("img").count() == 0
 
 
 def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(viewer, eventful):

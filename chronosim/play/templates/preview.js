@@ -58,7 +58,10 @@ function drawLegend(parent) {
 
 function drawLastChances(parent) {
   const { sites, others, richer } = state.choices;
-  if (richer) html(parent, "p", "warning", `You would end ${ecus(richer.gain)} richer after: ${richer.move}.`);
+  if (richer) {
+    const warning = html(parent, "p", "warning", `You would end ${ecus(richer.gain)} richer after: ${richer.move}. `);
+    button(warning, "Travel first", () => play(richer.move));
+  }
   if (others.end.length > 1) html(parent, "p", "", "Pick any cards in your hand to keep.");
   else if (Object.keys(sites).length) html(parent, "p", "warning", "You could still play a card. Those left are discarded.");
 }

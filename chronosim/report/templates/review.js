@@ -34,6 +34,6 @@ watchers.push(() => {
   if (place in asides) $("#log").scrollTop = 0;
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, shown);
   const [, , now] = chances.findLast(([index]) => index <= shown);
-  $$("#chance-now td").forEach((cell, seat) => (cell.textContent = now[seat]));
+  $$("#chance-now td").forEach((cell, seat) => (cell.textContent = place.endsWith("better") ? "–" : now[seat]));
   for (const button of $$("[data-place]")) button.setAttribute("aria-pressed", button.dataset.place === place);
 });

@@ -22,7 +22,7 @@ with needing("train", "jax", "optax"):
 
 BATCH = 384  # positions
 BATCH_SUMMARIES = 7168
-AVERAGING = 0.995  # of the weights that play, at each step
+AVERAGING = 0.997  # of the weights that play, at each step
 SHARED_ERROR = 0.7  # how much of an error is forgiven when every seat has it, since only the differences decide
 # The integer that stands for 1. A setting has so many inputs that are always on that its steps are made smaller.
 UNITS = {"summary": 512, "shares": 1024, "seat": 512, "purse": 512, "output": 256}

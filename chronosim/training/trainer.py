@@ -19,8 +19,8 @@ from chronosim.training.notebook import Notebook, Request, State
 
 LESSON = 200  # games played between two fittings
 GAMES_IN_TASK = 5
-REUSE = 10  # how often a position is fitted to, on average
-FEWEST_REMEMBERED, MOST_REMEMBERED = 12, 80  # lessons
+REUSE = 8  # how often a position is fitted to, on average
+FEWEST_REMEMBERED, MOST_REMEMBERED = 12, 120  # lessons
 WARM_UP = 6  # lessons
 RATE_FROM_NOTHING, RATE_ADAPTING = 2e-3, 6e-4
 POINTS = 6  # on the learning curve
@@ -73,7 +73,7 @@ class Trainer:
 
     @property
     def _curve_games(self) -> int:
-        return max(8, min(600, self._games // 40))
+        return max(8, min(400, self._games // 40))
 
     @property
     def _match_games(self) -> int:

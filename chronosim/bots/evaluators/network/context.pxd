@@ -2,10 +2,11 @@
 cdef class Context:
     cdef Prices prices
     cdef Cuts cuts
+    cdef int done
     cdef Setting setting
     cdef Seat seats[w.SEATS]
 
-    cdef void prepare(self, State state, int learner) noexcept
+    cdef void prepare(self, State state, int done, int learner) noexcept
     @cython.locals(cheap=int, fair=int)
     cdef void _describe_setting(self, State state) noexcept
     @cython.locals(turns=int, incomes=int, rivals=int)

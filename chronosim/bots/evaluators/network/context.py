@@ -20,8 +20,9 @@ class Context:
         self.prices = Prices()
         self.cuts = Cuts()
 
-    def prepare(self, state: State, learner: int) -> None:
-        """`learner` is the one seat that doesn't play a fixed strategy, or NONE if all learn."""
+    def prepare(self, state: State, done: int, learner: int) -> None:
+        """Once `done` turns are over. `learner` is the one seat that doesn't play a fixed strategy, or NONE."""
+        self.done = done
         if self.prices.terms is not state.law.terms:
             self.prices.take_up(state.law.terms)
             self.cuts.forget()
@@ -32,7 +33,7 @@ class Context:
 
     def _describe_setting(self, state: State) -> None:
         law, terms, deck = state.law, state.law.terms, state.law.deck[0] + state.law.deck[1] + state.law.deck[2]
-        follower = seat_on(state, min(state.turn + 1, law.turns))
+        round_, follower = round_of(law, self.done), seat_on(state, min(self.done + 1, law.turns))
         pawns = pawn_pair(state, follower)
         cheap = fair = 0
         for row in range(w.MARGIN, law.end_row):
@@ -40,9 +41,9 @@ class Context:
             fair += count_bits(self.prices.fair[w.HAMLET * w.ROWS + row] & ~state.might.taken[row])
         self.setting = Setting(
             rivals=law.players - 1,
-            turns_left=small(law.turns - state.turn),
-            rounds_left=law.rounds - state.round,
-            incomes_left=incomes_from(law, state.round + 1),
+            turns_left=small(law.turns - self.done),
+            rounds_left=law.rounds - round_,
+            incomes_left=incomes_from(law, round_ + 1),
             hand_size=law.hand_size,
             cards_per_pawn=terms.cards_per_pawn,
             watchtower=law.value[0],
@@ -94,11 +95,12 @@ class Context:
         )
 
     def _describe_seat(self, state: State, seat: int) -> None:
-        law, next_turn, closed = state.law, next_turn_of(state, seat), ~usual_terms(state, seat).open_boards
+        law, closed = state.law, ~usual_terms(state, seat).open_boards
+        next_turn = state.turn if seat == state.seat and self.done < state.turn else next_turn_of(state, seat)
         next_round = round_of(law, next_turn)
         incomes = incomes_from(law, next_round)
         turns = rivals = 0
-        for turn in range(state.turn + 1, law.turns + 1 if incomes else 0):
+        for turn in range(self.done + 1, law.turns + 1 if incomes else 0):
             if seat_on(state, turn) != seat:
                 rivals += 1
                 continue
@@ -106,7 +108,7 @@ class Context:
             if law.pays[round_of(law, turn)]:
                 break
         self.seats[seat] = Seat(
-            wait=next_turn - state.turn if next_turn <= law.turns else 0,
+            wait=next_turn - self.done if next_turn <= law.turns else 0,
             turns_left=law.rounds + 1 - next_round,
             incomes=incomes,
             turns_to_income=turns,

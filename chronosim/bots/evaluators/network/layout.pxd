@@ -10,6 +10,7 @@ cdef class Prices:
 @cython.final
 cdef class Layout:
     cdef Prices prices
+    cdef long long seen
     cdef int free[w.SIDES * SPAN]
     cdef int foreign[AROUND]
     cdef int body[SPAN]

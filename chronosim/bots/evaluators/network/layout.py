@@ -51,9 +51,13 @@ class Layout:
             self.free, self.foreign, self.sites = zeros(w.SIDES * SPAN), zeros(AROUND), zeros(2 * w.SLOTS * AROUND)
             self.body, self.edge, self.surveyed, self.boxes = zeros(SPAN), zeros(SPAN), records(Box), records(Box)
         self.prices = prices
+        self.seen = 0
 
     def look(self, board: Board) -> None:
         """Mark, by side, the `free` sites."""
+        if self.seen == board.key ^ board.land.key:
+            return
+        self.seen = board.key ^ board.land.key
         for row in range(w.ROWS):
             self.free[SPAN + row] = board.land.cells[row] & ~board.taken[row]
         for row in range(w.ROWS):

@@ -8,40 +8,23 @@ from typing import Any
 
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win, exponential
+from chronosim.bots.evaluators.network.changes import WIDTH, Changes, Yield, effect_on
 from chronosim.bots.evaluators.network.context import Context, pawns_on
 from chronosim.bots.evaluators.network.inputs import CHALLENGER, HEAD, HIDDEN, MOST_CIVIL, SHARES, Purse
 from chronosim.bots.evaluators.network.kernels import add_rows, add_shares, add_up, hash_inputs, project, read_head
 from chronosim.bots.evaluators.network.summaries import ENTRIES, TRIAL, Entry, Summaries
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, array, as_bytes, cards_of, copied, records, struct, zeros
+from chronosim.engine.bits import as_bytes, cards_of, copied, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import boards_paying
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
-WIDTH = w.SEATS * HEAD
 KNOWN = 2048  # summaries whose shares are kept
-MEMORIES = 4096
-INDEX_SIZE = 4 * MEMORIES
 RICH = 8  # écus, beyond which the network sees no difference
 PURSES = w.PAIRS * (RICH + 1)
 ALL = 1024  # the sum of the stakes in the rivals
-
-
-@struct
-class Yield:
-    """What a position gives the seat on turn for certain."""
-
-    ecus: int = 0
-    hope: int = 0
-    dues: list[int] = array(w.ERAS)
-
-
-@struct
-class Memory:
-    sign: Long
-    change: Yield
 
 
 class Network(Evaluator):
@@ -55,11 +38,11 @@ class Network(Evaluator):
             self.stakes, self.rival_ecus, self.finals = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
             self.hidden, self.hidden_bias, self.head_bias = zeros(HIDDEN), zeros(HIDDEN), zeros(WIDTH)
             self.base, self.sums, self.nothing, self.rival_purses = (zeros(WIDTH) for _ in range(4))
-            self.paying = zeros(w.PAIRS)
+            self.paying, self.foreseen = zeros(w.PAIRS), zeros(w.SEATS)
             self.purses, self.has_purse = zeros((PURSES + 1) * HEAD), zeros(PURSES)
-            self.known, self.shares, self.index = zeros(KNOWN), zeros(KNOWN * SHARES), zeros(INDEX_SIZE)
-            self.memories, self.changes, self.now = records(Memory), zeros(MEMORIES * WIDTH), Yield()
+            self.known, self.shares, self.before = zeros(KNOWN), zeros(KNOWN * SHARES), zeros(WIDTH)
         self.tables = tables
+        self.moves, self.effects = Changes(), Changes()  # of whole moves, and of moves on one board
         self.context = Context()
         self.summaries = Summaries(self.context)
         self.learner = w.NONE  # the seat that plays against fixed strategies, for a model trained so
@@ -71,18 +54,31 @@ class Network(Evaluator):
         return self.worth(pawn_pair(state, seat), self.ecus)
 
     def prepare(self, state: State, seat: int) -> None:
+        self._prepare(state, seat, state.turn)
+
+    def foresee(self, state: State) -> None:
+        """Set `foreseen` to the finals that it expects before the turn on hand, not knowing the hand."""
+        self._prepare(state, state.seat, state.turn - 1)
+        self.worth(pawn_pair(state, state.seat), self.ecus)
+        for seat in range(self.players):
+            self.foreseen[seat] = self.finals[seat]
+
+    def _prepare(self, state: State, seat: int, done: int) -> None:
         Evaluator.prepare(self, state, seat)
+        self.collects = self.collects and done == state.turn
         self.players, self.mover, self.width = state.law.players, state.seat, state.law.players * HEAD
-        self.remembered = self.kept = 0
+        self.kept, self.has_survey = 0, False
+        self.moves.forget(self.width)
+        self.effects.forget(self.width)
         for pair in range(w.PAIRS):
             self.paying[pair] = boards_paying(state.law, pair) if state.law.pays[state.round] else 0
-        self._prepare_context(state)
+        self._prepare_context(state, done)
         self.survey(state)
         self._set_stakes()
 
-    def _prepare_context(self, state: State) -> None:
+    def _prepare_context(self, state: State, done: int) -> None:
         tables, context = self.tables, self.context
-        context.prepare(state, self.learner if tables.is_against else w.NONE)
+        context.prepare(state, done, self.learner if tables.is_against else w.NONE)
         self.stamp = hash_inputs(0, context.setting)
         add_up(self.hidden_bias, 0, self.nothing, self.nothing, 0, 0, HIDDEN)
         add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden, tables.setting_limits, context.setting)
@@ -111,19 +107,26 @@ class Network(Evaluator):
         self._read_rivals()
 
     def survey(self, state: State) -> None:
-        self.state, summaries = state, self.summaries
+        self.state = self.summaries.state = state
+        if not self.has_survey or self.surveyed != state.boards_key():
+            self.has_survey, self.surveyed = True, state.boards_key()
+            self._survey_boards(state)
+        for seat in range(self.players):
+            self.rival_ecus[seat] = state.ecus[seat]
+        self.base_yield.ecus = state.ecus[self.mover]
+        self.compare(state, w.NONE)
+
+    def _survey_boards(self, state: State) -> None:
+        summaries = self.summaries
         summaries.survey(state)
         add_up(self.sums, 0, self.head_bias, self.nothing, 0, 0, self.width)
-        self.now = Yield(state.ecus[self.mover], 0, [0, 0, 0])
+        self.now = Yield(0, 0, [0, 0, 0])
         for era in range(w.ERAS):
             for index in range(era * ENTRIES, era * ENTRIES + summaries.counts[era]):
                 if summaries.entries[index].key:
                     self._count(era, summaries.entries[index], 1)
-        for seat in range(self.players):
-            self.rival_ecus[seat] = state.ecus[seat]
         self.base_yield = copied(self.now)
         add_up(self.base, 0, self.sums, self.nothing, 0, 0, self.width)
-        self._read_rivals()
 
     def compare(self, trial: State, action: int) -> None:
         """A single move is judged by the domains that it changes alone, since its sign tells of no others."""
@@ -131,7 +134,6 @@ class Network(Evaluator):
         add_up(self.sums, 0, self.base, self.nothing, 0, 0, self.width)
         self.now = copied(self.base_yield)
         self.now.ecus = trial.ecus[self.mover]
-        self.summaries.look_again(trial)
         if trial.might.key != state.might.key:
             self._revise(trial, trial.might, state.might, thorough)
         if trial.faith.key != state.faith.key or (thorough and trial.might.key != state.might.key):
@@ -141,6 +143,20 @@ class Network(Evaluator):
         self._read_rivals()
 
     def _revise(self, trial: State, board: Board, surveyed: Board, thorough: bool) -> None:
+        """Many moves do the same to one board, so in haste that is worked out once."""
+        if thorough:
+            self._recount(trial, board, surveyed, True)
+            return
+        sign = effect_on(board, surveyed)
+        if self.effects.finds(sign):
+            self.now = self.effects.add_to(self.sums, self.sums, self.now)
+            return
+        before = copied(self.now)
+        add_up(self.before, 0, self.sums, self.nothing, 0, 0, self.width)
+        self._recount(trial, board, surveyed, False)
+        self.effects.keep(sign, self.sums, self.before, self.now, before)
+
+    def _recount(self, trial: State, board: Board, surveyed: Board, thorough: bool) -> None:
         """Take one board's surveyed entries out of the sums and the trial's in, where they differ."""
         summaries, era = self.summaries, board.era
         summaries.revise(trial, board, surveyed, thorough)
@@ -189,18 +205,12 @@ class Network(Evaluator):
         return income
 
     def remember(self, sign: int) -> None:
-        self.remembered %= MEMORIES
-        self.index[sign & INDEX_SIZE - 1] = self.remembered
-        self.memories[self.remembered] = Memory(sign, shifted(self.now, self.base_yield, -1))
-        add_up(self.changes, self.remembered * self.width, self.sums, self.base, 0, -1, self.width)
-        self.remembered += 1
+        self.moves.keep(sign, self.sums, self.base, self.now, self.base_yield)
 
     def recall(self, sign: int) -> bool:
-        number = self.index[sign & INDEX_SIZE - 1]
-        if number >= self.remembered or self.memories[number].sign != sign:
+        if not self.moves.finds(sign):
             return False
-        self.now = shifted(self.base_yield, self.memories[number].change, 1)
-        add_up(self.sums, 0, self.base, self.changes, number * self.width, 1, self.width)
+        self.now = self.moves.add_to(self.sums, self.base, self.base_yield)
         self._read_rivals()
         return True
 
@@ -231,12 +241,15 @@ class Network(Evaluator):
 
     def score(self, finals: list[int]) -> int:
         """The chance to win, scaled to match écus in an even game. Écus still count a little once it is sure."""
-        margin = ALL * finals[self.seat]
+        chance = chance_to_win(finals, self.players, self.seat, self.spread)
+        return 4 * self.spread * chance // CERTAIN + self.margin(finals) // 8
+
+    def margin(self, finals: list[int]) -> int:
+        """The worth of these finals."""
+        rivals = 0
         for seat in range(self.players):
-            margin -= self.stakes[seat] * finals[seat]
-        return 4 * self.spread * chance_to_win(finals, self.players, self.seat, self.spread) // CERTAIN + margin // (
-            8 * ALL
-        )
+            rivals += self.stakes[seat] * finals[seat]
+        return finals[self.seat] - rivals // ALL
 
     def position(self, state: State, kept: int, learner: int) -> tuple[Any, ...]:
         """For training, as the turn ends: the inputs as bytes, and each seat's écus now and at the end."""
@@ -280,12 +293,3 @@ def purse_of(pawns: int, ecus: int, kept: int) -> Purse:
         kept_religious=cards_of(kept, w.RELIGIOUS),
         kept_civil=cards_of(kept, w.CIVIL),
     )
-
-
-def shifted(start: Yield, by: Yield, times: int) -> Yield:
-    moved = copied(start)
-    moved.ecus += times * by.ecus
-    moved.hope += times * by.hope
-    for era in range(w.ERAS):
-        moved.dues[era] += times * by.dues[era]
-    return moved

@@ -9,7 +9,6 @@ cdef class Summaries:
     cdef Entry entries[2 * TRIAL]
 
     cdef void survey(self, State state) noexcept
-    cdef void look_again(self, State trial) noexcept
     cdef void revise(self, State trial, Board board, Board before, bint thorough) noexcept
     @cython.locals(moved=int)
     cdef inline bint _is_disturbed(self, State trial, Board board, Board before, Box box) noexcept

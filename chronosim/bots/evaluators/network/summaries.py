@@ -49,10 +49,10 @@ class Summaries:
             self.entries: dict[int, Entry] = {}
             self.blank = Entry(0, 0, 0, 0, 0, 0, Summary())
         self.context = context
+        self.state: State = None  # type: ignore[assignment]  # the surveyed one
         self.might, self.faith = Layout(self.context.prices), Layout(self.context.prices)
 
     def survey(self, state: State) -> None:
-        self.state = state
         for era in range(w.ERAS):
             board, layout = state.board(era), self.faith if era else self.might
             self.counts[era] = w.SEATS + board.domain_count
@@ -65,16 +65,13 @@ class Summaries:
                 self._describe(state, board, home, layout, era * ENTRIES)
             self._describe_estates(board, era * ENTRIES)
 
-    def look_again(self, trial: State) -> None:
-        """Before `revise`, since Faith's exposure is read from Might."""
-        self.might.look(trial.might)
-
     def revise(self, trial: State, board: Board, before: Board, thorough: bool) -> None:
         """Describe the domains that a trial changed. To be `thorough`, also those that anything changed around."""
         era, layout = board.era, self.faith if board.era else self.might
         start, count = TRIAL + era * ENTRIES, board.domain_count
         self.counts[w.ERAS + era] = w.SEATS + count
-        if era == w.FAITH:
+        if era != w.REASON:
+            self.might.look(trial.might)  # Faith's exposure is read from it too
             layout.look(board)
         for home in range(1, count):
             self.changed[home] = home >= before.domain_count or board.domains[home].key != before.domains[home].key

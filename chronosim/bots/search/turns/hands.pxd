@@ -12,3 +12,6 @@ cdef class Hands:
     cdef Use best_use(self, State state, int hand) noexcept
     @cython.locals(total=cython.longlong)
     cdef long long expected_score(self, State state, Network network, long long* finals, int kept, int drawn) noexcept
+
+@cython.locals(most=int)
+cdef int within_reach(int hand) noexcept

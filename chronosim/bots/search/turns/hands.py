@@ -3,7 +3,7 @@
 from chronosim.bots.evaluators.network.network import Network
 from chronosim.bots.search.turns.lines import Lines
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, cards_of, records, struct, zeros
+from chronosim.engine.bits import Long, cards_of, count_cards, one_card, records, struct, zeros
 from chronosim.engine.deck import count_picks, holds, pick
 from chronosim.engine.market import givable, swapped, taking
 from chronosim.engine.odds import SURE, chance_of_draw
@@ -72,3 +72,11 @@ class Hands:
             total += chance_of_draw(state, cards) * network.score(finals)
         finals[state.seat] = own
         return total // SURE
+
+
+def within_reach(hand: int) -> int:
+    """The most of each colour that an exchange is likely to bring. A whole hand of one needs a good start."""
+    size, most = count_cards(hand), 0
+    for colour in range(w.COLOURS):
+        most += one_card(colour) * (size - (size > 3 and cards_of(hand, colour) < size - 2))
+    return most

@@ -4,7 +4,7 @@ cdef class TurnSearch:
     cdef Network network
     cdef readonly State state
     cdef Trials trials
-    cdef Lines lines
+    cdef Lines lines, other_lines
     cdef Hands hands
     cdef Drafts drafts
     cdef Answers answers
@@ -22,6 +22,7 @@ cdef class TurnSearch:
     cpdef Action decide(self, View view, frozenset without)
     @cython.locals(best=int)
     cdef bint _plans_exchange(self) noexcept
+    cdef bint _is_content(self, int hand, int cost) noexcept
     cdef bint _plans_swap(self) noexcept
     cdef void _plan_turn(self) noexcept
     @cython.locals(count=int, place=int, keeping=cython.longlong, needs=int, wild=int, line=int)

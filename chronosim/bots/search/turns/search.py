@@ -10,7 +10,7 @@ from chronosim.bots.search.trials import Trials
 from chronosim.bots.search.turns.answers import Answers
 from chronosim.bots.search.turns.drafts import Draft, Drafts
 from chronosim.bots.search.turns.effort import Effort
-from chronosim.bots.search.turns.hands import Hands
+from chronosim.bots.search.turns.hands import Hands, within_reach
 from chronosim.bots.search.turns.lines import Lines
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
@@ -45,7 +45,7 @@ class TurnSearch:
         self.state = State(self.view._game._state.law)
         self.network = Network(tables)
         self.trials = Trials(self.state.law, self.network, own, rivals)
-        self.lines = Lines(self.trials)
+        self.lines, self.other_lines = Lines(self.trials), Lines(self.trials)  # for its own hand, and for others
         self.hands = Hands()
         self.drafts = Drafts(self.trials, self.network)
         self.answers = Answers(self.state.law, tables, rivals)
@@ -64,6 +64,7 @@ class TurnSearch:
             self.turn, self.view = state.turn, view
             self.plan.count = 0
             self.network.learner, self.network.curiosity = view._seat, self.curiosity
+            self.network.foresee(state)
             self.network.prepare(state, view._seat)
             self.trials.candidates.dice = self.answers.trials.candidates.dice = view._draw()
         if state.asked != w.NONE:
@@ -71,6 +72,7 @@ class TurnSearch:
             return action_of(self.trials.answer(state))
         if not self.plan.fits(state):
             self.plan.count = 0
+            self.lines.search(state, state.hands[state.seat], count_cards(state.hands[state.seat]), self.effort.width)
             if not self._plans_exchange() and not self._plans_swap():
                 self._plan_turn()
         action = self.plan.next_action(state)
@@ -81,10 +83,10 @@ class TurnSearch:
         """One search with every hand's cards shows what this hand and each other would gain."""
         state, network = self.state, self.network
         hand, seat, cost = state.hands[state.seat], state.seat, state.terms.exchange_cost
-        if not can_exchange(state) or not hand:
+        if not can_exchange(state) or not hand or self._is_content(hand, cost):
             return False
-        self.lines.search(state, count_cards(hand) * w.ONE_OF_EACH, count_cards(hand), self.effort.exchange_width)
-        self.hands.learn(self.lines)
+        self.other_lines.search(state, within_reach(hand), count_cards(hand), self.effort.exchange_width)
+        self.hands.learn(self.other_lines)
         self.trials.stand(state)
         network.worth(self.trials.rested, self.trials.rested_ecus)
         for other in range(w.SEATS):
@@ -101,15 +103,18 @@ class TurnSearch:
             self.plan.intend(state, pawn_pair(state, seat), encode(w.EXCHANGE, 0, 0, 0, best))
         return best != 0
 
+    def _is_content(self, hand: int, cost: int) -> bool:
+        self.hands.learn(self.lines)
+        worth = self.lines.lines[0].worth + self.hands.use_of(hand).gain
+        return worth - (self.network.margin(self.network.foreseen) - ECU * cost) > self.effort.content
+
     def _plans_swap(self) -> bool:
         state = self.state
         if not can_swap(state):
             return False
         hand = state.hands[state.seat]
-        self.lines.search(
-            state, hand + state.market, count_cards(hand), max(self.effort.width, self.effort.exchange_width)
-        )
-        self.hands.learn(self.lines)
+        self.other_lines.search(state, hand + state.market, count_cards(hand), self.effort.width)
+        self.hands.learn(self.other_lines)
         swap = self.hands.best_swap(state, hand)
         if swap:
             self.plan.intend(state, pawn_pair(state, state.seat), swap)
@@ -117,7 +122,6 @@ class TurnSearch:
 
     def _plan_turn(self) -> None:
         state, drafts = self.state, self.drafts
-        self.lines.search(state, state.hands[state.seat], count_cards(state.hands[state.seat]), self.effort.width)
         self.trials.stand(state)
         self.count = 0
         for rank in range(self._rank_lines()):

@@ -1,6 +1,5 @@
 """How much `master` does in a turn. It is never a time, so games are the same on every machine."""
 
-from chronosim.bots.evaluators.evaluator import ECU
 from chronosim.engine.bits import struct
 
 
@@ -8,7 +7,7 @@ from chronosim.engine.bits import struct
 class Effort:
     width: int  # the lines that are followed at each number of cards, for its own hand
     exchange_width: int  # and for the hands that an exchange could bring
-    content: int  # no exchange is weighed for a hand that is worth this much more than a usual one at that price
+    content: int  # no exchange is weighed if the hand beats a usual one at that price by so many half écus
     drafts: int  # lines that are judged whole
     polished: int  # the best of those, which are tried at other sites
     retries: int  # for each of their tiles
@@ -19,7 +18,7 @@ class Effort:
 
 
 EFFORTS = {
-    1: Effort(2, 0, 3 * ECU // 2, 5, 1, 5, 0, 0, 0, False),
-    2: Effort(8, 0, 4 * ECU, 16, 5, 10, 5, 0, 160, False),
-    3: Effort(40, 16, 99 * ECU, 48, 20, 40, 16, 10, 192, True),
+    1: Effort(2, 0, 3, 5, 1, 5, 0, 0, 0, False),
+    2: Effort(8, 0, 8, 16, 5, 10, 5, 0, 160, False),
+    3: Effort(40, 16, 99, 48, 20, 40, 16, 10, 192, True),
 }

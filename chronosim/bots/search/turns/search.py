@@ -106,7 +106,7 @@ class TurnSearch:
     def _is_content(self, hand: int, cost: int) -> bool:
         self.hands.learn(self.lines)
         worth = self.lines.lines[0].worth + self.hands.use_of(hand).gain
-        return worth - (self.network.margin(self.network.foreseen) - ECU * cost) > self.effort.content
+        return worth - (self.network.margin(self.network.foreseen) - ECU * cost) > ECU // 2 * self.effort.content
 
     def _plans_swap(self) -> bool:
         state = self.state

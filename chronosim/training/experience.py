@@ -19,6 +19,7 @@ from chronosim.training.variety import any_bar
 SEATS = 5
 TRACE = 0.5  # TD's λ over one round: how much a position learns from later ones rather than from the next
 CURIOUS_TURNS = 0.04
+EARLY_ENDS = 0.06  # of the actions, where cards can be kept; it would never learn what they are worth otherwise
 
 
 class Experience(NamedTuple):
@@ -56,10 +57,14 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
     positions, strayed = [], []
     while not game.over:
         action = decide(seated[game.actor], views[game.actor])
+        learns = seated[game.actor] is pupils[game.actor]
+        early = rules.readings.keep_cards and learns and not game.tie and dice.random() < EARLY_ENDS
+        if early:
+            action = dice.choice([each for each in game.legal_actions() if each.verb == "end"])
         if action.verb == "end":
             seat = learner if against else game.seat
             positions.append(pupils[seat].seen(game, action, seat))
-            strayed.append(pupils[seat].curiosity > 0 and seat == game.seat)
+            strayed.append(early or (pupils[seat].curiosity > 0 and seat == game.seat))
             pupils[seat].curiosity = dice.randrange(64, 320) if dice.random() < CURIOUS_TURNS else 0
         game.apply(action)
     referee.rest()
@@ -67,7 +72,7 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
 
 
 def _learned(game: Game, positions: Sequence[Seen], strayed: Sequence[bool]) -> Experience:
-    """A curious turn says nothing of how good the position before it was, so that one keeps its own estimate."""
+    """A turn that strayed says nothing of how good the position before it was, so that one keeps its own estimate."""
     trace, finals = TRACE ** (1 / game.players), np.array([seen.finals for seen in positions])
     targets = np.empty_like(finals)
     targets[-1] = game.ecus

@@ -22,7 +22,7 @@ MOST_HABITS = 5
 
 
 def point(request: Request, games: int, edge: Estimate) -> str:
-    return f"after {counted(games, 'game')}, against {_rival(request)}: {change_text(WINS, edge)} on its fair share"
+    return f"after {counted(games, 'game')}, its edge over {_rival(request)} is {change_text(WINS, edge)}"
 
 
 def terminal(training: Training, out: Path) -> str:
@@ -56,7 +56,7 @@ def _result(training: Training) -> Iterator[str]:
     yield (
         f"Alone against {_rival(request)}, at effort {request.options.effort}, the new network won "
         f"{value_text(WINS, match.share())} of {counted(match.games, 'game')} on fresh deals. "
-        f"That is {change_text(WINS, match.edge())} on its fair share."
+        f"Its edge, which is that less the fair share, is {change_text(WINS, match.edge())}."
     )
     if training.before:
         yield (

@@ -1,17 +1,21 @@
 """The built-in players do what a person would call sensible."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from chronosim import Game, load_rules
-from chronosim.bots.players import Abbot, Greedy, Guildmaster, Planner, Random, Saboteur, Warlord
+from chronosim.bots.players import Abbot, Greedy, Guildmaster, Master, Planner, Random, Saboteur, Warlord
 from chronosim.engine.log import Log
 from chronosim.rules.setup import KINDS
 from chronosim.strategies.playing import play
 from chronosim.strategies.view import view_of
 
 OPEN = ["........", "........", "........", "........", "........", "........"]
-thinkers = pytest.mark.parametrize("player", [Greedy, Planner])
+QuickMaster = partial(Master, effort=1)
+thinkers = pytest.mark.parametrize("player", [Greedy, Planner, QuickMaster, Master])
+searchers = pytest.mark.parametrize("player", [Planner, Master])
 
 
 def building(text):
@@ -74,16 +78,18 @@ def test_it_pays_a_surcharge_only_when_the_site_is_worth_it(player):
     assert game.ecus[1] == 5
 
 
-def test_the_planner_spends_several_cards_on_reason_before_any_pays():
+@searchers
+def test_it_spends_several_cards_on_reason_before_any_pays(player):
     ruins = ["reason town a1", "reason monastery c1 ruin", "reason monastery a3 ruin", "reason keep c3 ruin"]
-    game, actions = turn(Planner, "MRRC", ruins)
+    game, actions = turn(player, "MRRC", ruins)
     assert sorted(action.split()[0] for action in actions) == ["end", "populate", *["renovate"] * 3, *["travel"] * 2]
     assert game.ecus[1] == 4 - 2 + 8
 
 
-def test_the_planner_takes_a_domain_by_a_join():
+@searchers
+def test_it_takes_a_domain_by_a_join(player):
     domains = ["might keep a1 1", "might watchtower a3 1", "might city d1", "might keep g1 0"]
-    game, _ = turn(Planner, "RRRC", domains, round_=4)
+    game, _ = turn(player, "RRRC", domains, round_=4)
     assert game.income("might") == [0, 6]
 
 
@@ -97,17 +103,19 @@ def wins(player, rival, deals):
 def test_the_ladder_rises():
     assert wins(Greedy, Random, 50) >= 0.98
     assert wins(Planner, Greedy, 60) >= 0.62  # docs/players.md measures it on many more games
+    assert wins(QuickMaster, Planner, 50) >= 0.55
 
 
-def test_a_map_turned_half_way_round_gives_the_same_figures():
+@pytest.mark.parametrize(("player", "games"), [(Greedy, 400), (QuickMaster, 150)])
+def test_a_map_turned_half_way_round_gives_the_same_figures(player, games):
     rows = ["mmmmffff....H...", "mmmfffff........", "mmffHf......~~..", "ffff........~..H", "ff..H.......~..."] * 2
-    games, figures = 400, []
+    figures = []
     for way in (1, -1):
         rules = load_rules(None, {"map": [row[::way] for row in rows[::way]]})
         per_game = []
         for seed in range(games):
             log = Log()
-            game = play(rules, [Greedy(), Greedy()], seed, log)
+            game = play(rules, [player(), player()], seed, log)
             turns, tiles = log.columns("turns"), game.position()["buildings"]
             sides = np.array([KINDS.index(tile["kind"]) % 3 for tile in tiles])
             across = np.mean([ord(tile["at"][0]) - ord("a") for tile in tiles] + sides / 2) - 7.5

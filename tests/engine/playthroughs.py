@@ -3,7 +3,7 @@
 import hashlib
 
 from chronosim import load_rules
-from chronosim.bots.players import Greedy, Guildmaster, Planner, Random, Saboteur
+from chronosim.bots.players import Greedy, Guildmaster, Master, Planner, Random, Saboteur
 from chronosim.engine.compiled import COMPILED
 from chronosim.engine.log import Log
 from chronosim.strategies.playing import play
@@ -26,6 +26,8 @@ TABLES = [
     (CRAMPED, [Planner(600), Looker(), Saboteur(600)]),
     (ODD, [Guildmaster(600), Greedy(), Random()]),
     (RICH, [Planner(600), Greedy()]),
+    (CRAMPED | {"market": True, "readings.keep_cards": True}, [Master(1), Random(), Master(1)]),
+    (RICH | {"rounds": 2, "income_rounds": [2]}, [Master(2), Greedy()]),
 ]
 
 if __name__ == "__main__":

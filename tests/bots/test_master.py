@@ -1,0 +1,90 @@
+"""What only `master` does, and its model files."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from chronosim import Game, InputError, load_rules, open_run, strategy
+from chronosim.bots import Model, outlook, read_model, shipped_model
+from chronosim.strategies import play
+from tests.bots.test_mechanics import CITY, turn
+from tests.runs.helpers import run
+
+FORMAT_1 = Path(__file__).parent / "format-1.model"  # never write this again: every later version must open it
+efforts = pytest.mark.parametrize("master", ["master:effort=1", "master", "master:effort=3"])
+
+
+def test_it_keeps_cards_where_the_rules_allow():
+    master, rules, kept = "master:effort=1", load_rules(None, {"readings.keep_cards": True}), 0
+    for seed in range(20):
+        kept += len(re.findall(r"end [MRC]", play(rules, [strategy(master), strategy(master)], seed).record()))
+    assert kept > 0
+
+
+@efforts
+@pytest.mark.parametrize(("rival", "gambles"), [(4, False), (6, True)])
+def test_it_plays_for_the_win_and_not_for_the_margin(master, rival, gambles):
+    """An exchange costs 3, and brings the city's 5 about one time in three. That loses écus, but may win the game."""
+    rules = {"cost.exchange": 3, "deck": {"military": 3, "religious": 30, "civil": 0}}
+    _, actions = turn(master, "RRRR", CITY, rules, [rival, 5])
+    assert ("exchange RRRR" in actions) == gambles
+
+
+def test_a_finished_game_has_a_sure_outlook_and_a_lead_counts():
+    game = play(load_rules(), [strategy("greedy"), strategy("random")], 1)
+    assert outlook(game) == ([1, 0], game.ecus)
+    start = Game(load_rules(), 2).position()
+    chances = [outlook(Game.from_position(load_rules(), start | {"ecus": [ecus, 9]})).chances[0] for ecus in (4, 9, 30)]
+    assert chances[0] < chances[1] < chances[2]
+
+
+def test_a_model_of_format_1_opens_and_plays():
+    content = FORMAT_1.read_bytes()
+    assert content.startswith(b"chronosim model 1\n")
+    games = [
+        play(load_rules(), [strategy(f"master:effort=1,model={FORMAT_1}"), strategy("greedy")], n) for n in range(6)
+    ]
+    assert sum(game.winners == [0] for game in games) >= 4
+
+
+def overflowing():
+    weights = shipped_model().weights
+    return Model(weights | {"shares": np.full_like(weights["shares"], -(2**15))}).content
+
+
+SOUND = shipped_model().content
+SPOILED = {
+    "cut short": (SOUND[:-2], "damaged"),
+    "one bit": (SOUND[:-1] + bytes([SOUND[-1] ^ 1]), "damaged"),
+    "line endings": (SOUND.replace(b"\n", b"\r\n"), "as a binary file"),
+    "edited": (SOUND.replace(b'"against": null', b'"against": "me"'), "damaged"),
+    "overflowing": (overflowing(), "out of range"),
+    "newer": (SOUND.replace(b"model 1", b"model 99", 1), "upgrade"),
+    "a pickle": (b"\x80\x04K\x01.", "not a chronosim model"),
+    "empty": (b"", "not a chronosim model"),
+}
+
+
+@pytest.mark.parametrize("how", SPOILED)
+def test_a_damaged_or_foreign_model_is_refused_before_any_game(how, tmp_path):
+    content, cause = SPOILED[how]
+    with pytest.raises(InputError, match=cause):
+        read_model(content)
+    (tmp_path / "bad.model").write_bytes(content)
+    output = run(tmp_path / "run", "--strategy", f"master:model={tmp_path / 'bad.model'}", code=2).output
+    assert "bad.model" in output
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_is_not_resumed_with_another_model_in_the_same_file(tmp_path):
+    file = tmp_path / "mine.model"
+    words = ("--strategy", f"master:effort=1,model={file}", "--players", 2)
+    file.write_bytes(SOUND)
+    run(tmp_path / "run", *words, "--games", 2)
+    file.write_bytes(Model(shipped_model().weights, {"note": "another"}).content)
+    assert "mine.model" in run(tmp_path / "run", *words, "--games", 4, "--resume", code=2).output
+    assert open_run(tmp_path / "run").results.collect()["game"].n_unique() == 2
+    assert "sha256" in json.dumps(json.loads((tmp_path / "run" / "run.json").read_bytes()))

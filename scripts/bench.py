@@ -1,6 +1,6 @@
 """Measure chronosim's speed beside its peers, in one run, and print the table of docs/benchmarks.md.
 
-Each pair takes turns, so that a change in the machine's load meets both, and the median of the rounds is shown.
+Each pair takes turns, so that a change in the machine's load meets both, and the range over the rounds is shown.
 Rates are per second of CPU time, which counts a command's workers and its start-up. Run it on an idle Linux or macOS.
 """
 
@@ -11,9 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from statistics import median
 from typing import Any, NamedTuple
 
 import catanatron
@@ -25,7 +24,8 @@ from catanatron.players.search import VictoryPointPlayer
 import chronosim
 from chronosim.engine.compiled import COMPILED
 
-PEER_SECONDS = 5
+LOOP_SECONDS = 3
+CATAN_GAMES = 50  # in each round; its pace varies almost threefold from game to game
 
 
 class Cost(NamedTuple):
@@ -57,19 +57,19 @@ def run(strategy: str, games: int, workers: int = 1) -> Pace:
 def per_second(play: Callable[[int], int]) -> float:
     """`play` plays the game of a seed, and counts its decisions."""
     began, seed, decisions = time.process_time(), 0, 0
-    while time.process_time() - began < PEER_SECONDS:
+    while time.process_time() - began < LOOP_SECONDS:
         seed += 1
         decisions += play(seed)
     return decisions / (time.process_time() - began)
 
 
-def catan(player: Any) -> float:
-    def play(seed: int) -> int:
-        game = catanatron.Game([player(colour) for colour in catanatron.Color], seed=seed)
+def catan(player: Any, round_: int) -> float:
+    began, decisions = time.process_time(), 0
+    for seed in range(round_ * CATAN_GAMES, (round_ + 1) * CATAN_GAMES):
+        game = catanatron.Game([player(colour) for colour in catanatron.Color], seed=seed + 1)
         game.play()
-        return len(game.state.actions)
-
-    return per_second(play)
+        decisions += len(game.state.actions)
+    return decisions / (time.process_time() - began)
 
 
 def khronos_loop() -> float:
@@ -141,23 +141,30 @@ def row(*cells: str) -> None:
     click.echo(f"| {' | '.join(cells)} |")
 
 
-def beside_catan(strategy: str, games: int, player: Any, rounds: int) -> list[Pace]:
-    pairs = [(run(strategy, games), catan(player)) for _ in range(rounds)]
-    paces = [pace for pace, _ in pairs]
-    ours = f"{median(p.decisions for p in paces):,.0f} decisions/s, {median(p.games for p in paces):,.0f} games/s"
-    peer = f"Catanatron, four `{player.__name__}`s: {median(rate for _, rate in pairs):,.0f} decisions/s"
-    row(f"`run`, `{strategy}`", ours, peer, f"{median(pace.decisions / rate for pace, rate in pairs):.1f}")
-    return paces
+def span(values: Iterable[float], digits: int = 0) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(f"{end:,.{digits}f}" for end in (ordered[0], ordered[-1])))
+
+
+def beside_catan(player: Any, games: dict[str, int], rounds: int) -> None:
+    turns = [({name: run(name, count) for name, count in games.items()}, catan(player, n)) for n in range(rounds)]
+    row(f"Catanatron, four `{player.__name__}`s", f"{span(peer for _, peer in turns)} decisions/s", "")
+    for name in games:
+        paces = [ours[name] for ours, _ in turns]
+        rate = span((pace.games for pace in paces), digits=int(paces[0].games < 100))
+        ratio = span((ours[name].decisions / peer for ours, peer in turns), 1)
+        row(f"`run`, `{name}`", f"{rate} games/s, {span(pace.decisions for pace in paces)} decisions/s", ratio)
 
 
 def whole_commands() -> None:
-    row("`chronosim --help`", f"{median(command('-m', 'chronosim', '--help').wall for _ in range(9)):.2f} s", "", "")
+    row("`chronosim --help`", f"{span((command('-m', 'chronosim', '--help').wall for _ in range(9)), 2)} s", "")
     with tempfile.TemporaryDirectory() as scratch:
         study = command("-m", "chronosim", "run", "surcharges", "--workers", 2, "--quiet", "--out", Path(scratch, "a"))
-        row("`run surcharges`, 2 workers, with its report", f"{study.wall:.0f} s", "", "")
+        row("`run surcharges`, 2 workers, confirmed and reported", f"{study.wall:.0f} s", "")
+        row("`check ci`, 2 workers", f"{command('-m', 'chronosim', 'check', 'ci', '--workers', 2).wall:.0f} s", "")
         flags = ["--strategy", "random", "--games", 25_000, "--no-report", "--quiet", "--out", Path(scratch, "b")]
         command("-m", "chronosim", "run", *flags)
-        row("`report`, 100,000 games", f"{command('-m', 'chronosim', 'report', Path(scratch, 'b')).wall:.1f} s", "", "")
+        row("`report`, 100,000 games", f"{command('-m', 'chronosim', 'report', Path(scratch, 'b')).wall:.0f} s", "")
 
 
 @click.command(help=__doc__)
@@ -166,19 +173,18 @@ def main(rounds: int) -> None:
     if not COMPILED:
         raise click.ClickException("the core is not compiled")
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    row("chronosim, 4 players", "measured", "peer", "ratio")
-    row("---", "---", "---", "---:")
-    alone = median(pace.wall for pace in beside_catan("greedy", 6000, VictoryPointPlayer, rounds))
-    paired = median(run("greedy", 6000, workers=2).wall for _ in range(rounds))
-    most = f"two plain Python loops against one: {median(machine_scaling() for _ in range(rounds)):.2f}"
-    row("2 workers against 1, wall time", f"{paired:.1f} s against {alone:.1f} s", most, f"{alone / paired:.2f}")
-    beside_catan("random", 40_000, catanatron.RandomPlayer, rounds)
+    row("4 players", "measured", "against the peer")
+    row("---", "---", "---:")
+    thinkers = {"greedy": 4000, "planner": 150, "master:effort=1": 500, "master": 100, "master:effort=3": 10}
+    beside_catan(VictoryPointPlayer, thinkers, rounds)
+    beside_catan(catanatron.RandomPlayer, {"random": 25_000}, rounds)
     loops = [(khronos_loop(), go_loop()) for _ in range(rounds)]
-    ours, go = (median(side) for side in zip(*loops, strict=True))
-    ratio = f"{median(a / b for a, b in loops):.1f}"
-    row("a Python loop of random actions", f"{ours:,.0f} moves/s", f"OpenSpiel, Go 19 by 19: {go:,.0f} moves/s", ratio)
-    row("`run`, `planner`", f"{median(run('planner', 300).games for _ in range(rounds)):.1f} games/s", "", "")
-    row("logging's share of a `greedy` run", f"{logging_share():.1%}", "", "")
+    row("OpenSpiel, random Go 19 by 19", f"{span(go for _, go in loops)} moves/s", "")
+    ratio = span((ours / go for ours, go in loops), 1)
+    row("a Python loop of random actions", f"{span(ours for ours, _ in loops)} moves/s", ratio)
+    gain = run("greedy", 4000).wall / run("greedy", 4000, workers=2).wall
+    row("2 workers against 1", f"{gain:.2f} times as fast; two plain loops, {machine_scaling():.2f}", "")
+    row("logging's share of a `greedy` run", f"{logging_share():.1%}", "")
     whole_commands()
 
 

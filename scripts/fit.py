@@ -76,7 +76,7 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
     players = COUNTS[sample % len(COUNTS)]
 
     def player(side: int) -> Thinker:
-        made = Greedy() if name == "greedy" else PLAYERS[name](SEARCH_NODES)
+        made = Greedy() if name == "greedy" else PLAYERS[name](nodes=SEARCH_NODES)  # type: ignore[call-arg]
         made._weights = Weights(**sides[side])
         return made
 

@@ -150,3 +150,12 @@ def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, mo
         assert sys.executable in advice
         assert "dask[distributed]" in advice
     assert not list(tmp_path.iterdir())
+
+
+def test_training_plays_there_as_here(scheduler, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = ("train", "--players", 2, "--games", 5, "--plugin", TOLL, "--set", "house.toll.ecus=2", "--quiet")
+    far = invoke(*words, "--out", "far.model", "--scheduler", scheduler).stdout
+    near = invoke(*words, "--out", "near.model", "--workers", 1).stdout
+    assert "on fresh deals" in far
+    assert far.replace("far.model", "near.model").replace("far-training", "near-training") == near

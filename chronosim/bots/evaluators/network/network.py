@@ -47,7 +47,7 @@ class Network(Evaluator):
         self.summaries = Summaries(self.context)
         self.learner = w.NONE  # the seat that plays against fixed strategies, for a model trained so
         self.curiosity = 0  # while it learns: how much more it makes of Reason, in 256ths
-        self.kept = 0
+        self.kept = self.surveyed = 0
 
     def evaluate(self, state: State, seat: int) -> int:
         self.prepare(state, seat)

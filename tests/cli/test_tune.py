@@ -89,7 +89,8 @@ def test_a_study_without_a_target_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("fair-seats", "4 players: 2,401 candidates"), ("even-crowding", "65,536 candidates")]
+    ("name", "said"),
+    [("fair-seats", "4 players: 2,401 candidates"), ("even-crowding", "65,536 candidates"), ("reason", ": 40 cand")],
 )
 def test_a_dry_run_of_each_shipped_tuning_counts_its_candidates_and_writes_nothing(name, said, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from chronosim.play.advice import ADVISER, drew
 from chronosim.play.review import Judged, Part, Review
 from chronosim.report import changes_of, one_line, replay_page, steps_of
+from chronosim.rules import differences, published
 
 TURNS_A_SEAT = 3
 LEAST_LOSS, LEAST_ECUS = 0.01, 1  # a turn is listed if it cost either
@@ -16,6 +17,7 @@ METHOD = (
     " and in écus of the lead expected at the end. The cards' part is how much better each hand was than the average"
     " one that might have come."
 )
+CHANGED = "The chances have been checked under the published rules, and may be further off under these."
 HOUSE = "The estimates count what the house rules have done, but not what they will do."
 UNNOTED = "Without a noted hand, the better turn uses only the cards played, and that seat's cards' part is unknown."
 
@@ -77,7 +79,8 @@ def _captions(turn: Judged) -> list[str]:
 
 
 def _method(review: Review) -> str:
-    limits = {UNNOTED: any(turn.luck is None for turn in review.turns), HOUSE: review.replay.record.rules.house}
+    rules, unnoted = review.replay.record.rules, any(turn.luck is None for turn in review.turns)
+    limits = {UNNOTED: unnoted, CHANGED: differences(published(), rules), HOUSE: rules.house}
     return " ".join([METHOD, *(limit for limit, applies in limits.items() if applies)])
 
 

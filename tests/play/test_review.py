@@ -89,6 +89,7 @@ def test_an_unfinished_game_is_reviewed_as_far_as_it_goes(tmp_path, monkeypatch,
     result = CliRunner().invoke(main, ["review", "game.txt", "--html", "new/game.html"])
     assert (result.exit_code, "The game is unfinished" in result.stdout) == (0, True), result.output
     assert ("Round 1, seat 0 (<i>Ann), holding MMRC" in result.stdout) == ("MMRC" in turns)
+    assert "further off" not in " ".join(result.stdout.split())
     assert "<i>" not in Path("new/game.html").read_text(encoding="utf-8")
 
 
@@ -119,4 +120,4 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     while not table.state["outcome"]:
         table.send("rival") if table.state["rival"] else table.send("act", table.send("hint")["hint"][0])
     status, page = table.request("/review")
-    assert (status, "not what they will do" in page) == (200, True)
+    assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)

@@ -1,7 +1,7 @@
 """Measure how often `chronosim check` raises a false alarm, and what it makes of a change to each rule.
 
 For false alarms it plays one pool of games, and runs the gate on baselines and checks drawn from it with replacement.
-Each rule is then changed by a small step and, if that isn't noticed, by a large one. To save time only one part of the
+Each rule is then changed by a small step and, if that isn't noticed, by larger ones. To save time only one part of the
 real check is played, one table at one player count, until it fails. So the whole check notices at least as much.
 """
 
@@ -32,7 +32,8 @@ WORDS: dict[str, list[Any]] = {
     "readings.bonus_by": ["colour"],
     "readings.power_by": ["era"],
 }
-ON_REASON = ("renovation.", "bonus.renovate", "readings.ruins_score", "readings.dominion_in_reason")
+BY_FURTHER_PLAYERS = ("renovation.", "bonus.renovate", "readings.ruins_score", "readings.keep_cards")
+WHEN_CROWDED = (".stock", ".mountain", ".dominion_in_reason")
 
 
 def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
@@ -69,13 +70,13 @@ def drawing_from(pools: Mapping[tuple[str, int], Sample[Metric]], rng: np.random
 
 
 def changes(key: str, value: Any) -> Iterator[Any]:
-    """A small change that the rules allow, and then a large one."""
+    """A small change that the rules allow, and then larger ones."""
     if key in WORDS or isinstance(value, bool):
         yield from WORDS.get(key, [not value])
     elif isinstance(value, list):
         yield [each + 1 for each in value]
     elif isinstance(value, int):
-        for tries in ([value * 3 // 4], [2, value // 4]) if value > 8 else ([value + 1, value - 1], [value + 4]):
+        for tries in ([value * 3 // 4], [2, value // 4], [1]) if value > 8 else ([value + 1, value - 1], [value + 4]):
             for each in tries:
                 with suppress(InputError):
                     with_overrides(published(), {key: each}).at(5)
@@ -86,9 +87,9 @@ def changes(key: str, value: Any) -> Iterator[Any]:
 def place(gate: Gate, key: str) -> tuple[int, int]:
     """The table, by its index, and the player count at which a change should show soonest."""
     counts = gate.study.players
-    if key.startswith(ON_REASON):
-        return len(gate.tables) - 1, counts[len(counts) // 2]
-    return 0, max(counts) if key.endswith((".stock", ".mountain")) else min(counts)
+    if key.startswith(BY_FURTHER_PLAYERS):
+        return len(gate.tables) - 1, max(counts)
+    return 0, max(counts) if key.endswith(WHEN_CROWDED) else min(counts)
 
 
 def looked_for(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play, most: int) -> tuple[bool, str]:
@@ -110,13 +111,14 @@ def looked_for(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play,
 
 
 def row(gate: Gate, baseline: Baseline, key: str, old: Any, play: Play, patience: int) -> str:
-    said = []
-    for value in changes(key, old):
-        noticed, how = looked_for(gate, baseline, key, value, play, patience)
+    said, values = [], list(changes(key, old))
+    for value in values:
+        most = gate.study.games if len(values) == 1 else patience
+        noticed, how = looked_for(gate, baseline, key, value, play, most)
         said.append(f"{spell(value)} {how}")
         if noticed:
             break
-    return f"{key}: {'; '.join(said)}"
+    return f"{key}: {'; '.join(said) or 'the rules refuse any change to it alone'}"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -125,7 +127,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--pool", type=float, default=0.4, help="as a share of the study's games")
     parser.add_argument("--checks", type=int, default=200, help="with the rules unchanged; 0 for none")
     parser.add_argument("--keys", nargs="*", help="the rules to change; by default all")
-    parser.add_argument("--patience", type=int, default=600, help="the games after which a change is given up")
+    parser.add_argument("--patience", type=int, default=600, help="the games after which a larger change is tried")
     parser.add_argument("--workers", type=int)
     options = parser.parse_args(arguments)
     study = study_from_flags(options.study)

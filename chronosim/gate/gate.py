@@ -1,8 +1,8 @@
 """A study as a gate: its [check] table, its targets and its baseline, put together into what the check asks."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -39,6 +39,7 @@ class FurtherTable(Section):
     strategies: Texts = Field(min_length=1)
     games: int = Field(ge=1)
     spread_tolerance: float | None = Field(None, gt=0, le=100)
+    metric: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
 
 
 class CheckSettings(Section):
@@ -108,7 +109,7 @@ class Gate:
     def __init__(self, study: Study, narrowed: bool = False) -> None:
         self.study = study = with_metrics(study)
         self.targets = read_targets(study, study.arms, narrowed)
-        self._catalogue = Catalogue(study)
+        self._catalogues = dict.fromkeys((arm.label for arm in study.arms), Catalogue(study))
         with located(f"{study.path}: [check]"):
             self.settings = validate(CheckSettings, study.check)
             self.tables = [Guarded(arm, study.games, self.settings.spread_tolerance) for arm in study.arms]
@@ -124,18 +125,21 @@ class Gate:
         registry = registry_for(self.study.plugins)
         strategies = tuple(map(registry.check, further.strategies))
         tolerance = further.spread_tolerance or self.settings.spread_tolerance
+        catalogue = Catalogue(replace(self.study, metrics=(*self.study.metrics, *further.metric), path=None))
         for arm in self.study.arms:
             if arm.strategies == self.study.arms[0].strategies:
                 place = f", {arm.rules.map.name}" * (arm.setting.map is not None)
                 table = Matchup(f"{arm.variant.name} with {' vs '.join(strategies)}{place}", arm.rules, strategies)
-                if any(each.table.label == table.label for each in self.tables):
+                if table.label in self._catalogues:
                     raise InputError("its strategies are given twice")
+                self._catalogues[table.label] = catalogue
                 self.tables.append(Guarded(table, min(further.games, self.study.games), tolerance, further=True))
 
     def _check_names(self) -> None:
         tables = [each.table for each in self.tables]
-        names = self._catalogue.names(tables, self.study.players)
-        metrics = self._catalogue.of(tables, max(self.study.players))
+        catalogues, counts = dict.fromkeys(self._catalogues.values()), self.study.players
+        names = list(dict.fromkeys(name for each in catalogues for name in each.names(tables, counts)))
+        metrics = {name: metric for each in catalogues for name, metric in each.of(tables, max(counts)).items()}
         with located("metrics"):
             for pattern in self.settings.metrics:
                 matching(pattern, names)
@@ -150,7 +154,7 @@ class Gate:
         return sum(each.games for each in self.tables) * len(self.study.players)
 
     def metrics(self, table: Playable, players: int) -> list[Metric]:
-        return list(self._catalogue.of([table], players).values())
+        return list(self._catalogues[table.label].of([table], players).values())
 
     def guarded(self, table: Playable, players: int) -> list[Metric]:
         metrics = self.metrics(table, players)

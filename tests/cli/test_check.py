@@ -249,6 +249,8 @@ def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_re
 def test_the_shipped_gate_has_every_metric_in_its_baseline_and_players_who_use_reason():
     gate = Gate(study_from_flags("ci"))
     baseline = read_baseline(gate.study.path.with_suffix(SUFFIX))
+    assert "master" not in {spec.partition(":")[0] for table, *_ in gate.tables for spec in table.strategies}
+    assert baseline.records[gate.tables[1].table.label, 5].measures["large_renovations"].value > 0.05
     assert gate.differences(baseline) == []
     for table, *_ in gate.tables:
         for players in (2, 3, 4, 5):

@@ -224,6 +224,7 @@ def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
         ("tolerence = {}", 'did you mean "tolerance"'),
         ("metrics = []", "nothing to check"),
         ('[[check.table]]\nstrategies = "gredy"\ngames = 9', 'table 1: .*did you mean "greedy"'),
+        ('[[check.table]]\nstrategies = "random"\ngames = 9\nmetric = { name = "x" }', 'table 1: metric "x": table is'),
     ],
 )
 def test_a_bad_check_table_is_refused(tmp_path, check, message):

@@ -32,8 +32,8 @@ WORDS: dict[str, list[Any]] = {
     "readings.bonus_by": ["colour"],
     "readings.power_by": ["era"],
 }
-BY_FURTHER_PLAYERS = ("renovation.", "bonus.renovate", "readings.ruins_score", "readings.keep_cards")
-WHEN_CROWDED = (".stock", ".mountain", ".dominion_in_reason")
+ON_REASON = ("renovation.", "bonus.renovate", "readings.ruins_score")
+WHEN_CROWDED = (".stock", ".mountain", ".dominion_in_reason", ".power_by", ".keep_cards")
 
 
 def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
@@ -87,7 +87,7 @@ def changes(key: str, value: Any) -> Iterator[Any]:
 def place(gate: Gate, key: str) -> tuple[int, int]:
     """The table, by its index, and the player count at which a change should show soonest."""
     counts = gate.study.players
-    if key.startswith(BY_FURTHER_PLAYERS):
+    if key.startswith(ON_REASON):
         return len(gate.tables) - 1, max(counts)
     return 0, max(counts) if key.endswith(WHEN_CROWDED) else min(counts)
 

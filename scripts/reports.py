@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHOWN = "surcharges"
 COMMANDS = {
     "ci": ["check", "--update"],
-    SHOWN: ["run", "--games", "1000", "--until-clear", "--budget", "32000"],
+    SHOWN: ["run", "--games", "800", "--until-clear", "--budget", "25600"],
     "mechanics": ["run"],
     "worth": ["run"],
     "ladder": ["run"],
@@ -30,8 +30,8 @@ COMMANDS = {
     "even-crowding": ["tune"],
     "reason": ["tune"],
 }
-# These describe the baseline, which is much the same in every study.
-LEFT_OUT = ("Terrain", "Fairness", "Economy", "Tension", "Dead rules", "Games to watch")
+# These describe the maps and the baseline, which are much the same in every study.
+LEFT_OUT = ("The maps", "Terrain", "Fairness", "Economy", "Tension", "Dead rules", "Games to watch")
 
 
 def regenerate(study: str, runs: Path) -> None:

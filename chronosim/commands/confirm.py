@@ -10,7 +10,7 @@ from chronosim.runs import Folder, Workers, log, play_study, read_manifest
 from chronosim.studies import Arm, Study
 
 FEWEST_GAMES = 20
-SHARE = 5  # by default a confirmation has a fifth of the study's games
+SHARE = 10  # by default a confirmation has a tenth of the study's games
 SEED_STEP = 1_000_003
 
 

@@ -43,6 +43,8 @@ def worth_sections(subject: Subject, run: Run) -> Iterator[Section]:
         f"how far that seat ends behind its rivals, and is what the thing is worth to {player}: a stronger player, or "
         "a person, may get more from it."
     )
+    if any(each.tag == UNSURE for card in cards for each in card.items):
+        note += " To play on, run it with --out FOLDER, --resume and more --games."
     yield Section("findings", "Findings", [*_reason(losses, player), Cards(cards), Note(note)])
     blocks: list[Block] = []
     order = sorted(losses[subject.focus], key=lambda name: -losses[subject.focus][name][0].estimate.value)

@@ -9,4 +9,5 @@ cdef int chance_in_hidden_hand(State state, int knower, int colour, int cards) n
 cdef int chance_to_draw(State state, int colour, int cards, int drawn) noexcept
 cdef int chance_of_cards(int cards, int military, int religious, int civil) noexcept
 cdef int chance_of_hidden_hand(State state, int knower, int cards) noexcept
-cdef int chance_of_draw(State state, int cards) noexcept
+@cython.locals(chance=cython.longlong, rest=cython.longlong)
+cdef int chance_of_draw(State state, int cards, int given_up) noexcept

@@ -2,6 +2,7 @@
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, count_cards
+from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.law import Law
 from chronosim.engine.state import State
 
@@ -74,8 +75,17 @@ def chance_of_hidden_hand(state: State, knower: int, cards: int) -> int:
     return chance_of_cards(cards, military, religious, unseen(state, knower, w.CIVIL))
 
 
-def chance_of_draw(state: State, cards: int) -> int:
-    """That the player on turn draws just these cards."""
-    if state.pile[0] + state.pile[1] + state.pile[2] < count_cards(cards):  # the discards come back
-        return chance_of_cards(cards, state.law.deck[0], state.law.deck[1], state.law.deck[2])
-    return chance_of_hidden_hand(state, state.seat, cards)
+def chance_of_draw(state: State, cards: int, given_up: int) -> int:
+    """That the player on turn draws just these cards for those that it gives up."""
+    left = state.pile[0] + state.pile[1] + state.pile[2]
+    if left >= count_cards(cards):
+        return chance_of_hidden_hand(state, state.seat, cards)
+    military = state.discards[w.MILITARY] + cards_of(given_up, w.MILITARY)
+    religious = state.discards[w.RELIGIOUS] + cards_of(given_up, w.RELIGIOUS)
+    civil = state.discards[w.CIVIL] + cards_of(given_up, w.CIVIL)
+    chance = 0
+    for way in range(count_picks(cards, left)):  # the pile runs out, and the discards come back
+        first = pick(cards, left, way)
+        rest = chance_of_cards(cards - first, military, religious, civil)
+        chance += chance_of_hidden_hand(state, state.seat, first) * rest
+    return chance // SURE

@@ -30,5 +30,7 @@ cdef class Summaries:
 
 cdef bint may_meet(Box one, Box other) noexcept
 cdef long long one_grower(int seat, int kind) noexcept
+@cython.locals(fours=cython.longlong, low=cython.longlong, spilled=cython.longlong)
+cdef long long together(long long growers, long long more) noexcept
 cdef int ease_of(int cards) noexcept
 cdef int strength(Board board, int home) noexcept

@@ -126,7 +126,7 @@ class Summaries:
     def _describe_estates(self, board: Board, start: int) -> None:
         growers = 0
         for home in range(1, board.domain_count):
-            growers += self.entries[start + w.SEATS + home].growers
+            growers = together(growers, self.entries[start + w.SEATS + home].growers)
         self.entries[start + w.SEATS] = self.blank
         for seat in range(w.SEATS):
             own = growers >> 12 * seat & 4095
@@ -177,7 +177,8 @@ class Summaries:
                 if era == w.FAITH and top and not tile.printed and self.might.exposure(tile.cell, side):
                     exposed = max(exposed, board.law.value[tile.kind])
             elif side < w.LARGE and layout.room_to_grow(board, slot, tile.kind + 1):
-                self.entry.growers += one_grower(tile.owner, 2 * colour_of(tile.kind) + side - 1)
+                grower = one_grower(tile.owner, 2 * colour_of(tile.kind) + side - 1)
+                self.entry.growers = together(self.entry.growers, grower)
                 if slot == top:
                     self.entry.summary.fortify_ease = self._upgrade_ease(state, board, slot, tile.kind + 1, layout)
                 elif top and colour_of(tile.kind) == era and tile.owner != owner and side_of(top_kind) < w.LARGE:
@@ -281,6 +282,14 @@ def may_meet(one: Box, other: Box) -> bool:
 
 def one_grower(seat: int, kind: int) -> int:
     return one_cube(0) << 12 * seat + 3 * kind
+
+
+def together(growers: int, more: int) -> int:
+    """Each count stops at 7, or it would spill into its neighbour."""
+    fours = 0o44444444444444444444
+    low = (growers & ~fours) + (more & ~fours)
+    spilled = (growers & more | (growers | more) & low) & fours
+    return low | (growers | more) & fours | spilled >> 1 | spilled >> 2
 
 
 def ease_of(cards: int) -> int:

@@ -69,7 +69,7 @@ class Hands:
         for way in range(count_picks(drawn * w.ONE_OF_EACH, drawn)):
             cards = pick(drawn * w.ONE_OF_EACH, drawn, way)
             finals[state.seat] = own + self.best_use(state, kept + cards).gain
-            total += chance_of_draw(state, cards) * network.score(finals)
+            total += chance_of_draw(state, cards, state.hands[state.seat] - kept) * network.score(finals)
         finals[state.seat] = own
         return total // SURE
 

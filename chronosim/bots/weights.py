@@ -71,7 +71,7 @@ class Weights:
 def fitted_values(name: str) -> dict[str, int]:
     """A player's entry lists only what differs from the planner's."""
     entries = json.loads(resources.files("chronosim.bots").joinpath("weights.json").read_text(encoding="utf-8"))
-    return {**entries["planner"], **entries[name]}
+    return {**entries["planner"], **entries.get(name, {})}
 
 
 @cache

@@ -15,17 +15,16 @@ from chronosim.metrics.grid import PARTS, Grid
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.own import Query
-from chronosim.metrics.registry import Scope, deal_sums, rows_by_arm, under
+from chronosim.metrics.registry import Scope, Total, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
 from chronosim.rules import with_overrides
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally, shared
 from chronosim.studies import Arm, Study
 
 _READ = {
-    "results": "variant deal seat strategy ecus winners house_ecus",
+    "results": "variant deal seat strategy ecus winners",
     "turns": """round seat hand ecus income_might income_faith income_reason bonus spent cards_played surcharge_cards
-        cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested
-        spent_exchange spent_travel spent_demolish spent_terrain house_cards""",
+        cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested""",
     "actions": """seat verb era kind column row forest mountain river
         joins echoes stopped paradoxes downsizings renovated""",
 }
@@ -116,6 +115,8 @@ class Digest:
         for metric in self.metrics[self.focus]:
             if isinstance(metric.count, Query):
                 columns[metric.count.table] += metric.count.columns
+            elif isinstance(metric.count, Total):
+                columns[metric.count.table].append(metric.count.column)
         return columns
 
     def filed(self, pair: Pair) -> tuple[tuple[str, str, str], bool]:

@@ -32,10 +32,6 @@ def _each(name: str, label: str, unit: str, what: str, values: Callable[[Games],
     return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", per_player(values), **more)
 
 
-def _total(name: str, label: str, unit: str, what: str, **more: Any) -> Metric:
-    return _each(name, label, unit, what, lambda g: g.total(name), **more)
-
-
 def _caused(name: str, label: str, what: str, column: str | None = None, **more: Any) -> Metric:
     return _each(name, label, "", what, lambda g: g.caused(column or name), **more)
 
@@ -44,15 +40,20 @@ def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
     return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by, use=True)
 
 
-def _newer(name: str, label: str, unit: str, what: str, table: str = "turns", **more: Any) -> Metric:
-    """The total of a column that older runs lack. They have nothing to count."""
+class Total(NamedTuple):
+    """Counts a column, which is then read for it. Runs that are older than the column have nothing to count."""
 
-    def count(g: Games) -> tuple[Array, Array]:
-        if not g.logged(table, name):
+    table: str
+    column: str
+
+    def __call__(self, g: Games) -> tuple[Array, Array]:
+        if not g.logged(self.table, self.column):
             return 0 * g.ones, 0 * g.ones
-        return g.total(name) if table == "turns" else g.result(name), g.ones
+        return g.total(self.column) if self.table == "turns" else g.result(self.column), g.ones
 
-    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", count, **more)
+
+def _total(name: str, label: str, unit: str, what: str, table: str = "turns", **more: Any) -> Metric:
+    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", Total(table, name), **more)
 
 
 def _land(land: str, name: str | None = None) -> Metric:
@@ -196,12 +197,12 @@ def _economy() -> Iterator[Metric]:
     )
     for verb in ("exchange", "travel", "demolish"):
         label, what = f"écus spent to {verb}", f"Écus paid to {verb}"
-        yield _newer(f"spent_{verb}", label, "écus", what, priced_by=(f"cost.{verb}",))
+        yield _total(f"spent_{verb}", label, "écus", what, priced_by=(f"cost.{verb}",))
     what = "Écus paid as surcharges for terrain (rule 11.2)"
-    yield _newer("spent_terrain", "écus spent on terrain", "écus", what, priced_by=SURCHARGES)
+    yield _total("spent_terrain", "écus spent on terrain", "écus", what, priced_by=SURCHARGES)
     what = "Écus that house rules gave, less those that they took"
-    yield _newer("house_ecus", "écus from house rules", "écus", what, "results", priced_by=("house",), signed=True)
-    yield _newer("house_cards", "cards from house rules", "cards", "Cards that house rules drew", priced_by=("house",))
+    yield _total("house_ecus", "écus from house rules", "écus", what, "results", priced_by=("house",), signed=True)
+    yield _total("house_cards", "cards from house rules", "cards", "Cards that house rules drew", priced_by=("house",))
     yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
     yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
     yield Metric(

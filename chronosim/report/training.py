@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import chronosim
+from chronosim.bots import shipped_model
 from chronosim.metrics import change_text, value_text
 from chronosim.report.escape import one_line
 from chronosim.report.figures.charts import Line, limits, lines
@@ -139,7 +140,9 @@ def _method(request: Request) -> Iterator[Block]:
     flags = ["--any-rules"] if options.any_rules else ["--players", ",".join(map(str, study.players))]
     flags += ["--against", options.against] if options.against else []
     flags += ["--from-nothing"] * (not start) + ["--effort", str(options.effort)]
-    yield Text("To repeat it, from the same network:" if start else "To repeat it:")
+    is_own = start is not None and start.content != shipped_model().content
+    flags += ["--model", "START.model"] * is_own
+    yield Text("To repeat it" + ", with the file that it started from as START.model" * is_own + ":")
     numbers = ["--games", str(options.games), "--seed", str(study.seed)]
     yield Code(shell_line(["chronosim", "train", *study.arguments, *flags, *numbers]))
     yield Note(f"chronosim {chronosim.__version__}.")

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 from chronosim import Game, InputError, load_rules, open_run, strategy
-from chronosim.bots import Model, outlook, read_model, shipped_model
+from chronosim.bots import LIMITS, Model, Pupil, outlook, read_model, shipped_model
 from chronosim.strategies import play
+from chronosim.strategies.view import view_of
 from tests.bots.test_mechanics import CITY, turn
+from tests.bots.test_players import building
 from tests.runs.helpers import run
 
 FORMAT_1 = Path(__file__).parent / "format-1.model"  # never write this again: every later version must open it
@@ -31,6 +33,23 @@ def test_it_plays_for_the_win_and_not_for_the_margin(master, rival, gambles):
     rules = {"cost.exchange": 3, "deck": {"military": 3, "religious": 30, "civil": 0}}
     _, actions = turn(master, "RRRR", CITY, rules, [rival, 5])
     assert ("exchange RRRR" in actions) == gambles
+
+
+def test_it_pays_for_no_exchange_that_can_only_bring_its_own_cards_back():
+    rules = load_rules(None, {"deck": {"military": 3, "religious": 3, "civil": 2}, "cost.exchange": 1})
+    for seed in range(30):
+        assert strategy("master").choose(view_of(Game(rules, 2, seed), seed)).verb != "exchange"
+
+
+def test_its_count_of_a_seats_watchtowers_stops_at_seven():
+    def estate(count):
+        towers = [building(f"might watchtower {column}{row} 1") for row in (1, 4, 7) for column in "adg"]
+        rules = load_rules(None, {"map": ["." * 9] * 9})
+        game = Game.from_position(rules, Game(rules, 2).position() | {"buildings": towers[:count]})
+        end = next(action for action in game.legal_actions() if action.verb == "end")
+        return Pupil(shipped_model()).seen(game, end, 1).summaries[: len(LIMITS["summary"])]
+
+    assert estate(6) != estate(7) == estate(8) == estate(9)
 
 
 def test_a_finished_game_has_a_sure_outlook_and_a_lead_counts():

@@ -15,8 +15,9 @@ cdef class Drafts:
     cdef int _least_useful(self, int spare, int count) noexcept
     cdef bint play(self, Draft draft, int steps) noexcept
     cdef Draft finish(self, Draft draft) noexcept
-    @cython.locals(best=int)
-    cdef int best_keep(self, int spare, int most, int pawns, int ecus) noexcept
+    @cython.locals(total=cython.longlong, odds=cython.longlong, gain=cython.longlong)
+    cdef Keep best_keep(self, int spare, int most, int pawns, int ecus) noexcept
+    cdef long long _worth_keeping(self, int cards, int pawns, int ecus) noexcept
     cdef Draft polish(self, Draft draft, int retries) noexcept
     @cython.locals(count=int, alike=bint)
     cdef int _find_like(self, int action) noexcept

@@ -26,6 +26,7 @@ from chronosim.engine.bits import (
 )
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.legality import objection
+from chronosim.engine.odds import chance_of_cards
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.sites import Sites
@@ -45,6 +46,12 @@ class Draft:
     actions: list[int] = array(w.MOST_CARDS)
     pawns: list[int] = array(w.MOST_CARDS)  # where they stand for each action
     finals: list[Long] = array(w.SEATS)
+
+
+@struct
+class Keep:
+    gain: Long = 0
+    cards: int = 0
 
 
 class Drafts:
@@ -93,11 +100,10 @@ class Drafts:
         """The cards that pay a surcharge. It matters only where the others can be kept."""
         best, best_worth = 0, HOPELESS
         for way in range(count_picks(spare, count) if count else 0):
-            self.network.kept = spare - pick(spare, count, way) if self.state.law.keep_cards else 0
-            worth = self.network.worth(pawn_pair(self.state, self.state.seat), self.network.ecus)
+            kept = spare - pick(spare, count, way) if self.state.law.keep_cards else 0
+            worth = self._worth_keeping(kept, pawn_pair(self.state, self.state.seat), self.network.ecus)
             if not best or worth > best_worth:
                 best, best_worth = pick(spare, count, way), worth
-        self.network.kept = 0
         return best
 
     def play(self, draft: Draft, steps: int) -> bool:
@@ -116,28 +122,39 @@ class Drafts:
         state, trials, network, done = self.state, self.trials, self.network, copied(draft)
         trials.judge(state)
         hand = state.hands[state.seat] if state.law.keep_cards else 0
-        done.resting_place = trials.rested
-        done.kept = network.kept = self.best_keep(hand, count_cards(hand), trials.rested, trials.rested_ecus)
-        done.worth = network.worth(trials.rested, trials.rested_ecus) - done.count
+        keep = self.best_keep(hand, count_cards(hand), trials.rested, trials.rested_ecus)
+        done.resting_place, done.kept = trials.rested, keep.cards
+        done.worth = network.worth(trials.rested, trials.rested_ecus) + keep.gain - done.count
         done.key = blend(state.boards_key(), done.kept * w.PAIRS + trials.rested)
         for seat in range(w.SEATS):
             done.finals[seat] = network.finals[seat]
-        network.kept = 0
+        done.finals[state.seat] += keep.gain
         return done
 
-    def best_keep(self, spare: int, most: int, pawns: int, ecus: int) -> int:
-        """The best cards to keep, at most so many of those to spare, in the position that the network last saw."""
-        network = self.network
-        network.kept = 0
-        best, best_worth = 0, network.worth(pawns, ecus) if most else 0
+    def best_keep(self, spare: int, most: int, pawns: int, ecus: int) -> Keep:
+        """The best cards to keep, at most so many of those to spare, in the position that the network last saw.
+
+        Cards are weighed against as many drawn at random, so that an error about keeping as such cancels out.
+        """
+        law, best = self.state.law, Keep(0, 0)
         for count in range(1, most + 1):
+            total = odds = 0
+            for way in range(count_picks(count * w.ONE_OF_EACH, count)):
+                cards = pick(count * w.ONE_OF_EACH, count, way)
+                chance = chance_of_cards(cards, law.deck[w.MILITARY], law.deck[w.RELIGIOUS], law.deck[w.CIVIL])
+                total += chance * self._worth_keeping(cards, pawns, ecus)
+                odds += chance
             for way in range(count_picks(spare, count)):
-                network.kept = pick(spare, count, way)
-                worth = network.worth(pawns, ecus)
-                if worth > best_worth:
-                    best, best_worth = network.kept, worth
-        network.kept = 0
+                gain = self._worth_keeping(pick(spare, count, way), pawns, ecus) - total // odds
+                if gain > best.gain:
+                    best = Keep(gain, pick(spare, count, way))
         return best
+
+    def _worth_keeping(self, cards: int, pawns: int, ecus: int) -> int:
+        self.network.kept = cards
+        worth = self.network.worth(pawns, ecus)
+        self.network.kept = 0
+        return worth
 
     def polish(self, draft: Draft, retries: int) -> Draft:
         """Try each tile at so many other sites where it touches the same domains on Might and Faith."""

@@ -139,7 +139,7 @@ class TurnSearch:
 
     def _rank_lines(self) -> int:
         """Put the best lines in `ranked`, with what keeping their spare cards would add, and count them."""
-        lines, network, trials = self.lines, self.network, self.trials
+        lines, trials = self.lines, self.trials
         hand = self.state.hands[self.state.seat] if self.state.law.keep_cards else 0
         count = 0
         for group in range(-1, lines.group_count):
@@ -148,11 +148,9 @@ class TurnSearch:
             keeping = 0
             if hand:
                 spare = hand - needs
-                network.kept = self.drafts.best_keep(
+                keeping = self.drafts.best_keep(
                     spare, count_cards(spare) - wild, trials.rested, trials.rested_ecus
-                )
-                keeping = network.worth(trials.rested, trials.rested_ecus) - trials.standing
-                network.kept = 0
+                ).gain
             for rank in range(1 if group < 0 else lines.groups[group].count):
                 line = 0 if group < 0 else lines.groups[group].lines[rank]
                 place, worth = count, lines.lines[line].worth + keeping

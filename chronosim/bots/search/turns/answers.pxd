@@ -13,6 +13,7 @@ cdef class Answers:
     cdef Ending endings[MOST_LINES]
 
     cdef void prepare(self, State root) noexcept
-    @cython.locals(total=cython.longlong, share=int)
     cdef long long score(self, State state, Network asker, int width) noexcept
+    @cython.locals(total=cython.longlong, share=int)
+    cdef long long _score_turn(self, State state, Network asker, int width) noexcept
     cdef Ending _ending(self, int line) noexcept

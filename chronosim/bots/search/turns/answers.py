@@ -1,6 +1,7 @@
 """What the next player would do about a finished turn, with each hand that it may hold."""
 
 from chronosim.bots.candidates.pruning import Pruning
+from chronosim.bots.candidates.routes import rest_pawns
 from chronosim.bots.evaluators.network.network import Network
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.bots.search.trials import Trials
@@ -11,9 +12,12 @@ from chronosim.engine.bits import Long, array, records, struct, zeros
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.law import Law
 from chronosim.engine.odds import SURE, chance_of_hidden_hand
+from chronosim.engine.order import pass_turn
 from chronosim.engine.state import State
+from chronosim.engine.turn import end_turn
 
 MOST_HANDS = 45
+LAST_WIDTH = 3  # at least, for the turn that ends the game
 
 
 @struct
@@ -45,8 +49,23 @@ class Answers:
             self.odds[way] = chance_of_hidden_hand(root, root.seat, self.cards[way])
 
     def score(self, state: State, asker: Network, width: int) -> int:
-        """What the asker can expect to score once the turn that begins in this state has been played."""
+        """What the asker can expect to score once a rival has answered. It plays on in the state.
+
+        If the next turn is its own, the rival's is searched as if that one had been passed, and the two are added.
+        """
+        score = self._score_turn(state, asker, width)
+        if state.seat == asker.seat and state.turn < state.law.turns:
+            self.visit += 1
+            passed = self._ending(0)
+            rest_pawns(state, self.trials.rested)
+            end_turn(state, 0)
+            pass_turn(state)
+            score += self._score_turn(state, asker, width) - asker.score(passed.finals)
+        return score
+
+    def _score_turn(self, state: State, asker: Network, width: int) -> int:
         size = state.law.hand_size
+        width = max(width, LAST_WIDTH) if state.turn == state.law.turns else width
         if not self.prepared or self.network.seat != state.seat:
             self.prepared = True
             self.network.prepare(state, state.seat)

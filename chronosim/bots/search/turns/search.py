@@ -106,6 +106,8 @@ class TurnSearch:
     def _is_content(self, hand: int, cost: int) -> bool:
         self.hands.learn(self.lines)
         worth = self.lines.lines[0].worth + self.hands.use_of(hand).gain
+        if worth <= 0 and not self.network.context.seats[self.state.seat].wait:
+            return False  # it is about to lose
         return worth - (self.network.margin(self.network.foreseen) - ECU * cost) > ECU // 2 * self.effort.content
 
     def _plans_swap(self) -> bool:
@@ -175,7 +177,7 @@ class TurnSearch:
 
     def _best_answered(self) -> int:
         """The draft that scores best, by the network and by the next player's answers."""
-        state, network, trust = self.drafts.state, self.network, self.effort.trust
+        state, network = self.drafts.state, self.network
         answered = 0 if self.state.turn == self.state.law.turns or self.count < 2 else self.effort.answered
         self.answers.prepare(self.state)
         best = best_score = 0
@@ -191,6 +193,7 @@ class TurnSearch:
                 end_turn(state, draft.kept)
                 pass_turn(state)
                 answer = self.answers.score(state, network, self.effort.answer_width) + keeping
+                trust = 256 if state.turn == state.law.turns else self.effort.trust  # nothing is left to estimate
                 score += (answer - score) * trust >> 8
             if network.curiosity:
                 score = draft.worth

@@ -4,16 +4,31 @@ from chronosim.bots.candidates.routes import follow
 from chronosim.bots.evaluators.evaluator import ECU
 from chronosim.bots.search.trials import HOPELESS, Trials
 from chronosim.engine import words as w
-from chronosim.engine.bits import Char, Long, Short, array, count_cards, era_in, one_card, records, struct, zeros
+from chronosim.engine.bits import (
+    Char,
+    Long,
+    Short,
+    array,
+    count_cards,
+    era_in,
+    one_card,
+    records,
+    struct,
+    verb_in,
+    zeros,
+)
 from chronosim.engine.pawns import cards_left, play_through_pawns
 from chronosim.engine.state import State
 from chronosim.engine.turn import take_effect
 
+PLAIN, ON_REASON, DEMOLISHING, ENDINGS = range(4)  # how a line ends
 WIDEST = 16
 MOST_GROUPS = 2048
 MOST_LINES = 16384
-GROUP_KEYS = 4096 * w.MOST_CARDS * 2
+GROUP_KEYS = 4096 * w.MOST_CARDS * ENDINGS
 SLACK = 3 * ECU  # how far behind a line may be and still be followed
+SAMENESS = ECU // 8  # counts against a line for each better one in its group
+CLEARING = 3 * ECU // 2  # the hope of a demolition, which makes room; a narrow beam has less to spend on it
 
 
 @struct
@@ -29,17 +44,17 @@ class Line:
     needs: Short = 0  # the cards that must be of their own colour
     wild: Char = 0  # and how many more, of any
     route: Char = 0
-    followed: Char = 0
 
 
 @struct
 class Group:
-    """The most promising lines, best first, of those with the same cards that do or don't end on Reason."""
+    """The most promising lines, best first, of those with the same cards and the same kind of ending."""
 
     needs: int = 0
     wild: int = 0
-    on_reason: int = 0
+    ending: int = 0
     count: int = 0
+    followed: int = 0
     lines: list[int] = array(WIDEST)
 
 
@@ -57,45 +72,41 @@ class Lines:
         self.root, self.hand, self.cards, self.width = root, hand, cards, width
         self.visit += 1
         self.count, self.group_count = 1, 0
-        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0)
         self._expand(0)
         for level in range(1, min(cards, cards_left(root)) if width else 0):
-            self._expand_level(level)
-
-    def _expand_level(self, level: int) -> None:
-        """Follow `width` lines: the best of each group, in order of promise, then the second of each, and so on."""
-        budget = self.width
-        for rank in range(WIDEST):
-            while budget and self._expand_best(level, rank):
+            budget = width
+            while budget and self._expand_best(level):
                 budget -= 1
 
-    def _expand_best(self, level: int, rank: int) -> bool:
-        best = 0
+    def _expand_best(self, level: int) -> bool:
+        """Follow the most promising line of so many cards that has not been followed, if there is one."""
+        best, best_promise = w.NONE, HOPELESS
         for group in range(self.group_count):
-            if (
-                rank < self.groups[group].count
-                and count_cards(self.groups[group].needs) + self.groups[group].wild == level
-            ):
-                line = self.groups[group].lines[rank]
-                is_better = not best or self.lines[line].promise > self.lines[best].promise
-                if is_better and not self.lines[line].followed and self._is_in_the_running(group, line):
-                    best = line
-        if best:
-            self.lines[best].followed = True
-            self._expand(best)
-        return best != 0
+            if count_cards(self.groups[group].needs) + self.groups[group].wild != level:
+                continue
+            rank = self.groups[group].followed
+            if rank < self.groups[group].count and self._is_in_the_running(group, self.groups[group].lines[rank]):
+                promise = self.lines[self.groups[group].lines[rank]].promise - SAMENESS * rank
+                if promise > best_promise:
+                    best, best_promise = group, promise
+        if best == w.NONE:
+            return False
+        self._expand(self.groups[best].lines[self.groups[best].followed])
+        self.groups[best].followed += 1
+        return True
 
     def _is_in_the_running(self, group: int, line: int) -> bool:
         """A surcharge must buy something that the same cards can't get without it."""
         promise, plain = self.lines[line].promise, self._best_promise(self.groups[group].needs)
         if self.groups[group].wild and promise < plain + ECU // 4:
             return False
-        if self.groups[group].on_reason:
+        if self.groups[group].ending == ON_REASON:
             return promise + SLACK >= max(plain, self.lines[0].worth)
         return promise + SLACK >= self.lines[self.groups[group].lines[0]].promise
 
     def _best_promise(self, needs: int) -> int:
-        key = group_key(needs, 0, 0)
+        key = group_key(needs, 0, PLAIN)
         return (
             self.lines[self.groups[self.group_of[key]].lines[0]].promise
             if self.visited[key] == self.visit
@@ -113,36 +124,31 @@ class Lines:
             if outcome.gain < HOPELESS // 2 or self.count == MOST_LINES or self.group_count == MOST_GROUPS:
                 continue
             needs = before.needs + move.cards * one_card(move.colour) + move.link_cards * one_card(w.CIVIL)
-            wild, on_reason = before.wild + move.surcharge, era_in(move.action) == w.REASON
-            worth = trials.standing + outcome.gain - (move.luck & 1)
-            hope = outcome.hope >> 1 if on_reason and left > move.cards else 0
-            after = Line(
-                worth,
-                worth + hope,
-                before.sign ^ move.sign,
-                line,
-                move.action,
-                move.link,
-                needs,
-                wild,
-                outcome.route,
-                0,
-            )
-            self._enter(self._group(needs, wild, on_reason), after)
+            wild, sign = before.wild + move.surcharge, before.sign ^ move.sign
+            worth = promise = trials.standing + outcome.gain - (move.luck & 1)
+            ending = PLAIN
+            if era_in(move.action) == w.REASON:
+                ending = ON_REASON
+                promise += outcome.hope >> 1 if left > move.cards else 0
+            elif verb_in(move.action) == w.DEMOLISH and left > move.cards:
+                ending = DEMOLISHING
+                promise += min(CLEARING, self.width * ECU // 6)
+            after = Line(worth, promise, sign, line, move.action, move.link, needs, wild, outcome.route)
+            self._enter(self._group(needs, wild, ending), after)
 
-    def _group(self, needs: int, wild: int, on_reason: int) -> int:
-        key = group_key(needs, wild, on_reason)
+    def _group(self, needs: int, wild: int, ending: int) -> int:
+        key = group_key(needs, wild, ending)
         if self.visited[key] != self.visit:
             group = self.group_count
             self.visited[key], self.group_of[key] = self.visit, group
             self.groups[group].needs, self.groups[group].wild = needs, wild
-            self.groups[group].on_reason, self.groups[group].count = on_reason, 0
+            self.groups[group].ending, self.groups[group].count, self.groups[group].followed = ending, 0, 0
             self.group_count += 1
         return self.group_of[key]
 
     def _enter(self, group: int, line: Line) -> None:
         """Put a line in its place in a group, if it has one, and in the place of the same moves in another order."""
-        count, room = self.groups[group].count, min(WIDEST, 3 + self.width // 3)
+        count, room = self.groups[group].count, min(WIDEST, 3 + self.width)
         if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
             return
         place = 0
@@ -176,5 +182,5 @@ class Lines:
                 self.trials.settle(state)
 
 
-def group_key(needs: int, wild: int, on_reason: int) -> int:
-    return (2 * wild + on_reason) << 12 | needs
+def group_key(needs: int, wild: int, ending: int) -> int:
+    return (ENDINGS * wild + ending) << 12 | needs

@@ -193,7 +193,7 @@ class TurnSearch:
                 end_turn(state, draft.kept)
                 pass_turn(state)
                 answer = self.answers.score(state, network, self.effort.answer_width) + keeping
-                trust = 256 if state.turn == state.law.turns else self.effort.trust  # nothing is left to estimate
+                trust = 256 if self.answers.ends_the_game else self.effort.trust
                 score += (answer - score) * trust >> 8
             if network.curiosity:
                 score = draft.worth

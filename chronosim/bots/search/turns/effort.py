@@ -18,7 +18,7 @@ class Effort:
 
 
 EFFORTS = {
-    1: Effort(2, 0, 3, 5, 2, 8, 0, 0, 0, False),
+    1: Effort(2, 0, 0, 3, 1, 6, 0, 0, 0, False),
     2: Effort(18, 0, 8, 12, 4, 10, 3, 0, 160, False),
-    3: Effort(40, 16, 99, 48, 20, 40, 16, 10, 192, True),
+    3: Effort(120, 16, 99, 48, 20, 40, 16, 10, 192, True),
 }

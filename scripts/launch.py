@@ -110,6 +110,8 @@ def main(command: list[str]) -> int:
     if not command or command[0].startswith("-"):
         sys.exit(__doc__)
     make_environment()
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", ""):  # every process would compile the libraries anew
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(VENV / "bytecode"))
     groups = ["dev"] * (command[0] != "chronosim") + ["bench"] * any(Path(word).name == "bench.py" for word in command)
     extras = ["learn"] * (command[:2] == ["chronosim", "train"])
     extras += ["cluster"] * any(word.startswith("--scheduler") for word in command)

@@ -53,7 +53,9 @@ def _likeness(word: str, name: str) -> float:
     ours, theirs = word.split("."), name.split(".")
     if len(ours) != len(theirs):
         return NEAR if SequenceMatcher(None, word, name).ratio() >= 0.9 else 0  # as when a dot is left out
-    return min(
-        max(SequenceMatcher(None, one, other).ratio(), NEAR + 0.01 if one and other.startswith(one) else 0)
-        for one, other in zip(ours, theirs, strict=True)
-    )
+    return min(map(_part_likeness, ours, theirs))
+
+
+def _part_likeness(word: str, name: str) -> float:
+    is_slip = word and (name.startswith(word) or sorted(word) == sorted(name))  # cut short, or letters swapped
+    return max(SequenceMatcher(None, word, name).ratio(), NEAR + 0.01 if is_slip else 0)

@@ -233,7 +233,7 @@ def test_the_ladder_gives_every_pairing_800_games():
     study = load_study("ladder")
     plan = Plan.of(study)
     pairings = Counter(frozenset(match.seats) for match in plan.matches(range(plan.size(study.games))))
-    assert list(pairings.values()) == [800] * 6
+    assert list(pairings.values()) == [800] * 10
 
 
 def test_the_readings_study_turns_each_reading_once():

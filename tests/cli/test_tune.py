@@ -85,7 +85,7 @@ def test_it_writes_over_nothing(tuned):
 
 def test_a_study_without_a_target_is_refused():
     assert "needs a STUDY" in invoke("tune", code=2).stderr
-    assert "no [[target]]" in invoke("tune", "--vary", "cost.travel=0,2", "--dry-run", code=2).stderr
+    assert "no [[target]]" in invoke("tune", "styles", "--vary", "cost.travel=0,2", "--dry-run", code=2).stderr
 
 
 @pytest.mark.parametrize(

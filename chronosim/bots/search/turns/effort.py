@@ -19,6 +19,6 @@ class Effort:
 
 EFFORTS = {
     1: Effort(2, 0, 0, 3, 1, 6, 0, 0, 0, False),
-    2: Effort(18, 0, 8, 12, 4, 10, 3, 0, 160, False),
+    2: Effort(24, 3, 10, 12, 4, 10, 3, 0, 160, False),
     3: Effort(120, 16, 99, 48, 20, 40, 16, 10, 192, True),
 }

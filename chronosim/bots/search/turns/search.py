@@ -25,6 +25,7 @@ from chronosim.engine.turn import end_turn
 from chronosim.strategies.view import View
 
 MOST_DRAFTS = 64
+GLANCE = 2  # the width of the search that tells whether a hand is worth changing
 
 
 @struct
@@ -72,8 +73,11 @@ class TurnSearch:
             return action_of(self.trials.answer(state))
         if not self.plan.fits(state):
             self.plan.count = 0
-            self.lines.search(state, state.hands[state.seat], count_cards(state.hands[state.seat]), self.effort.width)
+            hand = state.hands[state.seat]
+            self.lines.search(state, hand, count_cards(hand), GLANCE)
             if not self._plans_exchange() and not self._plans_swap():
+                if self.effort.width > GLANCE:
+                    self.lines.search(state, hand, count_cards(hand), self.effort.width)
                 self._plan_turn()
         action = self.plan.next_action(state)
         self.is_done = verb_in(action) == w.END

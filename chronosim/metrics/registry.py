@@ -1,7 +1,7 @@
 """Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -40,7 +40,8 @@ def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
     return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by, use=True)
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True)
+class Total:
     """Counts a column, which is then read for it. Runs that are older than the column have nothing to count."""
 
     table: str

@@ -23,7 +23,7 @@ MOST_HABITS = 5
 
 
 def point(request: Request, games: int, edge: Estimate) -> str:
-    return f"after {counted(games, 'game')}, its edge over {_rival(request)} is {change_text(WINS, edge)}"
+    return f"after {counted(games, 'game')}, its edge over {_rival(request)} at effort 1 is {change_text(WINS, edge)}"
 
 
 def terminal(training: Training, out: Path) -> str:

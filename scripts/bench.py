@@ -152,7 +152,8 @@ def beside_catan(player: Any, games: dict[str, int], rounds: int) -> None:
     for name in games:
         paces = [ours[name] for ours, _ in turns]
         rate = span((pace.games for pace in paces), digits=int(paces[0].games < 100))
-        ratio = span((ours[name].decisions / peer for ours, peer in turns), 1)
+        ratios = [ours[name].decisions / peer for ours, peer in turns]
+        ratio = span(ratios, digits=1 if ratios[0] > 0.1 else 2)
         row(f"`run`, `{name}`", f"{rate} games/s, {span(pace.decisions for pace in paces)} decisions/s", ratio)
 
 
@@ -161,7 +162,8 @@ def whole_commands() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         study = command("-m", "chronosim", "run", "surcharges", "--workers", 2, "--quiet", "--out", Path(scratch, "a"))
         row("`run surcharges`, 2 workers, confirmed and reported", f"{study.wall:.0f} s", "")
-        row("`check ci`, 2 workers", f"{command('-m', 'chronosim', 'check', 'ci', '--workers', 2).wall:.0f} s", "")
+        check = command("-m", "chronosim", "check", "ci", "--workers", 2, "--quiet")
+        row("`check ci`, 2 workers", f"{check.wall:.0f} s", "")
         flags = ["--strategy", "random", "--games", 25_000, "--no-report", "--quiet", "--out", Path(scratch, "b")]
         command("-m", "chronosim", "run", *flags)
         row("`report`, 100,000 games", f"{command('-m', 'chronosim', 'report', Path(scratch, 'b')).wall:.0f} s", "")

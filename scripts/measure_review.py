@@ -91,7 +91,7 @@ def blunders(games: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=700, help="for the calibration")
-    parser.add_argument("--blunders", type=int, default=50)
+    parser.add_argument("--blunders", type=int, default=200)
     parser.add_argument("--seed", type=int, default=7_000_000)
     flags = parser.parse_args()
     calibration(flags.games, flags.seed)

@@ -19,6 +19,20 @@ FORMAT_1 = Path(__file__).parent / "format-1.model"  # never write this again: e
 efforts = pytest.mark.parametrize("master", ["master:effort=1", "master", "master:effort=3"])
 
 
+def test_it_plays_the_same_after_a_game_with_another_deck():
+    def opening(rules):
+        game, master = Game(rules, 2, 0), strategy("master:effort=1")
+        view = view_of(game, 0)
+        while game.seat == 0:
+            game.apply(master.choose(view))
+        return game.record()
+
+    keeping = load_rules(None, {"readings.keep_cards": True})
+    first = opening(keeping)
+    opening(load_rules(None, {"hand_size": 1, "deck.military": 1, "deck.religious": 1, "deck.civil": 1}))
+    assert opening(keeping) == first
+
+
 def test_it_keeps_cards_where_the_rules_allow():
     master, rules, kept = "master:effort=1", load_rules(None, {"readings.keep_cards": True}), 0
     for seed in range(20):

@@ -151,3 +151,24 @@ def styles():
 )
 def test_a_style_plays_as_its_name_says(styles, style, column):
     assert max(styles, key=lambda other: styles[other][column]) is style
+
+
+@pytest.mark.parametrize("player", [Greedy, partial(Planner, 600), QuickMaster])
+def test_it_plays_on_legally_when_a_strategy_that_wraps_it_travels_by_itself(player):
+    strayed = []
+
+    class Wrapper(Random):
+        def __init__(self):
+            self.inner = player()
+
+        def choose(self, view):
+            advice = self.inner.choose(view)
+            travels = [each for each in view.legal_actions() if each.verb == "travel" and each != advice]
+            if advice.verb == "travel" and travels and view.rng.random() < 0.5:
+                strayed.append(advice)
+                return view.rng.choice(travels)
+            return advice
+
+    for seed in range(6):
+        assert play(load_rules(), [Wrapper(), Wrapper()], seed).over
+    assert len(strayed) > 20

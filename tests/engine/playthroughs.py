@@ -28,6 +28,7 @@ TABLES = [
     (RICH, [Planner(600), Greedy()]),
     (CRAMPED | {"market": True, "readings.keep_cards": True}, [Master(1), Random(), Master(1)]),
     (RICH | {"rounds": 2, "income_rounds": [2]}, [Master(2), Greedy()]),
+    (CRAMPED | {"turn_order": "snake", "rounds": 3, "income_rounds": [3]}, [Master(2), Master(2)]),
 ]
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 from chronosim.bots.candidates.routes import next_travel
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, blend, records, struct
+from chronosim.engine.bits import Long, blend, era_in, kind_in, records, struct
 from chronosim.engine.pawns import fare
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms
 
 MOST_STEPS = w.MOST_CARDS + 2
+ONE_TRAVEL = 1 << 2 * w.ERAS
 
 
 @struct
@@ -24,6 +25,7 @@ class Plan:
         if not w.COMPILED:
             self.steps = records(Intention)
         self.count = 0
+        self.stood = self.sent = 0  # the pawns' whereabouts before and after the last action that it handed out
 
     def intend(self, state: State, pawns: int, action: int) -> None:
         self.steps[self.count] = Intention(fingerprint(state), pawns, action)
@@ -31,17 +33,28 @@ class Plan:
         self.terms: Terms = state.terms
 
     def fits(self, state: State) -> bool:
-        """A plan is dropped when something, such as a rival's answer, upsets it."""
-        return (
-            self.count > 0 and self.terms is state.terms and self.steps[self.count - 1].expected == fingerprint(state)
-        )
+        """A plan is dropped when something upsets it, such as a rival's answer or a travel that it didn't ask for."""
+        if not self.count or self.terms is not state.terms or whereabouts(state) not in (self.stood, self.sent):
+            return False
+        return self.steps[self.count - 1].expected == fingerprint(state)
 
     def next_action(self, state: State) -> int:
         travel = next_travel(state, self.steps[self.count - 1].pawns)
+        self.stood = self.sent = whereabouts(state)
         if travel:
+            self.sent += ONE_TRAVEL - one_pawn(era_in(travel)) + one_pawn(kind_in(travel))
             return travel
         self.count -= 1
         return self.steps[self.count].action
+
+
+def one_pawn(era: int) -> int:
+    return 1 << 2 * era
+
+
+def whereabouts(state: State) -> int:
+    """The turn's travels so far and the player's pawns on each board, counted in one number."""
+    return ONE_TRAVEL * state.travels + one_pawn(state.pawns[2 * state.seat]) + one_pawn(state.pawns[2 * state.seat + 1])
 
 
 def fingerprint(state: State) -> int:

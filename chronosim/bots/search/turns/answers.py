@@ -8,7 +8,7 @@ from chronosim.bots.search.trials import Trials
 from chronosim.bots.search.turns.hands import Hands
 from chronosim.bots.search.turns.lines import MOST_LINES, Lines
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, array, records, struct, zeros
+from chronosim.engine.bits import Long, array, copied, records, struct, zeros
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.law import Law
 from chronosim.engine.odds import SURE, chance_of_hidden_hand
@@ -71,7 +71,7 @@ class Answers:
         """The asker plays again. Find the `surprise`: how the rival's answer to a pass differs from the estimate."""
         later = self.later
         self._search(state, 0)
-        passed = self._ending(0)
+        passed = copied(self._ending(0))
         later.copy_from(state)
         rest_pawns(later, self.trials.rested)
         end_turn(later, 0)

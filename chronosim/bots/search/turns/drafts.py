@@ -136,7 +136,7 @@ class Drafts:
 
         Cards are weighed against as many drawn at random, so that an error about keeping as such cancels out.
         """
-        law, best = self.state.law, Keep(0, 0)
+        law, best = self.trials.state.law, Keep(0, 0)
         for count in range(1, most + 1):
             total = odds = 0
             for way in range(count_picks(count * w.ONE_OF_EACH, count)):

@@ -21,7 +21,7 @@ COMMANDS = {
     "ci": ["check", "--update"],
     SHOWN: ["run", "--games", "800", "--until-clear", "--budget", "25600"],
     "mechanics": ["run"],
-    "worth": ["run"],
+    "worth": ["run", "--games", "1920"],
     "ladder": ["run"],
     "styles": ["run"],
     "readings": ["run"],

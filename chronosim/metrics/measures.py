@@ -22,7 +22,7 @@ from chronosim.studies import Arm, Study
 ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
 NOTICEABLE_SPREAD = 0.125  # of a metric's standard deviation from game to game, where nothing else says what matters
 _ZERO = Estimate(0.0, 0.0, 0.0, 0.0, sys.maxsize)
-_NONE = Judgement(Call.SMALL, 0.0, final=True)
+_NONE = Judgement(Call.SMALL, (0.0, 0.0), final=True)
 
 
 class Key(NamedTuple):
@@ -53,7 +53,8 @@ class Comparison:
         return self.judgement.clear
 
     def reversed(self) -> "Comparison":
-        return replace(self, estimate=self.estimate.scaled(-1))
+        low, high = self.judgement.ends
+        return replace(self, estimate=self.estimate.scaled(-1), judgement=self.judgement._replace(ends=(-high, -low)))
 
 
 class Leader(NamedTuple):

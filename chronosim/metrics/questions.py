@@ -84,12 +84,11 @@ def _questions(measures: Measures) -> list[list[Key]]:
 
 
 def _undecided_targets(measures: Measures) -> set[tuple[str, int]]:
-    """Where no variant is known to meet the targets yet, those that still may."""
+    """The variants that may yet be the smallest change that meets the targets, in the settings that leave it open."""
     study, places = measures.digest.study, set()
     for ranking in rank(study, measures) if study and study.targets else ():
-        if ranking.recommended.verdict is not Verdict.PASSED:
-            for placing in ranking.placings:
-                if placing.verdict is Verdict.UNDECIDED:
-                    counts = {count for each in placing.evidence for count in each.condition.counts}
-                    places |= {(arm.label, count) for arm in placing.arms for count in counts}
+        for setting in (setting for placing in ranking.contenders for setting in placing.settings):
+            if setting.verdict is Verdict.UNDECIDED:
+                counts = {count for each in setting.evidence for count in each.condition.counts}
+                places |= {(arm.label, count) for arm in setting.arms for count in counts}
     return places

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,13 +20,34 @@ MOST_COMBINATIONS = 200_000  # of one variant for each player count that a `leve
 _ORDER = (Verdict.PASSED, Verdict.UNDECIDED, Verdict.FAILED)
 
 
+class InSetting(NamedTuple):
+    arms: list[Arm]
+    evidence: list[Evidence]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(each.verdict for each in self.evidence)
+
+
 @dataclass(frozen=True)
 class Placing:
     """Variants that play the same games at one player count, the baseline first if it is among them."""
 
-    arms: list[Arm]
-    evidence: list[Evidence]
+    settings: list[InSetting]
     size: float  # of the change from the baseline's rules
+
+    @property
+    def arms(self) -> list[Arm]:
+        """Those of the first setting."""
+        return self.settings[0].arms
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """On each condition, from the setting where it fares worst."""
+        found: dict[tuple[int, str], list[Evidence]] = {}
+        for each in (each for setting in self.settings for each in setting.evidence):
+            found.setdefault(each.condition.name, []).append(each)
+        return [max(own, key=lambda each: (_ORDER.index(each.verdict), each.excess)) for own in found.values()]
 
     @property
     def verdict(self) -> Verdict:
@@ -39,7 +61,7 @@ class Placing:
 
 @dataclass(frozen=True)
 class Ranking:
-    """The smallest change that meets the targets comes first; failing that, the nearest.
+    """The smallest change that meets the targets in every setting comes first; failing that, the nearest.
 
     Where a target compares player counts, the first are chosen together, and each other placing is judged beside them.
     """
@@ -52,42 +74,64 @@ class Ranking:
     def recommended(self) -> Placing:
         return self.placings[0]
 
+    @property
+    def contenders(self) -> list[Placing]:
+        """Those that more games may yet put first, the smallest change first."""
+        most = self.recommended.size if self.recommended.verdict is Verdict.PASSED else math.inf
+        undecided = (each for each in self.placings if each.verdict is Verdict.UNDECIDED and each.size < most)
+        return sorted(undecided, key=lambda each: each.size)
 
-@dataclass(frozen=True)
-class _Entry:
+
+class _Played(NamedTuple):
     arms: list[Arm]
     measures: Mapping[str, Measure]
     conditions: list[Condition]
-    size: float
     look: int
 
 
+class _Entry(NamedTuple):
+    settings: list[_Played]
+    size: float
+
+
 def rank(study: Study, measures: Measures) -> list[Ranking]:
-    """One for each setting, and each player count that has a target."""
+    """One for each player count that has a target."""
     targets = read_targets(study, list(measures.arms.values()), narrowed=True).conditions
-    rankings = []
-    for baseline in (arm for arm in measures.arms.values() if arm.label == arm.baseline):
-        entries = {players: _entries(measures, baseline, players, targets) for players in measures.players}
-        asked = [each.counts for own in entries.values() for entry in own for each in entry.conditions]
-        for counts in linked(asked):
-            if all(entries.get(players) for players in counts):
-                rankings += _rank_together(baseline, {players: entries[players] for players in counts})
+    entries = {players: _entries(measures, players, targets) for players in measures.players}
+    asked = [each.counts for own in entries.values() for entry in own for each in _conditions(entry)]
+    baseline, rankings = next(arm for arm in measures.arms.values() if arm.label == arm.baseline), []
+    for counts in linked(asked):
+        if all(entries.get(players) for players in counts):
+            rankings += _rank_together(baseline, {players: entries[players] for players in counts})
     return rankings
 
 
-def _entries(measures: Measures, baseline: Arm, players: int, targets: Mapping[str, list[Condition]]) -> list[_Entry]:
-    alike: dict[object, list[Arm]] = {}
+def _entries(measures: Measures, players: int, targets: Mapping[str, list[Condition]]) -> list[_Entry]:
+    variants: dict[str, list[Arm]] = {}  # each one's arm in every setting
     for arm in measures.arms.values():
-        if arm.baseline == baseline.label and measures.games(arm, players):
-            alike.setdefault((arm.rules.at(players), arm.strategies), []).append(arm)
-    entries = []
-    for arms in alike.values():
+        variants.setdefault(arm.variant.name, []).append(arm)
+    alike: dict[object, list[list[Arm]]] = {}
+    for arms in variants.values():
+        if measures.games(arms[0], players):
+            alike.setdefault(tuple((arm.rules.at(players), arm.strategies) for arm in arms), []).append(arms)
+
+    def played(arms: Sequence[Arm]) -> _Played:
         arm = max(arms, key=lambda each: measures.games(each, players))
-        if conditions := [each for each in targets[arm.label] if each.players == players]:
-            seen = measures_of(measures.digest.levels[arm.label, players], measures.games(arm, players))
-            size = sum(distance(*values) for values in changes_at(baseline.rules, arm.rules, players).values())
-            entries.append(_Entry(arms, seen, conditions, size, measures.look(arm.label, players)))
-    return entries
+        seen = measures_of(measures.digest.levels[arm.label, players], measures.games(arm, players))
+        conditions = [each for each in targets[arm.label] if each.players == players]
+        return _Played(list(arms), seen, conditions, measures.look(arm.label, players))
+
+    entries = []
+    for group in alike.values():
+        arm = group[0][0]
+        changes = changes_at(measures.arms[arm.baseline].rules, arm.rules, players)
+        size = sum(distance(*values) for values in changes.values())
+        entries.append(_Entry([played(arms) for arms in zip(*group, strict=True)], size))
+    return [entry for entry in entries if _conditions(entry)]
+
+
+def _conditions(entry: _Entry) -> list[Condition]:
+    return [each for played in entry.settings for each in played.conditions]
 
 
 def _rank_together(baseline: Arm, entries: Mapping[int, list[_Entry]]) -> list[Ranking]:
@@ -95,16 +139,19 @@ def _rank_together(baseline: Arm, entries: Mapping[int, list[_Entry]]) -> list[R
     rankings = []
     for players, own in entries.items():
         placings = [_place(entry, {**chosen, players: entry}) for entry in own]
-        placings.sort(key=lambda each: (bool(chosen) and each.arms != chosen[players].arms, *_cost(each)))
+        placings.sort(key=lambda each: (bool(chosen) and each.arms != chosen[players].settings[0].arms, *_cost(each)))
         rankings.append(Ranking(players, baseline, placings))
     return rankings
 
 
 def _place(entry: _Entry, company: Mapping[int, _Entry]) -> Placing:
-    seen = {players: each.measures for players, each in company.items()}
-    conditions = [each for each in entry.conditions if set(each.counts) <= seen.keys()]
-    look = max(each.look for each in company.values())
-    return Placing(entry.arms, judge_targets(conditions, seen, look), entry.size)
+    settings = []
+    for place, played in enumerate(entry.settings):
+        seen = {players: each.settings[place].measures for players, each in company.items()}
+        conditions = [each for each in played.conditions if set(each.counts) <= seen.keys()]
+        look = max(each.settings[place].look for each in company.values())
+        settings.append(InSetting(played.arms, judge_targets(conditions, seen, look, len(entry.settings))))
+    return Placing(settings, entry.size)
 
 
 def _cost(placing: Placing) -> tuple[int, float, float, float]:
@@ -131,11 +178,11 @@ def _choose(entries: Mapping[int, list[_Entry]]) -> dict[int, _Entry]:
     unmet: Any = sum(along(n, [each.verdict is not Verdict.PASSED for _, each in own]) for n, own in alone.items())
     miss: Any = sum(along(n, [each.miss**2 for _, each in own]) for n, own in alone.items())
     size: Any = sum(along(n, [each.size for _, each in own]) for n, own in alone.items())
-    t = critical(1000, bound_rate(max(entry.look for own in entries.values() for entry in own)))
-    for condition in {
-        each: None for own in entries.values() for entry in own for each in entry.conditions if each.across
-    }:
-        seen = {n: [entry.measures.get(condition.metric.name) for entry, _ in alone[n]] for n in condition.counts}
+    played = [(place, each) for own in entries.values() for entry in own for place, each in enumerate(entry.settings)]
+    t = critical(1000, bound_rate(max(each.look for _, each in played)))
+    for place, condition in {(place, each): None for place, own in played for each in own.conditions if each.across}:
+        name = condition.metric.name
+        seen = {n: [entry.settings[place].measures.get(name) for entry, _ in alone[n]] for n in condition.counts}
         values = {n: along(n, [each.value if each else math.nan for each in own]) for n, own in seen.items()}
         variances = {n: along(n, [each.variance(t) if each else math.nan for each in own]) for n, own in seen.items()}
         with np.errstate(invalid="ignore"):

@@ -10,6 +10,8 @@ from chronosim.report.wording import listed, quoted, rule_name, word
 from chronosim.rules import differences, published
 from chronosim.studies import Arm, Setting
 
+UNEVEN = "A difference is from the deals that both sides played, so it may not match their own figures exactly."
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -37,6 +39,14 @@ class Subject:
     @property
     def tournament(self) -> bool:
         return len(set(self.main.strategies)) > 1
+
+    @cached_property
+    def uneven(self) -> bool:
+        """Whether some variants have played on further than others."""
+        games = self.measures.games
+        return any(
+            games(a, count) != games(self.baseline_of(a), count) for a in self.compared for count in self.players
+        )
 
     @cached_property
     def baselines(self) -> list[Arm]:

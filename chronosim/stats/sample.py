@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from chronosim.stats.intervals import Estimate, Ratio
+from chronosim.stats.student import critical
 from chronosim.stats.tally import DealSums, Tally, shared
 
 FEWEST_DEALS = 10  # with fewer, a metric's scatter is too uncertain to judge it by
@@ -24,6 +25,7 @@ class Measure:
     step: float  # how far one more event would move the value
     games: int
     deals: int  # those in which the metric had something to count
+    reported: Estimate | None = None  # with the interval that a report gives it
 
     @property
     def spread(self) -> float:
@@ -43,6 +45,14 @@ class Measure:
         """
         return self.error**2 + (t * self.step) ** 2
 
+    def interval(self, t: float) -> tuple[float, float]:
+        """Of t standard errors, but never less than the reported one, which allows for skew and for clumps."""
+        down = up = t * math.sqrt(self.variance(t))
+        if own := self.reported:
+            factor = t / critical(self.deals - 1)
+            down, up = max(down, factor * (own.value - own.low)), max(up, factor * (own.high - own.value))
+        return self.value - down, self.value + up
+
 
 def measures_of(tally: Tally, games: int) -> dict[str, Measure]:
     """By name, every metric of one arm that had something to count."""
@@ -50,7 +60,7 @@ def measures_of(tally: Tally, games: int) -> dict[str, Measure]:
     for metric, (_, total) in zip(tally.metrics, tally.sums.tolist(), strict=True):
         if found := estimates.get(metric.name):
             error = found.error if found.deals >= FEWEST_DEALS else math.inf
-            measures[metric.name] = Measure(found.value, error, metric.grain / total, games, found.deals)
+            measures[metric.name] = Measure(found.value, error, metric.grain / total, games, found.deals, found)
     return measures
 
 

@@ -72,12 +72,17 @@ class Question(NamedTuple):
 
 class Judgement(NamedTuple):
     call: Call
-    bound: float  # a size that the difference doesn't exceed
+    ends: Interval  # between which the difference lies
     final: bool  # the call stands whatever more games do to the rest of its family
 
     @property
     def clear(self) -> bool:
         return self.call is Call.CLEAR
+
+    @property
+    def bound(self) -> float:
+        """A size that the difference doesn't exceed."""
+        return max(-self.ends[0], self.ends[1])
 
 
 def judge(family: Sequence[Question]) -> list[Judgement]:
@@ -89,7 +94,7 @@ def judge(family: Sequence[Question]) -> list[Judgement]:
         small = within((-noticeable, noticeable), ends, ends) is Verdict.PASSED
         clear = stands and not estimate.low <= 0 <= estimate.high
         call = Call.CLEAR if clear else Call.SMALL if small else Call.OPEN
-        judgements.append(Judgement(call, max(-ends[0], ends[1]), small or (clear and p <= ALPHA / len(ps))))
+        judgements.append(Judgement(call, ends, small or (clear and p <= ALPHA / len(ps))))
     return judgements
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from chronosim.metrics import Digest, Key, Measures, open_questions, rank
 from chronosim.metrics.questions import wanted
+from chronosim.rules import published
 from chronosim.stats import Call, DealSums, Verdict
 from tests.metrics.invented_games import study_of
 
@@ -130,6 +131,22 @@ def test_a_level_target_chooses_one_variant_for_each_player_count_together(tmp_p
     found = ranked(tmp_path, target, lambda name, setup: 3 * setup.players + 3 * setup["surcharge.forest"], "[2, 3, 4]")
     assert [forests(each)[0] for each in found.values()] == [2, 1, 0]
     assert all(each.recommended.verdict is Verdict.PASSED for each in found.values())
+
+
+def test_a_level_target_holds_on_every_map(tmp_path):
+    def means(name, setup):
+        return 3 * setup["surcharge.forest"] + 3 * (setup.players == 3 and setup.rows != published().map.rows)
+
+    found = ranked(tmp_path, '[[target]]\nmetric = "ecus"\nlevel = 1.2', means, '[2, 3]\nmaps = ["valley", "lakes"]')
+    assert Verdict.PASSED not in [each.recommended.verdict for each in found.values()]
+
+
+def test_it_plays_on_while_a_smaller_change_may_meet_the_targets(tmp_path):
+    text = '[vary]\ncubes = [9, 20]\n[[target]]\nmetric = "ecus"\nmin = 20'
+    study = study_of(tmp_path, f'headline = ["ecus"]\nplayers = 2\ngames = 50\n{text}')
+    run = Played(study, lambda name, setup: {25: 5, 20: 20.5, 9: 40}[setup["cubes"]], np.random.default_rng(1))
+    assert rank(study, run.measures)[0].recommended.arms[0].label == "cubes=9"
+    assert rank(study, run.until_clear(100_000))[0].recommended.arms[0].label == "cubes=20"
 
 
 @pytest.mark.parametrize(("chance", "clear"), [(0.62, False), (0.9, True)])

@@ -113,6 +113,18 @@ def test_level_is_the_distance_from_the_average_over_the_player_counts(tmp_path,
     assert len(set(outcome.results[0].games.values())) == 1
 
 
+def test_a_rare_thing_that_comes_in_clumps_is_seldom_called_below_its_true_rate(tmp_path):
+    arm, condition = study_of(tmp_path, "").arms[0], Condition(1, METRICS["joins"], 2, high=0.05)
+    play, met = Invented(lambda name, setup, rng, n, _: 5 * rng.poisson(0.01, n)), 0
+    for _ in range(400):
+        quota = Quota(arm, 2, range(200), Sample([condition.metric]))
+        play([quota])
+        finding = find(condition, {2: quota.sample.measures()})
+        assert finding.high >= quota.sample.tally.estimates()["joins"].high - 1e-9
+        met += finding.verdict is Verdict.PASSED
+    assert met <= 0.04 * 400
+
+
 @pytest.mark.parametrize("relative", [False, True])
 def test_a_level_s_interval_covers_the_truth_95_times_in_100(tmp_path, relative):
     means, arm = {2: 1.0, 3: 2.0, 5: 6.0}, study_of(tmp_path, "").arms[0]

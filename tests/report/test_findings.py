@@ -10,14 +10,15 @@ import numpy as np
 import pytest
 
 from chronosim import open_run
-from chronosim.metrics import Digest, Games, Measures
+from chronosim.metrics import Comparison, Digest, Games, Measures, rank
 from chronosim.metrics.registry import deal_sums, metrics_for, under
+from chronosim.report.answer.holding import ABSENT, UNCLEAR, Claim, status
 from chronosim.report.answer.page import Answer
 from chronosim.report.changes import changes_of, steps_of
 from chronosim.report.page import Cards, Findings
 from chronosim.report.subject import Subject
 from chronosim.rules import published
-from chronosim.stats import DealSums
+from chronosim.stats import DealSums, Estimate, Question, judge
 from chronosim.studies import study_from_flags
 from tests.runs.helpers import run
 
@@ -53,7 +54,8 @@ def report(study, pool, rng, deals, diverging=1.0, **gains):
         sums[arm.label], digest.games[arm.label, PLAYERS] = own, deals
         digest.levels[arm.label, PLAYERS].add([own.numerators], [own.denominators])
     digest.pair(PLAYERS, sums)
-    return list(Answer(Subject(Measures(digest), changes)).blocks())
+    measures = Measures(digest)
+    return list(Answer(Subject(measures, changes, rank(study, measures))).blocks())
 
 
 def lines(blocks, tag=None):
@@ -167,6 +169,52 @@ def test_a_finding_is_told_from_the_side_that_most_settings_take(pool, tmp_path)
     (found,) = lines(report(study, pool, np.random.default_rng(7), 1000, ecus=gains))
     assert "highlands" in found.headline
     assert found.holds == "Holds in 2 of 3 settings. It is reversed with greedy on valley."
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("low", "high", "expected"), [(-0.8, 0.05, ABSENT), (-0.1, 0.1, ABSENT), (-0.05, 0.8, UNCLEAR), (-1, 1, UNCLEAR)]
+)
+def test_a_finding_is_absent_where_the_games_rule_it_out_on_its_own_side(sign, low, high, expected):
+    found = Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign)
+    claim = Claim(METRICS[PLACE["conflict"]], PLAYERS, None, None, found)
+    again = Estimate((low + high) / 2, low, high, (high - low) / 4, 80)
+    seen = Comparison(again, True, judgement=judge([Question(again, claim.small)])[0])
+    seen = seen if sign > 0 else seen.reversed()
+    assert status(claim, seen.estimate, seen.judgement) == expected
+
+
+def test_a_clear_step_never_joins_two_equal_figures(pool, tmp_path):
+    for start in np.arange(10, 11, 0.2):
+        gains = {"baseline": start, **travel(start, start + 0.4, start + 9)}
+        (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 400, 0, ecus=gains))
+        assert line.detail.count("→") == 2
+        assert not re.search(r" (\S+) → \1 ", line.detail)
+
+
+def advised(pool, folder, settings, ecus):
+    """The opening findings, where the target is 10 écus more than the pool's, and `ecus` are added."""
+    least = 10 + pool.numerators[:, PLACE["ecus"]].sum() / pool.denominators[:, PLACE["ecus"]].sum()
+    study = study_of(folder, f'{settings}\n[vary]\n"cost.travel" = [2, 3]\n[[target]]\nmetric = "ecus"\nmin = {least}')
+    blocks = report(study, pool, np.random.default_rng(8), 400, ecus=ecus)
+    return blocks[0].items, lines(blocks)[0]
+
+
+def test_a_recommendation_meets_the_targets_on_every_map_or_says_where_it_misses(pool, tmp_path):
+    maps, ecus = 'maps = ["valley", "lakes"]', {f"{name} @ valley, greedy": 20 for name in ("baseline", *travel(0, 0, 0))}
+    (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=3 @ lakes, greedy": 20})
+    assert (opening.headline, card.tag) == ("At 3 players use cost.travel 3.", "targets met")
+    (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, greedy": 5})
+    assert opening.headline == "At 3 players nothing meets every target (nearest: cost.travel 2)."
+    assert (card.tag, card.holds) == ("targets missed", "It misses with greedy on lakes.")
+
+
+def test_no_change_is_called_the_smallest_while_a_smaller_one_is_undecided(pool, tmp_path):
+    (opening, doubt), _ = advised(pool, tmp_path, "", travel(0, 10, 20))
+    assert opening.detail.startswith("That meets the study's targets")
+    assert doubt.detail == "Still undecided: cost.travel 2 at 3 players."
+    (opening,), _ = advised(pool, tmp_path, "", travel(0, 5, 20))
+    assert opening.detail.startswith("That is the smallest change")
 
 
 @pytest.mark.parametrize(

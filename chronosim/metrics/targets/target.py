@@ -26,6 +26,11 @@ class Condition:
     relative: bool = False  # whether that distance is a fraction of the average
 
     @property
+    def name(self) -> tuple[int, str]:
+        """What it shares with the same condition on another variant, or in another setting."""
+        return self.target, self.metric.name
+
+    @property
     def counts(self) -> tuple[int, ...]:
         """The player counts whose games it needs."""
         return self.across or (self.players,)
@@ -95,9 +100,13 @@ class Evidence:
         return math.ceil(self.games * (reach / gap) ** 2) if gap > 0 and math.isfinite(reach) else None
 
 
-def judge_targets(conditions: Sequence[Condition], measures: Estimates, look: int = 0) -> list[Evidence]:
-    """Judge conditions that must all be met."""
-    return [find(each, measures, bound_rate(look), claim_rate(look) / len(conditions)) for each in conditions]
+def judge_targets(
+    conditions: Sequence[Condition], measures: Estimates, look: int = 0, settings: int = 1
+) -> list[Evidence]:
+    """Judge conditions that must all be met, in each of so many settings."""
+    return [
+        find(each, measures, bound_rate(look), claim_rate(look) / len(conditions) / settings) for each in conditions
+    ]
 
 
 def find(condition: Condition, measures: Estimates, to_pass: float = ALPHA, to_fail: float = ALPHA) -> Evidence:
@@ -113,12 +122,12 @@ def find(condition: Condition, measures: Estimates, to_pass: float = ALPHA, to_f
 
     def interval(alpha: float) -> tuple[float, float]:
         t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
-        reach = t * math.sqrt(condition.variance(values, {count: each.variance(t) for count, each in seen.items()}))
-        low, high = value - reach, value + reach
-        if not condition.across:
-            # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
-            low = low if metric.signed else max(low, min(value, 1e-9))
-            high = min(high, max(value, 1 - 1e-9)) if metric.bounded else high
-        return low, high
+        if condition.across:
+            reach = t * math.sqrt(condition.variance(values, {count: each.variance(t) for count, each in seen.items()}))
+            return value - reach, value + reach
+        low, high = seen[condition.players].interval(t)
+        # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
+        low = low if metric.signed else max(low, min(value, 1e-9))
+        return low, min(high, max(value, 1 - 1e-9)) if metric.bounded else high
 
     return Evidence(condition, value, *interval(to_pass), interval(min(to_fail, to_pass)), games)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits, lineup_name
 from chronosim.report.answer.confirmation import Confirmation
 from chronosim.report.answer.effects import course, effects_of, ranked
+from chronosim.report.answer.standing import UNSURE
 from chronosim.report.answer.steps import plateau
 from chronosim.report.changes import changed, is_varied, own_value, whole
 from chronosim.report.page import Beside, Block, Cell, Finding, Findings, Note, Table
@@ -15,14 +16,13 @@ from chronosim.studies import Arm
 
 WORDS = {Verdict.PASSED: "met", Verdict.FAILED: "missed", Verdict.UNDECIDED: "undecided"}
 SHADES = {Verdict.PASSED: 0.0, Verdict.FAILED: -0.8, Verdict.UNDECIDED: -0.2}
+WORST = "A target's figure is from the setting where it fares worst."
 MOST_SIDE_EFFECTS = 3
 MOST_DEFINED = 4
 
 
 def rankings_of(subject: Subject) -> dict[int, Ranking]:
-    """Those of the first setting, by player count."""
-    own = (each for each in subject.rankings if each.baseline.label == subject.main.label)
-    return {each.players: each for each in own if each.players in subject.players and each.recommended.evidence}
+    return {each.players: each for each in subject.rankings if each.recommended.evidence}
 
 
 def arm_of(placing: Placing) -> Arm:
@@ -41,8 +41,9 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     headline = capital("; ".join(f"at {listed(counts)} players {choice}" for choice, counts in choices.items()))
     conditions = [each.condition for ranking in rankings.values() for each in ranking.recommended.evidence]
     met = subject.compared and all(each.recommended.verdict is Verdict.PASSED for each in rankings.values())
-    opening = "That is the smallest change that meets the study's targets" if met else "The study's targets"
-    detail = f"{opening}: {targets_text(conditions, rankings)}."
+    smaller = list(_smaller_may_do(subject, rankings))
+    opening = "That meets the" if smaller else "That is the smallest change that meets the"
+    detail = f"{opening if met else 'The'} study's targets: {targets_text(conditions, rankings)}."
     misses = [
         f"at {at(players)}: {_figures([max(missed, key=lambda each: each.excess)])}"
         for players, ranking in rankings.items()
@@ -59,14 +60,16 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     doubt = ""
     if confirmation and refuted:
         doubt = f"But with {confirmation.player} it misses them at {listed(refuted)} players."
-    yield Findings([Finding(f"{headline}.", detail, holds=doubt), *_less_would_do(subject, rankings)])
+    yield Findings([Finding(f"{headline}.", detail, holds=doubt), *smaller, *_less_would_do(subject, rankings)])
 
     keys = dict.fromkeys(key for arm in subject.compared if is_varied(arm) for key in arm.variant.changes)
     rows: list[list[str | Cell]] = []
     if all(is_varied(arm) or arm.label == arm.baseline for arm in chosen.values()):
         rows += [[capital(rule_name(key)), *(_value(subject, key, *each) for each in chosen.items())] for key in keys]
     verdicts = [_verdict(ranking.recommended, ranking.recommended) for ranking in rankings.values()]
-    rows.append([f"Targets, with {lineup_name(subject.main.strategies)}", *verdicts])
+    several = len(subject.settings) > 1
+    scope = "in every setting" if several else f"with {lineup_name(subject.main.strategies)}"
+    rows.append([f"Targets, {scope}", *verdicts])
     named = list(subject.main.strategies)
     if confirmation and confirmation.player and any(seen):
         named.append(confirmation.player)
@@ -74,6 +77,7 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
         rows.append([f"With {confirmation.player}, on fresh deals", *verdicts])
     metrics = list(dict.fromkeys(each.metric for each in conditions))[:MOST_DEFINED]
     words = " ".join(f"{metric.title}: {small(metric.definition)}" for metric in metrics)
+    words += f" {WORST}" * several
     yield Beside([Table("", ["", *map(at, rankings)], rows), Note(f"{words} {who_plays(named)}".strip())])
 
 
@@ -98,14 +102,10 @@ def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None
     if confirmation and seen and seen.verdict is not Verdict.PASSED:
         unmet = [each for each in seen.evidence if each.verdict is not Verdict.PASSED]
         doubts.append(f"With {confirmation.player}: {_figures(unmet)}.")
-    fails = [
-        other.baseline
-        for other in subject.rankings
-        for placing in other.placings
-        if other.players == players and other is not ranking and placing.verdict is Verdict.FAILED
-        if any(each.variant.name == arm.variant.name for each in placing.arms)
-    ]
-    doubts += [f"It misses with {subject.where(fails)}."] if fails else []
+    for verdict, words in ((Verdict.FAILED, "It misses"), (Verdict.UNDECIDED, "It is undecided")):
+        where = [subject.baseline_of(each.arms[0]) for each in best.settings if each.verdict is verdict]
+        if where and len(best.settings) > 1:
+            doubts.append(f"{words} with {subject.where(where)}.")
     headline = f"{capital(_choice(subject, ranking))}."
     return Finding(headline, " ".join(sentences), f"targets {WORDS[best.verdict]}", " ".join(doubts))
 
@@ -128,6 +128,17 @@ def _unmet_now(ranking: Ranking, *verdicts: Verdict) -> list[Evidence]:
     """The reason for a change, if one is recommended: the baseline's targets that have these verdicts."""
     others = (placing for placing in ranking.placings[1:] if arm_of(placing).label == ranking.baseline.label)
     return [each for placing in others for each in placing.evidence if each.verdict in verdicts]
+
+
+def _smaller_may_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterator[Finding]:
+    """Where the games leave open whether less than the recommended change meets the targets."""
+    counts: dict[str, list[int]] = {}
+    for players, ranking in rankings.items():
+        if ranking.recommended.verdict is Verdict.PASSED and ranking.contenders:
+            counts.setdefault(placing_name(subject, ranking.contenders[0], players), []).append(players)
+    if counts:
+        names = "; ".join(f"{name} at {listed(own)} players" for name, own in counts.items())
+        yield Finding("A smaller change may do too.", f"Still undecided: {names}.", UNSURE)
 
 
 def _less_would_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from chronosim.metrics import Metric, amount, digits
+from chronosim.metrics import Metric, amount, digits, scale
 from chronosim.report.changes import Change
 from chronosim.report.subject import Subject
 from chronosim.report.wording import small
@@ -16,6 +16,7 @@ from chronosim.studies import Arm
 MOVES, STAYS = " \N{RIGHTWARDS ARROW} ", " \N{ALMOST EQUAL TO} "
 SLIGHT = 0.05  # of a metric's own size
 PRIMARY_WEIGHT = 3
+MOST_DECIMALS = 3
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,13 @@ def course(subject: Subject, effect: Effect, arms: Sequence[Arm] = ()) -> str:
     few = 0.03 if metric.share else 10  # below this, whole numbers say too little
     rare = any(0 < abs(value) < few for value in values if value)
     decimals = max(digits(metric, effect.estimate.value * (2 if effect.sizeable else 1)), int(rare))
+    clear = [pair for pair, step in zip(pairwise(values), steps, strict=True) if step and step.significant]
+    while decimals < MOST_DECIMALS and any(_look_equal(metric, pair, decimals) for pair in clear):
+        decimals += 1
     first, *others = ("none" if value is None else amount(metric, value, decimals) for value in values)
     signs = (MOVES if step and step.significant else STAYS for step in steps)
     return f"{small(metric.title)} {first}{''.join(map(str.__add__, signs, others))}"
+
+
+def _look_equal(metric: Metric, values: Iterable[float | None], decimals: int) -> bool:
+    return len({value if value is None else round(value * scale(metric), decimals) for value in values}) == 1

@@ -38,7 +38,8 @@ def status(claim: Claim, estimate: Estimate, judgement: Judgement) -> str:
     """A claim, by the same difference in other games."""
     if judgement.clear:
         return HOLDS if estimate.value * claim.estimate.value > 0 else REVERSED
-    return ABSENT if judgement.bound < claim.small else UNCLEAR
+    low, high = judgement.ends
+    return ABSENT if (high if claim.estimate.value > 0 else -low) < claim.small else UNCLEAR
 
 
 def standings(subject: Subject, claim: Claim) -> list[Standing]:

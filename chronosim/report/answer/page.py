@@ -13,7 +13,7 @@ from chronosim.report.answer.holding import Claim
 from chronosim.report.answer.lines import MOST_LINES, claims_of, lines_of, untold
 from chronosim.report.answer.standing import NONE, Told, about_seats, about_strategies, about_the_rest
 from chronosim.report.page import Block, Card, Cards, Finding, Findings, Note
-from chronosim.report.subject import Subject
+from chronosim.report.subject import UNEVEN, Subject
 from chronosim.report.wording import at, counted, few, small
 from chronosim.studies import Arm
 
@@ -92,7 +92,8 @@ class Answer:
             f"With {name} at {at(players)}: {'; '.join(course(self.subject, effect) for effect in own)}."
             for (name, players), own in groups.items()
         ]
-        if rest := list(dict.fromkeys(small(effect.metric.title) for _, effect in effects[MOST_SIDE_EFFECTS:])):
+        titles = [small(effect.metric.title) for _, effect in effects]
+        if rest := [title for title in dict.fromkeys(titles) if title not in titles[:MOST_SIDE_EFFECTS]]:
             sentences.append(f"Also {few(rest, 20)}: the report's table of side effects has their figures.")
         if effects:
             yield Finding("Other large effects.", " ".join(sentences), EXPLORATORY)
@@ -100,6 +101,8 @@ class Answer:
     def _notes(self) -> Iterator[str]:
         if any(self.lines.values()):
             yield f"{MOVES.strip()} marks a clear change, and{STAYS}a step that shows none."
+            if self.subject.uneven:
+                yield UNEVEN
         if self.confirmation and self.confirmation.games:
             yield f"“Confirmed” means that {self.confirmation.player} saw it too, on fresh deals."
         elif self.confirmation and self.to_confirm():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chronosim.metrics import Verdict, change_text
-from chronosim.report.answer.advice import SHADES, WORDS, placing_name, rankings_of
+from chronosim.report.answer.advice import SHADES, WORDS, WORST, placing_name, rankings_of
 from chronosim.report.answer.confirmation import TAGS
 from chronosim.report.answer.holding import HOLDS, REVERSED, Claim, standings
 from chronosim.report.answer.lines import MOST_LINES, claim_of
@@ -27,10 +27,10 @@ def targets_section(subject: Subject) -> Iterator[Section]:
         for place, placing in enumerate(ranking.placings):
             if place >= MOST_PLACINGS and ranking.baseline not in placing.arms:
                 continue
-            own = {each.condition: each for each in placing.evidence}
+            own = {each.condition.name: each for each in placing.evidence}
             cells = (
-                Cell(*evidence_texts(own[each]), shade=SHADES[own[each].verdict]) if each in own else Cell("")
-                for each in conditions
+                Cell(*evidence_texts(seen), shade=SHADES[seen.verdict]) if seen else Cell("")
+                for seen in (own.get(each.name) for each in conditions)
             )
             verdict = Cell(WORDS[placing.verdict], strong=placing.verdict is Verdict.PASSED)
             rows.append([capital(placing_name(subject, placing, players)), *cells, verdict])
@@ -40,6 +40,7 @@ def targets_section(subject: Subject) -> Iterator[Section]:
             "A target is met when its whole interval lies within the limits. Variants that meet every target come "
             "first, the smallest change before the others. A shaded figure is missed or undecided."
         )
+        text += f" {WORST}" * (len(subject.settings) > 1)
         yield Section("targets", "Targets", [Text(text), *blocks])
 
 

@@ -7,7 +7,7 @@ from chronosim.report.answer.lines import side_effects
 from chronosim.report.figures.effects import effect_figures
 from chronosim.report.page import Block, Cell, Folded, Heading, Section, Table, Text
 from chronosim.report.sections.cells import CLEAR, POINTS, by_count, difference_cell, effect_cell, value_cell
-from chronosim.report.subject import Subject
+from chronosim.report.subject import UNEVEN, Subject
 from chronosim.report.wording import at, listed, rule_name, word
 from chronosim.studies import Arm
 
@@ -35,6 +35,7 @@ def _side_effects(subject: Subject) -> Iterator[Block]:
     if rows:
         yield Heading("Side effects")
         caption = f"Each metric that moves far and clearly, where it moves most. {POINTS}"
+        caption += f" {UNEVEN}" * subject.uneven
         head = ["Metric", "From", "To", "Difference"]
         yield Table(caption, head, rows[:OPEN_ROWS])
         if rest := rows[OPEN_ROWS:]:
@@ -71,7 +72,8 @@ def _tables(subject: Subject) -> Iterator[Block]:
     arms = _most_moved(subject)
     yield Heading("Every variant in figures")
     most = f" These are the {len(arms)} that move most; the CSV files have all." * (len(arms) < len(subject.compared))
-    yield Text(f"The difference from {subject.base_name}, with its interval. {POINTS} {CLEAR}{most}")
+    uneven = f" {UNEVEN}" * subject.uneven
+    yield Text(f"The difference from {subject.base_name}, with its interval. {POINTS} {CLEAR}{most}{uneven}")
     for count in subject.players:
         yield Folded(at(count), [_table(subject, arms, count)])
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from operator import attrgetter
 
 import pytest
 
@@ -40,8 +41,8 @@ def test_it_reads_back_as_it_was_recorded_with_a_line_for_each_metric(tmp_path, 
         assert (read.records[key].table, read.records[key].build) == (record.table, record.build)
         assert (read.records[key].games, read.records[key].deals) == (400, 400)
         for name, measure in record.measures.items():
-            stored = replace(measure, reported=None)  # only targets need that, and they are judged on fresh games
-            assert vars(read.records[key].measures[name]) == pytest.approx(vars(stored), rel=1e-3)
+            stored = attrgetter("value", "error", "step", "games", "deals")
+            assert stored(read.records[key].measures[name]) == pytest.approx(stored(measure), rel=1e-3)
     (line,) = (line for line in path.read_text(encoding="utf-8").splitlines() if '"4p win_seat_3"' in line)
     assert list(json.loads(f"{{{line.rstrip(',')}}}")["4p win_seat_3"]) == ["value", "spread", "grain"]
 

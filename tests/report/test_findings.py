@@ -201,7 +201,8 @@ def advised(pool, folder, settings, ecus):
 
 
 def test_a_recommendation_meets_the_targets_on_every_map_or_says_where_it_misses(pool, tmp_path):
-    maps, ecus = 'maps = ["valley", "lakes"]', {f"{name} @ valley, greedy": 20 for name in ("baseline", *travel(0, 0, 0))}
+    maps = 'maps = ["valley", "lakes"]'
+    ecus = {f"{name} @ valley, greedy": 20 for name in ("baseline", *travel(0, 0, 0))}
     (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=3 @ lakes, greedy": 20})
     assert (opening.headline, card.tag) == ("At 3 players use cost.travel 3.", "targets met")
     (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, greedy": 5})

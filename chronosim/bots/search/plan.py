@@ -54,7 +54,8 @@ def one_pawn(era: int) -> int:
 
 def whereabouts(state: State) -> int:
     """The turn's travels so far and the player's pawns on each board, counted in one number."""
-    return ONE_TRAVEL * state.travels + one_pawn(state.pawns[2 * state.seat]) + one_pawn(state.pawns[2 * state.seat + 1])
+    first = 2 * state.seat
+    return ONE_TRAVEL * state.travels + one_pawn(state.pawns[first]) + one_pawn(state.pawns[first + 1])
 
 
 def fingerprint(state: State) -> int:

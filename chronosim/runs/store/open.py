@@ -28,59 +28,62 @@ def open_run(folder: str | PathLike[str]) -> Run:
 class Run:
     """The games of a run, in order, as polars LazyFrames. An unfinished run shows those saved so far."""
 
-    def __init__(self, folder: str | PathLike[str], _checked: Manifest | None = None) -> None:
-        self._folder = Path(folder)
-        self._root = self._folder.absolute()
-        manifest = _checked or read_manifest(self._folder)
-        self._study = manifest.study
-        self._version = manifest.version
-        self._fingerprint = manifest.fingerprint
-        self._parts = manifest.parts
-        self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
-        self._plan = manifest.schedule
+    def __init__(self, folder: str | PathLike[str], checked: Manifest | None = None) -> None:
+        self.folder = Path(folder)
+        self.manifest = manifest = checked or read_manifest(self.folder)
+        self.study = manifest.study
+        self.planned_games = manifest.schedule.games
+        self.finished = not gaps(manifest.parts, self.planned_games)
+        # The games of the deals that every variant has played. Only these are measured.
+        self.whole_games = sum(len(manifest.schedule.whole_deals(span)) for span in spans(manifest.parts))
+        self._root = self.folder.absolute()
+        self._parts, self._plan = manifest.parts, manifest.schedule
         self._columns = columns_for(terrains_of(self._plan))
-        self._planned = self._plan.games
-        self._finished = not gaps(self._parts, self._planned)
-        self._whole = sum(len(self._plan.whole_deals(span)) for span in spans(self._parts))
-        if not _checked:
+        if not checked:
             self._verify()
-        self._stored = {
+        self.stored_schemas = {
             table: pl.Schema(pl.read_parquet_schema(BytesIO((self._root / part.file(table)).read_bytes())))
             for part in self._parts[:1]
             for table in TABLES
         }
+        # Former names, until their callers have moved to the public ones.
+        self._folder, self._study, self._stored = self.folder, self.study, self.stored_schemas
+        self._version, self._fingerprint = manifest.version, manifest.fingerprint
+        self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
+        self._planned, self._finished, self._whole = self.planned_games, self.finished, self.whole_games
+        self._game, self._batches, self._scan = self.game, self.batches, self.scan
 
     def __repr__(self) -> str:
         saved = sum(len(part.games) for part in self._parts)
-        return f"<Run {self._folder}: {saved:,} of {self._planned:,} games>"
+        return f"<Run {self.folder}: {saved:,} of {self.planned_games:,} games>"
 
     @property
     def results(self) -> pl.LazyFrame:
         """A row for each game and seat."""
-        return self._scan("results", self._parts)
+        return self.scan("results", self._parts)
 
     @property
     def turns(self) -> pl.LazyFrame:
         """A row for each turn."""
-        return self._scan("turns", self._parts)
+        return self.scan("turns", self._parts)
 
     @property
     def actions(self) -> pl.LazyFrame:
         """A row for each action."""
-        return self._scan("actions", self._parts)
+        return self.scan("actions", self._parts)
 
-    def _game(self, number: int) -> Batch:
+    def game(self, number: int) -> Batch:
         """The rows of one game."""
         parts = [part for part in self._parts if number in part.games]
-        if not parts and 0 <= number < self._planned:
+        if not parts and 0 <= number < self.planned_games:
             raise InputError(
-                f"{self._folder} has not played game {number} yet. Finish it with:\n  {resume_command(self._folder)}"
+                f"{self.folder} has not played game {number} yet. Finish it with:\n  {resume_command(self.folder)}"
             )
         if not parts:
-            raise InputError(f"{self._folder} has no game {number}: its games are 0 to {self._planned - 1}.")
-        return Batch(*(self._scan(table, parts).filter(pl.col("game") == number).collect() for table in TABLES))
+            raise InputError(f"{self.folder} has no game {number}: its games are 0 to {self.planned_games - 1}.")
+        return Batch(*(self.scan(table, parts).filter(pl.col("game") == number).collect() for table in TABLES))
 
-    def _batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
+    def batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
         """Every whole deal, a few thousand games of one player count at a time, and in rising order at each count.
 
         A deal comes with all the variants that share it. `columns` narrows the tables that it names.
@@ -89,7 +92,7 @@ class Run:
         wanted |= {table: list(dict.fromkeys(["game", "players", *names])) for table, names in (columns or {}).items()}
         for games, parts in self._windows():
             inside = pl.col("game").is_between(games.start, games.stop, closed="left")
-            frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
+            frames = [self.scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
             for players in frames[0]["players"].unique().sort():
                 yield Batch(*(frame.filter(pl.col("players") == players) for frame in frames))
 
@@ -108,19 +111,19 @@ class Run:
                 yield games, self._parts[first : last + 1]
                 left = range(games.stop, left.stop)
 
-    def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
+    def scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
             return pl.LazyFrame(schema=schema(self._columns[table]))
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-        return brought_up_to_date(rows, self._stored[table], self._columns[table])
+        return brought_up_to_date(rows, self.stored_schemas[table], self._columns[table])
 
     def _verify(self) -> None:
-        faults = [fault for part in self._parts for fault in part.faults(self._folder)]
+        faults = [fault for part in self._parts for fault in part.faults(self.folder)]
         if faults:
             more = [f"and {len(faults) - FAULTS_SHOWN:,} more"] if len(faults) > FAULTS_SHOWN else []
             listed = "\n  ".join(faults[:FAULTS_SHOWN] + more)
             raise RunError(
-                f"the run in {self._folder} is damaged:\n  {listed}\n"
-                f"Play those games again with:\n  {resume_command(self._folder)}"
+                f"the run in {self.folder} is damaged:\n  {listed}\n"
+                f"Play those games again with:\n  {resume_command(self.folder)}"
             )

@@ -11,10 +11,12 @@ from chronosim.engine import words as w
 from chronosim.engine.bits import (
     Short,
     cards_of,
+    cell_at,
     cell_in,
     count_bits,
     count_cards,
     encode,
+    head_of,
     kind_in,
     lays_tile,
     nth_bit,
@@ -22,6 +24,7 @@ from chronosim.engine.bits import (
     records,
     side_of,
     struct,
+    with_cell,
     zeros,
 )
 from chronosim.engine.deck import count_picks, pick
@@ -200,7 +203,7 @@ class Actions:
         while index >= count_bits(self._row(group.sites, group.ground, row)):
             index -= count_bits(self._row(group.sites, group.ground, row))
             row += 1
-        return code + encode(0, 0, 0, row * w.ROWS + nth_bit(self._row(group.sites, group.ground, row), index), 0)
+        return with_cell(code, cell_at(row, nth_bit(self._row(group.sites, group.ground, row), index)))
 
     def _find(self, wanted: object) -> int:
         """The index of an action or its text, or NONE."""
@@ -209,7 +212,7 @@ class Actions:
         except IllegalAction:
             return w.NONE
         for group in range(self._count):
-            if self._groups[group].action >> 22 == code >> 22:
+            if head_of(self._groups[group].action) == head_of(code):
                 for index in range(self._groups[group - 1].end if group else 0, self._groups[group].end):
                     found = self._code_at(index)
                     if found == code:

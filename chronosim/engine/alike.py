@@ -1,7 +1,7 @@
 """Which placements do the same thing, so that one of them can be played for all."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend, side_of, span, zeros
+from chronosim.engine.bits import blend, cell_at, column_of, has_bit, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.echo import echoes_end
 from chronosim.engine.state import State
@@ -10,15 +10,15 @@ SHAPES = w.ERAS * w.LARGE  # a board and a side
 
 
 class Alike:
-    """Gives each action on a board a sign: a hash of all that its effect depends on.
+    """Gives each action on a board a hash of all that its effect depends on.
 
-    Actions with one sign change écus and domains in the same way, even in different positions of the same game. The
+    Actions with equal hashes change écus and domains in the same way, even in different positions of the same game. The
     exceptions are a surcharge, which `priced` adds, and a tie, where the very cell decides what a downsizing cuts off.
     """
 
     def __init__(self) -> None:
         if not w.COMPILED:
-            self.signs, self.signed_on = zeros(SHAPES * w.CELLS), zeros(SHAPES * w.CELLS)
+            self.hashes, self.hashed_on = zeros(SHAPES * w.CELLS), zeros(SHAPES * w.CELLS)
             self.met_domain, self.met_tile = zeros(w.SLOTS), zeros(w.SLOTS)
             self.near, self.near_on = zeros(SHAPES * w.ROWS), zeros(SHAPES)
         self.visit = 0
@@ -43,12 +43,12 @@ class Alike:
     def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
         """The part that depends on where a tile goes, on the boards before `horizon`. It needs a `look` first."""
         end = min(horizon, echoes_end(era, side))
-        sign = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
+        key = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
         if end > w.FAITH:
-            sign ^= self._on_board(state.faith, cell, side)
+            key ^= self._on_board(state.faith, cell, side)
         if end > w.REASON:
-            sign ^= self._on_board(state.reason, cell, side)
-        return sign
+            key ^= self._on_board(state.reason, cell, side)
+        return key
 
     def of_building(self, board: Board, cell: int) -> int:
         """The part that depends on which building is demolished, populated or renovated."""
@@ -56,38 +56,39 @@ class Alike:
         return blend(tile.key, board.domains[tile.domain].key)
 
     def _on_board(self, board: Board, cell: int, side: int) -> int:
-        at = (3 * board.era + side - 1) * w.CELLS + cell
-        if not self.near[at >> 5] >> (cell & 31) & 1:
+        shape = 3 * board.era + side - 1
+        if not has_bit(self.near[shape * w.ROWS + row_of(cell)], column_of(cell)):
             return 0
-        if self.signed_on[at] != board.key ^ board.land.key:
-            self.signed_on[at] = board.key ^ board.land.key
-            self.signs[at] = self._survey(board, cell, side)
-        return self.signs[at]
+        at = shape * w.CELLS + cell
+        if self.hashed_on[at] != board.key ^ board.land.key:
+            self.hashed_on[at] = board.key ^ board.land.key
+            self.hashes[at] = self._hash_site(board, cell, side)
+        return self.hashes[at]
 
-    def _survey(self, board: Board, cell: int, side: int) -> int:
+    def _hash_site(self, board: Board, cell: int, side: int) -> int:
         """On empty cells only the domains beside a tile matter. Over buildings, so does each building near it."""
         self.visit += 1
-        sign = 0
+        key = 0
         under = 0
-        for row in range(cell >> 5, (cell >> 5) + side):
+        for row in range(row_of(cell), row_of(cell) + side):
             under |= board.taken[row]
-        if not under & span(cell & 31, side):
+        if not under & span(column_of(cell), side):
             for index in range(12 * side, 16 * side):
-                sign ^= self._meet_domain(board, board.grid[cell + board.land.around[index]])
-            return sign
+                key ^= self._meet_domain(board, board.grid[cell + board.land.around[index]])
+            return key
         for down in range(side):
             for across in range(side):
-                slot = board.grid[cell + down * w.ROWS + across]
+                slot = board.grid[cell + cell_at(down, across)]
                 if slot and self.met_tile[slot] != self.visit:
                     self.met_tile[slot] = self.visit
                     place = cell if hides_hamlet(board, slot) else 0
-                    sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, place)
+                    key ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, place)
         for index in range(12 * side, 16 * side):
             slot = board.grid[cell + board.land.around[index]]
             if slot and self.met_tile[slot] != self.visit:
                 self.met_tile[slot] = self.visit
-                sign ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, 1)
-        return sign
+                key ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, 1)
+        return key
 
     def _meet_domain(self, board: Board, slot: int) -> int:
         home = board.tiles[slot].domain
@@ -96,13 +97,13 @@ class Alike:
         return key
 
 
-def priced(state: State, sign: int, ecus: int) -> int:
-    return blend(sign, ecus) if state.terms.in_ecus else sign
+def priced(state: State, key: int, ecus: int) -> int:
+    return blend(key, ecus) if state.terms.in_ecus else key
 
 
 def hides_hamlet(board: Board, slot: int) -> bool:
     tile = board.tiles[slot]
     printed = 0
-    for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
+    for row in range(row_of(tile.cell), row_of(tile.cell) + side_of(tile.kind)):
         printed |= board.land.printed[row]
-    return not tile.printed and printed & span(tile.cell & 31, side_of(tile.kind)) != 0
+    return not tile.printed and printed & span(column_of(tile.cell), side_of(tile.kind)) != 0

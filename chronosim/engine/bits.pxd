@@ -44,6 +44,18 @@ cdef inline long long blend(long long key, long long value) noexcept:
 cdef inline int below(long long key, int count) noexcept:
     return <int>(((key >> 31) * count) >> 32)
 
+cdef inline int cell_at(int row, int column) noexcept:
+    return row * w.ROWS + column
+
+cdef inline int row_of(int cell) noexcept:
+    return cell >> 5
+
+cdef inline int column_of(int cell) noexcept:
+    return cell & 31
+
+cdef inline bint has_bit(int bits, int index) noexcept:
+    return bits >> index & 1
+
 cdef inline int colour_of(int kind) noexcept:
     return kind * 11 >> 5
 
@@ -85,6 +97,12 @@ cdef inline int cell_in(int action) noexcept:
 
 cdef inline int cards_in(int action) noexcept:
     return action & 4095
+
+cdef inline int head_of(int action) noexcept:
+    return action >> 22
+
+cdef inline int with_cell(int action, int cell) noexcept:
+    return action & ~(1023 << 12) | cell << 12
 
 cdef inline bint lays_tile(int action) noexcept:
     return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE

@@ -14,12 +14,12 @@ from chronosim.engine import words as w
 Long = int  # a struct's field of 64 bits
 Short = int  # of 16
 Char = int  # of 8
-Record = TypeVar("Record")
+Struct = TypeVar("Struct")
 _64 = (1 << 64) - 1
 
 
 @dataclass_transform()
-def struct(cls: type[Record]) -> type[Record]:
+def struct(cls: type[Struct]) -> type[Struct]:
     """A record that becomes a C struct when compiled. Cython fills one from an object by its keys."""
     cls.__getitem__ = object.__getattribute__  # type: ignore[index]
     return dataclass(cls)
@@ -35,17 +35,17 @@ def zeros(count: int) -> list[int]:
     return [0] * count
 
 
-def records(kind: type[Record]) -> dict[int, Record]:
+def records(kind: type[Struct]) -> dict[int, Struct]:
     """Stand in for a C array of structs."""
     return defaultdict(kind)
 
 
-def copied(record: Record) -> Record:
+def copied(record: Struct) -> Struct:
     """A struct of one's own to change. Compiled, the call is dropped, since C copies it anyway."""
     return type(record)(*[value[:] if type(value) is list else value for value in vars(record).values()])
 
 
-def copy_records(to: dict[int, Record], source: dict[int, Record], count: int) -> None:
+def copy_records(to: dict[int, Struct], source: dict[int, Struct], count: int) -> None:
     for index in range(count):
         to[index] = copied(source[index])
 
@@ -96,6 +96,24 @@ def blend(key: int, value: int) -> int:
 def below(key: int, count: int) -> int:
     """Scale a hash to `range(count)`. Nearby counts give nearby results, which keeps variants on the same cards."""
     return ((key >> 31) * count) >> 32
+
+
+def cell_at(row: int, column: int) -> int:
+    """Rows and columns count from the edge of the margin, so the map's first cell is at `MARGIN`, `MARGIN`."""
+    return row * w.ROWS + column
+
+
+def row_of(cell: int) -> int:
+    return cell >> 5
+
+
+def column_of(cell: int) -> int:
+    return cell & 31
+
+
+def has_bit(bits: int, index: int) -> bool:
+    """Ask a set of seats, boards or columns whether it holds this one."""
+    return bits >> index & 1 != 0
 
 
 def colour_of(kind: int) -> int:
@@ -155,6 +173,16 @@ def cell_in(action: int) -> int:
 
 def cards_in(action: int) -> int:
     return action & 4095
+
+
+def head_of(action: int) -> int:
+    """The verb, era and kind of an action as one number: everything but its cell and cards."""
+    return action >> 22
+
+
+def with_cell(action: int, cell: int) -> int:
+    """The same action at another cell."""
+    return action & ~(1023 << 12) | cell << 12
 
 
 def taken_in(action: int) -> int:

@@ -9,11 +9,14 @@ from chronosim.engine.bits import (
     Short,
     array,
     blend,
+    cell_at,
     colour_of,
+    column_of,
     copy_cells,
     copy_records,
     lowest_bit,
     records,
+    row_of,
     side_of,
     span,
     struct,
@@ -135,7 +138,7 @@ class Board:
         for row in range(first_row, end_row):
             bare = self.land.printed[row] & ~self.taken[row]
             while bare:
-                self.put(w.HAMLET, row * w.ROWS + lowest_bit(bare), w.NONE, w.NONE)
+                self.put(w.HAMLET, cell_at(row, lowest_bit(bare)), w.NONE, w.NONE)
                 bare &= bare - 1
 
     def _lay(self, slot: int, kind: int, cell: int, turn: int) -> None:
@@ -157,12 +160,12 @@ class Board:
         self.tiles[slot].key = key
 
     def _cover(self, cell: int, side: int, slot: int) -> None:
-        bits = span(cell & 31, side)
+        bits = span(column_of(cell), side)
         for down in range(side):
-            row = (cell >> 5) + down
+            row = row_of(cell) + down
             self.taken[row] = self.taken[row] | bits if slot else self.taken[row] & ~bits
             for across in range(side):
-                self.grid[cell + down * w.ROWS + across] = slot
+                self.grid[cell + cell_at(down, across)] = slot
 
     def _is_link(self, cell: int, side: int) -> bool:
         """Do two or more buildings touch this square?"""
@@ -244,7 +247,7 @@ class Board:
         self.tiles[slot].next = self.domains[home].first
         self.domains[home].first = slot
         tile = self.tiles[slot]
-        value, colour, row = self.law.value[tile.kind], colour_of(tile.kind), tile.cell >> 5
+        value, colour, row = self.law.value[tile.kind], colour_of(tile.kind), row_of(tile.cell)
         self.domains[home].key ^= tile.key
         self.domains[home].first_row = min(self.domains[home].first_row, row)
         self.domains[home].last_row = max(self.domains[home].last_row, row + side_of(tile.kind) - 1)

@@ -1,7 +1,7 @@
 """Echoes and paradoxes (rule 6)."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import side_of
+from chronosim.engine.bits import cell_at, side_of
 from chronosim.engine.board import Board
 from chronosim.engine.placement import home_of, is_clear, would_tie
 from chronosim.engine.settling import note_powers, twin_of
@@ -56,7 +56,7 @@ def destroy_overlapped(state: State, board: Board, cell: int, side: int, twin: i
     """Rules 6.3 and 6.5."""
     for down in range(side):
         for across in range(side):
-            slot = board.grid[cell + down * w.ROWS + across]
+            slot = board.grid[cell + cell_at(down, across)]
             if not slot or slot == twin or board.tiles[slot].printed:
                 continue
             kind, at = board.tiles[slot].kind, board.tiles[slot].cell

@@ -8,6 +8,6 @@ cdef class Land:
     cdef unsigned char under[w.SIDES * w.CELLS]
 
     @cython.locals(rows=tuple, under=str, line=str)
-    cdef _survey(self, rows, dict flags)
+    cdef _read_terrain(self, rows, dict flags)
     cdef int terrain(self, int cell, int side) noexcept
-    cdef int is_printed(self, int cell) noexcept
+    cdef bint is_printed(self, int cell) noexcept

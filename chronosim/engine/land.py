@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import span, zeros
+from chronosim.engine.bits import cell_at, column_of, has_bit, row_of, span, zeros
 
 _FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
 
@@ -18,7 +18,7 @@ class Land:
         self.key = hash(rows)
         for row in range(w.MARGIN, self.end_row):
             self.cells[row] = span(w.MARGIN, len(rows[0]))
-        self._survey(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
+        self._read_terrain(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
         # around[12 * side + i], for i below 4 * side: the offsets of the cells that share an edge with a tile
         for side in range(w.SMALL, w.SIDES):
             for step in range(side):
@@ -28,13 +28,13 @@ class Land:
                 self.around[at + 2] = step * w.ROWS - 1
                 self.around[at + 3] = step * w.ROWS + side
 
-    def _survey(self, rows: tuple[str, ...], flags: dict[str, int]) -> None:
+    def _read_terrain(self, rows: tuple[str, ...], flags: dict[str, int]) -> None:
         for side in range(w.SMALL, w.SIDES):
             for y in range(len(rows) - side + 1):
                 for x in range(len(rows[0]) - side + 1):
                     under = "".join([line[x : x + side] for line in rows[y : y + side]])
                     for symbol in under:
-                        self.under[side * w.CELLS + (y + w.MARGIN) * w.ROWS + x + w.MARGIN] |= flags[symbol]
+                        self.under[side * w.CELLS + cell_at(y + w.MARGIN, x + w.MARGIN)] |= flags[symbol]
                     if under == "H":
                         self.printed[y + w.MARGIN] |= 1 << x + w.MARGIN
 
@@ -42,8 +42,8 @@ class Land:
         """The flags of all that a tile at this cell covers, or 0 if it doesn't lie on the map."""
         return self.under[side * w.CELLS + cell]
 
-    def is_printed(self, cell: int) -> int:
-        return self.printed[cell >> 5] >> (cell & 31) & 1
+    def is_printed(self, cell: int) -> bool:
+        return has_bit(self.printed[row_of(cell)], column_of(cell))
 
 
 @lru_cache(maxsize=64)

@@ -6,12 +6,14 @@ from chronosim.engine.bits import (
     cards_of,
     cell_in,
     colour_of,
+    column_of,
     count_cards,
     count_cubes,
     era_in,
     kind_in,
     lays_tile,
     one_card,
+    row_of,
     side_of,
     taken_in,
     verb_in,
@@ -65,7 +67,7 @@ def against_settling(state: State, verb: int, era: int, cell: int) -> str | None
         return "its owner must first say where the downsized building shrinks to (rule 7.4)"
     tile = board.tiles[state.tie_slot]
     slack = side_of(tile.kind) - side_of(smaller_kind(state, tile.kind))
-    across, down = (cell & 31) - (tile.cell & 31), (cell >> 5) - (tile.cell >> 5)
+    across, down = column_of(cell) - column_of(tile.cell), row_of(cell) - row_of(tile.cell)
     if era != state.tie_era or not (0 <= across <= slack and 0 <= down <= slack):
         return "the smaller tile must lie wholly inside the old one (rule 7.4)"
     return None

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     cards_in,
+    cell_at,
     cell_in,
+    column_of,
     count_bits,
     count_cards,
     era_in,
@@ -16,6 +18,7 @@ from chronosim.engine.bits import (
     lays_tile,
     lowest_bit,
     records,
+    row_of,
     side_of,
     store_record,
     verb_in,
@@ -106,8 +109,8 @@ class Log:
         if cell and not lays_tile(action):
             board = state.board(era_in(action))
             self.action.kind = board.tiles[board.grid[cell]].kind
-        self.action.column = (cell & 31) - w.MARGIN if cell else w.NONE
-        self.action.row = (cell >> 5) - w.MARGIN if cell else w.NONE
+        self.action.column = column_of(cell) - w.MARGIN if cell else w.NONE
+        self.action.row = row_of(cell) - w.MARGIN if cell else w.NONE
         terrain = state.law.land.terrain(cell, side_of(kind_in(action))) if lays_tile(action) else 0
         self.action.forest = terrain & w.FOREST != 0
         self.action.mountain = terrain & w.MOUNTAIN != 0
@@ -220,7 +223,7 @@ def covered(board: Board) -> int:
         cells += count_bits(board.taken[row])
         hamlets = board.land.printed[row]
         while hamlets:
-            cells -= board.tiles[board.grid[row * w.ROWS + lowest_bit(hamlets)]].printed
+            cells -= board.tiles[board.grid[cell_at(row, lowest_bit(hamlets))]].printed
             hamlets &= hamlets - 1
     return cells
 

@@ -5,7 +5,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_in, cards_of, cell_in, encode, era_in, kind_in, one_card, taken_in, verb_in
+from chronosim.engine.bits import (
+    cards_in,
+    cards_of,
+    cell_at,
+    cell_in,
+    column_of,
+    encode,
+    era_in,
+    kind_in,
+    one_card,
+    row_of,
+    taken_in,
+    verb_in,
+)
 from chronosim.engine.refusal import IllegalAction
 from chronosim.rules import ERAS, KINDS
 
@@ -53,13 +66,13 @@ class Parts(NamedTuple):
 
 
 def spell_cell(cell: int) -> str:
-    return f"{chr(ord('a') + (cell & 31) - w.MARGIN)}{(cell >> 5) - w.MARGIN + 1}"
+    return f"{chr(ord('a') + column_of(cell) - w.MARGIN)}{row_of(cell) - w.MARGIN + 1}"
 
 
 def parse_cell(text: object) -> int | None:
     if not isinstance(text, str) or not re.fullmatch(_AT, text):
         return None
-    return (int(text[1:]) - 1 + w.MARGIN) * w.ROWS + ord(text[0]) - ord("a") + w.MARGIN
+    return cell_at(int(text[1:]) - 1 + w.MARGIN, ord(text[0]) - ord("a") + w.MARGIN)
 
 
 @lru_cache(maxsize=1024)

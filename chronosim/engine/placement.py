@@ -4,13 +4,13 @@ The tile is taken to destroy whatever it overlaps, except `old`: the slot of the
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import colour_of, side_of, span, zeros
+from chronosim.engine.bits import cell_at, colour_of, column_of, has_bit, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 
 
 def overlaps(board: Board, slot: int, cell: int, side: int) -> bool:
     other, other_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-    across, down = (other & 31) - (cell & 31), (other >> 5) - (cell >> 5)
+    across, down = column_of(other) - column_of(cell), row_of(other) - row_of(cell)
     return -other_side < across < side and -other_side < down < side
 
 
@@ -18,7 +18,7 @@ def is_clear(board: Board, cell: int, side: int, old: int) -> bool:
     """Is there nothing but `old` under the tile?"""
     for down in range(side):
         for across in range(side):
-            slot = board.grid[cell + down * w.ROWS + across]
+            slot = board.grid[cell + cell_at(down, across)]
             if slot and slot != old:
                 return False
     return True
@@ -30,7 +30,7 @@ def upgraded(board: Board, cell: int, side: int) -> int:
     cells = 0
     for down in range(side):
         for across in range(side):
-            slot = board.grid[cell + down * w.ROWS + across]
+            slot = board.grid[cell + cell_at(down, across)]
             if slot:
                 if old and slot != old:
                     return 0
@@ -84,11 +84,11 @@ class Remains:
         while slot:
             tile = board.tiles[slot]
             if overlaps(board, slot, cell, side):
-                for row in range(tile.cell >> 5, (tile.cell >> 5) + side_of(tile.kind)):
-                    self.standing[row] &= ~span(tile.cell & 31, side_of(tile.kind)) | board.land.printed[row]
+                for row in range(row_of(tile.cell), row_of(tile.cell) + side_of(tile.kind)):
+                    self.standing[row] &= ~span(column_of(tile.cell), side_of(tile.kind)) | board.land.printed[row]
             slot = tile.next
-        for row in range(cell >> 5, (cell >> 5) + side):
-            self.reached[row] = span(cell & 31, side)
+        for row in range(row_of(cell), row_of(cell) + side):
+            self.reached[row] = span(column_of(cell), side)
         self._spread()
 
     def _spread(self) -> None:
@@ -106,7 +106,7 @@ class Remains:
         slot = self.board.domains[self.home].first
         while slot:
             tile = self.board.tiles[slot]
-            reached = self.reached[tile.cell >> 5] >> (tile.cell & 31) & 1
+            reached = has_bit(self.reached[row_of(tile.cell)], column_of(tile.cell))
             if reached and colour_of(tile.kind) == colour and not overlaps(self.board, slot, self.cell, self.side):
                 best = max(best, tile.kind)
             slot = tile.next

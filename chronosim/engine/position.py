@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, colour_of, one_cube, side_of
+from chronosim.engine.bits import (
+    cards_of,
+    cell_at,
+    colour_of,
+    column_of,
+    one_cube,
+    row_of,
+    side_of,
+)
 from chronosim.engine.notation import LETTERS, parse_cards, parse_cell, spell_cell
 from chronosim.inputs import InputError
 from chronosim.rules import COLOURS, ERAS, KINDS, Setup
@@ -179,7 +187,7 @@ def _building(data: object, setup: Setup) -> Building:
 
 def _check_ground(name: str, era: int, kind: int, cell: int, setup: Setup) -> bool:
     """Say whether the building is a printed hamlet."""
-    x, y, side = (cell & 31) - w.MARGIN, (cell >> 5) - w.MARGIN, side_of(kind)
+    x, y, side = column_of(cell) - w.MARGIN, row_of(cell) - w.MARGIN, side_of(kind)
     under = "".join(row[x : x + side] for row in setup.rows[y : y + side])
     if len(under) < side * side:
         raise impossible(f"{name} does not lie on the map", "1.2")
@@ -202,7 +210,7 @@ def _check_material(buildings: list[Building], setup: Setup) -> None:
     covered: set[tuple[int, int]] = set()
     for era, kind, cell, *_ in buildings:
         cells = {
-            (era, cell + down * w.ROWS + across) for down in range(side_of(kind)) for across in range(side_of(kind))
+            (era, cell + cell_at(down, across)) for down in range(side_of(kind)) for across in range(side_of(kind))
         }
         if cells & covered:
             raise impossible(f"the {KINDS[kind]} at {spell_cell(cell)} on {ERAS[era].title()} overlaps another", "4.2")

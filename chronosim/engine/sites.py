@@ -1,7 +1,20 @@
 """Where on a board an action may be taken, as one bitmask a row. Cards, écus and pawns are not considered here."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import below, colour_of, count_bits, count_cubes, nth_bit, side_of, span, zeros
+from chronosim.engine.bits import (
+    below,
+    cell_at,
+    colour_of,
+    column_of,
+    count_bits,
+    count_cubes,
+    has_bit,
+    nth_bit,
+    row_of,
+    side_of,
+    span,
+    zeros,
+)
 from chronosim.engine.board import Board
 from chronosim.engine.placement import home_of, would_tie
 from chronosim.engine.settling import may_give_way, smaller_kind
@@ -48,8 +61,8 @@ class Sites:
         slot = board.domains[home].first
         while slot:
             cell, its_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-            top, bottom = (cell >> 5) - side, (cell >> 5) + its_side
-            across = span((cell & 31) - side + 1, side + its_side - 1)
+            top, bottom = row_of(cell) - side, row_of(cell) + its_side
+            across = span(column_of(cell) - side + 1, side + its_side - 1)
             self.near[top] |= across
             self.near[bottom] |= across
             for row in range(top + 1, bottom):
@@ -69,7 +82,7 @@ class Sites:
 
     def _add_upgrades(self, state: State, board: Board, old: int, kind: int) -> None:
         side = side_of(kind)
-        old_row, old_column = board.tiles[old].cell >> 5, board.tiles[old].cell & 31
+        old_row, old_column = row_of(board.tiles[old].cell), column_of(board.tiles[old].cell)
         old_side = side_of(board.tiles[old].kind)
         for row in range(old_row + old_side - side, old_row + 1):
             others = 0
@@ -77,10 +90,10 @@ class Sites:
                 own = span(old_column, old_side) if old_row <= under < old_row + old_side else 0
                 others |= board.taken[under] & ~own
             for column in range(old_column + old_side - side, old_column + 1):
-                if others & span(column, side) or not state.terms.fits[kind * w.ROWS + row] >> column & 1:
+                if others & span(column, side) or not has_bit(state.terms.fits[kind * w.ROWS + row], column):
                     continue
                 if kind < w.HAMLET:
-                    cell = row * w.ROWS + column
+                    cell = cell_at(row, column)
                     home = home_of(board, cell, side, old)
                     if home == w.NONE or would_tie(board, kind, cell, old, home):
                         continue
@@ -100,7 +113,7 @@ class Sites:
                 fits = tile.kind >= w.HAMLET and count_cubes(tile.cubes) < state.law.value[tile.kind]
             else:
                 fits = colour_of(tile.kind) == colour and tile.ruin != 0
-            self.rows[tile.cell >> 5] |= (fits and tile.domain != 0) << (tile.cell & 31)
+            self.rows[row_of(tile.cell)] |= (fits and tile.domain != 0) << column_of(tile.cell)
         return self._any(state.law.end_row)
 
     def to_settle(self, state: State) -> None:
@@ -110,13 +123,13 @@ class Sites:
         tile = board.tiles[state.tie_slot]
         if state.asked == w.SHRINK:
             places = side_of(tile.kind) - side_of(smaller_kind(state, tile.kind)) + 1
-            for row in range(tile.cell >> 5, (tile.cell >> 5) + places):
-                self.rows[row] = span(tile.cell & 31, places)
+            for row in range(row_of(tile.cell), row_of(tile.cell) + places):
+                self.rows[row] = span(column_of(tile.cell), places)
             return
         slot = board.domains[tile.domain].first
         while slot:
             if may_give_way(state, slot):
-                self.rows[board.tiles[slot].cell >> 5] |= 1 << (board.tiles[slot].cell & 31)
+                self.rows[row_of(board.tiles[slot].cell)] |= 1 << column_of(board.tiles[slot].cell)
             slot = board.tiles[slot].next
 
     def any_cell(self, luck: int) -> int:
@@ -147,4 +160,4 @@ def nth_cell(rows: list[int], index: int) -> int:
     while index >= count_bits(rows[row]):
         index -= count_bits(rows[row])
         row += 1
-    return row * w.ROWS + nth_bit(rows[row], index)
+    return cell_at(row, nth_bit(rows[row], index))

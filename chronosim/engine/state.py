@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cubes_of, side_of, zeros
+from chronosim.engine.bits import cell_at, cubes_of, row_of, side_of, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
 from chronosim.engine.terms import Terms
@@ -139,7 +139,7 @@ class State:
     def remove(self, board: Board, slot: int) -> None:
         """Return a tile to the stock and its cubes to their players."""
         tile = board.tiles[slot]
-        row, side = tile.cell >> 5, side_of(tile.kind)
+        row, side = row_of(tile.cell), side_of(tile.kind)
         self.stock[tile.kind] += 1
         if tile.owner != w.NONE:
             self.cubes[tile.owner] += 1
@@ -155,7 +155,7 @@ class State:
     def _cover_hamlets(self, board: Board, cell: int, side: int, spared: int) -> None:
         for down in range(side):
             for across in range(side):
-                slot = board.grid[cell + down * w.ROWS + across]
+                slot = board.grid[cell + cell_at(down, across)]
                 if slot and slot != spared:
                     self.return_cubes(board.tiles[slot].cubes)
                     board.lift(slot)

@@ -3,7 +3,17 @@
 from functools import lru_cache
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend, colour_of, encode, records, side_of, struct, zeros
+from chronosim.engine.bits import (
+    blend,
+    colour_of,
+    column_of,
+    encode,
+    records,
+    row_of,
+    side_of,
+    struct,
+    zeros,
+)
 from chronosim.engine.land import Land, land_of
 from chronosim.engine.notation import VERBS
 from chronosim.inputs import InputError, near_match, quote
@@ -117,7 +127,7 @@ class Terms:
                     self.barred[kind] |= flags[further.name]
             side = side_of(kind)
             for cell in range(w.CELLS):
-                terrain, row, bit = self.land.terrain(cell, side), cell >> 5, 1 << (cell & 31)
+                terrain, row, bit = self.land.terrain(cell, side), row_of(cell), 1 << column_of(cell)
                 if terrain and not terrain & self.barred[kind]:
                     self.fits[kind * w.ROWS + row] |= bit
                     self.ground_rows[rows_of(side, self.ground_of[terrain % w.GROUNDS]) + row] |= bit

@@ -12,14 +12,18 @@ from chronosim.engine.actions import Action, Actions, action_of, code_of, legal_
 from chronosim.engine.bits import (
     cards_in,
     cards_of,
+    cell_at,
     cell_in,
     colour_of,
+    column_of,
     count_cards,
     cubes_of,
     era_in,
+    head_of,
     kind_in,
     lays_tile,
     lowest_bit,
+    row_of,
     side_of,
     zeros,
 )
@@ -32,8 +36,7 @@ from chronosim.engine.state import State
 from chronosim.rules import COLOURS, ERAS, KINDS, Setup
 
 MOST = 32767  # of any number observed
-HEAD_AT = 22  # an action's bits from here up are all but its cell and cards
-HEADS = 1 << 31 - HEAD_AT
+HEADS = 1 << 9  # the values of `head_of`
 HANDS = 1 << 12
 # The planes of each board, before one for each seat.
 CORNER, FRESH, RUIN, SEAT_PLANES = range(w.COLOURS, w.COLOURS + 4)
@@ -89,7 +92,7 @@ class Encoder:
         for index, hand in enumerate(hands):
             self._hands[parse_cards(hand)] = index
         cells = [
-            spell_cell((row + w.MARGIN) * w.ROWS + column + w.MARGIN)
+            spell_cell(cell_at(row + w.MARGIN, column + w.MARGIN))
             for row, column in product(range(self.height), range(self.width))
         ]
         heads = [f"build {era} {kind}" for era, kind in product(ERAS[: w.REASON], KINDS)]
@@ -109,11 +112,11 @@ class Encoder:
         self.names += [f"pay {hand}" for hand in hands[1:]]
 
     def _add(self, names: list[str], skipped: int) -> None:
-        self._firsts[code_of(names[0]) >> HEAD_AT] = len(self.names) - skipped
+        self._firsts[head_of(code_of(names[0]))] = len(self.names) - skipped
         self.names += names
 
     def _place(self, cell: int) -> int:
-        return ((cell >> 5) - w.MARGIN) * self.width + (cell & 31) - w.MARGIN
+        return (row_of(cell) - w.MARGIN) * self.width + column_of(cell) - w.MARGIN
 
     def mask(self, game: Game, waiting: Action | None) -> Any:
         mask = np.zeros(len(self.names), dtype=np.int8)
@@ -126,7 +129,7 @@ class Encoder:
         start = 0
         for number in range(actions._count):
             group = actions._groups[number]
-            first = self._firsts[group.action >> HEAD_AT]
+            first = self._firsts[head_of(group.action)]
             if group.sites == w.NONE:
                 for index in range(start, group.end):
                     self._mask[first + self._hands[cards_in(actions._code_at(index))]] = 1
@@ -134,7 +137,7 @@ class Encoder:
                 for row in range(w.MARGIN, w.MARGIN + self.height):
                     cells = actions._row(group.sites, group.ground, row)
                     while cells:
-                        self._mask[first + self._place(row * w.ROWS + lowest_bit(cells))] = 1
+                        self._mask[first + self._place(cell_at(row, lowest_bit(cells)))] = 1
                         cells &= cells - 1
             start = group.end
         return mask
@@ -148,8 +151,8 @@ class Encoder:
         for number in range(actions._count):
             group, cell = actions._groups[number], cell_in(code)
             if (
-                group.action >> HEAD_AT == code >> HEAD_AT
-                and actions._row(group.sites, group.ground, cell >> 5) >> (cell & 31) & 1
+                head_of(group.action) == head_of(code)
+                and actions._row(group.sites, group.ground, row_of(cell)) >> column_of(cell) & 1
             ):
                 for way in range(group.ways):
                     ways.append(action_of(code + cards_in(actions._code_at(group.end - group.ways + way))))
@@ -162,7 +165,7 @@ class Encoder:
         for era in range(w.ERAS):
             self._board(state, state.board(era), seat, era * per_board)
         for row in range(w.MARGIN, w.MARGIN + self.height):
-            for cell in range(row * w.ROWS + w.MARGIN, row * w.ROWS + w.MARGIN + self.width):
+            for cell in range(cell_at(row, w.MARGIN), cell_at(row, w.MARGIN + self.width)):
                 ground = state.terms.ground_at(cell, w.SMALL)
                 self._seen[w.ERAS * per_board + self._place(cell)] = ground.cards + ground.ecus
         # The tile that awaits its surcharge or must shrink, marked with its kind and board.

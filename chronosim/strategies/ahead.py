@@ -17,6 +17,7 @@ from chronosim.engine.bits import (
     cell_in,
     count_cards,
     era_in,
+    head_of,
     kind_in,
     lays_tile,
     side_of,
@@ -123,7 +124,7 @@ class Previews:
         if not lays_tile(action):
             return blend(action, 0)
         cell, side = cell_in(action), side_of(kind_in(action))
-        sign = blend(action >> 22, 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
+        sign = blend(head_of(action), 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
         return priced(state, sign, state.terms.ground_at(cell, side).ecus)
 
     def _play(self, state: State, action: int) -> bool:

@@ -14,7 +14,8 @@ import click
 def command(folder: Path, study: str | None, plugins: tuple[str, ...]) -> None:
     """Write a run's report again, from its folder alone.
 
-    The report of an unfinished run uses the whole deals that every variant has played.
+    The report of an unfinished run uses the whole deals that every variant has played. With --study or --plugin
+    the report goes into a folder of its own, such as DIR/report-more for more.toml.
     """
     from chronosim.commands.report import report_run
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 from chronosim.inputs import InputError
 from chronosim.metrics import with_metrics, with_questions
@@ -12,8 +13,12 @@ from chronosim.studies import Study, study_from_flags
 
 
 def report_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> str:
-    """Write report/ in a run's folder, and return a summary for the terminal."""
-    return read_run(folder, study, plugins).write()
+    """Write report/ in a run's folder, and return a summary for the terminal.
+
+    A report on further questions is named after their files, as report-more/ is for more.toml, so both are kept.
+    """
+    files = [study, *plugins] if study else plugins
+    return read_run(folder, study, plugins).write("-".join(["report", *(Path(file).stem for file in files)]))
 
 
 def read_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> Report:

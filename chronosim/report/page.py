@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+MOST_WORDS = 250  # on a first page, with its title and subtitle
+FOLDER = "\0"  # stands for the run's folder in a command, since a report may be moved or sent to someone else
+
 
 @dataclass(frozen=True)
 class Text:
@@ -31,6 +34,23 @@ class Heading:
 @dataclass(frozen=True)
 class Code:
     text: str
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One finding in words, which may take more than one full stop."""
+
+    text: str
+    link: str = ""  # where its figures are: a metric's name for the explorer, or "#anchor" for a section
+    command: Sequence[str] = ()  # something to try: the words that follow `chronosim`
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Sentences after a bold heading on the same line."""
+
+    heading: str
+    sentences: Sequence[Sentence]
 
 
 @dataclass(frozen=True)
@@ -119,7 +139,9 @@ class Beside:
     blocks: Sequence["Block"]
 
 
-Block = Beside | Text | Note | Alert | Heading | Code | Findings | Cards | Table | Figure | Attachment | Folded
+Block = (
+    Beside | Text | Note | Alert | Heading | Code | Findings | Cards | Table | Figure | Attachment | Folded | Paragraph
+)
 
 
 @dataclass(frozen=True)
@@ -130,7 +152,27 @@ class Section:
 
 
 @dataclass(frozen=True)
+class FirstPage:
+    """What a reader takes in within a minute. The terminal prints it too."""
+
+    answer: Sequence[Sentence]
+    chart: Figure | None = None
+    paragraphs: Sequence[Paragraph] = ()
+    table: Table | None = None  # the chart's numbers, which the terminal prints in its place
+    alerts: Sequence[str] = ()
+
+    @property
+    def words(self) -> int:
+        sentences = [*self.answer, *(each for paragraph in self.paragraphs for each in paragraph.sentences)]
+        texts = [*self.alerts, *(each.heading for each in self.paragraphs), *(each.text for each in sentences)]
+        texts += [" ".join(["chronosim", *each.command]) for each in sentences if each.command]
+        texts += [self.chart.caption] if self.chart else []
+        return len(" ".join(texts).split())
+
+
+@dataclass(frozen=True)
 class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
+    first: FirstPage | None = None

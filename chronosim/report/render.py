@@ -12,6 +12,7 @@ from chronosim.outputs import write_files
 from chronosim.report import page
 from chronosim.report.escape import markdown, one_line
 from chronosim.report.jinja import new_environment
+from chronosim.studies import shell_line
 
 _SHEET_WIDTH = 900  # points
 _GROUND = '<rect width="100%" height="100%" fill="#fff"/>'
@@ -20,7 +21,8 @@ _GROUND = '<rect width="100%" height="100%" fill="#fff"/>'
 def write_page(document: page.Page, folder: Path, beside: Mapping[Path, str] | None = None) -> None:
     """Write index.html, report.md and the files that they name into a folder, and any `beside`: all or none."""
     files = {"index.html": to_html(document), "report.md": to_markdown(document)}
-    for block in _all([block for section in document.sections for block in section.blocks]):
+    blocks = [document.first.chart] if document.first and document.first.chart else list[page.Block]()
+    for block in _all([*blocks, *(block for section in document.sections for block in section.blocks)]):
         if isinstance(block, page.Figure):
             files[f"figures/{block.name}.svg"] = _sheet(block)
         elif isinstance(block, page.Attachment):
@@ -45,12 +47,17 @@ def to_html(document: page.Page) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     environment.filters["size"] = _size
+    environment.filters["command"] = command_line
     environment.tests["wide"] = _is_wide
     return environment.get_template("report.html").render(page=document)
 
 
 def to_markdown(document: page.Page) -> str:
     parts = [f"# {markdown(document.title)}", markdown(document.subtitle)]
+    if first := document.first:
+        parts += [block_markdown(page.Alert(text)) for text in first.alerts]
+        parts += [f"**{markdown(' '.join(each.text for each in first.answer))}**", *_commands(first.answer)]
+        parts += map(block_markdown, filter(None, [first.chart, *first.paragraphs]))
     for section in document.sections:
         parts += [f"## {markdown(section.title)}", *map(block_markdown, section.blocks)]
     return "\n\n".join(part for part in parts if part) + "\n"
@@ -69,6 +76,12 @@ def block_markdown(block: page.Block) -> str:
         case page.Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}\n{text}\n{fence}"
+        case page.Paragraph(heading, sentences):
+            parts = [f"**{markdown(heading)}.**"]
+            for each in sentences:
+                parts[-1] += f" {markdown(each.text)}"
+                parts += [*_commands([each]), ""] if each.command else []
+            return "\n\n".join(part.strip() for part in parts if part)
         case page.Findings(items):
             return "\n".join(map(_finding, items))
         case page.Cards(cards):
@@ -86,6 +99,15 @@ def block_markdown(block: page.Block) -> str:
         case page.Folded(summary, blocks):
             inside = "\n\n".join(map(block_markdown, blocks))
             return f"<details><summary>{html.escape(one_line(summary))}</summary>\n\n{inside}\n\n</details>"
+
+
+def command_line(words: Sequence[str], folder: Path = Path()) -> str:
+    """A sentence's command. In a report's files it is typed in the run's folder, wherever that is by then."""
+    return shell_line(["chronosim", *(word.replace(page.FOLDER, str(folder)) for word in words)])
+
+
+def _commands(sentences: Sequence[page.Sentence]) -> list[str]:
+    return [block_markdown(page.Code(command_line(each.command))) for each in sentences if each.command]
 
 
 def _finding(finding: page.Finding) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from chronosim.report import page
 from chronosim.report.escape import one_line
+from chronosim.report.render import command_line
 from chronosim.report.wording import columns
 
 WIDTH = 100
@@ -13,6 +14,13 @@ _PLAIN = {"\N{MINUS SIGN}": "-", "\N{RIGHTWARDS ARROW}": "->", "\N{ALMOST EQUAL 
 
 
 def summary(document: page.Page, folder: Path) -> str:
+    if first := document.first:
+        parts = [_wrapped(text) for text in (document.subtitle, *first.alerts)]
+        parts.append(_sentences("", first.answer, folder.parent))
+        parts += _paragraphs(first.table) if first.table else []
+        parts += [_sentences(f"{each.heading}.", each.sentences, folder.parent) for each in first.paragraphs]
+        parts.append([f"The report, with its charts and every figure: {folder / 'index.html'}"])
+        return "\n\n".join("\n".join(lines) for lines in parts)
     return _text_of([page.Text(document.subtitle), *document.sections[0].blocks], folder)
 
 
@@ -41,6 +49,16 @@ def _paragraphs(block: page.Block) -> Iterator[list[str]]:
         case page.Table(caption, head, rows):
             cells = [[_plain(_text(cell)) for cell in row] for row in (head, *rows)]
             yield [*_wrapped(caption), *columns(cells)]
+
+
+def _sentences(text: str, sentences: Sequence[page.Sentence], run: Path) -> list[str]:
+    lines = []
+    for each in sentences:
+        text = f"{text} {each.text}".lstrip()
+        if each.command:
+            lines += [*_wrapped(text), f"  {command_line(each.command, run)}"]
+            text = ""
+    return lines + _wrapped(text)
 
 
 def _findings(items: Sequence[page.Finding]) -> list[str]:

@@ -41,15 +41,15 @@ class Report:
         """By player count, the arms that the leading findings rest on."""
         return {} if asks_worth(self.study) else Answer(self.subject).to_confirm()
 
-    def write(self, *, again: bool = False) -> str:
-        """Write report/ in the run's folder, and return a summary: `again`, only of what the confirmation adds."""
+    def write(self, name: str = "report", *, again: bool = False) -> str:
+        """Write it in the run's folder, and return a summary: `again`, only of what the confirmation adds."""
         run, study, subject = self._run, self.study, self.subject
         unfinished = (
             f"This run is unfinished. The report uses {run._whole:,} of its {run._planned:,} games: "
             "the whole deals that every variant has played."
         )
         alerts = [] if run._finished else [Alert(unfinished)]
-        title, folder = f"Khronos: {self._title()}", run._folder / "report"
+        title, folder = f"Khronos: {self._title()}", run._folder / name
         if asks_worth(study):
             sections = worth_report(subject, alerts, run)
         else:

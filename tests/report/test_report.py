@@ -184,7 +184,8 @@ def test_a_metric_and_a_target_can_be_added_to_a_finished_run(folder, tmp_path):
     (tmp_path / "more.toml").write_text(text, encoding="utf-8")
     assert "nothing meets every target" in invoke("report", copy, "--study", tmp_path / "more.toml").stdout
     turns = open_run(folder).turns.filter(variant="baseline", players=2).collect()
-    idle = row(copy / "report", "metrics", variant="baseline", players=2, metric="idle")
+    assert files(copy / "report") == files(folder / "report")
+    idle = row(copy / "report-more", "metrics", variant="baseline", players=2, metric="idle")
     assert idle["value"] == pytest.approx((turns["cards_played"] < 4).mean())
     (tmp_path / "more.toml").write_text("games = 9", encoding="utf-8")
     assert "has no metric" in invoke("report", copy, "--study", tmp_path / "more.toml", code=2).stderr

@@ -102,7 +102,7 @@ def looked_for(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play,
     part = replace(asked, table=table, guards=guards, conditions=[])
     for (result,) in check([part], share_of(gate.settings.error_rate, everything), play):
         where = f"{result.games[players]:,} games of {table.strategies[0]} at {players} players"
-        if moves := [move for move in result.moves if move.verdict is Verdict.FAILED]:
+        if moves := [move for move in result.moves if move.verdict is Verdict.BEYOND]:
             surest = max(moves, key=lambda move: abs(move.change) / move.reach)
             return True, f"fails on {surest.guard.metric.name} after {where}"
         if result.games[players] >= most:

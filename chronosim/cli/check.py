@@ -13,7 +13,7 @@ from chronosim.cli.options import narrowed, no_resume_option, study_options, wor
 if TYPE_CHECKING:
     from chronosim.studies import Study
 
-EXIT_CODES = {"passed": 0, "failed": 1, "undecided": 2}
+EXIT_CODES = {"within": 0, "beyond": 1, "open": 2}
 FILE = click.Path(path_type=Path, dir_okay=False)
 
 

@@ -33,7 +33,7 @@ def check(
     flags = ["--baseline", str(baseline)] if baseline else []
     known = _fitting(gate, path, flags) if gate.needs_baseline else None
     if dry_run:
-        return Verdict.PASSED, report.plan(gate, known)
+        return Verdict.WITHIN, report.plan(gate, known)
     taken = [path, *_sources(study)]
     for file in filter(None, (junit, summary)):
         check_file(file, taken)

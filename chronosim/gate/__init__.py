@@ -1,7 +1,6 @@
 """The balance check: a study's targets and its baseline, tested on as few games as decide them."""
 
 from chronosim.gate.baseline import SUFFIX, Baseline, may_be_replaced, read_baseline, write_baseline
-from chronosim.gate.check import looks
 from chronosim.gate.gate import Gate, Outcome
 from chronosim.gate.move import Move
 
@@ -11,7 +10,6 @@ __all__ = [
     "Gate",
     "Move",
     "Outcome",
-    "looks",
     "may_be_replaced",
     "read_baseline",
     "write_baseline",

@@ -143,7 +143,7 @@ def _count(players: int, record: Record) -> dict[str, Any]:
     for name, measure in record.measures.items():
         rows[f"{players}p {name}"] = measure and {
             "value": float(f"{measure.value:.7g}"),
-            "spread": float(f"{measure.spread:.4g}") if math.isfinite(measure.error) else None,
+            "spread": float(f"{measure.spread:.4g}") if math.isfinite(measure.spread) else None,
             "grain": float(f"{measure.grain:.3g}"),
             **({"deals": measure.deals} if measure.deals < record.deals else {}),
         }
@@ -212,8 +212,8 @@ def read_baseline(path: Path) -> Baseline:
 
 def _record(table: Matchup, build: Build, count: _Count) -> Record:
     def measure(row: _Row) -> Measure:
-        error = math.inf if row.spread is None else row.spread / math.sqrt(count.games)
-        return Measure(row.value, error, row.grain / count.games, count.games, row.deals or count.deals)
+        spread = math.inf if row.spread is None else row.spread
+        return Measure(row.value, spread, row.grain, count.games, row.deals or count.deals)
 
     measures = {key.partition(" ")[2]: measure(row) if row else None for key, row in count.metrics.items()}
     return Record(table, build, count.games, count.deals, measures)

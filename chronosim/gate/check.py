@@ -4,17 +4,15 @@ The chance of a false alarm is shared out beforehand among all questions and loo
 are related and whenever play stops. A pass needs every question to pass, so its error is shared among the looks alone.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from chronosim.gate.move import Guard, Move
-from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, deals_of, find, linked
-from chronosim.stats import ALPHA, Measure, Sample, Verdict, critical, leap
+from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Seen, deals_of, linked
+from chronosim.stats import Measure, Sample, Verdict, early_looks, judge, leap
 from chronosim.studies import Playable
 
-FEWEST_GAMES_IN_A_LOOK = 100
-LAST_LOOK, EARLY_LOOKS, LEAPS = 0.5, 0.4, 0.1  # their shares of the error rate
+LEAPS = 0.1  # their share of the error rate
 
 
 @dataclass(frozen=True)
@@ -53,18 +51,6 @@ class Result:
         return [*self.findings, *self.moves]
 
 
-def looks(games: int) -> list[tuple[int, float, float]]:
-    """After how many games the check looks, with each look's share of the error rate, and its rate for a pass.
-
-    The last look passes a target on the interval that `tune` and a report use. Only one side of an interval can
-    pass falsely, so the early looks have as much again between them.
-    """
-    sizes = [games * 3 // 4, games * 3 // 8, *(games >> halvings for halvings in range(1, 6))]
-    early = sorted(size for size in sizes if size >= FEWEST_GAMES_IN_A_LOOK)
-    last = (games, LAST_LOOK + EARLY_LOOKS * (not early), ALPHA)
-    return [*((size, EARLY_LOOKS / len(early), ALPHA / len(early)) for size in early), last]
-
-
 class _Stage:
     """Player counts of one variant that stop together, because a target compares them."""
 
@@ -82,12 +68,12 @@ class _Stage:
         self.moves: list[Move] = []
         self.findings: list[Evidence] = []
         self.looks: list[Look] = []
-        self._left, self._played = looks(asked.games), 0
+        self._left, self._played = early_looks(asked.games), 0
 
     def quotas(self) -> list[Quota]:
         table, quotas = self.asked.table, []
         for players, sample in self.samples.items():
-            ends = (self._played, self._left[0][0])
+            ends = (self._played, self._left[0])
             start, stop = (self.asked.first_deal[players] + deals_of(table, players, games) for games in ends)
             quotas.append(Quota(table, players, range(start, stop), sample))
         return quotas
@@ -96,21 +82,22 @@ class _Stage:
         """Judge everything afresh, and say whether to stop."""
         measures = {players: sample.measures() for players, sample in self.samples.items()}
         self.looks += [Look(quota.players, quota.deals, measures[quota.players]) for quota in self.quotas()]
-        self._played, share, to_pass = self._left.pop(0)
-        to_fail, last = self.alpha * share, not self._left
-        self.findings = [find(condition, measures, to_pass, to_fail) for condition in self.conditions]
+        self._played = self._left.pop(0)
+        look, last = len(self._left), not self._left
+        rate = self.alpha * (1 - LEAPS) * (len(self.guards) + len(self.conditions))
+        seen = {players: Seen(sample.tally.estimates(), sample.games) for players, sample in self.samples.items()}
+        nows = [measures[guard.players].get(guard.metric.name) for guard in self.guards]
+        asked = [guard.question(now, look, rate) for guard, now in zip(self.guards, nows, strict=True)]
+        found = judge([*asked, *(condition.question(seen, look, rate) for condition in self.conditions)])
+        self.findings = list(map(Evidence, self.conditions, found[len(asked) :]))
         self.moves = []
-        for guard in self.guards:
-            was, now = guard.was, measures[guard.players].get(guard.metric.name)
-            if was and now:
-                deals, most = max(min(now.deals, was.deals) - 1, 1), max(self.asked.games, now.games)
-                leapt = None if guard.may_leap else leap(was, now, most, self.alpha * LEAPS)
-                t = critical(deals, to_fail)
-                self.moves.append(Move(guard, now, t, min(t, critical(deals, to_pass)), last, leapt))
-            else:
-                self.moves.append(Move(guard, now, math.inf, math.inf, last))
+        for guard, now, answer in zip(self.guards, nows, found, strict=False):
+            leapt = None
+            if guard.was and now and not guard.may_leap:
+                leapt = leap(guard.was, now, max(self.asked.games, now.games), self.alpha * LEAPS)
+            self.moves.append(Move(guard, now, answer, leapt))
         answers: list[Move | Evidence] = [*self.moves, *self.findings]
-        return last or all(answer.verdict is not Verdict.UNDECIDED for answer in answers)
+        return last or all(answer.verdict is not Verdict.OPEN for answer in answers)
 
 
 def check(variants: Sequence[Questions], alpha: float, play: Play) -> Iterator[list[Result]]:

@@ -83,24 +83,24 @@ class Outcome:
     def decided(self) -> bool:
         """Whether the games settled anything. What had nothing to count doesn't qualify."""
         return any(
-            any(move.verdict is not Verdict.UNDECIDED and move.now for move in result.moves)
-            or any(each.verdict is not Verdict.UNDECIDED and math.isfinite(each.high) for each in result.findings)
+            any(move.verdict is not Verdict.OPEN and move.now for move in result.moves)
+            or any(each.verdict is not Verdict.OPEN and math.isfinite(each.high) for each in result.findings)
             for result in self.results
         )
 
     @property
     def whole(self) -> bool:
-        return not (self.count(Verdict.UNDECIDED) or self.idle or self.unchecked)
+        return not (self.count(Verdict.OPEN) or self.idle or self.unchecked)
 
     @property
     def verdict(self) -> Verdict:
-        if self.count(Verdict.FAILED) or (self.strict and not self.whole):
-            return Verdict.FAILED
-        return Verdict.PASSED if self.decided else Verdict.UNDECIDED
+        if self.count(Verdict.BEYOND) or (self.strict and not self.whole):
+            return Verdict.BEYOND
+        return Verdict.WITHIN if self.decided else Verdict.OPEN
 
     @property
     def passed(self) -> bool:
-        return self.verdict is Verdict.PASSED
+        return self.verdict is Verdict.WITHIN
 
 
 class Gate:
@@ -165,7 +165,7 @@ class Gate:
         given = self.settings.tolerance
         if patterns := [pattern for pattern in given if matches(pattern, metric.name)]:
             return Guard(metric, players, was, given[max(patterns, key=lambda each: ("*" not in each, len(each)))])
-        if was is None or math.isinf(was.error):
+        if was is None or math.isinf(was.spread):
             return Guard(metric, players, was, 0.0)
         floor = RARE_TOLERANCE * max(1, spread_tolerance / self.settings.spread_tolerance)
         tolerance = math.hypot(spread_tolerance * was.spread, floor * was.grain)

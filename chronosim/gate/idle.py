@@ -26,7 +26,7 @@ def idle_keys(results: Sequence[Result], baseline: Baseline, play: Play) -> list
             if record := baseline.records.get((result.table.label, players)):
                 for key in differences(record.table.rules, result.table.rules):
                     places.setdefault(key, []).append((result, players, record.table.rules))
-    regressed = any(move.verdict is Verdict.FAILED for result in results for move in result.moves)
+    regressed = any(move.verdict is Verdict.BEYOND for result in results for move in result.moves)
     return [key for key, own in places.items() if (not regressed and _unused(key, own)) or not _met(key, own, play)]
 
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from chronosim.metrics import Metric
-from chronosim.stats import Leap, Measure, Verdict, within
+from chronosim.stats import NO_DIFFERENCE, Answer, Estimate, Leap, Measure, Question, Verdict
 
-SURE = 3.0  # standard errors to spare, so that the games said to be needed are usually enough
+_NOTHING_COUNTED = Estimate(math.nan, -math.inf, math.inf, math.inf, 0)
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,16 @@ class Guard:
     tolerance: float
     may_leap: bool = True  # whether a fourfold change is allowed, while it is within the tolerance
 
+    def question(self, now: Measure | None, look: int, error_rate: float) -> Question:
+        """Has it stayed within its tolerance?
+
+        While more games may come, it fails only if its whole interval is past the tolerance. At the last look, which
+        is look 0, it is enough that the estimate is past the tolerance and that the move is more than chance.
+        """
+        change = now.minus(self.was, self.metric) if now and self.was else _NOTHING_COUNTED
+        null = NO_DIFFERENCE if look == 0 and abs(change.value) > self.tolerance else None
+        return Question(change, (-self.tolerance, self.tolerance), now.games if now else 0, look, error_rate, null)
+
 
 @dataclass(frozen=True)
 class Move:
@@ -26,58 +36,29 @@ class Move:
 
     guard: Guard
     now: Measure | None
-    t: float  # in standard errors, the half-width of the interval that can fail it
-    t_to_pass: float
-    last_look: bool
+    answer: Answer
     leap: Leap | None = None  # one that is certain, or will be at the last look if it lasts
-
-    @property
-    def change(self) -> float:
-        return self.now.value - self.guard.was.value if self.now and self.guard.was else math.nan
-
-    @property
-    def reach(self) -> float:
-        """Half the width of the change's interval."""
-        return self._reach(self.t)
-
-    @property
-    def hidden(self) -> float:
-        """The largest move that the games have not ruled out."""
-        return abs(self.change) + self._reach(self.t_to_pass)
 
     @property
     def verdict(self) -> Verdict:
         if not (self.now or self.guard.was):
-            return Verdict.PASSED
-        size, tolerance = abs(self.change), self.guard.tolerance
-        # While more games may come, the whole interval must be past the tolerance. At last it need only rule out 0.
-        least = size if self.last_look and size > self.reach else size - self.reach
-        verdict = within((0, tolerance), (size, self.hidden), (least, math.inf))
-        if self.leap and verdict is not Verdict.FAILED:
-            return Verdict.FAILED if self.last_look else Verdict.UNDECIDED
-        return verdict
+            return Verdict.WITHIN  # there was nothing to count, and there still is nothing
+        if self.leap and not self.answer.clear:
+            return Verdict.BEYOND if self.answer.question.look == 0 else Verdict.OPEN
+        return self.answer.verdict
 
-    def _reach(self, t: float, growth: float = 1) -> float:
-        was, now = self.guard.was, self.now
-        if not (was and now):
-            return math.inf
-        games, baseline_games = now.games * growth, was.games * growth
-        # A few games can miss a rare event altogether, so they are never credited with less scatter than the baseline.
-        scatter = max(was.spread, now.spread) ** 2 / games + was.spread**2 / baseline_games
-        unseen = (t * now.grain / games) ** 2 + (t * was.grain / baseline_games) ** 2
-        return t * math.sqrt(scatter + unseen)
+    @property
+    def change(self) -> float:
+        return self.answer.estimate.value
+
+    @property
+    def reach(self) -> float:
+        return (self.answer.ends[1] - self.answer.ends[0]) / 2
+
+    @property
+    def hidden(self) -> float:
+        return self.answer.bound
 
     @property
     def games_needed(self) -> int | None:
-        """About how many games would decide it, with a baseline that has grown in step; None if no number would."""
-        size, tolerance, t = abs(self.change), self.guard.tolerance, self.t_to_pass
-        if not (self.now and math.isfinite(self.reach)):
-            return None
-        # A change that chance explains is taken to be none, with room for the noise that more games will have too.
-        room = tolerance - size if size > self.reach else tolerance * t / (t + SURE)
-        if room <= 0:
-            return None
-        growth = 1.25
-        while self._reach(t, growth) > room and growth < 1e9:
-            growth *= 1.05
-        return math.ceil(self.now.games * growth)
+        return self.answer.games_needed

@@ -5,7 +5,7 @@ games by `Quota` and keep only their sums.
 """
 
 from chronosim.metrics.catalogue import Catalogue, matches, matching
-from chronosim.metrics.changes import changes_at, distance, unused
+from chronosim.metrics.changes import change_size, changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import PARTS, is_number
@@ -15,11 +15,11 @@ from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, M
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
 from chronosim.metrics.questions import next_games, open_questions, with_metrics, with_questions
-from chronosim.metrics.ranking import Placing, Ranking, rank
+from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Estimates, Evidence, find, judge_targets
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
 from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "SPENDING",
     "STYLE",
     "WIN",
+    "Advice",
     "Array",
     "Catalogue",
     "Comparison",
@@ -42,11 +43,11 @@ __all__ = [
     "DealSums",
     "Digest",
     "Estimate",
-    "Estimates",
     "Evidence",
     "Games",
     "Key",
     "Leader",
+    "Leeway",
     "Matchup",
     "Measures",
     "Metric",
@@ -55,17 +56,18 @@ __all__ = [
     "Play",
     "Quota",
     "Ranking",
+    "Seen",
     "Verdict",
     "amount",
     "anchor_of",
     "barred_from",
     "change",
+    "change_size",
     "change_text",
     "changes_at",
     "deals_of",
     "digits",
     "distance",
-    "find",
     "free_cells",
     "is_number",
     "judge_targets",

@@ -30,6 +30,11 @@ def distance(old: Any, new: Any) -> float:
     return float(old != new)
 
 
+def change_size(old: Rules, new: Rules, players: int) -> float:
+    """How large a change of the rules is at one player count."""
+    return sum(distance(*values) for values in changes_at(old, new, players).values())
+
+
 def unused(key: str, metrics: Iterable[Metric], sides: Sequence[Mapping[str, float]]) -> bool:
     """Whether what a rule governs is counted, and never happened in any of these games."""
     counts = [metric.name for metric in metrics if metric.use and metric.is_priced_by(key)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from chronosim.inputs import spell
-from chronosim.metrics.changes import changes_at, distance
+from chronosim.metrics.changes import change_size
 from chronosim.studies import Arm
 
 # Weights on the corners (low, low), (high, low), (low, high) and (high, high).
@@ -40,12 +40,7 @@ class Grid:
         """Each number of each key beside the next, with the other keys as near the baseline as may be."""
         if not self.arms:
             return []
-
-        def size(place: tuple[str, ...]) -> float:
-            changes = changes_at(baseline.rules, self.arms[place].rules, players)
-            return sum(distance(*values) for values in changes.values())
-
-        home = min(self.arms, key=size)
+        home = min(self.arms, key=lambda place: change_size(baseline.rules, self.arms[place].rules, players))
         steps: list[tuple[Arm, Arm]] = []
         for axis, values in enumerate(self.values):
             if all(map(is_number, values)):

@@ -16,13 +16,13 @@ from chronosim.metrics.metric import Metric
 from chronosim.metrics.registry import surcharged
 from chronosim.metrics.sampling import deals_of
 from chronosim.runs import Run
-from chronosim.stats import Call, Estimate, Judgement, Question, apart, beside, growth_needed, judge, together
+from chronosim.stats import Answer, Estimate, Question, Verdict, apart, beside, judge, together
 from chronosim.studies import Arm, Study
 
 ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
 NOTICEABLE_SPREAD = 0.125  # of a metric's standard deviation from game to game, where nothing else says what matters
 _ZERO = Estimate(0.0, 0.0, 0.0, 0.0, sys.maxsize)
-_NONE = Judgement(Call.SMALL, (0.0, 0.0), final=True)
+_SAME = Answer(Question.difference(_ZERO, 0.0), Verdict.WITHIN, (0.0, 0.0))
 
 
 class Key(NamedTuple):
@@ -46,15 +46,17 @@ class Comparison:
     estimate: Estimate
     primary: bool
     same: bool = False  # both sides play the same games, so the difference is exactly 0 and nothing is tested
-    judgement: Judgement = _NONE
+    answer: Answer = _SAME
 
     @property
-    def significant(self) -> bool:
-        return self.judgement.clear
+    def clear(self) -> bool:
+        return self.answer.clear
 
     def reversed(self) -> "Comparison":
-        low, high = self.judgement.ends
-        return replace(self, estimate=self.estimate.scaled(-1), judgement=self.judgement._replace(ends=(-high, -low)))
+        low, high = self.answer.ends
+        estimate = self.estimate.scaled(-1)
+        answer = replace(self.answer, question=replace(self.answer.question, estimate=estimate), ends=(-high, -low))
+        return replace(self, estimate=estimate, answer=answer)
 
 
 class Leader(NamedTuple):
@@ -95,8 +97,8 @@ class Measures:
         for primary in (True, False):
             family = [key for key, each in self.comparisons.items() if each.primary == primary and not each.same]
             self.tested[primary] = len(family)
-            for key, judgement in zip(family, judge([self._question(key) for key in family]), strict=True):
-                self.comparisons[key].judgement = judgement
+            for key, answer in zip(family, judge([self._question(key) for key in family]), strict=True):
+                self.comparisons[key].answer = answer
 
     def value(self, arm: Arm, players: int, metric: str) -> Estimate | None:
         return self.values[arm.label, players].get(metric)
@@ -117,30 +119,24 @@ class Measures:
         found = self.comparisons.get(key)
         return found if forwards or not found else found.reversed()
 
-    def call(self, keys: Iterable[Key]) -> Call:
-        return together(self.comparisons[key].judgement for key in keys)
+    def verdict(self, keys: Iterable[Key]) -> Verdict:
+        return together(self.comparisons[key].answer.verdict for key in keys)
 
     def bound(self, keys: Iterable[Key]) -> float:
         """A size that none of these differences exceeds.
 
         It needs no correction: if it is wrong, then the one interval of the largest true difference has missed.
         """
-        return max(self.comparisons[key].judgement.bound for key in keys)
+        return max(self.comparisons[key].answer.bound for key in keys)
 
     def games_needed(self, key: Key, gap: float | None = None) -> int | None:
         """The games per variant and player count that would show a noticeable difference, or that gap, 4 times in 5.
 
         None if there are too few deals even to estimate that.
         """
-        question = self._question(key)
-        if not math.isfinite(question.estimate.error):
-            return None
-        growth = growth_needed(
-            question._replace(noticeable=gap or question.noticeable), self.tested[self.comparisons[key].primary]
-        )
-        needed = min(self.digest.games[side] for side in self.sides(key)) * max(2.0, growth)
-        unit: int = 10 ** max(0, int(math.log10(needed)) - 1)
-        return math.ceil(needed / unit) * unit
+        answer = self.comparisons[key].answer
+        question = replace(answer.question, limits=(-gap, gap)) if gap else answer.question
+        return replace(answer, question=question).games_needed
 
     def size(self, key: Key) -> float:
         """An effect as a multiple of how much its metric varies from deal to deal, to rank unlike ones."""
@@ -174,10 +170,10 @@ class Measures:
                 gaps.append((rival, turned, self.comparisons[turned].reversed()))
         if not gaps:
             return None
-        rival, key, found = next((gap for gap in gaps if not gap[2].significant), gaps[0])
+        rival, key, found = next((gap for gap in gaps if not gap[2].clear), gaps[0])
         gap = max(found.estimate.value, self.metrics[key.metric].noticeable)
-        needed = None if found.significant else self.games_needed(key, gap)
-        return Leader(order[0], rival, found.estimate, found.significant, needed, key)
+        needed = None if found.clear else self.games_needed(key, gap)
+        return Leader(order[0], rival, found.estimate, found.clear, needed, key)
 
     def idle_keys(self, arm: Arm, players: int) -> list[str]:
         """The rules in which an arm differs from its baseline at this player count, and which never came into play.
@@ -209,10 +205,11 @@ class Measures:
         return Key(kind, label, pair.players, metric, against=other * (kind == "step")), forwards
 
     def _question(self, key: Key) -> Question:
-        looks = [self.look(*side) for side in self.sides(key)] if self.looks else [0]
+        looks = [self.look(*side) for side in self.sides(key)]
         # A paired comparison stopped with the side that has fewer games.
         look = max(looks) if key.kind == "counts" else min(looks)
-        return Question(self.comparisons[key].estimate, self.metrics[key.metric].noticeable, look)
+        games = min(self.digest.games[side] for side in self.sides(key))
+        return Question.difference(self.comparisons[key].estimate, self.metrics[key.metric].noticeable, games, look)
 
     def _settle_zeros(self) -> None:
         """Where the rules have no surcharge, none is paid, and that is no estimate."""
@@ -269,7 +266,7 @@ class Measures:
                 elif name.startswith("ahead["):
                     yield key, Comparison(beside(value, 1 / 2), primary=False)
                 elif name.startswith("edge_seat_"):
-                    yield key, Comparison(apart(value, _ZERO), primary=False)
+                    yield key, Comparison(value, primary=False)
             for (name, against), gap in self.digest.profiles[arm.label, players].gaps().items():
                 yield Key("lead", arm.label, players, name, against=against), Comparison(gap, primary=True)
         for name in ACROSS_COUNTS:

@@ -8,7 +8,7 @@ from chronosim.metrics.own import plugins_metrics
 from chronosim.metrics.ranking import rank
 from chronosim.metrics.targets.file import read_targets
 from chronosim.runs import Run
-from chronosim.stats import Call, Verdict
+from chronosim.stats import Verdict
 from chronosim.studies import Study
 
 GROWTH = 2  # from one look to the next
@@ -31,7 +31,7 @@ def with_questions(study: Study) -> Study:
 
 def open_questions(measures: Measures) -> list[Key]:
     """For each primary question that is at "too few games", the comparison that is least certain."""
-    questions = (keys for keys in _questions(measures) if measures.call(keys) is Call.OPEN)
+    questions = (keys for keys in _questions(measures) if measures.verdict(keys) is Verdict.OPEN)
     return [max(keys, key=lambda key: measures.bound([key])) for keys in questions]
 
 
@@ -55,12 +55,12 @@ def wanted(measures: Measures, most: int) -> dict[tuple[str, int], int]:
         return sides if sides <= going else set()
 
     questions, places = _questions(measures), _undecided_targets(measures) & going
-    if not places and not any(needed(keys) for keys in questions if measures.call(keys) is Call.OPEN):
+    if not places and not any(needed(keys) for keys in questions if measures.verdict(keys) is Verdict.OPEN):
         return {}
     for keys in questions:
-        judgements = [measures.comparisons[key].judgement for key in keys]
+        answers = [measures.comparisons[key].answer for key in keys]
         # An arm that stops can't come back, so it goes on until no other's games can undo its verdict.
-        if not (any(each.final and each.clear for each in judgements) or all(each.final for each in judgements)):
+        if not (any(each.final and each.clear for each in answers) or all(each.final for each in answers)):
             places |= needed(keys)
     places |= {(measures.arms[label].baseline, players) for label, players in places}
 
@@ -88,7 +88,7 @@ def _undecided_targets(measures: Measures) -> set[tuple[str, int]]:
     study, places = measures.digest.study, set()
     for ranking in rank(study, measures) if study and study.targets else ():
         for setting in (setting for placing in ranking.contenders for setting in placing.settings):
-            if setting.verdict is Verdict.UNDECIDED:
+            if setting.verdict is Verdict.OPEN:
                 counts = {count for each in setting.evidence for count in each.condition.counts}
                 places |= {(arm.label, count) for arm in setting.arms for count in counts}
     return places

@@ -1,23 +1,32 @@
-"""A run's variants, ranked against its study's targets."""
+"""What a run's variants say about its study's targets: keep the rules, change them, or play on."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from chronosim.metrics.changes import changes_at, distance
+from chronosim.metrics.changes import change_size
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.sampling import linked
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Evidence, judge_targets
-from chronosim.stats import Measure, Verdict, bound_rate, critical, measures_of, worst
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
+from chronosim.stats import ALPHA, Interval, Verdict, bound_rate, together
 from chronosim.studies import Arm, Study
 
 MOST_COMBINATIONS = 200_000  # of one variant for each player count that a `level` target compares
-_ORDER = (Verdict.PASSED, Verdict.UNDECIDED, Verdict.FAILED)
+_ORDER = (Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND)
+
+
+class Advice(Enum):
+    KEEP = "the baseline meets the targets"
+    NO_REASON = "the baseline is not shown to miss them"
+    CHANGE = "the baseline misses them, and a variant meets them"
+    OPEN = "the baseline misses them, and no variant is yet shown to meet them"
+    NOTHING = "every variant misses them"
 
 
 class InSetting(NamedTuple):
@@ -26,7 +35,7 @@ class InSetting(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return worst(each.verdict for each in self.evidence)
+        return together(each.verdict for each in self.evidence)
 
 
 @dataclass(frozen=True)
@@ -45,13 +54,16 @@ class Placing:
     def evidence(self) -> list[Evidence]:
         """On each condition, from the setting where it fares worst."""
         found: dict[tuple[int, str], list[Evidence]] = {}
-        for each in (each for setting in self.settings for each in setting.evidence):
+        for each in self.all_evidence():
             found.setdefault(each.condition.name, []).append(each)
         return [max(own, key=lambda each: (_ORDER.index(each.verdict), each.excess)) for own in found.values()]
 
+    def all_evidence(self) -> Iterator[Evidence]:
+        return (each for setting in self.settings for each in setting.evidence)
+
     @property
     def verdict(self) -> Verdict:
-        return worst(each.verdict for each in self.evidence)
+        return together(each.verdict for each in self.evidence)
 
     @property
     def miss(self) -> float:
@@ -59,32 +71,106 @@ class Placing:
         return math.hypot(*(max(each.excess, 0) for each in self.evidence))
 
 
+class Leeway(NamedTuple):
+    """The target that decides a recommendation, and how far its limits can move before the answer changes."""
+
+    condition: Condition
+    tightest: Condition
+    loosest: Condition | None  # None if no looser limit would change the answer
+    instead: Placing | None  # what is recommended beyond the loosest
+
+
 @dataclass(frozen=True)
 class Ranking:
-    """The smallest change that meets the targets in every setting comes first; failing that, the nearest.
+    """The variants at one player count, by their verdicts and then by the size of the change, and never by noise.
 
-    Where a target compares player counts, the first are chosen together, and each other placing is judged beside them.
+    Where a target compares player counts, a variant is chosen at each together, and the others are judged beside those.
     """
 
     players: int
-    baseline: Arm
+    advice: Advice
+    current: Placing  # the baseline's
+    recommended: Placing  # the smallest change that meets the targets if the advice is CHANGE, and else the baseline
     placings: list[Placing]
 
     @property
-    def recommended(self) -> Placing:
-        return self.placings[0]
+    def baseline(self) -> Arm:
+        return self.current.arms[0]
 
     @property
     def contenders(self) -> list[Placing]:
-        """Those that more games may yet put first, the smallest change first."""
-        most = self.recommended.size if self.recommended.verdict is Verdict.PASSED else math.inf
-        undecided = (each for each in self.placings if each.verdict is Verdict.UNDECIDED and each.size < most)
-        return sorted(undecided, key=lambda each: each.size)
+        """Those that more games may yet show to be the answer, the smallest change first."""
+        most = self.recommended.size if self.advice in (Advice.KEEP, Advice.CHANGE) else math.inf
+        return [each for each in self.placings if each.verdict is Verdict.OPEN and each.size < most]
+
+    @property
+    def nearest(self) -> list[Placing]:
+        """Those that the games can't tell from whichever comes nearest to the targets."""
+        spans = [_span_of_miss(each) for each in self.placings]
+        best = min(most for _, most in spans)
+        return [each for each, (least, _) in zip(self.placings, spans, strict=True) if least <= best]
+
+    @property
+    def leeway(self) -> Leeway | None:
+        """None unless the advice is KEEP or CHANGE.
+
+        For a change, the deciding target is the one that the baseline misses by most. Otherwise it is the one that
+        is met with the least room.
+        """
+        if self.advice not in (Advice.KEEP, Advice.CHANGE) or not self.recommended.evidence:
+            return None
+        missed = [each for each in self.current.evidence if each.verdict is Verdict.BEYOND]
+        reasons = missed if self.advice is Advice.CHANGE and missed else self.recommended.evidence
+        condition = max(reasons, key=lambda each: _lacking(each) / each.condition.scale).condition
+        tightest = _loosened(condition, _to_meet(self.recommended, condition.target))
+        rivals = list(self._rivals(condition.target)) if self.advice is Advice.CHANGE else []
+        if not rivals:
+            return Leeway(condition, tightest, None, None)
+        by, instead = min(rivals, key=lambda rival: rival[0])
+        return Leeway(condition, tightest, _loosened(condition, by), instead)
+
+    def _rivals(self, target: int) -> Iterator[tuple[float, Placing]]:
+        """What would be recommended if only this target were looser, and how much looser it would have to be."""
+        missed = [each for each in self.current.all_evidence() if each.verdict is Verdict.BEYOND]
+        if missed and all(each.condition.target == target for each in missed):
+            yield max(max(0.0, _outside(each.condition, each.answer.claimed)) for each in missed), self.current
+        for placing in self.placings:
+            others = (each for each in placing.evidence if each.condition.target != target)
+            if placing.size < self.recommended.size and all(each.verdict is Verdict.WITHIN for each in others):
+                yield _to_meet(placing, target), placing
+
+
+def _lacking(evidence: Evidence) -> float:
+    """How much looser its limits must be to hold the whole interval. Below 0, how much tighter they could be."""
+    low, high = evidence.answer.ends
+    return max(evidence.condition.low - low, high - evidence.condition.high)
+
+
+def _outside(condition: Condition, interval: Interval) -> float:
+    """How far the nearer end of an interval is outside the limits."""
+    return max(condition.low - interval[1], interval[0] - condition.high)
+
+
+def _to_meet(placing: Placing, target: int) -> float:
+    return max((_lacking(each) for each in placing.all_evidence() if each.condition.target == target), default=0.0)
+
+
+def _loosened(condition: Condition, by: float) -> Condition:
+    return replace(condition, low=condition.low - by, high=condition.high + by)
+
+
+def _span_of_miss(placing: Placing) -> Interval:
+    """The least and the most by which it may miss the targets."""
+    least = (max(0.0, _outside(each.condition, each.answer.ends)) / each.condition.scale for each in placing.evidence)
+    most = (max(0.0, _lacking(each)) / each.condition.scale for each in placing.evidence)
+    return math.hypot(*least), math.hypot(*most)
 
 
 class _Played(NamedTuple):
+    """Arms that play the same games, in one setting and at one player count."""
+
     arms: list[Arm]
-    measures: Mapping[str, Measure]
+    seen: Seen
     conditions: list[Condition]
     look: int
 
@@ -99,14 +185,12 @@ def rank(study: Study, measures: Measures) -> list[Ranking]:
     targets = read_targets(study, list(measures.arms.values()), narrowed=True).conditions
     entries = {players: _entries(measures, players, targets) for players in measures.players}
     asked = [each.counts for own in entries.values() for entry in own for each in _conditions(entry)]
-    baseline, rankings = next(arm for arm in measures.arms.values() if arm.label == arm.baseline), []
-    for counts in linked(asked):
-        if all(entries.get(players) for players in counts):
-            rankings += _rank_together(baseline, {players: entries[players] for players in counts})
-    return rankings
+    groups = (counts for counts in linked(asked) if all(entries.get(players) for players in counts))
+    return [each for counts in groups for each in _rank_together({players: entries[players] for players in counts})]
 
 
 def _entries(measures: Measures, players: int, targets: Mapping[str, list[Condition]]) -> list[_Entry]:
+    """The baseline comes first."""
     variants: dict[str, list[Arm]] = {}  # each one's arm in every setting
     for arm in measures.arms.values():
         variants.setdefault(arm.variant.name, []).append(arm)
@@ -117,50 +201,57 @@ def _entries(measures: Measures, players: int, targets: Mapping[str, list[Condit
 
     def played(arms: Sequence[Arm]) -> _Played:
         arm = max(arms, key=lambda each: measures.games(each, players))
-        seen = measures_of(measures.digest.levels[arm.label, players], measures.games(arm, players))
+        seen = Seen(measures.values[arm.label, players], measures.games(arm, players))
         conditions = [each for each in targets[arm.label] if each.players == players]
         return _Played(list(arms), seen, conditions, measures.look(arm.label, players))
 
     entries = []
     for group in alike.values():
         arm = group[0][0]
-        changes = changes_at(measures.arms[arm.baseline].rules, arm.rules, players)
-        size = sum(distance(*values) for values in changes.values())
+        size = change_size(measures.arms[arm.baseline].rules, arm.rules, players)
         entries.append(_Entry([played(arms) for arms in zip(*group, strict=True)], size))
-    return [entry for entry in entries if _conditions(entry)]
+    return entries[:1] + [entry for entry in entries[1:] if _conditions(entry)]
 
 
 def _conditions(entry: _Entry) -> list[Condition]:
     return [each for played in entry.settings for each in played.conditions]
 
 
-def _rank_together(baseline: Arm, entries: Mapping[int, list[_Entry]]) -> list[Ranking]:
-    chosen = _choose(entries) if len(entries) > 1 else {}
-    rankings = []
+def _rank_together(entries: Mapping[int, list[_Entry]]) -> Iterator[Ranking]:
+    """These player counts are one, or those that a target compares."""
+    baselines, chosen = {players: own[0] for players, own in entries.items()}, _choose(entries)
+    current = {players: _place(entry, baselines) for players, entry in baselines.items()}
+    best = {players: _place(entry, chosen) for players, entry in chosen.items()}
+    advice = _advise(*(together(each.verdict for each in side.values()) for side in (current, best)))
+    company = baselines if advice in (Advice.KEEP, Advice.NO_REASON) else chosen
     for players, own in entries.items():
-        placings = [_place(entry, {**chosen, players: entry}) for entry in own]
-        placings.sort(key=lambda each: (bool(chosen) and each.arms != chosen[players].settings[0].arms, *_cost(each)))
-        rankings.append(Ranking(players, baseline, placings))
-    return rankings
+        placings = [_place(entry, {**company, players: entry}) for entry in own]
+        recommended = placings[[*map(id, own)].index(id(chosen[players]))] if advice is Advice.CHANGE else placings[0]
+        keeps = advice is Advice.CHANGE and recommended is placings[0]
+        placings.sort(key=lambda each: (_ORDER.index(each.verdict), each.size))
+        yield Ranking(players, Advice.KEEP if keeps else advice, current[players], recommended, placings)
+
+
+def _advise(current: Verdict, best: Verdict) -> Advice:
+    if current is not Verdict.BEYOND:
+        return Advice.KEEP if current is Verdict.WITHIN else Advice.NO_REASON
+    return {Verdict.WITHIN: Advice.CHANGE, Verdict.OPEN: Advice.OPEN, Verdict.BEYOND: Advice.NOTHING}[best]
 
 
 def _place(entry: _Entry, company: Mapping[int, _Entry]) -> Placing:
+    """Judge an entry beside one at each other player count. Conditions that need further counts are left out."""
     settings = []
     for place, played in enumerate(entry.settings):
-        seen = {players: each.settings[place].measures for players, each in company.items()}
+        seen = {players: each.settings[place].seen for players, each in company.items()}
         conditions = [each for each in played.conditions if set(each.counts) <= seen.keys()]
         look = max(each.settings[place].look for each in company.values())
-        settings.append(InSetting(played.arms, judge_targets(conditions, seen, look, len(entry.settings))))
+        settings.append(InSetting(played.arms, judge_targets(conditions, seen, look, ALPHA / len(entry.settings))))
     return Placing(settings, entry.size)
 
 
 def _cost(placing: Placing) -> tuple[int, float, float, float]:
-    return (
-        _ORDER.index(placing.verdict),
-        placing.miss,
-        placing.size,
-        max((e.excess for e in placing.evidence), default=0),
-    )
+    room = max((each.excess for each in placing.evidence), default=0)
+    return _ORDER.index(placing.verdict), placing.miss, placing.size, room
 
 
 def _choose(entries: Mapping[int, list[_Entry]]) -> dict[int, _Entry]:
@@ -170,24 +261,27 @@ def _choose(entries: Mapping[int, list[_Entry]]) -> dict[int, _Entry]:
         players: sorted(((entry, _place(entry, {players: entry})) for entry in own), key=lambda pair: _cost(pair[1]))
         for players, own in entries.items()
     }
+    if len(alone) == 1:
+        return {players: own[0][0] for players, own in alone.items()}
     alone = {players: own[:most] for players, own in alone.items()}
 
     def along(players: int, values: Sequence[float]) -> Any:
         return np.reshape(values, [-1 if count == players else 1 for count in alone])
 
-    unmet: Any = sum(along(n, [each.verdict is not Verdict.PASSED for _, each in own]) for n, own in alone.items())
+    unmet: Any = sum(along(n, [each.verdict is not Verdict.WITHIN for _, each in own]) for n, own in alone.items())
     miss: Any = sum(along(n, [each.miss**2 for _, each in own]) for n, own in alone.items())
     size: Any = sum(along(n, [each.size for _, each in own]) for n, own in alone.items())
     played = [(place, each) for own in entries.values() for entry in own for place, each in enumerate(entry.settings)]
-    t = critical(1000, bound_rate(max(each.look for _, each in played)))
+    rate = bound_rate(max(each.look for _, each in played))
     for place, condition in {(place, each): None for place, own in played for each in own.conditions if each.across}:
-        name = condition.metric.name
-        seen = {n: [entry.settings[place].measures.get(name) for entry, _ in alone[n]] for n in condition.counts}
-        values = {n: along(n, [each.value if each else math.nan for each in own]) for n, own in seen.items()}
-        variances = {n: along(n, [each.variance(t) if each else math.nan for each in own]) for n, own in seen.items()}
+        values, squares = {}, {}
+        for n in condition.counts:
+            seen = [entry.settings[place].seen.estimates.get(condition.metric.name) for entry, _ in alone[n]]
+            values[n] = along(n, [each.value if each else math.nan for each in seen])
+            squares[n] = along(n, [max(each.reach(rate)) ** 2 if each else math.nan for each in seen])
         with np.errstate(invalid="ignore"):
             excess = condition.excess(condition.quantity(values))
-            unmet = unmet + ~(excess + t * np.sqrt(condition.variance(values, variances)) / condition.scale <= 0)
+            unmet = unmet + ~(excess + np.sqrt(condition.variance(values, squares)) / condition.scale <= 0)
         miss = miss + np.maximum(excess, 0) ** 2
     best = np.unravel_index(np.lexsort((size.ravel(), miss.ravel(), unmet.ravel() > 0))[0], size.shape)
     return {players: own[place][0] for (players, own), place in zip(alone.items(), best, strict=True)}

@@ -30,4 +30,4 @@ def _effects(measures: Measures) -> Iterator[tuple[object, ...]]:
     for (label, players), values in measures.values.items():
         for name in values:
             if each := measures.comparisons.get(Key("effect", label, players, name)):
-                yield label, players, name, each.estimate.value, each.estimate.low, each.estimate.high, each.significant
+                yield label, players, name, each.estimate.value, each.estimate.low, each.estimate.high, each.clear

@@ -57,6 +57,6 @@ def evidence_sentence(finding: Evidence) -> str:
 
 
 def verdict_word(finding: Evidence) -> str:
-    if finding.verdict is Verdict.UNDECIDED:
+    if finding.verdict is Verdict.OPEN:
         return "undecided" if math.isnan(finding.value) else f"{'in' if finding.inside else 'out'}side, but undecided"
-    return "met" if finding.verdict is Verdict.PASSED else "missed"
+    return "met" if finding.verdict is Verdict.WITHIN else "missed"

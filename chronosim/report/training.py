@@ -15,7 +15,7 @@ from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_of
 from chronosim.report.wording import at, counted, listed, stand_ins
 from chronosim.rules import describe_differences, published
-from chronosim.stats import ALPHA, Estimate
+from chronosim.stats import Estimate
 from chronosim.studies import shell_line
 from chronosim.training import WINS, YARDSTICK, Habit, Match, Request, Training
 
@@ -62,7 +62,7 @@ def _result(training: Training) -> Iterator[str]:
     if training.before:
         yield (
             f"The network before won {value_text(WINS, training.before.share())} on the same deals, "
-            f"so training made a difference of {change_text(WINS, training.gain)}."
+            f"so training made a difference of {change_text(WINS, training.gain.estimate)}."
         )
 
 
@@ -75,7 +75,7 @@ def _by_count(match: Match) -> Iterator[str]:
 def _verdict(training: Training, out: Path) -> str:
     if training.is_accepted:
         return f"It is accepted. To play it: {shell_line(['--strategy', f'master:model={out}'])}"
-    cause = "it is clearly worse" if training.gain.p < ALPHA else "the match shows no clear gain"
+    cause = "it is clearly worse" if training.gain.clear else "the match shows no clear gain"
     return f"No network is accepted, because {cause}, so {out} was not written. More --games may help."
 
 
@@ -92,8 +92,10 @@ def _answer(training: Training, out: Path) -> Iterator[Block]:
 
 def _clear_habits(match: Match) -> list[Habit]:
     """Those that stand out most come first. That the winner has more écus is no habit."""
-    clear = [habit for habit in match.habits() if habit.is_clear and habit.metric.name != "ecus"]
-    return sorted(clear, key=lambda habit: -abs(habit.difference.value) / (habit.own.value + habit.rivals.value + 1))
+    clear = [habit for habit in match.habits() if habit.difference.clear and habit.metric.name != "ecus"]
+    return sorted(
+        clear, key=lambda each: -abs(each.own.value - each.rivals.value) / (each.own.value + each.rivals.value + 1)
+    )
 
 
 def _habit_sentence(habit: Habit) -> str:
@@ -107,7 +109,7 @@ def _habits(training: Training) -> Iterator[Block]:
         [
             habit.metric.title,
             *(Cell(value_text(habit.metric, value)) for value in (habit.own, habit.rivals)),
-            Cell(change_text(habit.metric, habit.difference), strong=habit.is_clear),
+            Cell(change_text(habit.metric, habit.difference.estimate), strong=habit.difference.clear),
         ]
         for habit in habits
     ]

@@ -1,35 +1,34 @@
 """Statistics that know no game: ratios summed by deal, their intervals, and every verdict that those support."""
 
-from chronosim.stats.intervals import ALPHA, Estimate, apart, beside
+from chronosim.stats.estimate import ALPHA, Estimate, Interval, apart, beside, combined, critical
+from chronosim.stats.intervals import one_way
 from chronosim.stats.leaps import Leap, leap
+from chronosim.stats.looks import bound_rate, claim_share, doublings, early_looks, until_decided
 from chronosim.stats.pairing import Pairing
-from chronosim.stats.ratings import BLOCKS, Ratings
-from chronosim.stats.sample import FEWEST_DEALS, Measure, Sample, measures_of
-from chronosim.stats.student import critical
-from chronosim.stats.tally import Array, DealSums, Tally, shared
-from chronosim.stats.verdicts import (
-    Call,
-    Judgement,
+from chronosim.stats.questions import (
+    FEWEST_DEALS,
+    NO_DIFFERENCE,
+    Answer,
     Question,
     Verdict,
-    bound_rate,
-    claim_rate,
-    growth_needed,
     judge,
+    round_up,
     together,
-    within,
-    worst,
 )
+from chronosim.stats.ratings import BLOCKS, Ratings
+from chronosim.stats.sample import Measure, Sample
+from chronosim.stats.tally import Array, DealSums, Tally, shared
 
 __all__ = [
     "ALPHA",
     "BLOCKS",
     "FEWEST_DEALS",
+    "NO_DIFFERENCE",
+    "Answer",
     "Array",
-    "Call",
     "DealSums",
     "Estimate",
-    "Judgement",
+    "Interval",
     "Leap",
     "Measure",
     "Pairing",
@@ -41,14 +40,16 @@ __all__ = [
     "apart",
     "beside",
     "bound_rate",
-    "claim_rate",
+    "claim_share",
+    "combined",
     "critical",
-    "growth_needed",
+    "doublings",
+    "early_looks",
     "judge",
     "leap",
-    "measures_of",
+    "one_way",
+    "round_up",
     "shared",
     "together",
-    "within",
-    "worst",
+    "until_decided",
 ]

@@ -1,16 +1,16 @@
-"""Intervals for pooled ratios and for their differences, with the deal as the unit."""
+"""The interval of each kind of figure: a share, a mean, a rare count and a paired difference. The deal is the unit."""
 
 import math
-from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
-import numpy as np
+import scipy
 
-from chronosim.stats.student import critical, two_sided_p
+from chronosim.stats.estimate import Estimate, Interval, critical
 
-ALPHA = 0.05
 # What has hardly been seen may come in clumps. Until the deals show their size, one is taken to be so many events.
 CLUMP = 5
+BARELY = 1e-9
 
 
 class Ratio(Protocol):
@@ -26,93 +26,31 @@ class Ratio(Protocol):
     def grain(self) -> int: ...  # what one event adds to the numerator
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A value with its 95% interval. The bounds are infinite where the deals are too few to give one."""
+def level(ratio: Ratio, value: float, square: float, deals: int, seen: float, step: float) -> Estimate:
+    """One arm's value. `square` is the sum of the deals' squared errors, and one event moves the value by `step`.
 
-    value: float
-    low: float
-    high: float
-    error: float  # the standard error
-    deals: int
-    p: float = 1.0  # two-sided, against zero, uncorrected; only a difference has one
-
-    def scaled(self, factor: float) -> "Estimate":
-        """The same estimate in another unit."""
-        low, high = sorted((self.low * factor, self.high * factor))
-        return Estimate(self.value * factor, low, high, self.error * abs(factor), self.deals, self.p)
-
-
-def apart(one: Estimate, other: Estimate) -> Estimate:
-    """One value minus another from other deals, such as another player count's.
-
-    The bounds combine those of the two (Newcombe's method), so they stay honest for rare events.
+    `seen` is the number of deals in which anything was counted.
     """
-    value, deals = one.value - other.value, min(one.deals, other.deals)
-    down = math.hypot(one.value - one.low, other.high - other.value)
-    up = math.hypot(one.high - one.value, other.value - other.low)
-    if deals < 2:
-        return Estimate(value, -math.inf, math.inf, math.inf, deals)
-    error = (down if value > 0 else up) / critical(deals - 1)
-    return Estimate(value, value - down, value + up, error, deals, _p(value, error, deals, deals))
-
-
-def beside(share: Estimate, fair: float) -> Estimate:
-    """A share minus a known one, such as the fair share. The p is the score test's, which Wilson's interval inverts."""
-    value, p = share.value - fair, 1.0
-    if share.deals > 1:
-        error = math.sqrt(fair * (1 - fair) / _trials(share.value, share.error**2, share.deals))
-        p = _p(value, max(error, share.error), share.deals, 2 * share.deals)
-    return Estimate(value, share.low - fair, share.high - fair, share.error, share.deals, p)
-
-
-def level(ratio: Ratio, value: float, square: float, deals: int, seen: int, step: float) -> Estimate:
-    """One arm's value. `seen` deals had a numerator, and one event moves the value by `step`."""
     if deals < 2:
         return Estimate(value, -math.inf if ratio.signed else 0.0, 1.0 if ratio.bounded else math.inf, math.inf, deals)
-    variance, t = square * deals / (deals - 1), critical(deals - 1)
-    error = math.sqrt(variance)
+    variance = square * deals / (deals - 1)
     if ratio.bounded:
-        trials = _trials(value, variance, deals) if 0 < value < 1 else max(deals, 1 / (CLUMP * step))
-        low, high = _wilson_low(value, trials, t), 1 - _wilson_low(1 - value, trials, t)
+        bounds = partial(_share, value, variance, deals, step)
     elif 2 * seen >= deals:
-        low, high = value - t * error, value + t * error
+        bounds = partial(_mean, value, variance, deals, step)
     elif ratio.signed:
-        # Either side may have as much unseen as a rare count would.
-        size = max(variance / (abs(value) + step), CLUMP * step)
-        reach = max(t * error, _poisson(abs(value), min(size, error + CLUMP * step), t) - abs(value))
-        low, high = value - reach, value + reach
+        bounds = partial(_rare_either_way, value, variance, deals, step)
     else:
-        # A rare count is skewed: this is the Poisson score interval, for events of the size that the deals show.
-        size, clump = max(variance / value, step) if value else step, CLUMP * step
-        low = min(_poisson(value, size, -t), _few_events_low(value, value / size))
-        # The clumps' size is itself known only from the deals that had one. Below 4 of those, CLUMP stands in for it.
-        upper = critical(seen) if seen > 3 and size > 2 * step else t
-        high = _poisson(value, max(size, (variance + clump * clump) / (value + clump)), upper)
-    return Estimate(value, min(low if ratio.signed else max(low, 0.0), value), max(high, value), error, deals)
+        bounds = partial(_rare_count, value, variance, deals, step, seen)
 
+    def formula(rate: float) -> tuple[float, float]:
+        low, high = bounds(rate)
+        # What has happened once can happen, so the interval leaves out "never", and for a share "always" too.
+        low = low if ratio.signed else max(low, BARELY)
+        high = min(high, 1 - BARELY) if ratio.bounded else high
+        return max(value - low, 0.0), max(high - value, 0.0)
 
-def _poisson(value: float, size: float, t: float) -> float:
-    return value + t * t * size / 2 + t * math.sqrt(value * size + (t * size / 2) ** 2)
-
-
-def _trials(share: float, variance: float, deals: int) -> float:
-    """How many independent tosses would give a share this variance (Kish's effective sample size)."""
-    spread = share * (1 - share)
-    return spread / variance if spread > 0 and variance > 1e-12 * spread else deals
-
-
-def _wilson_low(share: float, trials: float, t: float) -> float:
-    pull = t * t / trials
-    low = (share + pull / 2 - t * math.sqrt(max(share * (1 - share), 0) / trials + pull / trials / 4)) / (1 + pull)
-    return max(0.0, min(low, _few_events_low(share, share * trials)))
-
-
-def _few_events_low(value: float, events: float) -> float:
-    """The exact Poisson bound for 1 to 3 events, where a score interval starts too high (Brown, Cai and DasGupta)."""
-    if events > 3.5:
-        return math.inf
-    return value * float(np.interp(events, (1, 2, 3), (0.0513, 0.355 / 2, 0.818 / 3)))
+    return Estimate.by(formula, value, math.sqrt(variance), deals)
 
 
 def contrast(
@@ -129,10 +67,69 @@ def contrast(
     square += 2 * max(0.0, 1 - moved / deals) * unseen
     error = math.sqrt(max(square * deals / (deals - 1), step * step))
     reach = critical(deals - 1) * error
-    return Estimate(value, value - reach, value + reach, error, deals, _p(value, error, deals, moved))
+    return Estimate(value, value - reach, value + reach, error, deals, one_way(moved))
 
 
-def _p(value: float, error: float, deals: int, moved: int) -> float:
-    """Student's p, but never less than the chance that all the deals that moved went the same way."""
-    p = two_sided_p(value / error, deals - 1) if error else float(value == 0)
-    return min(1.0, max(p, 2.0 ** (1 - moved)))
+def one_way(moved: int) -> float:
+    """The chance that so many deals all go the same way by luck."""
+    return min(1.0, 2.0 ** (1 - moved))
+
+
+def _share(value: float, variance: float, deals: int, step: float, rate: float) -> Interval:
+    """Wilson's interval, for as many independent tosses as would give this variance (Kish's effective size)."""
+    t, spread = critical(deals - 1, rate), value * (1 - value)
+    if spread <= 0:
+        trials = max(deals, 1 / (CLUMP * step))
+    else:
+        trials = spread / variance if variance > 1e-12 * spread else deals
+
+    def low(share: float) -> float:
+        pull = t * t / trials
+        wilson = (share + pull / 2 - t * math.sqrt(max(spread, 0) / trials + pull / trials / 4)) / (1 + pull)
+        return min(wilson, _few_events_low(share, share * trials, rate))
+
+    return low(value), 1 - low(1 - value)
+
+
+def _mean(value: float, variance: float, deals: int, step: float, rate: float) -> Interval:
+    """Student's interval.
+
+    A count that is nearly always the same shows too little scatter, and none if no exception was seen. So a few unseen
+    events are allowed for, which vanish beside ordinary scatter. A sum of fractions is no count, and gets none.
+    """
+    t, events = critical(deals - 1, rate), value / step
+    unseen = t * step if math.isclose(events, round(events), rel_tol=0, abs_tol=1e-6) else 0.0
+    reach = t * math.sqrt(variance + unseen**2)
+    return value - reach, value + reach
+
+
+def _rare_count(
+    value: float, variance: float, deals: int, step: float, seen: float, rate: float
+) -> tuple[float, float]:
+    """A rare count is skewed. This is Poisson's score interval, for events of the size that the deals show."""
+    t, clump = critical(deals - 1, rate), CLUMP * step
+    size = max(variance / value, step) if value else step
+    low = min(_poisson(value, size, -t), _few_events_low(value, value / size, rate))
+    # The clumps' size is itself known only from the deals that had one. Below 4 of those, CLUMP stands in for it.
+    upper = critical(round(seen), rate) if seen > 3 and size > 2 * step else t
+    return low, _poisson(value, max(size, (variance + clump * clump) / (value + clump)), upper)
+
+
+def _rare_either_way(value: float, variance: float, deals: int, step: float, rate: float) -> Interval:
+    """A rare figure that can be negative. Either side may have as much unseen as a rare count would."""
+    t, error, clump = critical(deals - 1, rate), math.sqrt(variance), CLUMP * step
+    size = max(variance / (abs(value) + step), clump)
+    reach = max(t * error, _poisson(abs(value), min(size, error + clump), t) - abs(value))
+    return value - reach, value + reach
+
+
+def _poisson(value: float, size: float, t: float) -> float:
+    return value + t * t * size / 2 + t * math.sqrt(value * size + (t * size / 2) ** 2)
+
+
+def _few_events_low(value: float, events: float, rate: float) -> float:
+    """The exact Poisson bound for a few events, where a score interval starts too high (Brown, Cai and DasGupta)."""
+    if events > critical(math.inf, rate) ** 2:
+        return math.inf
+    events = max(events, 1)
+    return value * float(scipy.special.gammaincinv(events, rate)) / events

@@ -24,7 +24,7 @@ def leap(was: Measure, now: Measure, games: int, alpha: float) -> Leap | None:
     `games` may be more than were played, to ask whether playing on could show it.
     """
     (less, fewer), (more, others) = sorted([(was.value, was.games), (now.value, games)])
-    if more <= FOLD * less or math.isinf(was.error + now.error):
+    if more <= FOLD * less or math.isinf(was.spread + now.spread):
         return None
     # Events that come in heaps count as one for each heap.
     heap = max(max(each.grain, each.spread**2 / each.value) for each in (was, now) if each.value)

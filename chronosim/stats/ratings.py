@@ -8,8 +8,7 @@ from itertools import chain, groupby, permutations, product
 
 import numpy as np
 
-from chronosim.stats.intervals import Estimate
-from chronosim.stats.student import critical
+from chronosim.stats.estimate import Estimate, critical
 from chronosim.stats.tally import Array
 
 BLOCKS = 97  # deals are pooled into this many clusters; a prime, so that no cycle of line-ups falls in step

@@ -1,4 +1,4 @@
-"""One arm's games, kept as running sums, for judging at any error rate."""
+"""One arm's games, kept as running sums, and the summary of a metric that a baseline stores."""
 
 import math
 from collections.abc import Sequence
@@ -7,61 +7,47 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from chronosim.stats.intervals import Estimate, Ratio
-from chronosim.stats.student import critical
+from chronosim.stats.estimate import Estimate, apart, critical
+from chronosim.stats.intervals import Ratio, level
+from chronosim.stats.questions import FEWEST_DEALS
 from chronosim.stats.tally import DealSums, Tally, shared
-
-FEWEST_DEALS = 10  # with fewer, a metric's scatter is too uncertain to judge it by
 
 Counted = TypeVar("Counted", bound=Ratio)
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One metric, from some games."""
+    """One metric from some games, in the few numbers that a baseline stores."""
 
     value: float
-    error: float  # the standard error
-    step: float  # how far one more event would move the value
+    spread: float  # the standard deviation from one game to the next; infinite if the deals are too few to tell
+    grain: float  # how far one event moves one game
     games: int
     deals: int  # those in which the metric had something to count
-    reported: Estimate | None = None  # with the interval that a report gives it
 
-    @property
-    def spread(self) -> float:
-        """The standard deviation from one game to the next."""
-        return self.error * math.sqrt(self.games)
+    def minus(self, was: "Measure", ratio: Ratio) -> Estimate:
+        """The change from an earlier measure, on other deals."""
+        change, deals = apart(self._estimate(ratio), was._estimate(ratio)), min(self.deals, was.deals)
 
-    @property
-    def grain(self) -> float:
-        """How far one event moves one game."""
-        return self.step * self.games
+        def formula(rate: float) -> tuple[float, float]:
+            # A few games can miss a rare event altogether, so they are never credited with less scatter than the
+            # earlier ones showed, nor with less than a few unseen events would give.
+            t, (down, up) = critical(max(deals - 1, 1), rate), change.reach(rate)
+            variance = was.spread**2 * (1 / self.games + 1 / was.games) + (t * self.grain / self.games) ** 2
+            return max(down, t * math.sqrt(variance)), max(up, t * math.sqrt(variance))
 
-    def variance(self, t: float) -> float:
-        """The value's variance, for an interval of t standard errors.
+        return Estimate.by(formula, change.value, change.error, deals)
 
-        Rare events show too little scatter, and none if none was seen. So some unseen ones are allowed for: as many as
-        make the bound after no event that of Wilson's interval. Beside a common metric's scatter they vanish.
-        """
-        return self.error**2 + (t * self.step) ** 2
-
-    def interval(self, t: float) -> tuple[float, float]:
-        """Of t standard errors, but never less than the reported one, which allows for skew and for clumps."""
-        down = up = t * math.sqrt(self.variance(t))
-        if own := self.reported:
-            factor = t / critical(self.deals - 1)
-            down, up = max(down, factor * (own.value - own.low)), max(up, factor * (own.high - own.value))
-        return self.value - down, self.value + up
-
-
-def measures_of(tally: Tally, games: int) -> dict[str, Measure]:
-    """By name, every metric of one arm that had something to count."""
-    estimates, measures = tally.estimates(), {}
-    for metric, (_, total) in zip(tally.metrics, tally.sums.tolist(), strict=True):
-        if found := estimates.get(metric.name):
-            error = found.error if found.deals >= FEWEST_DEALS else math.inf
-            measures[metric.name] = Measure(found.value, error, metric.grain / total, games, found.deals, found)
-    return measures
+    def _estimate(self, ratio: Ratio) -> Estimate:
+        if math.isinf(self.spread):
+            return Estimate(self.value, -math.inf, math.inf, math.inf, self.deals)
+        variance, step = self.spread**2 / self.games, self.grain / self.games
+        # How many deals had an event is not stored. This is how many would give such a value and such a variance.
+        if ratio.signed:
+            seen = (variance + self.value**2 / self.deals) / step**2
+        else:
+            seen = self.value**2 / (variance + self.value**2 / self.deals) if self.value else 0
+        return level(ratio, self.value, variance * (self.deals - 1) / self.deals, self.deals, seen, step)
 
 
 class Sample(Generic[Counted]):
@@ -81,7 +67,14 @@ class Sample(Generic[Counted]):
             self._batches.append(sums.where(sums.deals < self._kept))
 
     def measures(self) -> dict[str, Measure]:
-        return measures_of(self.tally, self.games)
+        """By name, every metric that had something to count."""
+        estimates, measures = self.tally.estimates(), {}
+        for metric, (_, total) in zip(self.metrics, self.tally.sums.tolist(), strict=True):
+            if found := estimates.get(metric.name):
+                spread = found.error * math.sqrt(self.games) if found.deals >= FEWEST_DEALS else math.inf
+                grain = metric.grain / total * self.games
+                measures[metric.name] = Measure(found.value, spread, grain, self.games, found.deals)
+        return measures
 
     @property
     def deals(self) -> DealSums:

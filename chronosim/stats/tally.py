@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chronosim.stats.intervals import Estimate, Ratio, contrast, level
+from chronosim.stats.estimate import Estimate
+from chronosim.stats.intervals import Ratio, contrast, level
 
 Array = NDArray[Any]
 

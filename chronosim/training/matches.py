@@ -13,7 +13,7 @@ from chronosim.bots import Model, Pupil
 from chronosim.engine import Log, Record, record_of
 from chronosim.metrics import METRICS, STYLE, WIN, Games, Metric
 from chronosim.runs import Referee, Workers, tabulate
-from chronosim.stats import ALPHA, Array, Estimate, Tally
+from chronosim.stats import Answer, Array, Estimate, Question, Tally, beside, judge, one_way
 from chronosim.training.course import Course
 
 DEALS_IN_TASK = 6
@@ -40,11 +40,7 @@ class Habit(NamedTuple):
     metric: Metric
     own: Estimate
     rivals: Estimate
-    difference: Estimate
-
-    @property
-    def is_clear(self) -> bool:
-        return self.difference.p < ALPHA / len(HABITS)
+    difference: Answer
 
 
 @dataclass(frozen=True)
@@ -67,25 +63,31 @@ class Match:
         return Match(self.players[self.players == players], self.sums[:, :, self.players == players], [])
 
     def share(self) -> Estimate:
-        return _estimates([WINS], self.sums[0, ..., :1])[0]
+        """The player's share of the wins."""
+        return self._estimates([WINS], self.sums[0, ..., :1])[0]
 
-    def edge(self, other: Match | None = None) -> Estimate:
-        """The player's share of the wins, less the fair share, or less the player's in another match on these deals."""
-        own = self.sums[0, ..., :1]
-        fair = np.stack([np.full_like(own[0], WIN), own[1]])
-        return _estimates([WINS], own, other.sums[0, ..., :1] if other else fair)[0]
+    def edge(self) -> Estimate:
+        """That share less the fair one, which is one win a deal. It has the share's own interval."""
+        uneven = np.count_nonzero(self.sums[0, 0, :, 0] != WIN)
+        return replace(beside(self.share(), len(self.players) / self.games), luck=one_way(int(uneven)))
+
+    def gain(self, before: Match | None = None) -> Answer:
+        """Does it win more than its fair share, or more than another player did `before` on the same deals?"""
+        gain = self._estimates([WINS], self.sums[0, ..., :1], before.sums[0, ..., :1])[0] if before else self.edge()
+        return judge([Question.difference(gain, WINS.noticeable, self.games)])[0]
 
     def habits(self) -> list[Habit]:
         own, rivals = self.sums[..., 1:]
-        columns = _estimates(HABITS, own), _estimates(HABITS, rivals), _estimates(HABITS, own, rivals)
-        return [Habit(*row) for row in zip(HABITS, *columns, strict=True)]
+        differences = zip(self._estimates(HABITS, own, rivals), HABITS, strict=True)
+        answers = judge([Question.difference(each, metric.noticeable, self.games) for each, metric in differences])
+        return list(map(Habit, HABITS, self._estimates(HABITS, own), self._estimates(HABITS, rivals), answers))
 
-
-def _estimates(metrics: Sequence[Metric], *sides: Array) -> list[Estimate]:
-    tally = Tally(metrics, (1, -1)[: len(sides)])
-    tally.add([side[0] for side in sides], [side[1] for side in sides])
-    found = tally.estimates()
-    return [found[metric.name] for metric in metrics]
+    def _estimates(self, metrics: Sequence[Metric], *sides: Array) -> list[Estimate]:
+        """Of one side, or of the first less the second. What differs between player counts is no part of the error."""
+        tally = Tally(metrics, (1, -1)[: len(sides)])
+        tally.add([side[0] for side in sides], [side[1] for side in sides], self.players[:, None])
+        found = tally.estimates()
+        return [found[metric.name] for metric in metrics]
 
 
 def play_match(workers: Workers, course: Course, pairing: Pairing, games: int, count: Callable[[int], object]) -> Match:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -77,7 +77,7 @@ class Notebook:
             (self.folder / _lesson(number)).unlink(missing_ok=True)
 
     def save(self, state: State) -> None:
-        curve = np.array([[games, *astuple(edge)] for games, edge in state.curve.items()])
+        curve = np.array([[games, *astuple(replace(edge, formula=None))[:6]] for games, edge in state.curve.items()])
         write_file(self.folder / STATE, _packed([np.array(state.lessons), curve, *state.arrays]))
 
     def state(self) -> State:

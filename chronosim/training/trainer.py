@@ -11,7 +11,7 @@ import numpy as np
 
 from chronosim.bots import Model
 from chronosim.runs import Workers
-from chronosim.stats import ALPHA, Estimate
+from chronosim.stats import Answer, Estimate
 from chronosim.training.course import Course
 from chronosim.training.experience import Experience, gather
 from chronosim.training.matches import Entrant, Match, Pairing, play_match
@@ -36,12 +36,12 @@ class Training:
     before: Match | None  # the starting network's games on the same deals, where the rival is a strategy
 
     @property
-    def gain(self) -> Estimate:
-        return self.match.edge(self.before)
+    def gain(self) -> Answer:
+        return self.match.gain(self.before)
 
     @property
     def is_accepted(self) -> bool:
-        return self.gain.value > 0 and self.gain.p < ALPHA
+        return self.gain.clear and self.gain.estimate.value > 0
 
 
 class Trainer:

@@ -104,7 +104,7 @@ class Search:
         rounds = self._part.rounds[np.isin(self._part.combination[players], list(measures))].max()
         for name in (metric.name for metric in self._part.metrics(players) if metric.min_rounds <= rounds):
             seen = {combination: found[name] for combination, found in measures.items() if name in found}
-            known = [measure for measure in seen.values() if math.isfinite(measure.error)]
+            known = [measure for measure in seen.values() if math.isfinite(measure.spread)]
             if not known:
                 raise InputError(
                     f"{name} was counted in too few games with {players} players to search on; raise --games"

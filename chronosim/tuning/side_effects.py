@@ -36,7 +36,7 @@ def side_effects(
                 spread = max(was[metric.name].spread, now[metric.name].spread, metric.noticeable)
                 found.append(SideEffect(metric, players, was[metric.name].value, changes[metric.name]))
                 sizes.append(abs(changes[metric.name].value) / spread)
-    judgements = judge([Question(each.change, each.metric.noticeable) for each in found])
+    judgements = judge([Question.difference(each.change, each.metric.noticeable) for each in found])
     clear = [
         (any(map(each.metric.is_priced_by, keys)), -size, each)
         for each, size, judgement in zip(found, sizes, judgements, strict=True)

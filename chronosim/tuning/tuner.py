@@ -11,12 +11,12 @@ from chronosim.inputs import InputError, Section, located, validate
 from chronosim.metrics import (
     Catalogue,
     Condition,
-    Estimates,
     Evidence,
     Matchup,
     Metric,
     Play,
     Quota,
+    Seen,
     deals_of,
     judge_targets,
     lineup_name,
@@ -24,7 +24,7 @@ from chronosim.metrics import (
     with_metrics,
 )
 from chronosim.rules import Rules, with_overrides
-from chronosim.stats import Sample, Verdict, worst
+from chronosim.stats import Sample, Verdict, together
 from chronosim.studies import BASELINE, Arm, Choice, Study
 from chronosim.tuning.search import Search
 from chronosim.tuning.side_effects import MOST_DEALS, SideEffect, side_effects
@@ -52,11 +52,11 @@ class Trial:
     rules: Rules
     size: float  # of the change
     findings: Sequence[Evidence]  # with 95% intervals
-    measures: Estimates
+    seen: Mapping[int, Seen]
 
     @property
     def verdict(self) -> Verdict:
-        return worst(finding.verdict for finding in self.findings)
+        return together(finding.verdict for finding in self.findings)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Tuning:
     @property
     def verdict(self) -> Verdict:
         """As `check` would judge the targets: in every setting."""
-        return worst(trial.verdict for answer in self.answers for trial in (answer.after, *answer.repeats))
+        return together(trial.verdict for answer in self.answers for trial in (answer.after, *answer.repeats))
 
 
 class Tuner:
@@ -173,7 +173,10 @@ class Tuner:
         play([quota for own in quotas for quota in own])
         trials = []
         for (name, candidate, arm), own in zip(entries, quotas, strict=True):
-            rules, measures = own[0].table.rules, {quota.players: quota.sample.measures() for quota in own}
+            rules, measures = (
+                own[0].table.rules,
+                {q.players: Seen(q.sample.tally.estimates(), q.sample.games) for q in own},
+            )
             asked = [each for each in self._asked(part, arm) if each.metric.min_rounds <= rules.rounds]
             findings = judge_targets(asked if part.eligible[candidate] else self._asked(part, arm), measures)
             size = float(part.change_sizes[candidate])

@@ -234,7 +234,7 @@ def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_re
     text = "games = 100\nplayers = [2, 3]\n[vary]\ncubes = [20, 21, 22, 23, 24]\nhand_size = [2, 3, 4, 5, 6]"
     gate, before = Gate(study_of(tmp_path, text)), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.1, n))
     outcome = gate.check(gate.record(before), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
-    assert outcome.count(Verdict.FAILED) > 3000
+    assert outcome.count(Verdict.BEYOND) > 3000
     screen = check_output.terminal(outcome, "chronosim check --update").splitlines()[-24:]
     assert "Failed:" in screen
     assert screen[-1].startswith("Balance check FAILED")
@@ -243,7 +243,7 @@ def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_re
     assert all(words in summary for words in ("Metrics that regressed", "--update", "too long for this summary"))
     root = ElementTree.fromstring(check_output.junit(outcome))
     assert set(root.attrib) == {"tests", "failures", "errors"}
-    assert int(root[0].get("failures")) == len(root.findall(".//failure")) == outcome.count(Verdict.FAILED)
+    assert int(root[0].get("failures")) == len(root.findall(".//failure")) == outcome.count(Verdict.BEYOND)
 
 
 def test_the_shipped_gate_has_every_metric_in_its_baseline_and_players_who_use_reason():

@@ -41,7 +41,7 @@ def test_it_reads_back_as_it_was_recorded_with_a_line_for_each_metric(tmp_path, 
         assert (read.records[key].table, read.records[key].build) == (record.table, record.build)
         assert (read.records[key].games, read.records[key].deals) == (400, 400)
         for name, measure in record.measures.items():
-            stored = attrgetter("value", "error", "step", "games", "deals")
+            stored = attrgetter("value", "spread", "grain", "games", "deals")
             assert stored(read.records[key].measures[name]) == pytest.approx(stored(measure), rel=1e-3)
     (line,) = (line for line in path.read_text(encoding="utf-8").splitlines() if '"4p win_seat_3"' in line)
     assert list(json.loads(f"{{{line.rstrip(',')}}}")["4p win_seat_3"]) == ["value", "spread", "grain"]
@@ -52,7 +52,7 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
     (tmp_path / "b.json").write_text(FORMAT_1, encoding=encoding, newline="\r\n")
     baseline = read_baseline(tmp_path / "b.json")
     measures = baseline.records["baseline", 4].measures
-    assert (measures["ecus"].value, measures["ecus"].error, measures["contested_share"]) == (40.5, 0.3, None)
+    assert (measures["ecus"].value, measures["ecus"].spread, measures["contested_share"]) == (40.5, 6, None)
     *differences, version = Gate(study_of(tmp_path, STUDY)).differences(baseline)
     assert differences == [
         "cost.travel = 1 (was 2)",

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from chronosim import InputError, load_rules
-from chronosim.gate.check import LEAPS, looks
+from chronosim.gate.check import LEAPS
 from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Matchup, Quota
@@ -43,16 +43,7 @@ def moves(outcome):
 
 
 def failed(outcome):
-    return {name for name, move in moves(outcome).items() if move.verdict is Verdict.FAILED}
-
-
-@pytest.mark.parametrize("size", [1, 99, 200, 5000, 10**6])
-def test_the_looks_share_out_the_whole_error_rate_and_end_at_the_study_s_games(size):
-    sizes, shares, passes = zip(*looks(size), strict=True)
-    assert list(sizes) == sorted(set(sizes))
-    assert sizes[-1] == size
-    assert sum(shares) + LEAPS == pytest.approx(1)
-    assert sum(passes) / 2 <= 0.05 + 1e-9
+    return {name for name, move in moves(outcome).items() if move.verdict is Verdict.BEYOND}
 
 
 @pytest.mark.parametrize("size", [60, 1600])
@@ -101,7 +92,7 @@ def test_only_a_count_that_has_grown_fourfold_is_said_to_have(fold, least, most)
     rng, claimed = np.random.default_rng(1), 0
     for _ in range(200):
         sides = [(rng.poisson(0.002 * games * times) / games, games) for games, times in ((20_000, 1), (5000, fold))]
-        was, now = (Measure(rate, math.sqrt(rate / games), 1 / games, games, games) for rate, games in sides)
+        was, now = (Measure(rate, math.sqrt(rate), 1, games, games) for rate, games in sides)
         claimed += leap(was, now, 5000, 1e-4) is Leap.FOURFOLD
     assert least <= claimed <= most
 
@@ -116,19 +107,17 @@ def test_a_certain_move_within_the_tolerance_passes(tmp_path):
     baseline = gate.record(games(ecus=lambda rng, n: rng.integers(39, 42, n)))
     move = moves(gate.check(baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
     assert move.change > move.reach
-    assert (move.guard.tolerance, move.verdict) == (2, Verdict.PASSED)
+    assert (move.guard.tolerance, move.verdict) == (2, Verdict.WITHIN)
 
 
 def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_path):
     was, now = np.arange(200) % 17, np.arange(50) % 23
     gate = gate_of(tmp_path, 'metrics = ["ecus", "margin"]', 50)
     outcome = gate.check(gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
-    t = stats.t.isf(0.01 * (1 - LEAPS) / 2 / 2, 49)
-    unseen = (t / 50) ** 2 + (t / 200) ** 2
+    rate = 0.01 * (1 - LEAPS) * 0.8 / 2
+    reach = math.hypot(*(stats.t.isf(rate / 2, len(each) - 1) * stats.sem(each) for each in (was, now)))
     assert moves(outcome)["ecus"].change == pytest.approx(now.mean() - was.mean())
-    assert moves(outcome)["ecus"].reach == pytest.approx(
-        t * math.sqrt(stats.sem(now) ** 2 + stats.sem(was) ** 2 + unseen)
-    )
+    assert moves(outcome)["ecus"].answer.claimed[1] == pytest.approx(now.mean() - was.mean() + reach, rel=0.01)
 
 
 def test_a_check_never_plays_a_deal_of_its_baseline_nor_any_deal_twice(tmp_path):
@@ -145,7 +134,7 @@ def test_each_player_count_stops_once_it_is_decided(tmp_path):
     gate, play = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', players=[2, 3]), Invented(truth)
     outcome = gate.check(gate.record(play), play, strict=True)
     assert outcome.passed
-    assert outcome.results[0].games[2] == 156
+    assert outcome.results[0].games[2] == 157
     assert outcome.results[0].games[3] >= 1250
 
 
@@ -153,7 +142,7 @@ def test_what_is_undecided_fails_only_when_strict_and_the_games_it_asks_for_deci
     gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150, '[[target]]\nmetric = "ecus"\nmin = 9'), games()
     baseline = gate.record(play)
     lenient, strict = gate.check(baseline, play), gate.check(baseline, play, strict=True)
-    assert (lenient.passed, strict.passed, lenient.count(Verdict.UNDECIDED)) == (True, False, 1)
+    assert (lenient.passed, strict.passed, lenient.count(Verdict.OPEN)) == (True, False, 1)
     larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].games_needed)
     assert 1500 < larger.study.games < 3000
     assert sum(larger.check(larger.record(play), play, strict=True).passed for _ in range(40)) >= 38
@@ -173,8 +162,8 @@ def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
 def test_a_handful_of_games_decides_nothing_and_so_does_not_pass(tmp_path):
     gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 3)
     outcome = gate.check(gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
-    assert [(move.verdict, move.games_needed) for move in outcome.results[0].moves] == [(Verdict.UNDECIDED, None)] * 2
-    assert outcome.verdict is Verdict.UNDECIDED
+    assert [(move.verdict, move.games_needed) for move in outcome.results[0].moves] == [(Verdict.OPEN, None)] * 2
+    assert outcome.verdict is Verdict.OPEN
 
 
 def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before_and_decides_no_check(tmp_path):
@@ -183,15 +172,15 @@ def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before_and
 
     gate, empty = gate_of(tmp_path, 'metrics = "contested_share"', 200), games(contested_share=nothing)
     outcome = gate.check(gate.record(empty), empty)
-    assert (outcome.count(Verdict.PASSED), outcome.verdict) == (1, Verdict.UNDECIDED)
-    assert gate.check(gate.record(games()), empty).count(Verdict.UNDECIDED) == 1
-    assert gate.check(gate.record(empty), games()).count(Verdict.UNDECIDED) == 1
+    assert (outcome.count(Verdict.WITHIN), outcome.verdict) == (1, Verdict.OPEN)
+    assert gate.check(gate.record(games()), empty).count(Verdict.OPEN) == 1
+    assert gate.check(gate.record(empty), games()).count(Verdict.OPEN) == 1
 
 
 def test_a_move_on_the_very_tolerance_is_seldom_called_within_it(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', 3200)
     before, after = games(), games(1, ecus=lambda rng, n: KINDS["ecus"](rng, n) + 1)
-    assert sum(gate.check(gate.record(before), after).count(Verdict.PASSED) for _ in range(300)) <= 15
+    assert sum(gate.check(gate.record(before), after).count(Verdict.WITHIN) for _ in range(300)) <= 15
 
 
 def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
@@ -208,8 +197,8 @@ def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
     assert gate.check(baseline, Invented(truth, 1), strict=True).passed
     outcome = changed.check(baseline, Invented(truth, 1))
     assert [(each.table.label, each.moves[0].verdict.value) for each in outcome.results] == [
-        ("baseline", "passed"),
-        ("baseline with planner", "failed"),
+        ("baseline", "within"),
+        ("baseline with planner", "beyond"),
     ]
     assert outcome.differences == ["renovation.large = 3 (was 2)"]
 

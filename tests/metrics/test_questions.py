@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chronosim.metrics import Digest, Key, Measures, open_questions, rank
+from chronosim.metrics import Advice, Digest, Key, Measures, open_questions, rank
 from chronosim.metrics.questions import wanted
 from chronosim.rules import published
-from chronosim.stats import Call, DealSums, Verdict
+from chronosim.stats import DealSums, Verdict
 from tests.metrics.invented_games import study_of
 
 HEAD = 'headline = ["ecus", "margin"]\n'
@@ -63,8 +63,8 @@ def test_it_stops_when_all_is_decided_and_plays_only_where_games_are_needed(tmp_
     games = {label: measures.digest.games[label, 2] for label in measures.arms}
     assert open_questions(measures) == []
     assert games["loud"] == 50 < games["mute"] <= games["baseline"] == games["same"] < 100_000
-    calls = [measures.call([Key("effect", label, 2, "ecus")]) for label in ("loud", "mute")]
-    assert calls == [Call.CLEAR, Call.SMALL]
+    calls = [measures.verdict([Key("effect", label, 2, "ecus")]) for label in ("loud", "mute")]
+    assert calls == [Verdict.BEYOND, Verdict.WITHIN]
 
 
 def test_it_stops_at_its_budget_and_says_what_is_left(tmp_path):
@@ -84,9 +84,9 @@ def error_rates(folder, studies):
     for _ in range(studies):
         run = Played(study, lambda name, setup: 20 + (name == "ecus" and setup["cubes"] == 9), rng)
         measures = run.until_clear(3200)
-        claims = [key for key, each in measures.comparisons.items() if each.primary and each.significant]
+        claims = [key for key, each in measures.comparisons.items() if each.primary and each.clear]
         false = [key for key in claims if key.metric != "ecus" or "cubes=9" not in (key.label, key.against)]
-        errors.append((bool(false), measures.call([real]) is Call.SMALL))
+        errors.append((bool(false), measures.verdict([real]) is Verdict.WITHIN))
     return np.mean(errors, axis=0)
 
 
@@ -121,8 +121,9 @@ def forests(ranking):
 def test_the_smallest_change_that_meets_the_targets_is_recommended_or_else_the_nearest(tmp_path):
     target = '[[target]]\nmetric = "margin"\nmax = 13'
     found = ranked(tmp_path, target, lambda name, setup: 6 + 5 * setup.players - 2 * setup["surcharge.forest"])
-    assert [forests(found[2]), forests(found[3])] == [[2, 3, 1, 0], [3, 2, 1, 0]]
-    assert [found[count].recommended.verdict for count in (2, 3)] == [Verdict.PASSED, Verdict.FAILED]
+    assert [forests(found[2]), forests(found[3])] == [[2, 3, 1, 0], [1, 0, 2, 3]]
+    assert [found[count].advice for count in (2, 3)] == [Advice.CHANGE, Advice.NOTHING]
+    assert [each.arms[0].label for each in found[3].nearest] == ["surcharge.forest=3"]
     assert [arm.label for arm in found[2].placings[2].arms] == ["baseline", "surcharge.forest=1"]
 
 
@@ -130,7 +131,7 @@ def test_a_level_target_chooses_one_variant_for_each_player_count_together(tmp_p
     target = '[[target]]\nmetric = "ecus"\nlevel = 0.8'
     found = ranked(tmp_path, target, lambda name, setup: 3 * setup.players + 3 * setup["surcharge.forest"], "[2, 3, 4]")
     assert [forests(each)[0] for each in found.values()] == [2, 1, 0]
-    assert all(each.recommended.verdict is Verdict.PASSED for each in found.values())
+    assert all(each.recommended.verdict is Verdict.WITHIN for each in found.values())
 
 
 def test_a_level_target_holds_on_every_map(tmp_path):
@@ -138,7 +139,7 @@ def test_a_level_target_holds_on_every_map(tmp_path):
         return 3 * setup["surcharge.forest"] + 3 * (setup.players == 3 and setup.rows != published().map.rows)
 
     found = ranked(tmp_path, '[[target]]\nmetric = "ecus"\nlevel = 1.2', means, '[2, 3]\nmaps = ["valley", "lakes"]')
-    assert Verdict.PASSED not in [each.recommended.verdict for each in found.values()]
+    assert Verdict.WITHIN not in [each.recommended.verdict for each in found.values()]
 
 
 def test_it_plays_on_while_a_smaller_change_may_meet_the_targets(tmp_path):

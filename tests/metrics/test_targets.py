@@ -10,7 +10,7 @@ from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Quota
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, find
+from chronosim.metrics.targets.target import Condition, Seen, judge_targets
 from chronosim.stats import Sample, Verdict
 from tests.metrics.invented_games import Invented, study_of
 
@@ -23,6 +23,11 @@ def conditions(folder, target, **flags):
 def judged(folder, target, truth, games=4000, seed=0):
     gate = Gate(study_of(folder, f"players = [2, 4]\ngames = {games}\n[check]\nmetrics = []\n[[target]]\n{target}"))
     return gate.check(None, Invented(lambda name, setup, rng, n, _: truth(setup.players, rng, n), seed))
+
+
+def find(condition, quotas):
+    seen = {quota.players: Seen(quota.sample.tally.estimates(), quota.sample.games) for quota in quotas}
+    return judge_targets([condition], seen)[0]
 
 
 def test_fair_seats_asks_each_seat_for_its_share(tmp_path):
@@ -70,9 +75,7 @@ def test_a_bad_target_is_refused(tmp_path, target, message):
         conditions(tmp_path, target)
 
 
-@pytest.mark.parametrize(
-    ("chance", "verdict"), [(0.25, "passed"), (0.35, "failed"), (0.15, "failed"), (0.3, "undecided")]
-)
+@pytest.mark.parametrize(("chance", "verdict"), [(0.25, "within"), (0.35, "beyond"), (0.15, "beyond"), (0.3, "open")])
 def test_a_range_is_met_missed_or_too_close_to_call(tmp_path, chance, verdict):
     target = 'metric = "win_seat_0"\nplayers = [4]\nmin = 0.2\nmax = 0.3'
     outcome = judged(tmp_path, target, lambda players, rng, n: rng.binomial(1, chance, n))
@@ -86,14 +89,14 @@ def test_a_truth_on_the_very_limit_fails_no_more_often_than_the_error_rate(tmp_p
         'players = 4\ngames = 3200\n[check]\nmetrics = []\nerror_rate = 0.1\n[[target]]\nmetric = "joins"\nmin = 0.02',
     )
     gate, play = Gate(study), Invented(lambda name, setup, rng, n, _: rng.poisson(0.02, n))
-    assert sum(gate.check(None, play).count(Verdict.FAILED) for _ in range(500)) <= 25  # one side has half the rate
+    assert sum(gate.check(None, play).count(Verdict.BEYOND) for _ in range(500)) <= 25  # one side has half the rate
 
 
 def test_one_event_refutes_never_and_no_games_prove_it(tmp_path):
     target = 'metric = "paradoxes"\nplayers = 2\nmax = 0'
     assert not judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).passed
     (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).results[0].findings
-    assert (finding.verdict, finding.games_needed) == (Verdict.UNDECIDED, None)
+    assert (finding.verdict, finding.games_needed) == (Verdict.OPEN, None)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +112,7 @@ def test_level_is_the_distance_from_the_average_over_the_player_counts(tmp_path,
     outcome = judged(
         tmp_path, f'metric = "joins"\n{level}', lambda players, rng, n: rng.poisson(7 + players, n), 20_000
     )
-    assert outcome.count(Verdict.PASSED if passed else Verdict.FAILED) == 2
+    assert outcome.count(Verdict.WITHIN if passed else Verdict.BEYOND) == 2
     assert len(set(outcome.results[0].games.values())) == 1
 
 
@@ -119,9 +122,9 @@ def test_a_rare_thing_that_comes_in_clumps_is_seldom_called_below_its_true_rate(
     for _ in range(400):
         quota = Quota(arm, 2, range(200), Sample([condition.metric]))
         play([quota])
-        finding = find(condition, {2: quota.sample.measures()})
-        assert finding.high >= quota.sample.tally.estimates()["joins"].high - 1e-9
-        met += finding.verdict is Verdict.PASSED
+        finding = find(condition, [quota])
+        assert finding.high == quota.sample.tally.estimates()["joins"].high
+        met += finding.verdict is Verdict.WITHIN
     assert met <= 0.04 * 400
 
 
@@ -134,6 +137,20 @@ def test_a_level_s_interval_covers_the_truth_95_times_in_100(tmp_path, relative)
     for _ in range(1000):
         quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
         play(quotas)
-        finding = find(condition, {quota.players: quota.sample.measures() for quota in quotas})
+        finding = find(condition, quotas)
         covered += finding.low <= (1.0 if relative else 3.0) <= finding.high
     assert 930 <= covered <= 970
+
+
+@pytest.mark.parametrize("relative", [False, True])
+@pytest.mark.parametrize("rates", [(0.002, 0.01), (0.01, 0.01), (0.005, 0.03), (0.02, 0.06)])
+def test_a_level_s_interval_covers_the_truth_of_a_rare_thing_that_comes_in_clumps(tmp_path, rates, relative):
+    means, arm = {2: 4 * rates[0], 3: 4 * rates[1]}, study_of(tmp_path, "").arms[0]
+    play = Invented(lambda name, setup, rng, n, _: (rng.random(n) < rates[setup.players - 2]) * rng.geometric(0.25, n))
+    condition, covered = Condition(1, METRICS["joins"], 3, -0.01, 0.01, (2, 3), relative), 0
+    for _ in range(300):
+        quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
+        play(quotas)
+        finding = find(condition, quotas)
+        covered += finding.low <= condition.quantity(means) <= finding.high
+    assert covered >= 0.93 * 300

@@ -179,9 +179,9 @@ def test_a_finding_is_absent_where_the_games_rule_it_out_on_its_own_side(sign, l
     found = Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign)
     claim = Claim(METRICS[PLACE["conflict"]], PLAYERS, None, None, found)
     again = Estimate((low + high) / 2, low, high, (high - low) / 4, 80)
-    seen = Comparison(again, True, judgement=judge([Question(again, claim.small)])[0])
+    seen = Comparison(again, True, answer=judge([Question.difference(again, claim.small)])[0])
     seen = seen if sign > 0 else seen.reversed()
-    assert status(claim, seen.estimate, seen.judgement) == expected
+    assert status(claim, seen.estimate, seen.answer) == expected
 
 
 def test_a_clear_step_never_joins_two_equal_figures(pool, tmp_path):

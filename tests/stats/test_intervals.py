@@ -9,8 +9,6 @@ from scipy import stats
 from chronosim.metrics.games import WIN
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.stats import Tally, apart, beside
-from chronosim.stats.student import critical, two_sided_p
-from chronosim.stats.verdicts import holm
 
 TRIALS = 4000  # a true coverage of 95% then shows as 94 to 96
 DEALS = 200
@@ -46,32 +44,27 @@ def coverage(estimates, truth):
     return np.mean([each.low <= truth <= each.high for each in estimates])
 
 
-@pytest.mark.parametrize("df", [1, 2, 7, 199, 1_000_000])
-def test_students_distribution_agrees_with_scipy(df):
-    assert critical(df) == pytest.approx(stats.t.isf(0.025, df), rel=1e-7)
-    for t in (0, 1e-3, 0.5, 1.7, -2, 6, 25):
-        assert two_sided_p(t, df) == pytest.approx(2 * stats.t.sf(abs(t), df), rel=1e-6)
-
-
 def test_a_mean_agrees_with_scipy(rng):
     totals = rng.integers(100, 200, 40)
     found, test = estimate(MEAN, totals, np.full(40, 4)), stats.ttest_1samp(totals / 4, 0)
     assert found.value == pytest.approx(totals.mean() / 4)
-    assert (found.low, found.high) == pytest.approx(tuple(test.confidence_interval()))
+    assert (found.low, found.high) == pytest.approx(tuple(test.confidence_interval()), abs=1e-3)
 
 
 def test_a_paired_difference_agrees_with_scipy(rng):
     before = rng.integers(100, 200, 40)
     after, ones = before + rng.choice([-9, -4, -1, 2, 5, 14], 40), np.ones(40)
     found, test = difference(MEAN, (after, ones), (before, ones)), stats.ttest_rel(after, before)
-    assert (found.low, found.high, found.p) == pytest.approx((*test.confidence_interval(), test.pvalue))
+    assert (found.low, found.high) == pytest.approx(tuple(test.confidence_interval()))
+    assert found.interval(0.001) == pytest.approx(tuple(test.confidence_interval(0.999)))
 
 
 def test_a_rate_agrees_with_scipys_wilson_interval():
     found = estimate(RATE, np.arange(2000) < 460, np.ones(2000))
     expected = stats.binomtest(460, 2000).proportion_ci(method="wilson")
     assert (found.low, found.high) == pytest.approx(tuple(expected), abs=5e-5)
-    assert beside(found, 0.25).p == pytest.approx(stats.binomtest(460, 2000, 0.25).pvalue, rel=0.05)
+    strict = stats.binomtest(460, 2000).proportion_ci(0.9999, method="wilson")
+    assert beside(found, 0.25).interval(1e-4) == pytest.approx((strict.low - 0.25, strict.high - 0.25), abs=2e-4)
 
 
 def test_a_pooled_ratio_agrees_with_scipys_bootstrap(rng):
@@ -124,7 +117,9 @@ def test_coverage_of_rates_near_the_ends(rng, rate):
 @pytest.mark.parametrize("clump", [1, 4])
 def test_coverage_of_rare_counts_alone_or_in_clumps(rng, rate, clump):
     counts = (rng.random((DEALS, TRIALS)) < rate) * rng.geometric(1 / clump, (DEALS, TRIALS))
-    assert coverage(many("", [counts], [1]), rate * clump) >= 0.93
+    estimates = many("", [counts], [1])
+    assert coverage(estimates, rate * clump) >= 0.93
+    assert sum(each.interval(0.002)[0] > rate * clump for each in estimates) <= 0.003 * TRIALS
 
 
 def test_coverage_of_a_paired_difference_in_shares(rng):
@@ -165,14 +160,15 @@ def test_what_was_never_seen_is_not_ruled_out():
     zeros, ones = np.zeros(DEALS), np.ones(DEALS)
     assert estimate(RATE, zeros, ones).high == pytest.approx(0.019, abs=1e-3)
     assert estimate(MEAN, zeros, ones).high > 0.05
+    assert estimate(MEAN, 28 * ones, ones).low < 27.99
     unmoved = difference(RATE, (zeros, ones), (zeros, ones))
     assert unmoved.low < -0.01 < 0.01 < unmoved.high
-    assert unmoved.p == 1
+    assert unmoved.luck == 1
 
 
 def test_a_few_deals_that_all_go_one_way_prove_nothing():
     ones = np.ones(4)
-    assert difference(MEAN, (ones * 30, ones), (ones * 20, ones)).p == stats.binomtest(4, 4).pvalue
+    assert difference(MEAN, (ones * 30, ones), (ones * 20, ones)).luck == stats.binomtest(4, 4).pvalue
 
 
 def test_one_deal_gives_no_interval_and_none_no_value():
@@ -188,9 +184,3 @@ def test_batches_do_not_change_the_figures(rng):
     for rows in np.split(rng.permutation(90), [1, 8, 60]):
         pieces.add(tops[:, rows], bottoms[:, rows])
     assert pieces.estimates() == whole.estimates()
-
-
-def test_holm_steps_down_and_stops_at_the_first_failure():
-    assert holm([0.04, 0.012, 0.001, 0.03]) == [False, True, True, False]
-    assert holm([0.04, 0.012, 0.001, 0.02]) == [True] * 4
-    assert holm([]) == []

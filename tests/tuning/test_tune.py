@@ -55,7 +55,7 @@ def test_it_finds_fair_seats_among_10_000_candidates_with_about_a_game_for_each(
     assert tuning.search_games == pytest.approx(12_000, rel=0.01)
     assert np.abs(win_chances(tuning.rules.at(4)) - 0.25).max() < 0.03
     assert answer.after.size <= 6  # 5 makes the seats exactly equal
-    assert answer.before.verdict is Verdict.FAILED
+    assert answer.before.verdict is Verdict.BEYOND
 
 
 def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path):
@@ -64,21 +64,21 @@ def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path)
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 46.5', values), truth)
     (answer,) = tuning.answers
     assert {key: choice.value for key, choice in answer.after.changes.items()} == {"bonus.faith": 4}
-    assert tuning.verdict is Verdict.PASSED
-    assert answer.runners_up[0].size < answer.after.size or answer.runners_up[0].verdict is Verdict.PASSED
+    assert tuning.verdict is Verdict.WITHIN
+    assert answer.runners_up[0].size < answer.after.size or answer.runners_up[0].verdict is Verdict.WITHIN
 
 
 def test_rules_that_already_meet_the_target_are_left_alone(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 38\nmax = 44', '"cost.travel" = { min = 0, max = 5 }')
     tuning, _ = tuned(search, noisy(lambda setup: 38.5 + setup["cost.travel"]))
-    assert (tuning.rules, tuning.verdict) == (search.study.rules, Verdict.PASSED)
+    assert (tuning.rules, tuning.verdict) == (search.study.rules, Verdict.WITHIN)
 
 
 def test_when_nothing_meets_the_target_it_gives_the_nearest_and_leaves_idle_keys_alone(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmax = 20', '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2, 3]')
     tuning, _ = tuned(search, noisy(lambda setup: 40 - 2 * setup["cost.travel"]))
     assert (list(tuning.answers[0].after.changes), tuning.rules.cost.travel) == (["cost.travel"], 3)
-    assert tuning.verdict is Verdict.FAILED
+    assert tuning.verdict is Verdict.BEYOND
 
 
 def test_it_finds_one_good_combination_that_follows_no_pattern(tmp_path):
@@ -136,7 +136,7 @@ def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 40.5', values, "players = 4\ngames = 200", "runners_up = 0")
     found = [tuned(search, noisy(lambda setup: 40), seed)[0].answers[0].after.findings[0] for seed in range(30)]
     assert np.mean([finding.value for finding in found]) == pytest.approx(40, abs=0.15)
-    assert not any(finding.verdict is Verdict.PASSED for finding in found)
+    assert not any(finding.verdict is Verdict.WITHIN for finding in found)
 
 
 def test_the_winner_is_tried_in_every_other_setting(tmp_path):
@@ -148,13 +148,13 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
     head = 'players = 4\ngames = 1000\ntables = [["random"], ["greedy"]]\nmaps = ["valley", "lakes"]'
     tuning, play = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 42.5', '"cost.travel" = [2, 3, 4]', head), truth)
     assert [(trial.name, trial.verdict.value) for trial in tuning.answers[0].repeats] == [
-        ("with greedy", "failed"),
-        ("on lakes", "passed"),
-        ("with greedy on lakes", "failed"),
+        ("with greedy", "beyond"),
+        ("on lakes", "within"),
+        ("with greedy on lakes", "beyond"),
     ]
     assert (play.quotas[-1].table.rules.map.name, play.quotas[-1].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
-    assert tuning.verdict is Verdict.FAILED
+    assert tuning.verdict is Verdict.BEYOND
     assert "but miss them with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
 
 
@@ -181,10 +181,10 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
         tuning = search.confirm(*search.search(play), play)
         result = replace(search.study, variants=(replace(search.study.variants[0], rules=tuning.rules),))
         verdicts.append((tuning.verdict, Gate(result).check(None, play).verdict))
-    met = [check for tune, check in verdicts if tune is Verdict.PASSED]
+    met = [check for tune, check in verdicts if tune is Verdict.WITHIN]
     assert len(met) >= 6
-    assert set(met) == {Verdict.PASSED}
-    assert (Verdict.FAILED, Verdict.FAILED) in verdicts
+    assert set(met) == {Verdict.WITHIN}
+    assert (Verdict.BEYOND, Verdict.BEYOND) in verdicts
 
 
 def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):

@@ -3,14 +3,21 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from chronosim.metrics.metric import Metric
-from chronosim.stats import ALPHA, Measure, Verdict, bound_rate, claim_rate, critical, within
+from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, combined, judge
 
-Estimates = Mapping[int, Mapping[str, Measure]]  # by player count and metric
+_NOTHING_COUNTED = Estimate(math.nan, -math.inf, math.inf, math.inf, 0)
+
+
+class Seen(NamedTuple):
+    """What the games at one player count showed."""
+
+    estimates: Mapping[str, Estimate]  # by metric
+    games: int
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,13 @@ class Condition:
         limits = [limit for limit in (self.low, self.high) if math.isfinite(limit)] or [0.0]
         return (max(limits) - min(limits)) / 2 or abs(limits[0]) or 1.0
 
+    def question(self, seen: Mapping[int, Seen], look: int = 0, error_rate: float = ALPHA) -> Question:
+        """Whether it is met, given the games at each player count."""
+        own, estimate = {count: seen[count].estimates.get(self.metric.name) for count in self.counts}, _NOTHING_COUNTED
+        if all(own.values()):
+            estimate = self._estimate({count: each for count, each in own.items() if each})
+        return Question(estimate, (self.low, self.high), seen[self.players].games, look, error_rate)
+
     def quantity(self, values: Mapping[int, Any]) -> Any:
         """From the metric's value by player count. Values are numbers, or arrays with one for each candidate."""
         if not self.across:
@@ -49,16 +63,27 @@ class Condition:
         return (values[self.players] - average) / self._unit(average)
 
     def variance(self, values: Mapping[int, Any], variances: Mapping[int, Any]) -> Any:
-        """The quantity's variance, by the delta method. Player counts share no deals."""
-        if not self.across:
-            return variances[self.players]
-        unit = self._unit(self._average(values))
-        share = (values[self.players] / unit if self.relative else 1) / len(self.across)
-        return sum(((count == self.players) - share) ** 2 * variances[count] for count in self.across) / unit**2
+        """The quantity's variance, for a search that weighs many candidates at once. Player counts share no deals."""
+        return sum(slope**2 * variances[count] for count, slope in self._slopes(values).items())
 
     def excess(self, quantity: Any) -> Any:
         """How far outside its limits a quantity is, in this scale; below 0 inside them."""
         return np.maximum(self.low - quantity, quantity - self.high) / self.scale
+
+    def _estimate(self, estimates: Mapping[int, Estimate]) -> Estimate:
+        if not self.across:
+            return estimates[self.players]
+        values = {count: each.value for count, each in estimates.items()}
+        terms = [(slope, estimates[count]) for count, slope in self._slopes(values).items()]
+        return combined(terms, self.quantity(values) - sum(slope * each.value for slope, each in terms))
+
+    def _slopes(self, values: Mapping[int, Any]) -> dict[int, Any]:
+        """How much the quantity moves with the metric at each player count."""
+        if not self.across:
+            return {self.players: 1.0}
+        unit = self._unit(self._average(values))
+        share = (values[self.players] / unit if self.relative else 1) / len(self.across)
+        return {count: ((count == self.players) - share) / unit for count in self.across}
 
     def _average(self, values: Mapping[int, Any]) -> Any:
         return sum(values[count] for count in self.across) / len(self.across)
@@ -72,15 +97,20 @@ class Evidence:
     """What some games say about a condition."""
 
     condition: Condition
-    value: float  # NaN if the games had nothing to count
-    low: float
-    high: float
-    to_fail: tuple[float, float]  # a wider interval, which allows for all else that could have failed
-    games: int
+    answer: Answer
 
     @property
     def verdict(self) -> Verdict:
-        return within((self.condition.low, self.condition.high), (self.low, self.high), self.to_fail)
+        return self.answer.verdict
+
+    @property
+    def value(self) -> float:
+        """NaN if the games had nothing to count."""
+        return self.answer.estimate.value
+
+    @property
+    def games(self) -> int:
+        return self.answer.question.games
 
     @property
     def inside(self) -> bool:
@@ -92,42 +122,20 @@ class Evidence:
         return math.inf if math.isnan(self.value) else float(self.condition.excess(self.value))
 
     @property
+    def low(self) -> float:
+        return self.answer.ends[0]
+
+    @property
+    def high(self) -> float:
+        return self.answer.ends[1]
+
+    @property
     def games_needed(self) -> int | None:
-        """About how many games would decide it if the estimate is right; None if no number would."""
-        gap = min(abs(self.value - self.condition.low), abs(self.value - self.condition.high))
-        low, high = (self.low, self.high) if self.inside else self.to_fail
-        reach = max(high - self.value, self.value - low)
-        return math.ceil(self.games * (reach / gap) ** 2) if gap > 0 and math.isfinite(reach) else None
+        return self.answer.games_needed
 
 
 def judge_targets(
-    conditions: Sequence[Condition], measures: Estimates, look: int = 0, settings: int = 1
+    conditions: Sequence[Condition], seen: Mapping[int, Seen], look: int = 0, error_rate: float = ALPHA
 ) -> list[Evidence]:
-    """Judge conditions that must all be met, in each of so many settings."""
-    return [
-        find(each, measures, bound_rate(look), claim_rate(look) / len(conditions) / settings) for each in conditions
-    ]
-
-
-def find(condition: Condition, measures: Estimates, to_pass: float = ALPHA, to_fail: float = ALPHA) -> Evidence:
-    """Judge a condition by intervals that miss the truth with these two chances."""
-    metric, anything = condition.metric, (-math.inf, math.inf)
-    seen = {count: measures[count][metric.name] for count in condition.counts if metric.name in measures[count]}
-    if len(seen) < len(condition.counts):
-        return Evidence(condition, math.nan, *anything, anything, 0)
-    values = {count: measure.value for count, measure in seen.items()}
-    value, games = condition.quantity(values), seen[condition.players].games
-    if any(math.isinf(measure.error) for measure in seen.values()):
-        return Evidence(condition, value, *anything, anything, games)
-
-    def interval(alpha: float) -> tuple[float, float]:
-        t = critical(min(measure.deals for measure in seen.values()) - 1, alpha)
-        if condition.across:
-            reach = t * math.sqrt(condition.variance(values, {count: each.variance(t) for count, each in seen.items()}))
-            return value - reach, value + reach
-        low, high = seen[condition.players].interval(t)
-        # What has happened once can happen: that alone refutes `max = 0`, and likewise `min = 1` for a share.
-        low = low if metric.signed else max(low, min(value, 1e-9))
-        return low, min(high, max(value, 1 - 1e-9)) if metric.bounded else high
-
-    return Evidence(condition, value, *interval(to_pass), interval(min(to_fail, to_pass)), games)
+    """Judge conditions that must all be met."""
+    return list(map(Evidence, conditions, judge([each.question(seen, look, error_rate) for each in conditions])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from chronosim.metrics import Condition, Evidence, Placing, Ranking, Verdict, amount, digits, lineup_name
+from chronosim.metrics import Advice, Condition, Evidence, Placing, Ranking, Verdict, amount, digits, lineup_name
 from chronosim.report.answer.confirmation import Confirmation
 from chronosim.report.answer.effects import course, effects_of, ranked
 from chronosim.report.answer.standing import UNSURE
@@ -14,8 +14,8 @@ from chronosim.report.targets import evidence_texts, limits_text
 from chronosim.report.wording import at, capital, few, listed, rule_name, small, who_plays, word
 from chronosim.studies import Arm
 
-WORDS = {Verdict.PASSED: "met", Verdict.FAILED: "missed", Verdict.UNDECIDED: "undecided"}
-SHADES = {Verdict.PASSED: 0.0, Verdict.FAILED: -0.8, Verdict.UNDECIDED: -0.2}
+WORDS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
+SHADES = {Verdict.WITHIN: 0.0, Verdict.BEYOND: -0.8, Verdict.OPEN: -0.2}
 WORST = "A target's figure is from the setting where it fares worst."
 MOST_SIDE_EFFECTS = 3
 MOST_DEFINED = 4
@@ -40,14 +40,14 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
         choices.setdefault(_choice(subject, ranking), []).append(players)
     headline = capital("; ".join(f"at {listed(counts)} players {choice}" for choice, counts in choices.items()))
     conditions = [each.condition for ranking in rankings.values() for each in ranking.recommended.evidence]
-    met = subject.compared and all(each.recommended.verdict is Verdict.PASSED for each in rankings.values())
+    met = subject.compared and all(each.recommended.verdict is Verdict.WITHIN for each in rankings.values())
     smaller = list(_smaller_may_do(subject, rankings))
     opening = "That meets the" if smaller else "That is the smallest change that meets the"
     detail = f"{opening if met else 'The'} study's targets: {targets_text(conditions, rankings)}."
     misses = [
         f"at {at(players)}: {_figures([max(missed, key=lambda each: each.excess)])}"
         for players, ranking in rankings.items()
-        if (missed := _unmet_now(ranking, Verdict.FAILED))
+        if (missed := _unmet_now(ranking, Verdict.BEYOND))
     ]
     detail += f" Under {subject.base_name} {'; '.join(misses)}." * bool(misses)
     chosen = {players: arm_of(ranking.recommended) for players, ranking in rankings.items()}
@@ -55,7 +55,7 @@ def advice(subject: Subject, confirmation: Confirmation | None) -> Iterator[Bloc
     refuted = [
         ranking.players
         for ranking, each in zip(rankings.values(), seen, strict=False)
-        if each and each.verdict is Verdict.FAILED and ranking.recommended.verdict is not Verdict.FAILED
+        if each and each.verdict is Verdict.BEYOND and ranking.recommended.verdict is not Verdict.BEYOND
     ]
     doubt = ""
     if confirmation and refuted:
@@ -86,7 +86,7 @@ def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None
     best, players, arm = ranking.recommended, ranking.players, arm_of(ranking.recommended)
     sentences = [f"{capital(_figures(best.evidence))}."]
     if arm.label != arm.baseline:
-        if unmet := _unmet_now(ranking, Verdict.FAILED, Verdict.UNDECIDED):
+        if unmet := _unmet_now(ranking, Verdict.BEYOND, Verdict.OPEN):
             sentences.append(f"Under {subject.base_name}: {_figures(unmet)}.")
         targets = {each.condition.metric.name for each in best.evidence}
         effects = ranked(effects_of(subject, whole(ranking.baseline, arm, players)))
@@ -94,15 +94,15 @@ def reason(subject: Subject, ranking: Ranking, confirmation: Confirmation | None
             course(subject, effect) for effect in effects if effect.metric.name not in targets and not effect.direct
         ]
         sentences.append(f"Side effects: {'; '.join(others[:MOST_SIDE_EFFECTS]) or 'none is clear'}.")
-    if also := [each for each in ranking.placings if each is not best and each.verdict is Verdict.PASSED]:
+    if also := [each for each in ranking.placings if each is not best and each.verdict is Verdict.WITHIN]:
         names = [placing_name(subject, each, players) for each in also]
         sentences.append(f"Also on target: {'; '.join(names[:2])}{f'; {len(names) - 2} more' * (len(names) > 2)}.")
     doubts = []
     seen = confirmation.placing(arm, players) if confirmation else None
-    if confirmation and seen and seen.verdict is not Verdict.PASSED:
-        unmet = [each for each in seen.evidence if each.verdict is not Verdict.PASSED]
+    if confirmation and seen and seen.verdict is not Verdict.WITHIN:
+        unmet = [each for each in seen.evidence if each.verdict is not Verdict.WITHIN]
         doubts.append(f"With {confirmation.player}: {_figures(unmet)}.")
-    for verdict, words in ((Verdict.FAILED, "It misses"), (Verdict.UNDECIDED, "It is undecided")):
+    for verdict, words in ((Verdict.BEYOND, "It misses"), (Verdict.OPEN, "It is undecided")):
         where = [subject.baseline_of(each.arms[0]) for each in best.settings if each.verdict is verdict]
         if where and len(best.settings) > 1:
             doubts.append(f"{words} with {subject.where(where)}.")
@@ -134,7 +134,7 @@ def _smaller_may_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterat
     """Where the games leave open whether less than the recommended change meets the targets."""
     counts: dict[str, list[int]] = {}
     for players, ranking in rankings.items():
-        if ranking.recommended.verdict is Verdict.PASSED and ranking.contenders:
+        if ranking.recommended.verdict is Verdict.WITHIN and ranking.contenders:
             counts.setdefault(placing_name(subject, ranking.contenders[0], players), []).append(players)
     if counts:
         names = "; ".join(f"{name} at {listed(own)} players" for name, own in counts.items())
@@ -147,7 +147,7 @@ def _less_would_do(subject: Subject, rankings: Mapping[int, Ranking]) -> Iterato
     for change in subject.changes:
         ranking = rankings.get(change.players)
         if ranking and change.values and (last := plateau(subject, change)) is not None:
-            met = [arm for each in ranking.placings if each.verdict is Verdict.PASSED for arm in each.arms]
+            met = [arm for each in ranking.placings if each.verdict is Verdict.WITHIN for arm in each.arms]
             if change.arms[last] in met and arm_of(ranking.recommended) in change.arms[last + 1 :]:
                 counts.setdefault(f"{change.name} {word(change.values[last])}", []).append(change.players)
     for name, own in counts.items():
@@ -158,25 +158,26 @@ def _choice(subject: Subject, ranking: Ranking) -> str:
     best, name = ranking.recommended, placing_name(subject, ranking.recommended, ranking.players)
     if not subject.compared:
         return f"the targets are {WORDS[best.verdict]}"
-    if best.verdict is Verdict.FAILED:
-        return f"nothing meets every target (nearest: {name})"
+    if ranking.advice is Advice.NOTHING:
+        nearest = listed(placing_name(subject, each, ranking.players) for each in ranking.nearest)
+        return f"nothing meets every target (nearest: {nearest})"
     verb = "keep" if name == subject.base_name else "use"
-    return f"{verb} {name}" if best.verdict is Verdict.PASSED else f"the best so far is {name}"
+    return f"{verb} {name}" if best.verdict is Verdict.WITHIN else "the games are too few to choose"
 
 
 def _figures(evidence: Sequence[Evidence]) -> str:
     def figure(each: Evidence) -> str:
         value = evidence_texts(each)[0] + " from its average" * bool(each.condition.across)
-        if each.verdict is not Verdict.UNDECIDED and not each.condition.across:
+        if each.verdict is not Verdict.OPEN and not each.condition.across:
             metric = each.condition.metric
             limit = min(abs(each.value - end) for end in (each.condition.low, each.condition.high))
             value = amount(
                 metric, each.value, digits(metric, min(limit, max(abs(each.value) / 5, metric.noticeable / 5)))
             )
-        verdict = "" if each.verdict is Verdict.PASSED else f" ({WORDS[each.verdict]})"
+        verdict = "" if each.verdict is Verdict.WITHIN else f" ({WORDS[each.verdict]})"
         return f"{small(each.condition.metric.title)} {value}{verdict}"
 
-    return few([figure(each) for each in sorted(evidence, key=lambda each: each.verdict is Verdict.PASSED)])
+    return few([figure(each) for each in sorted(evidence, key=lambda each: each.verdict is Verdict.WITHIN)])
 
 
 def _value(subject: Subject, key: str, players: int, arm: Arm) -> Cell:
@@ -190,5 +191,5 @@ def _verdict(placing: Placing | None, asked: Placing) -> Cell:
     """A confirmation judges one player count at a time, and so leaves out the targets that compare them."""
     if placing is None:
         return Cell("not judged")
-    part = placing.verdict is Verdict.PASSED and len(placing.evidence) < len(asked.evidence)
+    part = placing.verdict is Verdict.WITHIN and len(placing.evidence) < len(asked.evidence)
     return Cell(WORDS[placing.verdict] + " in part" * part, shade=SHADES[placing.verdict])

@@ -12,7 +12,7 @@ from chronosim.report.changes import Change
 from chronosim.report.page import Finding
 from chronosim.report.subject import Subject
 from chronosim.report.wording import capital, few, listed, small, word
-from chronosim.stats import Call
+from chronosim.stats import Verdict
 from chronosim.studies import Arm
 
 MOST_STEPS = 6
@@ -82,7 +82,7 @@ def _silence(subject: Subject, group: Sequence[Change]) -> tuple[str, str]:
     arms = [arm for change in group for arm in change.arms if arm.label != arm.baseline]
     if all(_never_met(subject, arm, players) for arm in arms):
         return "Never came into play:", IDLE
-    if keys and measures.call(keys) is Call.SMALL:
+    if keys and measures.verdict(keys) is Verdict.WITHIN:
         return "No sizeable effect:", NONE
     return "No clear effect yet:", UNSURE
 

@@ -57,10 +57,10 @@ class Confirmation:
                     comparison = measures.comparisons.get(Key("fair", claim.after.label, *place))
                 if comparison:
                     seen.append((claim, comparison.estimate, measures.look(claim.after.label, claim.players)))
-        judgements = judge([Question(estimate, claim.small, look) for claim, estimate, look in seen])
+        answers = judge([Question.difference(estimate, claim.small, look=look) for claim, estimate, look in seen])
         return {
-            claim: Check(claim, estimate, status(claim, estimate, judgement))
-            for (claim, estimate, _), judgement in zip(seen, judgements, strict=True)
+            claim: Check(claim, estimate, status(claim, estimate, answer))
+            for (claim, estimate, _), answer in zip(seen, answers, strict=True)
         }
 
     def between(self, before: Arm, after: Arm, players: int, metric: str) -> Comparison | None:

@@ -73,7 +73,7 @@ def effects_of(subject: Subject, change: Change, start: int = 0) -> list[Effect]
         for name, old in measures.values[before.label, change.players].items():
             comparison = measures.between(after.label, before.label, change.players, name)
             # At a table of one strategy, a metric "for" that strategy is the same metric again.
-            if comparison and comparison.significant and ("[" not in name or len(set(after.strategies)) > 1):
+            if comparison and comparison.clear and ("[" not in name or len(set(after.strategies)) > 1):
                 metric = subject.metric(name)
                 direct = any(map(metric.is_priced_by, change.rules))
                 found.append(Effect(metric, change.players, before, after, old.value, comparison.estimate, direct))
@@ -108,11 +108,11 @@ def course(subject: Subject, effect: Effect, arms: Sequence[Arm] = ()) -> str:
     few = 0.03 if metric.share else 10  # below this, whole numbers say too little
     rare = any(0 < abs(value) < few for value in values if value)
     decimals = max(digits(metric, effect.estimate.value * (2 if effect.sizeable else 1)), int(rare))
-    clear = [pair for pair, step in zip(pairwise(values), steps, strict=True) if step and step.significant]
+    clear = [pair for pair, step in zip(pairwise(values), steps, strict=True) if step and step.clear]
     while decimals < MOST_DECIMALS and any(_look_equal(metric, pair, decimals) for pair in clear):
         decimals += 1
     first, *others = ("none" if value is None else amount(metric, value, decimals) for value in values)
-    signs = (MOVES if step and step.significant else STAYS for step in steps)
+    signs = (MOVES if step and step.clear else STAYS for step in steps)
     return f"{small(metric.title)} {first}{''.join(map(str.__add__, signs, others))}"
 
 

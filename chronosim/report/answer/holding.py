@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from chronosim.metrics import Key, Metric
 from chronosim.report.subject import Subject
-from chronosim.stats import Estimate, Judgement
+from chronosim.stats import Answer, Estimate
 from chronosim.studies import Arm
 
 HOLDS, REVERSED, ABSENT, UNCLEAR = "holds", "reversed", "small or absent", "unclear"
@@ -34,11 +34,11 @@ class Standing(NamedTuple):
     estimate: Estimate
 
 
-def status(claim: Claim, estimate: Estimate, judgement: Judgement) -> str:
+def status(claim: Claim, estimate: Estimate, answer: Answer) -> str:
     """A claim, by the same difference in other games."""
-    if judgement.clear:
+    if answer.clear:
         return HOLDS if estimate.value * claim.estimate.value > 0 else REVERSED
-    low, high = judgement.ends
+    low, high = answer.ends
     return ABSENT if (high if claim.estimate.value > 0 else -low) < claim.small else UNCLEAR
 
 
@@ -52,7 +52,7 @@ def standings(subject: Subject, claim: Claim) -> list[Standing]:
         else:
             comparison = measures.comparisons.get(Key("fair", arm.label, claim.players, name))
         if comparison:
-            judged.append(Standing(arm, status(claim, comparison.estimate, comparison.judgement), comparison.estimate))
+            judged.append(Standing(arm, status(claim, comparison.estimate, comparison.answer), comparison.estimate))
     return judged
 
 

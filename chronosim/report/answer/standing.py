@@ -10,7 +10,7 @@ from chronosim.report.answer.holding import Claim, holds
 from chronosim.report.page import Finding
 from chronosim.report.subject import Subject
 from chronosim.report.wording import at, capital, listed
-from chronosim.stats import Call
+from chronosim.stats import Verdict
 
 CLEAR, NONE, UNSURE = "clear", "no sizeable effect", "too few games"
 
@@ -28,10 +28,10 @@ def about_the_rest(subject: Subject) -> Iterator[Finding]:
     for topic, names in subject.topics.items():
         steps = (key for each in subject.changes for key in subject.keys_between(each.pairs(), each.players, names))
         keys = subject.keys("effect", subject.compared, names)
-        call = measures.call([*keys, *steps]) if keys else Call.CLEAR
-        if call is not Call.CLEAR and measures.call(keys) is Call.SMALL:
+        call = measures.verdict([*keys, *steps]) if keys else Verdict.BEYOND
+        if call is not Verdict.BEYOND and measures.verdict(keys) is Verdict.WITHIN:
             level.append(f"{_bound(subject, keys)} for {topic}")
-        elif call is not Call.CLEAR:
+        elif call is not Verdict.BEYOND:
             unsure[topic] = keys
     if level:
         yield Finding(f"No effect larger than {listed(level, 'or')}.", "", NONE)
@@ -45,23 +45,25 @@ def about_seats(subject: Subject) -> Iterator[Told]:
     """The seat furthest from its fair share, and the other player counts."""
     measures = subject.measures
     keys = subject.keys("fair", [subject.main], [f"win_seat_{seat}" for seat in range(max(subject.players))])
-    calls = {count: measures.call(own) for count in subject.players if (own := [k for k in keys if k.players == count])}
-    counts = {call: [count for count in calls if calls[count] is call] for call in Call}
-    level, unsure = ([key for key in keys if key.players in counts[call]] for call in (Call.SMALL, Call.OPEN))
-    fair = f"At {listed(counts[Call.SMALL])} players no seat is off its share by more than" if level else ""
+    calls = {
+        count: measures.verdict(own) for count in subject.players if (own := [k for k in keys if k.players == count])
+    }
+    counts = {call: [count for count in calls if calls[count] is call] for call in Verdict}
+    level, unsure = ([key for key in keys if key.players in counts[call]] for call in (Verdict.WITHIN, Verdict.OPEN))
+    fair = f"At {listed(counts[Verdict.WITHIN])} players no seat is off its share by more than" if level else ""
     fair = f"{fair} {_bound(subject, level)}." if level else ""
-    if clear := [key for key in keys if measures.comparisons[key].significant]:
+    if clear := [key for key in keys if measures.comparisons[key].clear]:
         key = max(clear, key=lambda key: _from_fair(subject, key))
         seat = int(key.metric.removeprefix("win_seat_"))
         who = {0: "The first seat", key.players - 1: "The last seat"}.get(seat, f"Seat {seat} (the first is seat 0)")
-        others = [count for count in counts[Call.CLEAR] if count != key.players]
+        others = [count for count in counts[Verdict.BEYOND] if count != key.players]
         more = [f"The seats are also uneven at {listed(others)} players." if others else "", fair]
-        more.append(f"Too few games to tell at {listed(counts[Call.OPEN])} players." if unsure else "")
+        more.append(f"Too few games to tell at {listed(counts[Verdict.OPEN])} players." if unsure else "")
         yield _against_fair(subject, key, who, more)
     elif subject.tournament:
         return  # between unequal players skill swamps the seat, and an even split would prove nothing
     elif unsure:
-        headline = f"Too few games to tell whether the seats are fair at {listed(counts[Call.OPEN])} players."
+        headline = f"Too few games to tell whether the seats are fair at {listed(counts[Verdict.OPEN])} players."
         yield Told(Finding(headline, f"{_open(subject, unsure)} {fair}".strip(), UNSURE, _exception(subject, keys)))
     elif level:
         yield Told(Finding(fair, "", NONE, _exception(subject, keys)))
@@ -81,7 +83,7 @@ def about_strategies(subject: Subject) -> Iterator[Told]:
         detail += f"; the fair share is {amount(metric, 1 / players, 0)}."
         if leader.clear:
             fair = measures.comparisons[Key("fair", main.label, players, metric.name)]
-            claim = Claim(metric, players, None, main, fair.estimate) if fair.significant else None
+            claim = Claim(metric, players, None, main, fair.estimate) if fair.clear else None
             elsewhere = holds(subject, claim) if claim else ""
             yield Told(Finding(f"{leader.name} leads at {at(players)}.", detail, CLEAR, elsewhere), claim)
         elif leader.games_needed and leader.gap.value >= metric.noticeable:
@@ -101,18 +103,18 @@ def about_counts(subject: Subject, name: str, state: str) -> Iterator[Finding]:
     keys = [key for a, b in pairs if (key := Key("counts", subject.main.label, a, name, b)) in measures.comparisons]
     if not keys:
         return
-    clear = [key for key in keys if measures.comparisons[key].significant]
+    clear = [key for key in keys if measures.comparisons[key].clear]
     key = max(clear or keys, key=lambda key: abs(measures.comparisons[key].estimate.value))
     gap = measures.comparisons[key].estimate
     values = {count: value for count in subject.players if (value := measures.value(subject.main, count, name))}
     decimals = 0 if metric.share and abs(gap.value) > 0.05 else max(1, places(metric, gap))
     each = listed(f"{amount(metric, value.value, decimals)} at {count}" for count, value in values.items())
-    figures, call = f"{metric.title}: {each} players.", measures.call(keys)
-    if call is Call.CLEAR:
+    figures, call = f"{metric.title}: {each} players.", measures.verdict(keys)
+    if call is Verdict.BEYOND:
         more, less = (key.players, key.other) if gap.value > 0 else (key.other, key.players)
         width = change_text(metric, gap.scaled(math.copysign(1, gap.value)))
         yield Finding(f"The player counts are not {state}.", f"{figures} From {less} to {more}: {width}.", CLEAR)
-    elif call is Call.SMALL:
+    elif call is Verdict.WITHIN:
         yield Finding(f"The player counts are {state}, to within {_bound(subject, keys)}.", figures, NONE)
     else:
         headline = f"Too few games to tell whether the player counts are {state}."
@@ -150,7 +152,7 @@ def _exception(subject: Subject, keys: Sequence[Key]) -> str:
     elsewhere = [
         arm
         for arm in subject.in_settings(subject.main)
-        if any(each.significant for key in keys if (each := found.get(key._replace(label=arm.label))))
+        if any(each.clear for key in keys if (each := found.get(key._replace(label=arm.label))))
     ]
     return f"There is a clear difference with {subject.where(elsewhere)}." if elsewhere else ""
 

@@ -51,9 +51,9 @@ def levels_off(line: Line, last: int, confirmation: Confirmation) -> str:
     seen = [(e.metric, confirmation.between(before, after, change.players, e.metric.name)) for e in line.effects]
     found = [(metric, each) for metric, each in seen if each and metric.primary]
     step = f"from {word(change.values[last])} to {word(change.values[last + 1])}"
-    if moved := [small(m.title) for m, each in found if each.significant and abs(each.estimate.value) >= m.noticeable]:
+    if moved := [small(m.title) for m, each in found if each.clear and abs(each.estimate.value) >= m.noticeable]:
         return f"But with {confirmation.player}, the step {step} still moves {listed(moved)}."
-    level = [small(metric.title) for metric, each in found if each.judgement.bound <= metric.noticeable]
+    level = [small(metric.title) for metric, each in found if each.answer.bound <= metric.noticeable]
     return f"Confirmed as nearly level {step}: {listed(level)}." if level else ""
 
 

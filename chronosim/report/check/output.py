@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from chronosim.gate import Baseline, Gate, Move, Outcome, looks
+from chronosim.gate import Baseline, Gate, Move, Outcome
 from chronosim.metrics import Evidence
 from chronosim.report.check import words
 from chronosim.report.check.words import Line, lines
@@ -12,7 +12,7 @@ from chronosim.report.page import Block, Cell, Code, Folded, Heading, Note, Tabl
 from chronosim.report.render import block_markdown
 from chronosim.report.targets import evidence_texts, limits_text, verdict_word
 from chronosim.report.wording import columns, counted, listed
-from chronosim.stats import Verdict
+from chronosim.stats import Verdict, early_looks
 
 ON_SCREEN = 6  # lines of each kind
 ROWS_UNFOLDED = 12
@@ -26,7 +26,7 @@ def plan(gate: Gate, baseline: Baseline | None) -> str:
     study = gate.study
     metrics = sum(len(gate.guarded(each.table, players)) for each in gate.tables for players in study.players)
     targets = sum(map(len, gate.targets.conditions.values()))
-    sizes = listed(f"{size:,}" for size, *_ in looks(study.games))
+    sizes = listed(f"{size:,}" for size in early_looks(study.games))
     return "\n".join(
         [
             f"Would check {counted(targets, 'target')} and {counted(metrics, 'metric')}, counting each variant and "
@@ -40,7 +40,7 @@ def plan(gate: Gate, baseline: Baseline | None) -> str:
 
 def terminal(outcome: Outcome, update: str, tables: bool = True) -> str:
     """The failures and the verdict come last, and fit a screen. `update` is the command that accepts a change."""
-    failed, undecided, passed = (lines(outcome, each) for each in (Verdict.FAILED, Verdict.UNDECIDED, Verdict.PASSED))
+    failed, undecided, passed = (lines(outcome, each) for each in (Verdict.BEYOND, Verdict.OPEN, Verdict.WITHIN))
     paragraphs: list[list[str]] = []
     if tables:
         paragraphs += [[caption, *columns(rows)] for caption, rows in words.hidden_tables(outcome)]
@@ -90,15 +90,15 @@ def _blocks(outcome: Outcome, update: str) -> Iterator[Block]:
         yield Code("\n".join([*map(one_line, differences[:ROWS_FOLDED]), *more]))
     yield from map(Text, [words.idle(outcome), *outcome.notes])
     for verdict, targets, metrics in (
-        (Verdict.FAILED, "Targets missed", "Metrics that regressed"),
-        (Verdict.UNDECIDED, "Targets undecided", "Metrics undecided"),
+        (Verdict.BEYOND, "Targets missed", "Metrics that regressed"),
+        (Verdict.OPEN, "Targets undecided", "Metrics undecided"),
     ):
         yield from _shortened(_target_table(targets, lines(outcome, verdict)))
         yield from _shortened(_move_table(metrics, lines(outcome, verdict)))
     yield Text(words.advice(outcome))
     if words.regressed(outcome) or outcome.idle:
         yield from (Text(ACCEPT), Code(update))
-    if (met := _target_table("", lines(outcome, Verdict.PASSED))).rows:
+    if (met := _target_table("", lines(outcome, Verdict.WITHIN))).rows:
         yield Folded("Targets met", [met])
     if hidden := [Table(caption, rows[0], rows[1:]) for caption, rows in words.hidden_tables(outcome)]:
         yield Folded(words.HIDDEN, hidden)
@@ -117,7 +117,7 @@ def _target_table(caption: str, group: Sequence[Line]) -> Table:
     rows: list[list[str | Cell]] = []
     for line in group:
         if isinstance(finding := line.answer, Evidence):
-            result = words.needs(finding) if line.verdict is Verdict.UNDECIDED else verdict_word(finding)
+            result = words.needs(finding) if line.verdict is Verdict.OPEN else verdict_word(finding)
             name, is_ = finding.condition.metric.name, Cell(*evidence_texts(finding))
             rows.append([name, line.where, is_, limits_text(finding.condition), result])
     return Table(caption, ["metric", "with", "is", "target", "result"], rows)
@@ -128,7 +128,7 @@ def _move_table(caption: str, group: Sequence[Line]) -> Table:
     for line in group:
         if isinstance(move := line.answer, Move):
             was, now, moved, interval, tolerance = words.move_texts(move)
-            result = words.needs(move) if line.verdict is Verdict.UNDECIDED else words.leap_text(move) or "regressed"
+            result = words.needs(move) if line.verdict is Verdict.OPEN else words.leap_text(move) or "regressed"
             rows.append([line.name, line.where, was, now, Cell(moved, interval), tolerance, result])
     return Table(caption, ["metric", "with", "was", "is", "change", "tolerance", "result"], rows)
 
@@ -137,13 +137,13 @@ def junit(outcome: Outcome) -> str:
     """A test case for each target and metric at each player count. What is undecided is skipped, or fails if strict."""
     name = one_line(outcome.study.name)
     cases = [(line.where, line.name, line.verdict, f"{line.where}: {line.sentence}") for line in lines(outcome)]
-    cases += [("rules", key, Verdict.UNDECIDED, words.idle(outcome)) for key in outcome.idle]
-    cases += [(label, "is in the baseline", Verdict.UNDECIDED, "The baseline lacks it.") for label in outcome.unchecked]
-    if outcome.verdict is Verdict.UNDECIDED:  # a server would show nothing but skipped cases as green
-        cases.append(("check", "something is decided", Verdict.FAILED, words.headline(outcome)))
-    failing = (Verdict.FAILED, Verdict.UNDECIDED) if outcome.strict else (Verdict.FAILED,)
+    cases += [("rules", key, Verdict.OPEN, words.idle(outcome)) for key in outcome.idle]
+    cases += [(label, "is in the baseline", Verdict.OPEN, "The baseline lacks it.") for label in outcome.unchecked]
+    if outcome.verdict is Verdict.OPEN:  # a server would show nothing but skipped cases as green
+        cases.append(("check", "something is decided", Verdict.BEYOND, words.headline(outcome)))
+    failing = (Verdict.BEYOND, Verdict.OPEN) if outcome.strict else (Verdict.BEYOND,)
     failures = sum(verdict in failing for _, _, verdict, _ in cases)
-    skipped = sum(verdict is not Verdict.PASSED for _, _, verdict, _ in cases) - failures
+    skipped = sum(verdict is not Verdict.WITHIN for _, _, verdict, _ in cases) - failures
     counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0"}
     root = ElementTree.Element("testsuites", counts)  # the schema of Jenkins' xUnit allows no `skipped` here
     suite = ElementTree.SubElement(root, "testsuite", counts, name=f"chronosim check {name}", skipped=str(skipped))
@@ -153,7 +153,7 @@ def junit(outcome: Outcome) -> str:
         if verdict in failing:
             failure = ElementTree.SubElement(case, "failure", message=one_line(message), type=verdict.value)
             failure.text = "\n".join(map(one_line, filter(None, [message, sentence, *differences[:ROWS_UNFOLDED]])))
-        elif verdict is Verdict.UNDECIDED:
+        elif verdict is Verdict.OPEN:
             ElementTree.SubElement(case, "skipped", message=one_line(message))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

@@ -31,7 +31,7 @@ class Line:
     @property
     def sentence(self) -> str:
         text = evidence_sentence(self.answer) if isinstance(self.answer, Evidence) else _move_sentence(self.answer)
-        return f"{text}; {needs(self.answer)}" if self.verdict is Verdict.UNDECIDED else text
+        return f"{text}; {needs(self.answer)}" if self.verdict is Verdict.OPEN else text
 
 
 def lines(outcome: Outcome, verdict: Verdict | None = None) -> list[Line]:
@@ -52,7 +52,7 @@ def _named(outcome: Outcome, label: str) -> bool:
 
 
 def regressed(outcome: Outcome) -> bool:
-    return any(move.verdict is Verdict.FAILED for result in outcome.results for move in result.moves)
+    return any(move.verdict is Verdict.BEYOND for result in outcome.results for move in result.moves)
 
 
 def _rank(line: Line) -> tuple[int, float]:
@@ -72,17 +72,17 @@ def headline(outcome: Outcome) -> str:
         (Evidence, "target", "missed", "met"),
         (Move, "metric", "regressed", "within tolerance"),
     ):
-        words = {Verdict.FAILED: failed, Verdict.UNDECIDED: "undecided", Verdict.PASSED: passed}
+        words = {Verdict.BEYOND: failed, Verdict.OPEN: "undecided", Verdict.WITHIN: passed}
         counts = [f"{tally(verdict, kind):,} {word}" for verdict, word in words.items() if tally(verdict, kind)]
         if counts:
             parts.append(f"{noun.title()}s: {', '.join(counts)}.")
     if outcome.idle:
         parts.append(f"Changed rules never met: {len(outcome.idle):,}.")
-    if outcome.verdict is Verdict.UNDECIDED:
+    if outcome.verdict is Verdict.OPEN:
         return f"Balance check decided nothing, so it has not passed. {advice(outcome) or _too_few(outcome)}"
     if outcome.passed:
         return " ".join([f"Balance check passed{' in part' * (not outcome.whole)}.", *parts])
-    return " ".join([f"Balance check FAILED{' under --strict' * (not outcome.count(Verdict.FAILED))}.", *parts])
+    return " ".join([f"Balance check FAILED{' under --strict' * (not outcome.count(Verdict.BEYOND))}.", *parts])
 
 
 def _too_few(outcome: Outcome) -> str:
@@ -135,7 +135,7 @@ def differences(outcome: Outcome) -> tuple[str, list[str]]:
 
 def advice(outcome: Outcome) -> str:
     """What it would take to decide what is undecided."""
-    undecided = [line.answer for line in lines(outcome, Verdict.UNDECIDED)]
+    undecided = [line.answer for line in lines(outcome, Verdict.OPEN)]
     needed = sorted(games for answer in undecided if (games := answer.games_needed))
     if not needed:
         return ""
@@ -210,7 +210,7 @@ def hidden_tables(outcome: Outcome) -> list[tuple[str, list[list[str]]]]:
         for move in sorted(result.moves, key=lambda move: not move.guard.metric.primary):
             text = "not seen" if not (move.now or move.guard.was) else size_text(move, move.hidden)
             rows.setdefault(move.guard.metric.name, {})[move.guard.players] = (
-                "regressed" if move.verdict is Verdict.FAILED else text
+                "regressed" if move.verdict is Verdict.BEYOND else text
             )
         head = ["metric", *(f"{players} players" for players in counts)]
         body = [[name, *(cells.get(players, "") for players in counts)] for name, cells in rows.items()]

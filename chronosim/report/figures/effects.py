@@ -65,9 +65,7 @@ def _heat_maps(subject: Subject, metric: Metric) -> list[Panel]:
     def square(arm: Arm, players: int) -> Square:
         value, effect = measures.value(arm, players, metric.name), measures.effect(arm, players, metric.name)
         text = amount(metric, value.value, decimals) if value else ""
-        return (
-            Square(text, effect.estimate.value / full, effect.significant, effect.same) if effect else Square(text, 0)
-        )
+        return Square(text, effect.estimate.value / full, effect.clear, effect.same) if effect else Square(text, 0)
 
     def title(players: int) -> str:
         """With the range of the values, which a large grid has no room to print."""
@@ -143,7 +141,7 @@ def _dot(subject: Subject, name: str, key: Key) -> Dot:
     effect = subject.measures.comparisons.get(key)
     if effect is None or effect.same:
         return Dot(f"{name}: same rules" if effect else name, None)
-    return Dot(name, effect.estimate.scaled(scale(subject.metric(key.metric))), effect.significant)
+    return Dot(name, effect.estimate.scaled(scale(subject.metric(key.metric))), effect.clear)
 
 
 def _unit(metric: Metric) -> str:

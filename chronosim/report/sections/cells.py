@@ -24,7 +24,7 @@ def value_cell(
     text = amount(metric, estimate.value, places(metric, estimate))
     length = None if not bar else min(1.0, max(0.0, estimate.value / bar))
     below = span(metric, estimate) if estimate.high else ""
-    return Cell(text, below, bool(fair and fair.significant), _tint(fair), length)
+    return Cell(text, below, bool(fair and fair.clear), _tint(fair), length)
 
 
 def effect_cell(metric: Metric, comparison: Comparison | None) -> Cell:
@@ -33,7 +33,7 @@ def effect_cell(metric: Metric, comparison: Comparison | None) -> Cell:
         return BLANK
     if comparison.same:
         return Cell("same")
-    return replace(difference_cell(metric, comparison.estimate), strong=comparison.significant, shade=_tint(comparison))
+    return replace(difference_cell(metric, comparison.estimate), strong=comparison.clear, shade=_tint(comparison))
 
 
 def difference_cell(metric: Metric, estimate: Estimate) -> Cell:
@@ -60,6 +60,6 @@ def by_count(subject: Subject, caption: str, names: Iterable[str], arm: Arm | No
 
 
 def _tint(comparison: Comparison | None) -> float:
-    if comparison is None or not comparison.significant:
+    if comparison is None or not comparison.clear:
         return 0.0
     return TINT if comparison.estimate.value > 0 else -TINT

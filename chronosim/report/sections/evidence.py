@@ -32,7 +32,7 @@ def targets_section(subject: Subject) -> Iterator[Section]:
                 Cell(*evidence_texts(seen), shade=SHADES[seen.verdict]) if seen else Cell("")
                 for seen in (own.get(each.name) for each in conditions)
             )
-            verdict = Cell(WORDS[placing.verdict], strong=placing.verdict is Verdict.PASSED)
+            verdict = Cell(WORDS[placing.verdict], strong=placing.verdict is Verdict.WITHIN)
             rows.append([capital(placing_name(subject, placing, players)), *cells, verdict])
         blocks.append(Folded(f"The best at {at(players)}", [Table("", head, rows)]))
     if blocks:

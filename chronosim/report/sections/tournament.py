@@ -46,7 +46,7 @@ def ladder(subject: Subject) -> Iterator[Block]:
     names = ranked(subject, main)
     steps = {pair: Key("fair", main.label, players, f"ahead[{pair[0]} > {pair[1]}]") for pair in pairwise(names)}
     found = {pair: measures.comparisons.get(key) for pair, key in steps.items()}
-    clear = [pair for pair, each in found.items() if each and each.significant and each.estimate.value > 0]
+    clear = [pair for pair, each in found.items() if each and each.clear and each.estimate.value > 0]
     if len(names) < 3 or not clear:
         return
     values = measures.values[main.label, players]

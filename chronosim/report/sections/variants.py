@@ -48,7 +48,7 @@ def _interaction(subject: Subject) -> Iterator[Block]:
         return
     counts: dict[str, list[int]] = {}
     for key in subject.keys("interaction", [subject.main], [metric.name for metric in subject.headline]):
-        if measures.comparisons[key].significant:
+        if measures.comparisons[key].clear:
             counts.setdefault(subject.metric(key.metric).topic, []).append(key.players)
     clear = [f"{topic} (at {listed(each)} players)" for topic, each in counts.items()]
     yield Heading("Do the two rules interact?")

@@ -14,7 +14,7 @@ from chronosim.report.subject import Subject
 from chronosim.report.wording import at, listed
 from chronosim.rules import ERAS
 from chronosim.runs import Run
-from chronosim.stats import Call, Estimate, Judgement, Question, Tally, judge, together
+from chronosim.stats import Answer, Estimate, Question, Tally, Verdict, judge
 from chronosim.studies import Study
 
 
@@ -23,7 +23,7 @@ class Loss(NamedTuple):
 
     metric: Metric
     estimate: Estimate
-    judgement: Judgement
+    answer: Answer
 
 
 Losses = dict[int, dict[str, tuple[Loss, Loss]]]  # by player count and what is barred: écus, then wins
@@ -83,8 +83,9 @@ def _losses(subject: Subject, run: Run) -> Losses:
         for (label, players), tally in tallies.items()
         for metric, estimate in zip(metrics, tally.estimates().values(), strict=False)
     ]
-    judged = judge([Question(each, metric.noticeable, measures.look(label, n)) for label, n, metric, each in found])
-    each = [Loss(metric, estimate, judgement) for (*_, metric, estimate), judgement in zip(found, judged, strict=True)]
+    asked = [(each, metric.noticeable, 0, measures.look(label, n)) for label, n, metric, each in found]
+    judged = judge([Question.difference(*each) for each in asked])
+    each = [Loss(metric, estimate, answer) for (*_, metric, estimate), answer in zip(found, judged, strict=True)]
     losses: Losses = {players: {} for players in subject.players}
     for (label, players, *_), ecus, wins in zip(found[::2], each[::2], each[1::2], strict=True):
         losses[players][barred_from(arms[label].strategies) or ""] = (ecus, wins)
@@ -101,15 +102,15 @@ def _card(losses: dict[str, tuple[Loss, Loss]]) -> Iterator[Finding]:
     good, bad, small, unsure = groups.values()
     for name, (ecus, wins) in sorted(losses.items(), key=lambda item: -item[1][0].estimate.value):
         value = number(ecus.metric, abs(ecus.estimate.value), places(ecus.metric, ecus.estimate))
-        if together([ecus.judgement, wins.judgement]) is Call.CLEAR:
-            proof = ecus if ecus.judgement.clear else wins
+        if ecus.answer.clear or wins.answer.clear:
+            proof = ecus if ecus.answer.clear else wins
             (good if proof.estimate.value > 0 else bad).append(
                 f"{_name(name)} {value if proof is ecus else '(in wins)'}"
             )
-        elif ecus.judgement.call is Call.SMALL:
+        elif ecus.answer.verdict is Verdict.WITHIN:
             small.append(_name(name))
         else:
-            unsure.append(f"{_name(name)} {number(ecus.metric, ecus.judgement.bound, 1)}")
+            unsure.append(f"{_name(name)} {number(ecus.metric, ecus.answer.bound, 1)}")
     for (headline, tag), names in groups.items():
         if names:
             yield Finding(headline.format(at_most(ecus.metric)), f"{', '.join(names)}.", tag)
@@ -124,11 +125,11 @@ def _reason(losses: Losses, player: str) -> Iterator[Block]:
     for players, loss in own.items():
         clear = "worth playing" if loss.estimate.value > 0 else "better left alone"
         words = {
-            Call.CLEAR: clear,
-            Call.SMALL: f"worth less than {at_most(loss.metric)}",
-            Call.OPEN: "of no clear worth yet",
+            Verdict.BEYOND: clear,
+            Verdict.WITHIN: f"worth less than {at_most(loss.metric)}",
+            Verdict.OPEN: "of no clear worth yet",
         }
-        verdicts.setdefault(words[loss.judgement.call], []).append(players)
+        verdicts.setdefault(words[loss.answer.verdict], []).append(players)
     headline = ", and ".join(f"{verdict} at {listed(counts)} players" for verdict, counts in verdicts.items())
     detail = listed(f"{change_text(loss.metric, loss.estimate)} at {n}" for n, loss in own.items())
     yield Findings(
@@ -139,7 +140,7 @@ def _reason(losses: Losses, player: str) -> Iterator[Block]:
 def _chart(losses: Losses, order: Sequence[str], side: int, title: str) -> Figure:
     rows = {
         players: [
-            Dot(_name(name), drawn(loss.metric, loss.estimate), loss.judgement.clear)
+            Dot(_name(name), drawn(loss.metric, loss.estimate), loss.answer.clear)
             for name in order
             for loss in own.get(name, ())[side : side + 1]
         ]
@@ -153,7 +154,7 @@ def _chart(losses: Losses, order: Sequence[str], side: int, title: str) -> Figur
 
 def _cell(loss: Loss) -> Cell:
     cell = difference_cell(loss.metric, loss.estimate)
-    return Cell(cell.text, cell.below, loss.judgement.clear)
+    return Cell(cell.text, cell.below, loss.answer.clear)
 
 
 def _name(barred: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chronosim
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Verdict, find, lineup_name
+from chronosim.metrics import Condition, Verdict, judge_targets, lineup_name
 from chronosim.report.escape import csv_text, one_line
 from chronosim.report.page import (
     Alert,
@@ -27,11 +27,11 @@ from chronosim.report.tuning import words
 from chronosim.report.tuning.figure import figures
 from chronosim.report.wording import columns, counted, listed, stand_ins
 from chronosim.rules import describe_differences, published, to_toml
-from chronosim.stats import worst
+from chronosim.stats import together
 from chronosim.tuning import Answer, Trial, Tuner, Tuning
 
 TUNED = "tuned.toml"
-TAGS = {Verdict.PASSED: "met", Verdict.FAILED: "missed", Verdict.UNDECIDED: "undecided"}
+TAGS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
 CSV_HEAD = "candidate changes players target metric quantity value low high games min max result"
 
 
@@ -85,14 +85,14 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
 
 
 def _answer(tuning: Tuning) -> Iterator[Block]:
-    yield (Text if tuning.verdict is Verdict.PASSED else Alert)(words.headline(tuning))
+    yield (Text if tuning.verdict is Verdict.WITHIN else Alert)(words.headline(tuning))
     yield from words.rules_tables(tuning)
     yield Findings(
         [
             Finding(
                 words.answer_sentence(answer),
                 words.answer_detail(answer),
-                TAGS[worst(trial.verdict for trial in (answer.after, *answer.repeats))],
+                TAGS[together(trial.verdict for trial in (answer.after, *answer.repeats))],
                 " ".join(words.repeat_sentences(answer)),
             )
             for answer in tuning.answers
@@ -151,12 +151,13 @@ def _cell(trial: Trial, condition: Condition) -> Cell:
     finding = next((each for each in trial.findings if each.condition == condition), None)
     if finding is None:
         return Cell("does not apply")
-    shade = -0.9 if finding.verdict is Verdict.FAILED else 0.0 if finding.inside else -0.3
+    shade = -0.9 if finding.verdict is Verdict.BEYOND else 0.0 if finding.inside else -0.3
     return Cell(*evidence_texts(finding), shade=shade)
 
 
 def _own_value(trial: Trial, condition: Condition) -> Cell:
-    return Cell(*evidence_texts(find(Condition(condition.target, condition.metric, condition.players), trial.measures)))
+    own = Condition(condition.target, condition.metric, condition.players)
+    return Cell(*evidence_texts(judge_targets([own], trial.seen)[0]))
 
 
 def _method(tuning: Tuning, command: str) -> Iterator[Block]:

@@ -73,22 +73,22 @@ def headline(tuning: Tuning) -> str:
     trials = [answer.after for answer in tuning.answers]
     changed = any(trial.changes for trial in trials)
     rules = "The tuned rules" if changed else "The rules as they stand"
-    if tuning.verdict is Verdict.PASSED:
+    if tuning.verdict is Verdict.WITHIN:
         return f"{rules} meet every target on fresh seeds."
-    if all(trial.verdict is Verdict.PASSED for trial in trials):
+    if all(trial.verdict is Verdict.WITHIN for trial in trials):
         repeats = [trial for answer in tuning.answers for trial in answer.repeats if trial.verdict is tuning.verdict]
         elsewhere, first = listed(dict.fromkeys(trial.name for trial in repeats)), tuning.study.arms[0]
-        but = "miss them" if tuning.verdict is Verdict.FAILED else "the games are too few to tell whether they do"
+        but = "miss them" if tuning.verdict is Verdict.BEYOND else "the games are too few to tell whether they do"
         setting = f"with {lineup_name(first.strategies)} on {first.rules.map.name}"
         return f"{rules} reach the targets {setting}, but {but} {elsewhere}."
     if all(finding.inside for trial in trials for finding in trial.findings):
         missed = [trial.name for answer in tuning.answers for trial in answer.repeats if _outside(trial)]
         if missed:
-            how = "miss" if tuning.verdict is Verdict.FAILED else "may miss"
+            how = "miss" if tuning.verdict is Verdict.BEYOND else "may miss"
             return f"{rules} look right in the first setting, but {how} the targets {listed(dict.fromkeys(missed))}."
         return f"{rules} are inside every target on fresh seeds, but the games are too few to be sure of them all."
     short = [players for answer in tuning.answers if _outside(answer.after) for players in answer.part.counts]
-    how = "meets" if tuning.verdict is Verdict.FAILED else "was shown to meet"
+    how = "meets" if tuning.verdict is Verdict.BEYOND else "was shown to meet"
     at = f"with {listed(sorted(short))} players"
     return f"Nothing that the search found {how} the targets {at}. These rules come nearest."
 
@@ -101,10 +101,10 @@ def answer_sentence(answer: Answer) -> str:
     after = answer.after
     change = change_text(after) if after.changes else "the rules as they stand"
     s = "s" if after.changes else ""
-    if after.verdict is Verdict.PASSED:
-        only = any(trial.verdict is not Verdict.PASSED for trial in answer.repeats)
+    if after.verdict is Verdict.WITHIN:
+        only = any(trial.verdict is not Verdict.WITHIN for trial in answer.repeats)
         return f"{where(answer)}: {change} meet{s} the targets{' in the first setting' * only}."
-    if after.verdict is Verdict.FAILED:
+    if after.verdict is Verdict.BEYOND:
         return f"{where(answer)}: {change} come{s} nearest, but miss{'es' if s else ''} the targets."
     side = (
         "come{} nearest, and may miss the targets" if _outside(after) else "look{} right, but that is not yet certain"
@@ -117,12 +117,12 @@ def answer_detail(answer: Answer) -> str:
     if after.changes:
         sentences.append(f"Before, {_furthest(answer.before, 'was')}.")
     sentences.append(f"{'After,' if after.changes else 'On fresh seeds'} {_furthest(after, 'is')}.")
-    if after.verdict is Verdict.UNDECIDED:
+    if after.verdict is Verdict.OPEN:
         sentences.append(_needs(after))
-    if after.changes and answer.before.verdict is Verdict.PASSED:
+    if after.changes and answer.before.verdict is Verdict.WITHIN:
         sentences.append("The rules as they stand met the targets too, so no change is needed.")
-    elif after.verdict is not Verdict.PASSED:
-        better = [trial.name for trial in answer.runners_up if trial.verdict is Verdict.PASSED]
+    elif after.verdict is not Verdict.WITHIN:
+        better = [trial.name for trial in answer.runners_up if trial.verdict is Verdict.WITHIN]
         sentences += [f"On these seeds {listed(better)} met the targets; confirm that on another."] if better else []
     return " ".join(filter(None, sentences))
 
@@ -133,9 +133,9 @@ def smaller_sentence(answer: Answer) -> str:
     if smaller is None:
         return ""
     how = {
-        Verdict.FAILED: "misses",
-        Verdict.UNDECIDED: "may miss" if _outside(smaller) else "has too little room to be sure of",
-        Verdict.PASSED: "looked less safe in the search, but on these seeds it meets the targets too",
+        Verdict.BEYOND: "misses",
+        Verdict.OPEN: "may miss" if _outside(smaller) else "has too little room to be sure of",
+        Verdict.WITHIN: "looked less safe in the search, but on these seeds it meets the targets too",
     }[smaller.verdict]
     return f"The best smaller change, {change_text(smaller)}, {how}: {_furthest(smaller, 'is')}."
 
@@ -184,20 +184,20 @@ def repeat_sentences(answer: Answer) -> list[str]:
     """Whether the winner holds with the other strategies and maps."""
     sentences = []
     for trial in answer.repeats:
-        if trial.verdict is Verdict.UNDECIDED:
+        if trial.verdict is Verdict.OPEN:
             start = f"Too few games to tell whether it meets the targets {trial.name}"
         else:
-            holds = "holds" if answer.after.verdict is Verdict.PASSED else "meets the targets"
-            fails = "does not hold" if answer.after.verdict is Verdict.PASSED else "misses the targets"
-            start = f"It {holds if trial.verdict is Verdict.PASSED else fails} {trial.name}"
-        needs = _needs(trial) if trial.verdict is Verdict.UNDECIDED else ""
+            holds = "holds" if answer.after.verdict is Verdict.WITHIN else "meets the targets"
+            fails = "does not hold" if answer.after.verdict is Verdict.WITHIN else "misses the targets"
+            start = f"It {holds if trial.verdict is Verdict.WITHIN else fails} {trial.name}"
+        needs = _needs(trial) if trial.verdict is Verdict.OPEN else ""
         sentences.append(f"{start}: {_furthest(trial, 'is')}. {needs}".strip())
     return sentences
 
 
 def _needs(trial: Trial) -> str:
     """The games that would show a miss, if an estimate is outside; or else that every target is met."""
-    undecided = [each for each in trial.findings if each.verdict is Verdict.UNDECIDED and each.games_needed]
+    undecided = [each for each in trial.findings if each.verdict is Verdict.OPEN and each.games_needed]
     if not undecided:
         return ""
     outside = [_games_to_tell(each) for each in undecided if not each.inside]
@@ -216,10 +216,10 @@ def _games_to_tell(finding: Evidence) -> int:
 
 def _furthest(trial: Trial, verb: str) -> str:
     """The finding that is worst off."""
-    missed = [each for each in trial.findings if each.verdict is Verdict.FAILED]
+    missed = [each for each in trial.findings if each.verdict is Verdict.BEYOND]
     finding = max(missed or trial.findings, key=lambda each: each.excess)
     condition, (value, interval) = finding.condition, evidence_texts(finding)
-    at = f" with {condition.players} players" if len(trial.measures) > 1 else ""
+    at = f" with {condition.players} players" if len(trial.seen) > 1 else ""
     which = "the closest call" if finding.inside else "the furthest off"
     worst = f"{which} {verb} {condition.metric.label}{at}, at" if len(trial.findings) > 1 else ""
     start = worst or f"{condition.metric.label}{at} {PLURAL[verb] if condition.metric.plural else verb}"

@@ -1,0 +1,141 @@
+"""The one way to ask a statistical question: does a quantity lie within its limits, or beyond them?
+
+A report asks it of each difference, a study of each target, `check` of each metric's move, and `train` of its match.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from chronosim.stats.estimate import ALPHA, Estimate, Interval, critical
+from chronosim.stats.looks import GROWTH, bound_rate, claim_share
+
+FEWEST_DEALS = 10  # with fewer, a metric's scatter is too uncertain to judge it by
+POWER = 0.8  # how often the games that a question is said to need will decide it
+NO_DIFFERENCE = (0.0, 0.0)
+
+
+class Verdict(Enum):
+    WITHIN = "within"  # its limits: a target is met, or a difference is too small to matter
+    BEYOND = "beyond"  # what chance explains: a target is missed, or a difference is clear
+    OPEN = "open"  # the games are too few to say either
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """It is BEYOND if the games rule out all of `null`, and otherwise WITHIN if they confine it to its `limits`.
+
+    For a target the two are the same. For a difference, `null` is just 0.
+    """
+
+    estimate: Estimate
+    limits: Interval
+    games: int = 0  # that the estimate is from
+    look: int = 0  # see `looks`
+    error_rate: float = ALPHA  # the chance of any false BEYOND in its family, over all the looks
+    null: Interval | None = None  # by default, the limits
+
+    @classmethod
+    def difference(cls, estimate: Estimate, noticeable: float, games: int = 0, look: int = 0) -> "Question":
+        """Is there a difference, and if none is clear, is a noticeable one ruled out?"""
+        return cls(estimate, (-noticeable, noticeable), games, look, null=NO_DIFFERENCE)
+
+    def claim_rate(self, family: int, later: int = 0) -> float:
+        """Its part of the error rate, as one of so many questions, at this look or a later one."""
+        return self.error_rate * claim_share(self.look + later) / family
+
+    def rules_out_null(self, family: int) -> bool:
+        rate, (least, most) = self.claim_rate(family), self.null or self.limits
+        if self.estimate.deals < FEWEST_DEALS or self.estimate.luck > rate:
+            return False
+        low, high = self.estimate.interval(min(rate, ALPHA))
+        return high < least or low > most
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: Question
+    verdict: Verdict
+    ends: Interval  # between which the quantity lies: the 95% interval at look 0, and a wider one at any other
+    family: int = 1  # how many questions were judged together
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.question.estimate
+
+    @property
+    def clear(self) -> bool:
+        return self.verdict is Verdict.BEYOND
+
+    @property
+    def bound(self) -> float:
+        """A size that the quantity doesn't exceed."""
+        return max(-self.ends[0], self.ends[1])
+
+    @property
+    def claimed(self) -> Interval:
+        """The wider interval that allows for the whole family. It is BEYOND for certain if this misses its null."""
+        return self.estimate.interval(min(self.question.claim_rate(self.family), ALPHA))
+
+    @property
+    def final(self) -> bool:
+        """Whether it stays decided, whatever more games do to the rest of its family."""
+        return _is_confined(self.question, self.ends) or self.question.rules_out_null(self.family)
+
+    @property
+    def games_needed(self) -> int | None:
+        """About how many games in all would decide it, 4 times in 5. None if the games so far can't tell."""
+        question, estimate = self.question, self.estimate
+        (low, high), value = question.limits, estimate.value
+        # An estimate may be near a limit by chance, so it is given at least a standard error of room.
+        room = max(min(abs(value - low), abs(value - high)), min(estimate.error, (high - low) / 2))
+        rate = question.claim_rate(self.family, later=1)
+        if question.null:
+            room = high  # the games must be enough to show a difference of the size that matters
+        elif low <= value <= high:
+            rate = bound_rate(question.look + 1)
+        if not 0 < room < math.inf or math.isinf(estimate.error):
+            return None
+        # Scatter shrinks with the root of the games, and the allowance for unseen events with the games themselves.
+        scatter = (critical(math.inf, rate) + critical(math.inf, 2 * (1 - POWER))) * estimate.error
+        unseen = max(0.0, max(estimate.reach(ALPHA)) - critical(estimate.deals - 1) * estimate.error)
+        growth = ((scatter + math.sqrt(scatter**2 + 4 * unseen * room)) / (2 * room)) ** 2
+        # However large a difference is, it takes so many deals to rule out that they all went one way by luck.
+        fewest = max(FEWEST_DEALS, 1 - math.log2(rate))
+        return round_up(question.games * max(growth, fewest / estimate.deals, GROWTH))
+
+
+def judge(family: Sequence[Question]) -> list[Answer]:
+    """Answer some questions, so that the chance of any false BEYOND among them is at most their error rate.
+
+    The rate is divided equally, and each question that is found BEYOND hands its part on to the others (Holm's method).
+    WITHIN needs no such care: to say falsely that all are within their limits, one given interval must have missed.
+    """
+    beyond: set[int] = set()
+    likely = {place for place, question in enumerate(family) if question.rules_out_null(1)}
+    while found := {place for place in likely - beyond if family[place].rules_out_null(len(family) - len(beyond))}:
+        beyond |= found
+    answers = []
+    for place, question in enumerate(family):
+        ends = question.estimate.interval(bound_rate(question.look))
+        verdict = Verdict.WITHIN if _is_confined(question, ends) else Verdict.OPEN
+        answers.append(Answer(question, Verdict.BEYOND if place in beyond else verdict, ends, len(family)))
+    return answers
+
+
+def together(verdicts: Iterable[Verdict]) -> Verdict:
+    """Of several questions: BEYOND if any is, and WITHIN if all are."""
+    seen = set(verdicts)
+    return next((verdict for verdict in (Verdict.BEYOND, Verdict.OPEN) if verdict in seen), Verdict.WITHIN)
+
+
+def round_up(games: float) -> int:
+    """A number of games, to two digits."""
+    unit: int = 10 ** max(0, len(str(math.ceil(games))) - 2)
+    return math.ceil(games / unit) * unit
+
+
+def _is_confined(question: Question, ends: Interval) -> bool:
+    low, high = question.limits
+    return question.estimate.deals >= FEWEST_DEALS and low <= ends[0] and ends[1] <= high

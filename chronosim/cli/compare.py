@@ -14,11 +14,13 @@ import click
     type=click.Path(file_okay=False, path_type=Path),
     help="Where to write the report.  [default: B/compared-with-A]",
 )
-def command(first: Path, second: Path, out: Path | None) -> None:
+@click.option("--plugin", "plugins", metavar="FILE", multiple=True, help="Count this plugin's metrics in both runs.")
+def command(first: Path, second: Path, out: Path | None, plugins: tuple[str, ...]) -> None:
     """Report how run B differs from run A.
 
-    Both must be finished. Variants of the same name are compared, paired on the deals that the runs share.
+    Both must be finished. Variants of the same name are compared, paired on the deals that the runs share. If each
+    run then has one variant left, those two are compared.
     """
     from chronosim.commands.compare import compare_runs
 
-    click.echo(compare_runs(first, second, out))
+    click.echo(compare_runs(first, second, out, plugins))

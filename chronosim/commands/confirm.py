@@ -30,7 +30,8 @@ def confirm_run(report: Report, where: Where) -> bool:
             work[path] = replace(wanted, seed=study.seed + SEED_STEP * int(path.name))
         elif not begun[path]._finished or begun[path]._study.games < wanted.games:
             saved = read_manifest(path).study
-            work[path] = replace(saved, plugins=study.plugins, games=max(saved.games, wanted.games))
+            games = max(saved.games, wanted.games)
+            work[path] = replace(saved, plugins=study.plugins, metrics=study.metrics, games=games)
     if not work:
         return False
     with Workers(next(iter(work.values())), where.workers, where.scheduler, where.timeout) as workers:

@@ -81,9 +81,11 @@ def _say_what_is_open(folder: Path, budget: int) -> None:
 
 def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
     from chronosim.commands.confirm import confirm_run  # only now, for the report is slow to load
-    from chronosim.commands.report import read_run
+    from chronosim.report import Report
 
-    report = read_run(folder.path)
+    run = open_run(folder.path)
+    # A confirmation has to count plugins' metrics, and the folder holds only their values.
+    report = Report(run, replace(run.study, metrics=folder.manifest.study.metrics))
     with folder.writing():
         summary = report.write()
     say(summary)

@@ -4,7 +4,7 @@ Each metric is declared once, in `registry`. `measure` turns a run into figures 
 games by `Quota` and keep only their sums.
 """
 
-from chronosim.metrics.catalogue import Catalogue, matches, matching
+from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
 from chronosim.metrics.changes import change_size, changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import WIN, Games
@@ -14,12 +14,13 @@ from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
 from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
-from chronosim.metrics.questions import next_games, open_questions, with_metrics, with_questions
+from chronosim.metrics.questions import next_games, open_questions, with_questions
 from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
 from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
+from chronosim.metrics.two_runs import TwoRuns
 from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "Quota",
     "Ranking",
     "Seen",
+    "TwoRuns",
     "Verdict",
     "amount",
     "anchor_of",

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from chronosim.inputs import InputError, fold, located, near_match, quote
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import read_metric
+from chronosim.metrics.own import is_kept, plugins_metrics, read_metric
 from chronosim.metrics.registry import HEADLINE, METRICS, Scope, metrics_for
 from chronosim.runs import schemas
 from chronosim.studies import Playable, Study
@@ -54,6 +54,17 @@ class Catalogue:
         terrains = [metric.name for metric in metrics if metric.use and metric.primary]
         usual = [*terrains, *HEADLINE, *self._own]
         return [name for name in dict.fromkeys(self._chosen or usual) if name in known]
+
+
+def with_metrics(study: Study) -> Study:
+    """The study with its plugins' metrics among its own. A plugin that has no source here is not run."""
+    plugins = [plugin for plugin in study.plugins if plugin.source is not None]
+    fresh = list(plugins_metrics(plugins, schemas(Scope.of(study.arms, max(study.players)).terrains)))
+    names = {table["name"] for table in fresh}
+    others = [own for own in study.metrics if own not in fresh and not (is_kept(own) and own.get("name") in names)]
+    study = replace(study, metrics=(*others, *fresh))
+    Catalogue(study)
+    return study
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, Grid
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import Query
+from chronosim.metrics.own import KeptValues, Query
 from chronosim.metrics.registry import Scope, Total, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
 from chronosim.rules import with_overrides
@@ -113,10 +113,9 @@ class Digest:
         columns = {table: names.split() for table, names in _READ.items()}
         columns["actions"] += Scope.of(list(self.arms.values()), self.focus).terrains
         for metric in self.metrics[self.focus]:
-            if isinstance(metric.count, Query):
-                columns[metric.count.table] += metric.count.columns
-            elif isinstance(metric.count, Total):
-                columns[metric.count.table].append(metric.count.column)
+            if isinstance(metric.count, Query | KeptValues | Total):
+                for table, names in metric.count.columns.items():
+                    columns.setdefault(table, []).extend(names)
         return columns
 
     def filed(self, pair: Pair) -> tuple[tuple[str, str, str], bool]:

@@ -44,10 +44,15 @@ class Games:
         self.count = len(self.numbers)
         self.ones = np.ones((self.count, self.players), dtype=np.int64)
 
-    def logged(self, table: str, column: str) -> bool:
-        """False for a column that is newer than the run."""
-        rows = self.tables[table]
-        return column in rows.columns and (column in _NULLABLE or rows[column].null_count() < rows.height)
+    def known(self, table: str, *columns: str) -> Array:
+        """By game, whether all these columns are filled. An older run lacks some, and a record may not tell a hand."""
+        rows, known = self.tables[table], np.ones(self.count, dtype=bool)
+        for column in set(columns) - _NULLABLE:
+            if column not in rows.columns:
+                known[:] = False
+            elif rows[column].has_nulls():
+                known[np.searchsorted(self.numbers, rows["game"].filter(rows[column].is_null()).to_numpy())] = False
+        return known
 
     def result(self, column: str) -> Array:
         """A column of the results, by game and seat."""

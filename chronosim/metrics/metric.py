@@ -42,6 +42,7 @@ class Metric:
     unbounded: bool = False  # a share that can pass 1
     divisor: Callable[[Setup], int] | None = field(default=None, compare=False, repr=False)  # taken from the rules
     grain: int = 1  # what one event adds to the numerator
+    revision: int = 1  # raised when the definition is corrected, so that no baseline is compared across the change
 
     def __post_init__(self) -> None:
         bare = self.label.removeprefix("the ").removesuffix(" per player")

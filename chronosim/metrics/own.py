@@ -1,13 +1,15 @@
 """Users' own metrics: a study's [[metric]] tables in SQL, and plugins' in polars expressions.
 
-A plugin's metric is kept in the study as data, so a worker or a later report needs no plugin to count it.
+A run keeps the SQL of a metric, and counts it again for each report. It never keeps a plugin's expression, which is
+code: it keeps the metric's values for each game.
 """
 
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
+from io import StringIO
 from typing import Any, Literal
 
 import numpy as np
@@ -17,11 +19,13 @@ from pydantic import Field
 from chronosim.inputs import InputError, Plugin, Section, fold, import_plugin, located, near_match, quote, validate
 from chronosim.metrics.games import Games
 from chronosim.metrics.metric import NOTICEABLE, SHARE, Metric
+from chronosim.metrics.old_expressions import PREFIX, read_old_expression
+from chronosim.runs import QUERY, kept_columns
 from chronosim.stats import Array
 from chronosim.studies import Metric as PluginMetric
 
 Schemas = Mapping[str, Mapping[str, pl.DataType]]  # by table and column
-POLARS = "polars:"  # what a serialised expression begins with, which no SQL does
+KEPT = "a plugin's expression"  # stands for one in a stored [[metric]] table, and in a definition
 
 
 class MetricTable(Section):
@@ -35,6 +39,13 @@ class MetricTable(Section):
     definition: str | None = None
 
 
+class _Kept(Section):
+    """What a run stores of a plugin's expressions, beside their values."""
+
+    digest: str  # tells whether two runs counted the same thing
+    condition: bool  # whether `count` is true or false
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     """Counts a user's metric. Unlike the built-in ones it can be pickled."""
@@ -45,82 +56,142 @@ class Query:
     per: pl.Expr | None
 
     @property
-    def columns(self) -> list[str]:
-        return [name for each in (self.count, self.per) if each is not None for name in each.meta.root_names()]
+    def columns(self) -> dict[str, list[str]]:
+        expressions = [self.count] if self.per is None else [self.count, self.per]
+        return {self.table: [name for each in expressions for name in each.meta.root_names()]}
 
     def by_game(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The columns `game`, `count` and `per`."""
         per = self.count.len() if self.per is None else self.per.cast(pl.Float64).sum()
-        return rows.group_by("game").agg(count=self.count.cast(pl.Float64).sum(), per=per.cast(pl.Float64))
+        try:
+            return rows.group_by("game").agg(count=self.count.cast(pl.Float64).sum(), per=per.cast(pl.Float64))
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"metric {quote(self.name)}: {_cause(error)}") from None
 
     def __call__(self, games: Games) -> tuple[Array, Array]:
         sums = np.zeros((2, games.count))
-        if all(games.logged(self.table, column) for column in self.columns):
-            with located(f"metric {quote(self.name)}"):
-                try:
-                    found = self.by_game(games.tables[self.table])
-                except pl.exceptions.PolarsError as error:
-                    raise InputError(_cause(error)) from None
-                sums[:, np.searchsorted(games.numbers, found["game"].to_numpy())] = found.drop("game").to_numpy().T
-                if not np.isfinite(sums).all() or (sums[1] < 0).any():
-                    raise InputError("count must be finite in every game, and per 0 or more; is there a division by 0?")
-        return sums[0], sums[1]
+        known = games.known(self.table, *self.columns[self.table])
+        if known.any():
+            found = self.by_game(games.tables[self.table])
+            sums[:, np.searchsorted(games.numbers, found["game"].to_numpy())] = found.drop("game").to_numpy().T
+        return _checked(self.name, np.where(known, sums, 0))
+
+
+@dataclass(frozen=True)
+class KeptValues:
+    """Reads a plugin's metric from the values that the run has kept. A game without them is left out."""
+
+    name: str
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        return {"metrics": [self.name]}
+
+    def __call__(self, games: Games) -> tuple[Array, Array]:
+        values = games.tables["results"].select(kept_columns(self.name)).gather_every(games.players)
+        return _checked(self.name, values.fill_null(0).to_numpy().T)
+
+
+def _checked(name: str, sums: Array) -> tuple[Array, Array]:
+    if not np.isfinite(sums).all() or (sums[1] < 0).any():
+        raise InputError(
+            f"metric {quote(name)}: count must be finite in every game, and per 0 or more; is there a division by 0?"
+        )
+    return sums[0], sums[1]
 
 
 def read_metric(table: Mapping[str, Any], schemas: Schemas) -> Metric:
     """Raises InputError for whatever can be known to be wrong before any game."""
-    own = validate(MetricTable, _folded(table))
+    own = _validated(table)
     if not re.fullmatch(r"[^\W\d]\w{0,59}", own.name):
         raise InputError(f"name must be one word of letters, digits and _, as in idle_turns, not {quote(own.name)}")
-    with located("count"):
-        count, yes_or_no = _expression(own.count, own.table, schemas)
-    with located("per"):
-        per = None if own.per is None else _expression(own.per, own.table, schemas)[0]
-    bounded = yes_or_no and per is None
-    shown = [text if not text.startswith(POLARS) else "a plugin's expression" for text in (own.count, own.per or "")]
-    what = f"In {own.table}, " + (
-        f"the sum of {shown[0]} over the sum of {shown[1]}" if own.per else f"the mean of {shown[0]}"
-    )
+    counter: Query | KeptValues
+    if is_kept(table):
+        counter, condition = KeptValues(own.name), validate(_Kept, table["kept"]).condition
+        counter = table[QUERY] if isinstance(table.get(QUERY), Query) else counter
+    else:
+        counter, condition = _query(own, {}, schemas)
+    bounded = condition and own.per is None
+    top, bottom = (KEPT if text.startswith(PREFIX) else text for text in (own.count, own.per or ""))
+    what = f"the sum of {top} over the sum of {bottom}" if own.per else f"the mean of {top}"
     return Metric(
         own.name,
         own.label or own.name,
-        own.unit if own.unit is not None else SHARE * bounded,
-        " ".join((own.definition or f"{what}.").split()),
-        Query(own.name, own.table, count, per),
+        own.unit if own.unit is not None else SHARE if bounded else "",
+        " ".join((own.definition or f"In {own.table}, {what}.").split()),
+        counter,
         primary=True,
-        title=own.name * (not own.label),
+        title="" if own.label else own.name,
         noticeable=own.noticeable or 0.0,
         noticeable_by_spread=not own.noticeable and not bounded and own.unit not in NOTICEABLE,
-        signed=not yes_or_no,
+        signed=not condition,
         unbounded=not bounded,
     )
 
 
-def _folded(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: fold(value) if fold(key) == "table" and isinstance(value, str) else value for key, value in table.items()
-    }
+def _validated(table: Mapping[str, Any]) -> MetricTable:
+    """The keys that a user writes."""
+    keys = {key: value for key, value in table.items() if not (is_kept(table) and key in ("kept", QUERY))}
+    folded = {key: fold(value) for key, value in keys.items() if fold(key) == "table" and isinstance(value, str)}
+    return validate(MetricTable, keys | folded)
 
 
-def _expression(text: str, table: str, schemas: Schemas) -> tuple[pl.Expr, bool]:
-    """The expression, and whether it is true or false."""
-    schema = schemas[table]
+def is_kept(table: Mapping[str, Any]) -> bool:
+    """Whether a [[metric]] table is that of a plugin's expressions, whose values a run keeps."""
+    return "kept" in table and KEPT in (table.get("count"), table.get("per"))
+
+
+def _query(own: MetricTable, expressions: Mapping[str, pl.Expr], schemas: Schemas) -> tuple[Query, bool]:
+    """The query, and whether its `count` is true or false. A plugin's `expressions` replace the texts."""
+    with located("count"):
+        count, condition = _expression(expressions.get("count", own.count), own.table, schemas)
+    with located("per"):
+        per = None if own.per is None else _expression(expressions.get("per", own.per), own.table, schemas)[0]
+    return Query(own.name, own.table, count, per), condition
+
+
+def _expression(source: str | pl.Expr, table: str, schemas: Schemas) -> tuple[pl.Expr, bool]:
+    schema, said = schemas[table], "the expression"
     try:
-        expression = _deserialised(text) if text.startswith(POLARS) else pl.sql_expr(text)
+        if isinstance(source, str) and not source.startswith(PREFIX):
+            from chronosim.metrics.sql import read_sql  # only now, for its parser is slow to load
+
+            said = quote(source)
+            expression = read_sql(source, schema)
+        else:
+            expression = _widened(read_old_expression(source) if isinstance(source, str) else source)
         for column in expression.meta.root_names():
             if column not in schema:
                 homes = [name for name, columns in schemas.items() if column in columns]
                 hint = f"; {' and '.join(homes)} has" if homes else near_match(column, schema)
                 raise InputError(f"{table} has no column {quote(column)}{hint}")
-        rows = pl.DataFrame([_any_value(name, kind) for name, kind in schema.items()])
-        kinds = rows.select(expression).dtypes
+        kinds = pl.DataFrame([_any_value(name, kind) for name, kind in schema.items()]).select(expression).dtypes
+        if len(kinds) != 1 or not (kinds[0].is_numeric() or kinds[0] == pl.Boolean):
+            raise InputError(f"{said} must give one number, or true or false, for a row")
+        if not expression.meta.root_names() and '"Len"' not in expression.meta.serialize(format="json"):
+            expression = pl.when(pl.col("game").is_not_null()).then(expression)  # a constant counts on every row
     except pl.exceptions.PolarsError as error:
-        said = "the expression" if text.startswith(POLARS) else quote(text)
         raise InputError(f"{said} cannot be computed: {_cause(error)}") from None
-    if len(kinds) != 1 or not (kinds[0].is_numeric() or kinds[0] == pl.Boolean):
-        raise InputError(f"{quote(expression.meta.root_names())} must give one number, or true or false, for a row")
-    if not text.startswith(POLARS):
-        _refuse_unknown_words(text, schema)
     return expression, kinds[0] == pl.Boolean
+
+
+def _widened(expression: pl.Expr) -> pl.Expr:
+    """With its differences and products in signed 64 bits. polars' counts have no sign, so 1 - 2 would be 4 billion."""
+    zero = json.loads(pl.lit(0, pl.Int64).meta.serialize(format="json"))
+
+    def wide(node: object) -> object:
+        return {"BinaryExpr": {"left": node, "op": "Plus", "right": zero}}
+
+    def widen(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("op") in ("Minus", "Multiply"):
+            node["left"] = wide(node["left"])
+        elif node.get("function") == {"Pow": "Generic"}:
+            node["input"][0] = wide(node["input"][0])
+        return node
+
+    # This JSON was made on this line, from an expression that the program holds already. None comes from a file.
+    tree = json.loads(expression.meta.serialize(format="json"), object_hook=widen)
+    return pl.Expr.deserialize(StringIO(json.dumps(tree)), format="json")
 
 
 def _any_value(name: str, kind: pl.DataType) -> pl.Series:
@@ -130,38 +201,11 @@ def _any_value(name: str, kind: pl.DataType) -> pl.Series:
     return pl.Series(name, [1]).cast(kind)
 
 
-def _refuse_unknown_words(sql: str, schema: Mapping[str, pl.DataType]) -> None:
-    """`kind = 'casle'` is valid SQL, and would count nothing."""
-    for column, words in re.findall(r"""(\w+)"?\s*(?:[=!<>]+|(?:not\s+)?in\b)\s*(\([^)]*\)|'[^']*')""", sql, re.I):
-        if isinstance(kind := schema.get(column), pl.Enum):
-            for word in re.findall(r"'([^']*)'", words):
-                if word not in (known := kind.categories.to_list()):
-                    raise InputError(f"{column} is never {quote(word)}{near_match(word, known)}")
-
-
-def _deserialised(text: str) -> pl.Expr:
-    text = text.removeprefix(POLARS)
-    try:
-        holds_code = _holds_code(json.loads(text))
-    except ValueError:
-        raise InputError("the expression is damaged") from None
-    if holds_code:
-        raise InputError("it must be made of polars' own expressions, with no Python function inside")
-    return pl.Expr.deserialize(io.StringIO(text), format="json")
-
-
-def _holds_code(node: object) -> bool:
-    """A Python function is serialised as a list of bytes, and reading it back would run it."""
-    if isinstance(node, dict):
-        return any("Plugin" in key or (key != "Literal" and _holds_code(value)) for key, value in node.items())
-    return isinstance(node, list) and (sum(type(item) is int for item in node) > 8 or any(map(_holds_code, node)))
-
-
 def _cause(error: Exception) -> str:
     return str(error).partition("\n")[0]
 
 
-def plugins_metrics(plugins: Sequence[Plugin]) -> Iterator[dict[str, Any]]:
+def plugins_metrics(plugins: Sequence[Plugin], schemas: Schemas) -> Iterator[dict[str, Any]]:
     """The metrics that these plugins define, as [[metric]] tables."""
     for plugin in plugins:
         found = {id(each): each for each in vars(import_plugin(plugin)).values()}
@@ -170,21 +214,21 @@ def plugins_metrics(plugins: Sequence[Plugin]) -> Iterator[dict[str, Any]]:
             subclass = isinstance(each, type) and issubclass(each, PluginMetric) and each not in made
             if isinstance(each, PluginMetric) or (subclass and hasattr(each, "count")):
                 with located(plugin.path):
-                    yield _as_table(each)
+                    yield _as_table(each, schemas)
 
 
-def _as_table(metric: Any) -> dict[str, Any]:
+def _as_table(metric: Any, schemas: Schemas) -> dict[str, Any]:
     kind = metric if isinstance(metric, type) else type(metric)
     names = [*MetricTable.model_fields, *(vars(metric) if metric is not kind else ())]
     table = {name: value for name in names if (value := getattr(metric, name, None)) is not None}
     if kind is not PluginMetric and kind.__doc__:
         table.setdefault("definition", kind.__doc__)
+    expressions = {key: table[key] for key in ("count", "per") if isinstance(table.get(key), pl.Expr)}
+    table |= dict.fromkeys(expressions, KEPT)
     with located(f"metric {quote(table.get('name', kind.__name__))}"):
-        for key, value in table.items():
-            if isinstance(value, pl.Expr):
-                try:
-                    table[key] = POLARS + value.meta.serialize(format="json")
-                except pl.exceptions.PolarsError as error:
-                    raise InputError(f"{key} cannot be kept: {_cause(error)}") from None
-        validate(MetricTable, _folded(table))
-    return table
+        query, condition = _query(_validated(table), expressions, schemas)
+    if not expressions:
+        return table
+    sides = [side.meta.serialize(format="json") for side in (query.count, query.per) if side is not None]
+    digest = sha256(ascii([query.table, *sides]).encode()).hexdigest()[:16]
+    return table | {"kept": {"digest": digest, "condition": condition}, QUERY: query}

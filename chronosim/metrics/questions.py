@@ -1,10 +1,7 @@
 """What a study asks: checked before any game, and afterwards, which of it the games have left open."""
 
-from dataclasses import replace
-
-from chronosim.metrics.catalogue import Catalogue
+from chronosim.metrics.catalogue import with_metrics
 from chronosim.metrics.measures import Key, Measures, measure
-from chronosim.metrics.own import plugins_metrics
 from chronosim.metrics.ranking import rank
 from chronosim.metrics.targets.file import read_targets
 from chronosim.runs import Run
@@ -12,14 +9,6 @@ from chronosim.stats import Verdict
 from chronosim.studies import Study
 
 GROWTH = 2  # from one look to the next
-
-
-def with_metrics(study: Study) -> Study:
-    """The study with its plugins' metrics among its own. A plugin that has no source here is not run."""
-    tables = plugins_metrics([plugin for plugin in study.plugins if plugin.source is not None])
-    study = replace(study, metrics=(*study.metrics, *(table for table in tables if table not in study.metrics)))
-    Catalogue(study)
-    return study
 
 
 def with_questions(study: Study) -> Study:

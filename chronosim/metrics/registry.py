@@ -47,10 +47,15 @@ class Total:
     table: str
     column: str
 
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        return {self.table: [self.column]}
+
     def __call__(self, g: Games) -> tuple[Array, Array]:
-        if not g.logged(self.table, self.column):
-            return 0 * g.ones, 0 * g.ones
-        return g.total(self.column) if self.table == "turns" else g.result(self.column), g.ones
+        seats = g.ones * g.known(self.table, self.column)[:, None]
+        if not seats.any():
+            return seats, seats
+        return seats * (g.total(self.column) if self.table == "turns" else g.result(self.column)), seats
 
 
 def _total(name: str, label: str, unit: str, what: str, table: str = "turns", **more: Any) -> Metric:
@@ -63,7 +68,7 @@ def _land(land: str, name: str | None = None) -> Metric:
         f"the share of tiles on {land}",
         SHARE,
         f"Of the tiles built or upgraded, the share that cover a {land} cell.",
-        lambda g: (g.tiles(**{land: True}) if g.logged("actions", land) else 0 * g.ones, g.tiles()),
+        lambda g: (g.tiles(**{land: True}) if g.known("actions", land).all() else 0 * g.ones, g.tiles()),
         primary=land != "river",
         title=f"Tiles on {land}",
         short=f"on {land}",
@@ -119,12 +124,11 @@ def _terrain() -> Iterator[Metric]:
         "crowding",
         "crowding",
         SHARE,
-        "Cells of Faith under a tile when the game ends, divided by the cells that carry no surcharge.",
+        "Cells of Faith under a tile when the game ends, as a share of all the cells of the map.",
         per_game(partial(Games.last, column="covered_faith")),
         primary=True,
-        priced_by=("surcharge", "terrain"),
-        unbounded=True,
-        divisor=free_cells,
+        divisor=lambda setup: sum(map(len, setup.rows)),
+        revision=2,  # the first divided by the cells that carry no surcharge, so a surcharge raised it
     )
 
 

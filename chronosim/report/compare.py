@@ -1,169 +1,145 @@
 """The report of one finished run against another."""
 
-import re
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
-from chronosim.metrics import Digest, Games, Measures
+from chronosim.metrics import TwoRuns
+from chronosim.outputs import write_file
 from chronosim.report.answer.page import Answer
 from chronosim.report.changes import whole
 from chronosim.report.layout import answer_sections, other_sections
-from chronosim.report.page import Alert, Block, Heading, Page, Table, Text
+from chronosim.report.page import Alert, Attachment, Block, Code, Page, Table, Text
 from chronosim.report.render import write_page
-from chronosim.report.sections.about import file_name, played
+from chronosim.report.sections.about import file_name
 from chronosim.report.subject import Subject
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, differences
 from chronosim.runs import Run, build_differences
-from chronosim.stats import DealSums, Pairing
-from chronosim.studies import Arm, Setting, Study, Variant
+from chronosim.studies import shell_line, study_toml
 
 MOST_NAMED = 5
-MOST_SAID = 12  # differences under the title
+MOST_SAID = 4  # of the differences, on the first page
+STUDY_FILES = ("study-a.toml", "study-b.toml")
+WRITTEN = ("index.html", "report.md", "metrics.csv", "effects.csv", "figures/*.svg", "game-*.html", *STUDY_FILES)
+RECEIPT = ".comparison.json"  # which runs a folder compares, and the checksums of its files as they were written
 
 
-def write_comparison(runs: tuple[Run, Run], folder: Path) -> str:
+def write_comparison(both: TwoRuns, folder: Path) -> str:
     """Write the report of the second run minus the first, and return its summary."""
-    names = [run._folder.resolve().name for run in runs]
-    if names[0].casefold() == names[1].casefold():
-        names = ["A", "B"]
-    players = sorted(set(runs[0]._study.players) & set(runs[1]._study.players))
-    matches = _matches(runs)
-    pairs = [_rename(match, names, alone=len(matches) == 1) for match in matches]
-    arms = [arm for pair in pairs for arm in pair]
-    study = _questions(runs)
-    digest = Digest(arms, players, {}, described=arms, study=study)
-    labels = [
-        {match[side].label: pair[side].label for match, pair in zip(matches, pairs, strict=True)} for side in (0, 1)
-    ]
-    shared = _read(runs, labels, pairs, digest)
-    same_program = not list(_other_code(runs))
-    measures = Measures(digest, same_program, max((run._looks for run in runs), key=len))
     changes = [
         replace(whole(*pair, count), rules=tuple(differences(pair[0].rules, pair[1].rules)))
-        for count in players
-        for pair in pairs
+        for count in both.players
+        for pair in both.pairs
     ]
-    subject = Subject(measures, changes, comparing=True)
-
-    pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since their seeds differ"
-    maps = stand_ins(arm.rules.map for arm in arms)
-    subtitle = f"{counted(digest.games.total(), 'game')} at {listed(players)} players, {pairing}. {maps}".strip()
-    found = list(_differences(runs, matches))
-    said = "; ".join(
-        found[:MOST_SAID]
-    ) + "; and more, under \N{LEFT DOUBLE QUOTATION MARK}What was played\N{RIGHT DOUBLE QUOTATION MARK}" * (
-        len(found) > MOST_SAID
-    )
-    opening: list[Block] = [Text(f"What differs in the second run: {said or 'nothing that the runs record'}.")]
-    opening += map(Alert, _left_out(runs, names, labels, players))
-    blocks: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
-    for name, run in zip(names, runs, strict=True):
-        blocks += [Heading(name), *played(run)]
-    title = f"Khronos: {quoted(names[1])} against {quoted(names[0])}"
-    page = Page(title, subtitle, answer_sections(Answer(subject), opening) + other_sections(subject, runs[0], blocks))
+    subject = Subject(both.measures, changes, comparing=True)
+    found = list(_differences(both))
+    opening: list[Block] = [*map(Alert, _left_out(both)), Text(_what_differs(both, found))]
+    about = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
+    title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
+    sections = answer_sections(Answer(subject), opening)
+    page = Page(title, _subtitle(both), sections + other_sections(subject, both.runs[0], [*about, *_played(both)]))
     write_page(page, folder)
+    write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
     return summary(page, folder)
 
 
-def foreign_file(folder: Path) -> str | None:
-    """A file that a comparison would replace in this folder, unless the folder holds a comparison already."""
-    with suppress(OSError):
-        if re.match("# Khronos: .* against ", (folder / "report.md").read_text(encoding="utf-8", errors="replace")):
-            return None
-    names = ("index.html", "report.md", "metrics.csv", "effects.csv", "figures", "game-*.html")
-    return next((path.name for name in names for path in folder.glob(name)), None)
+def foreign_file(runs: tuple[Run, Run], folder: Path) -> Path | None:
+    """A file that a comparison would replace, unless an earlier one of the same runs wrote it just as it is."""
+    own = {}
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        own = dict(json.loads((folder / RECEIPT).read_bytes())[_identity(runs)])
+    return next((folder / name for name, checksum in _checksums(folder).items() if own.get(name) != checksum), None)
 
 
-def _questions(runs: tuple[Run, Run]) -> Study:
-    """The second run's own metrics and headline, or else the first's: both runs' games are counted in one way."""
-    first, second = (run._study for run in runs)
-    return replace(second if second.metrics or second.headline else first, targets=())
+def _identity(runs: tuple[Run, Run]) -> str:
+    return sha256(ascii([str(run.folder.resolve()) for run in runs]).encode()).hexdigest()
 
 
-def _matches(runs: tuple[Run, Run]) -> list[tuple[Arm, Arm]]:
-    """The arms of one name in both runs; if there are none, their first baselines."""
-    first, second = ({arm.label: arm for arm in run._study.arms} for run in runs)
-    found = [(arm, second[label]) for label, arm in first.items() if label in second]
-    return found or [(runs[0]._study.arms[0], runs[1]._study.arms[0])]
+def _checksums(folder: Path) -> dict[str, str]:
+    files = (path for pattern in WRITTEN for path in folder.glob(pattern) if path.is_file())
+    return {path.relative_to(folder).as_posix(): sha256(path.read_bytes()).hexdigest() for path in files}
 
 
-def _rename(match: tuple[Arm, Arm], names: list[str], alone: bool) -> tuple[Arm, Arm]:
-    """Make each run a variant, and what they have in common a setting."""
-    labels = [name if alone else f"{name}: {arm.label}" for name, arm in zip(names, match, strict=True)]
-    setting = Setting("" if alone else match[0].label, None, match[0].strategies)
-    first, second = (
-        replace(arm, label=label, variant=Variant(name, {}, arm.rules), setting=setting, baseline=labels[0])
-        for arm, name, label in zip(match, names, labels, strict=True)
-    )
-    return first, second
+def _subtitle(both: TwoRuns) -> str:
+    shared = both.shared_deals
+    pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since their seeds differ"
+    maps = stand_ins(arm.rules.map for arm in both.measures.arms.values())
+    games = counted(both.measures.digest.games.total(), "game")
+    return f"{games} at {listed(both.players)} players, {pairing}. {maps}".strip()
 
 
-def _read(runs: tuple[Run, Run], labels: list[dict[str, str]], pairs: list[tuple[Arm, Arm]], digest: Digest) -> int:
-    """Read both runs in step, so that few deals wait for their partner. Returns how many deals they share."""
-    same_seed = runs[0]._study.seed == runs[1]._study.seed
-    pairings = {(pair, count): Pairing(same_seed) for pair in range(len(pairs)) for count in digest.players}
-    places = {arm.label: place for place, pair in enumerate(pairs) for arm in pair}
-
-    def count(place: int, players: int, settled: Iterator[tuple[DealSums, DealSums]]) -> None:
-        for sums in settled:
-            digest.pair(players, {arm.label: own for arm, own in zip(pairs[place], sums, strict=True)})
-
-    streams = {side: run._batches(digest.columns) for side, run in enumerate(runs)}
-    reached = [0, 0]
-    while streams:
-        side = min(streams, key=reached.__getitem__)
-        batch = next(streams[side], None)
-        if batch is None:
-            del streams[side]
-            for (place, players), pairing in pairings.items():
-                count(place, players, pairing.close(side))
-        elif (games := Games(*batch)).players in digest.players:
-            for label, sums in digest.add(games, labels[side]).items():
-                reached[side] = int(sums.deals[-1])
-                count(places[label], games.players, pairings[places[label], games.players].add(side, sums))
-    return sum(pairings[0, players].shared for players in digest.players)
+def _what_differs(both: TwoRuns, found: list[str]) -> str:
+    if not found:
+        return "Nothing differs in what is compared." if any(both.lone_arms) else "Nothing differs between the runs."
+    more = [f"and more, under {quoted('What was played')}"] if len(found) > MOST_SAID else []
+    return f"What differs in the second run: {'; '.join(found[:MOST_SAID] + more)}."
 
 
-def _differences(runs: tuple[Run, Run], matches: list[tuple[Arm, Arm]]) -> Iterator[str]:
-    """From what to what. A difference that not every pair of variants has comes with those that do."""
+def _differences(both: TwoRuns) -> Iterator[str]:
+    """A difference that only some variants have comes with their names."""
     variants: dict[str, list[str]] = {}
-    for one, other in matches:
+    for one, other in both.opposites:
         lines = describe_differences(one.rules, other.rules)
         if one.strategies != other.strategies:
             lines.append(f"the strategies are {listed(other.strategies)} (were {listed(one.strategies)})")
         for line in lines:
             variants.setdefault(line, []).append(quoted(other.label))
-    for line, names in variants.items():
-        yield line if len(names) == len(matches) else f"in {few(names, MOST_NAMED)}, {line}"
-    yield from _other_code(runs)
-    sides = {"the seed is": [run._study.seed for run in runs], "the number of games is": [run._games for run in runs]}
-    yield from (f"{what} {new} (was {old})" for what, (old, new) in sides.items() if old != new)
+    for line, names in sorted(variants.items(), key=lambda item: -len(item[1])):
+        yield line if len(names) == len(both.opposites) else f"in {few(names, MOST_NAMED)}, {line}"
+    yield from _other_plugins(both.runs)
+    yield from build_differences(*both.runs)
+    facts = [_facts(run) for run in both.runs]
+    for name in ("chronosim's version", "the seed", "the number of games"):
+        if facts[0][name] != facts[1][name]:
+            yield f"{name} is {facts[1][name]} (was {facts[0][name]})"
 
 
-def _other_code(runs: tuple[Run, Run]) -> Iterator[str]:
-    """What may make the same rules and strategies play other games."""
-    old, new = ({each.digest: file_name(each.path) for each in run._study.plugins} for run in runs)
+def _other_plugins(runs: tuple[Run, Run]) -> Iterator[str]:
+    old, new = ({each.digest: file_name(each.path) for each in run.study.plugins} for run in runs)
     gone, come = ([name for key, name in own.items() if key not in other] for own, other in ((old, new), (new, old)))
     yield from (f"the code of the plugin {name}" for name in come if name in gone)
     if sorted(gone) != sorted(come):
         now, before = (listed(names.values()) if names else "none" for names in (new, old))
         yield f"the plugins are {now} (were {before})"
-    if runs[0]._version != runs[1]._version:
-        yield f"chronosim's version is {runs[1]._version} (was {runs[0]._version})"
-    yield from build_differences(*runs)
 
 
-def _left_out(
-    runs: tuple[Run, Run], names: list[str], labels: list[dict[str, str]], players: list[int]
-) -> Iterator[str]:
-    for run, name, kept in zip(runs, names, labels, strict=True):
-        lone = [quoted(arm.label) for arm in run._study.arms if arm.label not in kept]
-        if len(lone) > MOST_NAMED:
-            lone[MOST_NAMED - 1 :] = [f"{len(lone) - MOST_NAMED + 1:,} more variants"]
-        lone += [f"{count} players" for count in run._study.players if count not in players]
-        if lone:
-            yield f"Left out, since only {quoted(name)} played them: {listed(lone)}."
+def _left_out(both: TwoRuns) -> Iterator[str]:
+    for name, arms, counts in zip(both.names, both.lone_arms, both.lone_counts, strict=True):
+        if lone := [*(quoted(arm.label) for arm in arms), *(f"{count} players" for count in counts)]:
+            yield f"Left out, since only {quoted(name)} played them: {few(lone, MOST_NAMED)}."
+    if both.lone_metrics:
+        yield (
+            f"Left out, since the runs did not count them alike: {listed(both.lone_metrics)}. "
+            "Give their plugin with --plugin to count them in both."
+        )
+
+
+def _facts(run: Run) -> dict[str, str]:
+    study = run.study
+    return {
+        "the study": study.name,
+        "the maps": listed(dict.fromkeys(arm.rules.map.name for arm in study.arms)),
+        "the strategies": listed(dict.fromkeys(name for arm in study.arms for name in arm.strategies)),
+        "the player counts": listed(study.players),
+        "the number of games": str(run.manifest.games),
+        "the seed": str(study.seed),
+        "chronosim's version": run.manifest.version,
+    }
+
+
+def _played(both: TwoRuns) -> Iterator[Block]:
+    """Two runs often come from one study file before and after an edit, so each is written out as it was played."""
+    first, second = map(_facts, both.runs)
+    yield Table("", ["", *both.names], [[name.removeprefix("the "), first[name], second[name]] for name in first])
+    for name, run, file in zip(both.names, both.runs, STUDY_FILES, strict=True):
+        plugins = [file_name(plugin.path) for plugin in run.study.plugins]
+        needs = f", with {listed(plugins)} beside it as they were then" if plugins else ""
+        detail = f"holds the rules of every variant of {quoted(name)}. This plays the same games again{needs}:"
+        yield Attachment(file, file, detail, study_toml(run.study))
+        more = ["--until-clear", "--budget", str(run.manifest.budget)] if run.manifest.budget else []
+        yield Code(shell_line(["chronosim", "run", file, *more]))

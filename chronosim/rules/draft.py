@@ -63,6 +63,8 @@ class Draft:
                     self._set(key, value)
                 elif wanted and value not in (True, {}):
                     raise InputError(f"{key} takes a table with its symbol, or false, not {quote(value)}")
+            elif key == "map" and self.start._stored and isinstance(value, str):
+                raise InputError("stored rules must hold their map's rows, and may not name a file")
             else:
                 self._set(key, load_map(value, folder, self.symbols) if key == "map" else value)
 

@@ -14,6 +14,7 @@ from chronosim.runs.resume import saved_budget, saved_study
 from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, writing
 from chronosim.runs.store.frames import tabulate
+from chronosim.runs.store.kept import QUERY, kept_columns
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
 from chronosim.runs.store.tables import Batch
@@ -21,6 +22,7 @@ from chronosim.runs.workers import Request, Workers
 
 __all__ = [
     "MANIFEST",
+    "QUERY",
     "Batch",
     "Folder",
     "GameFailed",
@@ -32,6 +34,7 @@ __all__ = [
     "build_differences",
     "describe",
     "estimate",
+    "kept_columns",
     "log",
     "logging_to",
     "new_numbered",

@@ -4,7 +4,6 @@ import contextlib
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from chronosim.runs.logs import log, logging_to_file, progress_bar
 from chronosim.runs.orders import Order
@@ -74,10 +73,8 @@ def _play(folder: Folder, workers: Workers, quiet: bool) -> None:
         "playing %s games into %s", f"{left:,}" if left == size else f"the other {left:,} of {size:,}", folder.path
     )
     began = time.perf_counter()
-    # A run keeps the columns that it began with, so that any program can read its parts as one table.
-    finish = partial(as_parquet, like=Run(folder.path, folder.manifest)._stored)
     with progress_bar(None, size, done=size - left, quiet=quiet) as bar:
-        for _, played in workers.carry_out([(0, Order(schedule, finish, whole_deals=False), lacking)]):
+        for _, played in workers.carry_out([(0, Order(schedule, as_parquet, whole_deals=False), lacking)]):
             folder.save(played.games, played.value)
             bar.update(len(played.games))
     folder.settle()

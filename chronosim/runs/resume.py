@@ -11,7 +11,7 @@ from chronosim.runs.errors import RunError
 from chronosim.runs.evidence import as_played_now, as_saved, playing_differently, sample_games
 from chronosim.runs.fingerprint import CODE, Fingerprint, build_fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
-from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, gaps, holds_games, read_manifest
+from chronosim.runs.store.manifest import FORMAT, JOURNAL, MANIFEST, Manifest, gaps, holds_games, read_manifest
 from chronosim.runs.store.open import Run
 from chronosim.runs.workers import Workers
 from chronosim.studies import Study
@@ -126,7 +126,7 @@ def _refuse_strangers(folder: Path) -> None:
 
 
 def _cut_short(content: bytes) -> bool:
-    ours = b'{"format":1,"version":'
+    ours = b'{"format":%d,"version":' % FORMAT
     return (ours.startswith(content[: len(ours)]) and content.count(b"{") > content.count(b"}")) or not content
 
 

@@ -7,6 +7,7 @@ from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies,
 from chronosim.studies.players import player_flags, registry_for, strategy
 from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
 from chronosim.studies.variants import Choice, read_choices
+from chronosim.studies.writing import study_toml
 
 __all__ = [
     "BASELINE",
@@ -31,4 +32,5 @@ __all__ = [
     "shell_line",
     "strategy",
     "study_from_flags",
+    "study_toml",
 ]

@@ -16,7 +16,6 @@ from chronosim.rules import (
     Rules,
     differences,
     from_data,
-    load_map,
     plain,
     to_data,
     warnings_about,
@@ -172,7 +171,7 @@ class Study:
                 for each in data["variants"]
             ),
             settings=tuple(
-                Setting(each["label"], each["map"] and load_map(each["map"], Path()), tuple(each["strategies"]))
+                Setting(each["label"], each["map"] and from_data({"map": each["map"]}).map, tuple(each["strategies"]))
                 for each in data["settings"]
             ),
             varied=data["varied"],

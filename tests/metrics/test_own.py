@@ -1,7 +1,5 @@
 """Users' own metrics, and the metrics of the optional rules, on real games."""
 
-import json
-
 import polars as pl
 import pytest
 
@@ -79,7 +77,7 @@ def test_they_equal_plain_queries_and_need_no_plugin_afterwards(played, label):
         "swamp_share": tiles["swamp"].mean(),
         "swaps": actions.filter(verb="swap").height / results.height,
         "spent_terrain": actions["surcharge_ecus"].sum() / results.height,
-        "crowding": turns.group_by("game").last()["covered_faith"].mean() / 40,
+        "crowding": turns.group_by("game").last()["covered_faith"].mean() / 64,
     }
     assert {name: measures.values[label, 3][name].value for name in expected} == pytest.approx(expected)
     assert (expected["swaps"] > 0) == (expected["spent_terrain"] > 0) == (label == "money")
@@ -125,6 +123,9 @@ def test_a_rule_came_into_play_though_another_value_plays_alike_or_its_terrain_s
         ('count = "ecus >"', "cannot be computed"),
         ('count = "hand + 1"', "cannot be computed"),
         ('count = "hand"', "must give one number"),
+        ('count = "2 < round < 5"', "cannot be chained"),
+        ('count = "ecus bonus"', "one expression"),
+        ('count = "ecus; bonus"', "one expression"),
         ('count = ""', "cannot be computed"),
         ('count = "kind = \'casle\'"\ntable = "actions"', 'kind is never "casle"; did you mean "castle"'),
         ('count = "1"\ntable = "turn"', "table must be"),
@@ -142,10 +143,3 @@ def test_a_bad_metric_is_refused_before_any_game(tmp_path, table, message):
 def test_an_unknown_headline_is_refused(tmp_path):
     with pytest.raises(InputError, match='headline: unknown metric "comeback"; did you mean "comebacks"'):
         Catalogue(study_of(tmp_path, 'headline = ["comeback"]'))
-
-
-def test_an_expression_that_holds_python_code_is_never_read_back(tmp_path):
-    pytest.importorskip("cloudpickle")
-    kept = "polars:" + pl.col("ecus").map_elements(abs, pl.Int32).meta.serialize(format="json")
-    with pytest.raises(InputError, match="no Python function inside"):
-        Catalogue(study_of(tmp_path, f'[[metric]]\nname = "a"\ntable = "turns"\ncount = {json.dumps(kept)}'))

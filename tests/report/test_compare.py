@@ -9,10 +9,11 @@ import pytest
 from scipy import stats
 
 from chronosim import open_run
+from chronosim.metrics import TwoRuns
 from chronosim.runs.fingerprint import CODE
 from chronosim.runs.store import open as _open
 from tests.report.reports import markdown, row, show, table
-from tests.runs.helpers import invoke, run
+from tests.runs.helpers import FORMAT_1, assert_same_rows, invoke, run
 
 PLUGIN = """
 import chronosim
@@ -110,6 +111,50 @@ def test_every_variants_rules_and_house_rules_are_named_under_the_title(tmp_path
         "What differs in the second run: house.catch_up = true (new); house.catch_up.cards = 2 (new); "
         "in “dear travel”, cost.travel = 5 (was 0)."
     ) in compared(tmp_path / "one", tmp_path / "two")
+
+
+def test_the_one_variant_that_each_run_has_of_its_own_is_compared(tmp_path):
+    for cost in (2, 4):
+        run(
+            tmp_path / str(cost), "--vary", f"cost.travel={cost}", "--players", 2, "--games", 12, "--strategy", "random"
+        )
+    assert "cost.travel = 4 (was 2)" in compared(tmp_path / "2", tmp_path / "4")
+    spent = [open_run(tmp_path / cost).turns.filter(variant=f"cost.travel={cost}").collect()["spent"] for cost in "24"]
+    effect = row(tmp_path / "4" / "compared-with-2", "effects", variant="4: cost.travel=4", metric="spent")
+    assert effect["difference"] == pytest.approx((spent[1].sum() - spent[0].sum()) / 24, abs=1e-4)
+
+
+def test_a_variant_on_another_map_is_the_one_described_and_its_games_can_be_played_again(tmp_path):
+    for name in ("lakes", "highlands"):
+        text = f'plugins = "catch_up"\n[[variant]]\nname = "wet"\nset = {{ map = "{name}", house.catch_up = true }}'
+        (tmp_path / "study.toml").write_text(text, encoding="utf-8")
+        run(tmp_path / name, tmp_path / "study.toml", "--players", 2, "--games", 2, "--strategy", "random")
+    both = TwoRuns((open_run(tmp_path / "lakes"), open_run(tmp_path / "highlands")))
+    assert [arm.rules.map.name for arm in both.measures.digest.described[:2]] == ["lakes", "highlands"]
+    invoke("compare", tmp_path / "lakes", tmp_path / "highlands", "--out", tmp_path / "both")
+    assert "chronosim run study-a.toml" in markdown(tmp_path / "both")
+    run(tmp_path / "again", tmp_path / "both" / "study-a.toml")
+    assert_same_rows(tmp_path / "again", tmp_path / "lakes")
+
+
+def test_a_plugins_metric_that_only_one_run_counted_is_named_or_counted_in_both(home, tmp_path):
+    sample = FORMAT_1.with_name("format-3")
+    assert "did not count them alike: gains." in compared(home / "before", sample, "--out", tmp_path / "one")
+    plugin = tmp_path / "gains.py"
+    plugin.write_text("import chronosim, polars as pl\nm = chronosim.Metric('gains', table='turns', count=pl.len())")
+    invoke("compare", home / "before", sample, "--out", tmp_path / "two", "--plugin", plugin)
+    assert table(tmp_path / "two", "metrics").filter(metric="gains")["value"].to_list() == [14, 14]
+
+
+def test_only_an_unedited_comparison_of_the_same_runs_is_replaced(home, tmp_path):
+    again = ("compare", home / "crowd", home / "crowd", "--out", tmp_path)
+    invoke(*again)
+    invoke(*again)
+    other = invoke("compare", home / "before", home / "after", "--out", tmp_path, code=2)
+    assert "not from a comparison of these two runs" in other.stderr
+    with (tmp_path / "report.md").open("a", encoding="utf-8") as file:
+        file.write("My notes.")
+    assert "report.md would be replaced" in invoke(*again, code=2).stderr
 
 
 def test_what_cannot_be_compared_is_refused(home, tmp_path):

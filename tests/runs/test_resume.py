@@ -1,14 +1,12 @@
 import json
 import shutil
 
-import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
 
 import chronosim
 from chronosim.runs import build_differences, fingerprint
 from chronosim.runs.errors import RunError
-from tests.runs.helpers import FORMAT_1, PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
+from tests.runs.helpers import PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
 
 
 def edit_manifest(folder, change):
@@ -26,7 +24,7 @@ def test_a_finished_run_plays_nothing(study, copy):
 
 def test_a_barely_begun_run_starts_and_more_games_extend_it(study, unbroken, tmp_path):
     (tmp_path / "results").mkdir()
-    (tmp_path / "results" / "000000000-000000023.parquet.unfinished").write_bytes(b"PAR1")
+    (tmp_path / "results" / ".000000000-000000023.parquet.0123abcd.unfinished").write_bytes(b"PAR1")
     (tmp_path / "run.json").write_bytes(b'{"form')
     run(tmp_path, *study, "--games", 7, "--resume")
     before = snapshot(tmp_path, "*.parquet")
@@ -120,24 +118,6 @@ def test_a_plugin_whose_data_has_changed_is_refused_and_one_that_never_repeats_i
     assert "differently each time" in run(tmp_path / "run", "--games", 3, "--resume").stderr
 
 
-def test_a_run_of_the_first_release_goes_on_with_its_own_columns(tmp_path):
-    old = shutil.copytree(FORMAT_1, tmp_path / "old")
-    run(old, "--games", 5, "--resume")
-    assert len({tuple(pl.read_parquet_schema(file).items()) for file in (old / "actions").iterdir()}) == 1
-    flags = ("--strategy", "random", "--set", "start_ecus=40", "--vary", "surcharge.forest=0", "--players", 2)
-    run(tmp_path / "new", *flags, "--games", 5, "--seed", chronosim.open_run(old)._study.seed)
-    ours, theirs = (chronosim.open_run(tmp_path / name) for name in ("old", "new"))
-    assert_frame_equal(ours.results.collect(), theirs.results.collect())
-    assert_frame_equal(
-        ours.actions.select("game", "action").collect(), theirs.actions.select("game", "action").collect()
-    )
-
-    edit_manifest(old, lambda manifest: manifest["fingerprint"]["the strategy random"].append("0" * 16))
-    message = run(old, "--games", 6, "--resume", code=2).stderr
-    assert "the strategy random plays differently" in message
-    assert "engine" not in message
-
-
 def test_damaged_and_missing_parts_are_named_and_played_again(unbroken, copy):
     first, last = parts(copy)[0].name, parts(copy)[-1].name
     content = bytearray((copy / "actions" / first).read_bytes())
@@ -172,6 +152,6 @@ def test_games_without_a_sound_run_json_are_left_alone(study, copy, content):
 
 
 def test_a_newer_format_is_refused(copy):
-    edit_manifest(copy, lambda manifest: manifest.update(format=3, version="9.0", parts=None))
+    edit_manifest(copy, lambda manifest: manifest.update(format=99, version="9.0", parts=None))
     for words in (("report", copy), ("run", "--out", copy, "--resume")):
-        assert "format 3, from a newer chronosim (9.0)" in invoke(*words, code=2).stderr
+        assert "format 99, from a newer chronosim (9.0)" in invoke(*words, code=2).stderr

@@ -90,7 +90,7 @@ def test_a_quiet_run_logs_only_to_its_file_and_takes_the_next_number(study, tmp_
 
 def test_run_json_describes_the_run(unbroken):
     manifest = json.loads((unbroken / "run.json").read_text(encoding="utf-8"))
-    assert (manifest["format"], manifest["version"]) == (1, chronosim.__version__)
+    assert (manifest["format"], manifest["version"]) == (3, chronosim.__version__)
     assert len(manifest["study"]["rules"]["map"]["rows"]) == 16
     assert (manifest["parts"][0]["first"], manifest["parts"][-1]["last"]) == (0, 119)
     assert {path.name for path in unbroken.iterdir()} == {*TABLES, "run.json", "run.log", "run.lock"}

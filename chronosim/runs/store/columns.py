@@ -80,7 +80,7 @@ def brought_up_to_date(rows: pl.LazyFrame, stored: pl.Schema, columns: Mapping[s
     wanted = schema(columns)
     if stored == wanted:
         return rows
-    rows = rows.with_columns(converted(name, wanted[name]) for name in stored if name in wanted)
+    rows = rows.with_columns(_converted(name, wanted[name]) for name in stored if name in wanted)
     for name, column in columns.items():
         if name not in stored:  # one at a time, since one may be worked out from another
             value = pl.sql_expr(column.missing) if isinstance(column.missing, str) else pl.lit(column.missing)
@@ -88,6 +88,6 @@ def brought_up_to_date(rows: pl.LazyFrame, stored: pl.Schema, columns: Mapping[s
     return rows.select(wanted.names())
 
 
-def converted(name: str, kind: pl.DataType) -> pl.Expr:
+def _converted(name: str, kind: pl.DataType) -> pl.Expr:
     """An enum goes by its words, of which an older run may know fewer."""
     return (pl.col(name).cast(pl.String) if isinstance(kind, pl.Enum) else pl.col(name)).cast(kind)

@@ -21,14 +21,15 @@ from chronosim.inputs import InputError
 from chronosim.outputs import UNFINISHED, check_file, check_folder, write_file, write_files
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import log
+from chronosim.runs.store.kept import METRICS, count_kept
 from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, gaps, read_journal
 from chronosim.runs.store.tables import TABLES, File, for_polars
 
 LOCK = "run.lock"
 LOG = "run.log"
 RUNS = Path("runs")
-# What a kill leaves of a part or of run.json, as `write_files` names it and as the first release did.
-_DRAFT = re.compile(rf"\.?({PART_NAME.pattern}|run\.json)(\.[0-9a-f]{{8}})?{re.escape(UNFINISHED)}")
+# What a kill leaves of a part or of run.json, as `write_files` names it.
+_DRAFT = re.compile(rf"\.({PART_NAME.pattern}|run\.json)\.[0-9a-f]{{8}}{re.escape(UNFINISHED)}")
 
 
 class Folder:
@@ -81,13 +82,14 @@ class Folder:
                 check_folder(self.path / table)
             self._write(manifest)
             lacking = gaps(manifest.parts, manifest.schedule.games)
-            for file in [*self.path.iterdir(), *(file for table in TABLES for file in (self.path / table).iterdir())]:
+            for file in [file for table in ("", *TABLES, METRICS) for file in (self.path / table).glob("*")]:
                 part = PART_NAME.fullmatch(file.name) if file.parent != self.path else None
                 uncounted = part and any(int(part[1]) in gap and int(part[2]) in gap for gap in lacking)
                 if uncounted or _DRAFT.fullmatch(file.name):
                     file.unlink()
 
     def save(self, games: range, files: Mapping[str, File]) -> None:
+        files = {**files, **count_kept(self.manifest.study.metrics, files)}
         part = Part(games, {table: file.checksum for table, file in files.items()})
         with self.writing():
             # A part that a power cut spoils can be played again, so nothing waits for the disk.

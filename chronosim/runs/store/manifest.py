@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,11 +14,12 @@ from typing import Any, NamedTuple
 
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError
+from chronosim.runs.store.kept import METRICS, without_queries
 from chronosim.runs.store.schedule import Schedule, Step
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies import Study
 
-FORMAT = 2  # a run with no steps is written as format 1, which lacks only those
+FORMAT = 3  # format 1 had no `steps`, and formats 1 and 2 held a plugin's metric as code
 MANIFEST = "run.json"
 JOURNAL = "journal.jsonl"
 PART_NAME = re.compile(r"(\d{9,})-(\d{9,})\.parquet")
@@ -37,18 +39,20 @@ class Part(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Any) -> Part:
-        return cls(range(data["first"], data["last"] + 1), {table: data["sha256"][table] for table in TABLES})
+        tables = [*TABLES, METRICS] if METRICS in data["sha256"] else TABLES
+        return cls(range(data["first"], data["last"] + 1), {table: data["sha256"][table] for table in tables})
 
     def faults(self, folder: Path) -> list[str]:
         """What is wrong with this part's files. Parquet itself would read a flipped bit as good data."""
         faults = []
-        for table in TABLES:
+        for table in self.checksums:
+            if not (folder / self.file(table)).is_file():
+                faults.append(f"{self.file(table)} is missing")
+                continue
             try:
                 with (folder / self.file(table)).open("rb") as file:
                     if hashlib.file_digest(file, "sha256").hexdigest() != self.checksums[table]:
                         faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
-            except FileNotFoundError:
-                faults.append(f"{self.file(table)} is missing")
             except OSError as error:
                 faults.append(f"{self.file(table)} can't be read ({error.strerror})")
         return faults
@@ -75,9 +79,9 @@ class Manifest:
 
     def to_text(self) -> str:
         head = {
-            "format": FORMAT if self.steps else 1,
+            "format": FORMAT,
             "version": self.version,
-            "study": self.study.to_data(),
+            "study": self.study.to_data() | {"metrics": without_queries(self.study.metrics)},
             "fingerprint": self.fingerprint,
             "looks": self.looks,
             "budget": self.budget,
@@ -91,6 +95,7 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest:
     """Read a run's description. It may be playing still, or have been cut off at any moment."""
     path = folder / MANIFEST
+    _refuse_links_out(folder)
     try:
         # The journal comes first: a run that ends now moves its lines into run.json before it removes it.
         journal = read_journal(folder)
@@ -120,6 +125,14 @@ def read_manifest(folder: Path) -> Manifest:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
+
+
+def _refuse_links_out(folder: Path) -> None:
+    """A link in somebody's run could have us write the report over another file. The games are only ever read."""
+    for path in folder.rglob("*") if (folder / MANIFEST).exists() else ():
+        read_only = path.suffix == ".parquet" or path.relative_to(folder).as_posix() in (*TABLES, METRICS, MANIFEST)
+        if not read_only and path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+            raise InputError(f"{path} is a link that leads out of the run's folder. Remove it, or put a copy there.")
 
 
 def holds_games(folder: Path) -> bool:

@@ -13,6 +13,7 @@ from chronosim.inputs import InputError
 from chronosim.runs.advice import resume_command
 from chronosim.runs.errors import RunError
 from chronosim.runs.store.columns import brought_up_to_date, columns_for, schema, terrains_of
+from chronosim.runs.store.kept import METRICS, with_kept
 from chronosim.runs.store.manifest import Manifest, Part, gaps, read_manifest, spans
 from chronosim.runs.store.tables import TABLES, Batch, for_polars
 
@@ -41,13 +42,13 @@ class Run:
         self._columns = columns_for(terrains_of(self._plan))
         if not checked:
             self._verify()
-        self.stored_schemas = {
+        self._stored = {
             table: pl.Schema(pl.read_parquet_schema(BytesIO((self._root / part.file(table)).read_bytes())))
             for part in self._parts[:1]
             for table in TABLES
         }
         # Former names, until their callers have moved to the public ones.
-        self._folder, self._study, self._stored = self.folder, self.study, self.stored_schemas
+        self._folder, self._study = self.folder, self.study
         self._version, self._fingerprint = manifest.version, manifest.fingerprint
         self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
         self._planned, self._finished, self._whole = self.planned_games, self.finished, self.whole_games
@@ -86,13 +87,20 @@ class Run:
     def batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
         """Every whole deal, a few thousand games of one player count at a time, and in rising order at each count.
 
-        A deal comes with all the variants that share it. `columns` narrows the tables that it names.
+        A deal comes with all the variants that share it. `columns` narrows the tables that it names, and under
+        "metrics" it may name plugins' metrics, whose kept values then join the results.
         """
-        wanted = {table: list(self._columns[table]) for table in TABLES}
-        wanted |= {table: list(dict.fromkeys(["game", "players", *names])) for table, names in (columns or {}).items()}
+        columns = columns or {}
+        wanted = {
+            table: [name for name in own if name in ("game", "players", *columns.get(table, own))]
+            for table, own in self._columns.items()
+        }
         for games, parts in self._windows():
             inside = pl.col("game").is_between(games.start, games.stop, closed="left")
             frames = [self.scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
+            if METRICS in columns:
+                files = (self._root / part.file(METRICS) for part in parts if METRICS in part.checksums)
+                frames[0] = with_kept(frames[0], columns[METRICS], files)
             for players in frames[0]["players"].unique().sort():
                 yield Batch(*(frame.filter(pl.col("players") == players) for frame in frames))
 
@@ -116,7 +124,7 @@ class Run:
             return pl.LazyFrame(schema=schema(self._columns[table]))
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-        return brought_up_to_date(rows, self.stored_schemas[table], self._columns[table])
+        return brought_up_to_date(rows, self._stored[table], self._columns[table])
 
     def _verify(self) -> None:
         faults = [fault for part in self._parts for fault in part.faults(self.folder)]

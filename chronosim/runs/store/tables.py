@@ -1,7 +1,6 @@
 """The three tables of a run, in memory and as Parquet."""
 
 import os
-from collections.abc import Mapping
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import NamedTuple
 import polars as pl
 
 from chronosim.inputs import InputError
-from chronosim.runs.store.columns import converted
 
 
 class Batch(NamedTuple):
@@ -29,16 +27,15 @@ class File(NamedTuple):
     checksum: str
 
 
-def as_parquet(batch: Batch, like: Mapping[str, pl.Schema] | None = None) -> dict[str, File]:
+def as_parquet(batch: Batch) -> dict[str, File]:
     """A file for each table. Workers do this, so that the parent has only bytes to write."""
-    files = {}
-    for table, frame in zip(TABLES, batch, strict=True):
-        if like and like[table] != frame.schema:
-            frame = frame.select(converted(name, kind) for name, kind in like[table].items())
-        buffer = BytesIO()
-        frame.write_parquet(buffer, compression="zstd", compression_level=1)
-        files[table] = File(buffer.getvalue(), sha256(buffer.getbuffer()).hexdigest())
-    return files
+    return dict(zip(TABLES, map(parquet_file, batch), strict=True))
+
+
+def parquet_file(frame: pl.DataFrame) -> File:
+    buffer = BytesIO()
+    frame.write_parquet(buffer, compression="zstd", compression_level=1)
+    return File(buffer.getvalue(), sha256(buffer.getbuffer()).hexdigest())
 
 
 def for_polars(path: Path) -> str:

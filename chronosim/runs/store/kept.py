@@ -1,0 +1,43 @@
+"""The values of plugins' metrics, for each game. A run keeps them so that it never has to keep code."""
+
+from collections.abc import Iterable, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from chronosim.runs.store.tables import File, parquet_file
+
+METRICS = "metrics"  # the folder of their files
+QUERY = "query"  # the key of a [[metric]] table that holds a plugin's expressions while the program runs
+
+
+def kept_columns(metric: str) -> list[str]:
+    return [f"{metric}.count", f"{metric}.per"]
+
+
+def without_queries(metrics: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """A study's [[metric]] tables as they are stored."""
+    return [{key: value for key, value in table.items() if key != QUERY} for table in metrics]
+
+
+def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, File]) -> dict[str, File]:
+    """The file that goes with a part's three tables, if any of the [[metric]] tables is a plugin's."""
+    queries = [table[QUERY] for table in metrics if QUERY in table and "kept" in table]
+    if not queries:
+        return {}
+    tables = {name: pl.read_parquet(BytesIO(file.content)) for name, file in files.items()}
+    values = tables["results"].select("game").unique(maintain_order=True)
+    for query in queries:
+        found = query.by_game(tables[query.table])
+        found.columns = ["game", *kept_columns(query.name)]
+        values = values.join(found, "game", "left", maintain_order="left")
+    return {METRICS: parquet_file(values)}
+
+
+def with_kept(results: pl.DataFrame, metrics: Iterable[str], files: Iterable[Path]) -> pl.DataFrame:
+    """The results with two more columns for each of these metrics, null where the files hold no value."""
+    wanted = {"game": pl.Int64} | {column: pl.Float64 for name in metrics for column in kept_columns(name)}
+    frames = [pl.DataFrame(schema=wanted), *(pl.read_parquet(BytesIO(file.read_bytes())) for file in files)]
+    return results.join(pl.concat(frames, how="diagonal").select(*wanted), "game", "left", maintain_order="left")

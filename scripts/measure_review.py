@@ -15,8 +15,8 @@ import numpy as np
 
 from chronosim import Action, Game, View, load_rules, strategy
 from chronosim.engine import Moment, play_back, record_of
-from chronosim.play.prospects import prospects_after
-from chronosim.play.review import Judged, judge_turn, turn_ends
+from chronosim.play.advice import prospects_after
+from chronosim.play.review import JudgedTurn, judge_turn, turn_ends
 
 PLAYER = "master:effort=1"
 EDGES = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
@@ -68,7 +68,7 @@ def wins_after(moment: Moment, seat: int, seed: int) -> float:
 
 def blunders(games: int, seed: int) -> None:
     ranks, others, said, seen = [], [], [], []
-    planted: list[Judged] = []
+    planted: list[JudgedTurn] = []
     for number in range(seed, seed + games):
         dice, game = random.Random(number), Game(load_rules(), 2 + number % 4, number)
         round_, seat = dice.randint(1, game.rules.rounds), dice.randrange(game.players)
@@ -79,9 +79,9 @@ def blunders(games: int, seed: int) -> None:
         planted.append(blunder := turns.pop(round_ - 1))
         ranks.append(1 + sum(turn.worst.cost >= blunder.worst.cost for turn in turns))
         others += [turn.loss for turn in turns]
-        if not blunder.worst.supposed:  # a better turn that draws is shown with one hand only
+        if not blunder.worst.then:  # a better turn that draws is shown with one hand only
             said.append(blunder.worst.loss)
-            better, played = blunder.worst.better[-1], moments[blunder.end]
+            better, played = blunder.worst.better[-1], moments[blunder.worst.end]
             seen.append(wins_after(better, seat, number) - wins_after(played, seat, number))
     print(f"{games} blunders: {ranks.count(1)} ranked first, {sum(rank <= 3 for rank in ranks)} in the first three")
     print(f"  they cost {points([turn.loss for turn in planted])}, and the seat's other turns {points(others)}")

@@ -1,13 +1,24 @@
 """`chronosim play`."""
 
-import shlex
 import sys
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Any
 
 import click
 
 from chronosim.cli.options import plugin_option
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]"
+)
+
+
+def open_in_browser(url: str) -> None:
+    """Only for a person at a terminal. It takes a thread, since opening a text browser waits until that is closed."""
+    if sys.stdout.isatty():
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 @click.command("play")
@@ -37,7 +48,7 @@ from chronosim.cli.options import plugin_option
 @click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")
 @click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Change a rule. Repeatable.")
 @click.option("--seed", type=int, metavar="N", help="The seed of the deal.  [default: a new one]")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]")
+@port_option
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -50,14 +61,13 @@ def command(**flags: Any) -> None:
 
     The game is saved after every action. Stop with Ctrl-C.
     """
-    from chronosim.commands.play import TableFlags, open_table
+    from chronosim.commands.play import TableFlags, command_line, open_table
 
     server = open_table(TableFlags(**flags))
     click.echo(f"The table is open at {server.url}\nThe game is saved in {server.sitting.path}. Stop with Ctrl-C.")
-    if sys.stdout.isatty():
-        click.launch(server.url)
+    open_in_browser(server.url)
     server.serve()
-    path = str(server.sitting.path)
-    words = ["review", path] if server.sitting.game.over else ["play", "--resume", "--out", path]
-    words += [word for plugin in flags["plugins"] for word in ("--plugin", plugin)]
-    click.echo(f"\n{'Review it' if server.sitting.game.over else 'Carry on'} with: chronosim {shlex.join(words)}")
+    if server.sitting.game.over:
+        click.echo(f"\nReview it with: {command_line(flags['plugins'], 'review', str(server.sitting.path))}")
+    else:
+        click.echo(f"\nCarry on with: {server.resume_command}")

@@ -1,21 +1,21 @@
 """Set up a table: a new game or a saved one, who sits where, and the server."""
 
 import secrets
-import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle, zip_longest
+from itertools import cycle
 from pathlib import Path
 
 from chronosim.commands.replay import read_plugins, read_record_file, with_live_house_rules
 from chronosim.engine import Game, Record, record_of
 from chronosim.inputs import InputError, Plugin, find_file, located
 from chronosim.outputs import check_file
-from chronosim.play import ADVISER, HOST, Server, Sitting
+from chronosim.play import ADVISER, Sitting, TableServer, listen
 from chronosim.rules import Rules, describe_differences
-from chronosim.studies import registry_for, study_from_flags
+from chronosim.studies import registry_for, shell_line, study_from_flags
 
 FOLDER = Path("games")
+ALONE = "you"  # the name of a lone person who gave none
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class TableFlags:
     resume: bool = False
 
 
-def open_table(flags: TableFlags) -> Server:
+def open_table(flags: TableFlags) -> TableServer:
     """A server that is listening, with its game saved. No file is written if a flag is wrong."""
     plugins = read_plugins(flags.plugins)
     registry = registry_for(plugins)
@@ -48,20 +48,19 @@ def open_table(flags: TableFlags) -> Server:
         people = len(set(flags.seats)) or len(flags.names) or 1
         players = flags.players or max(2, people + len(flags.strategies), max(flags.seats, default=0) + 1)
         record = record_of(Game(_rules(flags, players), players, _new_seed() if flags.seed is None else flags.seed))
-    if flags.seats or flags.names or flags.strategies or not record.names:
-        _seat(record, flags)
+    _seat(record, flags)
     record.strategies = {seat: registry.check(spec) for seat, spec in record.strategies.items()}
-    try:
-        listener = socket.create_server((HOST, flags.port))
-    except OSError as error:
-        raise InputError(
-            f"--port {flags.port}: {error.strerror}. Give another, or none for any that is free."
-        ) from None
-    with listener:
+    with listen(flags.port) as listener:
         with located("--out"):
             check_file(path)
         with located(source):
-            return Server(Sitting(with_live_house_rules(record, plugins), path, registry), listener)
+            sitting = Sitting(with_live_house_rules(record, plugins), path, registry)
+        return TableServer(listener, sitting, command_line(flags.plugins, "play", "--resume", "--out", str(path)))
+
+
+def command_line(plugins: Sequence[str], *words: str) -> str:
+    """A command for the user to copy, with the plugins that the game needs."""
+    return shell_line(["chronosim", *words, *(word for plugin in plugins for word in ("--plugin", plugin))])
 
 
 def _rules(flags: TableFlags, players: int) -> Rules:
@@ -75,6 +74,9 @@ def _saved_game(path: Path, flags: TableFlags, plugins: Sequence[Plugin]) -> Rec
     record = read_record_file(path, plugins)
     given = {"players": (flags.players, record.players), "seed": (flags.seed, record.seed)}
     changes = [f"--{flag} {new} (was {old})" for flag, (new, old) in given.items() if new not in (None, old)]
+    people = _people_in(record)
+    if flags.seats and people and not record.typed and set(flags.seats) != set(people):
+        changes.append(f"--seat (was {' and '.join(map(str, people))})")
     if flags.rules or flags.sets:
         changes += describe_differences(record.rules, _rules(flags, record.players))
     if changes:
@@ -88,10 +90,16 @@ def _new_seed() -> int:
     return secrets.randbits(63)
 
 
+def _people_in(record: Record) -> list[int]:
+    """The seats that people have played so far."""
+    if record.strategies:
+        return [seat for seat in range(record.players) if seat not in record.strategies]
+    return sorted(record.names)
+
+
 def _seat(record: Record, flags: TableFlags) -> None:
-    """Whatever the flags leave open stays as the record has it."""
-    unplayed = [seat for seat in sorted(record.names) if seat not in record.strategies]
-    people = list(dict.fromkeys(flags.seats or range(len(flags.names)) or unplayed or [0]))
+    """People keep their seats and their names. A new name goes to a person who has none yet."""
+    people = list(dict.fromkeys(flags.seats or _people_in(record) or range(len(flags.names)) or [0]))
     others = [seat for seat in range(record.players) if seat not in people]
     if absent := set(people) - set(range(record.players)):
         raise InputError(
@@ -100,8 +108,15 @@ def _seat(record: Record, flags: TableFlags) -> None:
     for flag, given, seats in ("--name", flags.names, people), ("--strategy", flags.strategies, others):
         if len(given) > len(seats):
             raise InputError(f"{flag} is given {len(given)} times, for {len(seats)} of the {record.players} seats")
-    unnamed = "" if people[1:] else "you"
-    record.names = {seat: name or record.names.get(seat, unnamed) for seat, name in zip_longest(people, flags.names)}
+    names = {seat: record.names.get(seat, "" if people[1:] else ALONE) for seat in people}
+    unnamed = [seat for seat in people if names[seat] in ("", ALONE)]
+    newcomers = [name for name in flags.names if name not in names.values()]
+    if len(newcomers) > len(unnamed):
+        raise InputError(
+            f"--name {newcomers[-1]}: this game's seats belong to {' and '.join(filter(None, names.values()))}."
+            " Leave the flag out, or change the name in the record."
+        )
+    record.names = names | dict(zip(unnamed, newcomers, strict=False))
     specs = cycle(flags.strategies or [None])
     record.strategies = {seat: next(specs) or record.strategies.get(seat, ADVISER) for seat in others}
 

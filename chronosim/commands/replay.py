@@ -11,6 +11,9 @@ from chronosim.report import Replay, replay_game, replay_lines, replay_of, repla
 from chronosim.rules import from_data, to_data
 from chronosim.runs import open_run
 
+REPLAY_MARK = b'<script id="game" type="application/json">'  # every page of a replay or a review has this
+REVIEW_MARK = b'<section id="review"'
+
 
 def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None, width: int) -> str:
     """The game as text, or with `html` a line that says where its page is."""
@@ -21,7 +24,7 @@ def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Pa
 def open_replay(
     source: Path, game: int | None, plugins: Sequence[str], html: Path | None, *, live: bool = False
 ) -> Replay:
-    """Also finds out whether the page could be written. With `live`, house rules are played, not read."""
+    """With `live`, as for a review, house rules are played and not read. It also checks that `html` may be written."""
     if source.is_dir() and game is None:
         raise InputError(f"{source} is a folder. For a game of a run, give its number too, as in: {source} 0")
     if source.is_file() and game is not None:
@@ -37,10 +40,16 @@ def open_replay(
         replay = replay_of(with_live_house_rules(record, found) if live else record, title)
     if html:
         with located("--html"):
-            if html.exists() and html.samefile(source):
-                raise InputError(f"{html} is the game itself. Give another path.")
             check_file(html)
+            _refuse_to_lose(html, reviewing=live)
     return replay
+
+
+def _refuse_to_lose(path: Path, reviewing: bool) -> None:
+    """A page may replace an earlier replay, and a review may replace a review. Any other file is the user's."""
+    old = path.read_bytes() if path.is_file() else b""
+    if old and (REPLAY_MARK not in old or (REVIEW_MARK in old and not reviewing)):
+        raise InputError(f"{path} exists already, and is not an earlier page of this command. Give another path.")
 
 
 def with_live_house_rules(record: Record, plugins: Sequence[Plugin]) -> Record:

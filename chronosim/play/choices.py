@@ -3,17 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
 from typing import Any
 
 from chronosim.engine import Action, Game, IllegalAction, read_action, with_nearest_moves
-from chronosim.play.advice import drew, following, seen_by, tried
-from chronosim.report import changes_of, steps_of
+from chronosim.play.moments import following, reveals_in, seen_by, tried
+from chronosim.report import frames_of
 from chronosim.rules import ERAS
 from chronosim.strategies import View
 
-TRAVELS = [Action(f"travel {origin} {destination}") for origin, destination in permutations(ERAS, 2)]
-PAWNS = 2
+IMPLIED_BOARDS = {verb: Action(f"{verb} a1").era for verb in ("populate", "renovate")}  # their notation names none
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,10 @@ class Site:
 class Choices:
     def __init__(self, game: Game) -> None:
         self.game = seen_by(game, game.actor)
-        self.legal = self.game.legal_actions()
 
     @cached_property
     def sites(self) -> dict[str, Site]:
-        """By the action's text without its surcharge."""
+        """Every action that names a cell, here or after a travel, by its text without the surcharge."""
         sites: dict[str, Site] = {}
         seat = self.game.actor
         income = sum(self.game.income(era)[seat] for era in ERAS)
@@ -45,13 +42,12 @@ class Choices:
 
     @cached_property
     def routes(self) -> list[tuple[list[Action], Game]]:
-        """Staying, and each way to bring one pawn or both to a board."""
+        """The game as it is, and after each way to bring one or more pawns to a board."""
         routes: list[tuple[list[Action], Game]] = [([], self.game)]
         for travels, game in routes:
-            legal = game.legal_actions()
-            for travel in TRAVELS if len(travels) < PAWNS else ():
-                if travel in legal and (not travels or travel.era == travels[0].era):
-                    routes.append(([*travels, travel], following(game, travel).game))
+            for action in game.legal_actions():
+                if action.verb == "travel" and (not travels or action.era == travels[0].era):
+                    routes.append(([*travels, action], following(game, action).game))
         return routes
 
     def offered(self) -> dict[str, Any]:
@@ -62,13 +58,27 @@ class Choices:
             board = tools.setdefault(action.kind or action.verb, {}).setdefault(action.era, {})
             board[action.at] = action.verb, len(site.travels), site.pays
         others: dict[str, list[str]] = {}
-        for action in self.legal:
+        for action in self.game.legal_actions():
             if not action.at:
                 others.setdefault(action.verb, []).append(str(action))
         endings = [(travels, self._gain_by_ending(game)) for travels, game in self.routes]
         collects, (travels, most) = endings[0][1], max(endings, key=lambda ending: ending[1])
         richer = {"move": ", ".join(map(str, travels)), "gain": most - collects} if travels else None
-        return {"sites": tools, "others": others, "collects": collects, "richer": richer, "tie": self.game.tie}
+        return {
+            "sites": tools,
+            "others": others,
+            "collects": collects,
+            "richer": richer,
+            "tie": self.game.tie,
+            "boards": IMPLIED_BOARDS,
+            "shrunk": self._shrunk_kind() if "shrink" in tools else None,
+        }
+
+    def _shrunk_kind(self) -> str:
+        """The kind of the smaller tile that the seat is asked to place."""
+        action = self.game.legal_actions()[0]
+        buildings = following(self.game, action).game.position()["buildings"]
+        return str(next(each["kind"] for each in buildings if (each["era"], each["at"]) == (action.era, action.at)))
 
     def _gain_by_ending(self, game: Game) -> int:
         seat = self.game.actor
@@ -81,8 +91,11 @@ class Choices:
         except IllegalAction as error:
             raise with_nearest_moves(error, text, [self.game]) from None
         seat, moments = self.game.actor, tried(self.game, line)
+        if revealing := reveals_in(moments):  # a travel that throws dice is a move of its own
+            ways = ways if revealing[0] == len(line) else []
+            del line[revealing[0] :], moments[revealing[0] + 1 :]
         prices = [moment.game._price(action) for moment, action in zip(moments, line, strict=False)]
-        pays, steps = sum(ecus for _, _, ecus in prices), steps_of(moments)
+        pays = sum(ecus for _, _, ecus in prices)
         return {
             "move": ", ".join(map(str, line)),
             "verb": line[-1].verb,
@@ -91,9 +104,9 @@ class Choices:
             "surcharge": line[-1].cards if ways else "",
             "pays": pays,
             "earns": moments[-1].game.ecus[seat] - self.game.ecus[seat] + pays,
-            "changes": changes_of(steps[1:], steps[0]),
+            "frames": frames_of(moments)[1:],
             "tie": bool(moments[-1].game.tie),
-            "final": drew(moments[-2].game, line[-1], moments[-1].game),
+            "final": bool(revealing),
         }
 
     def _completed(self, action: Action) -> tuple[list[Action], list[Action]]:

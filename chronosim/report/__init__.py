@@ -6,10 +6,9 @@ from chronosim.report.check import output as check_output
 from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
 from chronosim.report.jinja import new_environment
-from chronosim.report.replay.frames import changes_of, setting_of
-from chronosim.report.replay.page import replay_page
+from chronosim.report.replay.frames import frames_of, setting_of
+from chronosim.report.replay.page import board_values, replay_page
 from chronosim.report.replay.replay import Replay, replay_game, replay_of
-from chronosim.report.replay.steps import Step, step_between, steps_of
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
 from chronosim.report.wording import listed
@@ -19,11 +18,11 @@ __all__ = [
     "CONFIRMATION",
     "Replay",
     "Report",
-    "Step",
-    "changes_of",
+    "board_values",
     "check_output",
     "confirming_runs",
     "foreign_file",
+    "frames_of",
     "listed",
     "new_environment",
     "one_line",
@@ -32,8 +31,6 @@ __all__ = [
     "replay_of",
     "replay_page",
     "setting_of",
-    "step_between",
-    "steps_of",
     "training_output",
     "tuning_output",
     "write_comparison",

@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from chronosim import Game
+from chronosim.engine import parse_record
+from chronosim.play import review_of, review_page
+from chronosim.report import replay_of
 from tests.play.records import starting, tied, tile
 
 DESK = {"viewport": {"width": 1366, "height": 650}}
@@ -60,7 +63,12 @@ class Person:
         self.confirm()
 
     def actions(self):
-        return [str(step.action) for step in self.sitting.game._steps()]
+        record = parse_record(self.sitting.path.read_text(encoding="utf-8"))
+        return [move.action for move in record.moves]
+
+    def lift_curtain(self):
+        self.page.evaluate("curtainFell = -Infinity")  # as if half a second had passed
+        self.press("#curtain button")
 
 
 @pytest.fixture
@@ -78,7 +86,7 @@ def person(browser, sit):
         )
         page.goto(table.server.url)
         page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 0")
-        me = Person(page, table, screen is PHONE)
+        me = Person(page, table, "has_touch" in screen)
         me.settle()
         return me
 
@@ -98,7 +106,7 @@ def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, set
         if game().round == 3 and not game().tie:
             me.press("#end")  # a whole turn thrown away
             expect(page.locator("#move")).to_contain_text("You could still play a card")
-            me.confirm("#end")
+            me.confirm()
         elif game().round == 1 and (builds := [each for each in game().legal_actions() if each.verb == "build"]):
             action = dice.choice(builds)
             me.place(action.kind, action.era, action.at)
@@ -133,7 +141,7 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     )
     me = person(screen, record, seats=[0, 1])
     page = me.page
-    me.press("#curtain button")
+    me.lift_curtain()
     me.press("[data-tool=swap]")
     me.press("text=take M for R")
     me.confirm()
@@ -146,7 +154,7 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.confirm()
     me.point("might", "c9")
     me.confirm()
-    me.press("#curtain button")
+    me.lift_curtain()
     me.press("[data-tool=travel]")
     me.press("text=Might → Faith")
     me.confirm()
@@ -158,7 +166,7 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     expect(page.locator("#move")).to_contain_text("keeping R")
     me.confirm()
     expect(page.locator(".hand .card:not(.unseen)")).to_have_count(0)
-    me.press("#curtain button")
+    me.lift_curtain()
     me.press("[data-tool=watchtower]")
     me.point("might", "a1")
     expect(page.locator("#move")).to_contain_text("with MM for the surcharge")
@@ -202,6 +210,68 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     assert me.actions() == ["build might keep b5 +R", "travel might faith"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
     assert page.evaluate("document.documentElement.scrollHeight") == 650
+
+
+def hidden_from_the_next_person(page):
+    assert page.is_visible("#curtain")
+    assert page.locator(".hand .card:not(.unseen), #hand .card, #move *").count() == 0
+
+
+@pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
+def test_pressing_a_button_twice_neither_ends_a_turn_nor_shows_the_next_hand(person, screen):
+    me = person(screen, players=3, seats=[0, 2], strategies=["greedy"], seed=1)
+    page = me.page
+    me.lift_curtain()
+    for _ in range(3):
+        me.press("#end")
+    expect(page.locator("#move")).to_contain_text("You could still play a card")
+    assert me.actions() == []
+    page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 1e7")
+    me.hit(*page.eval_on_selector("#confirm", REACH))
+    page.wait_for_selector("#skip")
+    skip = page.eval_on_selector("#skip", REACH)
+    while not page.is_visible("#curtain"):
+        me.hit(*skip)
+    page.evaluate("curtainFell = -Infinity")
+    me.hit(*skip)
+    me.settle()
+    hidden_from_the_next_person(page)
+    page.evaluate("curtainFell = performance.now(); document.querySelector('#curtain button').click()")
+    me.settle()
+    hidden_from_the_next_person(page)
+
+
+def test_no_hint_or_typed_text_outlasts_its_owners_turn(person):
+    me = person(DESK, starting(["MMRC", "CCCC"]), seats=[0, 1])
+    page = me.page
+    me.lift_curtain()
+    page.type("#typed", "build might keep e5")
+    page.evaluate("document.querySelector('#hint').click(); play('end'); document.querySelector('#hint').click()")
+    me.settle()
+    hidden_from_the_next_person(page)
+    me.lift_curtain()
+    page.focus("#typed")
+    page.keyboard.press("Control+z")
+    assert (page.input_value("#typed"), page.evaluate("plan"), page.is_visible("#move")) == ("", [], False)
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 560), (740, 340), (915, 410)])
+def test_a_short_phone_shows_the_board_the_hand_and_the_move_together(person, width, height):
+    me = person(PHONE | {"viewport": {"width": width, "height": height}}, starting(["MMRC", "CCCC"]))
+    me.press("[data-tool=keep]")
+    me.point("might", "e5", 2)
+    for selector in "#might svg", "#hand", "#confirm":
+        expect(me.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+        me.page.eval_on_selector(selector, REACH)
+
+
+def test_a_reviewed_swap_shows_the_market_beside_the_hand_that_faced_it(page, tmp_path):
+    record = starting(["MMRC", "CCCC"], lines="set: market = true\n0: swap C M", market="MRC")
+    (tmp_path / "review.html").write_text(review_page(review_of(replay_of(parse_record(record), "game"))), "utf-8")
+    page.goto((tmp_path / "review.html").as_uri())
+    for button in "Played", "Better":
+        page.click(f"button:text-is('{button}')")
+        assert (page.inner_text(".hand"), page.inner_text(".market")) == ("MMRC", "Market MRC")
 
 
 def test_typed_moves_a_second_tab_and_a_reload(person):

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from chronosim import InputError
 from chronosim.cli.main import main
 from chronosim.engine import parse_record
-from chronosim.play import review_lines, review_of
+from chronosim.play import mistakes_in, review_lines, review_of
 from chronosim.play.review import judge_turn
 from chronosim.report import replay_of
 from tests.play.records import starting, tile
@@ -20,12 +20,18 @@ def last_round(hands, lines, ecus=(4, 8), seed=1):
     return replay_of(parse_record(starting(hands, CITY, lines, round=7, ecus=ecus, seed=seed)), "game")
 
 
+def play_the_hints(table):
+    while not table.state["outcome"]:
+        answer = table.send("rival") if table.state["rival"] else table.send("act", table.send("hint")["hint"][0])
+        assert "state" in answer, answer
+
+
 def test_a_thrown_away_win_is_found_with_the_turn_that_keeps_it():
     replay = last_round(["MRRC", "CCCC"], "0: end\n1: end", ecus=(30, 32))
     review = review_of(replay)
     first, last = review.turns
     assert first.loss > 0.2
-    assert first.worst.better[-1].game.ecus[0] > 32
+    assert [*first.worst.better, *first.worst.then][-1].game.ecus[0] > 32
     assert (last.loss, review.chances[2]) == (0, [0, 1])
     assert all(sum(chances) == pytest.approx(1, abs=0.01) for chances in review.chances.values())
 
@@ -39,7 +45,7 @@ def test_in_a_lost_game_a_turn_still_costs_ecus():
 def test_a_chance_moves_by_the_cards_and_the_play():
     review = review_of(replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game"))
     for before, turn in zip(review.chances.values(), review.turns, strict=False):
-        moved = review.chances[turn.end][turn.seat] - before[turn.seat]
+        moved = review.chances[turn.worst.end][turn.worst.seat] - before[turn.worst.seat]
         assert moved == pytest.approx(turn.luck - turn.loss, abs=0.08)
 
 
@@ -47,6 +53,19 @@ def test_the_better_turn_costs_nothing_when_it_is_played():
     better = judge_turn(last_round(["MRRC", "CCCC"], "0: end", ecus=(1, 3)).moments, 0, 1).worst.better[1:]
     moments = last_round(["MRRC", "CCCC"], f"0: {', '.join(str(each.action) for each in better)}", ecus=(1, 3)).moments
     assert judge_turn(moments, 0, len(moments) - 1).loss == 0
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_review_finds_no_fault_with_the_hints(sit, seed):
+    table = sit(seed=seed, strategies=["greedy"], sets=["rounds=4", "income_rounds=[2, 4]", "market=true"])
+    play_the_hints(table)
+    assert mistakes_in(table.sitting.replay(), [0]) == []
+
+
+def test_the_mistakes_of_some_seats_are_those_of_the_whole_review():
+    replay = replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game")
+    found = [(each.seat, each.hand, each.cost) for each in mistakes_in(replay, [1])]
+    assert found == [(1, "RRRC", review_of(replay).turns[1].worst.cost)]
 
 
 def test_a_turn_is_judged_only_by_what_its_player_could_see():
@@ -101,8 +120,7 @@ def test_a_game_with_a_house_rule_is_played_resumed_and_reviewed_with_its_plugin
     with pytest.raises(InputError, match="add --plugin catch_up"):
         sit(resume=True)
     table = sit(resume=True, plugins=["catch_up"])
-    while not table.state["outcome"]:
-        table.send("rival") if table.state["rival"] else table.send("act", table.send("hint")["hint"][0])
+    play_the_hints(table)
     assert CliRunner().invoke(main, ["replay", "games/001.txt"]).exit_code == 0
     assert "add --plugin catch_up" in CliRunner().invoke(main, ["review", "games/001.txt"]).stderr
     assert "after round 2" in CliRunner().invoke(main, ["review", "games/001.txt", "--plugin", "catch_up"]).stdout
@@ -117,7 +135,6 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
         encoding="utf-8",
     )
     table = sit(plugins=["storm.py"], sets=["house.storm=true", "rounds=2", "income_rounds=[2]"], seed=1)
-    while not table.state["outcome"]:
-        table.send("rival") if table.state["rival"] else table.send("act", table.send("hint")["hint"][0])
+    play_the_hints(table)
     status, page = table.request("/review")
     assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)

@@ -1,5 +1,8 @@
+import html
 import json
+import queue
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,8 +10,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from chronosim import Game
+from chronosim import Game, InputError
 from chronosim.cli.main import main
+from chronosim.cli.play import open_in_browser
+from chronosim.play.notes import with_notes
 from tests.play.records import starting, tied, tile
 
 GREEDY = {"strategies": ["greedy"]}
@@ -38,6 +43,17 @@ def test_only_its_own_page_is_answered(sit):
     assert table.request("/act", b"[", Origin=table.origin)[0] == 400
     assert table.request("/act")[0] == 405
     assert saved(table).seat == 0
+
+
+def test_on_port_80_a_browser_names_no_port(sit):
+    table = sit(**GREEDY)
+    assert table.request("/", Host="localhost")[0] == 403
+    table.server.port = 80  # only for the guard; it still listens where it did
+    hosts = ["localhost", "127.0.0.1", "127.0.0.1:80", "localhost:81", "other.invalid"]
+    assert [table.request("/state", b"{}", Host=host, Origin=f"http://{host}")[0] for host in hosts] == [
+        *[200] * 3,
+        *[403] * 2,
+    ]
 
 
 def test_nothing_sent_depends_on_a_hidden_card(sit):
@@ -70,7 +86,7 @@ def test_people_who_share_the_screen_see_a_hand_only_in_its_turn(sit):
     assert "refused" in table.send("hint", seat=1)
     assert table.send("state", version=None, seat=0)["state"]["hand"] == "MMRC"
     state = table.send("act", "end MM")["state"]
-    assert (state["hand"], state["changes"][-1]["text"]) == (None, "Seat 0 ends the turn, keeping ??.")
+    assert (state["hand"], state["frames"][-1]["text"]) == (None, "Seat 0 ends the turn.")
     assert table.send("state", version=None, seat=1)["state"]["hand"] == "CCCC"
 
 
@@ -79,10 +95,10 @@ def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
     preview = table.send("preview", "build faith keep e5")["preview"]
     assert preview["move"] == "travel might faith, build faith keep e5"
     assert (preview["cards"], preview["pays"], preview["earns"]) == ("MM", 1, 2)
-    assert [event[1] for event in preview["changes"][-1]["events"]] == ["The keep echoes onto Reason at e5."]
+    assert [event[1] for event in preview["frames"][-1]["events"]] == ["The keep echoes onto Reason at e5."]
     forest = table.send("preview", "build might keep b5")["preview"]
     assert forest["ways"] == {"C": "build might keep b5 +C", "R": "build might keep b5 +R"}
-    assert forest["changes"][-1]["incomes"] == [[1, 0, 0], [0, 0, 0]]
+    assert forest["frames"][-1]["incomes"] == [[1, 0, 0], [0, 0, 0]]
     assert saved(table).record() == table.sitting.game.record()
     assert len(table.sitting.moments) == 1
 
@@ -146,13 +162,23 @@ def test_a_refusal_names_the_rule(sit, text, reason):
 
 def test_undo_goes_back_a_move_at_a_time_as_far_as_the_last_draw(sit):
     table = sit(starting(["MMRC", "CCCC"], ecus=(9, 4)), **GREEDY)
-    table.send("act", "exchange C, travel might reason")
+    table.send("act", "exchange C")
+    table.send("act", "travel might reason")
     drawn = table.state["hand"]
     table.send("act", "travel might faith, build faith keep e5")
     assert [(table.send("undo"), saved(table).ecus[0])[1] for _ in range(3)] == [6, 7, 7]
     assert (table.state["hand"], table.state["undo"]) == (drawn, False)
     table.send("act", "end")
     assert "refused" in table.send("undo")
+
+
+@pytest.mark.parametrize(
+    "text", ["travel might faith, build might keep j1", "exchange C, travel might faith", "end, travel might faith"]
+)
+def test_typed_moves_are_played_all_or_none(sit, text):
+    table = sit(starting(["MMRC", "CCCC"]), **GREEDY)
+    assert "nothing was played" in table.send("act", text)["refused"]
+    assert (len(table.sitting.moments), saved(table).ecus) == (1, [4, 4])
 
 
 def test_a_rival_settles_its_own_tie_and_undo_passes_over_that(sit):
@@ -170,7 +196,7 @@ def test_a_stale_tab_moves_nothing_and_catches_up(sit):
     table = sit(seats=[0, 1], seed=1)
     stale = table.state["version"]
     table.send("act", "travel might faith", seat=0)
-    assert len(table.send("act", "travel might faith", version=stale)["state"]["changes"]) == 2
+    assert len(table.send("act", "travel might faith", version=stale)["state"]["frames"]) == 2
 
 
 def test_a_record_that_somebody_else_changed_is_not_written_over(sit):
@@ -178,6 +204,70 @@ def test_a_record_that_somebody_else_changed_is_not_written_over(sit):
     sit(resume=True).send("act", "travel might faith")
     assert "changed by" in first.send("act", "end")["failed"]
     assert saved(first).ecus[0] == 3
+
+
+NOTED = """\
+# Our first game
+format: 1
+players: 2  # Ann and I
+seed: 5
+name 0: "Zoë # 1"
+name 1: "Ann"
+
+round 1
+0: end   # a "quiet turn
+# The exchange felt too dear here.
+1: end
+# Stopped for tea.
+"""
+
+
+def test_resuming_keeps_every_note_in_its_place_even_one_added_during_the_game(sit):
+    table = sit(NOTED)
+    path = table.sitting.path
+    table.send("act", "travel might faith", seat=0)
+    path.write_text(path.read_text(encoding="utf-8").rstrip() + " # bold\n", encoding="utf-8")
+    table.send("act", "end")
+    text = re.sub(r" [MRC]{4}:", ":", path.read_text(encoding="utf-8"))
+    assert text == f"{NOTED}\nround 2\n0: travel might faith, end # bold\n"
+
+
+def test_a_note_outlives_its_line():
+    assert with_notes("a\n", "a # one\nb # two\n# three") == "a # one\n# two\n# three\n"
+
+
+def test_resuming_keeps_the_seats_and_the_names(sit):
+    sit(seats=[1], players=3, **GREEDY)
+    for flags in {"names": ["Cy"]}, {"names": ["Cy"], "seats": [1]}, {}:
+        record = sit(resume=True, **flags).sitting.record
+        assert (record.names, record.strategies) == ({1: "Cy"}, {0: "greedy", 2: "greedy"})
+    before = Path("games/001.txt").read_bytes()
+    for flags, message in ({"names": ["Di"]}, "belong to Cy"), ({"seats": [0]}, r"--seat \(was 1\)"):
+        with pytest.raises(InputError, match=message):
+            sit(resume=True, **flags)
+    assert Path("games/001.txt").read_bytes() == before
+    sit(names=["Ann", "Bo"])
+    assert sit(resume=True, names=["Bo", "Ann"]).sitting.record.names == {0: "Ann", 1: "Bo"}
+
+
+def test_the_page_tells_the_rules_being_played_and_the_command_that_resumes_them(sit):
+    sets = ["house.catch_up=true", "surcharge.forest=3", "surcharge.currency=ecus", "readings.ruins_score=true"]
+    table = sit(plugins=["catch_up"], sets=sets, out=Path("my game.txt"), **GREEDY)
+    page = " ".join(html.unescape(table.request("/")[1]).split())
+    description = type(table.sitting.record.rules.house_rules()[0]).__doc__.split("\n")[0]
+    for words in "3 écus on forest and 2 on mountain", "renovated or not", description, table.server.resume_command:
+        assert words in page
+    assert table.server.resume_command.replace('"', "'") == (
+        "chronosim play --resume --out 'my game.txt' --plugin catch_up"
+    )
+
+
+def test_the_browser_is_opened_for_a_person_at_a_terminal(monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    open_in_browser("the address")
+    assert opened.get(timeout=10) == "the address"
 
 
 def test_a_typed_record_is_carried_on_in_a_new_file(sit):

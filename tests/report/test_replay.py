@@ -1,19 +1,19 @@
 import dataclasses
 import html
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect
 
-from chronosim import Game, open_run
+from chronosim import Action, Game, open_run
 from chronosim.cli.main import main
 from chronosim.engine.record import model
+from chronosim.report.replay.frames import sentence
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
-from chronosim.report.replay.steps import Step
 from chronosim.report.replay.text import draw_board
 
 HOSTILE = '</script><img src=x onerror="alert(1)"> & co'
@@ -84,9 +84,10 @@ def chronosim(*arguments, **settings):
 def test_every_game_replays_to_its_logged_figures(folder):
     run = open_run(folder)
     for (number,), logged in run.actions.collect().group_by("game"):
-        steps = replay_game(run, number).steps[1:]
-        assert [(step.round, step.actor, step.action) for step in steps] == logged["round", "seat", "action"].rows()
-        assert [sum(event.what == "echo" for event in step.events) for step in steps] == logged["echoes"].to_list()
+        steps = list(pairwise(replay_game(run, number).moments))
+        played = [(before.game.round, before.game.actor, str(after.action)) for before, after in steps]
+        assert played == logged["round", "seat", "action"].rows()
+        assert [sum(event.what == "echo" for event in after.events) for _, after in steps] == logged["echoes"].to_list()
 
 
 def test_the_text_has_every_turn_action_and_event(folder, number, eventful):
@@ -97,10 +98,10 @@ def test_the_text_has_every_turn_action_and_event(folder, number, eventful):
     turns = [line.partition(" (")[0] for line in lines if line.startswith("Round ")]
     assert turns == [f"Round {round}, seat {seat}" for round in range(1, 8) for seat in range(3)]
     rest = iter(lines)
-    for step in eventful.steps[1:]:
-        for words in (step.action, *(event.text for event in step.events)):
+    for moment in eventful.moments[1:]:
+        for words in (str(moment.action), *(event.text for event in moment.events)):
             assert any(words in line for line in rest)
-    assert f"with {max(eventful.steps[-1].position['ecus'])} écus" in lines[-1]
+    assert f"with {max(eventful.moments[-1].game.ecus)} écus" in lines[-1]
 
 
 @pytest.mark.parametrize(("columns", "titles"), [(200, ["Might", "Faith", "Reason"]), (45, ["Might"])])
@@ -133,7 +134,7 @@ def test_a_text_board():
 
 
 @pytest.mark.parametrize(
-    ("action", "sentence"),
+    ("action", "words"),
     [
         ("build faith town h9 +R", "Seat 1 builds a town at h9 on Faith, with R for the surcharge."),
         ("upgrade might abbey b3", "Seat 1 upgrades to an abbey at b3 on Might."),
@@ -141,8 +142,8 @@ def test_a_text_board():
         ("end MR", "Seat 1 ends the turn, keeping MR."),
     ],
 )
-def test_actions_in_plain_words(action, sentence):
-    assert Step(1, 1, 1, action, [], {}, []).sentence() == sentence
+def test_actions_in_plain_words(action, words):
+    assert sentence(1, Action(action)) == words
 
 
 def test_what_cannot_be_replayed_is_a_clear_error(folder, tmp_path):
@@ -170,7 +171,7 @@ def test_a_build_that_plays_differently_shows_no_false_game(folder, monkeypatch,
 
 
 def test_the_page_is_small(eventful):
-    assert len(replay_page(eventful).encode()) < 28_000 + 300 * len(eventful.steps)
+    assert len(replay_page(eventful).encode()) < 30_000 + 300 * len(eventful.moments)
 
 
 SCRUB = """() => {
@@ -181,7 +182,8 @@ SCRUB = """() => {
         return {
             tiles: all(".tile").map((tile) => [tile.closest("section").id, tile.dataset.at,
                 tile.classList.contains("ruin"), [...tile.querySelectorAll(".cube")].map((cube) => +cube.textContent)]),
-            marks: all(".mark text").map((mark) => [mark.closest("section").id, mark.textContent]),
+            marks: all(".mark:not(.is-action)").map((mark) => [mark.closest("section").id, mark.classList[1].slice(3)]),
+            tags: all(".happened .tag").map((tag) => [tag.closest("section").id, tag.textContent]),
             ecus: all(".ecus").map((cell) => +cell.firstChild.textContent),
             hands: all(".hand").map((cell) => cell.textContent),
             pawns: all(".pawn").map((chip) => [chip.closest("section").id, +chip.textContent]),
@@ -189,6 +191,15 @@ SCRUB = """() => {
         };
     });
 }"""
+
+
+def told(replay, index):
+    return sentence(replay.moments[index - 1].game.actor, replay.moments[index].action)
+
+
+def in_view(node):
+    return node.evaluate("""(node) => new Promise((done) =>
+        new IntersectionObserver(([seen]) => done(seen.intersectionRatio > 0.95)).observe(node))""")
 
 
 def cubes_on(building):
@@ -201,22 +212,23 @@ def test_the_viewer_shows_names_as_text_and_the_engines_position_at_every_step(v
     assert viewer.inner_text("h1") == viewer.title() == f"Game {number}: {HOSTILE}"
     assert HOSTILE in viewer.inner_text("tbody")
     assert viewer.locator("img").count() == 0
-    for shown, step in zip(viewer.evaluate(SCRUB), eventful.steps, strict=True):
-        position = step.position
+    for index, (shown, step) in enumerate(zip(viewer.evaluate(SCRUB), eventful.moments, strict=True)):
+        position = step.game.position()
         tiles = [[each["era"], each["at"], each.get("ruin", False), cubes_on(each)] for each in position["buildings"]]
         assert sorted(shown["tiles"]) == sorted(tiles)
         assert sorted(shown["marks"]) == sorted([event.era, event.what] for event in step.events if event.at)
+        assert set(map(tuple, shown["tags"])) == set(map(tuple, shown["marks"]))
         assert (shown["ecus"], shown["hands"]) == (position["ecus"], position["hands"])
         pawns = [[era, seat] for seat, eras in enumerate(position["pawns"]) for era in eras]
         assert sorted(shown["pawns"]) == sorted(pawns)
-        assert all(text in shown["told"] for text in (step.sentence(), *(event.text for event in step.events)))
+        assert all(text in shown["told"] for text in (told(eventful, index), *(event.text for event in step.events)))
 
 
 def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
-    ends = [index for index, step in enumerate(eventful.steps) if step.action == "end"]
+    ends = [index for index, step in enumerate(eventful.moments) if str(step.action) == "end"]
     clash = next(
         index
-        for index, step in enumerate(eventful.steps)
+        for index, step in enumerate(eventful.moments)
         if {"paradox", "downsizing"} & {event.what for event in step.events}
     )
     slider = viewer.locator("#slider")
@@ -236,15 +248,21 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
     assert slider.input_value() == str(clash - 1)
     viewer.goto(f"{viewer.url.partition('#')[0]}#5")
     viewer.reload()
-    assert viewer.inner_text("#action") == eventful.steps[5].sentence()
+    assert viewer.inner_text("#action") == told(eventful, 5)
 
 
 def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(viewer, eventful):
     slider = viewer.locator("#slider")
     viewer.click(".round >> nth=4")
-    assert int(slider.input_value()) + 1 == next(index for index, step in enumerate(eventful.steps) if step.round == 5)
+    assert int(slider.input_value()) == [moment.game.round for moment in eventful.moments].index(5)
+    viewer.reload()
+    assert re.match(r"Round 5 of 7, seat 0's turn.* Round 5 begins\.$", viewer.inner_text("#now"))
+    viewer.keyboard.press("PageUp")
+    assert viewer.inner_text("#action") == "Round 4 begins."
+    viewer.keyboard.press("PageDown")
+    assert viewer.inner_text(".round[aria-current=true]") == "5"
     viewer.click("#income")
-    income = next(index for index, step in enumerate(eventful.steps) if (step.round, step.action) == (7, "end"))
+    income = [(moment.game.round, moment.game.seat) for moment in eventful.moments].index((7, 1))
     viewer.keyboard.press("ArrowRight")
     viewer.wait_for_url(f"**#{income + 1}")
     viewer.reload()
@@ -256,25 +274,29 @@ def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(view
 
 
 def test_captions_fit_a_small_laptop_and_the_acted_board_shows_on_a_phone(viewer, eventful):
-    busiest = max(range(len(eventful.steps)), key=lambda index: len(eventful.steps[index].events))
+    busiest = max(range(len(eventful.moments)), key=lambda index: len(eventful.moments[index].events))
     viewer.set_viewport_size({"width": 1366, "height": 650})
     viewer.goto(f"{viewer.url}#{busiest}")
     assert len({board.bounding_box()["y"] for board in viewer.locator(".board svg").all()}) == 1
     for caption in viewer.locator("#log .current .event").all():
-        expect(caption).to_be_in_viewport(ratio=0.95)
+        assert in_view(caption)
     viewer.set_viewport_size({"width": 360, "height": 740})
     assert viewer.evaluate("document.documentElement.scrollWidth") == 360
-    expect(viewer.locator(".is-action")).to_be_in_viewport(ratio=0.95)
+    assert in_view(viewer.locator(".is-action"))
     viewer.click("#reason h2")
     assert [board.is_visible() for board in viewer.locator(".board svg").all()] == [False, False, True]
 
 
-def test_it_follows_dark_mode_and_works_inside_another_page(page, eventful):
+def test_it_follows_dark_mode_and_keeps_its_place_inside_another_page(page, eventful, tmp_path):
     page.emulate_media(color_scheme="dark")
-    page.set_content(f'<iframe width=900 height=600 srcdoc="{html.escape(replay_page(eventful))}"></iframe>')
+    outer = f'<meta charset=utf-8><iframe id=game-3 width=900 height=600 srcdoc="{html.escape(replay_page(eventful))}">'
+    (tmp_path / "index.html").write_text(f"{outer}</iframe>", encoding="utf-8")
+    page.goto((tmp_path / "index.html").as_uri())
     inner = page.frame_locator("iframe")
     inner.locator("#next").click()
-    assert inner.locator("#action").inner_text() == eventful.steps[1].sentence()
+    page.wait_for_url("**#game-3/1")
+    page.reload()
+    assert inner.locator("#action").inner_text() == told(eventful, 1)
     paper = inner.locator("body").evaluate("(body) => getComputedStyle(body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 60
 
@@ -282,17 +304,28 @@ def test_it_follows_dark_mode_and_works_inside_another_page(page, eventful):
 def test_a_record_is_replayed_from_its_file(tmp_path, monkeypatch, eventful):
     monkeypatch.chdir(tmp_path)
     Path("game.txt").write_text(eventful.moments[-1].game.record(), encoding="utf-8")
-    assert chronosim("replay", "game.txt").stdout.endswith(f"{max(eventful.steps[-1].position['ecus'])} écus.\n")
+    assert chronosim("replay", "game.txt").stdout.endswith(f"{max(eventful.moments[-1].game.ecus)} écus.\n")
     Path("typed.txt").write_text("players: 2\n\n0: build might keep j1", encoding="utf-8")
     for arguments, message in [
         (["typed.txt"], "typed.txt: line 3: "),
-        (["game.txt", "--html", "game.txt"], "is the game itself"),
+        (["game.txt", "--html", "game.txt"], "exists already"),
         (["game.txt", 3], "leave out the number"),
         (["."], "give its number too"),
         (["gane.txt"], 'did you mean "game.txt"'),
     ]:
         result = chronosim("replay", *arguments)
         assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize("command", ["replay", "review"])
+def test_a_page_replaces_only_an_earlier_page_of_its_kind(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    Path("game.txt").write_text("players: 2", encoding="utf-8")
+    Path("mine.html").write_text("<p>My own page", encoding="utf-8")
+    assert chronosim(command, "game.txt", "--html", "mine.html").exit_code == 2
+    assert Path("mine.html").read_text(encoding="utf-8") == "<p>My own page"
+    assert [chronosim(command, "game.txt", "--html", "page.html").exit_code for _ in range(2)] == [0, 0]
+    assert chronosim("replay", "game.txt", "--html", "page.html").exit_code == (2 if command == "review" else 0)
 
 
 def test_optional_rules_and_house_rules_are_shown_from_the_folder_alone(page, tmp_path, monkeypatch):
@@ -303,7 +336,7 @@ def test_optional_rules_and_house_rules_are_shown_from_the_folder_alone(page, tm
         encoding="utf-8",
     )
     rules = ["house.tax=true", "market=true", "turn_order=snake", "terrain.swamp.symbol=s", 'map=["H.s..", "..s.H"]']
-    flags = "--players 2 --games 1 --workers 1 --no-report --out run --plugin tax.py"
+    flags = "--players 2 --strategy greedy --games 1 --workers 1 --no-report --out run --plugin tax.py"
     assert chronosim("run", *flags.split(), *(f"--set={rule}" for rule in rules)).exit_code == 0
     Path("tax.py").unlink()
     text = chronosim("replay", "run", 0).stdout

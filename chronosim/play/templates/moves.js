@@ -21,11 +21,7 @@ function putBack() {
   if (tool) setTimeout(() => turnTo(ERAS.indexOf(Object.keys(sitesOf(tool))[0])));
 }
 
-function sideOfTool() {
-  if (tool !== "shrink") return setting.kinds[tool]?.[1] ?? 1;
-  const [tile] = state.choices.tie;
-  return areaOf(tile)[3] + 1 - Math.sqrt(Object.keys(sitesOf(tool)[tile.era]).length);
-}
+const sideOfTool = () => setting.kinds[tool === "shrink" ? state.choices.shrunk : tool]?.[1] ?? 1;
 
 // The square that the tool would take with its centre near a point, in cells.
 function squareAt(board, x, y) {
@@ -34,14 +30,11 @@ function squareAt(board, x, y) {
   return setting.kinds[tool] || tool === "shrink" || !tileUnder(area) ? area : areaOf(tileUnder(area));
 }
 
+// Off the offered sites, the verb only decides which of the engine's refusals is shown.
 function textFor(area) {
   const era = ERAS[area[0]], at = cellName(area[1], area[2]);
-  if (tool === "populate" || tool === "renovate") return `${tool} ${at}`;
   if (!setting.kinds[tool]) return `${tool} ${era} ${at}`;
-  // Off the legal sites, the verb only decides which refusal is shown.
-  const [colour, side] = setting.kinds[tileUnder(area)?.kind] ?? [];
-  const likely = colour === setting.kinds[tool][0] && side < area[3] ? "upgrade" : "build";
-  return `${sitesOf(tool)[era]?.[at]?.[0] ?? likely} ${era} ${tool} ${at}`;
+  return `${sitesOf(tool)[era]?.[at]?.[0] ?? (tileUnder(area) && area[3] > 1 ? "upgrade" : "build")} ${era} ${tool} ${at}`;
 }
 
 async function ask(text) {
@@ -62,17 +55,16 @@ function point(area, pin) {
 async function propose(text) {
   [aim, pinned] = [null, true];
   await ask(text);
-  const area = answer?.preview?.changes.at(-1).acted?.[0];
+  const area = answer?.preview?.frames.at(-1).acted?.[0];
   if (area) turnTo(area[0]);
 }
 
 async function play(text) {
-  const rest = text === plan[0] ? plan.slice(1) : [];
+  plan = text === plan[0] ? plan.slice(1) : [];
   const reply = await send("act", text);
-  plan = reply.refused ? [] : rest;
   if (reply.refused) {
     putBack();
-    [pinned, asked, answer] = [true, text, reply];
+    [plan, pinned, asked, answer] = [[], true, text, reply];
     drawControls();
     drawMove();
   } else if (plan.length && myMove() && !tool) propose(plan[0]);
@@ -87,7 +79,7 @@ async function confirmMove() {
   if (asked === text && answer?.preview) play(answer.preview.move);
 }
 
-// A move to try with a tool that has none on offer, to be told why not.
+// When a tool has no move on offer, the page asks for one of these, so that the engine says why not.
 const SAMPLES = {
   exchange: (_, card) => `exchange ${card}`,
   swap: ({ market }, card) => `swap ${[...market].find((each) => each !== card) ?? card} ${card}`,
@@ -103,9 +95,9 @@ function pickTool(name) {
   if (boards[$$(".board").indexOf($(".board.shown"))] === Infinity && Math.min(...boards) < Infinity) turnTo(boards.indexOf(Math.min(...boards)));
   if (tool === "end") propose("end");
   else if (tool in SAMPLES && !state.choices.others[tool]) propose(SAMPLES[tool](present(), state.hand[0] ?? "M"));
-  if (onBoards()) $(".boards").scrollIntoView({ block: "nearest" });
   drawControls();
   drawMove();
+  $(".boards").scrollIntoView({ block: "start" }); // on a phone, the hand and the move are just below
 }
 
 // A card leads through the buildings of its colour, unless cards are being marked to exchange or to keep.
@@ -141,8 +133,8 @@ function cancel() {
 $$(".board svg").forEach((picture, board) => {
   const under = (event) => {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
-    const reason = ERAS[board] === "reason" || !["populate", "renovate"].includes(tool);
-    return reason && x >= 0 && y >= 0 && x < WIDTH * CELL && y < HEIGHT * CELL ? squareAt(board, x / CELL, y / CELL) : null;
+    const fits = (state.choices.boards[tool] ?? ERAS[board]) === ERAS[board];
+    return fits && x >= 0 && y >= 0 && x < WIDTH * CELL && y < HEIGHT * CELL ? squareAt(board, x / CELL, y / CELL) : null;
   };
   const roaming = (event) => onBoards() && event.pointerType === "mouse" && (!pinned || answer?.refused);
   picture.onpointermove = (event) => roaming(event) && point(under(event), false);
@@ -155,12 +147,11 @@ $$(".board svg").forEach((picture, board) => {
   };
 });
 for (const each of $$("[data-tool]")) each.onclick = () => pickTool(each.dataset.tool);
-// Ending can't be undone, so it is asked twice if the turn could still do something.
+// Ending can't be undone, so if the turn could still do something, it has to be confirmed with another button.
 $("#end").onclick = () => {
   const { sites, others, richer } = state.choices;
-  if (answer?.preview?.verb === "end") confirmMove();
-  else if (Object.keys(sites).length || richer || others.end.length > 1) pickTool("end");
-  else play("end");
+  if (!Object.keys(sites).length && !richer && others.end.length === 1) play("end");
+  else if (tool !== "end") pickTool("end");
 };
 $("#undo").onclick = () => state.undo && ((plan = []), send("undo"));
 $("#hint").onclick = async () => {

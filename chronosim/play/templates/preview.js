@@ -107,7 +107,7 @@ function guidance() {
 
 function drawMove() {
   const now = present(), preview = myMove() ? answer?.preview : null, panel = $("#move");
-  const steps = unfold(preview?.changes ?? [], now);
+  const steps = unfold(preview?.frames ?? [], now);
   const after = preview ? { ...together(steps), turn: now.turn, hands: now.hands } : aim ? { ...now, acted: [], events: [] } : now;
   document.body.classList.toggle("choosing", onBoards());
   drawBoards(after);
@@ -132,6 +132,7 @@ function drawMove() {
     drawEvents(told, after.events);
     if (asked === plan[0]) html(told, "p", "note", `The hint: ${plan.join(", ")}`);
     else if (preview.verb === "end") drawLastChances(told);
+    if (preview.dice) html(told, "p", "warning", "A house rule then throws dice, which may change all this.");
     if (preview.final) html(told, "p", "note", "This can't be undone.");
   } else {
     // Somebody who has picked a tool sees what it offers, and needs no list of other moves.

@@ -1,17 +1,22 @@
 // The game as the server tells it. moves.js lets the player pick a move, and the server judges it.
 const { names, people } = JSON.parse($("#seated").textContent);
-let state = null, frames = [], shown = -1, seat = null, timer = null, typing = false;
-let queue = Promise.resolve(), waiting = 0;
+let state = null; // the server's last word on the game
+let frames = [], shown = -1, timer = null; // the game so far, the frame on show, and the wait for the next one
+let seat = null; // of the person at the screen, once they have asked to see their cards
+let queue = Promise.resolve(), waiting = 0; // the requests that are not answered yet
+let typing = false, curtainFell = 0;
 const who = (seat) => `Seat ${seat}${names[seat] ? ` (${names[seat]})` : ""}`;
 const ecus = (count) => `${count} écu${count === 1 ? "" : "s"}`;
 const caughtUp = () => shown === frames.length - 1 && timer === null;
 
-// Orders go one at a time. One that is no longer `wanted` when its time comes is dropped.
+// Requests go one at a time. One that is no longer `wanted` when its time comes is dropped, and so is the answer to
+// somebody who has left the screen meanwhile.
 function send(name, text = "", { version = state?.version ?? null, wanted = () => true } = {}) {
+  const sender = seat;
   waiting++;
   queue = queue.then(async () => {
     try {
-      if (!wanted()) return {};
+      if (!wanted() || seat !== sender) return {};
       const response = await fetch(`/${name}${location.search}`, { method: "POST", body: JSON.stringify({ version, seat, text }) });
       return await response.json();
     } catch {
@@ -20,6 +25,7 @@ function send(name, text = "", { version = state?.version ?? null, wanted = () =
   }).then((answer) => {
     waiting--;
     if (answer.lost || answer.failed || name !== "state" || !$("#trouble").dataset.failed) warn(answer);
+    if (seat !== sender) return {};
     if (answer.state) receive(answer.state, name);
     return answer;
   });
@@ -27,16 +33,21 @@ function send(name, text = "", { version = state?.version ?? null, wanted = () =
 }
 
 function warn({ lost, failed }) {
-  const path = $("#path").textContent, trouble = $("#trouble");
+  const trouble = $("#trouble");
   trouble.hidden = !lost && !failed;
   trouble.dataset.failed = failed ?? "";
   trouble.textContent = `${lost ? "The server has stopped, or has a new address" : `Play cannot go on: ${failed}`}. ` +
-    `The game is saved up to here. Carry on with: chronosim play --resume --out ${path}`;
+    `The game is saved up to here. Carry on with: ${$("#resume").textContent}`;
 }
 
 function receive(news, name) {
   const first = state === null;
-  [state, seat, frames] = [news, news.seat, unfold(news.changes)];
+  if (news.seat !== seat) {
+    // Nothing of one person's is left for the next. A new typing box has no history that Ctrl-Z could bring back.
+    plan = [];
+    $("#typed").replaceWith(Object.assign($("#typed").cloneNode(), { value: "" }));
+  }
+  [state, seat, frames] = [news, news.seat, unfold(news.frames)];
   putBack();
   if (first || name === "act" || name === "undo" || shown >= frames.length - 1) showAt(frames.length - 1, name === "act");
   else if (timer === null) showAt(shown + 1, true);
@@ -80,6 +91,7 @@ function headline() {
 function draw() {
   const panel = !caughtUp() || state.rival ? "watching" : state.outcome ? "finished" : state.choices ? "controls" : "curtain";
   if (!$("#controls").hidden) typing = document.activeElement === $("#typed");
+  if (panel === "curtain" && $("#curtain").hidden) curtainFell = performance.now();
   for (const each of $$("#desk > div")) each.hidden = each.id !== panel;
   if (typing) $("#typed").focus({ preventScroll: true }); // it lost the focus while others played
   $("#status").textContent = headline();
@@ -105,6 +117,7 @@ $("#log").onclick = (event) => {
   showAt(index, true);
 };
 $("#curtain button").onclick = () => {
+  if (performance.now() - curtainFell < 500) return; // the second half of the last person's double click
   seat = state.actor;
   send("state", "", { version: null });
 };

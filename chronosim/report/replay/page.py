@@ -3,27 +3,35 @@
 from collections.abc import Mapping
 from typing import Any
 
+from chronosim.engine import Record
 from chronosim.report.jinja import new_environment
-from chronosim.report.replay.frames import changes_of, setting_of
-from chronosim.report.replay.replay import Replay
+from chronosim.report.replay.frames import frames_of, setting_of
+from chronosim.report.replay.replay import Replay, names_in
 from chronosim.rules import describe_differences, published
 
 
+def board_values(record: Record) -> dict[str, Any]:
+    """What the macros of board.html show. `house` has each house rule's description, where its plugin is at hand."""
+    rules = record.rules
+    return {
+        "rules": rules,
+        "setup": rules.at(record.players),
+        "setting": setting_of(rules, record.players),
+        "changed_rules": describe_differences(published(), rules),
+        "house": dict.fromkeys(rules.house),
+        "names": names_in(record),
+    }
+
+
 def replay_page(replay: Replay, review: Mapping[str, Any] | None = None) -> str:
-    """With a review, the page opens at the first of its turns."""
+    """With a review, the page opens at the first of its mistakes."""
     environment = new_environment()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    rules = replay.record.rules
     game = {
-        "changes": changes_of(replay.steps),
+        "frames": frames_of(replay.moments),
         "over": replay.moments[-1].game.over,
-        "opening": f"{review['turns'][0]['end']}-played" if review and review["turns"] else 0,
+        "opening": f"{review['mistakes'][0]['end']}-played" if review and review["mistakes"] else 0,
         "review": review,
     }
-    return environment.get_template("replay.html").render(
-        replay=replay,
-        review=review,
-        game=game,
-        setting=setting_of(rules, replay.record.players),
-        changes=describe_differences(published(), rules),
-    )
+    template = environment.get_template("replay.html")
+    return template.render(board_values(replay.record), replay=replay, review=review, game=game)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from chronosim.engine import Effect, IllegalAction, Moment, Record, play_back, record_of
-from chronosim.report.replay.steps import Step, steps_of
 from chronosim.runs import Run, RunError
 
 
@@ -12,16 +11,11 @@ class Replay:
     title: str
     record: Record
     moments: list[Moment]
-    steps: list[Step]  # one for each moment
-
-    @property
-    def names(self) -> list[str]:
-        """Who sat in each seat, as far as the record says."""
-        named = self.record.strategies | self.record.names
-        return [named.get(seat, "") for seat in range(self.record.players)]
 
     def seat(self, seat: int) -> str:
-        return f"{seat} ({self.names[seat]})" if self.names[seat] else str(seat)
+        """A seat's number, with the name of whoever sat there."""
+        name = names_in(self.record)[seat]
+        return f"{seat} ({name})" if name else str(seat)
 
     def outcome(self) -> str:
         game = self.moments[-1].game
@@ -36,9 +30,13 @@ class Replay:
         )
 
 
+def names_in(record: Record) -> list[str]:
+    """Who sat in each seat, as far as the record says."""
+    return [(record.strategies | record.names).get(seat, "") for seat in range(record.players)]
+
+
 def replay_of(record: Record, title: str) -> Replay:
-    moments = play_back(record)
-    return Replay(title, record, moments, steps_of(moments))
+    return Replay(title, record, play_back(record))
 
 
 def replay_game(run: Run, number: int) -> Replay:

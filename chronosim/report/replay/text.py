@@ -1,14 +1,14 @@
 """A replay as text: each turn's actions, and the boards that it left."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 from typing import Any
 
+from chronosim.engine import Game, Moment
 from chronosim.report.escape import one_line
-from chronosim.report.replay.frames import setting_of
+from chronosim.report.replay.frames import cell_of, incomes_of, setting_of, shape_of
 from chronosim.report.replay.replay import Replay
-from chronosim.report.replay.steps import Step, cell_of, shape_of
 from chronosim.rules import ERAS, describe_differences, published
 
 GAP = "   "
@@ -27,37 +27,34 @@ def replay_lines(replay: Replay, width: int) -> Iterator[str]:
         yield one_line(f"  {change}")
     terrains = (f"{symbol} {name}" for name, symbol, _ in setting_of(record.rules, record.players)["terrains"])
     yield from ("", one_line(f"Map:    . plain   {'   '.join(terrains)}   H printed hamlet"), KEY)
-    before = replay.steps[0]
-    yield from _events(before)
-    for (round, seat), grouped in groupby(replay.steps[1:], key=lambda step: (step.round, step.seat)):
+    yield from _events(replay.moments[0])
+    steps = pairwise(replay.moments)
+    for (round, seat), grouped in groupby(steps, key=lambda step: (step[0].game.round, step[0].game.seat)):
         turn = list(grouped)
-        if "order" in before.position and (before is replay.steps[0] or before.round != round):
-            yield from ("", f"Order of round {round}: seats {', '.join(map(str, before.position['order']))}")
-        hand, ecus = before.position["hands"][seat] or "no cards", before.position["ecus"][seat]
-        market = f", market {before.position['market']}" if "market" in before.position else ""
-        yield ""
-        yield one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus{market}")
-        for step in turn:
-            yield f"  {step.action}" + (f"  (seat {step.actor})" if step.actor != seat else "")
-            yield from _events(step)
-        if before is replay.steps[0] or turn[-1].position["buildings"] != before.position["buildings"]:
-            yield ""
-            yield from _boards(record.rules.map.rows, turn[-1].position["buildings"], width)
-        yield from _standing(turn[-1])
-        before = turn[-1]
+        start, end = turn[0][0], turn[-1][1].game
+        position, is_first = start.game.position(), start.action is None
+        if "order" in position and (is_first or position["order"][0] == seat):
+            yield from ("", f"Order of round {round}: seats {', '.join(map(str, position['order']))}")
+        hand, ecus = start.hands[seat] or "no cards", position["ecus"][seat]
+        market = f", market {position['market']}" if "market" in position else ""
+        yield from ("", one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus{market}"))
+        for before, moment in turn:
+            yield f"  {moment.action}" + (f"  (seat {before.game.actor})" if before.game.actor != seat else "")
+            yield from _events(moment)
+        if is_first or end.position()["buildings"] != position["buildings"]:
+            yield from ("", *_boards(record.rules.map.rows, end.position()["buildings"], width))
+        yield from ("", *_standing(end))
     yield from ("", one_line(replay.outcome()))
 
 
-def _events(step: Step) -> Iterator[str]:
-    return (one_line(f"      {event.what}: {event.text}") for event in step.events)
+def _events(moment: Moment) -> Iterator[str]:
+    return (one_line(f"      {event.what}: {event.text}") for event in moment.events)
 
 
-def _standing(step: Step) -> Iterator[str]:
-    yield ""
-    for seat, (ecus, pawns) in enumerate(zip(step.position["ecus"], step.position["pawns"], strict=True)):
-        pays = ", ".join(f"{era.title()} {income}" for era, income in zip(ERAS, step.incomes[seat], strict=True))
-        boards = ", ".join(pawns).title()
-        yield f"  seat {seat}: {ecus:3} écus   pawns: {boards:14}   income: {pays}"
+def _standing(game: Game) -> Iterator[str]:
+    for seat, (pawns, incomes) in enumerate(zip(game.position()["pawns"], incomes_of(game), strict=True)):
+        pays = ", ".join(f"{era.title()} {income}" for era, income in zip(ERAS, incomes, strict=True))
+        yield f"  seat {seat}: {game.ecus[seat]:3} écus   pawns: {', '.join(pawns).title():14}   income: {pays}"
 
 
 def _boards(rows: tuple[str, ...], buildings: list[dict[str, Any]], width: int) -> Iterator[str]:

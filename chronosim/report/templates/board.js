@@ -10,7 +10,7 @@ const cellOf = (name) => [name.charCodeAt(0) - 97, name.slice(1) - 1];
 const setting = JSON.parse($("#setting").textContent);
 const [WIDTH, HEIGHT] = [setting.map[0].length, setting.map.length];
 
-// Drawn in a cell, from its top left corner.
+// The sign of each terrain, as a path from the top left corner of its cell.
 const SIGNS = {
   forest: "m5 2l2.3 4.6h-1.8v1.6h-1v-1.6h-1.8z",
   mountain: "m1.2 8l2.8-5.4 1.9 3.4 1-1.5 1.9 3.5z",
@@ -37,20 +37,21 @@ function icon(parent, name, x, y, size) {
   svg(parent, "use", { href: `#icon-${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
 }
 
-// Each change holds only what differs from the frame before it. A frame holds everything.
-function unfold(changes, first = { buildings: [] }) {
+// A frame arrives with only what differs from the one before it. This fills in the rest.
+// `start` is the index of the first frame of its turn.
+function unfold(partial, first = { buildings: [] }) {
   const frames = [];
-  for (const change of changes) {
-    const before = frames.at(-1) ?? first, start = change.turn ? frames.length : before.start;
-    const kept = before.buildings.filter((tile) => !change.gone?.includes(`${tile.era} ${tile.at}`));
-    frames.push({ ...before, events: [], acted: [], new: [], ...change, start, buildings: [...kept, ...(change.new ?? [])] });
+  for (const frame of partial) {
+    const before = frames.at(-1) ?? first, start = frame.turn ? frames.length : before.start;
+    const kept = before.buildings.filter((tile) => !frame.gone?.includes(`${tile.era} ${tile.at}`));
+    frames.push({ ...before, events: [], acted: [], new: [], ...frame, start, buildings: [...kept, ...(frame.new ?? [])] });
   }
   return frames;
 }
 
-// Several steps as one picture, with all that they did outlined.
-function together(steps) {
-  return { ...steps.at(-1), acted: steps.flatMap((step) => step.acted), events: steps.flatMap((step) => step.events) };
+// Several frames as one picture, with all that happened in them outlined.
+function together(frames) {
+  return { ...frames.at(-1), acted: frames.flatMap((frame) => frame.acted), events: frames.flatMap((frame) => frame.events) };
 }
 
 function drawMap(board) {
@@ -100,32 +101,21 @@ function drawTile(layer, tile) {
 }
 
 function drawOutline(what, [board, column, row, side]) {
-  square(svg(layers[board], "g", { class: `mark is-${what}` }), column, row, side, -0.4, { class: "outline", rx: 1.6 });
-  return { board, x: (column + side / 2) * CELL, y: (row + side / 2) * CELL, width: side * CELL, height: side * CELL };
+  square(layers[board], column, row, side, -0.4, { class: `mark is-${what}`, rx: 1.6 });
 }
 
-// The name goes above or below its outline, in the nearest place that covers no outline and no other name.
-function drawName(what, outline, taken) {
-  const width = what.length * 3.5 + 4, height = 8, { board } = outline;
-  const x = Math.max(width / 2, Math.min(WIDTH * CELL - width / 2, outline.x));
-  const places = [0, 10, 20, 30, 40].flatMap((far) => [-1, 1].map((way) => outline.y + way * (outline.height / 2 + 5 + far)));
-  const clear = (y, box) => box.board !== board ||
-    Math.abs(box.y - y) >= (box.height + height) / 2 || Math.abs(box.x - x) >= (box.width + width) / 2;
-  const y = places.find((y) => y > -6 && y < HEIGHT * CELL && taken.every((box) => clear(y, box))) ?? outline.y;
-  taken.push({ board, x, y, width, height });
-  const mark = svg(layers[board], "g", { class: `mark is-${what}` });
-  svg(mark, "rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 2 });
-  svg(mark, "text", { x, y }, what);
-}
-
+// An outline has the colour of its event's tag. The tags stand above the board, where they hide no building.
 function drawMarks(frame) {
   const rank = ([what]) => ["join", "echo", "paradox"].indexOf(what); // later ones are drawn on top
   const events = frame.events.filter(([, , area]) => area).sort((one, other) => rank(one) - rank(other));
-  const acted = frame.acted.map((area) => drawOutline("action", area));
-  const outlines = events.map(([what, , area]) => drawOutline(what, area));
-  const taken = [...acted, ...outlines];
-  events.map(([what], index) => [what, outlines[index]]).reverse().forEach((named) => drawName(...named, taken));
-  $$(".board").forEach((section, board) => section.classList.toggle("touched", taken.some((box) => box.board === board)));
+  for (const area of frame.acted) drawOutline("action", area);
+  for (const [what, , area] of events) drawOutline(what, area);
+  $$(".board").forEach((section, board) => {
+    section.classList.toggle("touched", Boolean($(".mark", section)));
+    $(".happened", section).replaceChildren();
+    const here = new Set(events.filter(([, , area]) => area[0] === board).map(([what]) => what));
+    for (const what of here) html($(".happened", section), "span", `tag is-${what}`, what);
+  });
 }
 
 function drawBoards(frame) {

@@ -1,15 +1,19 @@
 const game = JSON.parse($("#game").textContent);
-const frames = unfold(game.changes);
+const frames = unfold(game.frames);
 const last = frames.length - 1;
-const asides = {}; // by place: what a review draws instead of a frame
-const watchers = [];
+// A place is a frame's index, such as "40", or a picture beside that frame, such as "40-round" or a review's "40-better".
+const asides = {};
+const watchers = []; // each is called when another place is shown
 let shown = 0, place = "0";
 
 const has = (...kinds) => (frame) => frame.events.some(([what]) => kinds.includes(what));
 const after = (test) => frames.findIndex((frame, index) => index > shown && test(frame, index));
-// The moment before a round's first action.
 const startOf = (round) => frames.findIndex((_, index) => frames[index + 1]?.turn[0] === round);
-const roundNow = () => (frames[shown + 1] ?? frames[shown]).turn[0];
+const roundNow = () => (asides[place]?.frame ?? frames[shown]).turn[0];
+for (const round of new Set(frames.slice(1).map((frame) => frame.turn[0]))) {
+  const index = startOf(round), frame = { ...frames[index], turn: frames[index + 1].turn, acted: [], events: [] };
+  asides[`${index}-round`] = { frame, before: frame, log: [], caption: `Round ${round} begins.` };
+}
 // Where each button leads, or -1 if nowhere.
 const moves = {
   "turn-back": () => frames[shown].start - 1,
@@ -21,7 +25,7 @@ const moves = {
 };
 const keys = {
   arrowleft: moves.back, arrowright: moves.next, arrowup: moves["turn-back"], arrowdown: moves["turn-next"],
-  pageup: () => startOf(frames[shown].turn[0]), pagedown: () => startOf(roundNow() + 1),
+  pageup: () => `${startOf(roundNow() - (place.endsWith("round") ? 1 : 0))}-round`, pagedown: () => `${startOf(roundNow() + 1)}-round`,
   home: () => 0, end: () => last, i: moves.income, c: moves.clash,
 };
 
@@ -39,25 +43,25 @@ function show(wanted) {
   drawLog(aside?.log ?? frames.slice(frame.start, index + 1));
   if (frame.acted.length) turnTo(frame.acted[0][0]);
   for (const [id, move] of Object.entries(moves)) enable($(`#${id}`), move() >= 0);
-  for (const round of $$(".round")) {
-    enable(round, startOf(Number(round.textContent)) >= 0);
-    if (!aside) round.setAttribute("aria-current", Number(round.textContent) === roundNow());
-  }
+  for (const round of $$(".round")) enable(round, startOf(Number(round.textContent)) >= 0);
   for (const watcher of watchers) watcher();
 }
 
+// The place is kept in the address. Inside a report it is kept in the report's address, after the id of this frame.
+const [outer, prefix] = frameElement ? [parent, `#${frameElement.id}/`] : [window, "#"];
+
 // Browsers limit how often the address may change, so a held key or a dragged slider changes it only when let go.
 function remember() {
-  if (location.protocol !== "about:") history.replaceState(null, "", `#${place}`);
+  outer.history.replaceState(null, "", new URL(prefix + place, outer.location.href));
 }
 
-function go(wanted) {
+function go() {
   show(game.opening);
-  show(wanted);
+  if (outer.location.hash.startsWith(prefix)) show(outer.location.hash.slice(prefix.length));
 }
 
 for (const [id, move] of Object.entries(moves)) $(`#${id}`).onclick = () => show(move());
-for (const round of $$(".round")) round.onclick = () => show(startOf(Number(round.textContent)));
+for (const round of $$(".round")) round.onclick = () => show(`${startOf(Number(round.textContent))}-round`);
 $("#slider").oninput = (event) => show(event.target.value);
 onkeydown = (event) => {
   const move = keys[event.key.toLowerCase()];
@@ -66,4 +70,4 @@ onkeydown = (event) => {
   show(move());
 };
 for (const type of ["keyup", "click", "change"]) addEventListener(type, remember);
-onhashchange = () => go(location.hash.slice(1));
+onhashchange = go;

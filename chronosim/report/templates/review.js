@@ -1,10 +1,11 @@
-// A whole turn as one picture, beside the hands that it began with.
-const wholeTurn = (log, caption, before) => ({ frame: { ...together(log), hands: before.hands }, log, caption, before });
+// A whole turn as one picture, beside the hands and the market that it began with.
+function wholeTurn(log, caption, before) {
+  return { frame: { ...together(log), hands: before.hands, market: before.market }, log, caption, before };
+}
 
-for (const turn of game.review.turns) {
-  const before = frames[turn.start];
-  asides[`${turn.end}-played`] = wholeTurn(frames.slice(turn.start + 1, turn.end + 1), turn.captions[0], before);
-  asides[`${turn.end}-better`] = wholeTurn(unfold(turn.better, before), turn.captions[1], before);
+for (const { start, end, better, captions } of game.review.mistakes) {
+  asides[`${end}-played`] = wholeTurn(frames.slice(start + 1, end + 1), captions[0], frames[start]);
+  asides[`${end}-better`] = wholeTurn(unfold(better, frames[start]), captions[1], frames[start]);
 }
 
 // Each seat's line has a rim, since some seats are as light or as dark as the page.

@@ -1,0 +1,35 @@
+"""Keeping the `#` notes of a user's file when chronosim writes that file again."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+# A note is a whole line, which a spreadsheet may have indented or quoted, or else it begins at a # outside quotes.
+_CONTENT = re.compile(r'(?![\s,;]*"?#)(?:"(?:\\.|[^"\\])*"|\s*[^#\s])*|')
+
+
+def split_notes(text: str) -> tuple[list[str], list[str]]:
+    """The lines without their notes, and the notes that follow each line. The notes at the top come first."""
+    lines, notes = [], [""]
+    for line in text.rstrip("\n").split("\n"):
+        content = _CONTENT.findall(line)[0]
+        note = line[len(content) :].rstrip()
+        if note and not content:
+            notes[-1] += f"\n{note}"
+        else:
+            lines.append(content)
+            notes.append(note)
+    return lines, notes
+
+
+def with_notes(new: str, old: str) -> str:
+    """The new text with the notes of the old one, each beside or below the line that it followed."""
+    lines, _ = split_notes(new)
+    old_lines, (text, *notes) = split_notes(old)
+    for _, old_start, old_stop, start, stop in SequenceMatcher(None, old_lines, lines, autojunk=False).get_opcodes():
+        for line, note in zip_longest(lines[start:stop], notes[old_start:old_stop]):
+            if line is None:  # the line has gone, so a note beside it gets a line of its own
+                text += re.sub(r"\A[^\S\n]*#", "\n#", note)
+            else:
+                text += f"\n{line}{note or ''}"
+    return text.lstrip("\n") + "\n"

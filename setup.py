@@ -11,7 +11,7 @@ import textwrap
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
@@ -19,49 +19,54 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 STAGE = Path("build/core")
+CHECKED = os.environ.get("CHRONOSIM_CHECKED") == "1"  # a slow build that stops at any bad index or overflow
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 C_TYPES = {"Long": "long long", "Short": "short", "Char": "signed char", "bool": "bint"}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "infer_types": True,
-    "boundscheck": False,
+    "boundscheck": CHECKED,
     "wraparound": False,
-    "initializedcheck": False,
+    "initializedcheck": CHECKED,
     "auto_pickle": False,
 }
 
 
 class BuildCore(build_ext):
-    """Without a working compiler, leave no extension behind: the same files then run interpreted."""
+    """Without a C compiler the same files run interpreted. With one, a failure to compile is an error, and is shown."""
 
-    def run(self) -> None:
+    def build_extensions(self) -> None:
         self.parallel = os.cpu_count()
+        write_if_changed(trial := STAGE / "trial.c", "#include <Python.h>\n")
         try:
-            super().run()
+            self.compiler.compile([str(trial)], output_dir=self.build_temp)
         except (BaseError, CCompilerError, OSError) as error:
-            print(f"chronosim: the core was not compiled and will run interpreted: {error}", file=sys.stderr)
-            for extension in self.extensions:
+            print(f"chronosim: no C compiler works, so the core will run interpreted: {error}", file=sys.stderr)
+            for extension in self.extensions:  # a stale one would hide its source
                 filename = self.get_ext_filename(extension.name)  # type: ignore[no-untyped-call]
                 Path(filename).unlink(missing_ok=True)
                 Path(self.build_lib, filename).unlink(missing_ok=True)
             self.extensions = []
+        super().build_extensions()
 
 
 class Module:
-    """A module as Cython gets it. Its numbers and structs move to the .pxd, and imports of C names become cimports."""
+    """A module as Cython gets it. Its numbers and structs move to the .pxd, and imports of C names become cimports.
+
+    Whatever would mean something else after that is refused.
+    """
 
     def __init__(self, name: str) -> None:
         self.path = Path(*name.split("."))
-        source = self.path.with_suffix(".py").read_text(encoding="utf-8")
+        self.lines = self.path.with_suffix(".py").read_text(encoding="utf-8").removesuffix("\n").split("\n")
         written = self.path.with_suffix(".pxd").read_text(encoding="utf-8")
         self.is_header = written.startswith("# A header")  # all of it is inlined, so it makes no extension
-        self.lines = re.sub(r"\bcopied\(", "(", source).splitlines()
         self.numbers: dict[str, Any] = {}
         self.declarations = ["cimport cython"]
-        tree = ast.parse(source)
-        for inner in ast.walk(tree):
-            if isinstance(inner, ast.If) and ast.unparse(inner.test) == "not w.COMPILED":
-                self._replace(inner, " " * inner.col_offset + "pass")
+        self._drop_copies()
+        self._drop_interpreted_parts()
+        tree = self._tree()
         for node in tree.body:
             if isinstance(node, ast.ImportFrom):
                 self._import(node)
@@ -77,20 +82,50 @@ class Module:
         )
         self.c_names |= self.numbers.keys()
 
+    def _tree(self) -> ast.Module:
+        return ast.parse("\n".join(self.lines))
+
+    def _refuse(self, node: ast.stmt | ast.expr, what: str) -> NoReturn:
+        raise SystemExit(f"{self.path}.py, line {node.lineno}: a compiled module can't have {what}")
+
     def _replace(self, node: ast.stmt, text: str = "") -> None:
         """Line numbers stay as they are."""
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        self.lines[first - 1 : node.end_lineno] = [text, *[""] * ((node.end_lineno or first) - first)]
+        first, last = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]), node.end_lineno or 0
+        before, after = (
+            self.lines[node.lineno - 1][: node.col_offset],
+            self.lines[last - 1].encode()[node.end_col_offset :],
+        )
+        if before.strip() or after.lstrip().startswith(b";"):
+            self._refuse(node, "two statements on this line")
+        self.lines[first - 1 : last] = [text, *[""] * (last - first)]
+
+    def _drop_copies(self) -> None:
+        """C copies a struct or an array by itself, so `copied(x)` becomes `(x)`."""
+        calls = [node.func for node in ast.walk(self._tree()) if isinstance(node, ast.Call)]
+        for name in sorted(calls, key=lambda each: -each.col_offset):
+            if ast.unparse(name) == "copied":
+                line = self.lines[name.lineno - 1].encode()
+                self.lines[name.lineno - 1] = (line[: name.col_offset] + line[name.end_col_offset :]).decode()
+
+    def _drop_interpreted_parts(self) -> None:
+        for node in ast.walk(self._tree()):
+            if isinstance(node, ast.If) and ast.unparse(node.test) == "not w.COMPILED":
+                if node.orelse or not self.lines[node.lineno - 1].lstrip().startswith("if "):
+                    self._refuse(node, "`not w.COMPILED` with an else or an elif")
+                self._replace(node, " " * node.col_offset + "pass")
 
     def _import(self, node: ast.ImportFrom) -> None:
         kept = []
         for alias in node.names:
+            name = alias.asname or alias.name
+            if node.level or name == "*" or (alias.name == "copied" and alias.asname):
+                self._refuse(node, "a relative import, an import of *, or another name for copied")
             if (whole := compiled(f"{node.module}.{alias.name}")) and whole.is_header:
-                self.declarations.append(f"cimport {node.module}.{ast.unparse(alias)}")
-                self.numbers[alias.asname or alias.name] = SimpleNamespace(**whole.numbers)
+                self.declarations.append(f"cimport {node.module}.{alias.name} as {name}")
+                self.numbers[name] = SimpleNamespace(**whole.numbers)
             elif (home := compiled(str(node.module))) and alias.name in home.c_names:
-                self.declarations.append(f"from {node.module} cimport {alias.name}")
-                self.numbers[alias.name] = home.numbers.get(alias.name)
+                self.declarations.append(f"from {node.module} cimport {ast.unparse(alias)}")
+                self.numbers[name] = home.numbers.get(alias.name)
             else:
                 kept.append(ast.unparse(alias))
         self._replace(node, f"from {node.module} import {', '.join(kept)}" if kept else "")
@@ -108,7 +143,9 @@ class Module:
 
     def _struct(self, node: ast.ClassDef) -> None:
         self.declarations.append(f"cdef struct {node.name}:")
-        for field in (each for each in node.body if isinstance(each, ast.AnnAssign)):
+        for field in node.body[1:] if ast.get_docstring(node) else node.body:
+            if node.bases or not isinstance(field, ast.AnnAssign):
+                self._refuse(field, "a struct with a base class, or with anything but annotated fields")
             kind, name = ast.unparse(field.annotation), ast.unparse(field.target)
             if kind.startswith("list[") and isinstance(field.value, ast.Call):
                 kind, name = kind[5:-1], f"{name}[{eval(ast.unparse(field.value.args[0]), dict(self.numbers))}]"
@@ -120,6 +157,8 @@ class Module:
         declared = re.search(rf"^cdef inline [\w ]+ {node.name}\(.* noexcept$", pxd, re.MULTILINE)
         if not declared:
             return pxd
+        if node.decorator_list or node.args.defaults:
+            self._refuse(node, "an inlined function with a decorator or a default")
         self._replace(node)
         body = textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
         return pxd.replace(declared[0], f"{declared[0]}:\n{body}")
@@ -147,24 +186,28 @@ def core() -> list[Extension]:
     flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize", "-fno-wrapv"]
     if sys.platform == "linux" and platform.machine() == "x86_64":
         flags.append("-mpopcnt")  # NumPy and polars need it too
+    checks = ["-O0", *SANITIZERS] if CHECKED else []
     extensions = []
     for name in (".".join(pxd.with_suffix("").parts) for pxd in sorted(Path("chronosim").rglob("*.pxd"))):
         module = compiled(name)
         assert module
         source = module.stage()
         if not module.is_header:
-            extensions.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
+            extensions.append(
+                Extension(name, [source.as_posix()], extra_compile_args=flags + checks, extra_link_args=checks)
+            )
     return sorted(extensions, key=lambda each: -Path(*each.sources).stat().st_size)  # so that cores finish together
 
 
-gc.disable()  # Cython's trees all live to the end, and scanning them takes a fifth of its time
-# Cython's pool can start only by forking, since a build runs this file by other means than importing it.
-processes = os.cpu_count() or 0 if multiprocessing.get_start_method() == "fork" else 0
-setup(
-    packages=[*find_packages(include=["chronosim*"]), "chronosim.configs"],
-    package_dir={"chronosim.configs": "configs"},
-    ext_modules=cythonize(
-        core(), nthreads=processes, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, quiet=True
-    ),
-    cmdclass={"build_ext": BuildCore},
-)
+if __name__ == "__main__":
+    gc.disable()  # Cython's trees all live to the end, and scanning them takes a fifth of its time
+    # Cython's pool can start only by forking, since a build runs this file by other means than importing it.
+    processes = os.cpu_count() or 0 if multiprocessing.get_start_method() == "fork" else 0
+    setup(
+        packages=[*find_packages(include=["chronosim*"]), "chronosim.configs"],
+        package_dir={"chronosim.configs": "configs"},
+        ext_modules=cythonize(
+            core(), nthreads=processes, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, quiet=True
+        ),
+        cmdclass={"build_ext": BuildCore},
+    )

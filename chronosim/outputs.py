@@ -4,8 +4,8 @@ import contextlib
 import errno
 import os
 import shutil
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from chronosim.inputs import InputError
@@ -20,8 +20,7 @@ def check_file(path: Path, taken: Iterable[Path] = ()) -> None:
             raise PermissionError(errno.EACCES, "this command already uses it for something else")
         if path.is_dir():
             raise IsADirectoryError(errno.EISDIR, "it is a folder")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "it is read-only")
+        _refuse_read_only(path)
         if not _is_stream(path):
             _try_folder(path.resolve().parent)
 
@@ -39,7 +38,7 @@ def write_file(path: Path, content: str | bytes, *, durable: bool = True) -> Non
 
 
 def write_files(files: Mapping[Path, str | bytes], *, durable: bool = True) -> None:
-    """Replace no file until all are written in full. Text is UTF-8, and an OSError names the file that failed.
+    """Replace all of the files or none. Text is UTF-8, and an OSError names the file that failed.
 
     `durable` waits for the disk, so that a power cut leaves the old file or the new one.
     """
@@ -52,8 +51,9 @@ def write_files(files: Mapping[Path, str | bytes], *, durable: bool = True) -> N
                     path.write_bytes(data)
                     continue
                 target = path.resolve()  # through a link, which stays a link
+                _refuse_read_only(target)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}{UNFINISHED}")
+                draft = _draft_of(target)
                 with draft.open("xb") as file:
                     staged.append((draft, target))
                     file.write(data)
@@ -62,12 +62,35 @@ def write_files(files: Mapping[Path, str | bytes], *, durable: bool = True) -> N
                         os.fsync(file.fileno())
                 if target.exists():
                     shutil.copymode(target, draft)
-        for draft, target in staged:
-            with _naming(target):
-                draft.replace(target)
+        _replace_all(staged)
     finally:
         for draft, _ in staged:
             draft.unlink(missing_ok=True)
+
+
+def _replace_all(staged: Sequence[tuple[Path, Path]]) -> None:
+    """If a draft can't take its file's place, as when Windows has the file open, put back those before it."""
+    with contextlib.ExitStack() as tidying, contextlib.ExitStack() as undoing:
+        for draft, target in staged:
+            with _naming(target):
+                undo: Callable[[], object] = target.unlink
+                if target.exists() and target != staged[-1][1]:  # nothing can fail after the last
+                    tidying.callback((old := _draft_of(target)).unlink, missing_ok=True)
+                    shutil.copy2(target, old)
+                    undo = partial(old.replace, target)
+                draft.replace(target)
+            if target != staged[-1][1]:
+                undoing.callback(undo)
+        undoing.pop_all()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}{UNFINISHED}")
+
+
+def _refuse_read_only(path: Path) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
 
 
 def _is_stream(path: Path) -> bool:
@@ -77,7 +100,9 @@ def _is_stream(path: Path) -> bool:
 
 def _try_folder(path: Path) -> None:
     path.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=path).close()
+    trial = _draft_of(path / "trial")  # tempfile would try again almost for ever on Windows, where it may not write
+    trial.touch(exist_ok=False)
+    trial.unlink()
 
 
 @contextlib.contextmanager

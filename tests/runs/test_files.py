@@ -28,6 +28,35 @@ def test_a_failure_replaces_no_file_leaves_no_draft_and_names_the_file(tmp_path,
     assert snapshot(tmp_path) == before
 
 
+def test_a_file_that_cannot_be_replaced_leaves_all_as_they_were(tmp_path, monkeypatch):
+    """On Windows, a file that is open in a spreadsheet can't be."""
+    write_files({tmp_path / name: "old" for name in ("page", "table.csv", "last")})
+    before, replace = snapshot(tmp_path), os.replace
+
+    def refuse(draft, target):
+        if str(target).endswith(".csv"):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(OSError, match=r"denied.*table\.csv"):
+        write_files({tmp_path / name: "new" for name in ("page", "figure", "table.csv", "last")})
+    assert snapshot(tmp_path) == before
+
+
+def test_a_folder_that_cannot_be_written_is_refused_at_the_first_try(tmp_path, monkeypatch):
+    tries = []
+
+    def refuse(path, *_):
+        tries.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(os, "open", refuse)
+    with pytest.raises(chronosim.InputError, match="Access is denied"):
+        check_folder(tmp_path)
+    assert len(tries) == 1
+
+
 @posix_only
 def test_a_link_a_mode_and_a_pipe_are_kept(tmp_path):
     (tmp_path / "real").touch(0o600)

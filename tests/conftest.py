@@ -1,19 +1,30 @@
 """Fixtures for tests in more than one folder."""
 
 import shutil
-from collections.abc import Iterator
+import sys
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+
+from tests import quick_workers
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # Each window would load its toolbar as pages, for a second of CPU. This replaces Playwright's list, hence the last two.
 UNSEEN = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PaintHolding,OptimizationHints"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def workers_start_quickly():
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "linux":
+            patch.setattr("chronosim.runs.backends.process.SPAWN", quick_workers.Context())
+        yield
+
+
 @pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
+def browser():
     """Headless Chromium. It lasts one module only, because Playwright holds this thread's event loop meanwhile."""
+    from playwright.sync_api import sync_playwright
+
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         pytest.skip("no Chromium on PATH to open the pages in")
@@ -24,11 +35,11 @@ def browser() -> Iterator[Browser]:
 
 
 @pytest.fixture
-def page(browser: Browser) -> Iterator[Page]:
+def page(browser):
     """An offline tab. The test fails if a page has a script error, opens a dialog or asks for anything but a file."""
     context = browser.new_context(offline=True, viewport={"width": 1280, "height": 900})
     page = context.new_page()
-    faults: list[str] = []
+    faults = []
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     page.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
     page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))

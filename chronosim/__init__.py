@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from chronosim.strategies import Strategy, View
     from chronosim.studies import Metric, load_study, strategy
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Action",
     "File",

@@ -40,5 +40,5 @@ def warn_if_interpreted() -> None:
     if not engine.COMPILED:
         log.warning(
             "the core is not compiled, so games are many times slower, though their results are the same. "
-            "Install a C compiler, and then install chronosim again."
+            "Install a C compiler and Python's headers, and then install chronosim again."
         )

@@ -31,8 +31,8 @@ class Run(runs.Run):
     def _tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         from chronosim.report import Report
 
-        if not self._whole:
-            raise InputError(f"{self._folder} has no deal yet that every variant has played.")
+        if not self.whole_games:
+            raise InputError(f"{self.folder} has no deal yet that every variant has played.")
         return Report(self).tables()
 
 

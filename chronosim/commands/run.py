@@ -10,10 +10,12 @@ from chronosim.inputs import InputError
 from chronosim.metrics import measure, next_games, open_questions, with_metrics, with_questions
 from chronosim.outputs import check_folder
 from chronosim.runs import (
+    MANIFEST,
     Folder,
     GameFailed,
     RunError,
     describe,
+    drop_damaged_games,
     estimate,
     log,
     logging_to,
@@ -73,7 +75,7 @@ def _say_what_is_open(folder: Path, budget: int) -> None:
     run = open_run(folder)
     if left := len(open_questions(measure(run))):
         more = resume_command(folder, "--budget", str(4 * budget))
-        advice = f" To play on:\n  {more}" if run._games >= budget else ""
+        advice = f" To play on:\n  {more}" if run.manifest.games >= budget else ""
         log.warning("%d primary question%s still undecided.%s", left, " is" if left == 1 else "s are", advice)
     else:
         log.info("every primary question is decided")
@@ -81,8 +83,10 @@ def _say_what_is_open(folder: Path, budget: int) -> None:
 
 def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
     from chronosim.commands.confirm import confirm_run  # only now, for the report is slow to load
-    from chronosim.report import Report
+    from chronosim.report import CONFIRMATION, Report
 
+    for manifest in folder.path.glob(f"{CONFIRMATION}/[0-9]*/{MANIFEST}"):
+        drop_damaged_games(manifest.parent)
     run = open_run(folder.path)
     # A confirmation has to count plugins' metrics, and the folder holds only their values.
     report = Report(run, replace(run.study, metrics=folder.manifest.study.metrics))

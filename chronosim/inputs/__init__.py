@@ -4,16 +4,19 @@ from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.extras import needing
 from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.catalogue import BUILT_IN_ORIGIN, Catalogue, Entry, refuse_if_empty
+from chronosim.inputs.plugins.importing import import_plugin, modules_of, start_afresh
 from chronosim.inputs.plugins.live import PluginSource, plugin_of, plugin_of_this_process, plugins_from
+from chronosim.inputs.plugins.memory import may_keep_something
 from chronosim.inputs.plugins.options import Maker, find_option, name_of, options_of
-from chronosim.inputs.plugins.plugin import File, Plugin, attach, read_plugin, shipped_plugins
-from chronosim.inputs.plugins.scope import helpers_of, import_plugin, scope_of
+from chronosim.inputs.plugins.plugin import PACKAGE_PREFIX, File, Plugin, attach, read_plugin, shipped_plugins
+from chronosim.inputs.plugins.surroundings import kept_apart
 from chronosim.inputs.sections import Section, as_list, validate
 from chronosim.inputs.text import decode, find_file, parse_value, read_text, read_toml, shipped_configs, split_commas
 from chronosim.inputs.wording import fold, near_match, quote, spell
 
 __all__ = [
     "BUILT_IN_ORIGIN",
+    "PACKAGE_PREFIX",
     "Catalogue",
     "Entry",
     "File",
@@ -29,9 +32,11 @@ __all__ = [
     "find_file",
     "find_option",
     "fold",
-    "helpers_of",
     "import_plugin",
+    "kept_apart",
     "located",
+    "may_keep_something",
+    "modules_of",
     "name_of",
     "near_match",
     "needing",
@@ -45,10 +50,10 @@ __all__ = [
     "read_text",
     "read_toml",
     "refuse_if_empty",
-    "scope_of",
     "shipped_configs",
     "shipped_plugins",
     "spell",
     "split_commas",
+    "start_afresh",
     "validate",
 ]

@@ -4,19 +4,17 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from chronosim.inputs.errors import InputError, located
-from chronosim.inputs.wording import near_match, quote
+from chronosim.inputs.wording import fold, near_match, quote
 
 DEEPEST_NESTING = 12
-NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 BACKSLASHES = (
     "in double quotes TOML takes a backslash for an escape, so write a Windows path with / or in 'single quotes'"
 )
@@ -85,12 +83,12 @@ def read_bytes(path: Path, megabytes: int = 1) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark and with \\n ending each line."""
-    # To the library a map is noise, and can pass for Chinese in UTF-16: so noise is allowed, and wide text has zeros.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=WIDE if 0 in data else NARROW, threshold=100)
-    match = min(readings, key=lambda each: each.encoding == "cp1252", default=None)  # valid UTF-8 is UTF-8
-    if match is None or re.search(r"[\x00-\x08]", str(match)):
+    import chardet  # only now, for a worker reads no text
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text or CSV, in UTF-8")
-    return re.sub(r"\r+\n|\r", "\n", str(match).lstrip("\ufeff").rstrip("\x1a"))
+    return re.sub(r"\r+\n|\r", "\n", data.decode(encoding, "replace").rstrip("\x1a"))
 
 
 def read_text(path: Path) -> str:
@@ -99,10 +97,24 @@ def read_text(path: Path) -> str:
         return decode(data)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, keys: Collection[str]) -> dict[str, Any]:
+    """`keys` are those that such a file may begin with.
+
+    A stranger's study can name any file, so no error quotes one that is neither named .toml nor has any of the keys.
+    """
     text = read_text(path)
+    words = {fold(word) for word in re.findall(r'(?m)^[ \t\["]*([\w-]+)(?=["\t ]*[.=\]])', text)}
+    is_expected = ".toml" in path.name.lower() or not words.isdisjoint(keys)
     with located(path):
-        return parse_toml(text)
+        try:
+            data = parse_toml(text)
+        except InputError:
+            if is_expected:
+                raise
+        else:
+            if is_expected or not data:
+                return data
+        raise InputError("is not a TOML file of chronosim's")
 
 
 def parse_toml(text: str) -> dict[str, Any]:

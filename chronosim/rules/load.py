@@ -17,7 +17,8 @@ from chronosim.inputs import (
     shipped_configs,
 )
 from chronosim.rules.draft import Draft
-from chronosim.rules.model import Rules, warnings_about
+from chronosim.rules.keys import TABLES
+from chronosim.rules.model import RULES, Rules, warnings_about
 
 RULES_FILES = ("published", "rio-grande")  # the other files that come with chronosim are studies
 
@@ -53,6 +54,6 @@ def find_rules_file(name: str | os.PathLike[str], folder: Path) -> Path:
 
 
 def apply_file(draft: Draft, path: Path) -> None:
-    changes = read_toml(path)
+    changes = read_toml(path, {key.partition(".")[0] for key in (*RULES, *TABLES)})
     with located(path):
         draft.update(changes, path.parent)

@@ -10,7 +10,7 @@ from chronosim.runs.evidence import build_differences
 from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
-from chronosim.runs.resume import saved_budget, saved_study
+from chronosim.runs.resume import drop_damaged_games, saved_budget, saved_study
 from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, writing
 from chronosim.runs.store.frames import tabulate
@@ -33,6 +33,7 @@ __all__ = [
     "Workers",
     "build_differences",
     "describe",
+    "drop_damaged_games",
     "estimate",
     "kept_columns",
     "log",

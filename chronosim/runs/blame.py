@@ -12,6 +12,8 @@ from chronosim.studies import Match
 def explain(failure: Failure, losses: int, match: Match | None, plugins: Sequence[Plugin]) -> RunError:
     """`match` is the game that failed, if it was one of a plan's."""
     lost = f"{losses + 1} workers in a row were lost on the same games, perhaps for lack of memory. The last"
+    if failure.final:
+        return GameFailed(failure.reason)
     if failure.game is None:
         return RunError(_with_trace(f"{lost} {failure.reason}." if failure.outside else failure.reason, failure))
     game = f"the game of seed {failure.game}"

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import logging
-import multiprocessing
+import re
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
-from multiprocessing_logging import MultiProcessingHandler
 from tqdm import tqdm
 
+from chronosim.inputs import PACKAGE_PREFIX
+
 log = logging.getLogger("chronosim")
-_START_METHOD = threading.Lock()
 
 
 class Relay(logging.Handler):
@@ -26,50 +25,11 @@ class Relay(logging.Handler):
         logging.getLogger(record.name).handle(record)
 
 
-class _Counter(logging.Handler):
-    def __init__(self, receiver: logging.Handler) -> None:
-        super().__init__()
-        self._receiver = receiver
-        self.count = 0
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._receiver.emit(record)
-        self.count += 1
-
-
-class WorkerLog(MultiProcessingHandler):  # type: ignore[misc]
-    """One worker's queue of records. A queue shared by all would wedge when one of them is killed in mid-record."""
-
-    def __init__(self, receiver: logging.Handler) -> None:
-        self._counter = _Counter(receiver)
-        with _START_METHOD:  # the library makes its queue for the default start method
-            default = multiprocessing.get_start_method(allow_none=True)
-            multiprocessing.set_start_method("spawn", force=True)
-            try:
-                super().__init__("worker log", self._counter)
-            finally:
-                multiprocessing.set_start_method(default, force=True)
-
-    def leave_to_worker(self) -> None:
-        """Close our own writing end, so that the queue ends when the worker does."""
-        self.queue._writer.close()
-
-    def catch_up(self, sent: int) -> None:
-        """Wait briefly for records that are on their way, so that a chunk's logs come before its outcome."""
-        deadline = time.monotonic() + 1
-        while self._counter.count < sent and time.monotonic() < deadline:
-            time.sleep(0.002)
-
-    def close(self) -> None:
-        # The library's own would wait 5 s for a killed worker's records, and call qsize(), which macOS lacks.
-        self._receive_thread.join(0.2)
-        logging.Handler.close(self)
-
-
 class _Terminal(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         level = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
-        source = "" if record.name.partition(".")[0] == log.name else f"[{record.name}] "
+        name = re.sub(rf"^{PACKAGE_PREFIX}\w+\.", "", record.name)
+        source = "" if name.partition(".")[0] == log.name else f"[{name}] "
         with contextlib.suppress(OSError, ValueError):  # a terminal that has gone is no reason to stop
             tqdm.write(f"{level}{source}{self.format(record)}", file=sys.stderr)
 

@@ -29,7 +29,7 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
     referee = Referee(study.plugins)
     with leaving_no_children():
         try:
-            with _printing_to_stderr(), contextlib.chdir("."):
+            with _printing_to_stderr():
                 game = referee.play(arm.rules, seats, seed)
         except (Exception, KeyboardInterrupt) as error:
             failure = referee.failure(error)

@@ -1,5 +1,6 @@
 """Whether a folder may be played in, and what it holds already."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from chronosim.inputs import InputError, located
 from chronosim.runs.advice import resume_command
 from chronosim.runs.differences import other_study
 from chronosim.runs.errors import RunError
-from chronosim.runs.evidence import as_played_now, as_saved, playing_differently, sample_games
+from chronosim.runs.evidence import as_played_now, as_saved, sample_games
 from chronosim.runs.fingerprint import CODE, Fingerprint, build_fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
-from chronosim.runs.store.manifest import FORMAT, JOURNAL, MANIFEST, Manifest, gaps, holds_games, read_manifest
+from chronosim.runs.store.folder import Folder
+from chronosim.runs.store.manifest import FORMAT, JOURNAL, MANIFEST, Manifest, Part, gaps, holds_games, read_manifest
 from chronosim.runs.store.open import Run
 from chronosim.runs.workers import Workers
 from chronosim.studies import Study
@@ -55,27 +57,44 @@ def starting_point(folder: Path | None, study: Study, resume: bool, budget: int 
         raise InputError(f"{folder} went on with --until-clear, so extend it with a larger --budget, not with --games.")
     if budget and budget < saved.games:
         raise InputError(f"--budget {budget} is less than the {saved.games} games that {folder} has reached.")
-    sound = []
-    for part in saved.parts:
-        if faults := part.faults(folder):
-            log.warning("%s; its games will be played again", ", ".join(faults))
-        else:
-            sound.append(part)
     looked = study.games > saved.study.games and not gaps(saved.parts, saved.schedule.games)
     return replace(
         saved,
         study=study,
-        fingerprint={**fingerprint, CODE: [], **saved.fingerprint},  # an older run's code stays unknown
-        parts=tuple(sound),
+        fingerprint={**fingerprint, **saved.fingerprint},
+        parts=_sound_parts(folder, saved),
         looks=(*saved.looks, saved.games) if looked else saved.looks,
         budget=budget or saved.budget,
     )
 
 
+def drop_damaged_games(path: Path) -> None:
+    """Make a confirmation's folder readable again, so that what it has lost is played anew."""
+    try:
+        manifest = read_manifest(path)
+    except RunError as error:
+        log.warning("%s Its games will be played again.", str(error).partition(" Restore it")[0])
+        path.rename(path.with_name(f"damaged-{os.urandom(2).hex()}"))
+        return
+    if (sound := _sound_parts(path, manifest)) != manifest.parts:
+        with Folder(path) as folder:
+            folder.begin(replace(manifest, parts=sound))
+
+
+def _sound_parts(folder: Path, manifest: Manifest) -> tuple[Part, ...]:
+    sound = []
+    for part in manifest.parts:
+        if faults := part.faults(folder):
+            log.warning("in %s, %s; its games will be played again", folder, ", ".join(faults))
+        else:
+            sound.append(part)
+    return tuple(sound)
+
+
 def check_same_games(run: Run, workers: Workers) -> None:
     """Where contents can't show that new games will match the saved ones, play some of those again."""
-    other_code = run._fingerprint[CODE] != build_fingerprint()[CODE]
-    theirs = run._study.plugins or any(name.startswith("the module") for name in run._fingerprint)
+    other_code = run.manifest.fingerprint.get(CODE) != build_fingerprint()[CODE]
+    theirs = run.study.plugins or any(name.startswith("the module") for name in run.manifest.fingerprint)
     if not other_code and not theirs:
         return
     games = sample_games(run, SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
@@ -86,7 +105,7 @@ def check_same_games(run: Run, workers: Workers) -> None:
     elif now == as_played_now(run, games, workers):
         game = next(game for game in games if saved[game] != now[game])
         cause = CODE if other_code else "a file or a library that a plugin uses"
-        raise _refusal(run._folder, [f"game {game} now comes out differently, so {cause} has changed"])
+        raise _refusal(run.folder, [f"game {game} now comes out differently, so {cause} has changed"])
     else:
         log.warning("a plugin plays the same deal differently each time, so the saved games can't be checked")
 
@@ -134,5 +153,4 @@ def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:
     """A change to chronosim's code is left to `check_same_games`, since most change no game."""
     if saved.version != chronosim.__version__:
         return [f"this is chronosim version {chronosim.__version__} (was {saved.version})"]
-    found = [f"{name} has changed" for name in changed(saved.fingerprint, fingerprint) if name != CODE]
-    return found + [f"{name} plays differently" for name in playing_differently(saved.fingerprint)]
+    return [f"{name} has changed" for name in changed(saved.fingerprint, fingerprint) if name != CODE]

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
 from chronosim.runs.backends.cast import Cast
-from chronosim.runs.backends.cores import allowed_workers, default_workers
 from chronosim.runs.backends.jobs import Backend, Chunk, Failure, Played, pack
-from chronosim.runs.backends.pool import Pool
+from chronosim.runs.backends.pool import Pool, default_workers
 from chronosim.runs.backends.referee import Referee
 from chronosim.runs.blame import explain
 from chronosim.runs.logs import log
@@ -47,7 +46,7 @@ class Workers:
         self._pace: float | None = None  # games a second on one worker
         self._backend: Backend
         if scheduler is None:
-            self._backend = Pool(self._cast, allowed_workers(workers) if workers else default_workers(), timeout)
+            self._backend = Pool(self._cast, workers or default_workers(), timeout)
         else:
             from chronosim.runs.backends.cluster import Cluster
 

@@ -85,7 +85,7 @@ def find_study(source: str | os.PathLike[str]) -> Path:
 
 
 def read_study_file(path: Path) -> StudyFile:
-    data = read_toml(path)
+    data = read_toml(path, {*StudyFile.model_fields, *RULES_TABLES})
     with located(path):
         return check_study_file(data)
 

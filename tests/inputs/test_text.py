@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from chronosim import InputError, load_rules
+from chronosim import InputError, load_rules, load_study
 from chronosim.inputs.text import decode, parse_value, split_commas
 
 SAVED_AS = {
@@ -114,3 +114,18 @@ def test_commas_inside_brackets_and_quotes_do_not_split():
         "l'eau",
         "l'air",
     ]
+
+
+@pytest.mark.parametrize("content", ["hunter2 is the password\n", 'hunter2 = "hunter2"\n', "hunter2,hunter2\n"])
+@pytest.mark.parametrize("key", ["rules", "maps", "plugins", "study"])
+def test_no_error_quotes_a_file_of_another_kind(tmp_path, content, key):
+    (tmp_path / "private.txt").write_text(content, encoding="utf-8")
+    (tmp_path / "study.toml").write_text(f'{key} = "private.txt"', encoding="utf-8")
+    with pytest.raises(InputError, match=r"private\.txt") as caught:
+        load_study(tmp_path / ("private.txt" if key == "study" else "study.toml"))
+    assert "hunter" not in str(caught.value)
+
+
+def test_a_rules_file_may_have_any_name(tmp_path):
+    (tmp_path / "house.txt").write_text("[Cost]\ntravel = 3", encoding="utf-8")
+    assert load_rules(tmp_path / "house.txt").cost.travel == 3

@@ -92,4 +92,4 @@ def assert_same_rows(folder, reference):
     ours, theirs = open_run(folder), open_run(reference)
     for table in ("results", "turns", "actions"):
         assert_frame_equal(getattr(ours, table).collect(), getattr(theirs, table).collect())
-        assert len(list((folder / table).iterdir())) == len(ours._parts)
+        assert len(list((folder / table).iterdir())) == len(ours.manifest.parts)

@@ -1,6 +1,7 @@
 """A random player that the environment can slow down or break, while its file and its games stay the same."""
 
 import ctypes
+import itertools
 import logging
 import os
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import chronosim
 
-games = 0
+games = itertools.count(1)  # a counter that chronosim cannot put back between games
 
 
 class Moody(chronosim.Strategy):
@@ -20,11 +21,9 @@ class Moody(chronosim.Strategy):
         self.first = True
 
     def choose(self, view):
-        global games
-        if self.first and view.seat == 0:
-            games += 1
+        if self.first and view.seat == 0 and not logging.root.manager.disable:  # as when a game is only checked
             logging.getLogger("moody").info("a game of %d begins", view.players)
-            if games > int(os.environ.get("MOODY_AFTER", 0)):
+            if next(games) > int(os.environ.get("MOODY_AFTER", 0)):
                 dawdle()
         self.first = False
         if self.fault != "none" and view.seat == 1 and view.position()["hands"][1].count("M") >= 3:

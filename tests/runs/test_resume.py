@@ -79,14 +79,41 @@ def test_another_version_is_refused(copy):
     assert f"version {chronosim.__version__} (was 0.0.1)" in run(copy, "--resume", code=2).stderr
 
 
-def test_other_weights_are_refused_whatever_they_do_to_a_game(tmp_path, monkeypatch):
-    run(tmp_path / "run", "--strategy", "planner", "--players", 4, "--games", 1)
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    """A copy of chronosim's files, from which fingerprints are taken."""
     package = shutil.copytree(fingerprint._PACKAGE, tmp_path / "build", ignore=shutil.ignore_patterns("*.so", "*.pyc"))
     monkeypatch.setattr(fingerprint, "_PACKAGE", package)
-    run(tmp_path / "run", "--resume")
-    with (package / "bots" / "weights.json").open("ab") as weights:
-        weights.write(b" ")
-    assert "weights.json has changed" in run(tmp_path / "run", "--games", 2, "--resume", code=2).stderr
+    return package
+
+
+@pytest.mark.parametrize(
+    ("player", "used", "unused"),
+    [("greedy", "weights.json", "master.model"), ("master:effort=1", "master.model", "weights.json")],
+)
+def test_only_a_change_to_what_played_is_refused(tmp_path, build, player, used, unused):
+    def change(name):
+        with next(build.rglob(name)).open("ab") as file:
+            file.write(b" ")
+
+    run(tmp_path / "run", "--strategy", player, "--players", 2, "--games", 1)
+    change(unused)
+    assert "changed" not in run(tmp_path / "run", "--games", 2, "--resume").stderr
+    change("state.pxd")
+    assert "chronosim's code has changed" in run(tmp_path / "run", "--games", 3, "--resume").stderr
+    change(used)
+    assert f"{used} has changed" in run(tmp_path / "run", "--games", 4, "--resume", code=2).stderr
+
+
+@pytest.mark.parametrize("damaged", ["actions/*", "run.json"])
+def test_a_damaged_confirmation_is_played_again(tmp_path, damaged):
+    flags = ("--strategy", "random", "--confirm", "greedy", "--players", 2, "--games", 20, "--vary", "start_ecus=40")
+    invoke("run", *flags, "--out", tmp_path / "run", "--workers", 1)
+    whole = shutil.copytree(tmp_path / "run/confirmation/1", tmp_path / "whole")
+    file = next((tmp_path / "run/confirmation/1").glob(damaged))
+    file.write_bytes(file.read_bytes()[:100])
+    assert "played again" in invoke("run", "--out", tmp_path / "run", "--resume", "--workers", 1).stderr
+    assert_same_rows(tmp_path / "run/confirmation/1", whole)
 
 
 def test_other_code_may_go_on_only_if_the_saved_games_come_out_the_same(unbroken, copy):

@@ -50,6 +50,7 @@ IMPORTS = {
     "by a name worked out": ("", "return __import__('ut' + 'il').WORD"),
     "through a pickle": ("import pickle", r"return pickle.loads(b'cutil\nWORD\n.')"),
     "through another helper": ("import middle", "return middle.word()"),
+    "in a circle": ("import first", "return first.second.first.util.WORD"),
     "from a folder": ("", "from tools.deep import WORD; return WORD"),
     "from its own path": ("import sys; sys.path.insert(0, __file__[:-6] + 'tools')", "import deep; return deep.WORD"),
     "from a path set in a game": (
@@ -67,6 +68,7 @@ def test_each_plugin_has_its_own_helpers(write, top, choose):
     for name in ("v1", "v2"):
         word = f"WORD = {name!r}"
         files = {"bot.py": bot(name, choose, top), "util.py": word, "tools/deep.py": word, "middle.py": middle}
+        files |= {"first.py": "import second, util", "second.py": "import first"}
         paths.append(write({f"{name}/{file}": text for file, text in files.items()}))
     before = sys.path[:], Path.cwd()
     assert choices(paths, "v1", "v2", "v1", "v2") == ["v1", "v2", "v1", "v2"]
@@ -165,13 +167,13 @@ def test_helpers_travel_with_the_plugin_and_count_in_its_digest(write, tmp_path)
     assert [registry_for([each]).factory("team")().choose(None) for each in sent] == ["aa", "bb"]
 
 
-def test_prints_go_to_stderr_and_chance_at_import_is_the_same_everywhere(write, capsys):
+def test_an_import_prints_to_stderr_and_draws_the_same_everywhere(write, capsys):
     top = "import random; print('loading'); DRAWN = random.random(); random.seed(1)"
-    paths = [write({f"{name}.py": bot(name, "print('choosing'); return DRAWN", top)}) for name in ("one", "two")]
+    paths = [write({f"{name}.py": bot(name, "return DRAWN", top)}) for name in ("one", "two")]
     state = random.getstate()
     assert len(set(choices(paths, "one", "two"))) == 1
     assert random.getstate() == state
-    assert capsys.readouterr() == ("", "loading\n" * 2 + "choosing\n" * 2)
+    assert capsys.readouterr() == ("", "loading\n" * 2)
 
 
 @pytest.mark.parametrize("how", ["", "slots=True", "frozen=True", "slots=True, frozen=True, kw_only=True"])

@@ -1,8 +1,9 @@
 """Showing users the line of their own code that failed."""
 
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from chronosim.inputs.errors import InputError
@@ -12,9 +13,13 @@ PACKAGE = Path(__file__).parents[2]
 
 @contextmanager
 def blamed_on(what: str) -> Iterator[None]:
-    """Turn whatever a user's code raises, `exit` included, into an InputError that shows their own line."""
+    """Turn whatever a user's code raises, `exit` included, into an InputError that shows their own line.
+
+    What the code prints goes to stderr.
+    """
     try:
-        yield
+        with redirect_stdout(sys.stderr):
+            yield
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -32,6 +37,8 @@ def blamed_on(what: str) -> Iterator[None]:
         # The first line of theirs that ran, and the last in that folder or a syntax error's own.
         own = [place for place in places[1:] if Path(place[0]).parent == Path(places[0][0]).parent]
         shown = places[:1] + (places[1:] if isinstance(error, SyntaxError) else own)[-1:]
+        if shown and not shown[0][0].endswith(".py") and Path(shown[0][0]).is_file():
+            cause, shown = f"{type(error).__name__}, and it is no .py file", []  # its lines may be private
         lines = [f"    {file}, line {number}: {(line or '').strip()}" for file, number, line in shown]
         raise InputError("\n".join([f"{what}: {cause}", *lines])) from None
 

@@ -9,9 +9,10 @@ from typing import Generic, TypeVar
 
 from chronosim.inputs.errors import InputError, located
 from chronosim.inputs.plugins.blame import blamed_on
+from chronosim.inputs.plugins.importing import import_plugin, is_of_a_plugin, kind_of
+from chronosim.inputs.plugins.memory import remember
 from chronosim.inputs.plugins.options import name_of
 from chronosim.inputs.plugins.plugin import Plugin
-from chronosim.inputs.plugins.scope import import_plugin, is_of_a_plugin, kind_of
 from chronosim.inputs.wording import quote
 
 BUILT_IN_ORIGIN, OWN_ORIGIN = "built in", "this program"
@@ -96,6 +97,7 @@ class Catalogue(Generic[Base]):
             try:
                 with blamed_on(f"{origin}: failed to import"):
                     found = point.load()
+                    remember([found], [point.module])
             except InputError as error:
                 broken[self.key(point.name)] = str(error)
                 continue

@@ -40,7 +40,7 @@ def layout_of(file: Path, source: bytes) -> Layout:
     top = file
     while (top.parent / "__init__.py").is_file() and top.parent != top:
         top = top.parent
-    imported = set(_imported_by(source))
+    imported = set(imported_by(source))
     if file.name != "__init__.py" and not imported & {"", top.name}:
         top = file  # it stands alone, though in a package
     elif top == file and "" in imported:
@@ -55,7 +55,7 @@ def layout_of(file: Path, source: bytes) -> Layout:
 
 
 def _with_helpers(sources: dict[str, bytes], root: Path, own: str) -> dict[str, bytes]:
-    wanted, seen = [name for text in sources.values() for name in _imported_by(text)], {own, ""}
+    wanted, seen = [name for text in sources.values() for name in imported_by(text)], {own, ""}
     for name in wanted:
         if name not in seen:
             seen.add(name)
@@ -64,7 +64,7 @@ def _with_helpers(sources: dict[str, bytes], root: Path, own: str) -> dict[str, 
             elif helper := _helper(name, root):
                 found = dict(_sources_of(helper, root))
                 sources |= found
-                wanted += (name for text in found.values() for name in _imported_by(text))
+                wanted += (name for text in found.values() for name in imported_by(text))
     return sources
 
 
@@ -104,7 +104,7 @@ def _sources_of(module: Path, root: Path) -> Iterator[tuple[str, bytes]]:
             yield from _sources_of(path, root)
 
 
-def _imported_by(source: bytes) -> Iterator[str]:
+def imported_by(source: bytes) -> Iterator[str]:
     """Top-level names, and "" for a relative import."""
     try:
         tree = ast.parse(text_of(source))

@@ -7,11 +7,12 @@ import linecache
 import os
 import pickle
 import sys
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from chronosim.inputs.errors import InputError
 from chronosim.inputs.plugins.helpers import is_library
+from chronosim.inputs.plugins.memory import remember
 from chronosim.inputs.plugins.plugin import Plugin, read_plugin
 from chronosim.inputs.sections import as_list
 from chronosim.inputs.wording import quote
@@ -31,25 +32,29 @@ def plugins_from(sources: object) -> list[Plugin]:
 
 
 def plugin_of(*classes: type) -> Plugin:
-    """The classes go by value, with the functions and data of their own module that they use, as those are now."""
+    """The classes go by value, with the functions and data that they use from the user's modules, as those are now."""
     import cloudpickle
 
     names = ", ".join(each.__name__ for each in classes)
-    homes = {base.__module__ for each in classes for base in each.__mro__} - cloudpickle.list_registry_pickle_by_value()
-    homes = {name for name in homes if name in sys.modules and not is_library(name.partition(".")[0])}
+    loaded = {name: module for name, module in list(sys.modules.items()) if isinstance(module, ModuleType)}
+    own = {name for name, module in loaded.items() if str(vars(module).get("__file__")).endswith(".py")}
+    libraries = set(filter(is_library, {name.partition(".")[0] for name in own}))
+    own = {name for name in own if name.partition(".")[0] not in libraries and loaded[name].__name__ == name}
+    registered = own - cloudpickle.list_registry_pickle_by_value()
+    own.add("__main__")
     try:
-        for name in homes:
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-        pickled = cloudpickle.dumps((classes, _sources(classes)))
-        digest = _digest(classes, homes | {"__main__"})
+        for name in registered:
+            cloudpickle.register_pickle_by_value(loaded[name])
+        digest, imported = _describe(classes, own)
+        pickled = cloudpickle.dumps((classes, imported, sorted(own), _sources(classes)))
     except Exception as error:
         raise InputError(
             f"{names} can't be sent to the workers, because of something that it holds or uses: {error}. "
             "Make that in __init__, or put the class in a plugin file."
         ) from None
     finally:
-        for name in homes:
-            cloudpickle.unregister_pickle_by_value(sys.modules[name])
+        for name in registered:
+            cloudpickle.unregister_pickle_by_value(loaded[name])
     _HERE[digest] = classes
     return _plugin(names, digest, pickled)
 
@@ -68,9 +73,12 @@ def _plugin(names: str, digest: str, pickled: bytes) -> Plugin:
 def revive(digest: str, python: str, pickled: bytes) -> dict[str, type]:
     if python != PYTHON:  # its bytecode could crash this one
         raise InputError(f"it was defined under {python}, and this is {PYTHON}; put it in a plugin file")
-    classes, sources = (_HERE[digest], {}) if digest in _HERE else pickle.loads(pickled)
-    for file, lines in sources.items():
-        linecache.cache[file] = (len(lines), None, lines, file)
+    if not (classes := _HERE.get(digest, ())):
+        classes, imported, own, sources = pickle.loads(pickled)
+        sys.modules.update(imported)
+        remember([*classes, *imported.values()], own)
+        for file, lines in sources.items():
+            linecache.cache[file] = (len(lines), None, lines, file)
     return {f"class_{index}": each for index, each in enumerate(classes)}
 
 
@@ -80,19 +88,26 @@ def _sources(classes: tuple[type, ...]) -> dict[str, list[str]]:
     return {file: linecache.getlines(file) for file in {method.__code__.co_filename for method in methods}}
 
 
-def _digest(classes: tuple[type, ...], by_value: set[str]) -> str:
-    """The same for the same definitions in another session, which cloudpickle's own bytes are not."""
+def _describe(classes: tuple[type, ...], by_value: set[str]) -> tuple[str, dict[str, ModuleType]]:
+    """A digest, and the user's modules that the classes import as they run.
+
+    The digest is the same for the same definitions in another session, which cloudpickle's own bytes are not.
+    """
     import cloudpickle
 
     seen: dict[int, int] = {}
+    imported: dict[str, ModuleType] = {}
 
     class Describer(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, thing: Any) -> Any:
             if type(thing) in (set, frozenset):
                 return sorted(map(repr, thing))
             if isinstance(thing, CodeType):
-                return [thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames]
-            if not isinstance(thing, type | FunctionType) or _importable(thing, by_value):
+                names = [step.argval for step in dis.get_instructions(thing) if step.opname == "IMPORT_NAME"]
+                modules = {name: sys.modules[name] for name in names if name in by_value - {"__main__"}}
+                imported.update(modules)
+                return [thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames, modules]
+            if not isinstance(thing, type | FunctionType | ModuleType) or _importable(thing, by_value):
                 return None
             if id(thing) in seen:
                 return seen[id(thing)]
@@ -103,14 +118,18 @@ def _digest(classes: tuple[type, ...], by_value: set[str]) -> str:
     describer = Describer(stream)
     describer.fast = True  # no memo: whether two equal strings are one object varies from session to session
     describer.dump(classes)
-    return hashlib.sha256(stream.getvalue()).hexdigest()
+    return hashlib.sha256(stream.getvalue()).hexdigest(), imported
 
 
-def _importable(thing: type | FunctionType, by_value: set[str]) -> bool:
+def _importable(thing: type | FunctionType | ModuleType, by_value: set[str]) -> bool:
+    if isinstance(thing, ModuleType):
+        return thing.__name__ not in by_value
     return thing.__module__ not in by_value and thing.__module__ in sys.modules and "<" not in thing.__qualname__
 
 
-def _parts(thing: type | FunctionType) -> list[Any]:
+def _parts(thing: type | FunctionType | ModuleType) -> list[Any]:
+    if isinstance(thing, ModuleType):
+        return [item for item in vars(thing).items() if not item[0].startswith("__")]
     if isinstance(thing, type):
         ignored = ("__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl")
         return [thing.__name__, thing.__bases__, [item for item in vars(thing).items() if item[0] not in ignored]]

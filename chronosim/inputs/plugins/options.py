@@ -15,8 +15,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_orig
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from chronosim.inputs.errors import InputError
+from chronosim.inputs.plugins.importing import is_of_a_plugin
 from chronosim.inputs.plugins.plugin import File
-from chronosim.inputs.plugins.scope import home_of, is_of_a_plugin, start_afresh
 from chronosim.inputs.text import parse_value
 from chronosim.inputs.wording import fold, near_match, quote, spell
 
@@ -118,8 +118,7 @@ def _type(annotation: Any, default: Any, owner: type) -> Any:
     annotation = getattr(annotation, "__forward_arg__", annotation)
     if isinstance(annotation, str):
         try:
-            with home_of(owner):
-                return eval(annotation, dict(vars(sys.modules[owner.__module__])))
+            return eval(annotation, dict(vars(sys.modules[owner.__module__])))
         except Exception:  # such as a name imported only for type checkers
             annotation = REQUIRED
     if annotation is REQUIRED:
@@ -159,7 +158,6 @@ class Maker(Generic[Made]):
         self._attributes = shared | {name: value for name, value in values.items() if name not in self._keywords}
 
     def __call__(self) -> Made:
-        start_afresh(self.cls)
         if not self._attributes:
             return self.cls(**deepcopy(self._keywords)) if self._keywords else self.cls()
         instance = self.cls.__new__(self.cls)

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,8 @@ from chronosim.inputs.plugins.helpers import Layout, layout_of
 from chronosim.inputs.text import decode, find_file, read_bytes, shipped_configs
 
 MOST_MEGABYTES = 100  # of a file that an option names
+PACKAGE_PREFIX = "chronosim_plugin_"
+RECEIVED: dict[str, "Plugin"] = {}  # those that came in a pickle, by their packages
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,17 @@ class Plugin:
     def digest(self) -> str:
         """Of the file and its helpers together."""
         return _sha256(f"{self.sha256}{self.helpers_sha256}".encode()) if self.helpers_sha256 else self.sha256
+
+    @cached_property
+    def package(self) -> str:
+        """The name under which its modules are imported, in every process."""
+        return PACKAGE_PREFIX + _sha256(ascii((self.path, self.digest)).encode())[:12]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Whatever else the pickle holds may be of one of this plugin's classes."""
+        vars(self).update(state)
+        if self.source is not None and not self.named:
+            RECEIVED[self.package] = self
 
     @property
     def is_file(self) -> bool:

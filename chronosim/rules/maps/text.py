@@ -144,6 +144,8 @@ def _refuse_unknown_symbols(lines: list[Line], read_as: Mapping[str, str], furth
         unknown = [(place, cell) for place, cell in enumerate(line.cells, 1) if cell.lower() not in read_as]
         if unknown:
             place, cell = unknown[0]
+            if len(cell) > 1 and not any(each.lower() in SYMBOLS for other in lines for each in other.cells):
+                cell = f"{cell[0]}..."  # it is no map, and may be private
             if cell.lower() in MISTAKEN_FOR and len({cell for _, cell in unknown}) < 3:
                 meant = MISTAKEN_FOR[cell.lower()]
                 hint = f'did you mean "{meant}" ({SYMBOLS[meant]})?'

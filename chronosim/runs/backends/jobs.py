@@ -49,6 +49,7 @@ class Failure(NamedTuple):
     outside: bool = False  # the worker was killed, perhaps through no fault of the game
     hook: str | None = None  # of a house rule that is to blame instead
     rule: str | None = None
+    final: bool = False  # no one game is to blame, but resuming would not help
 
 
 Outcome = Played | Failure

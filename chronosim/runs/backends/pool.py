@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
+import sys
 import time
 from multiprocessing.connection import wait
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
@@ -19,13 +21,26 @@ if TYPE_CHECKING:
 TICK_SECONDS = 0.1
 LONGEST_TICK = 0.5  # time during which the parent was itself stopped or asleep is nobody's fault
 PARTING_SECONDS = 0.7
+WORKER_BYTES = 300 * 2**20
+MOST_ON_WINDOWS = 30  # it waits on 63 handles at most, and each worker has two
+
+
+def default_workers(memory_limit: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
+    """One for each core that this process may use, as far as a container's memory allows."""
+    import loky
+
+    cores: int = loky.cpu_count()
+    try:
+        return max(1, min(cores, int(memory_limit.read_bytes()) // WORKER_BYTES - 1))  # one share is the parent's
+    except (OSError, ValueError):  # there is no limit
+        return cores
 
 
 class Pool:
     """Each worker is started when there is first a chunk for it."""
 
     def __init__(self, cast: Cast, workers: int, timeout: float, logs: logging.Handler | None = None) -> None:
-        self.workers = self.slots = workers
+        self.workers = self.slots = min(workers, MOST_ON_WINDOWS) if sys.platform == "win32" else workers
         self._cast = cast
         self._timeout = timeout
         self._logs = logs or Relay()
@@ -49,11 +64,10 @@ class Pool:
         looked, self._looked = self._looked, time.monotonic()
         ended = []
         for worker in list(self._workers):
-            chunk = worker.chunk
+            chunk, outcome = worker.chunk, None
             if worker.pipe in stirred or not worker.process.is_alive():  # its children may hold its pipes open
                 outcome = worker.listen()
-            else:
-                outcome = worker.watch(min(self._looked - looked, LONGEST_TICK), self._timeout)
+            outcome = outcome or worker.watch(min(self._looked - looked, LONGEST_TICK), self._timeout)
             if isinstance(outcome, Failure):
                 self._dismiss([worker])
             if chunk and outcome:

@@ -19,9 +19,8 @@ from typing import TYPE_CHECKING, Any
 from chronosim.rules import HOOKS
 from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
 from chronosim.runs.backends.offspring import Family
-from chronosim.runs.backends.referee import BEGUN, GAME, LOGGED, NOBODY, SEAT, is_ours
+from chronosim.runs.backends.referee import BEGUN, GAME, NOBODY, SEAT, is_ours
 from chronosim.runs.backends.worker import READY, serve
-from chronosim.runs.logs import WorkerLog
 
 if TYPE_CHECKING:
     from chronosim.runs.backends.cast import Cast
@@ -62,13 +61,13 @@ class Worker:
     def __init__(self, cast: Cast, logs: logging.Handler) -> None:
         self.chunk: Chunk | None = None
         self._ready = False
-        self._doing: Any = SPAWN.RawArray("q", [NOBODY, NOBODY, 0, 0])
+        self._doing: Any = SPAWN.RawArray("q", [NOBODY, NOBODY, 0])
         self._last_seen = (NOBODY, 0)
         self._waited = 0.0
         self.pipe, far_pipe = SPAWN.Pipe()
         self._stacks, far_stacks = SPAWN.Pipe(duplex=False)
-        self._log = WorkerLog(logs)
-        arguments = (far_pipe, far_stacks, self._log.queue, self._doing, cast)
+        self._logs = logs
+        arguments = (far_pipe, far_stacks, self._doing, cast)
         self.process = SPAWN.Process(target=serve, args=arguments, name="chronosim worker", daemon=True)
         with _inherited():
             self.process.start()
@@ -76,7 +75,6 @@ class Worker:
         # With the far ends closed here, the worker's death reads as the end of each pipe, even in mid-message.
         far_pipe.close()
         far_stacks.close()
-        self._log.leave_to_worker()
 
     def take(self, chunk: Chunk) -> None:
         self.chunk = chunk
@@ -89,15 +87,17 @@ class Worker:
         try:
             if not self.pipe.poll():
                 return self._post_mortem()
-            message: Outcome | str = self.pipe.recv()
+            message: Outcome | logging.LogRecord | str = self.pipe.recv()
         except (EOFError, OSError):
             return self._post_mortem()
+        if isinstance(message, logging.LogRecord):
+            self._logs.emit(message)
+            return None
         if isinstance(message, str):
             self._ready = message == READY
             if self.chunk:
                 self.take(self.chunk)
             return None
-        self._log.catch_up(self._doing[LOGGED])
         self.chunk = None
         return message
 
@@ -132,7 +132,6 @@ class Worker:
         self.process.join()
         self.pipe.close()
         self._stacks.close()
-        self._log.close()
 
     def _send(self, chunk: Chunk | None) -> None:
         with contextlib.suppress(OSError):  # it is dead, as the next look will show

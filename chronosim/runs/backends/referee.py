@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
+import io
+import logging
 import multiprocessing
-import os
 import random
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,17 @@ import numpy as np
 
 import chronosim
 from chronosim.engine import Game, HouseRuleFailed, Log
-from chronosim.inputs import Plugin
+from chronosim.inputs import BUILT_IN_ORIGIN, Plugin, kept_apart, may_keep_something, quote, start_afresh
 from chronosim.rules import Rules
 from chronosim.runs.backends.jobs import Failure
+from chronosim.runs.logs import log as logger
 from chronosim.strategies import Strategy, StrategyFailed, play
 from chronosim.studies import registry_for
 
 # The items of the array through which a supervisor sees what a worker is doing.
-SEAT, GAME, BEGUN, LOGGED = range(4)  # BEGUN counts games, and LOGGED counts records
+SEAT, GAME, BEGUN = range(3)  # BEGUN counts games
 NOBODY = -1
+CHECKS = {2 * 8**power for power in range(9)}  # the numbers of games after which the first is played again
 _PACKAGE = Path(chronosim.__file__).parent
 
 
@@ -32,25 +35,25 @@ class Referee:
     """Seats strategies and starts games, so that a game depends on its seed and not on the games before it."""
 
     def __init__(self, plugins: Sequence[Plugin], doing: Any = None) -> None:
-        self._doing = [NOBODY, NOBODY, 0, 0] if doing is None else doing
-        self._folder = Path.cwd()
+        self._doing = [NOBODY, NOBODY, 0] if doing is None else doing
         self._registry = registry_for(plugins)
+        self._first: dict[tuple[str, ...], tuple[Rules, Sequence[str], int, object]] = {}  # by the plugins in play
+        self._played: Counter[tuple[str, ...]] = Counter()
         # A process that a plugin spawns inherits this, and so can find the plugin's functions.
-        multiprocessing.current_process()._config["chronosim"] = _Loading(plugins)  # type: ignore[attr-defined]
+        vars(multiprocessing.current_process())["_config"]["chronosim"] = plugins
 
     def strategy(self, spec: str) -> Strategy:
         return self._registry.factory(spec)()
 
     def begin(self, seed: int, number: int | None = None) -> None:
-        """Start a game's clock, undo any change of folder, and seed the generators that plugins use unasked."""
+        """Start a game's clock, put back what plugins have changed, and seed the generators that they use unasked."""
         self._doing[SEAT], self._doing[GAME] = NOBODY, seed % 2**63 if number is None else number
         self._doing[BEGUN] += 1
-        with contextlib.suppress(OSError):  # the user may have renamed it since
-            os.chdir(self._folder)
         random.seed(f"globals {seed}")
         np.random.seed(random.getrandbits(32))
         if torch := sys.modules.get("torch"):
             torch.manual_seed(random.getrandbits(32))
+        start_afresh(random.Random(f"own {seed}").getrandbits(31))
 
     def play(
         self,
@@ -59,6 +62,46 @@ class Referee:
         seed: int,
         log: Log | None = None,
         number: int | None = None,
+    ) -> Game:
+        """Play a game. Now and then the first game of the same plugins is played again, to see that it ends alike."""
+        with kept_apart({}):
+            game = self._play(rules, seats, seed, log, number)
+        specs = [each for each in seats if isinstance(each, str)]
+        own = sorted({spec for spec in specs if self._registry.factory(spec).entry.origin != BUILT_IN_ORIGIN})
+        culprits = (
+            *(f"house rule {quote(name)}" for name in rules.house),
+            *(f"strategy {quote(each)}" for each in own),
+        )
+        if culprits and len(specs) == len(seats):
+            self._first.setdefault(culprits, (rules, specs, seed, _ending(game)))
+            self._played[culprits] += 1
+            if self._played[culprits] in CHECKS:
+                self._check(culprits, number)
+        return game
+
+    def _check(self, culprits: tuple[str, ...], number: int | None) -> None:
+        rules, seats, seed, first = self._first[culprits]
+
+        def again() -> object:
+            with kept_apart({}):
+                logging.disable()  # what it logs and prints has been seen once
+                sys.stdout = io.StringIO()
+                return _ending(self._play(rules, seats, seed, None, number))
+
+        if (second := again()) == first:
+            return
+        who = f"the {' or the '.join(culprits)}"
+        if may_keep_something() or again() == second:
+            raise _Remembers(
+                f"{who} keeps something from one game to the next, so the figures would be wrong: the game of seed"
+                f" {seed} ended differently when it was played again. Keep a game's state on self, from __init__ on,"
+                " and draw chance only from view.rng or table.rng."
+            )
+        self._played[culprits] = max(CHECKS)
+        logger.warning("%s plays the same deal differently each time, so this run can't be repeated", who)
+
+    def _play(
+        self, rules: Rules, seats: Sequence[str | Strategy], seed: int, log: Log | None, number: int | None
     ) -> Game:
         self.begin(seed, number)
         seated = []
@@ -80,6 +123,8 @@ class Referee:
     def failure(self, error: BaseException) -> Failure:
         """Say who is to blame for an error that ended the game in hand."""
         game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
+        if isinstance(error, _Remembers):
+            return Failure(str(error), final=True)
         if isinstance(error, StrategyFailed):
             return Failure(error.reason, game, error.seat, _users_traceback(error.__cause__))
         if isinstance(error, HouseRuleFailed):
@@ -91,19 +136,12 @@ class Referee:
         return Failure("chronosim itself failed", game, trace="".join(traceback.format_exception(error)))
 
 
-class _Loading:
-    """Unpickling it imports the plugins."""
-
-    def __init__(self, plugins: Sequence[Plugin]) -> None:
-        self._plugins = plugins
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _load, (self._plugins,)
+class _Remembers(Exception):
+    """A plugin's games depend on those that it has played before."""
 
 
-def _load(plugins: Sequence[Plugin]) -> _Loading:
-    registry_for(plugins)
-    return _Loading(plugins)
+def _ending(game: Game) -> object:
+    return game.position(), game.winners
 
 
 def is_ours(file: str) -> bool:

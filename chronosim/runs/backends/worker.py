@@ -5,17 +5,18 @@ from __future__ import annotations
 import contextlib
 import faulthandler
 import logging
-import logging.handlers
 import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from typing import TYPE_CHECKING, Any
 
+from multiprocessing_logging import MultiProcessingHandler
+
 from chronosim.runs.backends.jobs import Failure, Outcome, Played, unpack
 from chronosim.runs.backends.offspring import lead_a_family
-from chronosim.runs.backends.referee import LOGGED
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -23,17 +24,19 @@ if TYPE_CHECKING:
     from chronosim.runs.backends.cast import Cast
 
 READY = "ready"
+LOG_SECONDS = 5  # the longest that an outcome waits for the records before it
 
 
-def serve(pipe: Connection, stacks: Connection, logs: Any, doing: Any, cast: Cast) -> None:
-    _settle_in(stacks, _Outbox(logs, doing))
+def serve(pipe: Connection, stacks: Connection, doing: Any, cast: Cast) -> None:
+    outbox = _Outbox(pipe)
+    _settle_in(stacks, outbox)
     with contextlib.suppress(EOFError, OSError):  # the parent has gone
         try:
             referee = cast.load(doing)
         except Exception as error:
-            pipe.send(Failure(f"a worker could not start: {error}"))
+            outbox.send(Failure(f"a worker could not start: {error}"))
             return
-        pipe.send(READY)
+        outbox.send(READY)
         while (chunk := pipe.recv()) is not None:
             began = time.perf_counter()
             outcome: Outcome
@@ -42,30 +45,59 @@ def serve(pipe: Connection, stacks: Connection, logs: Any, doing: Any, cast: Cas
             except BaseException as error:
                 outcome = referee.failure(error)
             referee.rest()
-            pipe.send(outcome)
+            outbox.send(outcome)
 
 
-class _Outbox(logging.handlers.QueueHandler):
-    def __init__(self, queue: Any, doing: Any) -> None:
-        super().__init__(queue)
-        self._doing = doing
+class _Outbox(logging.Handler):
+    """Sends the parent this worker's log records and outcomes, in the order in which they were made.
 
-    def enqueue(self, record: logging.LogRecord) -> None:
+    multiprocessing-logging gathers the records, also from the processes that a plugin forks.
+    """
+
+    def __init__(self, pipe: Connection) -> None:
+        super().__init__()
+        self._pipe, self._sending, self._caught_up = pipe, threading.Lock(), threading.Event()
+        # Only the semaphores of a forking queue leave nothing behind when the worker is killed.
+        multiprocessing.set_start_method(None if sys.platform == "win32" else "fork", force=True)
+        self.funnel = _Funnel("worker log", self)
+        multiprocessing.set_start_method(None, force=True)  # a plugin's own pool starts as it would in any program
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name is None:
+            self._caught_up.set()
+        else:
+            with self._sending:
+                self._pipe.send(record)
+
+    def send(self, message: Outcome | str) -> None:
+        self._caught_up.clear()
+        self.funnel.emit(logging.makeLogRecord({}))  # a record with no name marks the end of the queue
+        self._caught_up.wait(LOG_SECONDS)
+        with self._sending:
+            self._pipe.send(message)
+
+
+class _Funnel(MultiProcessingHandler):  # type: ignore[misc]
+    def emit(self, record: logging.LogRecord) -> None:
         # Whatever a plugin put in `extra` may not survive pickling, or not exist in the parent.
         plain = {key: value for key, value in vars(record).items() if type(value) in (str, int, float, type(None))}
-        super().enqueue(logging.makeLogRecord(plain))
-        self._doing[LOGGED] += 1
+        try:
+            super().emit(logging.makeLogRecord(plain | {"msg": self.format(record), "args": None, "exc_text": None}))
+        except Exception:
+            self.handleError(record)
+
+    def close(self) -> None:
+        """The queue is empty after each outcome, so there is nothing to wait for."""
 
 
-def _settle_in(stacks: Connection, logs: logging.Handler) -> None:
+def _settle_in(stacks: Connection, outbox: _Outbox) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     lead_a_family()
     # What a plugin prints is no result, nor is what its C code or its children print.
     sys.stdout = sys.stderr
     with contextlib.suppress(OSError):
         os.dup2(2, 1)
-    multiprocessing.set_start_method(None, force=True)  # a plugin's own pool starts as it would in any program
-    logging.basicConfig(handlers=[logs], level=logging.INFO, format="%(message)s", force=True)
+    logging.basicConfig(handlers=[outbox.funnel], level=logging.INFO, format="%(message)s", force=True)
     logging.captureWarnings(True)
     if sys.platform == "win32":
         if sys.stderr:

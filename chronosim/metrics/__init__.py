@@ -14,12 +14,12 @@ from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
 from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
-from chronosim.metrics.questions import next_games, open_questions, with_questions
+from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets
 from chronosim.metrics.two_runs import TwoRuns
 from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
@@ -58,6 +58,7 @@ __all__ = [
     "Quota",
     "Ranking",
     "Seen",
+    "Settling",
     "TwoRuns",
     "Verdict",
     "amount",
@@ -68,6 +69,7 @@ __all__ = [
     "change_text",
     "changes_at",
     "deals_of",
+    "deciding",
     "digits",
     "distance",
     "free_cells",
@@ -87,6 +89,7 @@ __all__ = [
     "read_targets",
     "refuse_percentage",
     "scale",
+    "settling",
     "span",
     "unused",
     "value_text",

@@ -1,7 +1,7 @@
 """Streams a run's games into the bounded sums that a report needs."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -12,13 +12,16 @@ from chronosim.metrics.catalogue import Catalogue
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import PARTS, Grid
+from chronosim.metrics.lineup import barred_from
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.own import KeptValues, Query
+from chronosim.metrics.pools import Pool, pools_at
 from chronosim.metrics.registry import Scope, Total, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
+from chronosim.metrics.worth import Loss
 from chronosim.rules import with_overrides
-from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally, shared
+from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
 
 _READ = {
@@ -102,6 +105,9 @@ class Digest:
         self.contrasts = {count: self._contrasts(count) for count in self.players}
         for pair in (*self.steps, *map(Pair._make, pairs)):
             self.contrasts[pair.players].setdefault(self.filed(pair)[0], Tally(self.metrics[pair.players], (1, -1)))
+        self.pools = {count: list(self._pools(count, varied)) for count in self.players}
+        barred = [arm for arm in arms if barred_from(arm.strategies)]
+        self.losses = {(arm.label, n): Loss(arm, n, self.metrics[n]) for arm in barred for n in self.players}
         mapped = {arm.rules.map: arm for arm in reversed(arms)}  # the first on each map
         profiled = [*self.described, *filter(None, [self.unsurcharged]), *list(mapped.values())[-MOST_PROFILED:]]
         self.profiles = {(arm.label, n): Profile(arm, n, self.metrics[n]) for arm in profiled for n in self.players}
@@ -147,6 +153,8 @@ class Digest:
             line_ups = self._line_ups(games, label, wanted)
             self.games[label, players] += len(wanted)
             self.levels[label, players].add([own.numerators], [own.denominators], line_ups)
+            if loss := self.losses.get((label, players)):
+                loss.add(own)
             if profile := self.profiles.get((label, players)):
                 deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(profile.strategies)[wanted]
                 profile.places.add(games, wanted)
@@ -162,8 +170,9 @@ class Digest:
         """Count every contrast whose arms are all here, on the deals that they share."""
         for (_, *labels), tally in self.contrasts[players].items():
             if all(label in sums for label in labels):
-                sides = shared([sums[label] for label in labels])
-                tally.add([side.numerators for side in sides], [side.denominators for side in sides])
+                tally.add_sums([sums[label] for label in labels])
+        for pool in self.pools[players]:
+            pool.add(sums)
 
     def _line_ups(self, games: Games, label: str, rows: Array) -> Array | None:
         """In a tournament, who played each of an arm's deals, whatever their seats."""
@@ -184,6 +193,12 @@ class Digest:
                 labels = [arm.label for arm, weight in zip(corners, weights, strict=True) if weight]
                 contrasts[part, *labels] = Tally(metrics, [weight for weight in weights if weight])
         return contrasts
+
+    def _pools(self, players: int, varied: Mapping[str, list[Any]]) -> Iterator[Pool]:
+        """None where two runs are compared: those have no study, and their arms are no grid."""
+        pairs = [tuple(labels) for kind, *labels in self.contrasts[players] if kind in ("effect", "step")]
+        for members in pools_at(players, self.arms, varied, pairs) if self.study else ():
+            yield Pool(members, self.metrics[players])
 
     def _find_unsurcharged(self) -> Arm | None:
         """The variant that is the first baseline with no surcharges, if that baseline has any."""

@@ -1,4 +1,4 @@
-"""A study of two varied keys: each key's own effect and their interaction, from the corners of its grid."""
+"""The grid that a study's varied keys make: its steps, its parallel pairs, and the corners that show an interaction."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -47,6 +47,19 @@ class Grid:
                 places = ((*home[:axis], spell(value), *home[axis + 1 :]) for value in values)
                 steps += pairwise(self.arms[place] for place in places if place in self.arms)
         return steps
+
+    def parallels(self, one: Arm, other: Arm, players: int) -> list[tuple[Arm, Arm]]:
+        """If two arms differ in one varied key alone: the same change, at every value of the other keys."""
+        places = {arm.rules.at(players): place for place, arm in self.arms.items()}
+        after, before = (places.get(arm.rules.at(players), ()) for arm in (one, other))
+        axes = [axis for axis, values in enumerate(zip(after, before, strict=False)) if values[0] != values[1]]
+        if len(axes) != 1:
+            return []
+        (axis,) = axes
+        ends = ((place, (*place[:axis], before[axis], *place[axis + 1 :])) for place in self.arms)
+        return [
+            (self.arms[to], self.arms[start]) for to, start in ends if to[axis] == after[axis] and start in self.arms
+        ]
 
     def corners(self) -> list[Arm]:
         """In the order of PARTS; none unless exactly two keys take several values."""

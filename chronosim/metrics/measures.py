@@ -13,10 +13,11 @@ from chronosim.metrics.digest import Digest, Pair, anchor_of
 from chronosim.metrics.games import Games
 from chronosim.metrics.luck import EXPLAINED
 from chronosim.metrics.metric import Metric
+from chronosim.metrics.pools import treats_seats_alike
 from chronosim.metrics.registry import surcharged
 from chronosim.metrics.sampling import deals_of
 from chronosim.runs import Run
-from chronosim.stats import Answer, Estimate, Question, Verdict, apart, beside, judge, together
+from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, apart, beside, judge, together
 from chronosim.studies import Arm, Study
 
 ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
@@ -30,7 +31,7 @@ class Key(NamedTuple):
 
     Its kind is "effect" (an arm minus its baseline), "step" (an arm minus the one named by `against`), "fair" (a value
     minus the fair one), "lead" (a strategy's win rate minus the one named by `against`), "counts" (`players` minus
-    `other` players), or one of the grid's PARTS, which are filed under the baseline's label.
+    `other` players), "worth" (what a barred seat loses), or one of the grid's PARTS, filed under the baseline's label.
     """
 
     kind: str
@@ -47,16 +48,25 @@ class Comparison:
     primary: bool
     same: bool = False  # both sides play the same games, so the difference is exactly 0 and nothing is tested
     answer: Answer = _SAME
+    pooled: "Comparison | None" = None  # its average over the other variants too, if they agree; see `pools`
+    over: int = 1  # how many variants, or pairs of them, it is the average of
+    levels: Sequence[Estimate] = ()  # of a pooled one: the value after and the value before, or a seat's win rate
 
     @property
     def clear(self) -> bool:
         return self.answer.clear
 
+    @property
+    def best(self) -> "Comparison":
+        """The pooled one if that decides what this one leaves open, and otherwise this one."""
+        helps = self.pooled and self.answer.verdict is Verdict.OPEN and self.pooled.answer.verdict is not Verdict.OPEN
+        return self.pooled if self.pooled and helps else self
+
     def reversed(self) -> "Comparison":
-        low, high = self.answer.ends
-        estimate = self.estimate.scaled(-1)
+        estimate, (low, high) = self.estimate.scaled(-1), self.answer.ends
         answer = replace(self.answer, question=replace(self.answer.question, estimate=estimate), ends=(-high, -low))
-        return replace(self, estimate=estimate, answer=answer)
+        pooled = self.pooled and self.pooled.reversed()
+        return replace(self, estimate=estimate, answer=answer, pooled=pooled, levels=self.levels[::-1])
 
 
 class Leader(NamedTuple):
@@ -93,15 +103,31 @@ class Measures:
         self.comparisons = dict(self._contrasts(same_program))
         for arm in digest.described:
             self.comparisons |= dict(self._within(arm))
+        self.comparisons |= dict(self._losses())
+        pooled = list(self._pooled())
+        every = [*self.comparisons.items(), *((key, comparison) for key, comparison, _ in pooled)]
         self.tested = {}  # the size of each family, by whether it is the primary one
         for primary in (True, False):
-            family = [key for key, each in self.comparisons.items() if each.primary == primary and not each.same]
+            family = [(key, each) for key, each in every if each.primary == primary and not each.same]
             self.tested[primary] = len(family)
-            for key, answer in zip(family, judge([self._question(key) for key in family]), strict=True):
-                self.comparisons[key].answer = answer
+            for (_, each), answer in zip(family, judge([self._question(*each) for each in family]), strict=True):
+                each.answer = answer
+        # All were judged, so that the error rate holds whichever of them turn out to be of use.
+        for key, comparison, agrees in pooled:
+            if agrees and not (key.kind == "fair" and self._moves_a_seat(key)):
+                self.comparisons[key].pooled = comparison
 
     def value(self, arm: Arm, players: int, metric: str) -> Estimate | None:
         return self.values[arm.label, players].get(metric)
+
+    def values_for_targets(self, arm: Arm, players: int) -> dict[str, Estimate]:
+        """An arm's values, with the seats' win rates pooled over the variants where none of those moves them."""
+        values, seats = self.values[arm.label, players], {}
+        if treats_seats_alike(self.arms[arm.baseline], arm, players):
+            for name in values:
+                if (fair := self.comparisons.get(Key("fair", arm.baseline, players, name))) and fair.pooled:
+                    seats[name] = fair.pooled.levels[0]
+        return values | seats
 
     def effect(self, arm: Arm, players: int, metric: str) -> Comparison | None:
         return self.comparisons.get(Key("effect", arm.label, players, metric))
@@ -120,14 +146,14 @@ class Measures:
         return found if forwards or not found else found.reversed()
 
     def verdict(self, keys: Iterable[Key]) -> Verdict:
-        return together(self.comparisons[key].answer.verdict for key in keys)
+        return together(self.comparisons[key].best.answer.verdict for key in keys)
 
     def bound(self, keys: Iterable[Key]) -> float:
         """A size that none of these differences exceeds.
 
         It needs no correction: if it is wrong, then the one interval of the largest true difference has missed.
         """
-        return max(self.comparisons[key].answer.bound for key in keys)
+        return max(self.comparisons[key].best.answer.bound for key in keys)
 
     def games_needed(self, key: Key, gap: float | None = None) -> int | None:
         """The games per variant and player count that would show a noticeable difference, or that gap, 4 times in 5.
@@ -204,12 +230,12 @@ class Measures:
         (kind, label, other), forwards = self.digest.filed(pair)
         return Key(kind, label, pair.players, metric, against=other * (kind == "step")), forwards
 
-    def _question(self, key: Key) -> Question:
+    def _question(self, key: Key, comparison: Comparison) -> Question:
         looks = [self.look(*side) for side in self.sides(key)]
         # A paired comparison stopped with the side that has fewer games.
         look = max(looks) if key.kind == "counts" else min(looks)
         games = min(self.digest.games[side] for side in self.sides(key))
-        return Question.difference(self.comparisons[key].estimate, self.metrics[key.metric].noticeable, games, look)
+        return Question.difference(comparison.estimate, self.metrics[key.metric].noticeable, games, look)
 
     def _settle_zeros(self) -> None:
         """Where the rules have no surcharge, none is paid, and that is no estimate."""
@@ -255,6 +281,39 @@ class Measures:
                     if paired or primary:
                         estimate = replace(_ZERO, deals=estimate.deals) if same else estimate
                         yield key._replace(metric=name), Comparison(estimate, primary and paired and asked, same)
+
+    def _losses(self) -> Iterator[tuple[Key, Comparison]]:
+        for place, loss in self.digest.losses.items():
+            for name, estimate in loss.estimates().items():
+                yield Key("worth", *place, name), Comparison(estimate, primary=True)
+
+    def _pooled(self) -> Iterator[tuple[Key, Comparison, bool]]:
+        """Each pooled comparison, with the one that it may stand in for, and whether its members agree."""
+        for players, pools in self.digest.pools.items():
+            for pool in pools:
+                (label, *before), found = pool.members[0], pool.estimates()
+                if not before:
+                    found = {name: each for name, each in found.items() if name.startswith("win_seat_")}
+                for name, each in found.items():
+                    if before:
+                        key, estimate, agrees = (
+                            self.key_between(label, before[0], players, name),
+                            each.estimate,
+                            each.agrees(),
+                        )
+                    else:
+                        key, estimate = Key("fair", label, players, name), beside(each.estimate, 1 / players)
+                        agrees = all(seat.agrees(ALPHA / players) for seat in found.values())
+                    if own := self.comparisons.get(key):
+                        yield key, Comparison(estimate, own.primary, over=len(pool.members), levels=each.levels), agrees
+
+    def _moves_a_seat(self, key: Key) -> bool:
+        """Whether any variant that is pooled with this baseline clearly changes a seat's wins."""
+        baseline, players = self.arms[key.label], key.players
+        arms = (arm for arm in self.arms.values() if arm.baseline == key.label)
+        pooled = (arm for arm in arms if treats_seats_alike(baseline, arm, players))
+        effects = (self.effect(arm, players, f"win_seat_{seat}") for arm in pooled for seat in range(players))
+        return any(effect.clear for effect in effects if effect)
 
     def _within(self, arm: Arm) -> Iterator[tuple[Key, Comparison]]:
         """One arm's seats and strategies against the fair share and each other, and its player counts likewise."""

@@ -75,7 +75,7 @@ class Leeway(NamedTuple):
     """The target that decides a recommendation, and how far its limits can move before the answer changes."""
 
     condition: Condition
-    tightest: Condition
+    tightest: Condition | None  # None if no tighter limit would change the answer
     loosest: Condition | None  # None if no looser limit would change the answer
     instead: Placing | None  # what is recommended beyond the loosest
 
@@ -112,22 +112,21 @@ class Ranking:
 
     @property
     def leeway(self) -> Leeway | None:
-        """None unless the advice is KEEP or CHANGE.
-
-        For a change, the deciding target is the one that the baseline misses by most. Otherwise it is the one that
-        is met with the least room.
-        """
-        if self.advice not in (Advice.KEEP, Advice.CHANGE) or not self.recommended.evidence:
+        """None where the baseline misses the targets and nothing is recommended in its place."""
+        if self.advice is Advice.CHANGE:
+            missed = [each for each in self.current.evidence if each.verdict is Verdict.BEYOND]
+            condition = max(missed or self.current.evidence, key=lambda each: each.excess).condition
+            tightest = _loosened(condition, _to_meet(self.recommended, condition.target))
+            by, instead = min(self._rivals(condition.target), key=lambda rival: rival[0], default=(math.inf, None))
+            return Leeway(condition, tightest, _loosened(condition, by), instead)
+        if self.advice in (Advice.OPEN, Advice.NOTHING) or not self.recommended.evidence:
             return None
-        missed = [each for each in self.current.evidence if each.verdict is Verdict.BEYOND]
-        reasons = missed if self.advice is Advice.CHANGE and missed else self.recommended.evidence
-        condition = max(reasons, key=lambda each: _lacking(each) / each.condition.scale).condition
-        tightest = _loosened(condition, _to_meet(self.recommended, condition.target))
-        rivals = list(self._rivals(condition.target)) if self.advice is Advice.CHANGE else []
-        if not rivals:
-            return Leeway(condition, tightest, None, None)
-        by, instead = min(rivals, key=lambda rival: rival[0])
-        return Leeway(condition, tightest, _loosened(condition, by), instead)
+        # The rules are kept until they are shown to miss a target, so the one nearest to that decides.
+        gaps = [
+            (_outside(each.condition, each.answer.claimed), each.condition) for each in self.recommended.all_evidence()
+        ]
+        by, condition = max(gaps, key=lambda gap: gap[0] / gap[1].scale)
+        return Leeway(condition, _loosened(condition, by), None, None)
 
     def _rivals(self, target: int) -> Iterator[tuple[float, Placing]]:
         """What would be recommended if only this target were looser, and how much looser it would have to be."""
@@ -155,8 +154,9 @@ def _to_meet(placing: Placing, target: int) -> float:
     return max((_lacking(each) for each in placing.all_evidence() if each.condition.target == target), default=0.0)
 
 
-def _loosened(condition: Condition, by: float) -> Condition:
-    return replace(condition, low=condition.low - by, high=condition.high + by)
+def _loosened(condition: Condition, by: float) -> Condition | None:
+    low, high = condition.low - by, condition.high + by
+    return replace(condition, low=low, high=high) if math.isfinite(by) and low <= high else None
 
 
 def _span_of_miss(placing: Placing) -> Interval:
@@ -201,7 +201,7 @@ def _entries(measures: Measures, players: int, targets: Mapping[str, list[Condit
 
     def played(arms: Sequence[Arm]) -> _Played:
         arm = max(arms, key=lambda each: measures.games(each, players))
-        seen = Seen(measures.values[arm.label, players], measures.games(arm, players))
+        seen = Seen(measures.values_for_targets(arm, players), measures.games(arm, players))
         conditions = [each for each in targets[arm.label] if each.players == players]
         return _Played(list(arms), seen, conditions, measures.look(arm.label, players))
 

@@ -17,7 +17,7 @@ from chronosim.stats.questions import (
 )
 from chronosim.stats.ratings import BLOCKS, Ratings
 from chronosim.stats.sample import Measure, Sample
-from chronosim.stats.tally import Array, DealSums, Tally, shared
+from chronosim.stats.tally import Array, DealSums, Tally, shared, summed
 
 __all__ = [
     "ALPHA",
@@ -50,6 +50,7 @@ __all__ = [
     "one_way",
     "round_up",
     "shared",
+    "summed",
     "together",
     "until_decided",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chronosim.stats.tally import Array, DealSums
+from chronosim.stats.tally import DealSums, summed
 
 
 class Pairing:
@@ -39,14 +39,7 @@ class Pairing:
         if not parts:
             return
         deals = np.unique(np.concatenate([sums.deals for sums in parts]))
-        one, other = (_spread(side, deals, parts[0].numerators.shape[1]) for side in ready)
+        nothing = parts[0].where(np.zeros(0, dtype=np.intp))
+        one, other = (summed([nothing, *side], deals) for side in ready)
         self.shared += int(np.count_nonzero(one.games * other.games))
         yield one, other
-
-
-def _spread(parts: list[DealSums], deals: Array, metrics: int) -> DealSums:
-    games, tables = np.zeros(len(deals), dtype=np.int64), np.zeros((2, len(deals), metrics))
-    for sums in parts:
-        rows = np.searchsorted(deals, sums.deals)
-        games[rows], tables[0, rows], tables[1, rows] = sums.games, sums.numerators, sums.denominators
-    return DealSums(deals, games, tables[0], tables[1])

@@ -10,7 +10,7 @@ import numpy as np
 from chronosim.stats.estimate import Estimate, apart, critical
 from chronosim.stats.intervals import Ratio, level
 from chronosim.stats.questions import FEWEST_DEALS
-from chronosim.stats.tally import DealSums, Tally, shared
+from chronosim.stats.tally import DealSums, Tally
 
 Counted = TypeVar("Counted", bound=Ratio)
 
@@ -62,7 +62,7 @@ class Sample(Generic[Counted]):
 
     def add(self, sums: DealSums) -> None:
         self.games += int(sums.games.sum())
-        self.tally.add([sums.numerators], [sums.denominators])
+        self.tally.add_sums([sums])
         if sums.deals.min() < self._kept:
             self._batches.append(sums.where(sums.deals < self._kept))
 
@@ -84,6 +84,6 @@ class Sample(Generic[Counted]):
 
     def minus(self, other: "Sample[Counted]") -> dict[str, Estimate]:
         """The paired differences on the deals that both have kept. They must have the same metrics."""
-        sides, tally = shared([self.deals, other.deals]), Tally(self.metrics, (1, -1))
-        tally.add([side.numerators for side in sides], [side.denominators for side in sides])
+        tally = Tally(self.metrics, (1, -1))
+        tally.add_sums([self.deals, other.deals])
         return tally.estimates()

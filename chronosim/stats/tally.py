@@ -37,6 +37,17 @@ def shared(sides: Sequence[DealSums]) -> list[DealSums]:
     return [side.where(np.isin(side.deals, deals)) for side in sides]
 
 
+def summed(parts: Sequence[DealSums], deals: Array | None = None) -> DealSums:
+    """Several arms' sums added up deal by deal: on these deals, or by default on all that any of them has."""
+    deals = np.unique(np.concatenate([part.deals for part in parts])) if deals is None else deals
+    games, tables = np.zeros(len(deals)), np.zeros((2, len(deals), parts[0].numerators.shape[1]))
+    for part in parts:
+        rows = np.searchsorted(deals, part.deals)
+        games[rows] += part.games
+        tables[:, rows] += (part.numerators, part.denominators)
+    return DealSums(deals, games, tables[0], tables[1])
+
+
 class Tally:
     """Sufficient statistics of a weighted sum of arms' ratios, for each metric.
 
@@ -73,6 +84,11 @@ class Tally:
                 own, key = (line_ups == line_up).all(axis=1), tuple(line_up.tolist())
                 deals, sums = self._line_ups.get(key, (0, np.zeros_like(self.sums)))
                 self._line_ups[key] = (deals + int(own.sum()), sums + table[:, own].sum(axis=1))
+
+    def add_sums(self, sides: Sequence[DealSums]) -> None:
+        """Count the deals that these arms share."""
+        sides = shared(sides)
+        self.add([side.numerators for side in sides], [side.denominators for side in sides])
 
     def equals(self, other: "Tally") -> bool:
         """Whether both have counted the very same outcomes."""

@@ -5,12 +5,13 @@ For the error rates over more studies: python -m tests.metrics.test_questions ST
 
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from chronosim.metrics import Advice, Digest, Key, Measures, open_questions, rank
+from chronosim.metrics import Advice, Digest, Key, Measures, open_questions, rank, settling
 from chronosim.metrics.questions import wanted
 from chronosim.rules import published
 from chronosim.stats import DealSums, Verdict
@@ -20,11 +21,11 @@ HEAD = 'headline = ["ecus", "margin"]\n'
 
 
 class Played:
-    """A run in which écus and the margin scatter round `means(metric, setup)`, and the seats are fair."""
+    """A run in which écus and the margin scatter round `means(metric, setup)`, and by default the seats are fair."""
 
-    def __init__(self, study, means, rng):
+    def __init__(self, study, means, rng, first_seat=lambda setup: 1):
         self.digest = Digest(study.arms, study.players, study.varied, study=study)
-        self.means, self.rng, self.looks = means, rng, []
+        self.means, self.rng, self.looks, self.first_seat = means, rng, [], first_seat
         self.play({(arm.label, players): study.games for arm in study.arms for players in study.players})
 
     def play(self, goals):
@@ -33,7 +34,8 @@ class Played:
             for label in (label for label, count in goals if count == players):
                 deals = np.arange(self.digest.games[label, players], goals[label, players])
                 tops, bottoms = np.zeros((2, len(deals), len(metrics)))
-                winners = self.rng.integers(players, size=len(deals))
+                odds = np.array([self.first_seat(self.digest.arms[label].rules.at(players)), *[1] * (players - 1)])
+                winners = self.rng.choice(players, len(deals), p=odds / odds.sum())
                 for place, metric in enumerate(metrics):
                     if metric.name in ("ecus", "margin"):
                         mean = self.means(metric.name, self.digest.arms[label].rules.at(players))
@@ -176,6 +178,98 @@ def test_a_tournament_s_leader_and_the_games_that_settle_the_gap_that_it_sees(tm
             )
             >= 0.7
         )
+
+
+GRID = f'{HEAD}players = 2\ngames = 100\n[vary]\n"cost.travel" = [1, 2]\n"cost.demolish" = [0, 1, 2, 3]'
+TRAVEL, FIRST_SEAT = (
+    Key("effect", "cost.travel=2, cost.demolish=1", 2, "ecus"),
+    Key("fair", "baseline", 2, "win_seat_0"),
+)
+
+
+def test_pooling_a_grid_keeps_its_coverage_and_its_error_rate_and_finds_what_one_pair_cannot(tmp_path):
+    study, rng, rows = study_of(tmp_path, GRID), np.random.default_rng(7), []
+    for _ in range(100):
+        run = Played(study, lambda name, setup: 20 + 1.5 * setup["cost.travel"] * (name == "ecus"), rng)
+        found = run.measures.comparisons
+        claims = [key for key, each in found.items() if each.primary and (each.best.clear or each.clear)]
+        own, pooled = found[TRAVEL], found[TRAVEL].pooled or found[TRAVEL]
+        covered = pooled.estimate.low <= 1.5 <= pooled.estimate.high
+        rows.append((any(key.metric != "ecus" for key in claims), covered, pooled.over == 4, own.clear, own.best.clear))
+    false, covered, pooled, alone, helped = np.mean(rows, axis=0)
+    assert false <= 0.05
+    assert min(covered, pooled) >= 0.89  # at 95%, fewer than 89 in 100 has a chance of 0.4%
+    assert alone < 0.3 < 0.7 < helped
+
+
+def test_rules_that_interact_are_not_pooled_and_a_pooled_pair_can_be_read_either_way(tmp_path):
+    def means(name, setup):
+        return 20 + 4 * setup["cost.travel"] * (name == "margin" or setup["cost.demolish"] == 1)
+
+    measures = Played(study_of(tmp_path, GRID), means, np.random.default_rng(1)).measures
+    assert measures.comparisons[TRAVEL].pooled is None
+    pooled = measures.between("baseline", TRAVEL.label, 2, "margin").pooled
+    assert [round(each.value) for each in (pooled.estimate, *pooled.levels)] == [-4, 24, 28]
+
+
+@pytest.mark.parametrize(("odds", "advice"), [(1, Advice.KEEP), (2.2, Advice.NOTHING)])
+def test_seats_are_pooled_over_variants_that_do_not_move_them_and_targets_use_that(tmp_path, odds, advice):
+    study = study_of(tmp_path, f"{GRID}\n[[target]]\nfair_seats = 0.08")
+    measures = Played(study, lambda *_: 20, np.random.default_rng(1), lambda setup: odds).measures
+    pooled = measures.comparisons[FIRST_SEAT].pooled
+    assert (pooled.over, pooled.clear, rank(study, measures)[0].advice) == (8, odds > 1, advice)
+    assert pooled.levels[0].low < odds / (1 + odds) < pooled.levels[0].high < pooled.levels[0].low + 0.08
+
+
+@pytest.mark.parametrize(("varied", "odds"), [('"start_ecus.0" = [5, 6]', 1), ("cubes = [9, 20, 21, 22]", 20)])
+def test_seats_are_not_pooled_with_a_variant_that_moves_them_or_is_meant_to(tmp_path, varied, odds):
+    study = study_of(tmp_path, f"players = 2\ngames = 100\n[vary]\n{varied}")
+    run = Played(study, lambda *_: 20, np.random.default_rng(1), lambda setup: odds if setup["cubes"] == 9 else 1)
+    assert run.measures.comparisons[FIRST_SEAT].pooled is None
+
+
+def test_the_budget_that_is_advised_settles_the_run_within_the_games_that_were_said(tmp_path):
+    study, rng, settled = (
+        study_of(tmp_path, f"{HEAD}players = 2\ngames = 50\n[vary]\ncubes = [9]"),
+        np.random.default_rng(8),
+        0,
+    )
+    for _ in range(20):
+        run = Played(study, lambda *_: 20, rng)
+        advised = settling(run.measures)
+        measures = run.until_clear(advised.budget)
+        assert measures.digest.games.total() - 100 <= advised.games
+        settled += settling(measures) is None
+    assert settled >= 16
+
+
+def test_too_few_games_recommend_no_change(tmp_path):
+    text = 'players = 2\ngames = 30\n[vary]\nmap = ["lakes", "highlands"]\n[[target]]\nmetric = "margin"\nmax = 20'
+    study, rng = study_of(tmp_path, text), np.random.default_rng(9)
+    rankings = [rank(study, Played(study, lambda *_: 20, rng).measures)[0] for _ in range(40)]
+    assert {each.recommended.arms[0].label for each in rankings} == {"baseline"}
+    assert sum(each.advice is Advice.NO_REASON for each in rankings) >= 35
+
+
+def test_the_deciding_target_can_move_as_far_as_is_said_and_no_further(tmp_path):
+    targets = '[[target]]\nmetric = "ecus"\nmin = 5\n[[target]]\nmetric = "margin"\nmax = 15'
+    study = study_of(tmp_path, f'players = 2\ngames = 2000\n[vary]\n"cost.travel" = [2, 3, 4]\n{targets}')
+    measures = Played(study, lambda name, setup: 23 - 3 * setup["cost.travel"], np.random.default_rng(4)).measures
+
+    def recommended(limit):
+        moved = replace(study, targets=(study.targets[0], {"metric": "margin", "max": limit}))
+        return rank(moved, measures)[0].recommended.arms[0].label
+
+    condition, tightest, loosest, instead = rank(study, measures)[0].leeway
+    assert (condition.target, round(tightest.high), round(loosest.high)) == (2, 14, 17)
+    limits = (tightest.high - 0.01, tightest.high + 0.01, loosest.high - 0.01, loosest.high + 0.01)
+    assert [recommended(limit)[-1] for limit in limits] == ["4", "3", "3", "2"]
+    assert instead.arms[0].label == "cost.travel=2"
+
+    kept = rank(replace(study, targets=(study.targets[0], {"metric": "margin", "max": 22})), measures)[0]
+    assert (kept.advice, kept.leeway.condition.target, kept.leeway.loosest) == (Advice.KEEP, 2, None)
+    limit = kept.leeway.tightest.high
+    assert [recommended(limit + 0.01), recommended(limit - 0.01)] == ["baseline", "cost.travel=2"]
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
+from chronosim.metrics import measure, open_questions, settling
 from tests.runs.helpers import assert_same_rows, invoke, run
 
 FORMAT_2 = Path(__file__).parent / "format-2"  # never write this again: every later version must open it
@@ -92,3 +93,18 @@ def test_a_run_of_format_2_opens_and_goes_on(tmp_path):
     max((folder / "results").iterdir()).unlink()
     run(folder, "--resume")
     assert_same_rows(folder, FORMAT_2)
+
+
+def test_what_a_rule_is_worth_decides_which_tables_play_on(tmp_path):
+    (tmp_path / "worth.toml").write_text('players = 2\ngames = 40\nwithout = ["build", "castle"]', encoding="utf-8")
+    folder = tmp_path / "run"
+    run(folder, tmp_path / "worth.toml", "--strategy", "greedy", "--until-clear", "--budget", 80)
+    assert list(dict(sorted(sizes(folder).items())).values()) == [40, 80]
+    measures = measure(chronosim.open_run(folder))
+    (key,) = open_questions(measures)
+    assert (key.kind, key.metric, "castle" in key.label) == ("worth", "ecus", True)
+    ecus = chronosim.open_run(folder).results.filter(variant=key.label).group_by("strategy").agg(pl.mean("ecus"))
+    free, barred = ecus.sort("strategy").collect()["ecus"]
+    assert measures.comparisons[key].estimate.value == pytest.approx(free - barred)
+    run(folder, "--resume", "--until-clear", "--budget", settling(measures).budget)
+    assert open_questions(measure(chronosim.open_run(folder))) == []

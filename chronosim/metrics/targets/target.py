@@ -1,7 +1,7 @@
 """A study's targets, as conditions on one metric at one player count, and how games bear on them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -132,6 +132,16 @@ class Evidence:
     @property
     def games_needed(self) -> int | None:
         return self.answer.games_needed
+
+
+def deciding(evidence: Iterable[Evidence]) -> Evidence | None:
+    """Of targets that must all be met, the open one that more games must wait for.
+
+    One miss decides them all, so that is the miss that would show soonest, or else the last target to be met.
+    """
+    undecided = [each for each in evidence if each.verdict is Verdict.OPEN and each.answer.games_needed]
+    undecided.sort(key=lambda each: each.answer.games_needed or 0)
+    return next((each for each in undecided if not each.inside), undecided[-1] if undecided else None)
 
 
 def judge_targets(

@@ -3,23 +3,19 @@
 from chronosim.engine.actions import Action
 from chronosim.engine.columns import COLUMNS, Column
 from chronosim.engine.compiled import COMPILED
-from chronosim.engine.game import READERS, WRITERS, Game, scripted
+from chronosim.engine.game import Game, Moment, play_back
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, parse_cards, spell, spell_cards
 from chronosim.engine.record import (
-    Moment,
     Record,
     parse_record,
-    play_back,
     read_action,
-    read_record,
     record_of,
     spell_record,
     with_nearest_moves,
-    write_record,
 )
 from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
@@ -48,12 +44,8 @@ __all__ = [
     "play_back",
     "read_action",
     "record_of",
-    "scripted",
     "spell",
     "spell_cards",
     "spell_record",
     "with_nearest_moves",
 ]
-
-READERS.append(read_record)
-WRITERS.append(write_record)

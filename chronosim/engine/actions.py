@@ -49,42 +49,47 @@ class Action:
     """
 
     def __init__(self, text: str) -> None:
-        self._code = notation.parse(text)
+        self.code = notation.parse(text)
+        self.asked = 0  # the bits of the code that have been read, which tells what a house rule's hook depends on
+
+    def _parts(self, bits: int) -> notation.Parts:
+        self.asked |= bits
+        return notation.parts(self.code)
 
     @property
     def verb(self) -> str:
-        return notation.parts(self._code).verb
+        return self._parts(w.VERB_BITS).verb
 
     @property
     def era(self) -> str | None:
         """The board acted on, or the one that a travel goes to."""
-        return notation.parts(self._code).era
+        return self._parts(w.HEAD_BITS).era
 
     @property
     def kind(self) -> str | None:
         """The tile built or upgraded to."""
-        return notation.parts(self._code).kind
+        return self._parts(w.HEAD_BITS).kind
 
     @property
     def at(self) -> str | None:
-        return notation.parts(self._code).at
+        return self._parts(w.CELL_BITS).at
 
     @property
     def cards(self) -> str:
         """The cards that it names: exchanged, laid in the market, paid as a surcharge, or kept."""
-        return notation.parts(self._code).cards
+        return self._parts(w.CARD_BITS).cards
 
     def __str__(self) -> str:
-        return notation.spell(self._code)
+        return notation.spell(code_of(self))
 
     def __repr__(self) -> str:
         return f"Action({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
-        return self._code == other._code if isinstance(other, Action) else NotImplemented
+        return code_of(self) == code_of(other) if isinstance(other, Action) else NotImplemented
 
     def __hash__(self) -> int:
-        return self._code
+        return code_of(self)
 
     def __reduce__(self) -> tuple[type[Action], tuple[str]]:
         return Action, (str(self),)
@@ -92,7 +97,7 @@ class Action:
 
 def action_of(code: int) -> Action:
     action = Action.__new__(Action)
-    action._code = code
+    action.code, action.asked = code, 0
     return action
 
 
@@ -115,12 +120,12 @@ class Actions:
     def __init__(self) -> None:
         raise TypeError("get the actions from legal_actions()")
 
-    def _fill(self, state: State, moves: Moves) -> None:
+    def fill(self, state: State, moves: Moves) -> None:
         if not w.COMPILED:
-            self._groups, self._rows = records(Group), zeros(2 * OFFERS * w.ROWS)
+            self.groups, self._rows = records(Group), zeros(2 * OFFERS * w.ROWS)
         self._terms: Terms = state.terms
         self._end_row = state.law.end_row
-        self._count = self._length = self._used = 0
+        self.group_count = self.length = self._used = 0
         if state.winners:
             return
         if state.asked != w.NONE:
@@ -173,26 +178,26 @@ class Actions:
         self._used += w.ROWS
         return sites
 
-    def _row(self, sites: int, ground: int, row: int) -> int:
+    def row(self, sites: int, ground: int, row: int) -> int:
         return self._rows[sites + row] & (-1 if ground == w.NONE else self._terms.ground_rows[ground + row])
 
     def _add(self, action: int, hand: int, picks: int, sites: int, ground: int) -> None:
         cells = 1 if sites == w.NONE else 0
         for row in range(w.MARGIN, 0 if sites == w.NONE else self._end_row):
-            cells += count_bits(self._row(sites, ground, row))
+            cells += count_bits(self.row(sites, ground, row))
         ways = count_picks(hand, picks) if picks and cells else 1
         if cells and ways:
-            self._length += cells * ways
-            self._groups[self._count] = Group(action, self._length, hand, picks, ways, sites, ground)
-            self._count += 1
+            self.length += cells * ways
+            self.groups[self.group_count] = Group(action, self.length, hand, picks, ways, sites, ground)
+            self.group_count += 1
 
-    def _code_at(self, index: int) -> int:
+    def code_at(self, index: int) -> int:
         number = 0
-        while index >= self._groups[number].end:
+        while index >= self.groups[number].end:
             number += 1
         if number:
-            index -= self._groups[number - 1].end
-        group = self._groups[number]
+            index -= self.groups[number - 1].end
+        group = self.groups[number]
         code = group.action
         if group.picks:
             code += pick(group.hand, group.picks, index % group.ways)
@@ -200,10 +205,10 @@ class Actions:
         if group.sites == w.NONE:
             return code
         row = w.MARGIN
-        while index >= count_bits(self._row(group.sites, group.ground, row)):
-            index -= count_bits(self._row(group.sites, group.ground, row))
+        while index >= count_bits(self.row(group.sites, group.ground, row)):
+            index -= count_bits(self.row(group.sites, group.ground, row))
             row += 1
-        return with_cell(code, cell_at(row, nth_bit(self._row(group.sites, group.ground, row), index)))
+        return with_cell(code, cell_at(row, nth_bit(self.row(group.sites, group.ground, row), index)))
 
     def _find(self, wanted: object) -> int:
         """The index of an action or its text, or NONE."""
@@ -211,10 +216,10 @@ class Actions:
             code = code_of(wanted)
         except IllegalAction:
             return w.NONE
-        for group in range(self._count):
-            if head_of(self._groups[group].action) == head_of(code):
-                for index in range(self._groups[group - 1].end if group else 0, self._groups[group].end):
-                    found = self._code_at(index)
+        for group in range(self.group_count):
+            if head_of(self.groups[group].action) == head_of(code):
+                for index in range(self.groups[group - 1].end if group else 0, self.groups[group].end):
+                    found = self.code_at(index)
                     if found == code:
                         return index
                     if cell_in(found) > cell_in(code):
@@ -222,15 +227,15 @@ class Actions:
         return w.NONE
 
     def __len__(self) -> int:
-        return self._length
+        return self.length
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return [action_of(self._code_at(each)) for each in range(*index.indices(self._length))]
+            return [action_of(self.code_at(each)) for each in range(*index.indices(self.length))]
         number = index if type(index) is int else operator.index(index)
-        if not -self._length <= number < self._length:
-            raise IndexError(f"there are {self._length} legal actions")
-        return action_of(self._code_at(number + self._length if number < 0 else number))
+        if not -self.length <= number < self.length:
+            raise IndexError(f"there are {self.length} legal actions")
+        return action_of(self.code_at(number + self.length if number < 0 else number))
 
     def __iter__(self) -> Iterator[Action]:
         actions: list[Action] = self[:]
@@ -243,7 +248,7 @@ class Actions:
         return self[:] == list(other) if isinstance(other, Sequence) else NotImplemented
 
     def __repr__(self) -> str:
-        return f"<{self._length} legal actions>"
+        return f"<{self.length} legal actions>"
 
     def index(self, action: Action | str) -> int:
         index = self._find(action)
@@ -257,14 +262,15 @@ class Actions:
 
 def legal_in(state: State, moves: Moves) -> Actions:
     actions = Actions.__new__(Actions)
-    actions._fill(state, moves)
+    actions.fill(state, moves)
     return actions
 
 
 def code_of(action: object) -> int:
     if isinstance(action, Action):
         known = action
-        return known._code
+        known.asked = w.HEAD_BITS | w.CELL_BITS | w.CARD_BITS
+        return known.code
     return notation.parse(action)
 
 

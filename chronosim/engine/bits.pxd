@@ -102,7 +102,7 @@ cdef inline int head_of(int action) noexcept:
     return action >> 22
 
 cdef inline int with_cell(int action, int cell) noexcept:
-    return action & ~(1023 << 12) | cell << 12
+    return action & ~w.CELL_BITS | cell << 12
 
 cdef inline bint lays_tile(int action) noexcept:
     return verb_in(action) == w.BUILD or verb_in(action) == w.UPGRADE

@@ -182,7 +182,7 @@ def head_of(action: int) -> int:
 
 def with_cell(action: int, cell: int) -> int:
     """The same action at another cell."""
-    return action & ~(1023 << 12) | cell << 12
+    return action & ~w.CELL_BITS | cell << 12
 
 
 def taken_in(action: int) -> int:

@@ -31,6 +31,7 @@ class ResultRow:
     winners: int = logged("0 for a loser, or else how many share the win")
     start_ecus: int = logged("écus at the start")
     house_ecus: int = logged("écus that house rules gave it, less those that they took", missing=0)
+    reward_ecus: int = logged("écus that rewards paid it, less fines (rule 11.7)", missing=0)
 
 
 @struct
@@ -68,6 +69,7 @@ class TurnRow:
     house_ecus: int = logged("écus that house rules gave the seat since its last turn, less those taken", missing=0)
     house_cards: int = logged("cards that house rules had it draw", missing=0)
     house: int = logged("what house rules did in the turn, joined by `; `", "text", missing="NULL")
+    reward_ecus: int = logged("écus from rewards, less fines; a last turn includes those of the game's end", missing=0)
 
 
 @struct

@@ -4,4 +4,4 @@ cdef void deal_anew(State state, int knower, long long key) noexcept
 cdef bint holds(int hand, int cards) noexcept
 cdef int count_picks(int hand, int count) noexcept
 cdef int pick(int hand, int count, int index) noexcept
-cdef hold(State state, int seat, int cards)
+cdef give_hand(State state, int seat, int cards)

@@ -72,7 +72,7 @@ def pick(hand: int, count: int, index: int) -> int:
     return 0
 
 
-def hold(state: State, seat: int, cards: int) -> None:
+def give_hand(state: State, seat: int, cards: int) -> None:
     """Give a seat just these cards, which the deck must have: from the draw pile, other hands, or last the discards."""
     for colour in range(w.COLOURS):
         state.pile[colour] += cards_of(state.hands[seat], colour) - cards_of(cards, colour)

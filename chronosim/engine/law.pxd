@@ -10,3 +10,12 @@ cdef class Law:
     cdef int deck[w.COLOURS]
     cdef int renovation[w.SIDES]
     cdef int pays[w.MOST_ROUNDS + 2]
+    cdef int reward_count, fines, final_rewards, terrain_rewards
+    cdef bint rewards_echoes
+    cdef Prize prizes[w.MOST_REWARDS]
+    cdef int terrain_rows[w.MOST_REWARDS * w.SIDES * w.ROWS]
+
+    @cython.locals(trigger=int, terrains=int, side=int, cell=int)
+    cdef _add_reward(self, int number, object reward)
+
+cdef inline int rewarded_rows(int reward, int side) noexcept

@@ -13,6 +13,7 @@ cdef class Log:
     cdef int place, played, effects_logged
     cdef readonly list texts
     cdef int house_ecus[w.SEATS]
+    cdef int reward_ecus[w.SEATS]
     cdef ResultRow result
     cdef TurnRow round[w.SEATS]
     cdef ActionRow action

@@ -64,7 +64,7 @@ class Log:
     def __init__(self) -> None:
         if not w.COMPILED:
             self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
-            self.house_ecus = zeros(w.SEATS)
+            self.house_ecus, self.reward_ecus = zeros(w.SEATS), zeros(w.SEATS)
             self.result, self.round, self.action = ResultRow(), records(TurnRow), ActionRow()
         self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
         self.texts: list[str] = []
@@ -80,7 +80,7 @@ class Log:
         self.action.game = self.games
         self.action.step = self.effects_logged = 0
         for seat in range(w.SEATS):
-            self.house_ecus[seat] = 0
+            self.house_ecus[seat] = self.reward_ecus[seat] = 0
         count_incomes(state, self.incomes)
         self._begin_turn(state)
 
@@ -119,8 +119,7 @@ class Log:
         self.round[self.place].swapped += count_cards(cards_in(action)) if verb == w.SWAP else 0
         self.action.surcharge_cards = count_cards(cards_in(action)) if lays_tile(action) else 0
         self.played = state.played
-        for event in range(w.EVENTS):
-            state.tally[event] = 0
+        state.clear_tally()
 
     def end_action(self, state: State) -> None:
         seat, place = self.round[self.place].seat, self.place
@@ -156,6 +155,7 @@ class Log:
         turn.spent = turn.spent_exchange + turn.spent_travel + turn.spent_demolish + turn.spent_terrain
         turn.house_ecus = entered(state, seat, w.HOUSE)
         self.house_ecus[seat] += turn.house_ecus
+        turn.reward_ecus = entered(state, seat, w.REWARD)
         turn.house, turn.house_cards = w.NONE, 0
         if effects is not None and len(effects) > self.effects_logged:
             new, self.effects_logged = effects[self.effects_logged :], len(effects)
@@ -189,7 +189,12 @@ class Log:
     def _end_round(self, state: State) -> None:
         to_come = incomes_from(state.law, state.round + 1)
         for place in range(state.law.players):
-            self.round[place].due = best_income(state.law, self.incomes, self.round[place].seat) if to_come else 0
+            seat = self.round[place].seat
+            self.round[place].due = best_income(state.law, self.incomes, seat) if to_come else 0
+            final = entered(state, seat, w.REWARD)  # what the end of the game has paid since the seat's turn
+            self.round[place].ecus += final
+            self.round[place].reward_ecus += final
+            self.reward_ecus[seat] += self.round[place].reward_ecus
             row = self.turns.extend()
             store_record(self.turns.buffer, row, self.round[place])
 
@@ -201,6 +206,7 @@ class Log:
             self.result.winners = count_bits(state.winners) if state.winners >> seat & 1 else 0
             self.result.start_ecus = state.law.setup["start_ecus"][seat]
             self.result.house_ecus = self.house_ecus[seat] + entered(state, seat, w.HOUSE)
+            self.result.reward_ecus = self.reward_ecus[seat]
             row = self.results.extend()
             store_record(self.results.buffer, row, self.result)
         self.games += 1

@@ -1,7 +1,9 @@
 """Actions, cells and cards as text (rule 10)."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
 from chronosim.engine import words as w
@@ -19,7 +21,7 @@ from chronosim.engine.bits import (
     taken_in,
     verb_in,
 )
-from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.refusal import IllegalAction, NotAnAction
 from chronosim.rules import ERAS, KINDS
 
 VERBS = (
@@ -65,6 +67,7 @@ class Parts(NamedTuple):
     cards: str
 
 
+@lru_cache(maxsize=w.CELLS)
 def spell_cell(cell: int) -> str:
     return f"{chr(ord('a') + column_of(cell) - w.MARGIN)}{row_of(cell) - w.MARGIN + 1}"
 
@@ -111,7 +114,7 @@ def spell(code: int) -> str:
 
 def parse(text: object) -> int:
     if not isinstance(text, str):
-        raise IllegalAction(f"an action is an Action or its text (rule 10), not {text!r:.80}")
+        raise NotAnAction(f"an action is an Action or its text (rule 10), not {text!r:.80}")
     return _parse(text)
 
 
@@ -130,3 +133,26 @@ def _parse(text: str) -> int:
     era = ERAS.index(found["era"]) if "era" in found else w.REASON if "at" in found else 0
     kind = KINDS.index(found["kind"]) if "kind" in found else ERAS.index(found["to"]) if "to" in found else 0
     return encode(VERBS.index(verb), era, kind, parse_cell(found.get("at")) or 0, parse_cards(found.get("cards", "")))
+
+
+def all_hands() -> list[str]:
+    """Every hand that there can be, from the smallest."""
+    sizes = range(w.MOST_CARDS + 1)
+    return ["".join(cards) for size in sizes for cards in combinations_with_replacement(LETTERS, size)]
+
+
+def all_actions(height: int, width: int) -> Iterator[list[str]]:
+    """Every action that a map of this size could ever allow, without surcharge cards, as a list for each head."""
+    cells = [spell_cell(cell_at(w.MARGIN + row, w.MARGIN + column)) for row in range(height) for column in range(width)]
+    built_on, hands = ERAS[: w.REASON], all_hands()
+    heads = [f"build {era} {kind}" for era, kind in product(built_on, KINDS)]
+    heads += [f"upgrade {era} {kind}" for era, kind in product(built_on, KINDS) if kind not in KINDS[::3]]
+    heads += [f"{verb} {era}" for verb, era in product(("demolish", "choose", "shrink"), built_on)]
+    for head in [*heads, "populate", "renovate"]:
+        yield [f"{head} {cell}" for cell in cells]
+    for origin, destination in permutations(ERAS, 2):
+        yield [f"travel {origin} {destination}"]
+    for count, letter in product(range(1, w.COLOURS + 1), LETTERS):
+        yield [f"swap {letter * count} {hand}" for hand in hands if len(hand) == count]
+    yield [f"exchange {hand}" for hand in hands[1:]]
+    yield [f"end {hand}".strip() for hand in hands]

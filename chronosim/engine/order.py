@@ -2,6 +2,7 @@
 
 from chronosim.engine import words as w
 from chronosim.engine.law import Law
+from chronosim.engine.rewards import pay_final_rewards
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms, forbidding
 
@@ -91,7 +92,10 @@ def pass_turn(state: State) -> None:
     if state.turn < state.law.turns:
         begin_turn(state, state.turn + 1, seat_on(state, state.turn + 1))
     else:
+        pay_final_rewards(state)
         state.winners = richest(state)
+        if state.foresight is not None:
+            state.foresight.finish(state)
 
 
 def richest(state: State) -> int:

@@ -1,7 +1,8 @@
 """Pawns (rules 3.3 and 4.1). The player never says which pawn acts, so every possible split of the cards is kept."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import lowest_bit, span
+from chronosim.engine.bits import encode, lowest_bit, span
+from chronosim.engine.rewards import after_action, before_action
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms
 
@@ -78,10 +79,12 @@ def can_travel(state: State, destination: int) -> bool:
 
 
 def travel(state: State, origin: int, destination: int) -> None:
-    first = 2 * state.seat
+    action, first = encode(w.TRAVEL, origin, destination, 0, 0), 2 * state.seat
+    before_action(state, action)
     if state.pawns[first] == state.pawns[first + 1]:
         state.splits |= mirrored(state)  # either pawn may be the one that leaves
     state.pawns[first + 1 if state.pawns[first + 1] == origin else first] = destination
     state.pay(state.seat, -fare(state, 1), w.FOR_TRAVEL)
     state.travels += 1
     state.opening = w.ACTING
+    after_action(state, action)

@@ -5,3 +5,7 @@ from chronosim.inputs import InputError
 
 class IllegalAction(InputError):
     """The action is misspelt, or not legal now. The message names the rule, and the game is unchanged."""
+
+
+class NotAnAction(IllegalAction, TypeError):
+    """What was given is neither an Action nor text."""

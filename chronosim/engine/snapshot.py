@@ -1,17 +1,19 @@
-"""Between a state and plain data: its position, or the whole of it."""
+"""Between a state and plain data: its position, parts of that, or the whole of it for pickling."""
 
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, cubes_of
+from chronosim.engine.bits import cards_of, cell_at, cubes_of, has_bit, lowest_bit
 from chronosim.engine.board import Board
+from chronosim.engine.income import board_income, collectors, takings
 from chronosim.engine.notation import spell_cards, spell_cell
 from chronosim.engine.order import begin_round, begin_turn, turn_of
 from chronosim.engine.position import Position, impossible
 from chronosim.engine.settling import is_tied, may_give_way
 from chronosim.engine.state import State
 from chronosim.engine.terms import amended
-from chronosim.rules import ERAS, KINDS
+from chronosim.inputs import InputError, wrong_type
+from chronosim.rules import ERAS, KINDS, Named
 
 
 def load(state: State, position: Position) -> None:
@@ -59,6 +61,59 @@ def order_of(state: State) -> list[int]:
     return [state.order[place] for place in range(state.law.players)]
 
 
+def ecus_of(state: State) -> list[int]:
+    return [state.ecus[seat] for seat in range(state.law.players)]
+
+
+def winners_of(state: State) -> list[int]:
+    return seats_among(state.winners)
+
+
+def seats_among(bits: int) -> list[int]:
+    return [seat for seat in range(w.SEATS) if has_bit(bits, seat)]
+
+
+def era_named(era: object) -> int:
+    if not isinstance(era, str):
+        raise wrong_type("a board's name", "text", era)
+    if era not in ERAS:
+        raise InputError(f"there is no board {era!r}; use {', '.join(ERAS)} (rule 1.1)")
+    return ERAS.index(era)
+
+
+def incomes_on(state: State, era: int) -> list[int]:
+    return [board_income(state.board(era), seat) for seat in range(state.law.players)]
+
+
+def domains_of(state: State, era: int) -> list[Named[Any]]:
+    """In the reading order of their first buildings. A printed hamlet that stands alone is a domain too."""
+    board = state.board(era)
+    buildings: dict[int, list[dict[str, Any]]] = {}
+    for slot in slots_in_order(board):
+        buildings.setdefault(board.tiles[slot].domain, []).append(describe(board, slot))
+    domains = []
+    for home in buildings:
+        seats = seats_among(collectors(board, home))
+        leader = seats[0] if len(seats) == 1 else None
+        domains.append(
+            Named({"buildings": buildings[home], "leader": leader, "collectors": seats, "income": takings(board, home)})
+        )
+    return domains
+
+
+def slots_in_order(board: Board) -> list[int]:
+    """The slots of a board's buildings, in the reading order of their top-left cells."""
+    slots = []
+    for row in range(w.MARGIN, board.law.end_row):
+        bits = board.taken[row]
+        while bits:
+            slot = board.at(cell_at(row, lowest_bit(bits)))
+            bits &= bits - 1
+            if slot:
+                slots.append(slot)
+    return slots
+
+
 def describe(board: Board, slot: int) -> dict[str, Any]:
     tile = board.tiles[slot]
     building: dict[str, Any] = {"era": ERAS[board.era], "kind": KINDS[tile.kind], "at": spell_cell(tile.cell)}
@@ -75,16 +130,15 @@ def position_of(state: State) -> dict[str, Any]:
     buildings = []
     for era in range(w.ERAS):
         board = state.board(era)
-        for cell in range(w.MARGIN * w.ROWS, state.law.end_row * w.ROWS):
-            slot = board.at(cell)
-            if slot and (board.tiles[slot].cubes or not board.tiles[slot].printed):
+        for slot in slots_in_order(board):
+            if board.tiles[slot].cubes or not board.tiles[slot].printed:
                 buildings.append(describe(board, slot))
     players = state.law.players
     pawns = [sorted([state.pawns[2 * seat], state.pawns[2 * seat + 1]]) for seat in range(players)]
     position = {
         "round": state.round,
         "seat": state.seat,
-        "ecus": [state.ecus[seat] for seat in range(players)],
+        "ecus": ecus_of(state),
         "hands": [spell_cards(state.hands[seat]) for seat in range(players)],
         "pawns": [[ERAS[first], ERAS[second]] for first, second in pawns],
         "buildings": buildings,
@@ -101,8 +155,7 @@ def giving_way(state: State) -> list[dict[str, Any]]:
     board = state.board(state.tie_era)
     if state.asked != w.CHOOSE:
         return [describe(board, state.tie_slot)] if state.asked == w.SHRINK else []
-    slots = [board.at(cell) for cell in range(w.MARGIN * w.ROWS, state.law.end_row * w.ROWS)]
-    return [describe(board, slot) for slot in slots if slot and may_give_way(state, slot)]
+    return [describe(board, slot) for slot in slots_in_order(board) if may_give_way(state, slot)]
 
 
 def pack(state: State) -> dict[str, Any]:
@@ -130,6 +183,7 @@ def pack(state: State) -> dict[str, Any]:
         "has_house_order": state.has_house_order,
         "terms": (state.terms.setup, state.terms.forbidden) if state.terms.key else None,
         "winners": state.winners,
+        "rewarded": state.rewarded,
         "turn": (state.turn, state.seat, state.opening, state.travels, state.played, state.splits),
         "tie": (state.asked, state.actor, state.tie_era, state.board(state.tie_era).tiles[state.tie_slot].cell),
     }
@@ -151,6 +205,7 @@ def unpack(state: State, packed: dict[str, Any]) -> None:
     state.discards = packed["discards"]
     state.deck_key = packed["deck_key"]
     state.winners = packed["winners"]
+    state.rewarded = packed["rewarded"]
     begin_turn(state, packed["turn"][0], packed["turn"][1])
     state.opening, state.travels, state.played, state.splits = packed["turn"][2:]
     state.market = packed["market"]

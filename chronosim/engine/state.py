@@ -1,4 +1,4 @@
-"""Everything that changes in a game, flat and quick to copy, and the book-keeping of tiles and cubes."""
+"""Everything that changes in a game, flat and quick to copy, and the bookkeeping of tiles and cubes."""
 
 from __future__ import annotations
 
@@ -7,6 +7,16 @@ from chronosim.engine.bits import cell_at, cubes_of, row_of, side_of, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
 from chronosim.engine.terms import Terms
+
+
+class Listener:
+    """Stands for the house rules in a state that a player thinks on. `house/foresight.py` has the only one."""
+
+    def after_action(self, state: State, action: int) -> None:
+        """Do what their hooks would do after this action."""
+
+    def finish(self, state: State) -> None:
+        """Let them name the winners."""
 
 
 class State:
@@ -19,6 +29,7 @@ class State:
             self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
             self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)
             self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES)  # not copied: whoever asks reads them
+            self.tally_before, self.counts = zeros(w.EVENTS), zeros(w.SEATS)  # room for `rewards` to count in
         self.law = law
         self.terms: Terms = self.law.terms
         self.might = Board(law, w.MIGHT)
@@ -44,6 +55,9 @@ class State:
         self.tie_slot = 0  # the building that shrinks, or one of those to choose from
         self.horizon = w.ERAS  # a search that cares nothing for Reason may end its trial echoes before it
         self.stop = w.NONE  # why the last echo stopped
+        self.rewarded = 0  # the rewards that fit the last action, which may still be paid while its ties are settled
+        self.foresight: Listener | None = None  # never in the game's own state
+        self.rule_state = 0  # the number of the state that its copy of the house rules is in
         self.story: list[tuple[int, int, int, int]] | None = None
 
     def board(self, era: int) -> Board:
@@ -99,6 +113,10 @@ class State:
         self.asked = other.asked
         self.tie_era = other.tie_era
         self.tie_slot = other.tie_slot
+        self.rewarded = other.rewarded
+        if self.foresight is not other.foresight:
+            self.foresight = other.foresight
+        self.rule_state = other.rule_state
 
     def boards_key(self) -> int:
         """A hash of every building."""
@@ -110,10 +128,14 @@ class State:
         self.ledger[seat * w.CAUSES + cause] += ecus
 
     def note(self, event: int, era: int, kind: int, cell: int) -> None:
-        """Count something that the action set off, and tell it to whoever listens."""
+        """Count something that the action set off, and add it to the `story` if one is being kept."""
         self.tally[event] += 1
         if self.story is not None:
             self.story.append((event, era, kind, cell))
+
+    def clear_tally(self) -> None:
+        for event in range(w.EVENTS):
+            self.tally[event] = 0
 
     def place(self, board: Board, kind: int, cell: int, owner: int) -> int:
         """Put a tile from the stock on cells that hold nothing but printed hamlets, with its owner's cube."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action
-from chronosim.engine.bits import side_of
-from chronosim.engine.game import Game
+from chronosim.engine.base_game import BaseGame
+from chronosim.engine.bits import has_bit, side_of
+from chronosim.engine.house.effects import Effect
 from chronosim.engine.notation import spell_cell
-from chronosim.rules import ERAS, KINDS
+from chronosim.rules import ERAS, KINDS, spell_ecus
 
 _TELLING = {
     w.ECHO: ("echo", "The {kind} echoes onto {era} at {at}."),
@@ -38,26 +39,39 @@ class Event:
     text: str
 
 
-def narrate(game: Game, action: Action | str) -> list[Event]:
+def narrate(game: BaseGame, action: Action | str) -> list[Event]:
     """Apply an action, and say what followed from it."""
-    state, seat = game._state, game.seat
-    paying = game._boards_paying() if str(action).startswith("end") else 0
+    state, seat = game.state, game.seat
+    paying = game.paying_boards() if str(action).startswith("end") else 0
     incomes = [game.income(era)[seat] for era in ERAS] if paying else []
     story: list[tuple[int, int, int, int]] = []
-    earlier = len(game._effects())
+    earlier = len(game.effects())
     state.story = story
     try:
         game.apply(action)
     finally:
         state.story = None
-    events = []
-    for event, era, kind, cell in story:
-        what, sentence = _TELLING[event]
-        at = spell_cell(cell)
-        text = sentence.format(kind=KINDS[kind], era=ERAS[era].title(), at=at, why=_WHY.get(state.stop))
-        events.append(Event(what, ERAS[era], KINDS[kind], at, side_of(kind), text))
+    events = [_tell(event, era, kind, cell, state.stop) for event, era, kind, cell in story if event != w.REWARDED]
     for era in range(w.ERAS):
-        if paying >> era & 1:
+        if has_bit(paying, era):
             text = f"Seat {seat} collects {incomes[era]} from {ERAS[era].title()}."
             events.append(Event("income", ERAS[era], None, None, 0, text))
-    return events + [Event("house", "", None, None, 0, effect.sentence) for effect in game._effects()[earlier:]]
+    names = list(game.rules.reward)
+    events += [_tell_reward(names[reward], paid, ecus) for event, reward, paid, ecus in story if event == w.REWARDED]
+    return events + list(map(tell_effect, game.effects()[earlier:]))
+
+
+def _tell(event: int, era: int, kind: int, cell: int, stop: int) -> Event:
+    what, sentence = _TELLING[event]
+    text = sentence.format(kind=KINDS[kind], era=ERAS[era].title(), at=spell_cell(cell), why=_WHY.get(stop))
+    return Event(what, ERAS[era], KINDS[kind], spell_cell(cell), side_of(kind), text)
+
+
+def _tell_reward(name: str, seat: int, ecus: int) -> Event:
+    if ecus > 0:
+        return Event("reward", "", None, None, 0, f"The reward {name} gives seat {seat} {spell_ecus(ecus)}.")
+    return Event("reward", "", None, None, 0, f"The fine {name} takes {spell_ecus(-ecus)} from seat {seat}.")
+
+
+def tell_effect(effect: Effect) -> Event:
+    return Event("house", "", None, None, 0, effect.sentence)

@@ -9,6 +9,7 @@ from chronosim.engine.bits import (
     colour_of,
     count_cards,
     count_cubes,
+    encode,
     era_in,
     kind_in,
     one_cube,
@@ -23,6 +24,7 @@ from chronosim.engine.order import begin_turn, pass_turn, seat_on
 from chronosim.engine.pawns import play_through_pawns, travel
 from chronosim.engine.placement import home_of, upgraded
 from chronosim.engine.prices import price_of
+from chronosim.engine.rewards import after_action, before_action
 from chronosim.engine.settling import begin_settling, choose, note_powers, shrink
 from chronosim.engine.state import State
 from chronosim.engine.terms import one_card_offer, tile_offer
@@ -59,29 +61,39 @@ def perform(state: State, action: int) -> None:
         pass_turn(state)
         return
     state.opening = w.MAY_SWAP if verb == w.EXCHANGE else w.ACTING
-    if verb == w.EXCHANGE:
-        state.pay(state.seat, -state.terms.exchange_cost, w.FOR_EXCHANGE)
-        discard(state, cards_in(action))
-        draw(state, state.seat, count_cards(cards_in(action)), 2 * state.turn)
-    elif verb == w.SWAP:
-        swap(state, action)
-    elif verb == w.TRAVEL:
+    if verb == w.TRAVEL:
         travel(state, era_in(action), kind_in(action))
-    elif verb == w.CHOOSE:
-        choose(state, cell_in(action))
-    elif verb == w.SHRINK:
-        shrink(state, cell_in(action))
-    else:
+    elif w.BUILD <= verb <= w.RENOVATE:
         cards = price_of(state, action).cards + cards_in(action)
         play_through_pawns(state, era_in(action), count_cards(cards))
         discard(state, cards)
         take_effect(state, action)
+    else:
+        before_action(state, action)
+        if verb == w.EXCHANGE:
+            exchange(state, cards_in(action))
+        elif verb == w.SWAP:
+            swap(state, action)
+        elif verb == w.CHOOSE:
+            choose(state, cell_in(action))
+        else:
+            shrink(state, cell_in(action))
+        after_action(state, action)
+
+
+def exchange(state: State, cards: int) -> None:
+    """Rule 3.1."""
+    state.pay(state.seat, -state.terms.exchange_cost, w.FOR_EXCHANGE)
+    discard(state, cards)
+    draw(state, state.seat, count_cards(cards), 2 * state.turn)
 
 
 def take_effect(state: State, action: int) -> None:
     """All of a card action but the playing of its cards, so that it can also be tried for a hand that isn't known."""
     verb, era, cell = verb_in(action), era_in(action), cell_in(action)
+    before_action(state, action)
     if verb == w.DEMOLISH:
+        state.tally[w.DEMOLITION] += 1
         board = state.board(era)
         state.pay(state.seat, -price_of(state, action).ecus, w.FOR_DEMOLITION)
         note_powers(state, board)
@@ -92,6 +104,7 @@ def take_effect(state: State, action: int) -> None:
         construct(state, era, kind_in(action), cell, verb == w.UPGRADE)
     if state.shaken:
         begin_settling(state)
+    after_action(state, action)
 
 
 def construct(state: State, era: int, kind: int, cell: int, upgrading: bool) -> None:
@@ -131,3 +144,5 @@ def end_turn(state: State, kept: int) -> None:
     collect(state)
     discard(state, state.hands[state.seat] - kept)
     draw(state, state.seat, state.law.hand_size - count_cards(kept), 2 * state.turn + 1)
+    if state.foresight is not None:
+        state.foresight.after_action(state, encode(w.END, 0, 0, 0, kept))

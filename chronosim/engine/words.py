@@ -12,12 +12,22 @@ KINDS = 9
 PAIRS = ERAS * ERAS  # where two pawns stand: 3 times one's board plus the other's
 
 EXCHANGE, TRAVEL, BUILD, UPGRADE, DEMOLISH, POPULATE, RENOVATE, CHOOSE, SHRINK, END, SWAP = range(11)
+PER_JOIN, PER_PARADOX, PER_DOWNSIZING, PER_BUILDING, PER_CUBE = range(7, 12)  # a reward's triggers, after the verbs
 NO_TILE, NO_CUBE, DOMINION, HIERARCHY = range(4)  # why an echo stops
-ECHO, STOPPED, PARADOX, ERASED, JOIN, DOWNSIZING, FOLLOWED, REMOVED, RENOVATED, EVENTS = range(10)
+ECHO, STOPPED, PARADOX, ERASED, JOIN, DOWNSIZING, FOLLOWED, REMOVED, RENOVATED = range(9)  # events
+DEMOLITION, REWARDED, EVENTS = range(9, 12)
 FOR_EXCHANGE, FOR_TRAVEL, FOR_DEMOLITION, FOR_TERRAIN, BONUS, REWARD, HOUSE, INCOME = range(8)  # why écus move
 CAUSES = INCOME + ERAS  # income has one for each board
 FIXED, ROTATE, SNAKE, POOREST_FIRST = range(4)  # turn orders
 ACTING, MAY_SWAP, MAY_EXCHANGE = range(3)  # how much of a turn's opening is left
+
+# The parts of an action's code (see `bits.encode`). Its head is the verb, the era and the kind.
+HEADS = 1 << 9
+VERB_BITS, HEAD_BITS, CELL_BITS, CARD_BITS = 15 << 27, 511 << 22, 1023 << 12, 4095
+
+# What a house rule's hook can read from its table, as flags. READS_DOMAINS is the first of three, one for each era.
+READS_SEAT, READS_ROUND, READS_ECUS, READS_DICE, READS_INCOME, READS_POSITION, READS_DOMAINS = 1, 2, 4, 8, 16, 32, 64
+READS_BOARDS = READS_INCOME | READS_POSITION | 7 * READS_DOMAINS
 
 # The terrain under a tile, as flags. Those that can bear a surcharge come first.
 FOREST, MOUNTAIN, FURTHER, RIVER, PLAIN = 1, 2, 4, 64, 128  # FURTHER is the first of four
@@ -32,5 +42,6 @@ SEATS = 5
 ONE_OF_EACH = 0x111  # as packed cards
 MOST_CARDS = 8  # in a hand
 MOST_ROUNDS = 50
+MOST_REWARDS = 8
 MOST_SITES = 26 * 26
 SLOTS = 1 + 60 * KINDS + 60  # on a board: none, every tile, and the printed hamlets

@@ -1,24 +1,20 @@
 """One decision as a policy meets it: in one step, or in two if a surcharge can be paid in several ways."""
 
 import operator
-from functools import lru_cache
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chronosim.engine import Action, Game, IllegalAction
-from chronosim.env.encoding import Encoder
+from chronosim.env.encoding import encoder_of
 
 Seen = dict[str, NDArray[Any]]
 
 
-_encoder = lru_cache(maxsize=16)(Encoder)  # making one takes as long as a thousand steps
-
-
 class Decider:
     def __init__(self, game: Game) -> None:
-        self.encoder = _encoder(game.rules.at(game.players))
+        self.encoder = encoder_of(game.rules.at(game.players))
         self.waiting: Action | None = None  # a tile whose surcharge is still to be named
 
     def observe(self, game: Game, seat: int) -> Seen:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import combinations_with_replacement, permutations, product
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, Actions, action_of, code_of, legal_in
+from chronosim.engine.base_game import BaseGame
 from chronosim.engine.bits import (
     cards_in,
     cards_of,
@@ -28,15 +29,13 @@ from chronosim.engine.bits import (
     zeros,
 )
 from chronosim.engine.board import Board
-from chronosim.engine.game import Game
 from chronosim.engine.income import board_income
-from chronosim.engine.notation import LETTERS, parse_cards, spell_cell
+from chronosim.engine.notation import all_actions, all_hands, parse_cards
 from chronosim.engine.pawns import capacity, pawns_on
 from chronosim.engine.state import State
-from chronosim.rules import COLOURS, ERAS, KINDS, Setup
+from chronosim.rules import COLOURS, ERAS, Setup
 
 MOST = 32767  # of any number observed
-HEADS = 1 << 9  # the values of `head_of`
 HANDS = 1 << 12
 # The planes of each board, before one for each seat.
 CORNER, FRESH, RUIN, SEAT_PLANES = range(w.COLOURS, w.COLOURS + 4)
@@ -71,8 +70,9 @@ class Encoder:
 
     def __init__(self, setup: Setup) -> None:
         if not w.COMPILED:
-            self._firsts, self._hands = zeros(HEADS), zeros(HANDS)
+            self._firsts, self._hands = zeros(w.HEADS), zeros(HANDS)
         self.players, self.height, self.width = setup.players, len(setup.rows), len(setup.rows[0])
+        self._setup = setup
         self._area = self.height * self.width
         self._list_actions()
         planes = np.zeros((len(planes_of(self.players)), self.height, self.width), dtype=np.int16)
@@ -84,82 +84,65 @@ class Encoder:
         self._blank = np.concatenate([planes.ravel(), np.zeros(numbers, dtype=np.int16)])
 
     def _list_actions(self) -> None:
-        hands = [
-            "".join(cards)
-            for count in range(w.MOST_CARDS + 1)
-            for cards in combinations_with_replacement(LETTERS, count)
-        ]
+        hands = all_hands()
         for index, hand in enumerate(hands):
             self._hands[parse_cards(hand)] = index
-        cells = [
-            spell_cell(cell_at(row + w.MARGIN, column + w.MARGIN))
-            for row, column in product(range(self.height), range(self.width))
-        ]
-        heads = [f"build {era} {kind}" for era, kind in product(ERAS[: w.REASON], KINDS)]
-        heads += [f"upgrade {era} {kind}" for era, kind in product(ERAS[: w.REASON], KINDS) if kind not in KINDS[::3]]
-        heads += [f"{verb} {era}" for verb, era in product(("demolish", "choose", "shrink"), ERAS[: w.REASON])]
         self.names: list[str] = []
-        for head in [*heads, "populate", "renovate"]:
-            self._add([f"{head} {cell}" for cell in cells], 0)
-        for origin, destination in permutations(ERAS, 2):
-            self._add([f"travel {origin} {destination}"], 0)
-        for count, letter in product(range(1, w.COLOURS + 1), LETTERS):
-            given = [hand for hand in hands if len(hand) == count]
-            self._add([f"swap {letter * count} {hand}" for hand in given], hands.index(given[0]))
-        self._add([f"exchange {hand}" for hand in hands[1:]], 1)
-        self._add([f"end {hand}".strip() for hand in hands], 0)
+        for names in all_actions(self.height, self.width):
+            first = code_of(names[0])
+            self._firsts[head_of(first)] = len(self.names) - self._hands[cards_in(first)]
+            self.names += names
         self._pay_at = len(self.names) - 1
         self.names += [f"pay {hand}" for hand in hands[1:]]
 
-    def _add(self, names: list[str], skipped: int) -> None:
-        self._firsts[head_of(code_of(names[0]))] = len(self.names) - skipped
-        self.names += names
+    def __reduce__(self) -> tuple[Any, ...]:
+        return encoder_of, (self._setup,)
 
     def _place(self, cell: int) -> int:
         return (row_of(cell) - w.MARGIN) * self.width + column_of(cell) - w.MARGIN
 
-    def mask(self, game: Game, waiting: Action | None) -> Any:
+    def mask(self, game: BaseGame, waiting: Action | None) -> Any:
         mask = np.zeros(len(self.names), dtype=np.int8)
         self._mask = mask
         if waiting is not None:
             for way in self.ways(game, waiting):
                 self._mask[self._pay_at + self._hands[cards_in(code_of(way))]] = 1
             return mask
-        actions: Actions = legal_in(game._state, game._moves)
+        actions: Actions = legal_in(game.state, game.moves)
         start = 0
-        for number in range(actions._count):
-            group = actions._groups[number]
+        for number in range(actions.group_count):
+            group = actions.groups[number]
             first = self._firsts[head_of(group.action)]
             if group.sites == w.NONE:
                 for index in range(start, group.end):
-                    self._mask[first + self._hands[cards_in(actions._code_at(index))]] = 1
+                    self._mask[first + self._hands[cards_in(actions.code_at(index))]] = 1
             else:
                 for row in range(w.MARGIN, w.MARGIN + self.height):
-                    cells = actions._row(group.sites, group.ground, row)
+                    cells = actions.row(group.sites, group.ground, row)
                     while cells:
                         self._mask[first + self._place(cell_at(row, lowest_bit(cells)))] = 1
                         cells &= cells - 1
             start = group.end
         return mask
 
-    def ways(self, game: Game, action: Action) -> list[Action]:
+    def ways(self, game: BaseGame, action: Action) -> list[Action]:
         """The legal actions that lay this tile, one for each way to pay its surcharge. Any other is its own one way."""
         code, ways = code_of(action), []
         if not lays_tile(code):
             return [action]
-        actions: Actions = legal_in(game._state, game._moves)
-        for number in range(actions._count):
-            group, cell = actions._groups[number], cell_in(code)
+        actions: Actions = legal_in(game.state, game.moves)
+        for number in range(actions.group_count):
+            group, cell = actions.groups[number], cell_in(code)
             if (
                 head_of(group.action) == head_of(code)
-                and actions._row(group.sites, group.ground, row_of(cell)) >> column_of(cell) & 1
+                and actions.row(group.sites, group.ground, row_of(cell)) >> column_of(cell) & 1
             ):
                 for way in range(group.ways):
-                    ways.append(action_of(code + cards_in(actions._code_at(group.end - group.ways + way))))
+                    ways.append(action_of(code + cards_in(actions.code_at(group.end - group.ways + way))))
         return ways or [action]
 
-    def observe(self, game: Game, seat: int, waiting: Action | None) -> Any:
-        state, seen = game._state, self._blank.copy()
+    def observe(self, game: BaseGame, seat: int, waiting: Action | None) -> Any:
+        state, seen = game.state, self._blank.copy()
         self._seen = seen
         per_board = (SEAT_PLANES + self.players) * self._area
         for era in range(w.ERAS):
@@ -228,3 +211,9 @@ class Encoder:
         at += w.KINDS
         seen[at], seen[at + 1], seen[at + 2] = state.round, state.law.rounds - state.round, state.law.pays[state.round]
         seen[at + 3], seen[at + 4], seen[at + 5] = state.travels, state.terms.travel_cost, state.terms.exchange_cost
+
+
+@lru_cache(maxsize=16)
+def encoder_of(setup: Setup) -> Encoder:
+    """Making one takes as long as a thousand steps, so environments share it."""
+    return Encoder(setup)

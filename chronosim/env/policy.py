@@ -4,6 +4,7 @@ from typing import SupportsIndex
 
 from chronosim.engine import Action
 from chronosim.env.decision import Decider, Seen
+from chronosim.inputs import wrong_type
 from chronosim.strategies import Strategy, View
 
 
@@ -15,6 +16,8 @@ class Policy(Strategy):
         raise NotImplementedError(f"{type(self).__name__} has no act(seen) method")
 
     def choose(self, view: View) -> Action:
+        if not isinstance(view, View):
+            raise wrong_type("the view", "a View", view)
         game = view.sample()
         decider, action = Decider(game), None
         while action is None:

@@ -1,6 +1,6 @@
 """Reading what users give us: their files, tables and plugins, and the error for whatever they can mend."""
 
-from chronosim.inputs.errors import InputError, located
+from chronosim.inputs.errors import InputError, located, wrong_type
 from chronosim.inputs.extras import needing
 from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.catalogue import BUILT_IN_ORIGIN, Catalogue, Entry, refuse_if_empty
@@ -56,4 +56,5 @@ __all__ = [
     "split_commas",
     "start_afresh",
     "validate",
+    "wrong_type",
 ]

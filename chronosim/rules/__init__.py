@@ -6,10 +6,13 @@ from chronosim.rules.house import HOOKS, HouseRule, HouseRules
 from chronosim.rules.keys import COUNTS, TABLES, check_key, flatten, plain, read_key, tidy
 from chronosim.rules.listing import list_keys
 from chronosim.rules.load import RULES_FILES, apply_file, find_rules_file, load_rules
-from chronosim.rules.maps import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map
+from chronosim.rules.maps import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map, stored_map
 from chronosim.rules.model import RULES, Rules, warnings_about
+from chronosim.rules.named import Named
+from chronosim.rules.names import COLOURS, ERAS, KINDS, SIDES, spell_ecus
+from chronosim.rules.reward import TRIGGERS, Reward
 from chronosim.rules.rule import PLAYER_COUNTS
-from chronosim.rules.setup import COLOURS, ERAS, KINDS, Setup
+from chronosim.rules.setup import Setup
 
 __all__ = [
     "BUILT_IN_MAPS",
@@ -21,11 +24,15 @@ __all__ = [
     "PLAYER_COUNTS",
     "RULES",
     "RULES_FILES",
+    "SIDES",
     "TABLES",
+    "TRIGGERS",
     "Draft",
     "HouseRule",
     "HouseRules",
     "Map",
+    "Named",
+    "Reward",
     "Rules",
     "Setup",
     "apply_file",
@@ -43,6 +50,8 @@ __all__ = [
     "plain",
     "published",
     "read_key",
+    "spell_ecus",
+    "stored_map",
     "tidy",
     "to_data",
     "to_toml",

@@ -1,6 +1,6 @@
 """Changing rules by their dotted keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,11 +9,12 @@ from typing import Any
 from chronosim.inputs import InputError, Plugin, near_match, quote
 from chronosim.rules.house import HouseRules
 from chronosim.rules.keys import COUNTS, OFF, absent, flatten, item_of, split, tidy
-from chronosim.rules.maps import load_map
-from chronosim.rules.model import RULES, Rules, rule_of, values_of
+from chronosim.rules.maps import load_map, stored_map
+from chronosim.rules.model import NAMED_TABLES, RULES, Rules, rule_of, values_of
 from chronosim.rules.named import Named, frozen
+from chronosim.rules.names import KINDS
+from chronosim.rules.reward import TRIGGERS, Reward
 from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape
-from chronosim.rules.setup import KINDS
 from chronosim.rules.terrain import Terrain
 
 
@@ -34,20 +35,20 @@ class Draft:
 
     def __init__(self, rules: Rules | None = None, plugins: Iterable[Plugin] = ()) -> None:
         self.start = rules or published()
-        self._plugins = (*self.start._plugins, *plugins)
+        self.plugins = (*self.start.plugins, *plugins)
         self._values = values_of(self.start)
-        self._terrains = dict.fromkeys(self.start.terrain, True)  # whether each is still wanted
-        self._options = {name: dict(options) for name, options in {**self.start._dormant, **self.start.house}.items()}
+        self._sections = {table: set(getattr(self.start, table)) for table in NAMED_TABLES}  # those that are wanted
+        self._options = {name: dict(options) for name, options in {**self.start.dormant, **self.start.house}.items()}
         self._on = set(self.start.house)
 
     @cached_property
     def _house(self) -> HouseRules:
-        return HouseRules(self._plugins)
+        return HouseRules(self.plugins)
 
     @property
     def symbols(self) -> dict[str, str]:
         """The further terrains' names so far, by symbol."""
-        return {self._values.get(f"terrain.{name}.symbol", ""): name for name, on in self._terrains.items() if on}
+        return {self._values.get(f"terrain.{name}.symbol", ""): name for name in sorted(self._sections["terrain"])}
 
     def update(self, changes: Mapping[str, Any], folder: Path = Path()) -> None:
         """Apply nested or dotted changes; whole lists first, so that an entry of one can be changed beside it."""
@@ -56,15 +57,10 @@ class Draft:
             table, *steps = key.split(".")
             if table == "house":
                 self._set_house(steps, value, wanted=flat.get(f"house.{steps[0]}") is not OFF)
-            elif table == "terrain":
-                wanted = all(flat.get(f"terrain.{steps[0]}{end}") is not OFF for end in ("", ".symbol"))
-                self._terrains[steps[0]] = wanted
-                if wanted and steps[1:]:
-                    self._set(key, value)
-                elif wanted and value not in (True, {}):
-                    raise InputError(f"{key} takes a table with its symbol, or false, not {quote(value)}")
-            elif key == "map" and self.start._stored and isinstance(value, str):
-                raise InputError("stored rules must hold their map's rows, and may not name a file")
+            elif table in NAMED_TABLES:
+                self._set_section(key, value, flat)
+            elif key == "map" and self.start.is_stored:
+                self._set(key, stored_map(value))
             else:
                 self._set(key, load_map(value, folder, self.symbols) if key == "map" else value)
 
@@ -79,8 +75,21 @@ class Draft:
         rule.check(name, value)
         self._values[name] = value
 
+    def _set_section(self, key: str, value: Any, beside: Mapping[str, Any]) -> None:
+        """Change a terrain or a reward. Setting the section or its first key to false removes it."""
+        table, name, *steps = key.split(".")
+        first = next(iter(NAMED_TABLES[table]))
+        if beside.get(f"{table}.{name}") is OFF or beside.get(f"{table}.{name}.{first}") is OFF:
+            self._sections[table].discard(name)
+            return
+        self._sections[table].add(name)
+        if steps:
+            self._set(key, value)
+        elif value not in (True, {}):
+            raise InputError(f"{key} takes a table with its {quote(first)}, or false, not {quote(value)}")
+
     def _set_house(self, steps: list[str], value: Any, wanted: bool) -> None:
-        name, trusted = steps[0], self.start._stored
+        name, trusted = steps[0], self.start.is_stored
         if len(steps) == 1 and not isinstance(value, bool) and value != {}:
             raise InputError(f"house.{name} must be true or false, not {quote(value)}")
         options = self._options.setdefault(name, {} if trusted else self._house.defaults(name))
@@ -94,18 +103,36 @@ class Draft:
         changes = {
             key: values[key] for key, old in values_of(self.start).items() if key in RULES and values[key] is not old
         }
-        changes["terrain"] = Named({name: self._terrain(name) for name, wanted in self._terrains.items() if wanted})
+        changes["terrain"] = Named({name: self._terrain(name) for name in sorted(self._sections["terrain"])})
+        changes["reward"] = Named({name: self._reward(name) for name in sorted(self._sections["reward"])})
         changes["house"] = Named({name: Named(self._options[name]) for name in self._on})
-        changes["_dormant"] = Named({name: Named(self._options[name]) for name in self._options.keys() - self._on})
-        rules: Rules = _replaced(self.start, {**changes, "_plugins": self._plugins})
-        if not rules._stored:
+        changes["dormant"] = Named({name: Named(self._options[name]) for name in self._options.keys() - self._on})
+        rules: Rules = _replaced(self.start, {**changes, "plugins": self.plugins})
+        if not rules.is_stored:
             rules.house_rules()
         return rules
 
+    def require_ecus(self, unless_in: Container[str] = ()) -> None:
+        """A reward pays 0 until it is given its écus, which only makes sense where they are about to be varied."""
+        for name in sorted(self._sections["reward"]):
+            if (key := f"reward.{name}.ecus") not in self._values and key not in unless_in:
+                raise InputError(f"{key} is missing; give the écus that the reward pays")
+
+    def _section(self, table: str, name: str) -> list[Any]:
+        return [
+            self._values.get(key, absent(key)) for key in (f"{table}.{name}.{each}" for each in NAMED_TABLES[table])
+        ]
+
+    def _reward(self, name: str) -> Reward:
+        reward = Reward(*self._section("reward", name))
+        if not reward.for_:
+            hint = near_match(name, self._sections["reward"] - {name})
+            hint = hint if hint.endswith("?") else f"; set reward.{name}.for to one of {', '.join(TRIGGERS)}"
+            raise InputError(f"the reward {quote(name)} does not say what it is for{hint}")
+        return reward
+
     def _terrain(self, name: str) -> Terrain:
-        symbol, surcharge, only = (
-            self._values.get(key, absent(key)) for key in (f"terrain.{name}.{each.name}" for each in fields(Terrain))
-        )
+        symbol, surcharge, only = self._section("terrain", name)
         if symbol is OFF:
             hint = near_match(name, [other for other in self.symbols.values() if other != name])
             hint = hint if hint.endswith("?") else f"; to add it, set terrain.{name}.symbol to its letter in the map"

@@ -7,11 +7,12 @@ from typing import Any
 
 from chronosim.inputs import InputError, fold, near_match, quote
 from chronosim.rules.house import HouseRules
-from chronosim.rules.model import MOST_ROUNDS, RULES, Rules, rule_of, values_of
+from chronosim.rules.model import MOST_ROUNDS, NAMED_TABLES, RULES, Rules, rule_of, values_of
 from chronosim.rules.named import thawed
+from chronosim.rules.names import KINDS
+from chronosim.rules.reward import check_reward_name
 from chronosim.rules.rule import PLAYER_COUNTS, Shape
-from chronosim.rules.setup import KINDS
-from chronosim.rules.terrain import TERRAIN_RULES, check_name
+from chronosim.rules.terrain import check_terrain_name
 
 COUNTS = tuple(f"{players}p" for players in PLAYER_COUNTS)
 SEATS = range(max(PLAYER_COUNTS))
@@ -22,10 +23,14 @@ STEPS = {
     Shape.BY_SEAT: (*COUNTS, *(f"{n}p.{seat}" for n in PLAYER_COUNTS for seat in range(n)), *map(str, SEATS)),
 }
 ENTRIES = {f"{key}.{steps}": key for key, rule in RULES.items() for steps in STEPS[rule.shape]}
-TABLES = {key.rsplit(".", depth)[0] for key in RULES for depth in range(1, key.count(".") + 1)} | {"terrain", "house"}
-EXAMPLES = {"terrain": "terrain.swamp.symbol", "house": "house.catch_up"}
+TABLES = {key.rsplit(".", depth)[0] for key in RULES for depth in range(1, key.count(".") + 1)} | {
+    *NAMED_TABLES,
+    "house",
+}
+EXAMPLES = {"terrain": "terrain.swamp.symbol", "reward": "reward.bounty.for", "house": "house.catch_up"}
+NAME_CHECKS = {"terrain": check_terrain_name, "reward": check_reward_name}
 STUDY_KEYS = ("players", "games", "seed", "strategies", "plugins", "vary", "variant", "set", "target")
-OFF = False  # the value of a house rule that is not played, and the symbol of a terrain that does not exist
+OFF = False  # the value of a house rule that is not played, and of the first key of a terrain or reward that is absent
 
 
 @lru_cache
@@ -40,10 +45,10 @@ def check_key(key: str) -> str:
         raise InputError(f"{quote(key)} is a table; name a key in it, such as {quote(example)}")
     if table in STUDY_KEYS:
         raise InputError(f"unknown key {quote(key)}: it belongs at the top of a study, not among the rules")
-    if table == "terrain":
-        check_name(steps[0])
-        known = [f"terrain.{steps[0]}.{name}" for name in TERRAIN_RULES]
-        entries = [f"terrain.{steps[0]}.surcharge.{count}" for count in COUNTS]
+    if table in NAMED_TABLES:
+        NAME_CHECKS[table](steps[0])
+        known = [f"{table}.{steps[0]}.{name}" for name in NAMED_TABLES[table]]
+        entries = [f"terrain.{steps[0]}.surcharge.{count}" for count in COUNTS if table == "terrain"]
         if len(steps) == 1 or folded in known + entries:
             return folded
     else:
@@ -100,7 +105,7 @@ def tidy(key: str, value: Any) -> Any:
         return int(value)  # such as NumPy's
     if isinstance(value, str) and (rule := rule_of(key)):
         word = fold(value).replace("é", "e")
-        return word if word in rule.words else value
+        return word if word in rule.words or rule.item is str else value
     return value
 
 
@@ -110,12 +115,12 @@ def read_key(rules: Rules, key: str) -> Any:
     values, rule = values_of(rules), rule_of(name)
     value = values.get(name, absent(name))
     table, *steps = name.split(".")
-    if table == "house" and name not in values and not rules._stored:
-        house = HouseRules(rules._plugins)
+    if table == "house" and name not in values and not rules.is_stored:
+        house = HouseRules(rules.plugins)
         house.find(steps[0])
         value = house.value(steps[0], steps[1], house.defaults(steps[0]).get(steps[1])) if steps[1:] else OFF
-    if table == "terrain" and len(steps) == 1:
-        return steps[0] in rules.terrain
+    if table in NAMED_TABLES and len(steps) == 1:
+        return steps[0] in getattr(rules, table)
     if rule and rule.shape is Shape.BY_SEAT and entry and entry[0] not in COUNTS:
         entry = [COUNTS[-1], *entry]
     for step in entry:
@@ -124,10 +129,12 @@ def read_key(rules: Rules, key: str) -> Any:
 
 
 def absent(key: str) -> Any:
-    """The value of a terrain's or a house rule's key in rules that lack it."""
+    """The value of a terrain's, a reward's or a house rule's key in rules that lack it."""
     table, *steps = key.split(".")
     if table == "terrain":
         return {"surcharge": (0,) * len(COUNTS), "only": KINDS}.get(steps[-1], OFF)
+    if table == "reward":
+        return {"ecus": 0, "era": (), "kind": (), "terrain": ()}.get(steps[-1], OFF)
     return OFF if len(steps) == 1 else None
 
 

@@ -8,6 +8,7 @@ from chronosim.rules.draft import published
 from chronosim.rules.house import HouseRules
 from chronosim.rules.keys import read_key
 from chronosim.rules.model import RULES
+from chronosim.rules.reward import REWARD_RULES
 from chronosim.rules.rule import Rule, Shape
 from chronosim.rules.terrain import TERRAIN_RULES
 
@@ -16,6 +17,7 @@ HEAD = """\
 # Copy it and keep only the keys that you change. The numbers in brackets are those of docs/rules.md.
 """
 SWAMP = {"symbol": "s", "surcharge": [2, 2, 1, 1], "only": ["hamlet", "town", "city"]}
+BOUNTY = {"for": "demolish", "ecus": 3, "era": "might", "kind": ["watchtower", "chapel"], "terrain": "plain"}
 
 
 def list_keys(house: HouseRules) -> str:
@@ -28,6 +30,7 @@ def list_keys(house: HouseRules) -> str:
             value = published().map.name if key == "map" else read_key(published(), key)
             lines.append(_line(key.removeprefix(f"{table}."), value, RULES[key]))
     lines += ["", "# [terrain.swamp]", *(f"# {_line(key, SWAMP[key], rule)}" for key, rule in TERRAIN_RULES.items())]
+    lines += ["", "# [reward.bounty]", *(f"# {_line(key, BOUNTY[key], rule)}" for key, rule in REWARD_RULES.items())]
     return HEAD + "\n".join([*lines, *_house_lines(house)]) + "\n"
 
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from chronosim.inputs import (
-    InputError,
     PluginSource,
     find_file,
     located,
     plugins_from,
-    quote,
     read_toml,
     shipped_configs,
+    wrong_type,
 )
 from chronosim.rules.draft import Draft
 from chronosim.rules.keys import TABLES
@@ -26,7 +25,6 @@ RULES_FILES = ("published", "rio-grande")  # the other files that come with chro
 def load_rules(
     path: str | os.PathLike[str] | None = None,
     overrides: Mapping[str, Any] | None = None,
-    *,
     plugins: PluginSource | Iterable[PluginSource] = (),
 ) -> Rules:
     """The published rules, changed by the rules file at `path` and then by dotted `overrides`.
@@ -36,14 +34,17 @@ def load_rules(
     >>> load_rules(None, {"surcharge.forest.3p": 0}).surcharge.forest
     (1, 0, 0, 0)
     """
-    if not isinstance(path, str | os.PathLike | None) or not isinstance(overrides, Mapping | None):
-        raise InputError(f"load_rules takes a path or None, then a dict, not {quote(path)} and {quote(overrides)}")
+    if not isinstance(path, str | os.PathLike | None):
+        raise wrong_type("the first argument of load_rules", "a path or None", path)
+    if not isinstance(overrides, Mapping | None):
+        raise wrong_type("the overrides of load_rules", "a dict", overrides)
     draft = Draft(plugins=plugins_from(plugins))
     if path is not None:
         apply_file(draft, find_rules_file(path, Path()))
     draft.update(overrides or {})
     with located(path):
         rules = draft.finish()
+        draft.require_ecus()
     for warning in warnings_about(rules):
         warnings.warn(warning, stacklevel=2)
     return rules

@@ -1,19 +1,22 @@
 """Every rule, declared once and laid out like a rules file. Each default is the published game's."""
 
 from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, astuple, dataclass, field, fields
 from functools import cached_property
+from numbers import Integral
 from operator import attrgetter
 from typing import Any, Literal
 
 from pydantic import InstanceOf
 
-from chronosim.inputs import InputError, Maker, Plugin, quote
+from chronosim.inputs import InputError, Maker, Plugin, quote, wrong_type
 from chronosim.rules.house import HouseRule, HouseRules
 from chronosim.rules.maps import Map, built_in_map
 from chronosim.rules.named import Named
+from chronosim.rules.names import COLOURS, KINDS
+from chronosim.rules.reward import REWARD_RULES, Reward, check_rewards
 from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape, declared_in, rule, whole
-from chronosim.rules.setup import COLOURS, KINDS, Setup
+from chronosim.rules.setup import Setup
 from chronosim.rules.terrain import TERRAIN_RULES, Terrain, check_terrains
 
 MOST_ROUNDS = 50
@@ -115,16 +118,18 @@ class Rules:
     turn_order: str = rule("fixed", Literal["fixed", "rotate", "snake", "poorest_first"], "who plays when (11.3)")
     income_needs_pawn: bool = rule(True, bool, "whether a board pays only those with a pawn there (11.5)")
     terrain: Named[Terrain] = field(default_factory=Named)
+    reward: Named[Reward] = field(default_factory=Named)
     house: Named[Named[Any]] = field(default_factory=Named)  # the house rules that are on, with their options
-    _dormant: Named[Named[Any]] = field(default_factory=Named, repr=False, compare=False)  # options of those turned off
-    _plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
-    _stored: bool = field(default=False, repr=False, compare=False)  # read back, so its plugins may be gone
+    dormant: Named[Named[Any]] = field(default_factory=Named, repr=False, compare=False)  # options of those turned off
+    plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
+    is_stored: bool = field(default=False, repr=False, compare=False)  # read back, so its plugins may be gone
 
     def __post_init__(self) -> None:
         for key, value in values_of(self).items():
             if declared := rule_of(key):
                 declared.check(key, value)
         check_terrains(self.terrain, self.map)
+        check_rewards(self.reward, self.terrain)
         paid = self.income_rounds
         if list(paid) != sorted(set(paid)):
             raise InputError(f"income_rounds must name each round once, in order, not {quote(paid)}")
@@ -142,7 +147,9 @@ class Rules:
 
     def at(self, players: int) -> Setup:
         """These rules with that many players. Raises InputError if they cannot be played."""
-        if players not in PLAYER_COUNTS or isinstance(players, float):
+        if not isinstance(players, Integral):
+            raise wrong_type("players", "from 2 to 5, as a whole number", players)
+        if players not in PLAYER_COUNTS:
             raise InputError(f"players must be from 2 to 5 (rule 2.1), not {quote(players)}")
         if players not in self._setups:
             self._setups[players] = self._set_up(int(players))
@@ -154,7 +161,7 @@ class Rules:
 
     @cached_property
     def _makers(self) -> list[Maker[HouseRule]]:
-        known = HouseRules(self._plugins if self.house else ())
+        known = HouseRules(self.plugins if self.house else ())
         return [known.maker(name, options) for name, options in self.house.items()]
 
     @cached_property
@@ -163,7 +170,7 @@ class Rules:
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickled rules carry their plugins if they need them, so that any process can play them."""
-        return {each.name: getattr(self, each.name) for each in fields(self) if self.house or each.name != "_plugins"}
+        return {each.name: getattr(self, each.name) for each in fields(self) if self.house or each.name != "plugins"}
 
     def _set_up(self, players: int) -> Setup:
         values = values_of(self)
@@ -187,14 +194,17 @@ class Rules:
 
 
 RULES: dict[str, Rule] = dict(declared_in(Rules))
+# The tables whose sections the user names, with the rules of a section. Its first rule is what makes a section exist.
+NAMED_TABLES = {"terrain": TERRAIN_RULES, "reward": REWARD_RULES}
 _read_all = attrgetter(*RULES)
 
 
 def values_of(rules: Rules) -> dict[str, Any]:
-    """Every value by its dotted key, with those of the further terrains and house rules that these rules have."""
+    """Every value by its dotted key, including those of any further terrains, rewards and house rules."""
     values = dict(zip(RULES, _read_all(rules), strict=True))
-    for name, terrain in rules.terrain.items():
-        values |= {f"terrain.{name}.{key}": getattr(terrain, key) for key in TERRAIN_RULES}
+    for table, declared in NAMED_TABLES.items():
+        for name, section in getattr(rules, table).items():
+            values |= {f"{table}.{name}.{key}": value for key, value in zip(declared, astuple(section), strict=True)}
     for name, options in rules.house.items():
         values |= {f"house.{name}": True, **{f"house.{name}.{key}": options[key] for key in options}}
     return values
@@ -202,16 +212,17 @@ def values_of(rules: Rules) -> dict[str, Any]:
 
 def rule_of(key: str) -> Rule | None:
     """The declaration behind a key. A house rule's keys have none."""
-    return TERRAIN_RULES.get(key.split(".", 2)[-1]) if key.startswith("terrain.") else RULES.get(key)
+    table, *steps = key.split(".", 2)
+    return NAMED_TABLES[table].get(steps[-1]) if table in NAMED_TABLES and steps else RULES.get(key)
 
 
 def warnings_about(rules: Rules) -> Iterator[str]:
     """What is allowed but probably not meant."""
     if rules.rounds not in rules.income_rounds:
         yield f"the last round, {rules.rounds}, has no income: income_rounds is {quote(rules.income_rounds)}"
-    if rules.map._empty_edges:
+    if rules.map.empty_edges:
         yield (
             f"the map {quote(rules.map.name)} was read as {len(rules.map.rows)} rows by {len(rules.map.rows[0])}"
-            f" columns, taking its empty {' and '.join(rules.map._empty_edges)} for plain;"
+            f" columns, taking its empty {' and '.join(rules.map.empty_edges)} for plain;"
             " add column letters and row numbers to say where it ends"
         )

@@ -71,7 +71,11 @@ class Rule:
             return f"must be a letter that the map format does not use, which {quote(value)} is not"
         if self.words:
             hint = near_match(value, self.words) if isinstance(value, str) else ""
-            return f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint * hint.endswith('?')}"
+            return (
+                f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint if hint.endswith('?') else ''}"
+            )
+        if self.item is str:
+            return f"must be a name in quotes, not {quote(value)}"
         return f"must be true or false, not {quote(value)}" if self.item is bool else "must come from load_rules"
 
 
@@ -95,6 +99,6 @@ def declared_in(section: Any, prefix: str = "") -> Iterator[tuple[str, Rule]]:
     """The rules of a dataclass and of its sections, by dotted key."""
     for each in fields(section):
         if "rule" in each.metadata:
-            yield prefix + each.name, each.metadata["rule"]
+            yield prefix + each.name.removesuffix("_"), each.metadata["rule"]
         elif is_dataclass(each.default):
             yield from declared_in(each.default, f"{prefix}{each.name}.")

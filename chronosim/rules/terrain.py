@@ -7,8 +7,8 @@ from typing import Literal
 
 from chronosim.inputs import InputError, quote
 from chronosim.rules.maps import SYMBOLS, Map
+from chronosim.rules.names import COLOURS, ERAS, KINDS
 from chronosim.rules.rule import Shape, declared_in, rule, whole
-from chronosim.rules.setup import COLOURS, ERAS, KINDS
 
 MOST_TERRAINS = 4
 Kind = Literal[KINDS]  # type: ignore[valid-type]
@@ -51,7 +51,7 @@ class Terrain:
 TERRAIN_RULES = dict(declared_in(Terrain))
 
 
-def check_name(name: str) -> None:
+def check_terrain_name(name: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,29}", name):
         raise InputError(f"a terrain's name is up to 30 letters from a to z, digits and _, which {quote(name)} is not")
     if name in ("forest", "mountain"):
@@ -65,7 +65,7 @@ def check_terrains(terrains: Mapping[str, Terrain], map: Map) -> None:
         raise InputError(f"there are {len(terrains)} further terrains, over the limit of {MOST_TERRAINS}")
     names: dict[str, str] = {}
     for name, terrain in terrains.items():
-        check_name(name)
+        check_terrain_name(name)
         if names.setdefault(terrain.symbol, name) != name:
             raise InputError(
                 f"the terrains {names[terrain.symbol]} and {name} both have the symbol {quote(terrain.symbol)}"

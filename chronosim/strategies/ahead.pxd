@@ -7,5 +7,5 @@ cdef class Previews:
 
     @cython.locals(actions=Actions, previews=bytearray, placements=bytearray, played=dict)
     cdef object look(self, State state)
-    cdef long long _sign(self, State state, int action) noexcept
+    cdef long long _hash(self, State state, int action) noexcept
     cdef bint _play(self, State state, int action) noexcept

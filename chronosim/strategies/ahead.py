@@ -30,6 +30,7 @@ from chronosim.engine.law import Law
 from chronosim.engine.moves import Moves
 from chronosim.engine.notation import VERBS
 from chronosim.engine.pawns import pawns_on
+from chronosim.engine.payoffs import needs_trial, payoff_hash
 from chronosim.engine.prices import price_of
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform
@@ -41,7 +42,7 @@ class LookAhead(NamedTuple):
     """One entry for each legal action, in their order."""
 
     verb: NDArray[np.str_]
-    ecus: NDArray[np.int32]  # the change in the deciding seat's écus; for `end`, the income collected
+    ecus: NDArray[np.int32]  # the change in the deciding seat's écus, with rewards and what house rules would pay
     cards: NDArray[np.int32]  # cards played, surcharge included
     surcharge_cards: NDArray[np.int32]
     income: NDArray[np.int32]  # [action, seat, board]: what that board would pay afterwards to a pawn there
@@ -88,18 +89,18 @@ class Previews:
 
     def look(self, state: State) -> LookAhead:
         actions: Actions = legal_in(state, self.moves)
-        previews, placements = bytearray(actions._length * _PREVIEW.itemsize), bytearray(actions._length * 12)
+        previews, placements = bytearray(actions.length * _PREVIEW.itemsize), bytearray(actions.length * 12)
         played: dict[int, int] = {}
         self.trial.copy_from(state)
         for shape in range(SHAPES):
             self.alike.look(state.board(shape // w.LARGE), shape % w.LARGE + 1)
-        for row in range(actions._length):
-            action = actions._code_at(row)
-            sign = self._sign(state, action)
-            placement = Placement(played.get(sign, row), 0, 0)
+        for row in range(actions.length):
+            action = actions.code_at(row)
+            key = self._hash(state, action)
+            placement = Placement(played.get(key, row), 0, 0)
             if placement.preview == row:
                 if self._play(state, action):
-                    played[sign] = row
+                    played[key] = row
                 store_record(previews, row, self.preview)
             if lays_tile(action):
                 placement.surcharge_cards = count_cards(cards_in(action))
@@ -120,15 +121,16 @@ class Previews:
             rows["tie"] != 0,
         )
 
-    def _sign(self, state: State, action: int) -> int:
+    def _hash(self, state: State, action: int) -> int:
         if not lays_tile(action):
             return blend(action, 0)
         cell, side = cell_in(action), side_of(kind_in(action))
-        sign = blend(head_of(action), 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
-        return priced(state, sign, state.terms.ground_at(cell, side).ecus)
+        key = blend(head_of(action), 1) ^ self.alike.of_tile(state, era_in(action), cell, side, w.ERAS)
+        key ^= payoff_hash(state, action)
+        return priced(state, key, state.terms.ground_at(cell, side).ecus)
 
     def _play(self, state: State, action: int) -> bool:
-        """Fill the preview, and say whether it holds for every action of its sign."""
+        """Fill the preview, and say whether it holds for every action with the same hash."""
         trial, seat = self.trial, state.actor
         trial.restore(state)
         trial.tally[w.DOWNSIZING] = 0
@@ -140,4 +142,4 @@ class Previews:
         for era in range(w.ERAS):
             self.preview.pawns[era] = pawns_on(trial, seat, era)
         count_incomes(trial, self.preview.incomes)
-        return not trial.tally[w.DOWNSIZING]
+        return not trial.tally[w.DOWNSIZING] and not needs_trial(state, action)

@@ -1,3 +1,4 @@
-cpdef Game play(object rules, object strategies, object seed, Log log=*, object deciding=*)
-cdef int ask(Game game, int seat, object choose, View view) except -1
+@cython.locals(game=BaseGame)
+cpdef object play(object rules, object strategies, object seed, Log log=*, object deciding=*)
+cdef int ask(object choose, View view) except -1
 cpdef Action decide(object strategy, View view)

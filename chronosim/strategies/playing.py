@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from chronosim.engine.actions import Action, action_of
+from chronosim.engine.base_game import BaseGame
 from chronosim.engine.game import Game
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.log import Log
 from chronosim.engine.refusal import IllegalAction
+from chronosim.inputs import wrong_type
 from chronosim.strategies.failure import StrategyFailed
 from chronosim.strategies.view import View
 
@@ -20,32 +22,35 @@ if TYPE_CHECKING:
 
 def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | None = None, deciding: Any = None) -> Game:
     """Play to the end, one strategy a seat. `deciding[0]` shows a supervisor the seat being asked, or -1."""
-    game = Game(rules, len(strategies), seed)
-    state = game._state
+    game: BaseGame = Game(rules, len(strategies), seed)
+    state = game.state
     views = [View(game, seat, seed) for seat in range(len(strategies))]
     choosers = [strategy.choose for strategy in strategies]
     shown = -1
     if log is not None:
-        game._log = log
+        game.log = log
         log.begin_game(state)
     while not state.winners:
         seat = state.actor
         if deciding is not None and seat != shown:
             deciding[0] = shown = seat
-        action = ask(game, seat, choosers[seat], views[seat])
-        if deciding is not None and game._hooks is not None:
+        action = ask(choosers[seat], views[seat])
+        if deciding is not None and game.hooks is not None:
             deciding[0] = shown = -1
-        game._take(action)
-    game._log = None
-    return game
+        game.take(action)
+    game.log = None
+    return game  # type: ignore[return-value]
 
 
 def decide(strategy: Strategy, view: View) -> Action:
     """The strategy's choice, which is legal, or else StrategyFailed."""
-    return action_of(ask(view._game, view._seat, strategy.choose, view))
+    if view is None:
+        raise wrong_type("the view", "a View", view)
+    return action_of(ask(strategy.choose, view))
 
 
-def ask(game: Game, seat: int, choose: Any, view: View) -> int:
+def ask(choose: Any, view: View) -> int:
+    seat = view.seat
     try:
         choice = choose(view)
     except (KeyboardInterrupt, HouseRuleFailed):
@@ -57,6 +62,6 @@ def ask(game: Game, seat: int, choose: Any, view: View) -> int:
     if choice is None:
         raise StrategyFailed(seat, "returned nothing: choose(view) must return an Action or its text")
     try:
-        return game._checked(choice)
+        return view.checked(choice)
     except IllegalAction as error:
         raise StrategyFailed(seat, f"returned an illegal action: {error}") from None

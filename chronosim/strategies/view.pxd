@@ -1,6 +1,7 @@
 @cython.final
 cdef class View:
-    cdef Game _game
+    cdef readonly int seat
+    cdef BaseGame _game
     cdef Previews _previews
     cdef object _rng
     cdef int _seat, _turn, _foreseen_on
@@ -10,5 +11,10 @@ cdef class View:
     cdef void _catch_up(self) noexcept
     cdef long long _draw(self) noexcept
     cdef int _sample_into(self, State state) except -1
+    cdef long long next_seed(self) noexcept
+    cdef int sample_into(self, State state) except -1
+    cdef Law law(self)
+    cdef Actions legal_without(self, frozenset without)
+    cdef int checked(self, object choice) except -1
     cdef int _require_move(self) except -1
     cdef int _require_decision(self) except -1

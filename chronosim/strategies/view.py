@@ -6,25 +6,32 @@ import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from chronosim.engine.actions import Action
+from chronosim.engine.actions import Action, Actions, legal_in
+from chronosim.engine.base_game import BaseGame, key_of
 from chronosim.engine.bits import blend
 from chronosim.engine.deck import deal_anew
-from chronosim.engine.game import Game, key_of
+from chronosim.engine.house.table import integer
+from chronosim.engine.law import Law
 from chronosim.engine.state import State
+from chronosim.engine.terms import forbidding
+from chronosim.inputs import wrong_type
 from chronosim.strategies.ahead import LookAhead, Previews
 
 if TYPE_CHECKING:
-    from chronosim.rules import Rules
+    from chronosim.engine.game import Game
+    from chronosim.rules import Named, Rules
 
 
 class View:
     """A seat's window on the game being played. Nothing on it depends on the other hands or the draw pile."""
 
     def __init__(self, game: Game, seat: int, seed: int) -> None:
-        if not 0 <= seat < game.players:
+        if not isinstance(game, BaseGame):
+            raise wrong_type("a view's game", "a Game", game)
+        if not 0 <= integer(seat, "a seat") < game.players:
             raise ValueError(f"there is no seat {seat}")
-        self._game = game
-        self._seat = seat
+        self._game: BaseGame = game
+        self.seat = self._seat = seat  # the seat that this view belongs to, which is the one that decides
         self._key = blend(key_of(seed), 1 + seat)
         self._turn = self._foreseen_on = 0
         self._stream = 0
@@ -33,33 +40,52 @@ class View:
 
     def _catch_up(self) -> None:
         """The seat's random streams restart each turn, so that variants of a deal fall back into step."""
-        if self._turn != self._game._state.turn:
-            self._turn = self._game._state.turn
+        if self._turn != self._game.state.turn:
+            self._turn = self._game.state.turn
             self._stream = blend(self._key, 2 * self._turn)
             self._rng = None
 
-    def _draw(self) -> int:
+    def next_seed(self) -> int:
         """63 random bits, for the built-in strategies and for samples."""
         self._catch_up()
         self._stream = blend(self._stream, 0)
         return self._stream
 
-    def _sample_into(self, state: State) -> None:
-        """For the built-in strategies: a sample without its house rules, which has the order that they foretell."""
+    def sample_into(self, state: State) -> None:
+        """For the built-in strategies: fill a state with a sample, which foresees what the house rules would do."""
         self._require_move()
-        state.copy_from(self._game._state)
-        deal_anew(state, self._seat, self._draw())
+        state.copy_from(self._game.state)
+        deal_anew(state, self.seat, self.next_seed())
+        self._game.attend(state)
         if state.has_house_order and state.round < state.law.rounds:
             if self._foreseen_on != state.turn:
                 self._foreseen_on = state.turn
-                self._next_order = self._game._sample(self._seat, self._draw())._foresee_order()
+                self._next_order = self._game.sample(self.seat, self.next_seed()).foresee_order()
             for place in range(state.law.players):
                 state.house_order[place] = self._next_order[place]
 
-    @property
-    def seat(self) -> int:
-        """The seat that this view belongs to, which is the one that decides."""
-        return self._seat
+    def law(self) -> Law:
+        return self._game.state.law
+
+    def legal_without(self, without: frozenset[str]) -> Actions:
+        """For the built-in strategies: the legal actions, if these things were forbidden."""
+        self._require_move()
+        state, terms = self._game.state, self._game.state.terms
+        if without:
+            state.terms = forbidding(terms, without)
+        actions = legal_in(state, self._game.moves)
+        state.terms = terms
+        return actions
+
+    def checked(self, choice: object) -> int:
+        """The code of a strategy's choice, if it is legal."""
+        return self._game.checked(choice)
+
+    def _draw(self) -> int:
+        return self.next_seed()
+
+    def _sample_into(self, state: State) -> None:
+        self.sample_into(state)
 
     @property
     def players(self) -> int:
@@ -99,20 +125,20 @@ class View:
     @property
     def house(self) -> list[str]:
         """What the house rules have done so far, a sentence for each deed."""
-        return [effect.sentence for effect in self._game._effects()]
+        return [effect.sentence for effect in self._game.effects()]
 
     @property
     def hand(self) -> str:
-        return self._game.hands[self._seat]
+        return self._game.hands[self.seat]
 
     @property
     def ecus(self) -> list[int]:
-        return list(self._game.ecus)
+        return self._game.ecus
 
     @property
     def cubes(self) -> list[int]:
         """Each seat's free cubes."""
-        return list(self._game.cubes)
+        return self._game.cubes
 
     @property
     def stock(self) -> dict[str, int]:
@@ -131,6 +157,10 @@ class View:
         """By seat, what that board would pay now to a pawn there."""
         return self._game.income(era)
 
+    def domains(self, era: str) -> list[Named[Any]]:
+        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
+        return self._game.domains(era)
+
     def legal_actions(self) -> Sequence[Action]:
         self._require_decision()
         return self._game.legal_actions()
@@ -139,28 +169,34 @@ class View:
         """What each legal action would do, as NumPy arrays in the order of `legal_actions()`."""
         self._require_decision()
         if self._previews is None:
-            self._previews = Previews(self._game._state.law)
-        return self._previews.look(self._game._state)
+            self._previews = Previews(self._game.state.law)
+        state = self._game.state
+        if self._game.hooks is not None:  # hooks can read the hands, so they are shown a sample
+            state = State(state.law)
+            state.copy_from(self._game.state)
+            deal_anew(state, self.seat, self._key)
+            self._game.attend(state)
+        return self._previews.look(state)
 
     def _require_decision(self) -> None:
         """A view that is kept and used while another seat decides would give that seat's hand away."""
-        if self._game._state.actor != self._seat:
-            raise RuntimeError(f"seat {self._seat} has nothing to decide now")
+        if self._game.state.actor != self.seat:
+            raise RuntimeError(f"seat {self.seat} has nothing to decide now")
 
     def _require_move(self) -> None:
-        if self._game._state.winners:
+        if self._game.state.winners:
             raise RuntimeError("the game is over, so there is no action to choose")
         self._require_decision()
 
     def position(self) -> dict[str, Any]:
         """The position, with None for the other hands."""
         position = self._game.position()
-        position["hands"] = [hand if seat == self._seat else None for seat, hand in enumerate(position["hands"])]
+        position["hands"] = [hand if seat == self.seat else None for seat, hand in enumerate(position["hands"])]
         return position
 
     def sample(self) -> Game:
         """A game of one's own in the same state, with the hidden cards dealt anew."""
-        return self._game._sample(self._seat, self._draw())
+        return self._game.sample(self.seat, self.next_seed())  # type: ignore[return-value]
 
 
 def view_of(game: Game, seed: int) -> View:

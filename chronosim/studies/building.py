@@ -46,7 +46,7 @@ class Builder:
     def __init__(self, file: Layer, top: Layer, start: Rules | None = None, plugins: Iterable[Plugin] = ()) -> None:
         self.file, self.top, self.start = file, top, start
         self.keys = file.keys.model_copy(update={key: getattr(top.keys, key) for key in top.keys.model_fields_set})
-        found = [*plugins, *(start._plugins if start else ())]
+        found = [*plugins, *(start.plugins if start else ())]
         for layer in (file, top):
             with located(layer.label("plugins")):
                 found += [read_plugin(name, layer.folder) for name in layer.keys.plugins]
@@ -73,7 +73,7 @@ class Builder:
             self._refuse_unplayable(variants, specs)
         plugins = (*self.plugins, *self._defined_here(variants, specs))
         if plugins != self.plugins:
-            variants = [replace(each, rules=replace(each.rules, _plugins=plugins)) for each in variants]
+            variants = [replace(each, rules=replace(each.rules, plugins=plugins)) for each in variants]
         return Study(
             name=keys.name or (path.stem if path else UNNAMED_STUDY),
             players=tuple(keys.players),
@@ -110,6 +110,8 @@ class Builder:
             sources.append(str(layer.label("set")).replace(": [", " ["))
         with located(" and ".join(sources)):
             rules = draft.finish()
+            if not (self.keys.variant or self.keys.tune):
+                draft.require_ecus(unless_in=[*flatten(self.file.keys.vary), *flatten(self.top.keys.vary)])
             for count in self.keys.players:
                 rules.at(count)
         return rules

@@ -17,6 +17,7 @@ from chronosim.rules import (
     differences,
     from_data,
     plain,
+    stored_map,
     to_data,
     warnings_about,
     with_overrides,
@@ -91,9 +92,9 @@ class Study:
             place = f" @ {setting.label}" if setting.label else ""
             for variant in self.variants:
                 rules = variant.rules if setting.map is None else replace(variant.rules, map=setting.map)
-                if rules.house and rules._stored:
+                if rules.house and rules.is_stored:
                     # They may have been read again since.
-                    rules = replace(rules, _plugins=tuple(each for each in self.plugins if not each.named))
+                    rules = replace(rules, plugins=tuple(each for each in self.plugins if not each.named))
                 arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
         return tuple(arms)
 
@@ -116,7 +117,7 @@ class Study:
         for arm in self.arms:
             for warning in warnings_about(arm.rules):
                 first.setdefault(warning, arm.variant.name)
-        if not self.tune and not any(arm.rules.house or arm.rules._dormant for arm in self.arms):
+        if not self.tune and not any(arm.rules.house or arm.rules.dormant for arm in self.arms):
             code = {plugin.path: plugin for plugin in self.plugins if not plugin.named}
             for rule in (each.name for each in HouseRules(code.values()) if each.origin in code) if code else ():
                 first[f"the house rule {rule} is loaded but off; to measure it, add --vary house.{rule}=true"] = (
@@ -171,7 +172,7 @@ class Study:
                 for each in data["variants"]
             ),
             settings=tuple(
-                Setting(each["label"], each["map"] and from_data({"map": each["map"]}).map, tuple(each["strategies"]))
+                Setting(each["label"], each["map"] and stored_map(each["map"]), tuple(each["strategies"]))
                 for each in data["settings"]
             ),
             varied=data["varied"],

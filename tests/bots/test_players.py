@@ -8,7 +8,7 @@ import pytest
 from chronosim import Game, load_rules
 from chronosim.bots.players import Abbot, Greedy, Guildmaster, Master, Planner, Random, Saboteur, Warlord
 from chronosim.engine.log import Log
-from chronosim.rules.setup import KINDS
+from chronosim.rules import KINDS
 from chronosim.strategies.playing import play
 from chronosim.strategies.view import view_of
 

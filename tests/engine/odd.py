@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from chronosim import load_rules
-from chronosim.rules.setup import KINDS
+from chronosim.rules import KINDS
 
 quick = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 

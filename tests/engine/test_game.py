@@ -12,7 +12,7 @@ from chronosim import Action, Game, IllegalAction, InputError, Rules, load_rules
 from chronosim.engine import actions as _actions
 from chronosim.engine import game as _game
 from chronosim.engine.story import narrate
-from chronosim.rules.setup import KINDS
+from chronosim.rules import KINDS
 
 SMALL = {"map": ["......", "......", "~~....", "...H..", "......"], "cubes": 3, "buildings.castle.stock": 0}
 

@@ -4,10 +4,12 @@ import random
 import sys
 import zlib
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
-from chronosim import Game, IllegalAction, load_rules
+from chronosim import Game, IllegalAction, InputError, load_rules
+from chronosim.rules import TRIGGERS, with_overrides
 from tests.engine.literal.board import COLOUR, COLOURS, ERAS, SIZE, Building, ties
 from tests.engine.literal.model import Model, order_of, spell
 from tests.engine.literal.world import World
@@ -20,6 +22,19 @@ RARE = {
     *("exchange", "travel", "build", "upgrade", "demolish", "populate", "renovate", "choose", "shrink", "end"),
 }
 RARE_WITH_OPTIONS = {"swap", "several swapped", "surcharge in écus", "further terrain", "renovation paid"}
+RARE_WITH_REWARDS = {"fine beyond the purse", *(f"reward for {trigger}" for trigger in TRIGGERS)}
+
+
+def with_rewards(rules, dice):
+    """Eight rewards and fines, some of them narrowed."""
+    terrains = ["plain", "forest", "mountain", "river", *rules.terrain]
+    while len(rules.reward) < 8:
+        reward = {"for": dice.choice(TRIGGERS), "ecus": dice.choice([-9, -1, 1, 2, 7])}
+        for key, names in {"era": ERAS, "kind": list(SIZE), "terrain": terrains}.items():
+            reward[key] = dice.sample(names, dice.choice([0, 0, 0, 1, 2]))
+        with suppress(InputError):  # it could never be paid
+            rules = with_overrides(rules, {f"reward.r{dice.randrange(99)}": reward})
+    return rules
 
 
 def optional_rules(dice, rows):
@@ -150,10 +165,11 @@ def compare(game, model, legal):
     assert [game.income(era) for era in ERAS] == [model.world.income(era) for era in ERAS]
 
 
-def play_beside(seed, options=False):
+def play_beside(seed, options=False, rewards=False):
     """Play one game in both, and count what happened in it."""
     dice = random.Random(seed)
     rules = cramped_rules(dice, options)
+    rules = with_rewards(rules, dice) if rewards else rules
     game = Game(rules, players=dice.choice([2, 2, 3, 4, 5]), seed=seed)
     position = game.position()
     order = order_of(rules, 1, position["ecus"])
@@ -183,17 +199,23 @@ def play_beside(seed, options=False):
 
 
 @pytest.mark.parametrize(
-    ("seeds", "options"), [(range(70), False), (range(100, 118), True)], ids=["published", "optional"]
+    ("seeds", "options", "rewards", "rare"),
+    [
+        (range(70), False, False, RARE),
+        (range(100, 118), True, False, RARE_WITH_OPTIONS),
+        (range(201, 213), True, True, RARE_WITH_REWARDS),
+    ],
+    ids=["published", "optional", "rewards"],
 )
-def test_the_engine_plays_as_the_model_does(seeds, options):
+def test_the_engine_plays_as_the_model_does(seeds, options, rewards, rare):
     seen = Counter()
     for seed in seeds:
         try:
-            seen += play_beside(seed, options)
+            seen += play_beside(seed, options, rewards)
         except BaseException as error:
             error.add_note(f"in the game of seed {seed}")
             raise
-    assert set(seen) >= (RARE_WITH_OPTIONS if options else RARE)
+    assert set(seen) >= rare
 
 
 def test_the_model_plays_the_scenarios():
@@ -221,4 +243,4 @@ def test_the_model_plays_a_recorded_turn(number):
 
 if __name__ == "__main__":
     first, games = map(int, sys.argv[1:])
-    print(sum((play_beside(seed, options=seed % 3 > 0) for seed in range(first, first + games)), Counter()))
+    print(sum((play_beside(seed, seed % 3 > 0, seed % 2 > 0) for seed in range(first, first + games)), Counter()))

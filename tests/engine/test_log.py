@@ -11,7 +11,7 @@ from chronosim.bots.players import Greedy, Random
 from chronosim.engine.log import Log
 from chronosim.engine.notation import spell, spell_cards
 from chronosim.engine.story import narrate
-from chronosim.rules.setup import ERAS, KINDS
+from chronosim.rules import ERAS, KINDS
 from chronosim.strategies.failure import StrategyFailed
 from chronosim.strategies.playing import play
 from tests.engine.odd import odd_rules, quick

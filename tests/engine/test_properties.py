@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, IllegalAction, InputError, load_rules
-from chronosim.rules.setup import COLOURS, ERAS, KINDS
+from chronosim.rules import COLOURS, ERAS, KINDS
 from tests.engine.odd import lively_action, odd_rules, quick
 
 games = given(odd_rules(), st.integers(2, 5), st.integers(0, 999))

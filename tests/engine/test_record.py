@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, HouseRule, InputError, View, load_rules
-from chronosim.engine import parse_record, play_back
+from chronosim.engine import parse_record, play_back, spell_record
 from tests.engine.odd import lively_action, odd_rules, quick
 
 SAMPLES = Path(__file__).parent / "records"
@@ -140,6 +140,14 @@ def test_a_rules_file_is_found_beside_the_record(tmp_path):
         ("name 2: Ann", "line 3: there is no seat 2"),
         ("hands: MMMM", "line 3: hands, discards and draws go together"),
         ("position: {", "line 3: a position is JSON"),
+        ("rules: private.txt", 'line 3: "private.txt" is no rules file; name a .toml file'),
+        ("rules: /srv/game/house.toml", "line 3: a record names a file by its path from the record's folder"),
+        ('set: map = "../private.txt"', "line 3: the map .* is outside the record's folder"),
+        ('set: map = "~/private.txt"', "line 3: a record names a file by its path"),
+        ("1 CCCC: ...", "line 3: it is seat 0's turn"),
+        pytest.param('"\\' * 200_000, "line 3: cannot read", id="400 KB of quotes"),
+        pytest.param("a" + " " * 400_000 + "b", "line 3: cannot read", id="400 KB of spaces"),
+        pytest.param("house: " + "9" * 400_000 + " after_turn tax pay 0 1", "line 3: .*not what a house", id="digits"),
         ("format: 99", "line 3: the record is in format 99"),
     ],
 )
@@ -150,8 +158,19 @@ def test_a_fault_is_named_with_its_line(lines, message):
 
 @pytest.mark.parametrize("text", ["", "0: end", "players: 9", "players: two", None])
 def test_a_record_says_how_many_play(text):
-    with pytest.raises(InputError, match=r"players|is text"):
+    with pytest.raises(InputError, match=r"players|be text"):
         Game.from_record(text)
+
+
+@pytest.mark.parametrize(
+    ("lines", "hand"),
+    [("0 CCCC: ...", "CCCC"), ("0 RRRR: end\n1:\n0 MCCC: ...", "MCCC"), ("0 RRRR: exchange RR, (RRCC) ...", "RRCC")],
+)
+def test_a_hand_noted_after_the_last_move_is_kept(lines, hand):
+    record = parse_record(FLAT + lines)
+    assert play_back(record)[-1].hands[0] == hand
+    assert Game.from_record(Game.from_record(FLAT + lines).record()).hands[0] == hand
+    assert Game.from_record(spell_record(record)).hands[0] == hand
 
 
 class Whims(HouseRule):
@@ -191,7 +210,7 @@ OPTIONAL = {
 
 def played(changes, seed, steps=None):
     game, dice = Game(load_rules(None, OPTIONAL | changes), 3, seed), random.Random(seed)
-    while not game.over and len(game._steps()) != steps:
+    while not game.over and len(game.steps()) != steps:
         game.apply(lively_action(game, dice))
     return game
 

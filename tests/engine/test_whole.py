@@ -29,7 +29,7 @@ def test_a_pickle_or_a_deep_copy_made_at_any_moment_plays_on_alike(rules, player
         for each in (game, *twins):
             each.apply(action)
     assert pickle.loads(pickle.dumps(twins[0])).winners == game.winners != []
-    assert twins[0]._steps() == game._steps()
+    assert twins[0].steps() == game.steps()
 
 
 @pytest.mark.parametrize(("ecus", "winners"), [([3, 9, 4], [1]), ([9, 2, 9], [0, 2]), ([0, 0, 0], [0, 1, 2])])
@@ -40,12 +40,11 @@ def test_the_richest_win(ecus, winners):
     assert game.winners == winners
 
 
-def test_setting_what_a_game_hands_out_is_never_silent():
+def test_a_game_hands_out_copies():
     game = Game(load_rules(), 2, 1)
     with pytest.raises(TypeError, match="from_position"):
         game.hands[1] = "CCCM"
-    with pytest.warns(UserWarning, match="not the game"):
-        game.ecus[1] = 9
+    game.ecus[1] = 9
     assert game.ecus == [4, 4]
     assert game.hands == game.position()["hands"]
 
@@ -55,5 +54,5 @@ def test_a_samples_history_gives_no_hidden_card_away():
     game = Game(rules, 2, 5)
     game.apply(f"end {game.hands[0]}")
     sample = view_of(game, 1).sample()
-    assert sample._start.seed is None
-    assert [(step.hand, str(step.action)) for step in sample._steps()] == [(None, "end")]
+    assert sample.start.seed is None
+    assert [(step.hand, str(step.action)) for step in sample.steps()] == [(None, "end")]

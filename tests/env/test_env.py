@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 
 import numpy as np
@@ -70,7 +72,7 @@ def test_the_mask_is_the_engines_legal_actions_and_the_observation_its_position(
         if len(ways) > 1:
             assert set(legal_names(table)) == ways
             table.step(table.actions.index(f"pay {cards}"))
-        assert str(game._steps()[-1].action) == chosen
+        assert str(game.steps()[-1].action) == chosen
     assert list(table.rewards.values()) == [(seat in game.winners) / len(game.winners) for seat in range(players)]
 
 
@@ -108,3 +110,16 @@ def test_a_policy_plays_the_same_game_as_a_strategy():
         table.step(None if over else Last().act(seen))
     assert table.render() == game.record()
     check_strategy(Last)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))])
+def test_a_copy_made_in_mid_game_plays_on_alike(clone):
+    original, dice = env(3), random.Random(1)
+    original.reset(seed=5)
+    while not original.game.over:
+        twin, seen = clone(original), original.observe(original.agent_selection)
+        assert all(np.array_equal(seen[key], twin.observe(twin.agent_selection)[key]) for key in seen)
+        action = dice.choice(seen["action_mask"].nonzero()[0])
+        original.step(action)
+        twin.step(action)
+        assert twin.game.position() == original.game.position()

@@ -9,7 +9,7 @@ from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.registry import METRICS, SPENDING, deal_sums, metrics_for
 from chronosim.metrics.sites import Places
-from chronosim.rules.setup import ERAS, KINDS
+from chronosim.rules import ERAS, KINDS
 from chronosim.stats import DealSums, Pairing
 from tests.runs.helpers import run
 

@@ -9,7 +9,7 @@ import pytest
 
 from chronosim import InputError, Rules, load_rules
 from chronosim.inputs.text import shipped_configs
-from chronosim.rules import HouseRules, list_keys
+from chronosim.rules import KINDS, HouseRules, list_keys
 from chronosim.rules.data import describe_differences, from_data, to_data, to_toml
 from chronosim.rules.keys import flatten, read_key
 from chronosim.rules.model import RULES
@@ -39,10 +39,16 @@ def test_the_published_file_names_every_key_and_changes_none():
 
 def test_setup_picks_out_one_player_count():
     setups = [load_rules().at(players) for players in (2, 3, 4, 5)]
-    assert [(setup.forest, setup.mountain) for setup in setups] == [(1, 2), (1, 2), (0, 1), (0, 0)]
-    assert setups[1].start_ecus == (4, 4, 4)
-    assert setups[0].values == (1, 2, 4, 1, 3, 5, 1, 3, 5)
-    assert setups[0].stock == (20, 24, 9, 20, 20, 9, 20, 24, 9)
+    assert [(setup["surcharge.forest"], setup["surcharge.mountain"]) for setup in setups] == [
+        (1, 2),
+        (1, 2),
+        (0, 1),
+        (0, 0),
+    ]
+    assert setups[1]["start_ecus"] == (4, 4, 4)
+    assert [setups[0][f"buildings.{kind}.value"] for kind in KINDS] == [1, 2, 4, 1, 3, 5, 1, 3, 5]
+    assert [setups[0][f"buildings.{kind}.stock"] for kind in KINDS] == [20, 24, 9, 20, 20, 9, 20, 24, 9]
+    assert [setup.surcharged for setup in setups] == [{"f", "m"}, {"f", "m"}, {"m"}, set()]
 
 
 @pytest.mark.parametrize("key", [key for key in RULES if type(read_key(Rules(), key)) in (int, bool)])
@@ -70,7 +76,7 @@ def test_every_number_and_switch_reaches_the_setup(key):
 )
 def test_start_ecus_in_every_form(overrides, expected):
     rules = load_rules(None, overrides)
-    assert [rules.at(players).start_ecus for players in (2, 3, 4)] == expected
+    assert [rules.at(players)["start_ecus"] for players in (2, 3, 4)] == expected
 
 
 def test_single_entries_are_set_and_read():

@@ -46,7 +46,7 @@ def test_the_offered_command_fails_alike_in_one_process_and_opens_the_debugger(t
     assert again[again.index("Traceback") :] in message
 
     with started(*words, "--pdb", stdin=subprocess.PIPE) as process:
-        out, _ = process.communicate("up\np view.rules.map.rows, view.rules.at(2).start_ecus\nquit\n", PATIENCE)
+        out, _ = process.communicate("up\np view.rules.map.rows, view.rules.at(2)['start_ecus']\nquit\n", PATIENCE)
     assert "(('..f.H', '.m~..', '.....'), (1, 9))" in out
 
 

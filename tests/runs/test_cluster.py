@@ -92,7 +92,7 @@ def test_tune_finds_the_same_rules_and_figures_on_either_back_end(scheduler, tmp
     far = invoke(*words, tmp_path / "far", "--scheduler", scheduler).stdout
     near = invoke(*words, tmp_path / "near", "--workers", 1).stdout
     assert far.splitlines()[:-1] == near.splitlines()[:-1]
-    assert chronosim.load_rules(tmp_path / "far" / "tuned.toml").at(2).start_ecus == (40, 40)
+    assert chronosim.load_rules(tmp_path / "far" / "tuned.toml").at(2)["start_ecus"] == (40, 40)
 
 
 def test_a_house_rule_plays_there_as_here(scheduler, tmp_path):

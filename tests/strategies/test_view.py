@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, load_rules
-from chronosim.rules.setup import ERAS
+from chronosim.rules import ERAS
 from chronosim.strategies.view import view_of
 from tests.engine.odd import lively_action, odd_rules, quick
 

@@ -69,7 +69,7 @@ def test_the_surcharge_study():
     assert study.varied == {"surcharge.forest": [0, 1, 2], "surcharge.mountain": [0, 1, 2, 3]}
     assert len(study.arms) == 13
     assert study.arms[8].label == "surcharge.forest=1, surcharge.mountain=3"
-    assert (study.arms[8].rules.at(5).forest, study.arms[8].rules.at(5).mountain) == (1, 3)
+    assert (study.arms[8].rules.at(5)["surcharge.forest"], study.arms[8].rules.at(5)["surcharge.mountain"]) == (1, 3)
 
 
 def test_a_study_file():

@@ -1,5 +1,6 @@
 """The changes that a house rule can make to a game. Each checks what it is given, since a user's code asks for it."""
 
+import operator
 from typing import Any
 
 from chronosim.engine import words as w
@@ -11,11 +12,14 @@ from chronosim.engine.terms import forbidding, setting
 from chronosim.inputs import InputError
 
 MOST_ECUS = 1_000_000
-OCCASIONS = 1 << 20  # of its draws, apart from the game's own
+OCCASIONS = 1 << 20  # added to the occasion of a house rule's draw, to keep it apart from the game's own draws
 
 
 def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) -> tuple[Any, ...]:
-    """Make the game's change of this number. Returns its details as they came out, or none if it changed nothing."""
+    """Make one change, and return its details as they came out, or none if it changed nothing.
+
+    `number` tells it from the other changes of the turn, so that each draw brings other cards.
+    """
     if what == "pay":
         seat = seat_in(state, details[0])
         if state.ecus[seat] + details[1] > MOST_ECUS:
@@ -28,8 +32,10 @@ def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) ->
             raise InputError(f"a hand holds at most {w.MOST_CARDS} cards, so one of {held} cannot draw {details[1]}")
         drawn = draw_more(state, details[1], number)
         return (state.seat, drawn) if drawn else ()
-    if what == "set":
+    if what in ("set", "adjust"):
         before = state.terms.setup
+        if what == "adjust":
+            details = details[0], before.adjusted(details[0], details[1])
         set_term(state, details[0], details[1])
         return details if state.terms.setup != before else ()
     if what == "forbid":
@@ -50,7 +56,7 @@ def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) ->
 def seat_in(state: State, seat: Any) -> int:
     if not 0 <= seat < state.law.players:
         raise InputError(f"there is no seat {seat} among {state.law.players} players")
-    return int(seat)
+    return operator.index(seat)
 
 
 def pay(state: State, seat: int, ecus: int) -> int:
@@ -60,7 +66,7 @@ def pay(state: State, seat: int, ecus: int) -> int:
 
 
 def draw_more(state: State, cards: int, number: int) -> int:
-    """Fewer come if the piles run out."""
+    """Return how many cards were drawn, which is fewer if the piles run out."""
     held = count_cards(state.hands[state.seat])
     draw(state, state.seat, cards, OCCASIONS + 1024 * state.turn + number % 1024)
     return count_cards(state.hands[state.seat]) - held

@@ -6,10 +6,11 @@ import re
 from typing import NamedTuple
 
 from chronosim.inputs import InputError, quote
-from chronosim.rules import HOOKS
+from chronosim.rules import HOOKS, spell_ecus
 
 _FORM = re.compile(
-    rf"(\d+) ({'|'.join(HOOKS)}) (\S+) (pay \d -?\d+|draw \d \d|set \S+ \d+|forbid \S+|(?:order|winners)(?: \d)+)"
+    rf"(\d{{1,9}}) ({'|'.join(HOOKS)}) (\S+) (pay \d -?\d{{1,9}}|draw \d \d|set \S+ \d{{1,9}}|"
+    r"forbid \S+|(?:order|winners)(?: \d)+)"
 )
 
 
@@ -42,10 +43,10 @@ class Effect(NamedTuple):
     def sentence(self) -> str:
         first, last = self.details[0], self.details[-1]
         if self.what == "pay":
-            ecus = f"{abs(int(last))} écu{'s' * (abs(int(last)) != 1)}"
+            ecus = spell_ecus(abs(int(last)))
             deed = f"gives seat {first} {ecus}" if int(last) > 0 else f"takes {ecus} from seat {first}"
         elif self.what == "draw":
-            deed = f"has seat {first} draw {last} card{'s' * (last != 1)}"
+            deed = f"has seat {first} draw {last} {'card' if last == 1 else 'cards'}"
         elif self.what == "set":
             deed = f"sets {first} to {last} for this turn"
         elif self.what == "forbid":

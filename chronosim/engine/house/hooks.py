@@ -3,45 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import partial
 from inspect import unwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chronosim.engine.house.changes import carry_out
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
-from chronosim.engine.house.table import Table, whole
-from chronosim.inputs import InputError
+from chronosim.engine.house.table import Table, Withheld, integer
+from chronosim.engine.state import State
+from chronosim.engine.words import READS_DICE
+from chronosim.inputs import InputError, quote
 from chronosim.rules import HOOKS, Rules
-
-if TYPE_CHECKING:
-    from chronosim.engine.game import Game
 
 
 class Hooks:
     """One instance of each house rule, and their `effects` so far. They act in the order of their names."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, instances: Iterable[Any]) -> None:
+        self.rules = rules
         self.effects: list[Effect] = []
-        self.rules: dict[str, object] = {rule.name: rule for rule in rules.house_rules()}
-        self.users = {hook: [name for name, rule in self.rules.items() if getattr(rule, hook, None)] for hook in HOOKS}
+        self.instances: dict[str, object] = {rule.name: rule for rule in instances}
+        self.users = {
+            hook: [name for name, rule in self.instances.items() if getattr(rule, hook, None)] for hook in HOOKS
+        }
+        self.throws = 0  # how many calls have reached for the dice
+        self.withheld = 0  # the flags of what stops a hook that reads it
 
     def copy(self) -> Hooks:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), effects=self.effects[:], rules=deepcopy(self.rules))
+        twin = copy(self)
+        twin.effects, twin.instances = self.effects[:], deepcopy(self.instances)
         return twin
 
-    def call(self, game: Game, hook: str, step: int, occasion: int, *arguments: object) -> None:
-        """`occasion` names the moment for a hook's chance, alike in every variant of a deal."""
+    def tried(self) -> list[object]:
+        """The rules that have a say in what a move brings."""
+        names = {*self.users["after_action"], *self.users["after_turn"], *self.users["winners"]}
+        return [rule for name, rule in self.instances.items() if name in names]
+
+    def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
+        """Call one hook of every rule, after `step` actions of the game, of which `taken` were in this turn."""
         for number, name in enumerate(self.users[hook]):
-            affect = partial(self._affect, game, Effect(step, hook, name, "", ()))
-            table = Table(game, hook, (occasion * len(HOOKS) + HOOKS.index(hook)) * 64 + number, affect)
-            method = getattr(self.rules[name], hook)
+            affect = partial(self._affect, state, Effect(step, hook, name, "", ()), taken)
+            # The dice depend on the moment within the turn, so they fall alike in every variant of a deal.
+            occasion = ((1024 * state.turn + taken) * len(HOOKS) + HOOKS.index(hook)) * 64 + number
+            table = Table(state, self.rules, hook, (state.deck_key, occasion), affect, self.withheld)
+            method = getattr(self.instances[name], hook)
             try:
                 answer = method(table, *arguments)
                 if hook in ("order", "winners") and isinstance(answer, Iterable):
                     answer = list(answer)  # a generator runs now
+            except Withheld:
+                continue
             except KeyboardInterrupt:
                 raise
             except InputError as error:
@@ -49,7 +62,8 @@ class Hooks:
             except BaseException as error:
                 raise HouseRuleFailed(name, hook, f"raised {type(error).__name__}: {error}") from error
             finally:
-                table._close()
+                table.close()
+                self.throws += bool(table.read & READS_DICE)
             try:
                 if hook in ("order", "winners"):
                     affect(hook, seats_in(answer))
@@ -58,32 +72,44 @@ class Hooks:
                 place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
                 raise HouseRuleFailed(name, hook, f"gave an impossible answer: {error}{place}") from None
 
-    def _affect(self, game: Game, moment: Effect, what: str, details: tuple[Any, ...]) -> None:
+    def _affect(self, state: State, moment: Effect, taken: int, what: str, details: tuple[Any, ...]) -> None:
+        if what == "set" and self.instances:
+            self._refuse_second_setter(moment, moment.step - taken, details[0])
         earlier = 0
         while earlier < len(self.effects) and self.effects[-1 - earlier].step == moment.step:
             earlier += 1
-        if details := carry_out(game._state, what, details, 16 * game._actions_in_turn() + earlier):
-            self.effects.append(moment._replace(what=what, details=details))
+        if details := carry_out(state, what, details, 16 * taken + earlier):
+            self.effects.append(moment._replace(what="set" if what == "adjust" else what, details=details))
+
+    def _refuse_second_setter(self, moment: Effect, turn_began: int, key: str) -> None:
+        """A rule that set a key after another would silently undo the first."""
+        for effect in reversed(self.effects):
+            if effect.step < turn_began or (effect.step == turn_began and effect.hook != "before_turn"):
+                return
+            if effect.what == "set" and effect.details[0] == key and effect.rule != moment.rule:
+                raise InputError(
+                    f"the house rules {quote(effect.rule)} and {quote(moment.rule)} both set {key} in one turn, so one"
+                    f' would undo the other; to make them add up, have each call table.adjust("{key}", AMOUNT)'
+                )
 
 
 class Script(Hooks):
     """Stands in for the house rules of a game that has been played, and does just what they did then."""
 
-    def __init__(self, effects: Iterable[Effect]) -> None:
-        self.effects, self.rules = [], {}
-        self.users = {hook: [] for hook in HOOKS}
+    def __init__(self, rules: Rules, effects: Iterable[Effect]) -> None:
+        super().__init__(rules, ())
         self.script: dict[tuple[int, str], list[Effect]] = {}
         for effect in effects:
             self.script.setdefault((effect.step, effect.hook), []).append(effect)
 
-    def call(self, game: Game, hook: str, step: int, occasion: int, *arguments: object) -> None:
+    def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
         for effect in self.script.get((step, hook), ()):
             if effect.what in ("order", "winners") and effect.what != hook:
                 raise InputError(f'"{effect}" cannot be: only the hook {effect.what} decides that')
-            self._affect(game, effect, effect.what, effect.details)
+            self._affect(state, effect, taken, effect.what, effect.details)
 
 
 def seats_in(answer: object) -> tuple[int, ...]:
     if not isinstance(answer, list):
         raise InputError(f"it must return a list of seats, not {answer!r:.40}")
-    return tuple(whole(seat, "a seat") for seat in answer)
+    return tuple(integer(seat, "a seat") for seat in answer)

@@ -5,113 +5,145 @@ from __future__ import annotations
 import operator
 import random
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from chronosim.engine import words as w
 from chronosim.engine.bits import blend
 from chronosim.engine.readouts import ReadOnly
-from chronosim.inputs import InputError, fold
+from chronosim.engine.snapshot import domains_of, ecus_of, era_named, incomes_on, order_of, position_of, winners_of
+from chronosim.engine.state import State
+from chronosim.inputs import InputError, fold, wrong_type
+from chronosim.rules import Named, Rules
 
-if TYPE_CHECKING:
-    from chronosim.engine.game import Game
-    from chronosim.rules import Rules
+DICE_STREAM = -9  # keeps the dice apart from the cards
+
+
+class Withheld(BaseException):
+    """Stops a hook that reaches for something that its table withholds. `except Exception` doesn't catch it."""
 
 
 class Table:
-    """The game as a hook reads and changes it. It serves for that one call."""
+    """The game as a hook reads and changes it. It serves for that one call.
 
-    __slots__ = ("_affect", "_game", "_hook", "_occasion", "_rng")
+    `affect` makes each change, the pair `seed` decides the dice, and `read` gathers the flags of what the hook reads.
+    """
 
-    def __init__(self, game: Game, hook: str, occasion: int, affect: Callable[[str, tuple[Any, ...]], None]) -> None:
-        self._game: Game | None = game
+    def __init__(
+        self,
+        state: State,
+        rules: Rules,
+        hook: str,
+        seed: tuple[int, int],
+        affect: Callable[[str, tuple[Any, ...]], None],
+        withheld: int,
+    ) -> None:
+        self._state: State | None = state
+        self._rules = rules
         self._hook = hook
-        self._occasion = occasion
+        self._seed = seed
         self._affect = affect
+        self._withheld = withheld
         self._rng: random.Random | None = None
+        self.read = 0
 
-    @property
-    def _playing(self) -> Game:
-        if self._game is None:
+    def close(self) -> None:
+        self._state = None
+
+    def _reading(self, facts: int) -> State:
+        if self._state is None:
             raise InputError("a table serves for one call of a hook, so use the one that this hook was given")
-        return self._game
-
-    def _close(self) -> None:
-        self._game = self._affect = None  # type: ignore[assignment]
+        self.read |= facts
+        if facts & self._withheld:
+            raise Withheld
+        return self._state
 
     @property
     def rules(self) -> Rules:
-        return self._playing.rules
+        self._reading(0)
+        return self._rules
 
     @property
     def players(self) -> int:
-        return self._playing.players
+        return self._reading(0).law.players
 
     @property
     def round(self) -> int:
-        return self._playing.round
+        return self._reading(w.READS_ROUND).round
 
     @property
     def seat(self) -> int:
         """Whose turn it is."""
-        return self._playing.seat
+        return self._reading(w.READS_SEAT).seat
 
     @property
     def order(self) -> list[int]:
         """The seats of this round, in playing order."""
-        return self._playing.order
+        return order_of(self._reading(w.READS_ROUND))
 
     @property
     def winners(self) -> list[int]:
         """In the hook `winners`, those who win unless it says otherwise."""
-        return self._playing.winners
+        return winners_of(self._reading(w.READS_ECUS))
 
     @property
     def ecus(self) -> list[int]:
-        return ReadOnly(self._playing.ecus, "a table's écus cannot be set; use table.pay(seat, ecus)")
+        return ReadOnly(ecus_of(self._reading(w.READS_ECUS)), "a table's écus cannot be set; use table.pay(seat, ecus)")
 
     @property
     def rng(self) -> random.Random:
         """Seeded by the game. Drawing from it never changes the cards."""
+        self._reading(w.READS_DICE)
         if self._rng is None:
-            self._rng = random.Random(blend(blend(self._playing._deck_key, -9), self._occasion))
+            self._rng = random.Random(blend(blend(self._seed[0], DICE_STREAM), self._seed[1]))
         return self._rng
 
     def income(self, era: str) -> list[int]:
         """By seat, what that board would pay now to a pawn there."""
-        return self._playing.income(era)
+        return incomes_on(self._reading(w.READS_INCOME), era_named(era))
+
+    def domains(self, era: str) -> list[Named[Any]]:
+        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
+        return domains_of(self._reading(w.READS_DOMAINS << era_named(era)), era_named(era))
 
     def position(self) -> dict[str, Any]:
-        return self._playing.position()
+        return position_of(self._reading(w.READS_POSITION))
 
     def pay(self, seat: int, ecus: int) -> None:
         """Give a seat écus, or with a negative number take them, down to 0."""
-        self._change("pay", whole(seat, "a seat"), whole(ecus, "écus"))
+        self._change("pay", (integer(seat, "a seat"), integer(ecus, "écus")))
 
     def draw(self, cards: int) -> None:
         """Have the seat on turn draw more cards. After its turn, they join its next hand."""
         if self._hook in ("order", "winners"):
             raise InputError("no seat is on turn in this hook, so none can draw")
-        self._change("draw", self.seat, whole(cards, "cards"))
+        self._change("draw", (self._reading(0).seat, integer(cards, "cards")))
 
     def set(self, key: str, value: int) -> None:
         """Change a cost, a surcharge, a bonus or `cards_per_pawn`, for the rest of this turn."""
-        self._amend("set", fold(str(key)), whole(value, "the value"))
+        self._amend("set", key, (integer(value, "the value"),))
+
+    def adjust(self, key: str, amount: int) -> None:
+        """Raise such a key, or with a negative amount lower it. Unlike `set`, this adds up when several rules do it."""
+        self._amend("adjust", key, (integer(amount, "the amount"),))
 
     def forbid(self, what: str) -> None:
         """Forbid a verb, a kind of building, a board or a terrain, for the rest of this turn."""
-        self._amend("forbid", fold(str(what)))
+        self._amend("forbid", what, ())
 
-    def _amend(self, what: str, *details: Any) -> None:
+    def _amend(self, what: str, name: object, values: tuple[int, ...]) -> None:
         if self._hook not in ("before_turn", "after_action"):
             raise InputError(f"{what} holds for one turn, so it belongs in before_turn or after_action")
-        self._change(what, *details)
+        if not isinstance(name, str):
+            raise wrong_type(f"the name given to {what}", "text", name)
+        self._change(what, (fold(name), *values))
 
-    def _change(self, what: str, *details: Any) -> None:
-        if self._playing:
-            self._affect(what, details)
+    def _change(self, what: str, details: tuple[Any, ...]) -> None:
+        self._reading(0)
+        self._affect(what, details)
 
 
-def whole(number: Any, name: str) -> int:
+def integer(number: Any, name: str) -> int:
     try:
         return operator.index(number)
     except TypeError:
-        raise InputError(f"{name} must be a whole number, not {number!r:.40}") from None
+        raise wrong_type(name, "a whole number", number) from None

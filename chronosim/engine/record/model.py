@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chronosim.engine.game import Game, scripted
+from chronosim.engine.base_game import BaseGame
+from chronosim.engine.history import Start
 from chronosim.engine.house.effects import Effect
 from chronosim.rules import Rules
 
@@ -36,34 +37,34 @@ class Record:
     effects: list[Effect] = field(default_factory=list)  # what the house rules did
     scripted: bool = True  # the effects stand in for the house rules, so that no plugin is needed
 
-    def start(self) -> Game:
-        if self.scripted and self.rules.house:
-            return scripted(self.rules, self.players, self.seed or 0, self.effects, self.position)
-        if self.position is None:
-            return Game(self.rules, self.players, self.seed or 0)
-        return Game.from_position(self.rules, self.position, self.seed or 0)
+    last_hand: Move | None = None  # a hand that was noted after the last move, as a move without an action
+
+    def start(self, kind: type[BaseGame] = BaseGame) -> BaseGame:
+        """The game before its first move."""
+        start = Start(self.players, self.seed or 0, self.position)
+        return kind.from_start(self.rules, start, self.effects if self.scripted else None)
 
 
-def record_of(game: Game) -> Record:
+def record_of(game: BaseGame) -> Record:
     """All that is needed to play the game again. A hand is noted as a turn begins, and after any draw."""
-    record = Record(game.rules, *game._start, effects=game._effects())
+    record = Record(game.rules, *game.start, effects=game.effects())
     seat, held, before = 0, "", "end"
-    for step in game._steps():
+    for step in game.steps():
         seat = step.seat if before == "end" else seat
         hand = step.hand if step.seat == seat else None
         drew = before in ("end", "exchange") or (before != "swap" and Counter(hand) - Counter(held))
         record.moves.append(Move(seat, str(step.action), hand if drew else None, round=step.round))
         held, before = held if hand is None else hand, step.action.verb
     if not _dealt_by_its_seed(game, record):
-        record.hands, record.discards, record.draws = list(game.hands), game.discards, game._deck_key
+        record.hands, record.discards, record.draws = list(game.hands), game.discards, game.deck_key
     return record
 
 
-def _dealt_by_its_seed(game: Game, record: Record) -> bool:
-    """It is not so in a sample, or in a game that was typed."""
-    again = record.start()
-    for step in game._steps():
+def _dealt_by_its_seed(game: BaseGame, record: Record) -> bool:
+    """Does the seed tell every card? It doesn't in a sample, or in a game that was typed."""
+    again = record.start(BaseGame)
+    for step in game.steps():
         if again.hands[step.seat] != step.hand:
             return False
         again.apply(step.action)
-    return (again.hands, again.discards, again._deck_key) == (game.hands, game.discards, game._deck_key)
+    return (again.hands, again.discards, again.deck_key) == (game.hands, game.discards, game.deck_key)

@@ -4,46 +4,36 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product, zip_longest
-from typing import NamedTuple
 
 from chronosim.engine.actions import Action
-from chronosim.engine.game import Game
+from chronosim.engine.base_game import BaseGame
 from chronosim.engine.notation import LETTERS
 from chronosim.engine.record.model import UNKNOWN, Move, Record
 from chronosim.engine.record.typed import in_order, with_nearest_moves
 from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.story import Event, narrate
+from chronosim.engine.story import Event, narrate, tell_effect
 from chronosim.engine.words import MOST_CARDS
 from chronosim.inputs import InputError, located
 
-
-class Moment(NamedTuple):
-    """The game between two actions."""
-
-    game: Game
-    hands: list[str]  # as far as the record knows them, with ? for the rest
-    action: Action | None  # the one that led here, unless this is the start
-    events: list[Event]
+Told = tuple[list[str], Action | None, list[Event]]  # the hands as far as they are known, the last action, its events
 
 
-def play_back(record: Record) -> list[Moment]:
-    """Every moment of the game. An impossible move is refused with its line, its rule and the nearest legal moves."""
-    return list(_Playback(record).moments())
+class Playback:
+    """Plays a record's moves on the game that it starts with."""
 
-
-class _Playback:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, game: BaseGame) -> None:
         self.record = record
-        self.game = record.start()
+        self.game = game
         # A written record's seed dealt its cards, so they are all known even before a line notes them.
         self.dealt = not record.typed and record.hands is None
         # A sample's record hides even how many cards its rivals began with.
         self.counted = record.typed or record.seed is not None
         self.known = [Counter(hand if record.position else "") for hand in self.game.hands]
 
-    def moments(self) -> Iterator[Moment]:
+    def moments(self) -> Iterator[Told]:
+        """Stop before each move, and after the last."""
         game, moves = self.game, self.record.moves
-        action, events = None, [Event("house", "", None, None, 0, effect.sentence) for effect in game._effects()]
+        action, events = None, list(map(tell_effect, game.effects()))
         for index, move in enumerate(moves):
             with located(move.line and f"line {move.line}"):
                 self._check_turn(move)
@@ -60,18 +50,22 @@ class _Playback:
                 yield self._moment(action, events)
                 action, events = self._apply(move, certain)
         self._check_house(len(moves))
+        if (last := self.record.last_hand) and last.hand is not None:
+            with located(f"line {last.line}"):
+                self._check_turn(last)
+                self._note(last.seat, last.hand)
         if self.record.hands:
             with located("hands"):
-                game._redeal(self.record.hands, self.record.discards or "", self.record.draws or 0)
+                game.redeal(self.record.hands, self.record.discards or "", self.record.draws or 0)
             self.known = list(map(Counter, self.record.hands))
         yield self._moment(action, events)
 
-    def _moment(self, action: Action | None, events: list[Event]) -> Moment:
+    def _moment(self, action: Action | None, events: list[Event]) -> Told:
         hands = [
             hand if self.dealt else in_order(known.elements()).ljust(len(hand), UNKNOWN)
             for known, hand in zip(self.known, self.game.hands, strict=True)
         ]
-        return Moment(self.game.copy(), hands, action, events)
+        return hands, action, events
 
     def _check_turn(self, move: Move) -> None:
         game = self.game
@@ -88,7 +82,7 @@ class _Playback:
     def _check_house(self, step: int) -> None:
         if self.dealt and self.record.rules.house:
             written = [effect for effect in self.record.effects if effect.step <= step]
-            for was, now in zip_longest(written, self.game._effects(), fillvalue="nothing"):
+            for was, now in zip_longest(written, self.game.effects(), fillvalue="nothing"):
                 if was != now:
                     raise InputError(f'a house rule has changed: it did "{was}" in this game, and now does "{now}"')
 
@@ -107,7 +101,7 @@ class _Playback:
     def _hold(self, seat: int, like: str) -> None:
         hand = _completed(self.known[seat], like)
         if hand != self.game.hands[seat]:
-            self.game._hold(seat, hand)
+            self.game.hold(seat, hand)
 
     def _cards_shown(self, moves: Sequence[Move], most: int) -> str:
         """The first cards that a turn plays beyond those known to be held, as far as its next draw."""
@@ -121,7 +115,7 @@ class _Playback:
                 held = held - given + _taken(action)
                 if len(shown) >= most or action.verb in ("exchange", "end"):
                     break
-                trial._hold(seat, in_order(given.elements()))
+                trial.hold(seat, in_order(given.elements()))
                 trial.apply(action)
         return shown[:most]
 
@@ -137,13 +131,13 @@ class _Playback:
         self.known[seat] = given if action.verb == "end" else self.known[seat] - given + _taken(action)
         return action, events
 
-    def _possible_games(self, seat: int, certain: Counter[str]) -> Iterator[Game]:
+    def _possible_games(self, seat: int, certain: Counter[str]) -> Iterator[BaseGame]:
         """The game with each hand that the seat may hold."""
         unknown = 0 if self.dealt else len(self.game.hands[seat]) - certain.total()
         for cards in dict.fromkeys(map(in_order, product(LETTERS, repeat=unknown))):
             game = self.game.copy()
             with suppress(InputError):  # the deck has too few
-                game._hold(seat, _completed(certain + Counter(cards), game.hands[seat]))
+                game.hold(seat, _completed(certain + Counter(cards), game.hands[seat]))
                 yield game
 
 
@@ -152,9 +146,9 @@ def _completed(known: Counter[str], hand: str) -> str:
     return in_order([*known.elements(), *(Counter(hand) - known).elements()][: max(len(hand), known.total())])
 
 
-def _given(game: Game, action: Action) -> Counter[str]:
+def _given(game: BaseGame, action: Action) -> Counter[str]:
     """The cards of the hand that an action plays, discards or keeps."""
-    return Counter(game._price(action)[0] + action.cards)
+    return Counter(game.price(action)[0] + action.cards)
 
 
 def _taken(action: Action) -> Counter[str]:

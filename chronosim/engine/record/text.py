@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from chronosim.engine.house.effects import Effect
@@ -12,8 +12,17 @@ from chronosim.engine.notation import VERBS
 from chronosim.engine.position import count_players
 from chronosim.engine.record.model import Move, Record
 from chronosim.engine.record.typed import in_order, tidy
-from chronosim.inputs import InputError, Plugin, located, near_match, parse_value, quote, spell
-from chronosim.rules import Draft, apply_file, check_key, differences, find_rules_file, from_data, published
+from chronosim.inputs import InputError, Plugin, located, near_match, parse_value, quote, spell, wrong_type
+from chronosim.rules import (
+    RULES_FILES,
+    Draft,
+    apply_file,
+    check_key,
+    differences,
+    find_rules_file,
+    from_data,
+    published,
+)
 
 FORMAT = 1
 KEYS = (
@@ -34,11 +43,11 @@ UNFINISHED = "..."
 NO_CARDS = "-"
 EXAMPLE = '"0 MMRC: build might keep c4, travel might faith"'
 
-_TURN = re.compile(r"(?:seat|player)?\s*([0-9]{1,3})([^:]*):(.*)", re.IGNORECASE)
+_TURN = re.compile(r"(?:seat|player)?\s*+([0-9]{1,3})([^:]*+):(.*)", re.IGNORECASE)
 _ROUND = re.compile(r"round\s*([0-9]{1,3})\s*:?", re.IGNORECASE)
-_ENTRY = re.compile(r"([a-z]+)\s*([0-9]?)\s*[:=]\s*(.*)", re.IGNORECASE)
+_ENTRY = re.compile(r"([a-z]++)\s*+([0-9]?)\s*+[:=]\s*+(.*)", re.IGNORECASE)
 _NOTED = re.compile(r"\s*(?:\(([^()]*)\))?(.*)")
-_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*")|#.*""")
+_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*+"?)|#.*""")  # text in quotes, which is kept, or a comment
 
 
 def spell_record(record: Record) -> str:
@@ -72,7 +81,11 @@ def _turn_lines(record: Record) -> Iterator[str]:
         if move.action.startswith("end"):
             yield line
             line = ""
-    if line:
+    if (last := record.last_hand) and line:
+        yield f"{line}, ({last.hand or NO_CARDS}) {UNFINISHED}"
+    elif last:
+        yield f"{last.seat} {last.hand or NO_CARDS}: {UNFINISHED}"
+    elif line:
         yield f"{line}, {UNFINISHED}"
     yield from (f"house: {effect}" for effect in effects)
 
@@ -80,7 +93,7 @@ def _turn_lines(record: Record) -> Iterator[str]:
 def parse_record(text: str, folder: Path = Path(), plugins: Sequence[Plugin] = ()) -> Record:
     """Read the text, without playing it. A rules file is looked for from `folder`."""
     if not isinstance(text, str):
-        raise InputError(f"a record is text, not {text!r:.60}")
+        raise wrong_type("a record", "text", text)
     reader = _Reader(folder, plugins)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
         with located(f"line {number}"):
@@ -95,6 +108,7 @@ class _Reader:
         self.draft = Draft(plugins=plugins)
         self.sets: dict[str, Any] = {}
         self.lines: dict[str, int] = {}  # where each key stands
+        self.is_unfinished = False  # the last turn read stops short of its end
         self.round: int | None = None  # of a heading, until its first turn
 
     def read(self, line: str, number: int) -> None:
@@ -112,10 +126,10 @@ class _Reader:
 
     def _add_turn(self, seat: int, hand: str, actions: str, number: int) -> None:
         moves = self.record.moves
-        if moves and not moves[-1].action.startswith("end"):
+        if self.is_unfinished:
             raise InputError(f'the turn before this one stops at "{UNFINISHED}", which only the last turn may')
         unfinished = actions.endswith((UNFINISHED, "\u2026"))
-        turn = []
+        turn, noted = [], None
         for part in re.split(r"[,;]", actions.rstrip(".\u2026")):
             noted, action = _NOTED.fullmatch(part).groups()  # type: ignore[union-attr]
             if action := tidy(action):
@@ -126,6 +140,9 @@ class _Reader:
             turn.append(Move(seat, "end", None, number, self.round))
         if turn and hand.strip():
             turn[0] = turn[0]._replace(hand=_cards(hand))
+        if unfinished and not action and (last := noted or (not turn and hand.strip())):
+            self.record.last_hand = Move(seat, "", _cards(last), number, None if turn else self.round)
+        self.is_unfinished = not (turn and turn[-1].action.startswith("end"))
         moves += turn
         self.round = None
 
@@ -154,17 +171,26 @@ class _Reader:
         elif key == "discards":
             record.discards = _cards(value)
         elif key == "rules":
-            apply_file(self.draft, find_rules_file(_unquoted(value), self.folder))
+            apply_file(self.draft, self._rules_file(_unquoted(value)))
         elif key == "set":
             rule, equals, setting = value.partition("=")
             if not equals:
                 raise InputError('write a changed rule like "set: cost.travel = 2"')
             self.sets[check_key(rule.strip())] = parse_value(setting)
+            if isinstance(name := self.sets.get("map"), str):
+                _require_beside(name)
         else:
             try:
                 record.position = json.loads(value)
             except (ValueError, RecursionError) as error:
                 raise InputError(f"a position is JSON on one line: {error}") from None
+
+    def _rules_file(self, name: str) -> Path:
+        """A record can come from anyone, so it opens only what is named like a rules file."""
+        if name.lower() not in RULES_FILES and ".toml" not in name.lower():
+            raise InputError(f"{quote(name)} is no rules file; name a .toml file, or {' or '.join(RULES_FILES)}")
+        _require_relative(name)
+        return find_rules_file(name, self.folder)
 
     def finish(self) -> Record:
         record = self.record
@@ -189,6 +215,19 @@ class _Reader:
         if closing and record.moves and record.moves[-1].line > closing[0]:
             raise InputError(f"line {closing[0]}: hands, discards and draws stand last; delete them to add turns")
         return record
+
+
+def _require_relative(name: str) -> None:
+    if PureWindowsPath(name).anchor or name.startswith("~"):
+        raise InputError(f"a record names a file by its path from the record's folder, which {quote(name)} is not")
+
+
+def _require_beside(name: str) -> None:
+    """A map's name doesn't tell it from any other file, so a record may only name one in its own folder or below."""
+    if "\n" not in name:
+        _require_relative(name)
+        if ".." in PureWindowsPath(name).parts:
+            raise InputError(f"the map {quote(name)} is outside the record's folder; copy it there")
 
 
 def _number(key: str, text: str) -> int:

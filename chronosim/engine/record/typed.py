@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from heapq import nsmallest
 
 from chronosim.engine.actions import Action
-from chronosim.engine.game import Game
+from chronosim.engine.base_game import BaseGame
 from chronosim.engine.notation import LETTERS, VERBS
 from chronosim.engine.refusal import IllegalAction
 from chronosim.rules import ERAS, KINDS
@@ -48,7 +48,7 @@ def read_action(text: str) -> Action:
     return Action(tidy(text))
 
 
-def with_nearest_moves(error: IllegalAction, text: str, games: Iterable[Game]) -> IllegalAction:
+def with_nearest_moves(error: IllegalAction, text: str, games: Iterable[BaseGame]) -> IllegalAction:
     """The error, with the moves nearest to `text` that are legal in any of the games."""
     wanted = tidy(text)[:80]
     moves = dict.fromkeys(move for game in games for move in _legal_moves(game, wanted))
@@ -67,7 +67,7 @@ def with_nearest_moves(error: IllegalAction, text: str, games: Iterable[Game]) -
     return IllegalAction(f"{error}\n  The nearest legal moves: {'; '.join(nearest)}" if nearest else str(error))
 
 
-def _legal_moves(game: Game, wanted: str) -> Iterator[str]:
+def _legal_moves(game: BaseGame, wanted: str) -> Iterator[str]:
     """The legal actions, and the wanted one after any travel that would allow it."""
     for action in game.legal_actions():
         yield str(action)

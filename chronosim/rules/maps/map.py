@@ -23,7 +23,7 @@ class Map:
 
     name: str = field(compare=False)
     rows: tuple[str, ...]
-    _empty_edges: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    empty_edges: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         cells = "".join(self.rows)
@@ -70,13 +70,19 @@ def load_map(source: object, folder: Path, further: Mapping[str, str] | None = N
     name = UNNAMED
     if isinstance(source, Mapping) and set(source) == {"name", "rows"}:
         name, source = str(source["name"]), source["rows"]
-        further = dict.fromkeys(ascii_lowercase, "") if further is None else further  # as stored
     if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
         source = "\n".join(source)
     if not isinstance(source, str):
         raise InputError(f"map must be a built-in map's name, a file's path or a list of rows, not {quote(source)}")
     with located("map"):
         return Map(name, *parse_map(source, further))
+
+
+def stored_map(data: object) -> Map:
+    """A map as a run or a record stores it. Such data can come from anyone, so it may not name a file."""
+    if isinstance(data, str | os.PathLike):
+        raise InputError("stored rules must hold their map's rows, and may not name a file")
+    return load_map(data, Path(), dict.fromkeys(ascii_lowercase, ""))
 
 
 def draw_map(map: Map, further: Mapping[str, str] | None = None) -> str:

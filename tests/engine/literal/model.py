@@ -86,11 +86,11 @@ class Model:
             return {}
         if self.choosing:
             era, buildings = self.choosing
-            return {f"choose {era} {name(b.at)}": partial(self.give_way, era, b) for b in buildings}
+            return {f"choose {era} {name(b.at)}": partial(self.answer, self.give_way, era, b) for b in buildings}
         if self.shrinking:
             era, old, kind = self.shrinking
             inside = [cell for cell in old.cells if square(cell, SIZE[kind]) <= old.cells]
-            return {f"shrink {era} {name(cell)}": partial(self.shrink, cell) for cell in inside}
+            return {f"shrink {era} {name(cell)}": partial(self.answer, self.shrink, cell) for cell in inside}
         sources = (
             self.exchanges,
             self.swaps,
@@ -105,7 +105,46 @@ class Model:
     def act(self, text, play):
         self.first = False
         self.may_swap = self.may_swap and text.startswith("exchange")
+        self.cause = None, None
+        self.world.happened[text.split()[0]] += 1
         play()
+        self.pay_rewards()
+
+    def answer(self, play, *arguments):
+        play(*arguments)
+        self.pay_rewards()
+
+    # 11.7
+
+    def fits(self, reward, era, building):
+        names = {".": "plain", "H": "plain", "f": "forest", "m": "mountain", "~": "river"}
+        names |= {terrain.symbol: name for name, terrain in self.rules.terrain.items()}
+        return (
+            (not reward.era or era in reward.era)
+            and (not reward.kind or building.kind in reward.kind)
+            and (
+                not reward.terrain or any(names[self.world.terrain[cell]] in reward.terrain for cell in building.cells)
+            )
+        )
+
+    def reward(self, seat, reward, times):
+        for _ in range(times):
+            self.world.seen[f"reward for {reward.for_}"] += 1
+            self.world.seen["fine beyond the purse"] += self.ecus[seat] + reward.ecus < 0
+            self.ecus[seat] = max(0, self.ecus[seat] + reward.ecus)
+
+    def pay_rewards(self):
+        for _, reward in sorted(self.rules.reward.items()):
+            if self.world.happened[reward.for_] and self.fits(reward, *self.cause):
+                self.reward(self.seat, reward, self.world.happened[reward.for_])
+        self.world.happened.clear()
+
+    def pay_final_rewards(self):
+        for _, reward in sorted(self.rules.reward.items()):
+            for era in {"building": ERAS[:2], "cube": ERAS[2:]}.get(reward.for_, ()):
+                for building in self.world.boards[era]:
+                    for seat in range(self.players) if self.fits(reward, era, building) else ():
+                        self.reward(seat, reward, (building.owner == seat) + building.cubes[seat])
 
     # Cards
 
@@ -197,6 +236,7 @@ class Model:
             self.seat = self.order[0]
         else:
             self.over = True
+            self.pay_final_rewards()
         self.begin_turn()
 
     # 4.1
@@ -211,6 +251,7 @@ class Model:
     def travel(self, start, goal):
         self.ecus[self.seat] -= self.rules.cost.travel
         self.travels += 1
+        self.cause = goal, None
         self.pawns[self.seat].remove(start)
         self.pawns[self.seat].append(goal)
         either = self.ways | {way[::-1] for way in self.ways}
@@ -277,6 +318,8 @@ class Model:
         if tile.size > 1:
             key = era if self.rules.readings.bonus_by == "era" else COLOURS[tile.colour]
             self.ecus[self.seat] += getattr(self.rules.bonus, key)
+        self.cause = era, tile
+        self.world.happened["join"] += joins(before[era], self.world.left_by(era, tile), tile, old)
         self.world.put(era, tile)
         self.world.echo(era, tile, old)
         self.world.give_powers(before)
@@ -295,6 +338,7 @@ class Model:
         before = dict(self.world.boards)
         self.ecus[self.seat] -= self.rules.cost.demolish
         self.play(era, building.colour)
+        self.cause = era, building
         self.world.remove(era, building)
         self.world.give_powers(before)
         self.settle()
@@ -313,6 +357,7 @@ class Model:
 
     def add_cube(self, building):
         self.play("reason", building.colour)
+        self.cause = "reason", building
         building.cubes[self.seat] += 1
         needed = self.rules.renovation.medium if building.size == 2 else self.rules.renovation.large
         if building.ruin and building.cubes.total() == needed:

@@ -25,6 +25,7 @@ class World:
         self.printed = [cell for cell, sign in self.terrain.items() if sign == "H"]
         self.seen = Counter()  # how often each rare rule has applied
         self.fresh = []  # tiles put on a board this turn
+        self.happened = Counter()  # what rewards count (11.7), since they were last paid
         self.power = {}
         self.boards = {
             era: with_hamlets([self.read(entry) for entry in buildings if entry["era"] == era], self.printed)
@@ -110,6 +111,8 @@ class World:
             destroyed = [b for b in self.boards[era] if b.cells & echo.cells and b is not twin and not b.printed]
             self.seen["paradox"] += bool(destroyed)
             self.seen["hamlet uncovered"] += any((b.cells - echo.cells) & set(self.printed) for b in destroyed)
+            self.happened["paradox"] += len(destroyed)
+            self.happened["join"] += joins(self.boards[era], self.left_by(era, echo), echo, twin)
             self.put(era, echo)
             if era == "faith":  # 6.5
                 for building in destroyed:
@@ -158,6 +161,7 @@ class World:
 
     def downsize(self, era, building, tile):
         """7.4 and 7.5. With no `tile`, the building is removed."""
+        self.happened["downsizing"] += 1
         self.remove(era, building)
         if tile:
             self.put(era, tile)

@@ -1,0 +1,380 @@
+"""A game of Khronos: it checks each action, keeps the history, and calls the log and the house rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, Self
+
+from chronosim.engine import words as w
+from chronosim.engine.actions import Action, action_of, code_of, legal_in
+from chronosim.engine.bits import cards_in, verb_in, zeros
+from chronosim.engine.deck import deal_anew, give_hand
+from chronosim.engine.history import Start, Step, ends_turn, pack_step, step_known_to, unpack_step
+from chronosim.engine.house.effects import Effect
+from chronosim.engine.house.failure import HouseRuleFailed
+from chronosim.engine.house.foresight import Foresight
+from chronosim.engine.house.hooks import Hooks, Script
+from chronosim.engine.house.table import integer
+from chronosim.engine.income import boards_paying
+from chronosim.engine.law import law_of
+from chronosim.engine.legality import objection
+from chronosim.engine.log import Log
+from chronosim.engine.moves import Moves
+from chronosim.engine.notation import LETTERS, parse_cards, spell, spell_cards
+from chronosim.engine.order import begin_turn, pass_turn, place_of
+from chronosim.engine.pawns import pawn_pair
+from chronosim.engine.payoffs import count_claims, count_owed
+from chronosim.engine.position import count_players, read_position
+from chronosim.engine.prices import offer_for, price_of
+from chronosim.engine.readouts import ReadOnly
+from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.snapshot import (
+    domains_of,
+    ecus_of,
+    era_named,
+    giving_way,
+    incomes_on,
+    load,
+    order_of,
+    pack,
+    position_of,
+    unpack,
+    winners_of,
+)
+from chronosim.engine.state import State
+from chronosim.engine.turn import deal, end_turn, lay_out, perform
+from chronosim.inputs import InputError, wrong_type
+from chronosim.rules import COLOURS, KINDS, Named, Rules
+
+
+class BaseGame:
+    """All of `Game` but its records, which are built on this class."""
+
+    def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
+        self._open(rules, Start(players, seed, None), None)
+
+    @classmethod
+    def from_position(cls, rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Self:
+        """Start at the beginning of a position's turn, with every card outside the hands in the draw pile."""
+        if not isinstance(position, Mapping):
+            raise wrong_type("a position", "a dict, as position() returns it", position)
+        return cls.from_start(rules, Start(count_players(position), seed, position))
+
+    @classmethod
+    def from_start(cls, rules: Rules, start: Start, effects: Iterable[Effect] | None = None) -> Self:
+        """If `effects` are given, the house rules do just what those say, so the game needs no plugin."""
+        game: Self = cls.__new__(cls)
+        game._open(rules, start, effects)
+        return game
+
+    def _open(self, rules: Rules, start: Start, effects: Iterable[Effect] | None) -> None:
+        if not isinstance(rules, Rules):
+            raise wrong_type("a game's rules", "the Rules that load_rules returns", rules)
+        players, seed, position = start
+        self._equip(rules, Start(integer(players, "players"), integer(seed, "a seed"), deepcopy(position)), [])
+        lay_out(self.state, key_of(self.start.seed or 0))
+        if position is None:
+            deal(self.state)
+        else:
+            load(self.state, read_position(position, self.state.law.setup))
+        if rules.house:
+            self.hooks = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
+            self._open_turn(position is None or "order" not in position)
+
+    def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
+        if not w.COMPILED:
+            self._by_seat = zeros(w.SEATS)
+        self._rules = rules
+        self.start = start
+        self._history = history
+        self._turn_began = len(history)
+        while self._turn_began and not ends_turn(history[self._turn_began - 1]):
+            self._turn_began -= 1
+        self.moves = Moves()
+        self.state = self._state = State(law_of(rules.at(start.players)))
+        self.log: Log | None = None
+        self.hooks: Hooks | None = None
+        self._foresight: Foresight | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def players(self) -> int:
+        return self.state.law.players
+
+    @property
+    def round(self) -> int:
+        return self.state.round
+
+    @property
+    def seat(self) -> int:
+        """Whose turn it is."""
+        return self.state.seat
+
+    @property
+    def actor(self) -> int:
+        """Who decides next: the seat on turn, or the owner of a building that must shrink."""
+        return self.state.actor
+
+    @property
+    def over(self) -> bool:
+        return self.state.winners != 0
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that share the win. There are none until the game is over."""
+        return winners_of(self.state)
+
+    @property
+    def order(self) -> list[int]:
+        """The seats of this round, in playing order."""
+        return order_of(self.state)
+
+    @property
+    def market(self) -> str:
+        """The face-up cards, if the rules have a market."""
+        return spell_cards(self.state.market)
+
+    @property
+    def ecus(self) -> list[int]:
+        return ecus_of(self.state)
+
+    @property
+    def hands(self) -> list[str]:
+        hands = [spell_cards(self.state.hands[seat]) for seat in range(self.state.law.players)]
+        return ReadOnly(hands, "a game's hands cannot be set; edit its position() and use Game.from_position")
+
+    @property
+    def cubes(self) -> list[int]:
+        """Each seat's free cubes."""
+        return [self.state.cubes[seat] for seat in range(self.state.law.players)]
+
+    @property
+    def stock(self) -> dict[str, int]:
+        return {KINDS[kind]: self.state.stock[kind] for kind in range(w.KINDS)}
+
+    @property
+    def discards(self) -> str:
+        return "".join([LETTERS[colour] * self.state.discards[colour] for colour in range(w.COLOURS)])
+
+    @property
+    def tie(self) -> list[dict[str, Any]]:
+        """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
+        return giving_way(self.state)
+
+    def legal_actions(self) -> Sequence[Action]:
+        """The actor's legal actions, in a fixed order. The sequence stays as it is when the game goes on."""
+        actions: Any = legal_in(self.state, self.moves)
+        return actions  # type: ignore[no-any-return]
+
+    def apply(self, action: Action | str) -> None:
+        """Take an action. An illegal one raises `IllegalAction` and changes nothing."""
+        self.take(self.checked(action))
+
+    def take(self, action: int) -> None:
+        """Take an action that is known to be legal."""
+        if self._foresight is not None and self._foresight.failure is not None:
+            raise self._foresight.failure
+        state, log = self.state, self.log
+        self._history.append(pack_step(state, action))
+        if log is not None:
+            log.begin_action(state, action)
+        if verb_in(action) == w.END:
+            self._end_turn(action)
+        else:
+            perform(state, action)
+            if self.hooks is not None:
+                self._call("after_action", (action_of(action),))
+        if log is not None:
+            log.end_action(state)
+
+    def _end_turn(self, action: int) -> None:
+        state, hooks, last = self.state, self.hooks, self.state.turn == self.state.law.turns
+        end_turn(state, cards_in(action))
+        if hooks is not None:
+            self._call("after_action", (action_of(action),))
+            self._call("after_turn", ())
+        if last:
+            pass_turn(state)
+            if hooks is not None:
+                self._call("winners", ())
+        if self.log is not None:
+            self.log.end_turn(state, None if hooks is None else hooks.effects)
+        if not last:
+            pass_turn(state)
+            self._turn_began = len(self._history)
+            if hooks is not None:
+                self._open_turn(True)
+
+    def _open_turn(self, may_reorder: bool) -> None:
+        if may_reorder and not place_of(self.state.law, self.state.turn):
+            self._call("order", ())
+        self._call("before_turn", ())
+
+    def _call(self, hook: str, arguments: tuple[Any, ...]) -> None:
+        assert self.hooks is not None
+        taken = len(self._history) - self._turn_began
+        self.hooks.call(self.state, hook, len(self._history), taken, *arguments)
+
+    def foresee_order(self) -> list[int]:
+        """The order that the house rules would give the next round if it began now. This uses the game up."""
+        state = self.state
+        begin_turn(state, state.round * state.law.players + 1, state.seat)
+        with suppress(HouseRuleFailed):  # the round itself will tell
+            self._call("order", ())
+        return order_of(state)
+
+    def checked(self, action: object) -> int:
+        """The code of an action, if it is legal."""
+        code = code_of(action)
+        reason = objection(self.state, code)
+        if reason is not None:
+            raise IllegalAction(f'"{spell(code)}" is not legal: {reason}')
+        return code
+
+    def income(self, era: str) -> list[int]:
+        """By seat, what that board would pay now to a pawn there."""
+        return incomes_on(self.state, era_named(era))
+
+    def domains(self, era: str) -> list[Named[Any]]:
+        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
+        return domains_of(self.state, era_named(era))
+
+    def position(self) -> dict[str, Any]:
+        return position_of(self.state)
+
+    def steps(self) -> list[Step]:
+        """The actions taken so far."""
+        return [unpack_step(step) for step in self._history]
+
+    def effects(self) -> list[Effect]:
+        """What the house rules have done so far."""
+        return [] if self.hooks is None else self.hooks.effects[:]
+
+    @property
+    def throws(self) -> int:
+        """How many calls of hooks have reached for the dice. A throw is like a drawn card: it cannot be taken back."""
+        return 0 if self.hooks is None else self.hooks.throws
+
+    def without_dice(self) -> Self:
+        """A copy for previews, in which a hook stops as it reaches for the dice. That still counts in `throws`."""
+        game: Self = self.copy()
+        if game.hooks is not None:
+            game.hooks.withheld = w.READS_DICE
+        return game
+
+    def attend(self, state: State) -> None:
+        """Give a copy of the state its own copy of the house rules, so that the moves tried on it meet their hooks."""
+        if self.hooks is not None and self._foresight is None and (tried := self.hooks.tried()):
+            self._foresight = Foresight(self._rules, tried)
+        if self._foresight is not None:
+            self._foresight.attend(state)
+
+    def owed(self) -> list[int]:
+        """By seat, the rewards for the boards as they stand, and what house rules would pay if the turn ended now."""
+        count_owed(self._trial(), self._by_seat)
+        return [self._by_seat[seat] for seat in range(self.state.law.players)]
+
+    def claims(self) -> list[int]:
+        """By seat: -1 if it would lose even as the richest, 1 if it would win even as the poorest, or else 0."""
+        count_claims(self._trial(), self._by_seat, True)
+        return [self._by_seat[seat] for seat in range(self.state.law.players)]
+
+    def _trial(self) -> State:
+        state = State(self.state.law)
+        state.copy_from(self.state)
+        self.attend(state)
+        return state
+
+    def price(self, action: Action | str) -> tuple[str, int, int]:
+        """The cards of its colour, the surcharge cards and the écus that an action takes, legal or not."""
+        code = code_of(action)
+        if w.BUILD <= verb_in(code) <= w.RENOVATE:
+            offer = offer_for(self.state, code)
+            if offer == w.NONE or not 0 < self.state.terms.offers[offer].cards <= w.MOST_CARDS:
+                self.checked(action)  # says what is wrong
+        price = price_of(self.state, code)
+        return spell_cards(price.cards), price.surcharge_cards, price.ecus
+
+    def paying_boards(self) -> int:
+        """A bit for each board that the player on turn would collect from by ending it."""
+        state = self.state
+        return boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
+
+    def hold(self, seat: int, cards: str) -> None:
+        """Make a seat hold these cards, as a record says that it did."""
+        if not 0 <= integer(seat, "a seat") < self.players or len(cards) > w.MOST_CARDS:
+            raise InputError(f"seat {seat} cannot hold {cards}: a hand has at most {w.MOST_CARDS} cards")
+        self._require_cards(cards)
+        give_hand(self.state, seat, parse_cards(cards))
+
+    @property
+    def deck_key(self) -> int:
+        """With the hands and the discards, it decides every later draw."""
+        return self.state.deck_key
+
+    def redeal(self, hands: Sequence[str], discards: str, key: int) -> None:
+        """Set every card as a record says. The draw pile is the rest of the deck."""
+        state, out = self.state, "".join(hands) + discards
+        if len(hands) != self.players or max(map(len, hands)) > w.MOST_CARDS:
+            raise InputError(f"it takes {self.players} hands of at most {w.MOST_CARDS} cards")
+        self._require_cards(out)
+        for colour in range(w.COLOURS):
+            state.pile[colour] = state.law.deck[colour] - (out + self.market).count(LETTERS[colour])
+            state.discards[colour] = discards.count(LETTERS[colour])
+        for seat in range(state.law.players):
+            state.hands[seat] = parse_cards(hands[seat])
+        state.deck_key = key
+
+    def _require_cards(self, cards: str) -> None:
+        for colour in range(w.COLOURS):
+            if (cards + self.market).count(LETTERS[colour]) > self.state.law.deck[colour]:
+                raise InputError(f"the deck has too few {COLOURS[colour]} cards for {cards} (rule 1.6)")
+
+    def sample(self, knower: int, key: int) -> Self:
+        """A copy in which all that one seat can't see is dealt anew, and gone from the history."""
+        game: Self = self.copy()
+        deal_anew(game.state, knower, key)
+        game.start = self.start.known_to(knower)
+        game._history = [step_known_to(step, knower) for step in self._history]
+        return game
+
+    def copy(self) -> Self:
+        """An independent game that will draw the same cards."""
+        game: Self = type(self).__new__(type(self))
+        game._equip(self._rules, self.start, self._history[:])
+        game.state.copy_from(self.state)
+        game.hooks = self.hooks and self.hooks.copy()
+        return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return blank, (type(self),), (self._rules, self.start, self._history, self.hooks, pack(self.state))
+
+    def __setstate__(self, kept: tuple[Any, ...]) -> None:
+        self._equip(kept[0], kept[1], kept[2])
+        self.hooks = kept[3]
+        unpack(self.state, kept[4])
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        moment = "over" if self.over else f"round {self.round}, seat {self.seat}"
+        return f"<Game of {self.players}, {moment}, écus {self.ecus}>"
+
+
+def blank(kind: type[BaseGame]) -> BaseGame:
+    """For unpickling, which fills it next."""
+    return kind.__new__(kind)
+
+
+def key_of(seed: int) -> int:
+    """Fold any whole number into the 63 bits that the core takes."""
+    return integer(seed, "a seed") % 0x7FFFFFFFFFFFFFE7

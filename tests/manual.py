@@ -129,7 +129,7 @@ class Reader(contextlib.ExitStack):
             if words[:3] == ["python3", "scripts/launch.py", "chronosim"]:
                 words = words[2:]
             match words:
-                case ["chronosim", "play", *_] | ["dask", *_]:
+                case ["chronosim", "play" | "map", *_] | ["dask", *_]:
                     self.serve(words)
                 case ["chronosim", *rest]:
                     expected = re.match(r"exit (\d+)", comment)

@@ -12,7 +12,20 @@ import click
 
 import chronosim
 
-COMMANDS = ("run", "report", "compare", "replay", "play", "review", "rules", "strategies", "check", "tune", "train")
+COMMANDS = (
+    "run",
+    "report",
+    "compare",
+    "replay",
+    "play",
+    "review",
+    "map",
+    "rules",
+    "strategies",
+    "check",
+    "tune",
+    "train",
+)
 BAD_INPUT = 2
 RUN_FAILED = 3
 INTERRUPTED = 130

@@ -1,21 +1,28 @@
-"""People at the table: a game played in a browser, and the review of a game. The engine is the only judge."""
+"""People at the table: a game played in a browser, the review of a game, and the editor that traces the real board."""
 
 from chronosim.play.advice import ADVISER
+from chronosim.play.editor import EditorServer
+from chronosim.play.photo import UNPAINTED, read_photo
 from chronosim.play.review import Stretch, mistakes_in, review_of
 from chronosim.play.review_output import mistake_lines, review_lines, review_page
-from chronosim.play.server import Server, listen
+from chronosim.play.server import listen
 from chronosim.play.sitting import Sitting
 from chronosim.play.table import TableServer
+from chronosim.play.tracing import Sketch, Tracing
 
 __all__ = [
     "ADVISER",
-    "Server",
+    "UNPAINTED",
+    "EditorServer",
     "Sitting",
+    "Sketch",
     "Stretch",
     "TableServer",
+    "Tracing",
     "listen",
     "mistake_lines",
     "mistakes_in",
+    "read_photo",
     "review_lines",
     "review_of",
     "review_page",

@@ -12,7 +12,7 @@ class Client:
     """Sends orders as the page does, and keeps all that came back."""
 
     def __init__(self, server):
-        self.server, self.sitting = server, server.sitting
+        self.server, self.sitting = server, getattr(server, "sitting", None)
         self.origin = f"http://127.0.0.1:{server.port}"
         self.state, self.seat = {"version": None}, None
 
@@ -37,23 +37,32 @@ class Client:
 
 
 @pytest.fixture
-def sit(tmp_path, monkeypatch):
-    """Opens a table with the flags of `play`, or on a record, and gives a client of it."""
+def serve(tmp_path, monkeypatch):
+    """Runs a server in a thread until the test ends, and gives a client of it."""
     monkeypatch.chdir(tmp_path)
     opened = []
+
+    def serve(server):
+        opened.append((server, threading.Thread(target=server.serve)))
+        opened[-1][1].start()
+        return Client(server)
+
+    yield serve
+    for server, thread in opened:
+        server.stop()
+        thread.join()
+
+
+@pytest.fixture
+def sit(serve, tmp_path):
+    """Opens a table with the flags of `play`, or on a record, and gives a client of it."""
 
     def sit(record=None, **flags):
         if record is not None:
             (tmp_path / "start.txt").write_text(record, encoding="utf-8")
             flags |= {"resume": True, "out": tmp_path / "start.txt"}
-        server = open_table(TableFlags(**flags))
-        opened.append((server, threading.Thread(target=server.serve)))
-        opened[-1][1].start()
-        client = Client(server)
+        client = serve(open_table(TableFlags(**flags)))
         client.send("state")
         return client
 
-    yield sit
-    for server, thread in opened:
-        server.stop()
-        thread.join()
+    return sit

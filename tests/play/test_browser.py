@@ -1,4 +1,4 @@
-"""Whole games in Chromium, with the mouse alone or by touch alone."""
+"""The table in Chromium, with the mouse alone or by touch alone."""
 
 import random
 

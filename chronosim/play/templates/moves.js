@@ -115,11 +115,9 @@ function markCard(place) {
   propose(marked.length || tool === "end" ? `${tool} ${markedCards()}` : null);
 }
 
-const ARROWS = { ArrowLeft: ["←", -1, 0], ArrowUp: ["↑", 0, -1], ArrowDown: ["↓", 0, 1], ArrowRight: ["→", 1, 0] };
-
 function nudge(key) {
   const [board, column, row, side] = aim ?? [$$(".board").indexOf($(".board.shown")), WIDTH >> 1, HEIGHT >> 1, 1];
-  const stride = (side + 3 - sideOfTool()) / 2 - 0.5, [, across, down] = ARROWS[key];
+  const stride = (side + 3 - sideOfTool()) / 2 - 0.5, [across, down] = ARROWS[key];
   point(squareAt(board, column + side / 2 + across * stride, row + side / 2 + down * stride), true);
 }
 
@@ -132,9 +130,8 @@ function cancel() {
 
 $$(".board svg").forEach((picture, board) => {
   const under = (event) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
-    const fits = (state.choices.boards[tool] ?? ERAS[board]) === ERAS[board];
-    return fits && x >= 0 && y >= 0 && x < WIDTH * CELL && y < HEIGHT * CELL ? squareAt(board, x / CELL, y / CELL) : null;
+    const [x, y] = pointIn(picture, event), fits = (state.choices.boards[tool] ?? ERAS[board]) === ERAS[board];
+    return fits && x >= 0 && y >= 0 && x < WIDTH && y < HEIGHT ? squareAt(board, x, y) : null;
   };
   const roaming = (event) => onBoards() && event.pointerType === "mouse" && (!pinned || answer?.refused);
   picture.onpointermove = (event) => roaming(event) && point(under(event), false);

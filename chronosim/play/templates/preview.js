@@ -144,6 +144,6 @@ function drawMove() {
   if (preview && pinned) button(row, title(`${preview.move.includes(",") ? "travel and " : ""}${preview.verb === "end" ? "end turn" : preview.verb}`), confirmMove, "primary").id = "confirm";
   else if (preview) html(row, "span", "note", "Click to pick this site.");
   if (!state.choices.tie.length || pinned) button(row, "Cancel", cancel);
-  if (aim && pinned) for (const [key, [arrow]] of Object.entries(ARROWS)) button(row, arrow, () => nudge(key), "nudge");
+  if (aim && pinned) Object.keys(ARROWS).forEach((key, index) => button(row, "←↑↓→"[index], () => nudge(key), "nudge"));
   $$("button", panel).find((each) => each.textContent === focused)?.focus();
 }

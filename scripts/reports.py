@@ -1,8 +1,8 @@
-"""Play the shipped studies again, and rewrite reports/ and the baseline of configs/ci.toml.
+"""Play the shipped studies again, and rewrite reports/.
 
-Do this after any change to the engine, the built-in players or the report. Name some studies to do only those. Each
-keeps the sections of report.md that answer its question, with their figures; surcharges also keeps its whole
-index.html, and the README's picture of it.
+Do this after any change to the engine, the built-in players or the report. Name some reports to do only those. Each
+keeps the sections of report.md that answer its question, with their figures. The reports on the surcharges and the
+audit also keep their index.html, and the first of them the README's picture.
 """
 
 import re
@@ -16,40 +16,32 @@ from pathlib import Path
 import click
 
 ROOT = Path(__file__).resolve().parent.parent
-SHOWN = "surcharges"
-COMMANDS = {
-    "ci": ["check", "--update"],
-    SHOWN: ["run", "--games", "800", "--until-clear", "--budget", "25600"],
-    "mechanics": ["run"],
-    "worth": ["run", "--games", "1920"],
-    "ladder": ["run"],
-    "styles": ["run"],
-    "readings": ["run"],
-    "robustness": ["run"],
-    "fair-seats": ["tune"],
-    "even-crowding": ["tune"],
-    "reason": ["tune"],
+# Each report's study, player counts, and games for each variant and player count. The seconds are for one core that
+# plays 70 games a second with master:effort=1 and 10 with master.
+REPORTS = {
+    "surcharges": ("robustness", "2,3,4,5", 120),  # 12,960 games, and about 450 of master: 230 s
+    "audit": ("audit", None, None),  # as shipped: 200 s
+    "seats": ("seats", "2,3,4,5", 600),  # 2,400 games of master: 240 s
+    "mechanics": ("mechanics", "2,4", 200),  # 5,200 games: 75 s
+    "worth": ("worth", "3", 240),  # 5,280 games: 75 s
+    "readings": ("readings", "3", 400),  # 2,800 games: 40 s
 }
-# These describe the maps and the baseline, which are much the same in every study.
-LEFT_OUT = ("The maps", "Terrain", "Fairness", "Economy", "Tension", "Dead rules", "Games to watch")
+WHOLE = ("surcharges", "audit")
+LEFT_OUT = ("Where the tiles go", "Games to watch", "Open questions")  # they are large, or need the run's folder
+PICTURE_WIDTH = 976
 
 
-def regenerate(study: str, runs: Path) -> None:
-    verb, *flags = COMMANDS[study]
-    out = runs / study
-    if verb != "check":
-        flags += ["--out", str(out)]
-    if verb == "run":
-        flags.append("--resume")
-    if subprocess.call([sys.executable, "-m", "chronosim", verb, study, *flags], cwd=ROOT):
-        raise click.ClickException(f"chronosim {verb} {study} failed, so what it wrote before is left as it was")
-    if verb != "check":
-        keep(out, ROOT / "reports" / study)
+def regenerate(name: str, runs: Path) -> None:
+    study, players, games = REPORTS[name]
+    flags = ["--players", players, "--games", str(games)] if players else []
+    command = [sys.executable, "-m", "chronosim", "run", study, *flags, "--out", str(runs / name), "--resume"]
+    if subprocess.call(command, cwd=ROOT):
+        raise click.ClickException(f"chronosim run {study} failed, so reports/{name} is left as it was")
+    keep(runs / name / "report", ROOT / "reports" / name)
 
 
-def keep(run: Path, folder: Path) -> None:
+def keep(report: Path, folder: Path) -> None:
     """Copy what a reader opens."""
-    report = run / "report"
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "figures").mkdir(parents=True)
     sections = re.split(r"(?m)^(?=## )", (report / "report.md").read_text(encoding="utf-8"))
@@ -58,10 +50,10 @@ def keep(run: Path, folder: Path) -> None:
         shutil.copy(report / name, folder / name)
     text = re.sub(r"(?<!!)\[([^]]+)\]\([\w-]+\.(?:html|csv)\)", r"\1", text)  # the files that stay behind
     (folder / "report.md").write_text(text, encoding="utf-8", newline="\n")
-    if (run / "tuned.toml").is_file():
-        shutil.copy(run / "tuned.toml", folder)
-    if folder.name == SHOWN:
-        photograph(Path(shutil.copy(report / "index.html", folder)), folder / "first-page.png")
+    if folder.name in WHOLE:
+        shutil.copy(report / "index.html", folder)
+    if folder.name == WHOLE[0]:
+        photograph(folder / "index.html", folder / "first-page.png")
 
 
 def photograph(report: Path, picture: Path) -> None:
@@ -69,26 +61,26 @@ def photograph(report: Path, picture: Path) -> None:
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
-        page = browser.new_page(viewport={"width": 1180, "height": 800})
+        page = browser.new_page(viewport={"width": PICTURE_WIDTH, "height": 800})
         page.goto(report.as_uri())
         height = page.evaluate("document.querySelector('#findings').getBoundingClientRect().bottom") + 12
-        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": 1180, "height": height})
+        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": PICTURE_WIDTH, "height": height})
 
 
 @click.command(help=__doc__)
-@click.argument("studies", nargs=-1, type=click.Choice(list(COMMANDS)))
+@click.argument("names", nargs=-1, type=click.Choice(list(REPORTS)))
 @click.option(
     "--keep",
     "runs",
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="Keep the runs in this folder, and reuse the games that it holds.",
 )
-def main(studies: tuple[str, ...], runs: Path | None) -> None:
+def main(names: tuple[str, ...], runs: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for study in studies or COMMANDS:
+        for name in names or REPORTS:
             began = time.perf_counter()
-            regenerate(study, runs or Path(scratch))
-            click.echo(f"{study} took {time.perf_counter() - began:.0f} s\n")
+            regenerate(name, runs or Path(scratch))
+            click.echo(f"{name} took {time.perf_counter() - began:.0f} s\n")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
 from chronosim.report import training as training_output
-from chronosim.report.answer.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.check import output as check_output
 from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
+from chronosim.report.findings.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.jinja import new_environment
 from chronosim.report.replay.frames import frames_of, setting_of
 from chronosim.report.replay.page import board_values, replay_page

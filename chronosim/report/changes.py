@@ -1,13 +1,13 @@
 """The changes that a study asks about: the steps of each varied number, and every other variant as a whole."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from chronosim.inputs import InputError, spell
 from chronosim.metrics import changes_at, distance, is_number
-from chronosim.report.wording import listed, quoted, rule_name, word
+from chronosim.report.wording import word
 from chronosim.rules import with_overrides
 from chronosim.studies import Arm, Study
 
@@ -18,27 +18,23 @@ OFF = "off"
 class Change:
     """Arms to read in order, at one player count: a baseline and a variant, or one for each of a rule's `values`."""
 
-    name: str
+    name: str  # a varied rule's key, or else the variant's name
     rules: tuple[str, ...]  # the keys that it changes
     players: int
     arms: tuple[Arm, ...]
+    varied: bool = False
     values: tuple[float | str, ...] = ()  # numbers, after OFF if the baseline lacks that house rule
+    choice: str = ""  # the varied rule's new value, where that is no number
+    beside: tuple[tuple[str, str], ...] = ()  # other varied rules that are never as in the baseline, and their values
 
-    def width(self, before: Arm, after: Arm) -> float:
-        """How far the value moves between two arms. Turning a house rule on counts as much as the step after it."""
-        numbers = [value for value in self.values if not isinstance(value, str)]
-        if self.values[0] == OFF:
-            numbers.insert(0, 2 * numbers[0] - numbers[1])
-        return numbers[self.arms.index(after)] - numbers[self.arms.index(before)]
-
-    def pairs(self, start: int = 0) -> list[tuple[Arm, Arm]]:
-        """From this arm on: each step, and the whole way from each arm to the last."""
-        arms = self.arms[start:]
-        return [*pairwise(arms), *((arm, arms[-1]) for arm in arms[:-2])]
+    def pairs(self) -> list[tuple[Arm, Arm]]:
+        """Each step, the way from the first arm to each other, and the way from each to the last."""
+        arms = self.arms
+        return [*pairwise(arms), *((arms[0], arm) for arm in arms[2:]), *((arm, arms[-1]) for arm in arms[1:-2])]
 
 
-def whole(baseline: Arm, arm: Arm, players: int, name: str = "") -> Change:
-    return Change(name or quoted(arm.variant.name), tuple(arm.variant.changes), players, (baseline, arm))
+def whole(baseline: Arm, arm: Arm, players: int) -> Change:
+    return Change(arm.variant.name, tuple(arm.variant.changes), players, (baseline, arm))
 
 
 def changes_of(study: Study) -> list[Change]:
@@ -101,23 +97,20 @@ def _varying(study: Study, key: str, baseline: Arm, grid: dict[str, Arm], player
         other: [value for value in values if other not in changed(baseline, arm_at(other, value), players)]
         for other, values in study.varied.items()
     }
-    moved = [f"{rule_name(other)} {word(held[other])}" for other in held if other != key and not kept[other]]
-    aside = f" (with {listed(moved)})" if moved else ""
+    beside = tuple((other, word(held[other])) for other in held if other != key and not kept[other])
     arms = [(value, arm_at(key, value)) for value in study.varied[key]]
+    change = Change(key, (key,), players, (baseline, arms[0][1]), varied=True, beside=beside)
     own = kept[key][0] if kept[key] else own_value(baseline, key, players)
     off = key.startswith("house.") and key.split(".")[1] not in baseline.rules.house
-    if all(map(is_number, study.varied[key])) and (len(arms) > 1 if moved or off else is_number(own)):
-        steps = sorted(arms if moved or off or kept[key] else [(own, baseline), *arms], key=lambda step: step[0])
-        steps = _distinct([(OFF, baseline)] * (off and not moved) + steps, baseline, players)
-        if len(steps) > 1:
-            values, in_order = zip(*steps, strict=True)
-            yield Change(rule_name(key) + aside, (key,), players, in_order, values)
-        else:
-            yield whole(baseline, arms[0][1], players, rule_name(key) + aside)
+    if all(map(is_number, study.varied[key])) and (len(arms) > 1 if beside or off else is_number(own)):
+        steps = sorted(arms if beside or off or kept[key] else [(own, baseline), *arms], key=lambda step: step[0])
+        steps = _distinct([(OFF, baseline), *steps] if off and not beside else steps, baseline, players)
+        values, in_order = zip(*steps, strict=True)
+        yield replace(change, arms=in_order, values=values) if len(steps) > 1 else change
     else:
         for value, arm in arms:
-            if moved or value not in kept[key] or len(arms) == 1:
-                yield whole(baseline, arm, players, f"{rule_name(key)} {word(value)}{aside}")
+            if beside or value not in kept[key] or len(arms) == 1:
+                yield replace(change, arms=(baseline, arm), choice=word(value))
 
 
 def _distinct(steps: Sequence[tuple[Any, Arm]], baseline: Arm, players: int) -> list[tuple[Any, Arm]]:

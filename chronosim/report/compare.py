@@ -9,10 +9,10 @@ from pathlib import Path
 
 from chronosim.metrics import TwoRuns
 from chronosim.outputs import write_file
-from chronosim.report.answer.page import Answer
 from chronosim.report.changes import whole
-from chronosim.report.layout import answer_sections, other_sections
-from chronosim.report.page import Alert, Attachment, Block, Code, Page, Table, Text
+from chronosim.report.findings.outline import Outline
+from chronosim.report.layout import report_page
+from chronosim.report.page import Attachment, Block, Code, Sentence, Table
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name
 from chronosim.report.subject import Subject
@@ -38,11 +38,13 @@ def write_comparison(both: TwoRuns, folder: Path) -> str:
     ]
     subject = Subject(both.measures, changes, comparing=True)
     found = list(_differences(both))
-    opening: list[Block] = [*map(Alert, _left_out(both)), Text(_what_differs(both, found))]
-    about = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
+    opening, alerts = [Sentence(_what_differs(both, found), "#played")], list(_left_out(both))
+    about: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
+    about += _played(both)
     title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
-    sections = answer_sections(Answer(subject), opening)
-    page = Page(title, _subtitle(both), sections + other_sections(subject, both.runs[0], [*about, *_played(both)]))
+    page = report_page(
+        Outline(subject), both.runs[0], title, _subtitle(both), alerts=alerts, opening=opening, about=about
+    )
     write_page(page, folder)
     write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
     return summary(page, folder)
@@ -77,7 +79,7 @@ def _what_differs(both: TwoRuns, found: list[str]) -> str:
     if not found:
         return "Nothing differs in what is compared." if any(both.lone_arms) else "Nothing differs between the runs."
     more = [f"and more, under {quoted('What was played')}"] if len(found) > MOST_SAID else []
-    return f"What differs in the second run: {'; '.join(found[:MOST_SAID] + more)}."
+    return f"In the second run, {'; '.join(found[:MOST_SAID] + more)}."
 
 
 def _differences(both: TwoRuns) -> Iterator[str]:

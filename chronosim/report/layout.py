@@ -1,59 +1,45 @@
-"""Puts a report together: its first page, its sections and its two CSV files."""
+"""Puts a report together: its first page, and the sections behind it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from chronosim.report.answer.page import Answer
-from chronosim.report.figures.canvas import drawing
-from chronosim.report.page import Block, Section
-from chronosim.report.sections.about import csv_files, games_section, played, reading_section
-from chronosim.report.sections.evidence import confirmation_section, holding_section, targets_section
-from chronosim.report.sections.play import play_sections, seats_figure
-from chronosim.report.sections.terrain import maps_section, terrain_section
-from chronosim.report.sections.tournament import ladder, tournament_section, wins_figure, wins_table
-from chronosim.report.sections.variants import overview, variants_section
-from chronosim.report.sections.worth import worth_sections
-from chronosim.report.subject import Subject
+from chronosim.report.explorer import explorer
+from chronosim.report.findings.outline import Outline
+from chronosim.report.first_page import first_page
+from chronosim.report.page import Block, FirstPage, Page, Section, Sentence
+from chronosim.report.sections.about import games_section, played, reading_section
+from chronosim.report.sections.evidence import confirmation_section, findings_section, open_section, targets_section
+from chronosim.report.sections.figures import boards_section, main_figures, strategies_section, worth_section
 from chronosim.runs import Run
 
 
-def answer_sections(answer: Answer, opening: Sequence[Block]) -> list[Section]:
-    """The first page, and the evidence for it."""
-    *findings, note = answer.blocks()
-    with drawing():
-        first = Section("findings", "Findings", [*opening, *findings, *_at_a_glance(answer), note])
-    return [first, *targets_section(answer.subject), *confirmation_section(answer), *holding_section(answer)]
+def report_page(
+    outline: Outline,
+    run: Run,
+    title: str,
+    subtitle: str,
+    *,
+    alerts: Sequence[str] = (),
+    opening: Sequence[Sentence] = (),
+    about: Sequence[Block] = (),
+    first: FirstPage | None = None,
+    sections: Sequence[Section] = (),
+) -> Page:
+    """The games to watch are those of `run`, and `about` stands in for its account of what was played.
 
-
-def other_sections(subject: Subject, run: Run, about: Sequence[Block]) -> list[Section]:
-    """All that follows those. The games that they show are those of `run`."""
-    with drawing():
-        return [
-            *variants_section(subject),
-            *maps_section(subject),
-            *tournament_section(subject),
-            *terrain_section(subject),
-            *play_sections(subject),
-            *games_section(subject, run),
-            Section("played", "What was played", about),
-            *reading_section(subject),
-        ]
-
-
-def worth_report(subject: Subject, opening: Sequence[Block], run: Run) -> list[Section]:
-    """In such a study no table plays the whole game, so there is no baseline to describe."""
-    with drawing():
-        first, *others = worth_sections(subject, run)
-    about = Section("played", "What was played", [*played(run), *csv_files(subject)])
-    return [replace(first, blocks=[*opening, *first.blocks]), *others, about]
-
-
-def _at_a_glance(answer: Answer) -> Iterator[Block]:
-    """A study without variants asks how the game itself plays."""
-    subject = answer.subject
-    if subject.compared:
-        return
-    if subject.tournament:
-        yield from (*ladder(subject), wins_table(subject, subject.main), wins_figure(subject, "overview"))
+    A command that has its own `first` page brings the `sections` that lie behind it, too.
+    """
+    subject = outline.subject
+    evidence: list[Section] = []
+    if first is None:
+        first = first_page(outline, f"{title} {subtitle}", alerts, opening)
+        evidence += [*findings_section(outline), *targets_section(subject)]
+        evidence += [*confirmation_section(outline), *open_section(outline)]
+    shown = [explorer(subject, [each.link for each in first.answer]), *main_figures(subject)]
+    if outline.worth:  # no table plays the whole game, so there is no baseline to describe
+        described = list(worth_section(subject))
     else:
-        yield from (overview(subject), seats_figure(subject, "overview"))
+        described = [*strategies_section(subject), *boards_section(subject), *games_section(subject, run)]
+    ending = [Section("played", "What was played", about or list(played(run))), *reading_section(subject)]
+    return Page(
+        title, subtitle, [*sections, Section("explorer", "Explorer", shown), *evidence, *described, *ending], first
+    )

@@ -1,6 +1,6 @@
 """A report as plain data. Every string in it is text, and whoever renders it does the escaping."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 MOST_WORDS = 250  # on a first page, with its title and subtitle
@@ -51,32 +51,7 @@ class Paragraph:
 
     heading: str
     sentences: Sequence[Sentence]
-
-
-@dataclass(frozen=True)
-class Finding:
-    headline: str
-    detail: str = ""
-    tag: str = ""  # the kind of evidence, in a word or two
-    holds: str = ""  # whether it holds in every setting
-
-
-@dataclass(frozen=True)
-class Findings:
-    items: Sequence[Finding]
-
-
-@dataclass(frozen=True)
-class Card:
-    title: str
-    items: Sequence[Finding]
-
-
-@dataclass(frozen=True)
-class Cards:
-    """Short lists of findings, side by side where the page is wide enough."""
-
-    items: Sequence[Card]
+    bulleted: bool = False  # a list under the heading, for many sentences
 
 
 @dataclass(frozen=True)
@@ -85,7 +60,6 @@ class Cell:
     below: str = ""  # smaller, such as the interval
     strong: bool = False
     shade: float = 0.0  # from -1 (orange) to 1 (blue); the text must say the same
-    bar: float | None = None  # from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -133,15 +107,14 @@ class Folded:
 
 
 @dataclass(frozen=True)
-class Beside:
-    """Blocks that stand side by side where the page is wide enough."""
+class Explorer:
+    """The data that templates/explorer.js draws. Only index.html shows it."""
 
-    blocks: Sequence["Block"]
+    data: Mapping[str, object]
+    note: str
 
 
-Block = (
-    Beside | Text | Note | Alert | Heading | Code | Findings | Cards | Table | Figure | Attachment | Folded | Paragraph
-)
+Block = Text | Note | Alert | Heading | Code | Paragraph | Table | Figure | Attachment | Folded | Explorer
 
 
 @dataclass(frozen=True)
@@ -176,3 +149,12 @@ class Page:
     subtitle: str
     sections: Sequence[Section]
     first: FirstPage | None = None
+
+
+def Finding(headline: str, detail: str, tag: str, holds: str) -> str:
+    """Only the report of `tune` still uses this and `Findings`."""
+    return f"{headline} {detail} {holds}"
+
+
+def Findings(items: Sequence[str]) -> Text:
+    return Text(" ".join(items))

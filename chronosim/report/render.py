@@ -48,6 +48,7 @@ def to_html(document: page.Page) -> str:
     environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     environment.filters["size"] = _size
     environment.filters["command"] = command_line
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.tests["wide"] = _is_wide
     return environment.get_template("report.html").render(page=document)
 
@@ -76,26 +77,25 @@ def block_markdown(block: page.Block) -> str:
         case page.Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}\n{text}\n{fence}"
+        case page.Paragraph(heading, sentences, bulleted=True):
+            return "\n".join([f"**{markdown(heading)}**\n", *(f"- {markdown(each.text)}" for each in sentences)])
         case page.Paragraph(heading, sentences):
             parts = [f"**{markdown(heading)}.**"]
             for each in sentences:
                 parts[-1] += f" {markdown(each.text)}"
                 parts += [*_commands([each]), ""] if each.command else []
             return "\n\n".join(part.strip() for part in parts if part)
-        case page.Findings(items):
-            return "\n".join(map(_finding, items))
-        case page.Cards(cards):
-            return "\n\n".join(f"### {markdown(c.title)}\n\n{block_markdown(page.Findings(c.items))}" for c in cards)
         case page.Table(caption, head, rows):
             lines = ["| " + " | ".join(map(_cell, line)) + " |" for line in [head, *rows]]
             lines.insert(1, "|" + " --- |" * len(head))
             return (f"{markdown(caption)}\n\n" if caption else "") + "\n".join(lines)
         case page.Figure(name, caption):
-            return f"![{name.replace('-', ' ')}](figures/{name}.svg)" + f"\n\n*{markdown(caption)}*" * bool(caption)
+            image = f"![{name.replace('-', ' ')}](figures/{name}.svg)"
+            return f"{image}\n\n*{markdown(caption)}*" if caption else image
         case page.Attachment(name, title, detail):
             return f"[{markdown(title)}]({quote(name)}) {markdown(detail)}"
-        case page.Beside(blocks):
-            return "\n\n".join(map(block_markdown, blocks))
+        case page.Explorer():
+            return "The explorer is in index.html. It shows any metric for each variant and player count."
         case page.Folded(summary, blocks):
             inside = "\n\n".join(map(block_markdown, blocks))
             return f"<details><summary>{html.escape(one_line(summary))}</summary>\n\n{inside}\n\n</details>"
@@ -110,11 +110,6 @@ def _commands(sentences: Sequence[page.Sentence]) -> list[str]:
     return [block_markdown(page.Code(command_line(each.command))) for each in sentences if each.command]
 
 
-def _finding(finding: page.Finding) -> str:
-    parts = [f"**{markdown(finding.headline)}**", markdown(finding.detail), markdown(finding.holds)]
-    return "- " + " ".join(filter(None, parts)) + (f" *({markdown(finding.tag)})*" if finding.tag else "")
-
-
 def _cell(cell: str | page.Cell) -> str:
     if isinstance(cell, str):
         return markdown(cell)
@@ -124,7 +119,7 @@ def _cell(cell: str | page.Cell) -> str:
 
 def _all(blocks: Sequence[page.Block]) -> Iterator[page.Block]:
     for block in blocks:
-        yield from _all(block.blocks) if isinstance(block, page.Folded | page.Beside) else [block]
+        yield from _all(block.blocks) if isinstance(block, page.Folded) else [block]
 
 
 def _is_wide(table: page.Table) -> bool:

@@ -1,16 +1,31 @@
-"""What a report is about, and the names that it gives to things."""
+"""What a report is about: its measures and changes, and the ways to look them up that many findings share."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from chronosim.metrics import Key, Measures, Metric, Ranking, lineup_name
-from chronosim.report.changes import Change, changed, is_varied
-from chronosim.report.wording import listed, quoted, rule_name, word
+from chronosim.metrics import Comparison, Measures, Metric, Ranking
+from chronosim.report.changes import Change
 from chronosim.rules import differences, published
+from chronosim.runs import Run
+from chronosim.stats import FEWEST_DEALS, Estimate
 from chronosim.studies import Arm, Setting
 
-UNEVEN = "A difference is from the deals that both sides played, so it may not match their own figures exactly."
+
+class Step(NamedTuple):
+    """A metric in one arm and in another, and their difference."""
+
+    metric: Metric
+    old: Estimate
+    new: Estimate
+    comparison: Comparison
+    pooled: bool  # whether all three are averaged over the values of the other varied rules
+
+
+def blind_arms(run: Run) -> dict[str, bool]:
+    """The labels of the arms whose players didn't play for a rule, each with whether they tried to learn it."""
+    return {}
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,7 @@ class Subject:
     changes: Sequence[Change]
     rankings: Sequence[Ranking] = ()  # of the variants against the study's targets
     comparing: bool = False
+    blind: Mapping[str, bool] = field(default_factory=dict)  # see `blind_arms`
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -28,12 +44,12 @@ class Subject:
 
     @property
     def focus(self) -> int:
-        """The player count to show where there is room for only one."""
+        """The player count to quote where there is room for only one."""
         return self.measures.digest.focus if self.measures.digest.focus in self.players else self.players[0]
 
     @property
     def main(self) -> Arm:
-        """The arm that the descriptive sections are about."""
+        """The arm that stands for the game as it is."""
         return self.measures.digest.described[0]
 
     @property
@@ -41,12 +57,18 @@ class Subject:
         return len(set(self.main.strategies)) > 1
 
     @cached_property
-    def uneven(self) -> bool:
-        """Whether some variants have played on further than others."""
-        games = self.measures.games
-        return any(
-            games(a, count) != games(self.baseline_of(a), count) for a in self.compared for count in self.players
-        )
+    def published(self) -> bool:
+        """Whether the baseline is the published game, on whichever map."""
+        return not differences(published(), self.main.rules).keys() - {"map"}
+
+    @cached_property
+    def deals(self) -> int:
+        """The most that any arm has played at a player count."""
+        return max((values["ecus"].deals for values in self.measures.values.values() if "ecus" in values), default=0)
+
+    @property
+    def enough_games(self) -> bool:
+        return self.deals >= FEWEST_DEALS
 
     @cached_property
     def baselines(self) -> list[Arm]:
@@ -63,32 +85,37 @@ class Subject:
         return [arm for arm in self.measures.arms.values() if arm.label != arm.baseline]
 
     @cached_property
-    def base_name(self) -> str:
-        """What the variants are compared with."""
-        if self.comparing:
-            return quoted(self.baselines[0].variant.name)
-        return "the baseline" if differences(published(), self.main.rules).keys() - {"map"} else "the published rules"
-
-    @cached_property
-    def scope(self) -> str:
-        """What the descriptive sections are about, to follow "under"."""
-        name = quoted(self.main.variant.name) if self.comparing else self.base_name
-        return f"{name} ({self.where([self.main])})" if len(self.baselines) > 1 else name
+    def groups(self) -> list[list[Change]]:
+        """Each change, at every player count and in every setting."""
+        groups: dict[tuple[str, ...], list[Change]] = {}
+        for change in self.changes:
+            variant = change.arms[0].setting.label if self.comparing else ""
+            groups.setdefault((change.name, change.choice, variant), []).append(change)
+        return list(groups.values())
 
     @cached_property
     def topics(self) -> dict[str, list[str]]:
         """The names of the primary metrics, grouped by topic."""
         groups: dict[str, list[str]] = {}
-        for name in dict.fromkeys([*self.measures.headline, *self.measures.metrics]):
-            if name in self.measures.metrics and self.metric(name).primary:
-                groups.setdefault(self.metric(name).topic, []).append(name)
+        for metric in map(self.metric, dict.fromkeys([*self.measures.headline, *self.measures.metrics])):
+            if metric.primary:
+                groups.setdefault(metric.topic, []).append(metric.name)
         return groups
 
     @cached_property
-    def headline(self) -> list[Metric]:
-        """The primary metrics that tables and figures show: of the seats, only the first."""
-        names = (name for names in self.topics.values() for name in (names[:1] if "_seat_" in names[0] else names))
-        return list(map(self.metric, names))
+    def best_wins(self) -> str:
+        """The metric of the wins of a tournament's best strategy; empty if there is no tournament."""
+        return f"win[{self.strategies(self.main)[0]}]" if self.tournament else ""
+
+    @cached_property
+    def primary(self) -> list[str]:
+        return [name for names in self.topics.values() for name in names]
+
+    @cached_property
+    def own(self) -> list[str]:
+        """The names of the study's own metrics."""
+        study = self.measures.digest.study
+        return [table["name"] for table in study.metrics] if study else []
 
     def metric(self, name: str) -> Metric:
         return self.measures.metrics[name]
@@ -96,47 +123,33 @@ class Subject:
     def baseline_of(self, arm: Arm) -> Arm:
         return self.measures.arms[arm.baseline]
 
-    def keys(self, kind: str, arms: Iterable[Arm], metrics: Sequence[str]) -> list[Key]:
-        """The comparisons of this kind that were tested."""
-        return self._tested(Key(kind, a.label, count, name) for a in arms for count in self.players for name in metrics)
-
-    def keys_between(self, pairs: Iterable[tuple[Arm, Arm]], players: int, metrics: Sequence[str]) -> list[Key]:
-        """The comparisons that were tested between each pair of arms."""
-        between = self.measures.key_between
-        return self._tested(between(b.label, a.label, players, name) for a, b in pairs for name in metrics)
+    def is_blind(self, arm: Arm) -> bool:
+        return arm.label in self.blind
 
     def in_settings(self, arm: Arm) -> list[Arm]:
         """The same variant in every setting."""
         return [other for other in self.measures.arms.values() if other.variant.name == arm.variant.name]
 
-    def name(self, arm: Arm, setting: bool = False) -> str:
-        """A short name for a row or a label."""
-        name = arm.variant.name.replace("surcharge.", "") if is_varied(arm) else arm.variant.name
-        if arm.label == arm.baseline and not self.comparing:
-            name = self.base_name.removeprefix("the ")
-        return f"{name} ({arm.setting.label})" if setting and len(self.baselines) > 1 else name
+    def step(self, before: Arm, after: Arm, players: int, name: str) -> Step | None:
+        """From one arm to another, if both have that metric and their difference was counted."""
+        comparison = self.measures.between(after.label, before.label, players, name)
+        old, new = (self.measures.value(arm, players, name) for arm in (before, after))
+        if not (comparison and old and new):
+            return None
+        if (pooled := comparison.pooled) and (pooled.clear or not comparison.clear):
+            return Step(self.metric(name), pooled.levels[1], pooled.levels[0], pooled, pooled=True)
+        return Step(self.metric(name), old, new, comparison, pooled=False)
 
-    def change_name(self, arm: Arm, players: int) -> str:
-        """A variant inside a sentence: a varied one by the values that it changes at this player count."""
-        if arm.label == arm.baseline:
-            return self.base_name
-        values = changed(self.baseline_of(arm), arm, players) if is_varied(arm) else {}
-        named = [f"{rule_name(key)} {word(value)}" for key, value in values.items()]
-        return listed(named) if named else quoted(arm.variant.name)
+    def tested(self, changes: Iterable[Change], names: Sequence[str]) -> list[Comparison]:
+        """The comparisons within these changes, but for those between arms that play the same games."""
+        steps = (self.step(*pair, each.players, name) for each in changes for pair in each.pairs() for name in names)
+        return [step.comparison for step in steps if step and not step.comparison.same]
 
-    def where(self, arms: Sequence[Arm]) -> str:
-        """Some settings in words, to follow "with": "greedy on valley and lakes; planner on every map"."""
-        if self.comparing:
-            return "; ".join(quoted(arm.setting.label) for arm in arms)
-        maps: dict[tuple[str, ...], list[str]] = {}
-        for arm in arms:
-            maps.setdefault(arm.strategies, []).append(arm.rules.map.name)
-        every = len({arm.rules.map.name for arm in self.baselines})
-        return "; ".join(
-            lineup_name(table)
-            + ("" if every == 1 else " on every map" if len(names) == every else f" on {listed(names)}")
-            for table, names in maps.items()
-        )
+    def strategies(self, arm: Arm) -> list[str]:
+        """Those of a tournament, from the most wins to the fewest."""
 
-    def _tested(self, keys: Iterable[Key]) -> list[Key]:
-        return [key for key in keys if key in self.measures.comparisons and not self.measures.comparisons[key].same]
+        def wins(strategy: str) -> float:
+            values = ((count, self.measures.value(arm, count, f"win[{strategy}]")) for count in self.players)
+            return round(sum(count * value.value for count, value in values if value), 9)
+
+        return sorted(dict.fromkeys(arm.strategies), key=wins, reverse=True)

@@ -85,7 +85,7 @@ def _answer(training: Training, out: Path) -> Iterator[Block]:
     yield (Text if training.is_accepted else Alert)(_verdict(training, Path(out.name)))
     edges = [edge.scaled(100) for edge in curve.values()]
     line = Line(f"against {_rival(request)}", edges)
-    panel = lines("Points above its fair share", list(curve), [line], limits(edges, 0), "games", 0, large=True)
+    panel = lines("Points above its fair share", list(curve), [line], limits(edges, 0), "games", 0)
     caption = "The learning curve, at effort 1. Its matches share their deals, so the points err together."
     yield Figure("curve", caption, [panel])
 

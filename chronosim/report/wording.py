@@ -7,12 +7,6 @@ from chronosim.inputs import spell
 from chronosim.report.escape import one_line
 from chronosim.rules import BUILT_IN_MAPS, Map, built_in_map
 
-PLAYERS = {
-    "greedy": "makes the best single move",
-    "planner": "searches whole turns",
-    "master": "has learned the game",
-}
-
 
 def word(value: object) -> str:
     return value if isinstance(value, str) else spell(value)
@@ -37,6 +31,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def duration(seconds: float) -> str:
+    """A rough time: `3 minutes`, `5 hours`."""
+    unit, size = ("minute", 60) if seconds < 90 * 60 else ("hour", 3600) if seconds < 48 * 3600 else ("day", 86400)
+    return counted(max(1, round(seconds / size)), unit)
+
+
 def capital(text: str) -> str:
     """The text with a capital, unless it begins with a key or a name that has to be typed as it is."""
     return text if re.match(r"\w+[._:]\w", text) else text[:1].upper() + text[1:]
@@ -47,10 +47,16 @@ def small(text: str) -> str:
     return text[:1].lower() + text[1:] if text[1:2].islower() else text
 
 
+def surcharged_land(key: str) -> str | None:
+    """The terrain whose surcharge a rule's key sets at every player count."""
+    land = re.fullmatch(r"surcharge\.(forest|mountain)|terrain\.(\w+)\.surcharge", key)
+    return land[1] or land[2] if land else None
+
+
 def rule_name(key: str) -> str:
     """A rule's key as a designer would say it, where that is plain."""
-    land = re.fullmatch(r"surcharge\.(forest|mountain)|terrain\.(\w+)\.surcharge", key)
-    return f"{land[1] or land[2]} surcharge" if land else key
+    land = surcharged_land(key)
+    return f"{land} surcharge" if land else key
 
 
 def stand_ins(maps: Iterable[Map]) -> str:
@@ -60,12 +66,6 @@ def stand_ins(maps: Iterable[Map]) -> str:
     if len(names) > 1:
         return f"The maps {listed(names)} are stand-ins for the published board."
     return f"The map {names[0]} is a stand-in for the published board." if names else ""
-
-
-def who_plays(strategies: Iterable[str]) -> str:
-    """A sentence on each of the main built-in players, for a reader who has only the page."""
-    known = {name: does for name in strategies if (does := PLAYERS.get(name.partition(":")[0]))}
-    return " ".join(f"The player {name} is a program that {does}." for name, does in known.items())
 
 
 def at(players: int) -> str:

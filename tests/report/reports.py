@@ -47,11 +47,25 @@ def words_in(svg):
     return [element.text for element in ET.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
+def explore(page, metric):
+    """Lead the explorer to a metric, as a sentence does. Gives the rows of each player count, as lists of texts."""
+    page.evaluate("name => location.hash = `metric=${encodeURIComponent(name)}`", metric)
+    page.wait_for_function("document.activeElement.id == 'explorer-metric'")
+    page.evaluate("document.activeElement.blur()")
+    return page.evaluate("""Object.fromEntries([...document.querySelectorAll('#explorer-panels table')].map(table => [
+        parseInt(table.rows[0].innerText), [...table.tBodies[0].rows].map(row => [...row.cells].map(c => c.innerText))
+    ]))""")
+
+
 def show(page, report):
     """Open a report with nothing folded, and check that every picture loads and that the page fits a phone."""
     page.goto((report / "index.html").as_uri())
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("[...document.images].every(each => each.naturalWidth > 0 && each.alt)")
+    if page.locator("#findings").count():
+        text = " ".join(page.locator("header, #findings").all_inner_texts())
+        assert len(text.split()) <= 250
+        assert not set(text) & set("→≈±")
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert not page.evaluate("[...document.querySelectorAll('.scroll')].some(e => e.scrollWidth > e.clientWidth + 1)")

@@ -55,7 +55,7 @@ def ecus(folder):
 
 def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     monkeypatch.setattr(_open, "BATCH_GAMES", 14)
-    assert re.search(r"“baseline”: .*final écus \S+ -> ", compared(home / "before", home / "after"))
+    assert re.search(r"“after” \(for baseline\) (raises|lowers) ", compared(home / "before", home / "after"))
     report = home / "after" / "compared-with-before"
     effect = row(report, "effects", variant="after: baseline", metric="ecus")
     paired = stats.ttest_rel(ecus(home / "after"), ecus(home / "before")).confidence_interval()
@@ -64,10 +64,7 @@ def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     assert set(table(report, "effects")["variant"]) == {"after: baseline", "after: cost.travel=0"}
     show(page, report)
     assert "paired on the 40 deals that they share" in page.locator(".subtitle").inner_text()
-    assert (
-        "What differs in the second run: the plugins are after.py (were before.py)."
-        in page.locator("#findings").inner_text()
-    )
+    assert "In the second run, the plugins are after.py (were before.py)." in page.locator("#findings").inner_text()
 
 
 def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
@@ -99,7 +96,7 @@ def test_a_build_that_plays_differently_is_named(home, tmp_path):
     manifest["fingerprint"][CODE][0] = "another"
     (rebuilt / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
     invoke("compare", home / "crowd", rebuilt)
-    assert f"What differs in the second run: {CODE}." in markdown(rebuilt / "compared-with-crowd")
+    assert f"In the second run, {CODE}." in markdown(rebuilt / "compared-with-crowd")
 
 
 def test_every_variants_rules_and_house_rules_are_named_under_the_title(tmp_path):
@@ -108,7 +105,7 @@ def test_every_variants_rules_and_house_rules_are_named_under_the_title(tmp_path
         (tmp_path / "study.toml").write_text(text, encoding="utf-8")
         run(tmp_path / name, tmp_path / "study.toml", "--players", 2, "--games", 2, "--strategy", "random")
     assert (
-        "What differs in the second run: house.catch_up = true (new); house.catch_up.cards = 2 (new); "
+        "In the second run, house.catch_up = true (new); house.catch_up.cards = 2 (new); "
         "in “dear travel”, cost.travel = 5 (was 0)."
     ) in compared(tmp_path / "one", tmp_path / "two")
 

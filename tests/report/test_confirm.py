@@ -39,10 +39,11 @@ def confirmed(tmp_path_factory):
 
 
 def test_the_first_answer_comes_before_the_confirmed_one(confirmed):
-    first, _, second = confirmed[1].partition("Nothing is confirmed by planner:nodes=200 yet.")
-    assert re.search(r"tiles on forest [\d.]+% -> [\d.]+%\. \[clear\]", first)
-    assert re.search(r"tiles on forest \+[\d.]+ \+[\d.]+ confirmed", second)
-    assert "With planner:nodes=200, on fresh deals met" in second
+    first, _, second = confirmed[1].partition("The player planner:nodes=200 has not checked this yet.")
+    assert re.search(r"“free forest” raises the share of tiles on forest from [\d.]+% to [\d.]+%", first)
+    assert re.search(r"Tiles on forest at 2 players, [^+]+ \+[\d.]+ \+[\d.]+ confirmed", second)
+    assert "Use “free forest”" in second
+    assert "misses a target" not in second
 
 
 def test_only_what_was_found_is_played_again_and_on_fresh_deals(confirmed):
@@ -58,7 +59,7 @@ def test_the_report_needs_no_games_again(page, confirmed, tmp_path):
     invoke("report", copy)
     assert files(copy / "report") == files(confirmed[0] / "report")
     show(page, copy / "report")
-    assert page.locator(".card li", has_text="“free forest”:").locator(".tag").inner_text().endswith("confirmed")
+    assert "planner:nodes=200 saw the same for tiles on forest" in page.locator("#findings").inner_text()
     assert "confirmed" in page.locator("#confirmation tr", has_text="Tiles on forest").inner_text()
 
 
@@ -72,11 +73,7 @@ def test_resuming_plays_only_a_confirmation_that_is_missing(confirmed, tmp_path)
 
 def test_a_player_that_never_builds_there_does_not_confirm_it(tmp_path):
     folder, output = played(tmp_path, "greedy:without=forest")
-    opening = markdown(folder / "report").partition("|")[0]
-    assert re.search(r"Under the published rules at 2 players: tiles on forest [\d.]+% \(missed\)", opening)
-    assert "But with greedy:without=forest it misses them at 2 players." in opening
-    assert "The player greedy:without=forest is a program that makes the best single move." in markdown(
-        folder / "report"
-    )
-    assert re.search(r"tiles on forest \S+ \S+ not confirmed", output)
-    assert "With greedy:without=forest, on fresh deals missed" in output
+    first_page = markdown(folder / "report").partition("##")[0]
+    assert "But with greedy:without=forest playing, that misses a target." in first_page
+    assert "saw little or no change in tiles on forest" in first_page
+    assert re.search(r"Tiles on forest at 2 players, [^+]+ \S+ \S+ small or absent", output)

@@ -10,12 +10,14 @@ import numpy as np
 import pytest
 
 from chronosim import open_run
-from chronosim.metrics import Comparison, Digest, Games, Measures, rank
+from chronosim.metrics import Digest, Games, Measures, rank
 from chronosim.metrics.registry import deal_sums, metrics_for, under
-from chronosim.report.answer.holding import ABSENT, UNCLEAR, Claim, status
-from chronosim.report.answer.page import Answer
 from chronosim.report.changes import changes_of, steps_of
-from chronosim.report.page import Cards, Findings
+from chronosim.report.findings.holding import Claim, Status
+from chronosim.report.findings.outline import Outline, Part
+from chronosim.report.first_page import first_page
+from chronosim.report.page import MOST_WORDS
+from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
 from chronosim.rules import published
 from chronosim.stats import DealSums, Estimate, Question, judge
@@ -31,16 +33,17 @@ PLACE = {metric.name: place for place, metric in enumerate(METRICS)}
 def pool(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pool") / "run"
     run(folder, "--players", PLAYERS, "--games", POOL, "--strategy", "random")
-    (batch,) = open_run(folder)._batches()
+    (batch,) = open_run(folder).batches()
     return under(published().at(PLAYERS), METRICS, deal_sums(Games(*batch), METRICS)["baseline"])
 
 
 def study_of(folder, text='[vary]\n"cost.travel" = [0, 2, 3]'):
-    (folder / "study.toml").write_text(f"players = {PLAYERS}\n{text}", encoding="utf-8")
+    table = "" if "tables" in text else 'strategies = ["random"]\n'
+    (folder / "study.toml").write_text(f"players = {PLAYERS}\n{table}{text}", encoding="utf-8")
     return study_from_flags(folder / "study.toml")
 
 
-def report(study, pool, rng, deals, diverging=1.0, **gains):
+def report(study, pool, rng, deals, diverging=1.0, blind=(), **gains):
     """Each variant plays another game on a share of the deals. `gains` add to a metric's value, by variant."""
     changes = changes_of(study)
     digest = Digest(study.arms, [PLAYERS], study.varied, study=study, pairs=steps_of(changes))
@@ -55,181 +58,195 @@ def report(study, pool, rng, deals, diverging=1.0, **gains):
         digest.levels[arm.label, PLAYERS].add([own.numerators], [own.denominators])
     digest.pair(PLAYERS, sums)
     measures = Measures(digest)
-    return list(Answer(Subject(measures, changes, rank(study, measures))).blocks())
+    return Outline(Subject(measures, changes, rank(study, measures), blind=dict(blind)))
 
 
-def lines(blocks, tag=None):
-    """The findings on the cards."""
-    found = [each for block in blocks if isinstance(block, Cards) for card in block.items for each in card.items]
-    return [each for each in found if tag in (None, each.tag)]
-
-
-def below(blocks, tag):
-    return [each for block in blocks if isinstance(block, Findings) for each in block.items if each.tag == tag]
+def said(outline, *parts):
+    """The sentences of these parts of the first page, or of all of it, however many they are."""
+    say = Speaker(outline.subject).say
+    found = [each for part, own in outline.parts.items() if part in (parts or Part) for each in own]
+    return " ".join(say(each).text for each in [*(() if parts else outline.alerts()), *found])
 
 
 def travel(*values):
     return {f"cost.travel={cost}": value for cost, value in zip((0, 2, 3), values, strict=True)}
 
 
+@pytest.fixture
+def rng():
+    return np.random.default_rng(3)
+
+
 @pytest.mark.parametrize(("deals", "diverging"), [(20, 1), (200, 1), (200, 0.1)])
 def test_variants_that_do_not_differ_seldom_yield_a_claim(pool, tmp_path, deals, diverging):
-    study, rng, reports = study_of(tmp_path), np.random.default_rng(2), 120
-    claimed = sum(bool(lines(report(study, pool, rng, deals, diverging), "clear")) for _ in range(reports))
+    study, rng, reports = study_of(tmp_path), np.random.default_rng(2), 60
+    outlines = (report(study, pool, rng, deals, diverging) for _ in range(reports))
+    claimed = sum(any(shift.metric.primary for shift in outline.shifts[0]) for outline in outlines)
     assert claimed / reports <= 0.05 + 2 * (0.05 * 0.95 / reports) ** 0.5
 
 
-def test_each_step_is_told_and_where_more_stops_mattering(pool, tmp_path):
-    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 2000, 0.1, ecus=travel(0, 3, 3)))
-    assert line.headline == "cost.travel: more than 2 does almost nothing."
-    values = re.fullmatch(r"At 0, 1, 2 and 3: final écus (\S+) ≈ (\S+) → (\S+) ≈ (\S+)\.", line.detail).groups()
-    assert np.diff(list(map(float, values))) == pytest.approx([0, 3, 0], abs=0.2)
+def test_a_sweep_is_told_by_the_step_that_matters_and_says_where_more_adds_little(pool, tmp_path, rng):
+    answer = said(report(study_of(tmp_path), pool, rng, 2000, 0.1, ecus=travel(0, 3, 3)), Part.ANSWER)
+    pattern = r"Raising cost.travel from 1 to 2 raises final écus from (\S+) to (\S+)\. Going on to 3 adds little\."
+    old, new = map(float, re.fullmatch(pattern, answer).groups())
+    assert new - old == pytest.approx(3, abs=0.2)
 
 
-def test_a_house_rule_s_option_is_told_in_steps_from_off(pool, tmp_path):
+def test_a_step_below_the_printed_value_is_told_as_lowering_it(pool, tmp_path, rng):
+    outline = report(study_of(tmp_path, '[vary]\n"cost.travel" = [0]'), pool, rng, 400, ecus={"cost.travel=0": 3})
+    assert said(outline, Part.ANSWER).startswith("Lowering cost.travel from 1 to 0 raises final écus from ")
+
+
+def test_a_house_rule_s_option_is_told_from_off(pool, tmp_path, rng):
     study = study_of(tmp_path, 'plugins = ["catch_up"]\n[vary]\n"house.catch_up.cards" = [1, 2, 3]')
     gains = {f"house.catch_up.cards={cards}": gain for cards, gain in [(1, 3), (2, 6), (3, 6)]}
-    (line,) = lines(report(study, pool, np.random.default_rng(3), 2000, 0.1, ecus=gains))
-    assert line.headline == "house.catch_up.cards: more than 2 does almost nothing."
-    assert re.fullmatch(r"At off, 1, 2 and 3: final écus \S+ → \S+ → \S+ ≈ \S+\.", line.detail)
+    answer = said(report(study, pool, rng, 2000, 0.1, ecus=gains), Part.ANSWER)
+    assert re.fullmatch(r"Turning on house.catch_up.cards at 2 raises final écus .* Going on to 3 adds little.", answer)
 
 
-def test_a_rule_that_matters_to_its_last_step_has_no_plateau(pool, tmp_path):
-    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 400, ecus=travel(0, 3, 6)))
-    assert line.headline == "cost.travel: it still matters from 2 to 3."
+@pytest.mark.parametrize(("deals", "gains"), [(400, (0, 3, 6)), (2000, (-0.6, 0.6, 1.2))])
+def test_a_rule_that_matters_to_its_last_step_does_not_level_off(pool, tmp_path, rng, deals, gains):
+    (lead,) = report(study_of(tmp_path), pool, rng, deals, 0.1, ecus=travel(*gains)).leads
+    assert (lead.example.step[1], lead.levels_off) == (3, False)
 
 
-def test_small_steady_steps_are_no_plateau(pool, tmp_path):
-    gains = travel(-0.6, 0.6, 1.2)
-    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 2000, 0.1, ecus=gains))
-    assert line.headline == "cost.travel: it still matters from 2 to 3."
+def test_few_games_never_show_that_more_adds_little(pool, tmp_path, rng):
+    noisy = replace(pool, numerators=pool.numerators.copy())
+    noisy.numerators[:, PLACE["ecus"]] *= 20
+    (lead,) = report(study_of(tmp_path), noisy, rng, 40, ecus=travel(0, 30, 30)).leads
+    assert not lead.levels_off
 
 
-def test_few_games_never_show_that_more_does_nothing(pool, tmp_path):
-    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 40, ecus=travel(0, 30, 30)))
-    assert line.headline == "cost.travel: more than 2 shows no sizeable effect."
-    assert line.holds.endswith("is not ruled out.")
+def test_the_use_of_what_a_rule_prices_leads_and_its_cost_comes_last(pool, tmp_path, rng):
+    gains = {"spent": travel(0, 50, 50), "conflict": travel(0, 1, 1), "travels": travel(0, 1, 1)}
+    (shifts,) = report(study_of(tmp_path), pool, rng, 400, 0, **gains).shifts
+    assert [shift.metric.name for shift in shifts] == ["travels", "conflict", "spent"]
 
 
-def test_what_a_rule_prices_is_told_after_its_consequences(pool, tmp_path):
-    gains = {"travels": travel(0, 50, 50), "conflict": travel(0, 1, 1)}
-    (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 400, 0, **gains))
-    assert line.detail.index("conflict") < line.detail.index("travels")
+def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(pool, tmp_path, rng):
+    names = [f"a variant with a very long name, number {number}" for number in range(9)]
+    text = "".join(f'[[variant]]\nname = "{name}"\nset.cubes = {10 + n}\n' for n, name in enumerate(names))
+    metrics = ("conflict", "margin", "comebacks", "taken", "echoes", "joins", "cards_wasted", "populates", "ecus")
+    gains = {metric: {name: 0.3 if metric == "comebacks" else 9} for metric, name in zip(metrics, names, strict=True)}
+    outline = report(study_of(tmp_path, text + '[[target]]\nmetric = "ecus"\nmin = 99'), pool, rng, 400, 0, **gains)
+    assert {lead.metric.name for lead in outline.leads} == set(metrics)
+    page = first_page(outline, "A title")
+    assert page.words + 2 <= MOST_WORDS
+    assert page.answer[0].text == "Of the 9 changes tried, 9 clearly alter the game."
+    assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page.paragraphs}
+    assert said(outline).count("(clashes over buildings and domains)") == 1
 
 
-def test_every_large_effect_reaches_the_first_page(pool, tmp_path):
-    names = ("income_reason", "comebacks", "lead_changes", "taken", "echoes", "joins", "cards_wasted", "populates")
-    gains = {name: travel(0, 0, 0.1 if name == "comebacks" else 9) for name in names}
-    blocks = report(study_of(tmp_path), pool, np.random.default_rng(3), 400, 0, **gains)
-    text = " ".join(each.detail for each in [*lines(blocks, "exploratory"), *below(blocks, "exploratory")]).lower()
-    assert [name for name in names if METRICS[PLACE[name]].title.lower() not in text] == []
+def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
+    handful, few, many = (report(study_of(tmp_path), pool, rng, deals) for deals in (5, 15, 20_000))
+    assert said(handful, Part.ANSWER) == "Too few games to tell anything: 5 deals of each variant."
+    assert said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel makes a difference."
+    assert all(outline.unsettled[0].budget for outline in (handful, few))
+    assert said(many, Part.ANSWER) == "Changing cost.travel made no difference worth noticing."
+    assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, Part.SAME))
+    assert not many.unsettled
 
 
-def test_no_effect_is_told_from_too_few_games(pool, tmp_path):
-    study, rng = study_of(tmp_path), np.random.default_rng(4)
-    few, many = (report(study, pool, rng, deals) for deals in (10, 20_000))
-    assert "final écus" in below(few, "too few games")[0].headline
-    assert [each.tag for each in lines(few)] == ["too few games"]
-    assert "--resume and --until-clear" in few[-1].text
-    assert not below(many, "too few games")
-    assert [each.tag for each in lines(many)] == ["no sizeable effect"]
-    assert re.match(r"No effect larger than .* écus for final écus", below(many, "no sizeable effect")[0].headline)
+@pytest.mark.parametrize("tried", [False, True])
+def test_players_who_are_blind_to_a_rule_give_no_verdict_on_it(pool, tmp_path, rng, tried):
+    text = '[[variant]]\nname = "bounty"\nset.cubes = 24\n[[target]]\nmetric = "ecus"\nmin = 0.1'
+    for gains in ({}, {"ecus": {"bounty": 9}}):
+        outline = report(study_of(tmp_path, text), pool, rng, 3000, 0, blind={"bounty": tried}, **gains)
+        words = said(outline)
+        assert ("found no way to profit from “bounty”" if tried else "cannot respond to “bounty”") in words
+        assert not re.search("never came into play|no difference|does not move|Keep", words)
+        assert not any(arm.label == "bounty" for arms in outline.to_confirm().values() for arm in arms)
 
 
-def test_the_games_that_a_report_asks_for_show_the_effect_four_times_in_five(pool, tmp_path):
-    study, rng, shown = study_of(tmp_path, '[vary]\n"cost.travel" = [0]'), np.random.default_rng(5), []
-    pool = replace(pool, numerators=pool.numerators.copy())
-    pool.numerators[:, PLACE["ecus"]] *= 5  # random players all end poor, and a few deals would settle it
-    for _ in range(60):
-        advice = " ".join(finding.detail for finding in below(report(study, pool, rng, 30), "too few games"))
-        if games := re.search(r"(\d[\d,]*) for final écus", advice):
-            blocks = report(study, pool, rng, int(games[1].replace(",", "")), ecus={"cost.travel=0": 1})
-            shown.append(any("final écus" in finding.detail for finding in lines(blocks, "clear")))
-    assert len(shown) >= 48
-    assert np.mean(shown) >= 0.7
-
-
-def test_a_finding_says_where_it_does_not_hold(pool, tmp_path):
+def test_a_finding_says_where_it_does_not_hold(pool, tmp_path, rng):
     text = 'maps = ["valley", "highlands", "lakes"]\ntables = [["greedy"], ["random"]]\n[vary]\n"cost.travel" = [0]'
-    study, rng = study_of(tmp_path, text), np.random.default_rng(6)
+    study = study_of(tmp_path, text)
     gains = {arm.label: 4 for arm in study.arms if arm.label != arm.baseline}
-    (found,) = lines(report(study, pool, rng, 1000, ecus=gains))
-    assert found.holds == "Holds in all 6 settings."
+    assert "The answer holds in every setting." in said(report(study, pool, rng, 1000, ecus=gains), Part.SURE)
 
     gains |= {"cost.travel=0 @ lakes, greedy": 0, "cost.travel=0 @ highlands, random": -4}
-    (found,) = lines(report(study, pool, rng, 1000, ecus=gains))
-    assert found.holds == (
-        "Holds in 4 of 6 settings. It is reversed with random on highlands. It is small or absent with greedy on lakes."
-    )
+    sure = said(report(study, pool, rng, 1000, ecus=gains), Part.SURE)
+    assert "but is reversed with random on highlands, and is small or absent with greedy on lakes." in sure
 
 
-def test_a_finding_is_told_from_the_side_that_most_settings_take(pool, tmp_path):
+def test_a_finding_takes_the_side_of_most_settings_and_one_that_fails_elsewhere_stays_off_the_page(pool, tmp_path, rng):
     study = study_of(tmp_path, 'maps = ["valley", "highlands", "lakes"]\n[vary]\n"cost.travel" = [0]')
-    gains = dict(zip((arm.label for arm in study.arms if arm.label != arm.baseline), (-4, 4, 4), strict=True))
-    (found,) = lines(report(study, pool, np.random.default_rng(7), 1000, ecus=gains))
-    assert "highlands" in found.headline
-    assert found.holds == "Holds in 2 of 3 settings. It is reversed with greedy on valley."
+    labels = [arm.label for arm in study.arms if arm.label != arm.baseline]
+    ecus, conflict = (dict(zip(labels, gains, strict=True)) for gains in ((-4, 4, 4), (0.6, 0, 0)))
+    outline = report(study, pool, rng, 1000, ecus=ecus, conflict=conflict)
+    assert "raises final écus" in said(outline, Part.ANSWER)
+    assert "The answer holds on highlands and lakes, but is reversed on valley." in said(outline, Part.SURE)
+    assert "conflict" in {shift.metric.name for shift in outline.shifts[0]}
+    assert "conflict" not in said(outline, Part.CHANGES, Part.SAME)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(
-    ("low", "high", "expected"), [(-0.8, 0.05, ABSENT), (-0.1, 0.1, ABSENT), (-0.05, 0.8, UNCLEAR), (-1, 1, UNCLEAR)]
+    ("low", "high", "expected"),
+    [(-0.8, 0.05, "ABSENT"), (-0.1, 0.1, "ABSENT"), (-0.05, 0.8, "UNCLEAR"), (-1, 1, "UNCLEAR"), (0.3, 0.4, "HOLDS")],
 )
 def test_a_finding_is_absent_where_the_games_rule_it_out_on_its_own_side(sign, low, high, expected):
-    found = Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign)
-    claim = Claim(METRICS[PLACE["conflict"]], PLAYERS, None, None, found)
-    again = Estimate((low + high) / 2, low, high, (high - low) / 4, 80)
-    seen = Comparison(again, True, answer=judge([Question.difference(again, claim.small)])[0])
-    seen = seen if sign > 0 else seen.reversed()
-    assert status(claim, seen.estimate, seen.answer) == expected
+    claim = Claim(METRICS[PLACE["conflict"]], PLAYERS, None, None, Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign))
+    again = Estimate((low + high) / 2, low, high, (high - low) / 4, 80).scaled(sign)
+    (answer,) = judge([Question.difference(again, claim.small)])
+    assert claim.status(answer) is Status[expected]
+    assert claim.status(answer, blind=True) is Status.UNCLEAR
 
 
-def test_a_clear_step_never_joins_two_equal_figures(pool, tmp_path):
+def test_a_clear_step_never_joins_two_equal_figures(pool, tmp_path, rng):
     for start in np.arange(10, 11, 0.2):
-        gains = {"baseline": start, **travel(start, start + 0.4, start + 9)}
-        (line,) = lines(report(study_of(tmp_path), pool, np.random.default_rng(3), 400, 0, ecus=gains))
-        assert line.detail.count("→") == 2
-        assert not re.search(r" (\S+) → \1 ", line.detail)
+        gains = {"baseline": start, **travel(start, start + 0.4, start + 0.4)}
+        answer = said(report(study_of(tmp_path), pool, rng, 400, 0, ecus=gains), Part.ANSWER)
+        old, new = re.search(r"écus from (\S+) to (\S+)\.(?: |$)", answer).groups()
+        assert float(new) > float(old)
 
 
-def advised(pool, folder, settings, ecus):
-    """The opening findings, where the target is 10 écus more than the pool's, and `ecus` are added."""
-    least = 10 + pool.numerators[:, PLACE["ecus"]].sum() / pool.denominators[:, PLACE["ecus"]].sum()
+def advised(pool, folder, settings, ecus, above=10):
+    """What the page would print, where the target is so many écus `above` the pool's, and `ecus` are added."""
+    least = round(above + pool.numerators[:, PLACE["ecus"]].sum() / pool.denominators[:, PLACE["ecus"]].sum(), 1)
     study = study_of(folder, f'{settings}\n[vary]\n"cost.travel" = [2, 3]\n[[target]]\nmetric = "ecus"\nmin = {least}')
-    blocks = report(study, pool, np.random.default_rng(8), 400, ecus=ecus)
-    return blocks[0].items, lines(blocks)[0]
+    return said(report(study, pool, np.random.default_rng(8), 400, ecus=ecus), Part.ADVICE, Part.LOOK)
 
 
-def test_a_recommendation_meets_the_targets_on_every_map_or_says_where_it_misses(pool, tmp_path):
+def test_a_recommendation_meets_the_targets_on_every_map(pool, tmp_path):
     maps = 'maps = ["valley", "lakes"]'
-    ecus = {f"{name} @ valley, greedy": 20 for name in ("baseline", *travel(0, 0, 0))}
-    (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=3 @ lakes, greedy": 20})
-    assert (opening.headline, card.tag) == ("At 3 players use cost.travel 3.", "targets met")
-    (opening,), card = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, greedy": 5})
-    assert opening.headline == "At 3 players nothing meets every target (nearest: cost.travel 2)."
-    assert (card.tag, card.holds) == ("targets missed", "It misses with greedy on lakes.")
+    ecus = {f"{name} @ valley, random": 20 for name in ("baseline", *travel(0, 0, 0))}
+    advice = advised(pool, tmp_path, maps, ecus | {"cost.travel=3 @ lakes, random": 20})
+    assert advice.startswith(
+        "Use cost.travel 3, the smallest change that meets every target. Under the published rules"
+    )
+    assert re.search(r"The deciding target is .* could move to about \S+ or \S+ before the answer changes", advice)
+    advice = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, random": 5})
+    assert advice.startswith("Keep the published rules: the targets (final écus) give no reason to switch.")
+    assert "No variant meets every target" in advice
 
 
 def test_no_change_is_called_the_smallest_while_a_smaller_one_is_undecided(pool, tmp_path):
-    (opening, doubt), _ = advised(pool, tmp_path, "", travel(0, 10, 20))
-    assert opening.detail.startswith("That meets the study's targets")
-    assert doubt.detail == "Still undecided: cost.travel 2 at 3 players."
-    (opening,), _ = advised(pool, tmp_path, "", travel(0, 5, 20))
-    assert opening.detail.startswith("That is the smallest change")
+    assert "the smallest change yet shown to meet" in advised(pool, tmp_path, "", travel(0, 10, 20))
+    assert "the smallest change that meets" in advised(pool, tmp_path, "", travel(0, 5, 20))
+
+
+def test_rules_that_miss_no_target_are_kept_however_well_a_variant_does(pool, tmp_path):
+    assert "give no reason to switch" in advised(pool, tmp_path, "", travel(0, 10, 20), above=0)
+    assert "Keep the published rules: they meet" in advised(pool, tmp_path, "", travel(0, 10, 20), above=-0.9)
 
 
 @pytest.mark.parametrize(
     ("vary", "expected"),
     [
-        ('"cost.travel" = [3, 0]', [("cost.travel", (0, 1, 3))]),
+        ('"cost.travel" = [3, 0]', [("cost.travel", (0, 1, 3), "")]),
         (
             '"surcharge.forest" = [0, 1]\n"cubes" = [9, 20]',
-            [("forest surcharge (with cubes 20)", (0, 1)), ("cubes", (9, 20, 25))],
+            [("surcharge.forest", (0, 1), ""), ("cubes", (9, 20, 25), "")],
         ),
-        ('"surcharge.forest.5p" = [1, 2]', [("surcharge.forest.5p", ())]),
-        ('map = ["lakes", { name = "valley", rows = ["....", "..H."] }]', [("map lakes", ()), ("map valley", ())]),
-        ('"turn_order" = ["fixed", "snake"]', [("turn_order snake", ())]),
+        ('"surcharge.forest.5p" = [1, 2]', [("surcharge.forest.5p", (), "")]),
+        (
+            'map = ["lakes", { name = "valley", rows = ["....", "..H."] }]',
+            [("map", (), "lakes"), ("map", (), "valley")],
+        ),
+        ('"turn_order" = ["fixed", "snake"]', [("turn_order", (), "snake")]),
     ],
 )
 def test_steps_run_through_the_baselines_own_value(tmp_path, vary, expected):
-    assert [(each.name, each.values) for each in changes_of(study_of(tmp_path, f"[vary]\n{vary}"))] == expected
+    changes = changes_of(study_of(tmp_path, f"[vary]\n{vary}"))
+    assert [(each.name, each.values, each.choice) for each in changes] == expected

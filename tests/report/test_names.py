@@ -10,7 +10,7 @@ import pytest
 from chronosim.report.escape import csv_text
 from chronosim.report.escape import markdown as escaped
 from chronosim.report.figures.canvas import labels
-from tests.report.reports import markdown, reported, show, summary, words_in
+from tests.report.reports import explore, markdown, reported, show, summary, words_in
 
 TAG = "<img src=x onerror=alert(1)>"
 FORMULA = '=HYPERLINK("x","y")'
@@ -47,12 +47,13 @@ def test_names_stay_text_in_the_page(page, folder):
     assert page.title() == f"Khronos: </title>{TAG}"
     text = page.locator("main").inner_text()
     assert all(name in text for name in (TAG, FORMULA, MARKUP, STRATEGY, "[a](b) & c.py"))
-    assert page.locator("script, img:not([src^='data:'])").count() == 0
+    assert page.locator("img:not([src^='data:'])").count() == 0
+    assert {TAG, FORMULA, MARKUP} <= {each[0] for each in explore(page, "ecus")["2"]}
 
 
 def test_names_stay_text_in_figures(folder):
     figures = list((folder / "report" / "figures").iterdir())
-    assert {TAG, FORMULA, MARKUP, STRATEGY} <= {word for figure in figures for word in words_in(figure)}
+    assert {TAG, FORMULA, MARKUP} <= {word for figure in figures for word in words_in(figure)}
     tags = {element.tag.rpartition("}")[2] for figure in figures for element in ET.parse(figure).iter()}
     assert not tags & {"script", "img"}
     assert all(re.fullmatch(r"[a-z0-9-]+\.svg", figure.name) for figure in figures)

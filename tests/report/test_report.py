@@ -9,7 +9,7 @@ from scipy import stats
 
 from chronosim import open_run
 from chronosim.runs.store import open as _open
-from tests.report.reports import PHONE, files, markdown, reported, row, said, show, summary, table, words_in
+from tests.report.reports import PHONE, explore, files, markdown, reported, row, said, show, summary, table, words_in
 from tests.runs.helpers import assert_same_rows, invoke, offered_command
 
 STUDY = """
@@ -19,7 +19,7 @@ games = 30
 strategies = ["greedy"]
 [vary]
 "surcharge.forest" = [0, 1]
-"surcharge.mountain" = [0, 3]
+"surcharge.mountain" = [0, 1]
 [[target]]
 metric = "forest_share"
 max = 0.15
@@ -71,30 +71,76 @@ def test_a_variant_with_the_baselines_rules_differs_by_exactly_nothing(report):
     assert same.select("difference", "low", "high", "significant").unique().rows() == [(0, 0, 0, False)]
 
 
-def test_a_finding_quotes_the_logs(folder):
-    card = said(folder).partition(" 5 players - ")[2]
-    before, after = re.search(r"Forest surcharge from 0 to 1: .*?tiles on forest ([\d.]+)% -> ([\d.]+)%", card).groups()
-    tiles = open_run(folder).actions.filter(TILE, players=5).group_by("variant").agg(pl.mean("forest"))
-    shares = {name: 100 * share for name, share in tiles.collect().rows()}
-    assert float(before) == pytest.approx(shares["baseline"], abs=0.51)
-    assert float(after) == pytest.approx(shares["surcharge.forest=1, surcharge.mountain=0"], abs=0.51)
+def forest_shares(folder, players, *surcharges):
+    """From the logs, for each forest surcharge: the share of tiles on forest, in percent, over the whole grid."""
+    tiles = open_run(folder).actions.filter(TILE, players=players).collect()
+    return [
+        100 * tiles.filter(pl.col("variant").str.contains(f"forest={each}"))["forest"].mean() for each in surcharges
+    ]
 
 
-def test_the_terminal_answers_for_every_player_count(folder):
+def test_the_terminal_prints_the_first_page_with_the_charts_numbers(page, folder, report):
     text, lines = said(folder), summary(folder).splitlines()
     assert "The map valley is a stand-in for the published board." in text
-    assert "At 2 players keep the published rules; at 5 players use forest surcharge 1." in text
-    assert "Forest surcharge 1 1 (now 0)" in text
-    assert re.search(r"Under the published rules: tiles on forest [\d.]+% \(missed\)\. Side effects: \w", text)
-    assert {"2 players", "5 players"} <= set(lines)
-    assert len(lines) < 50
-    assert lines[-1].endswith(str(folder / "report" / "index.html"))
+    assert "Use forest surcharge 1" in text
+    shown = [re.search(rf"Tiles on forest, with forest surcharge {each} \S+ (\d+)%", text)[1] for each in (0, 1)]
+    assert list(map(float, shown)) == pytest.approx(forest_shares(folder, 5, 0, 1), abs=1.5)
+    assert lines[-1].endswith(str(report / "index.html"))
+    show(page, report)
+    sentences = page.locator("#findings a.sentence").all_inner_texts()
+    assert len(sentences) > 5
+    assert all(each in text and each in markdown(report).replace("\\", "") for each in sentences)
 
 
-def test_two_varied_keys_make_a_heat_map_for_each_player_count(report):
-    words = words_in(report / "figures" / "varied-forest-share.svg")
-    assert {"2 players", "5 players", "forest surcharge", "mountain surcharge"} <= set(words)
-    assert sum("%" in word for word in words) == 8
+def test_the_chart_has_a_line_for_each_player_count_and_a_panel_for_each_rule(report):
+    words = set(words_in(report / "figures" / "answer.svg"))
+    assert {
+        "2 players (now 1)",
+        "5 players (now 0)",
+        "forest surcharge",
+        "mountain surcharge",
+        "Share of tiles on forest",
+    } <= words
+
+
+def test_every_sentence_leads_to_its_figures(page, report):
+    page.goto((report / "index.html").as_uri())
+    for link in page.locator("#findings a.sentence").all():
+        target = link.get_attribute("href")
+        link.click()
+        if target.startswith("#metric="):
+            page.wait_for_function("document.activeElement.id == 'explorer-metric'")
+            assert page.locator("#explorer-panels tbody tr").count()
+        else:
+            assert page.locator(target).count() == 1
+
+
+def test_the_explorer_shows_what_the_csv_files_hold_and_works_by_keyboard(page, report):
+    page.goto((report / "index.html").as_uri())
+    *_, value, effect = next(each for each in explore(page, "ecus")["2"] if each[0] == "forest 0, mountain 0")
+    for text, name, column in ((value, "metrics", "value"), (effect, "effects", "difference")):
+        held = row(report, name, variant=FREE, players=2, metric="ecus")
+        shown = [float(each) for each in re.findall(r"-?[\d.]+", text.replace("\N{MINUS SIGN}", "-"))]
+        assert shown == pytest.approx([held[column], held["low"], held["high"]], abs=0.06)
+    assert [each[0] for each in explore(page, "win_seat_0")["2"]] == ["the first seat", "the second seat"]
+    page.focus("#explorer-metric")
+    page.keyboard.type("Conflict")
+    page.reload()
+    assert "demolitions" in page.locator("#explorer-definition").inner_text()
+    offered = page.evaluate("JSON.parse(document.getElementById('explorer-data').textContent).views")
+    assert {name for view in offered for name in view["metrics"]} == set(table(report, "metrics")["metric"])
+
+
+def test_the_commands_that_the_page_advises_work_in_the_runs_folder(folder, report, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(folder, tmp_path / "copy"))
+    settle, replay = (
+        re.search(rf"chronosim ({start} .*)", markdown(report))[1].split() for start in ("run --out", "replay")
+    )
+    assert f"chronosim run --out {folder} --resume --until-clear --budget {settle[-1]}" in summary(folder)
+    assert int(settle[-1]) > 31
+    invoke(*settle[:-1], 31, "--workers", 1, "--no-report")  # the whole budget would take minutes
+    invoke(*replay)
+    assert open_run(".").results.collect().height > open_run(folder).results.collect().height
 
 
 def test_the_markdown_links_every_file_and_nothing_else(report):
@@ -117,7 +163,7 @@ def test_a_moved_folder_read_in_other_batches_gives_the_same_bytes(folder, repor
 
 def test_the_command_in_the_report_plays_the_same_games(folder, report, tmp_path, monkeypatch):
     monkeypatch.chdir(folder.parent)
-    words = offered_command(markdown(report).split("```")[1])
+    words = offered_command(markdown(report).partition("## What was played")[2].split("```")[1])
     invoke(*words, "--out", tmp_path / "again", "--no-report", "--workers", 1)
     assert_same_rows(tmp_path / "again", folder)
 
@@ -125,22 +171,14 @@ def test_the_command_in_the_report_plays_the_same_games(folder, report, tmp_path
 def test_the_page_has_every_section_and_opens_with_the_findings(page, report):
     show(page, report)
     assert page.locator("h2").all_inner_texts() == [
-        *(
-            "Findings",
-            "Targets",
-            "Rule changes",
-            "Terrain",
-            "Fairness",
-            "Economy",
-            "Tension",
-            "Luck and skill",
-            "Dead rules",
-        ),
+        *("Explorer", "All findings", "Targets", "Open questions", "Where the tiles go"),
         *("Games to watch", "What was played", "Reading the figures"),
     ]
     assert page.evaluate("[...document.querySelectorAll('nav a')].every(a => document.querySelector(a.hash))")
-    advice = page.locator("#findings table").bounding_box()
-    assert advice["y"] + advice["height"] < PHONE["height"]
+    chart = page.locator("#findings img").first.bounding_box()
+    assert chart["y"] + chart["height"] < PHONE["height"]
+    verdict = page.locator("#targets tbody td").first.bounding_box()
+    assert verdict["x"] + verdict["width"] <= PHONE["width"]
 
 
 def test_the_page_needs_no_other_file_and_prints_within_the_paper(page, report, tmp_path):
@@ -148,13 +186,14 @@ def test_the_page_needs_no_other_file_and_prints_within_the_paper(page, report, 
     show(page, tmp_path)
     assert page.locator("a:not([href^='#'])").count() == 0
     page.reload()
-    folded = page.locator("#changes details table").last
+    folded = page.locator("#targets details table").last
     assert not folded.is_visible()
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 703, "height": 1031})  # A4 inside its margins
     assert page.evaluate("document.documentElement.scrollWidth") <= 703
     assert page.evaluate("document.querySelector('#findings').getBoundingClientRect().bottom") <= 1031
     assert folded.evaluate("table => table.checkVisibility()")
+    assert page.evaluate("[...document.images].every(each => each.width >= 0.7 * each.naturalWidth)")
 
 
 def test_the_page_turns_dark_but_prints_light(page, report):
@@ -182,7 +221,9 @@ def test_a_metric_and_a_target_can_be_added_to_a_finished_run(folder, tmp_path):
         '[[metric]]\nname = "idle"\ntable = "turns"\ncount = "cards_played < 4"\n[[target]]\nmetric = "idle"\nmin = 0.9'
     )
     (tmp_path / "more.toml").write_text(text, encoding="utf-8")
-    assert "nothing meets every target" in invoke("report", copy, "--study", tmp_path / "more.toml").stdout
+    assert "No variant meets every target" in " ".join(
+        invoke("report", copy, "--study", tmp_path / "more.toml").stdout.split()
+    )
     turns = open_run(folder).turns.filter(variant="baseline", players=2).collect()
     assert files(copy / "report") == files(folder / "report")
     idle = row(copy / "report-more", "metrics", variant="baseline", players=2, metric="idle")

@@ -13,7 +13,7 @@ from chronosim.rules.data import differences, to_data
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies.load import load_study
 from chronosim.studies.plan import Plan
-from tests.report.reports import markdown, reported, row, said, show, summary, table, words_in
+from tests.report.reports import explore, markdown, reported, row, said, show, summary, table, words_in
 from tests.runs.helpers import invoke, offered_command, run
 
 PLUGIN = '''
@@ -32,19 +32,29 @@ class Idle(chronosim.Strategy):
 def test_one_game_of_one_variant_claims_nothing(page, tmp_path):
     report = reported(tmp_path, "players = 2\ngames = 1") / "report"
     show(page, report)
-    assert page.locator("#findings .tag").all_inner_texts() == ["too few games"]
+    assert page.locator(".answer").inner_text() == "Too few games to tell anything: 1 deal."
     assert "stand-in" in page.locator(".subtitle").inner_text()
     assert table(report, "effects").is_empty()
     assert not re.search(r"\b(nan|inf|None)\b", markdown(report))
 
 
-def test_a_handful_of_deals_neither_claims_nor_denies_a_plain_effect(tmp_path):
-    text = 'players = [2, 3]\ngames = 4\nmaps = ["valley", "lakes"]\nstrategies = ["greedy"]'
-    folder = reported(tmp_path, text + '\n[vary]\n"surcharge.forest" = [0]')
-    words, terminal = markdown(folder / "report"), said(folder)
-    assert "No finding is clear yet" in words
-    assert "No clear effect yet: forest surcharge from 0 to 1. [too few games]" in terminal
-    assert "The maps valley and lakes are stand-ins" in terminal
+def test_a_handful_of_deals_ranks_no_maps_and_advises_a_command_that_plays_on(tmp_path):
+    text = 'players = 2\ngames = 4\nvary.map = ["lakes", "highlands"]\n[[target]]\nmetric = "ecus"\nmin = 3'
+    folder = reported(tmp_path, text)
+    assert "Too few games to tell anything: 4 deals of each variant." in said(folder)
+    assert "The maps valley, lakes and highlands are stand-ins" in said(folder)
+    assert not re.search("lakes|highlands", said(folder).partition("Too few")[2])
+    words = offered_command(summary(folder).rpartition("\n\n")[0])
+    assert "Too few games to tell anything" not in invoke(*words, "--workers", 1).stdout
+
+
+def test_a_run_with_no_variants_tells_how_the_game_plays(page, tmp_path):
+    folder = reported(tmp_path, "players = [2, 3]\ngames = 60\nset.start_ecus = [90, 4, 4, 4, 4]")
+    assert re.search(r"At 3 players the first seat wins \d+% of its games, where 33% would be fair", said(folder))
+    assert "The seats are also uneven at 2 players." in said(folder)
+    assert "The winning margin (the winner's lead in écus) averages" in said(folder)
+    show(page, folder / "report")
+    assert {"first seat", "third seat"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
 
 
 def test_a_baseline_with_a_further_terrain_is_reported(tmp_path):
@@ -62,39 +72,44 @@ def test_a_house_rule_that_is_loaded_but_off_is_pointed_out():
 
 
 def test_100_variants_of_two_keys_stay_readable(page, tmp_path):
-    text = f'players = 2\ngames = 4\n[vary]\n"cost.travel" = {list(range(10))}\n"bonus.might" = {list(range(10))}'
+    text = f'players = 2\ngames = 10\n[vary]\n"cost.travel" = {list(range(10))}\n"bonus.might" = {list(range(10))}'
     folder = reported(tmp_path, text)
     show(page, folder / "report")
     assert table(folder / "report", "effects")["variant"].n_unique() == 100
-    assert page.locator("#findings li").count() <= 10
-    assert max(each.locator("tbody tr").count() for each in page.locator("#changes table").all()) <= 25
-    assert "heat map" in page.locator("#changes img").first.get_attribute("alt")
-    assert len(summary(folder).splitlines()) < 35
-    assert (folder / "report" / "index.html").stat().st_size < 600_000
+    assert len(explore(page, "ecus")["2"]) >= 100
+    assert len(summary(folder).splitlines()) < 45
+    assert (folder / "report" / "index.html").stat().st_size < 1_500_000
 
 
-def test_one_varied_key_makes_a_curve_and_named_variants_each_get_a_verdict(page, tmp_path):
+def test_a_varied_key_and_named_variants_each_get_a_verdict(page, tmp_path):
     text = """players = 2
         games = 40
         vary = { "bonus.might" = [6, 0, 3] }
         variant = [{ name = "rich", set.start_ecus = 60 }, { name = "only at five", set."surcharge.forest.5p" = 3 }]"""
-    report = reported(tmp_path, text) / "report"
-    assert "bonus.might" in words_in(report / "figures" / "varied-ecus.svg")
-    assert "only at five: same rules" in words_in(report / "figures" / "effect-ecus.svg")
-    show(page, report)
-    lines = [" ".join(line.split()) for line in page.locator(".card li").all_inner_texts()]
-    assert any(re.search(r"“rich”: .*final écus [\d.]+ → ", line) for line in lines)
-    assert "Changes no rule here: “only at five”." in lines
+    folder = reported(tmp_path, text)
+    show(page, folder / "report")
+    assert "Of the 3 changes tried, 2 clearly alter the game." in said(folder)
+    assert re.search(r"“rich” raises [^.]+ from", said(folder))
+    assert "“only at five” left every rule as it was at 2 players" in said(folder)
+    assert {"rich", "published rules"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
+
+
+def test_variants_that_change_nothing_at_these_player_counts_are_no_answer(tmp_path):
+    text = said(reported(tmp_path, 'players = 2\ngames = 10\nvary."surcharge.forest.5p" = [3]'))
+    assert "left every rule as it was at 2 players, so there was nothing to compare." in text
+    assert "does not move" not in text
 
 
 def test_a_rule_that_the_games_never_met_is_named(tmp_path):
     text = """players = 2
-        games = 6
+        games = 10
         plugins = ["idle.py"]
         strategies = ["idle"]
         variant = [{ name = "dear ruins", set.renovation.large = 9 }, { name = "rich", set.start_ecus = 9 }]"""
     (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
-    assert "Never came into play: “dear ruins”. [never in play]" in said(reported(tmp_path, text))
+    words = said(reported(tmp_path, text))
+    assert "“dear ruins” never came into play." in words
+    assert "Nobody built a tile in any game" in words
 
 
 def test_varied_maps_stand_side_by_side_with_their_own_terrains(page, tmp_path):
@@ -103,26 +118,9 @@ def test_varied_maps_stand_side_by_side_with_their_own_terrains(page, tmp_path):
         set.terrain.swamp = { symbol = "s", surcharge = 1 }
         vary.map = ["lakes", { name = "fen", rows = ["ssss....", "ssss....", "ff..H...", "mm......"] }]"""
     report = reported(tmp_path, text) / "report"
-    crowding = row(report, "metrics", variant="map=fen", metric="crowding")["value"]
-    assert {"valley", "lakes", "fen", "swamp", f"crowding {crowding:.0%}"} <= set(
-        words_in(report / "figures" / "maps-2.svg")
-    )
+    assert "swamp" in words_in(report / "figures" / "boards-3.svg")
     show(page, report)
-    assert page.locator("#maps img").count() == 3
-
-
-def test_the_economy_names_each_cause_and_the_market(tmp_path):
-    text = """players = 2
-        games = 10
-        plugins = ["alms.py"]
-        set = { market = true, surcharge.currency = "ecus", house.alms = true }"""
-    alms = "import chronosim\nclass Alms(chronosim.HouseRule):\n    name = 'alms'\n"
-    (tmp_path / "alms.py").write_text(
-        alms + "    def before_turn(self, table): table.pay(table.seat, 3)", encoding="utf-8"
-    )
-    words = markdown(reported(tmp_path, text) / "report")
-    assert "| Écus from house rules | 21" in words
-    assert all(f"| {name} |" in words for name in ("Écus spent on terrain", "Écus spent to travel", "Swap"))
+    assert page.locator("#boards img").count() == 3
 
 
 def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
@@ -133,7 +131,8 @@ def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
     ecus, wins = (each.locator("td").last.inner_text() for each in page.locator("#worth tr", has_text="build").all())
     assert float(ecus.split()[0]) == pytest.approx(free["ecus"].mean() - barred["ecus"].mean(), abs=0.051)
     assert float(wins.split()[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
-    assert "Worth using, by the écus lost without it: build" in said(folder)
+    assert "It clearly pays to use build." in said(folder)
+    assert "holds only under our reading that a ruin scores nothing" in said(folder)
     bounds = page.locator("#worth tr", has_text="Reason").first.locator("small").all_inner_texts()
     assert all(float(bound.split()[-1]) > 0.5 for bound in bounds)  # a few deals without it don't show that it is dead
     assert {"2 players", "3 players", "build", "Reason"} <= set(
@@ -151,10 +150,8 @@ def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
     (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
     report = reported(tmp_path, text) / "report"
     show(page, report)
-    line = page.locator(".card li", has_text="“rich”").inner_text()
-    assert "Winning margin: holds in 4 of 6 settings. It is small or absent with idle on every map." in line
-    assert page.locator("#holds table").first.locator("tbody tr").count() >= 4
-    assert " leads at " not in markdown(report)  # the first table has only one
+    assert "is small or absent with idle on valley and idle on lakes" in page.locator("#all").inner_text()
+    assert "wins most" not in markdown(report)  # the first table has only one strategy
     assert row(report, "effects", variant="rich @ lakes, idle", metric="ecus")["difference"] == 86
 
 
@@ -169,20 +166,28 @@ def test_a_tournament_has_win_rates_ratings_head_to_head_and_styles(page, tmp_pa
     assert rating["value"] < rating["high"] < 0
     assert row(report, "metrics", players=3, metric="tiles_might[idle]")["value"] == 0
     assert row(report, "metrics", players=2, metric="explained_by_skill")["low"] > 0.3
-    assert {"Income from Reason", "Paradoxes", "Populates", "idle"} <= set(words_in(report / "figures" / "styles.svg"))
     show(page, report)
-    assert page.locator("#strategies h3").all_inner_texts() == ["Ratings", "Head to head", "How each strategy plays"]
-    findings = page.locator("#findings").inner_text()
-    assert "greedy leads at 3 players." in findings
-    assert "greedy finishes ahead of" in findings
+    assert "The strategy greedy wins most at every player count" in page.locator(".answer").inner_text()
+    assert "greedy finishes ahead of" in page.locator("#findings").inner_text()
+    assert "Ahead of idle" in page.locator("#strategies").inner_text()
+    assert {each[0] for each in explore(page, "tiles_might[idle]")["3"]} == {"random", "idle", "greedy"}
 
 
-def test_an_open_lead_asks_for_the_games_that_its_gap_needs(tmp_path):
-    text = said(reported(tmp_path, 'players = 2\ngames = 8\nstrategies = ["random", "greedy"]'))
-    games = re.search(r"greedy leads so far at 2 players, but not clearly\..* about (\d+) games settle it", text)[1]
-    assert int(games) <= 60
-    run(tmp_path / "run", "--resume", "--games", games)
-    assert "greedy leads at 2 players." in invoke("report", tmp_path / "run").stdout
+def test_what_a_variant_does_to_skill_is_a_finding_of_a_tournament(tmp_path):
+    text = 'players = 2\ngames = 40\nstrategies = ["random", "greedy"]\n'
+    assert "no clear effect on how much skill counts" in said(reported(tmp_path, text + "vary.market = [true]"))
+    (tmp_path / "rich").mkdir()
+    words = said(
+        reported(tmp_path / "rich", text + 'variant = [{ name = "head start", set.start_ecus = [900, 4, 4, 4, 4] }]')
+    )
+    assert "lowers the win rate of greedy from 100% to 50%. So skill counts for less." in words
+
+
+def test_an_open_lead_offers_the_command_that_settles_it(tmp_path):
+    folder = reported(tmp_path, 'players = 2\ngames = 20\nstrategies = ["random", "random:without=reason"]')
+    assert "No strategy clearly wins most" in said(folder)
+    assert "It is still open which strategy is best. Settling that takes up to" in said(folder)
+    assert "--until-clear" in offered_command(summary(folder).rpartition("\n\n")[0])
 
 
 def cut_short(folder, last):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 
-from chronosim.report.answer.standing import at_most
 from chronosim.report.escape import csv_text
+from chronosim.report.names import row_name
 from chronosim.report.page import Attachment, Block, Code, Folded, Note, Section, Table, Text
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
+from chronosim.report.speaker import at_most
 from chronosim.report.subject import Subject
 from chronosim.report.tables import tables
 from chronosim.report.wording import listed, quoted, stand_ins
@@ -31,16 +32,21 @@ def games_section(subject: Subject, run: Run) -> Iterator[Section]:
         for kind, game in subject.measures.digest.examples.picks().items()
     ]
     if games:
-        note = f"These were played under {subject.scope}. To watch any other: chronosim replay DIR GAME --html FILE"
-        yield Section("games", "Games to watch", [*games, Note(note)])
+        note = f"These are games of {row_name(subject, subject.main)}. To watch any other, such as game 0, type"
+        replay = Code("chronosim replay . 0 --html game-0.html")
+        yield Section("games", "Games to watch", [*games, Note(f"{note} this in the run's folder:"), replay])
 
 
 def played(run: Run) -> Iterator[Block]:
     """What one run played, and the command that repeats it."""
-    study = run._study
+    study = run.study
     maps = dict.fromkeys(arm.rules.map for arm in study.arms)
     changed = describe_differences(published(), replace(study.rules, map=published().map))  # maps have their own row
-    more = f", and up to {run._games:,} where a question was still open" if run._games > study.games else ""
+    more = (
+        f", and up to {run.manifest.games:,} where a question was still open"
+        if run.manifest.games > study.games
+        else ""
+    )
     facts = {
         "Study": study.name,
         "Baseline": f"the published rules, but {'; '.join(changed)}" if changed else "the published rules",
@@ -54,9 +60,9 @@ def played(run: Run) -> Iterator[Block]:
         ),
         "Plugins": "; ".join(f"{file_name(each.path)} (SHA-256 {each.digest[:12]})" for each in study.plugins),
         "Players": listed(study.players),
-        "Games": f"{run._whole:,} in all; {study.games:,} asked for each variant and player count{more}",
+        "Games": f"{run.whole_games:,} in all; {study.games:,} asked for each variant and player count{more}",
         "Seed": f"{study.seed}; every variant plays the same deals",
-        "Version": f"chronosim {run._version}",
+        "Version": f"chronosim {run.manifest.version}",
     }
     yield Table("", ["What", "As played"], [[name, text] for name, text in facts.items() if text])
     if variants := study.variants[1:]:
@@ -70,40 +76,37 @@ def played(run: Run) -> Iterator[Block]:
     portable = replace(study, arguments=tuple(map(_portable, study.arguments)))
     where = "" if portable.arguments == study.arguments else ", in a folder that holds the files that it names"
     yield Text(f"This plays the same games again{where}:")
-    yield Code(portable.command(budget=run._budget))
+    yield Code(portable.command(budget=run.manifest.budget))
 
 
 def reading_section(subject: Subject) -> Iterator[Section]:
     measures = subject.measures
     used = {name for values in measures.values.values() for name in values}
     metrics = [metric for metric in measures.metrics.values() if metric.name in used]
-    primary = [[each.name, each.definition, at_most(each)] for each in metrics if each.primary]
+    primary = [[each.name, each.definition, at_most(each, each.noticeable)] for each in metrics if each.primary]
     others = [[each.name, each.definition] for each in metrics if not each.primary]
+    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in tables(measures))
     blocks: list[Block] = [
         Text(
-            "The range beside a figure is its 95% interval. It covers the luck of the deal, and not another map or how "
-            f"people play. Among many comparisons some look real by luck, so a difference is {quoted('clear')} only "
-            f"after Holm's correction for all of them: {measures.tested[True]:,} on the primary metrics, and apart "
-            f"from those {measures.tested[False]:,} exploratory ones. An interval can thus miss 0 and not be clear."
+            "Every figure comes from a limited number of deals, so luck moves it a little. The range beside a figure "
+            "is its 95% interval. It covers the luck of the deal, and not another map or how people play."
         ),
         Text(
-            f"{quoted('No sizeable effect')} and {quoted('almost nothing')} mean that the games rule out a difference "
-            f"worth noticing on every primary metric concerned. {quoted('Too few games')} comes with the number, for "
-            "each variant and player count, that would show such a difference 4 times in 5."
+            f"Among many comparisons, some look real by luck. So a difference is called {quoted('clear')} only if it "
+            "stands when all of them are allowed for. The chance that any clear difference in a main metric is false "
+            "is at most 5%, and the same holds apart for the other metrics. An interval can thus miss 0 and not be "
+            "clear."
         ),
-        Table("", ["Primary metric", "Definition", "Worth noticing"], primary),
-        Folded("The exploratory metrics", [Table("", ["Metric", "Definition"], others)]),
-        *csv_files(subject),
+        Text(
+            "Where two varied rules don't affect each other, the effect of one is averaged over every value of the "
+            "other, which makes use of all their games."
+        ),
+        Folded("The main metrics", [Table("", ["Metric", "Definition", "A difference worth noticing"], primary)]),
+        Folded("The other metrics", [Table("", ["Metric", "Definition"], others)]),
+        Attachment("metrics.csv", "metrics.csv", "has every value, with its interval.", values),
+        Attachment("effects.csv", "effects.csv", "has each variant's differences from its baseline.", effects),
     ]
     yield Section("reading", "Reading the figures", blocks)
-
-
-def csv_files(subject: Subject) -> list[Block]:
-    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in tables(subject.measures))
-    return [
-        Attachment("metrics.csv", "metrics.csv", "has every value, with its interval.", values),
-        Attachment("effects.csv", "effects.csv", f"has every difference from {subject.base_name}.", effects),
-    ]
 
 
 def _portable(argument: str) -> str:

@@ -1,107 +1,160 @@
-"""The sections behind the first page: the variants against the targets, the confirmation, and the other settings."""
+"""The sections behind the first page: every finding, the targets, the confirmation and the open questions."""
 
 from collections.abc import Iterator
 
-from chronosim.metrics import Verdict, change_text
-from chronosim.report.answer.advice import SHADES, WORDS, WORST, placing_name, rankings_of
-from chronosim.report.answer.confirmation import TAGS
-from chronosim.report.answer.holding import HOLDS, REVERSED, Claim, standings
-from chronosim.report.answer.lines import MOST_LINES, claim_of
-from chronosim.report.answer.page import Answer
-from chronosim.report.page import Block, Cell, Folded, Section, Table, Text
-from chronosim.report.sections.cells import POINTS, difference_cell
+from chronosim.metrics import Estimate, Key, Metric, amount, number, open_questions, places, span
+from chronosim.report.findings.advice import arm_of, deciding
+from chronosim.report.findings.holding import Claim, Status
+from chronosim.report.findings.outline import Outline, Part
+from chronosim.report.findings.shifts import Shift
+from chronosim.report.first_page import PARTS
+from chronosim.report.names import row_name, variant_name, with_seats_named
+from chronosim.report.page import Block, Cell, Folded, Paragraph, Section, Table, Text
+from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
 from chronosim.report.targets import evidence_texts, limits_text
-from chronosim.report.wording import at, capital, small, word
+from chronosim.report.wording import at, capital, counted, rule_name, word
+from chronosim.stats import Verdict
 
-MOST_PLACINGS = 6
-MOST_SETTINGS = 24
+MOST_CHANGES = 40
+MOST_PLACINGS = 12
+MOST_QUESTIONS = 200
+POINTS = "A difference between shares is in percentage points."
+TARGET_WORDS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
+TARGET_SHADES = {Verdict.WITHIN: 0.0, Verdict.BEYOND: -0.8, Verdict.OPEN: -0.2}
+CHECKS = {
+    Status.HOLDS: Cell("confirmed", shade=0.35),
+    Status.REVERSED: Cell("reversed", strong=True, shade=-0.6),
+    Status.ABSENT: Cell("small or absent"),
+    Status.UNCLEAR: Cell("too few games"),
+}
+
+
+def value_cell(metric: Metric, estimate: Estimate | None, clear: bool = False) -> Cell:
+    """A value above its interval."""
+    if estimate is None:
+        return Cell("")
+    return Cell(amount(metric, estimate.value, places(metric, estimate)), span(metric, estimate), clear)
+
+
+def difference_cell(metric: Metric, estimate: Estimate, clear: bool = False) -> Cell:
+    text = number(metric, estimate.value, places(metric, estimate), signed=True)
+    return Cell(text, span(metric, estimate, signed=True), clear)
+
+
+def findings_section(outline: Outline) -> Iterator[Section]:
+    """All that the first page would say if it had the room."""
+    speaker, blocks = Speaker(outline.subject), list[Block]()
+    moving = sorted(filter(None, outline.shifts), key=lambda shifts: -shifts[0].weight)
+    for shifts in moving[:MOST_CHANGES]:
+        causes = [shift.cause for shift in shifts]
+        sentences = speaker.paragraph(sorted(shifts, key=lambda shift: causes.index(shift.cause)))
+        blocks.append(Paragraph(speaker.phrase("change_name", shifts[0].example.change), sentences, bulleted=True))
+    if len(moving) > MOST_CHANGES:
+        blocks.append(Text(f"These are {MOST_CHANGES} of the {len(moving):,} changes; effects.csv has all."))
+    for part, findings in outline.parts.items():
+        if part not in (Part.ANSWER, Part.SURE) and (
+            rest := [each for each in findings if not isinstance(each, Shift)]
+        ):
+            blocks.append(Paragraph(PARTS[part][0], speaker.paragraph(rest), bulleted=True))
+    if blocks:
+        yield Section("all", "All findings", blocks)
 
 
 def targets_section(subject: Subject) -> Iterator[Section]:
-    blocks: list[Block] = []
-    for players, ranking in rankings_of(subject).items():
-        conditions = [each.condition for each in ranking.recommended.evidence]
-        head = ["Variant", *(f"{each.metric.title}: {limits_text(each)}" for each in conditions), "Targets"]
+    text = (
+        "A target is met when its whole interval lies within the limits, and missed when it clearly lies outside. The "
+        "variants that meet every target come first, the smallest change before the others. A shaded figure is missed "
+        "or undecided."
+    )
+    if len(subject.settings) > 1:
+        text += " Each figure is from the setting where it fares worst."
+    blocks: list[Block] = [Text(text)]
+    if leeways := deciding(subject):
+        blocks.append(Paragraph("How far the targets can move", list(map(Speaker(subject).say, leeways))))
+    for ranking in subject.rankings:
+        conditions = [each.condition for each in ranking.current.evidence]
+        titles = (f"{capital(with_seats_named(each.metric.title))}: {limits_text(each)}" for each in conditions)
         rows: list[list[str | Cell]] = []
         for place, placing in enumerate(ranking.placings):
-            if place >= MOST_PLACINGS and ranking.baseline not in placing.arms:
-                continue
-            own = {each.condition.name: each for each in placing.evidence}
-            cells = (
-                Cell(*evidence_texts(seen), shade=SHADES[seen.verdict]) if seen else Cell("")
-                for seen in (own.get(each.name) for each in conditions)
-            )
-            verdict = Cell(WORDS[placing.verdict], strong=placing.verdict is Verdict.WITHIN)
-            rows.append([capital(placing_name(subject, placing, players)), *cells, verdict])
-        blocks.append(Folded(f"The best at {at(players)}", [Table("", head, rows)]))
-    if blocks:
+            if place < MOST_PLACINGS or placing is ranking.current:
+                own = {each.condition.name: each for each in placing.evidence}
+                cells = (
+                    Cell(*evidence_texts(seen), shade=TARGET_SHADES[seen.verdict]) if seen else Cell("")
+                    for seen in (own.get(each.name) for each in conditions)
+                )
+                verdict = Cell(TARGET_WORDS[placing.verdict], strong=True, shade=TARGET_SHADES[placing.verdict])
+                rows.append([capital(variant_name(subject, arm_of(placing), ranking.players)), verdict, *cells])
+        blocks.append(
+            Folded(f"The variants at {at(ranking.players)}", [Table("", ["Variant", "Targets", *titles], rows)])
+        )
+    if subject.rankings:
+        yield Section("targets", "Targets", blocks)
+
+
+def confirmation_section(outline: Outline) -> Iterator[Section]:
+    confirmed = outline.confirmed
+    if confirmed and confirmed.checks:
         text = (
-            "A target is met when its whole interval lies within the limits. Variants that meet every target come "
-            "first, the smallest change before the others. A shaded figure is missed or undecided."
+            "The largest of many effects tends to look larger than it is, and may belong to one player. So "
+            f"{confirmed.player} played the leading results again, in {confirmed.games:,} games on fresh deals. "
+            + POINTS
         )
-        text += f" {WORST}" * (len(subject.settings) > 1)
-        yield Section("targets", "Targets", [Text(text), *blocks])
-
-
-def confirmation_section(answer: Answer) -> Iterator[Section]:
-    subject, confirmation = answer.subject, answer.confirmation
-    if confirmation is None or not confirmation.games:
-        return
-    rows: list[list[str | Cell]] = [
-        [
-            _claim_text(subject, claim),
-            *(difference_cell(claim.metric, estimate) for estimate in (claim.estimate, check.estimate)),
-            _status(check.status, TAGS[check.status]),
-        ]
-        for claim, check in answer.checks.items()
-    ]
-    text = (
-        f"The largest of many effects tends to look larger than it is, and may belong to one player. So "
-        f"{confirmation.player} played the leading results again, in {confirmation.games:,} games on fresh deals. "
-        f"Its figures are free of that bias. {POINTS}"
-    )
-    table = Table("", ["Finding", "Found", "Again", "Verdict"], rows)
-    yield Section("confirmation", "Confirmation", [Text(text), *[table] * bool(rows)])
-
-
-def holding_section(answer: Answer) -> Iterator[Section]:
-    subject = answer.subject
-    if len(subject.settings) < 2:
-        return
-    claims = [claim_of(line.effects[0]) for lines in answer.lines.values() for line in lines[:MOST_LINES]]
-    claims += [told.claim for told in answer.standing if told.claim]
-    blocks: list[Block] = [
-        Text(
-            "A finding holds in a setting if the same difference is clear there too. It is small or absent if the "
-            "games rule out half of it, or one worth noticing, and unclear if they are too few to tell."
-            if claims
-            else "No finding is clear yet, so there is none to look for in the other settings."
-        )
-    ]
-    for claim in claims:
-        judged = standings(subject, claim)
         rows: list[list[str | Cell]] = [
-            [arm.setting.label, change_text(claim.metric, estimate), _status(status, status)]
-            for arm, status, estimate in judged[:MOST_SETTINGS]
+            [
+                _claim_text(outline.subject, check.claim),
+                *(difference_cell(check.claim.metric, each) for each in (check.claim.estimate, check.estimate)),
+                CHECKS[check.status],
+            ]
+            for check in confirmed.checks
         ]
-        held = f"holds in {sum(each.status == HOLDS for each in judged)} of {len(judged)}"
-        table = Table("", ["Setting", "Difference", "Verdict"], rows)
-        blocks.append(Folded(f"{_claim_text(subject, claim)}: {held}", [table]))
-    yield Section("holds", "Does the finding hold?", blocks)
+        yield Section(
+            "confirmation", "Confirmation", [Text(text), Table("", ["Finding", "Found", "Again", "Verdict"], rows)]
+        )
+
+
+def open_section(outline: Outline) -> Iterator[Section]:
+    subject = outline.subject
+    keys = open_questions(subject.measures)
+    for unsettled in outline.unsettled:
+        rows: list[list[str | Cell]] = [
+            [
+                f"{capital(with_seats_named(subject.metric(key.metric).title))}: {_question_text(subject, key)}",
+                Cell(str(key.players)),
+                difference_cell(subject.metric(key.metric), subject.measures.comparisons[key].best.estimate),
+            ]
+            for key in keys[:MOST_QUESTIONS]
+        ]
+        text = (
+            "A question is open while the games neither show a difference nor rule out one worth noticing. "
+            f"{POINTS} Type the command in the run's folder."
+        )
+        blocks: list[Block] = [Text(text), Paragraph("To settle them", [Speaker(subject).say(unsettled)])]
+        if rows:
+            caption = f"The first {MOST_QUESTIONS}." if len(keys) > MOST_QUESTIONS else ""
+            table = Table(caption, ["Question", "Players", "Difference so far"], rows)
+            blocks.append(Folded(counted(len(keys), "open question"), [table]))
+        yield Section("open", "Open questions", blocks)
+
+
+def _question_text(subject: Subject, key: Key) -> str:
+    arms = subject.measures.arms
+    if key.kind in ("effect", "step"):
+        against = row_name(subject, arms[key.against or arms[key.label].baseline])
+    elif key.kind == "lead":
+        against = subject.metric(key.against).label
+    else:
+        against = {"counts": f"{key.other} players", "worth": "the free seats"}.get(key.kind, "the fair share")
+    return f"{row_name(subject, arms[key.label])} against {against}"
 
 
 def _claim_text(subject: Subject, claim: Claim) -> str:
-    what, players = small(claim.metric.title), claim.players
+    what = f"{capital(with_seats_named(claim.metric.title))} at {at(claim.players)}"
     if claim.before is None:
-        return f"{at(players)}: {what} against the fair share"
-    change = subject.change_name(claim.after, players)
-    for each in subject.changes:
-        if each.values and each.players == players and claim.before in each.arms and claim.after in each.arms:
-            values = (word(each.values[each.arms.index(arm)]) for arm in (claim.before, claim.after))
-            change = f"{each.name} {' to '.join(values)}"
-    return f"{at(players)}, {change}: {what}"
-
-
-def _status(status: str, text: str) -> Cell:
-    return Cell(text, strong=status == REVERSED, shade={HOLDS: 0.35, REVERSED: -0.6}.get(status, 0.0))
+        return f"{what}, against the fair share"
+    for change in subject.changes:
+        if change.values and change.players == claim.players and {claim.before, claim.after} <= set(change.arms):
+            old, new = (word(change.values[change.arms.index(arm)]) for arm in (claim.before, claim.after))
+            return f"{what}, {rule_name(change.name)} from {old} to {new}"
+    new, old = (variant_name(subject, arm, claim.players) for arm in (claim.after, claim.before))
+    return f"{what}, {new} against {old}"

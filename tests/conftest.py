@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from chronosim.studies import building
+from chronosim.studies.building import DEFAULT_STRATEGY
 from tests import quick_workers
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -18,6 +20,19 @@ def workers_start_quickly():
         if sys.platform == "linux":
             patch.setattr("chronosim.runs.backends.process.SPAWN", quick_workers.Context())
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def greedy_plays_where_no_player_is_named():
+    """It is many times faster than the real default, which a test gets back with the fixture `default_player`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(building, "DEFAULT_STRATEGY", "greedy")
+        yield
+
+
+@pytest.fixture
+def default_player(monkeypatch):
+    monkeypatch.setattr(building, "DEFAULT_STRATEGY", DEFAULT_STRATEGY)
 
 
 @pytest.fixture(scope="module")

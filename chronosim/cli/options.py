@@ -10,7 +10,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-STUDY_KEYWORDS = ("players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies", "confirm")
+STUDY_KEYWORDS = ("players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies", "confirm", "learn")
 
 plugin_option = click.option(
     "--plugin", "plugins", multiple=True, metavar="FILE.py", help="A Python file of strategies. Repeatable."
@@ -48,7 +48,7 @@ def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
         "strategies",
         multiple=True,
         metavar="NAME[:key=value,...]",
-        help="Who plays. Repeat it for a tournament.  [default: greedy]",
+        help="Who plays. Repeat it for a tournament.  [default: master:effort=1]",
     )
     @plugin_option
     @click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")

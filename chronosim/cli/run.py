@@ -44,6 +44,11 @@ class _RunCommand(click.Command):
 @click.option(
     "--confirm", metavar="NAME", help="Who plays the leading findings again, or none.  [default: the study's]"
 )
+@click.option(
+    "--learn/--no-learn",
+    default=None,
+    help="Whether master first learns each variant.  [default: where a house rule or a reward matters]",
+)
 @out_option
 @worker_options
 @click.option("--until-clear", is_flag=True, help="Play on where a primary question is undecided, up to --budget.")
@@ -53,7 +58,7 @@ class _RunCommand(click.Command):
     metavar="N",
     help="The most games per variant and player count, with --until-clear.  [default: 16 times --games]",
 )
-@click.option("--resume", is_flag=True, help="Carry on with the run in --out, or extend it to more --games.")
+@click.option("--resume", is_flag=True, help="Carry on with the run in --out, or add games, players or variants.")
 @click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
 @click.option("--no-report", is_flag=True, help="Only play and log the games.")
 @click.option(

@@ -26,7 +26,7 @@ from chronosim.runs import (
     saved_budget,
     saved_study,
 )
-from chronosim.studies import Study
+from chronosim.studies import Study, with_more_varied
 
 BUDGET_TIMES = 16  # the study's games
 
@@ -115,16 +115,25 @@ def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = Fals
 
 
 def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
-    """The folder's own study, unless more was `given` than its games and who confirms them."""
-    saved = None if given - {"games", "confirm"} else saved_study(folder)
-    return study if saved is None else replace(saved, **{key: getattr(study, key) for key in given})
+    """The folder's own study, with any of the flags that only add to it. With other flags, it is `study`."""
+    saved = None if given - {"games", "confirm", "players", "varies", "learn"} else saved_study(folder)
+    if saved is None:
+        return study
+    if "varies" in given:
+        saved = with_more_varied(saved, study)
+    saved = replace(saved, **{key: getattr(study, key) for key in given - {"varies"}})
+    for arm in saved.arms:
+        for players in saved.players:
+            arm.rules.at(players)  # which refuses a count that the rules can't seat
+    return saved
 
 
 @contextlib.contextmanager
 def _saying_how_to_resume(folder: Folder, where: Where, report: bool) -> Iterator[None]:
     flags = ["--workers", str(where.workers)] if where.workers else []
     flags += ["--scheduler", where.scheduler] if where.scheduler else []
-    flags += ["--timeout", f"{where.timeout:g}"] * (where.timeout != Where.timeout) + ["--no-report"] * (not report)
+    flags += ["--timeout", f"{where.timeout:g}"] if where.timeout != Where.timeout else []
+    flags += [] if report else ["--no-report"]
     advice = f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *flags)}"
     try:
         yield

@@ -59,7 +59,7 @@ def find_file(
             return file
     neighbours = []
     if text and os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
-        raise InputError(f"{quote(text)} is a folder{f' with no {index}' * bool(index)}, not a {what}")
+        raise InputError(f"{quote(text)} is a folder{f' with no {index}' if index else ''}, not a {what}")
     with suppress(OSError, ValueError):
         neighbours = sorted(file.name for file in path.parent.iterdir() if file.is_file())
     hint = near_match(path.name, [*stems, *neighbours])
@@ -86,9 +86,10 @@ def decode(data: bytes) -> str:
     import chardet  # only now, for a worker reads no text
 
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
+    text = data.decode(encoding, "replace") if encoding else "\0"
+    if re.search(r"[\x00-\x08]", text):
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text or CSV, in UTF-8")
-    return re.sub(r"\r+\n|\r", "\n", data.decode(encoding, "replace").rstrip("\x1a"))
+    return re.sub(r"\r+\n|\r", "\n", text.rstrip("\x1a"))
 
 
 def read_text(path: Path) -> str:

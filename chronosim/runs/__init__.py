@@ -4,9 +4,10 @@ from chronosim.runs.advice import resume_command
 from chronosim.runs.backends.referee import Referee
 from chronosim.runs.backends.signals import stops_as_ctrl_c
 from chronosim.runs.differences import other_study
-from chronosim.runs.dry_run import describe, estimate
+from chronosim.runs.dry_run import describe, duration, estimate
 from chronosim.runs.errors import GameFailed, RunError
 from chronosim.runs.evidence import build_differences
+from chronosim.runs.learning import Teacher
 from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
@@ -17,6 +18,7 @@ from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.kept import QUERY, kept_columns
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
+from chronosim.runs.store.responses import Response, read_models
 from chronosim.runs.store.tables import Batch
 from chronosim.runs.workers import Request, Workers
 
@@ -28,12 +30,15 @@ __all__ = [
     "GameFailed",
     "Referee",
     "Request",
+    "Response",
     "Run",
     "RunError",
+    "Teacher",
     "Workers",
     "build_differences",
     "describe",
     "drop_damaged_games",
+    "duration",
     "estimate",
     "kept_columns",
     "log",
@@ -45,6 +50,7 @@ __all__ = [
     "play_study",
     "progress_bar",
     "read_manifest",
+    "read_models",
     "resume_command",
     "saved_budget",
     "saved_study",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chronosim.inputs import Plugin
 from chronosim.runs.advice import one_game_command
 from chronosim.runs.backends.jobs import Failure
-from chronosim.runs.errors import GameFailed, RunError
+from chronosim.runs.errors import GameFailed, RunError, Unrepeatable
 from chronosim.studies import Match
 
 
@@ -13,7 +13,7 @@ def explain(failure: Failure, losses: int, match: Match | None, plugins: Sequenc
     """`match` is the game that failed, if it was one of a plan's."""
     lost = f"{losses + 1} workers in a row were lost on the same games, perhaps for lack of memory. The last"
     if failure.final:
-        return GameFailed(failure.reason)
+        return Unrepeatable(failure.reason)
     if failure.game is None:
         return RunError(_with_trace(f"{lost} {failure.reason}." if failure.outside else failure.reason, failure))
     game = f"the game of seed {failure.game}"

@@ -55,8 +55,7 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
         spent = each * logged * len(series.groups) * series.rotations / series.deal_size  # equal variants play once
         seconds += spent
         disk += logged * game_bytes + part_bytes * max(spent / LONGEST_SECONDS, logged / LARGEST_CHUNK)
-    on = f"{workers.count} worker{'s' * (workers.count > 1)}"
-    yield f"Time: about {_duration(1 + seconds / workers.count)} on {on}, and then the report"
+    yield f"Time: {time_on(workers, seconds)}, and then the report"
     out = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
     yield f"Disk: about {_size(disk)}, of {_size(free)} free"
@@ -89,7 +88,12 @@ def _weigh(batch: Batch) -> _Weight:
     return _Weight(whole - least, least, time.perf_counter() - began)
 
 
-def _duration(seconds: float) -> str:
+def time_on(workers: Workers, seconds: float) -> str:
+    """Such as "about 3 minutes on 2 workers", for work that would take one worker these seconds."""
+    return f"about {duration(1 + seconds / workers.count)} on {workers.count} worker{'s' if workers.count > 1 else ''}"
+
+
+def duration(seconds: float) -> str:
     for unit, length in [("days", 86400), ("hours", 3600), ("minutes", 60)]:
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"

@@ -7,3 +7,7 @@ class RunError(RuntimeError):
 
 class GameFailed(RunError):
     """One game could not be played to its end, most often through a strategy's fault."""
+
+
+class Unrepeatable(GameFailed):
+    """A plugin's games depend on those that it has played before."""

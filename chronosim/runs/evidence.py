@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from chronosim.runs.fingerprint import CODE, PLAN, changed
+from chronosim.runs.fingerprint import CODE, changed
 from chronosim.runs.orders import Order
 from chronosim.runs.store.open import Run
 from chronosim.runs.store.tables import Batch
@@ -29,10 +29,10 @@ def as_saved(run: Run, games: Sequence[int]) -> Outcomes:
     return _outcomes(Batch(results.collect(), pl.DataFrame(), actions.collect()))
 
 
-def as_played_now(run: Run, games: Sequence[int], workers: Workers) -> Outcomes:
-    ranges = [range(game, run.manifest.schedule.match(game).stop) for game in games]
+def as_played_now(order: Order, games: Sequence[int], workers: Workers) -> Outcomes:
+    ranges = [range(game, order.plan.match(game).stop) for game in games]
     found: Outcomes = {}
-    for _, played in workers.carry_out([(0, Order(run.manifest.schedule, _outcomes, whole_deals=False), ranges)]):
+    for _, played in workers.carry_out([(0, order._replace(finish=_outcomes), ranges)]):
         found |= played.value
     return {game: found[game] for game in games}
 
@@ -48,5 +48,5 @@ def _outcomes(batch: Batch) -> Outcomes:
 def build_differences(first: Run, second: Run) -> list[str]:
     """What played two runs' games and is known to differ between them, each as a message names it."""
     one, other = first.manifest.fingerprint, second.manifest.fingerprint
-    found = [name for name in changed(one, other) if name != PLAN]
+    found = [name for name in changed(one, other) if name != "the order of games"]  # which older runs hold
     return [*found, CODE] if bool(one.get(CODE)) != bool(other.get(CODE)) else found  # the oldest runs don't say

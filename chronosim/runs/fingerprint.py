@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import chronosim
-from chronosim.inputs import BUILT_IN_ORIGIN, modules_of, options_of
-from chronosim.studies import Plan, Study, registry_for
+from chronosim.inputs import BUILT_IN_ORIGIN, modules_of
+from chronosim.studies import Study, registry_for, takes_a_model
 
 if TYPE_CHECKING:
     from chronosim.strategies.registry import Factory
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 Fingerprint = Mapping[str, list[str]]
 
 CODE = "chronosim's code"
-PLAN = "the order of games"
 _PACKAGE = Path(chronosim.__file__).parent
-_PLAYING = ("rules", "engine", "strategies", "bots")  # the packages that decide how a game goes
+# The code that decides which games a run has, and how each goes.
+_PLAYING = ("rules/**/*", "engine/**/*", "strategies/**/*", "bots/**/*", "studies/plan.py", "studies/lineups.py")
 _WEIGHTS, _MODEL = ".json", ".model"
 
 
@@ -40,25 +40,22 @@ def take_fingerprint(study: Study) -> Fingerprint:
     files = {name: Path(getattr(module, "__file__", None) or "") for name, module in sorted(modules.items())}
     return {
         **build_fingerprint({suffix for player in players for suffix in _data_of(player)}),
-        **{f"the module {name}": _digest_of([file]) for name, file in files.items() if file.is_file()},
-        PLAN: _order_of_games(Plan.of(study)),
+        **{f"the module {name}": _digest([file]) for name, file in files.items() if file.is_file()},
     }
 
 
 def build_fingerprint(suffixes: Collection[str] = (_WEIGHTS, _MODEL)) -> Fingerprint:
     """Of this installation's code, and of those kinds of its players' data."""
-    code = [
-        path for name in _PLAYING for path in sorted((_PACKAGE / name).rglob("*")) if path.suffix in (".py", ".pxd")
-    ]
+    code = [path for name in _PLAYING for path in sorted(_PACKAGE.glob(name)) if path.suffix in (".py", ".pxd")]
     data = sorted(path for path in (_PACKAGE / "bots").rglob("*") if path.suffix in suffixes)
-    return {CODE: _digest_of(code), **{f"chronosim's {path.name}": _digest_of([path]) for path in data}}
+    return {CODE: _digest(code), **{f"chronosim's {path.name}": _digest([path]) for path in data}}
 
 
 def _data_of(player: Factory) -> set[str]:
     """The kinds of chronosim's data that a player reads. What a plugin reads is checked by its games."""
     if player.entry.origin != BUILT_IN_ORIGIN or player.entry.name == "random" or "model" in player.texts:
         return set()
-    return {_MODEL} if "model" in options_of(player.strategy) else {_WEIGHTS}
+    return {_MODEL} if takes_a_model(player) else {_WEIGHTS}
 
 
 def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
@@ -66,16 +63,5 @@ def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
     return [name for name in new if old.get(name) and new[name] and old[name] != new[name]]
 
 
-def _digest_of(files: Iterable[Path]) -> list[str]:
-    return _digest(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
-
-
-def _digest(contents: Iterable[bytes]) -> list[str]:
-    return [sha256(b"".join(contents)).hexdigest()[:16]]
-
-
-def _order_of_games(plan: Plan) -> list[str]:
-    """Of a hundred games, spread over the first deals."""
-    size = plan.size(100)
-    matches = map(plan.match, range(0, size, size // 100))
-    return _digest([ascii([(each.game, each.labels[0], each.seed, each.seats) for each in matches]).encode()])
+def _digest(files: Iterable[Path]) -> list[str]:
+    return [sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()[:16]]

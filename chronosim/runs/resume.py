@@ -12,9 +12,11 @@ from chronosim.runs.errors import RunError
 from chronosim.runs.evidence import as_played_now, as_saved, sample_games
 from chronosim.runs.fingerprint import CODE, Fingerprint, build_fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
+from chronosim.runs.orders import Order
 from chronosim.runs.store.folder import Folder
 from chronosim.runs.store.manifest import FORMAT, JOURNAL, MANIFEST, Manifest, Part, gaps, holds_games, read_manifest
 from chronosim.runs.store.open import Run
+from chronosim.runs.store.schedule import Step
 from chronosim.runs.workers import Workers
 from chronosim.studies import Study
 
@@ -53,13 +55,19 @@ def starting_point(folder: Path | None, study: Study, resume: bool, budget: int 
     fingerprint = take_fingerprint(study)
     if differences := _other_build(saved, fingerprint):
         raise _refusal(folder, differences)
-    if saved.steps and study.games != saved.study.games:
+    if saved.games > saved.study.games and study.games != saved.study.games:
         raise InputError(f"{folder} went on with --until-clear, so extend it with a larger --budget, not with --games.")
     if budget and budget < saved.games:
         raise InputError(f"--budget {budget} is less than the {saved.games} games that {folder} has reached.")
     looked = study.games > saved.study.games and not gaps(saved.parts, saved.schedule.games)
+    first, steps, step = saved.first, saved.steps, Step.of(study)
+    lacking = tuple(place for place in step.arms if saved.schedule.reached[place] < study.games)
+    if lacking and (first or step.arms != Step.of(saved.study).arms):
+        first, steps = first or Step.of(saved.study), (*steps, Step(study.games, lacking))
     return replace(
         saved,
+        first=first,
+        steps=steps,
         study=study,
         fingerprint={**fingerprint, **saved.fingerprint},
         parts=_sound_parts(folder, saved),
@@ -91,18 +99,18 @@ def _sound_parts(folder: Path, manifest: Manifest) -> tuple[Part, ...]:
     return tuple(sound)
 
 
-def check_same_games(run: Run, workers: Workers) -> None:
+def check_same_games(run: Run, order: Order, workers: Workers) -> None:
     """Where contents can't show that new games will match the saved ones, play some of those again."""
     other_code = run.manifest.fingerprint.get(CODE) != build_fingerprint()[CODE]
     theirs = run.study.plugins or any(name.startswith("the module") for name in run.manifest.fingerprint)
     if not other_code and not theirs:
         return
     games = sample_games(run, SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
-    saved, now = as_saved(run, games), as_played_now(run, games, workers)
+    saved, now = as_saved(run, games), as_played_now(order, games, workers)
     if saved == now:
         if other_code:
             log.warning("%s has changed since the run began; %d of its games still come out the same", CODE, len(games))
-    elif now == as_played_now(run, games, workers):
+    elif now == as_played_now(order, games, workers):
         game = next(game for game in games if saved[game] != now[game])
         cause = CODE if other_code else "a file or a library that a plugin uses"
         raise _refusal(run.folder, [f"game {game} now comes out differently, so {cause} has changed"])
@@ -152,5 +160,5 @@ def _cut_short(content: bytes) -> bool:
 def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:
     """A change to chronosim's code is left to `check_same_games`, since most change no game."""
     if saved.version != chronosim.__version__:
-        return [f"this is chronosim version {chronosim.__version__} (was {saved.version})"]
+        return [f"this is chronosim version {chronosim.__version__} (was {saved.version}), which can only report on it"]
     return [f"{name} has changed" for name in changed(saved.fingerprint, fingerprint) if name != CODE]

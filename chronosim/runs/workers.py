@@ -114,7 +114,7 @@ class Workers:
                         waiting.put_back(again)
                     else:
                         order = waiting.orders[chunk.job]
-                        match = None if outcome.game is None else order.plan.match(outcome.game)
+                        match = None if outcome.game is None else order.as_seated(order.plan.match(outcome.game))
                         if match is None or order.whole_deals:  # such games are only counted, so none are worth saving
                             yield from done
                             raise explain(outcome, chunk.losses, match, self._cast.plugins)

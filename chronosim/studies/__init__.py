@@ -4,9 +4,9 @@ from chronosim.studies.file import read_players, read_study_file
 from chronosim.studies.load import load_study, study_from_flags
 from chronosim.studies.metric import Metric
 from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
-from chronosim.studies.players import player_flags, registry_for, strategy
+from chronosim.studies.players import player_flags, registry_for, strategy, takes_a_model, with_option
 from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
-from chronosim.studies.variants import Choice, read_choices
+from chronosim.studies.variants import Choice, read_choices, with_more_varied
 from chronosim.studies.writing import study_toml
 
 __all__ = [
@@ -33,4 +33,7 @@ __all__ = [
     "strategy",
     "study_from_flags",
     "study_toml",
+    "takes_a_model",
+    "with_more_varied",
+    "with_option",
 ]

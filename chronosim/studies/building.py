@@ -8,7 +8,7 @@ from typing import Any
 from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty
 from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
 from chronosim.studies.file import StudyFile
-from chronosim.studies.players import registry_for
+from chronosim.studies.players import registry_for, with_option
 from chronosim.studies.study import BASELINE, Study, Variant
 from chronosim.studies.variants import (
     Choice,
@@ -22,7 +22,7 @@ from chronosim.studies.variants import (
     varied_variants,
 )
 
-DEFAULT_STRATEGY = "greedy"
+DEFAULT_STRATEGY = "master:effort=1"
 UNNAMED_STUDY = "study"
 
 
@@ -40,6 +40,10 @@ class Layer:
 
     def label(self, key: str) -> object:
         return self.labels.get(key, self.path)
+
+    def varied(self) -> dict[str, Any]:
+        with located(self.label("vary")):
+            return flatten(self.keys.vary)
 
 
 class Builder:
@@ -86,6 +90,8 @@ class Builder:
             headline=tuple(keys.headline),
             confirm=confirm,
             confirm_games=keys.confirm_games,
+            learn=keys.learn,
+            names_players=bool(keys.strategies or keys.tables),
             metrics=tuple(keys.metric),
             targets=tuple(keys.target),
             check=keys.check,
@@ -108,10 +114,11 @@ class Builder:
             with located(layer.label("set")):
                 draft.update(layer.keys.set, layer.folder)
             sources.append(str(layer.label("set")).replace(": [", " ["))
+        varied = [key for layer in (self.file, self.top) for key in layer.varied()]
         with located(" and ".join(sources)):
             rules = draft.finish()
             if not (self.keys.variant or self.keys.tune):
-                draft.require_ecus(unless_in=[*flatten(self.file.keys.vary), *flatten(self.top.keys.vary)])
+                draft.require_ecus(unless_in=varied)
             for count in self.keys.players:
                 rules.at(count)
         return rules
@@ -126,9 +133,7 @@ class Builder:
     def _varied(self, base: Rules) -> dict[str, list[Choice]]:
         varied = {}
         for layer in (self.file, self.top):
-            with located(layer.label("vary")):
-                lists = flatten(layer.keys.vary)
-            for key, values in lists.items():
+            for key, values in layer.varied().items():
                 with located(layer.labels.get(f"vary.{key}", layer.label("vary"))):
                     varied[key] = read_choices(key, values, layer.folder, base)
         return varied
@@ -142,8 +147,7 @@ class Builder:
                 if others:
                     raise InputError(f"without bars one seat at a table of one strategy, not of {quote(tables)}")
                 # With the others four times over, one seat is barred at every player count.
-                barred = f"{plain}{',' if ':' in plain else ':'}without="
-                tables = [[barred + what, *[plain] * 4] for what in self.keys.without]
+                tables = [[with_option(plain, f"without={what}"), *[plain] * 4] for what in self.keys.without]
             return [tuple(self.registry.check(spec, giver.folder) for spec in table) for table in tables]
 
     def _confirm(self) -> str | None:

@@ -72,6 +72,7 @@ class StudyFile(Section):
     metric: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
     confirm: str | None = None
     confirm_games: int = Field(default=0, ge=0, le=MOST_GAMES)
+    learn: bool | None = None
     without: Texts = Field(default_factory=list)
     check: dict[str, Any] = Field(default_factory=dict)
     tune: dict[str, Any] = Field(default_factory=dict)

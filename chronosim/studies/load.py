@@ -34,12 +34,13 @@ def study_from_flags(
     sets: Sequence[str] = (),
     varies: Sequence[str] = (),
     confirm: str | None = None,
+    learn: bool | None = None,
 ) -> Study:
     """The study at a path or of a shipped name, or the default one. `sets` and `varies` are as they are typed."""
     file = _file_layer(source)
     keys: dict[str, Any] = {"set": {}, "vary": {}}
     labels = {key: f"--{FLAGS.get(key, key)}" for key in StudyFile.model_fields} | {"strategies": ""}
-    given = {"players": players, "games": games, "seed": seed, "rules": rules, "confirm": confirm}
+    given = {"players": players, "games": games, "seed": seed, "rules": rules, "confirm": confirm, "learn": learn}
     for key, value in (given | {"strategies": strategies or None, "plugins": plugins or None}).items():
         if value is not None:
             with located(labels[key]):
@@ -62,7 +63,7 @@ def study_from_flags(
         "vary": varies,
         "confirm": [confirm],
     }
-    return replace(study, arguments=_arguments(source, file.path, flags))
+    return replace(study, arguments=_arguments(source, file.path, flags, learn))
 
 
 def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Study:
@@ -89,11 +90,11 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     study = Builder(file, Layer(given, None, labels), start, plugins_from(classes)).build()
 
     flags = _as_flags(given)
-    study = replace(study, arguments=_arguments(source, file.path, flags))
-    has_flags = {FLAGS.get(key, key) for key in keys} <= {*flags, "players", "games", "seed"}
+    study = replace(study, arguments=_arguments(source, file.path, flags, given.learn))
+    has_flags = {FLAGS.get(key, key) for key in keys} <= {*flags, "players", "games", "seed", "learn"}
     if has_flags and not start and all(plugin.is_file for plugin in study.plugins):
         return study
-    keywords = ["rules=..."] * bool(start) + [f"{key}={value!r}" for key, value in keys.items()]
+    keywords = (["rules=..."] if start else []) + [f"{key}={value!r}" for key, value in keys.items()]
     return replace(study, call=f"load_study({', '.join([repr(_plain(source)), *keywords])})")
 
 
@@ -116,8 +117,11 @@ def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
     return Layer(read_study_file(path), path, labels | {key: f"{path}: [{key}]" for key in ("set", "vary")})
 
 
-def _arguments(source: object, path: Path | None, flags: Mapping[str, Sequence[object]]) -> tuple[str, ...]:
+def _arguments(
+    source: object, path: Path | None, flags: Mapping[str, Sequence[object]], learn: bool | None
+) -> tuple[str, ...]:
     typed = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
+    typed += [] if learn is None else ["--learn" if learn else "--no-learn"]
     return (*typed, *(word for flag, values in flags.items() for v in values if v for word in (f"--{flag}", str(v))))
 
 

@@ -1,11 +1,17 @@
 """Strategies by name, the built-in ones among them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from chronosim.bots import BUILT_IN
-from chronosim.inputs import InputError, Plugin, PluginSource, plugins_from, quote, spell
+from chronosim.inputs import BUILT_IN_ORIGIN, InputError, Plugin, PluginSource, options_of, plugins_from, quote, spell
 from chronosim.strategies import Registry, Strategy
+
+if TYPE_CHECKING:
+    from chronosim.strategies.registry import Factory
 
 
 def registry_for(plugins: Iterable[Plugin] = ()) -> Registry:
@@ -22,6 +28,16 @@ def strategy(spec: str, *, plugins: PluginSource | Iterable[PluginSource] = ()) 
     if not isinstance(spec, str):
         raise InputError(f'strategy takes a name such as "planner:nodes=500", not {quote(spec)}')
     return registry_for(plugins_from(plugins)).factory(spec)()
+
+
+def takes_a_model(player: Factory) -> bool:
+    """Whether it is a built-in player that plays by a learned model, and has been given none."""
+    is_built_in = player.entry.origin == BUILT_IN_ORIGIN
+    return is_built_in and "model" in options_of(player.strategy) and "model" not in player.texts
+
+
+def with_option(spec: str, option: str) -> str:
+    return f"{spec}{',' if ':' in spec else ':'}{option}"
 
 
 def player_flags(specs: Sequence[str], plugins: Sequence[Plugin]) -> list[str]:

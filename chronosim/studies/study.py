@@ -69,6 +69,8 @@ class Study:
     headline: tuple[str, ...] = ()  # the primary metrics, if the study names its own
     confirm: str | None = None  # the strategy that plays the leading findings again
     confirm_games: int = 0
+    learn: bool | None = None  # whether `run` first adapts the player to each variant; None leaves that to pilot games
+    names_players: bool = field(default=True, compare=False)  # False if it has the default strategy for want of any
     # The [[metric]], [[target]], [check] and [tune] tables as they were written.
     metrics: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     targets: tuple[dict[str, Any], ...] = field(default=(), hash=False)
@@ -150,6 +152,7 @@ class Study:
             "headline": list(self.headline),
             "confirm": self.confirm,
             "confirm_games": self.confirm_games,
+            "learn": self.learn,
             "metrics": list(self.metrics),
             "targets": list(self.targets),
             "check": self.check,
@@ -180,6 +183,7 @@ class Study:
             headline=tuple(data.get("headline", ())),
             confirm=data.get("confirm"),
             confirm_games=data.get("confirm_games", 0),
+            learn=data.get("learn"),
             metrics=tuple(data.get("metrics", ())),
             targets=tuple(data["targets"]),
             check=data["check"],

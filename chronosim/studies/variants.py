@@ -10,8 +10,8 @@ from typing import Any
 
 from chronosim.inputs import InputError, located, quote, spell
 from chronosim.rules import Draft, Map, Rules, flatten, load_map, tidy, with_overrides
-from chronosim.studies.file import NamedVariant
-from chronosim.studies.study import BASELINE, Setting, Variant
+from chronosim.studies.file import NamedVariant, read_vary_flag
+from chronosim.studies.study import BASELINE, Setting, Study, Variant
 
 MOST_VARIANTS = 10_000
 
@@ -54,7 +54,7 @@ def refuse_too_many(variants: int) -> None:
         raise InputError(f"the study has {count} variants, over the limit of {MOST_VARIANTS:,}")
 
 
-def count_varied(varied: Mapping[str, Sequence[Choice]]) -> int:
+def count_varied(varied: Mapping[str, Sequence[object]]) -> int:
     return math.prod(map(len, varied.values())) if varied else 0
 
 
@@ -67,6 +67,21 @@ def varied_variants(rules: Rules, varied: Mapping[str, Sequence[Choice]]) -> lis
             changed = with_overrides(rules, {key: choice.value for key, choice in chosen.items()})
         variants.append(Variant(name, {key: choice.recorded for key, choice in chosen.items()}, changed))
     return variants
+
+
+def with_more_varied(saved: Study, given: Study) -> Study:
+    """A stored study with the varied values of `given`, which is the default study with some --vary flags."""
+    maps = {each.rules.map.name: each.rules.map for each in (*saved.variants, *given.variants) if "map" in each.changes}
+    varied = saved.varied | given.varied
+    choices = {key: [Choice(each, maps[each] if key == "map" else each) for each in varied[key]] for key in varied}
+    named = saved.variants[1 + count_varied(saved.varied) :]
+    variants = (saved.variants[0], *varied_variants(saved.rules, choices), *named)
+    refuse_repeated_names(variants)
+    words = list(saved.arguments)
+    for place in reversed(range(len(words) - 1)):
+        if words[place] == "--vary" and read_vary_flag(words[place + 1])[0] in given.varied:
+            del words[place : place + 2]
+    return replace(saved, variants=variants, varied=varied, arguments=(*words, *given.arguments))
 
 
 def named_variant(rules: Rules, entry: NamedVariant, folder: Path) -> Variant:

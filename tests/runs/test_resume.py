@@ -42,7 +42,7 @@ def test_a_barely_begun_run_starts_and_more_games_extend_it(study, unbroken, tmp
         (("--players", 2), "players = [2] (was [2, 3])"),
         (("--strategy", "random"), 'strategies = ["moody", "random"] (was ["moody"])'),
         (("--games", 29), "games = 29 (was 30)"),
-        (("--vary", "cubes=9"), 'the variant "cost.travel=2, cubes=9" is new'),
+        (("--vary", "cubes=9"), 'the variant "cost.travel=2" is no longer given'),
     ],
 )
 def test_another_study_is_refused_by_name(study, copy, flags, difference):

@@ -20,24 +20,24 @@ def sizes(folder):
 
 
 def wanted(run, budget):
-    """Two players go on to the budget with one variant, and three for one step. The last arm may not come back."""
+    """Two players go on to the budget with one variant, and three for one step. The last arm comes back late."""
     arms = [("baseline", 2), ("start_ecus=5", 2)]
-    arms += [("baseline", 3), ("start_ecus=5", 3)] if run._games == 5 else [("start_ecus=40", 3)]
-    return dict.fromkeys(arms, min(budget, 2 * run._games))
+    arms += [("baseline", 3), ("start_ecus=5", 3)] if run.manifest.games == 5 else [("start_ecus=40", 3)]
+    return dict.fromkeys(arms, min(budget, 2 * run.manifest.games))
 
 
 def test_uneven_games_are_a_plain_runs_and_resume_to_the_same_rows(tmp_path, monkeypatch):
     monkeypatch.setattr("chronosim.commands.run.next_games", wanted)
     whole, halves = tmp_path / "whole", tmp_path / "halves"
     run(whole, *STUDY, "--until-clear", "--budget", 30)
-    expected = {"baseline": (30, 10), "start_ecus=5": (30, 10), "start_ecus=40": (5, 5)}
+    expected = {"baseline": (30, 10), "start_ecus=5": (30, 10), "start_ecus=40": (5, 30)}
     assert sizes(whole) == {(name, 2 + at): games for name, both in expected.items() for at, games in enumerate(both)}
     ours = chronosim.open_run(whole)
-    assert (ours._looks, ours._games, ours._finished) == ((5, 10, 20), 30, True)
+    assert (ours.manifest.looks, ours.manifest.games, ours.finished) == ((5, 10, 20), 30, True)
     deals = [
-        (players, deal) for batch in ours._batches() for players, deal in set(batch.results["players", "deal"].rows())
+        (players, deal) for batch in ours.batches() for players, deal in set(batch.results["players", "deal"].rows())
     ]
-    assert len(deals) == len(set(deals)) == 40
+    assert len(deals) == len(set(deals)) == 60
 
     run(tmp_path / "plain", *STUDY, "--games", 30)
     keys = ["variant", "players", "deal"]
@@ -78,7 +78,7 @@ def test_it_plays_on_where_a_question_is_open_and_stops_at_the_budget(tmp_path):
 def test_extending_a_finished_run_is_a_look(copy):
     run(copy, "--resume", "--games", 31)
     run(copy, "--resume")
-    assert chronosim.open_run(copy)._looks == (30,)
+    assert chronosim.open_run(copy).manifest.looks == (30,)
 
 
 @pytest.mark.parametrize("flags", [("--budget", 50), ("--until-clear", "--budget", 4)])
@@ -87,12 +87,13 @@ def test_a_budget_that_makes_no_sense_is_refused(tmp_path, flags):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_run_of_format_2_opens_and_goes_on(tmp_path):
+def test_a_run_of_format_2_opens_and_is_left_to_its_own_version(tmp_path):
     assert sizes(FORMAT_2) == {("baseline", 2): 4, ("start_ecus=5", 2): 4, ("start_ecus=40", 2): 2}
     folder = shutil.copytree(FORMAT_2, tmp_path / "run")
-    max((folder / "results").iterdir()).unlink()
-    run(folder, "--resume")
-    assert_same_rows(folder, FORMAT_2)
+    old = chronosim.open_run(folder)
+    for game, variant, seed in old.results.select("game", "variant", "seed").collect().rows():
+        assert (old.manifest.schedule.match(game).seed, old.manifest.schedule.match(game).labels) == (seed, (variant,))
+    assert "(was 0.1.0)" in run(folder, "--resume", code=2).stderr
 
 
 def test_what_a_rule_is_worth_decides_which_tables_play_on(tmp_path):

@@ -8,7 +8,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from chronosim import InputError, load_rules
+from chronosim import InputError, load_rules, load_study
 from chronosim.cli.options import study_options
 from chronosim.inputs.text import shipped_configs
 from chronosim.studies.load import study_from_flags
@@ -242,3 +242,11 @@ def test_the_manuals_studies_load(block, arms):
 def toml_blocks():
     manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
     return re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+
+
+def test_master_at_its_least_effort_plays_unless_a_study_names_its_players(default_player):
+    assert [(study.arms[0].strategies, study.names_players) for study in (load_study(), study_from_flags())] == [
+        (("master:effort=1",), False)
+    ] * 2
+    assert load_study(strategies="master:effort=1").names_players
+    assert load_study(tables=[["greedy"]]).names_players

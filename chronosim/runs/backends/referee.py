@@ -20,6 +20,7 @@ from chronosim.engine import Game, HouseRuleFailed, Log
 from chronosim.inputs import BUILT_IN_ORIGIN, Plugin, kept_apart, may_keep_something, quote, start_afresh
 from chronosim.rules import Rules
 from chronosim.runs.backends.jobs import Failure
+from chronosim.runs.errors import Unrepeatable
 from chronosim.runs.logs import log as logger
 from chronosim.strategies import Strategy, StrategyFailed, play
 from chronosim.studies import registry_for
@@ -44,6 +45,10 @@ class Referee:
 
     def strategy(self, spec: str) -> Strategy:
         return self._registry.factory(spec)()
+
+    def add_file(self, file: Plugin) -> None:
+        """Let a strategy's option name a file that the study didn't come with."""
+        self._registry.files[file.named] = file
 
     def begin(self, seed: int, number: int | None = None) -> None:
         """Start a game's clock, put back what plugins have changed, and seed the generators that they use unasked."""
@@ -92,7 +97,7 @@ class Referee:
             return
         who = f"the {' or the '.join(culprits)}"
         if may_keep_something() or again() == second:
-            raise _Remembers(
+            raise Unrepeatable(
                 f"{who} keeps something from one game to the next, so the figures would be wrong: the game of seed"
                 f" {seed} ended differently when it was played again. Keep a game's state on self, from __init__ on,"
                 " and draw chance only from view.rng or table.rng."
@@ -123,7 +128,7 @@ class Referee:
     def failure(self, error: BaseException) -> Failure:
         """Say who is to blame for an error that ended the game in hand."""
         game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
-        if isinstance(error, _Remembers):
+        if isinstance(error, Unrepeatable):
             return Failure(str(error), final=True)
         if isinstance(error, StrategyFailed):
             return Failure(error.reason, game, error.seat, _users_traceback(error.__cause__))
@@ -134,10 +139,6 @@ class Referee:
         if isinstance(error, KeyboardInterrupt):  # workers ignore Ctrl-C, so a plugin raised it
             return Failure("raised KeyboardInterrupt", game, seat, _users_traceback(error))
         return Failure("chronosim itself failed", game, trace="".join(traceback.format_exception(error)))
-
-
-class _Remembers(Exception):
-    """A plugin's games depend on those that it has played before."""
 
 
 def _ending(game: Game) -> object:

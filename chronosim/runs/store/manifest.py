@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError
 from chronosim.runs.store.kept import METRICS, without_queries
+from chronosim.runs.store.responses import Response
 from chronosim.runs.store.schedule import Schedule, Step
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies import Study
@@ -67,15 +68,19 @@ class Manifest:
     looks: tuple[int, ...] = ()  # the numbers of games at which the run stood finished before it went on
     budget: int | None = None  # with --until-clear, the most games for a variant and player count
     steps: tuple[Step, ...] = ()
+    first: Step | None = None  # what the run began with, if it has gained variants or player counts since
+    responses: Mapping[str, Response] = field(default_factory=dict)  # by label, where a house rule or a reward is on
+    models: Mapping[str, str] = field(default_factory=dict)  # by label, the SHA-256 of a model that was learned
+    seconds_per_game: float | None = None  # of one worker, for each game that is logged
 
     @cached_property
     def schedule(self) -> Schedule:
-        return Schedule(self.study, self.steps)
+        return Schedule(self.study, self.steps, self.first)
 
     @property
     def games(self) -> int:
         """For each of the variants and player counts that have the most."""
-        return self.steps[-1].games if self.steps else self.study.games
+        return max(self.schedule.reached.values())
 
     def to_text(self) -> str:
         head = {
@@ -86,6 +91,10 @@ class Manifest:
             "looks": self.looks,
             "budget": self.budget,
             "steps": [step._asdict() for step in self.steps],
+            "first": self.first and self.first._asdict(),
+            "responses": self.responses,
+            "models": self.models,
+            "seconds_per_game": self.seconds_per_game,
         }
         fields = [f"{json.dumps(key)}: {json.dumps(value, indent=1)}" for key, value in head.items()]
         parts = ",\n ".join(json.dumps(part.to_json()) for part in self.parts)
@@ -106,9 +115,21 @@ def read_manifest(folder: Path) -> Manifest:
         ordered = tuple(sorted(parts.values(), key=lambda part: part.games.start))
         _check_apart(ordered)
         fingerprint = {name: list(digests) for name, digests in data["fingerprint"].items()}
-        steps = tuple(Step(step["games"], tuple(map(tuple, step["arms"]))) for step in data.get("steps", ()))
+        steps = tuple(map(_step, data.get("steps", ())))
         study, looks = Study.from_data(data["study"]), tuple(data.get("looks", ()))
-        return Manifest(data["version"], study, fingerprint, ordered, looks, data.get("budget"), steps)
+        return Manifest(
+            data["version"],
+            study,
+            fingerprint,
+            ordered,
+            looks,
+            data.get("budget"),
+            steps,
+            first=data.get("first") and _step(data["first"]),
+            responses={label: Response(word) for label, word in data.get("responses", {}).items()},
+            models={label: str(digest) for label, digest in data.get("models", {}).items()},
+            seconds_per_game=data.get("seconds_per_game") and float(data["seconds_per_game"]),
+        )
     except _Newer:
         raise InputError(
             f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
@@ -125,6 +146,10 @@ def read_manifest(folder: Path) -> Manifest:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
+
+
+def _step(data: Any) -> Step:
+    return Step(data["games"], tuple(map(tuple, data["arms"])))
 
 
 def _refuse_links_out(folder: Path) -> None:

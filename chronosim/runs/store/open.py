@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from os import PathLike
@@ -95,8 +96,8 @@ class Run:
             table: [name for name in own if name in ("game", "players", *columns.get(table, own))]
             for table, own in self._columns.items()
         }
-        for games, parts in self._windows():
-            inside = pl.col("game").is_between(games.start, games.stop, closed="left")
+        for window, parts in self._windows():
+            inside = pl.any_horizontal(pl.col("game").is_between(games[0], games[-1]) for games in window)
             frames = [self.scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
             if METRICS in columns:
                 files = (self._root / part.file(METRICS) for part in parts if METRICS in part.checksums)
@@ -104,20 +105,12 @@ class Run:
             for players in frames[0]["players"].unique().sort():
                 yield Batch(*(frame.filter(pl.col("players") == players) for frame in frames))
 
-    def _windows(self) -> Iterator[tuple[range, Sequence[Part]]]:
-        """Ranges of whole deals, each with the parts that hold it."""
-        first = 0
-        for span in spans(self._parts):
-            left = self._plan.whole_deals(span)
-            while left:
-                games = range(left.start, self._plan.deal_of(left[:BATCH_GAMES][-1]).stop)
-                while self._parts[first].games.stop <= games.start:
-                    first += 1
-                last = first
-                while self._parts[last].games.stop < games.stop:
-                    last += 1
-                yield games, self._parts[first : last + 1]
-                left = range(games.stop, left.stop)
+    def _windows(self) -> Iterator[tuple[Sequence[range], Sequence[Part]]]:
+        """The games of some whole deals, each time with the parts that hold them."""
+        starts = [part.games.start for part in self._parts]
+        for window in self._plan.windows(spans(self._parts), BATCH_GAMES):
+            held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
+            yield window, [self._parts[place] for place in sorted(set().union(*held))]
 
     def scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:

@@ -1,58 +1,94 @@
-"""The games of a run that went on with only some of its variants and player counts, as --until-clear does."""
+"""The games of a run that went on in steps: with --until-clear, or with further variants and player counts."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from chronosim.studies import Match, Plan, Series, Study, by_strategies, deals_for
+from chronosim.studies import Match, Plan, Series, Study, by_strategies
+
+Place = tuple[str, int]  # an arm's label, and a player count
 
 
 class Step(NamedTuple):
-    """More games for some of the arms that the step before it played."""
+    """More games for some of the arms."""
 
     games: int  # that each then has in all
-    arms: tuple[tuple[str, int], ...]  # by label and player count
+    arms: tuple[Place, ...]
+
+    @classmethod
+    def of(cls, study: Study) -> Step:
+        return cls(study.games, tuple((arm.label, players) for arm in study.arms for players in study.players))
 
 
 class _Stretch(NamedTuple):
-    """From the game numbered `start`, a run has the games of `plan`, with `shift` added to their numbers."""
+    """From the game numbered `start`, a run takes each arm of `plan` from `before` games to `after`."""
 
     start: int
     plan: Plan
-    shift: int
+    before: int
+    after: int
+
+    @property
+    def shift(self) -> int:
+        """What the run adds to the plan's own numbers."""
+        return self.start - self.plan.size(self.before)
+
+    def first_after(self, games: int) -> int:
+        """The run's number for the first game of this stretch that comes after `games` of each arm."""
+        return self.shift + self.plan.size(min(max(games, self.before), self.after))
 
 
 class Schedule(Plan):
-    """The study's own games, and then those of each step. So a further step renumbers nothing."""
+    """The games that the run began with, and then those of each step. So a further step renumbers nothing.
 
-    def __init__(self, study: Study, steps: Sequence[Step] = ()) -> None:
-        first = Plan.of(study)
-        super().__init__(first.seed, first.series)
-        self._stretches = [_Stretch(0, first, 0)]
-        self.games = first.size(study.games)
-        before = study.games
-        for step in steps:
-            for players in sorted(study.players):
-                for arms in by_strategies(arm for arm in study.arms if (arm.label, players) in step.arms):
-                    series = Series(arms, players)
-                    old, new = (
-                        deals_for(n, series.strategies, players) * series.deal_size for n in (before, step.games)
-                    )
-                    self._stretches.append(_Stretch(self.games, Plan(study.seed, [series]), self.games - old))
-                    self.games += new - old
-            before = step.games
+    It began with the study's own games, unless `first` names fewer arms.
+    """
+
+    def __init__(self, study: Study, steps: Sequence[Step] = (), first: Step | None = None) -> None:
+        super().__init__(study.seed, Plan.of(study).series)
+        self.games = 0
+        self.reached: Counter[Place] = Counter()  # the games of each arm at each player count
+        self._stretches: list[_Stretch] = []
+        for step in (first or Step.of(study), *steps):
+            for before in sorted({self.reached[place] for place in step.arms}):
+                places = {place for place in step.arms if self.reached[place] == before}
+                series = [
+                    Series(arms, players)
+                    for players in sorted(study.players)
+                    for arms in by_strategies(arm for arm in study.arms if (arm.label, players) in places)
+                ]
+                # Arms that begin take turns, so that an unfinished run has some games of each.
+                for together in [[each] for each in series] if before else [series]:
+                    self._stretches.append(_Stretch(self.games, Plan(study.seed, together), before, step.games))
+                    self.games = self._stretches[-1].first_after(step.games)
+            self.reached |= Counter(dict.fromkeys(step.arms, step.games))
 
     def match(self, game: int) -> Match:
-        _, plan, shift = self._stretch(game)
-        match = plan.match(game - shift)
+        stretch = self._stretch(game)
+        match = stretch.plan.match(game - (shift := stretch.shift))
         return match._replace(game=match.game + shift) if shift else match
 
     def deal_of(self, game: int) -> range:
-        _, plan, shift = self._stretch(game)
-        deal = plan.deal_of(game - shift)
-        return range(deal.start + shift, deal.stop + shift)
+        stretch = self._stretch(game)
+        deal = stretch.plan.deal_of(game - stretch.shift)
+        return range(deal.start + stretch.shift, deal.stop + stretch.shift)
+
+    def windows(self, saved: Sequence[range], size: int) -> Iterator[list[range]]:
+        """The whole deals among the saved games, in rising order and about `size` games at a time.
+
+        A deal comes with all its arms, in whichever steps they played it.
+        """
+        low, whole = 0, [self.whole_deals(span) for span in saved]
+        while going := sum(games > low for games in self.reached.values()):
+            high = low + max(1, size // going)
+            planned = [range(stretch.first_after(low), stretch.first_after(high)) for stretch in self._stretches]
+            both = [range(max(one.start, two.start), min(one.stop, two.stop)) for one in planned for two in whole]
+            if any(both):
+                yield [games for games in both if games]
+            low = high
 
     def _stretch(self, game: int) -> _Stretch:
         return self._stretches[bisect_right(self._stretches, game, key=lambda stretch: stretch.start) - 1]

@@ -1,3 +1,4 @@
+# cython: binding=False
 """An action, and the sequence of the legal ones."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# cython: binding=False
 """A game of Khronos: it checks each action, keeps the history, and calls the log and the house rules."""
 
 from __future__ import annotations
@@ -80,7 +81,7 @@ class BaseGame:
         else:
             load(self.state, read_position(position, self.state.law.setup))
         if rules.house:
-            self.hooks = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
+            self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
@@ -95,7 +96,7 @@ class BaseGame:
         self.moves = Moves()
         self.state = self._state = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
-        self.hooks: Hooks | None = None
+        self.hooks = None
         self._foresight: Foresight | None = None
 
     @property

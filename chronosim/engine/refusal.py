@@ -8,4 +8,4 @@ class IllegalAction(InputError):
 
 
 class NotAnAction(IllegalAction, TypeError):
-    """What was given is neither an Action nor text."""
+    """What was given doesn't even have the type of an action."""

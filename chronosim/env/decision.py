@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from chronosim.engine import Action, Game, IllegalAction
+from chronosim.engine import Action, Game, IllegalAction, NotAnAction
 from chronosim.env.encoding import encoder_of
 
 Seen = dict[str, NDArray[Any]]
@@ -31,7 +31,9 @@ class Decider:
     def choose(self, game: Game, index: SupportsIndex | None) -> Action | None:
         """The action that an index completes, for the engine to judge, or None if it takes a second step."""
         names = self.encoder.names
-        if index is None or not 0 <= operator.index(index) < len(names):
+        if index is None:
+            raise NotAnAction("an action is a number until the game is over, not None")
+        if not 0 <= operator.index(index) < len(names):
             raise IllegalAction(f"an action is a number from 0 to {len(names) - 1}, not {index}")
         name = names[index]
         if self.waiting is None and not name.startswith("pay"):

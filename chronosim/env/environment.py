@@ -12,6 +12,7 @@ from pettingzoo import AECEnv
 from chronosim.engine import Game
 from chronosim.env.decision import Decider, Seen
 from chronosim.env.encoding import numbers_of, planes_of
+from chronosim.inputs import wrong_type
 from chronosim.rules import Rules, load_rules
 
 
@@ -30,7 +31,7 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
     def __init__(self, players: int, rules: Rules, render_mode: str | None = None) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f'render_mode is None or "ansi", not {render_mode!r}')
+            raise wrong_type("render_mode", 'None or "ansi"', render_mode)
         self.render_mode = render_mode
         self.game = Game(rules, players)
         self._decider = Decider(self.game)
@@ -49,10 +50,15 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         }
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
+
+    def _known(self, agent: str) -> str:
+        if agent not in self._seats:
+            raise wrong_type("an agent", f"one of {', '.join(self._seats)}", agent)
+        return agent
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed gives the deal of `Game(rules, players, seed)`, and decides the deals of later resets without one."""
@@ -69,7 +75,7 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Seen:
-        return self._decider.observe(self.game, self._seats[agent])
+        return self._decider.observe(self.game, self._seats[self._known(agent)])
 
     def step(self, action: SupportsIndex | None) -> None:
         """An illegal action raises IllegalAction, and changes nothing."""

@@ -1,3 +1,4 @@
+# cython: binding=False
 """What one seat may know of a game."""
 
 from __future__ import annotations
@@ -25,12 +26,12 @@ if TYPE_CHECKING:
 class View:
     """A seat's window on the game being played. Nothing on it depends on the other hands or the draw pile."""
 
-    def __init__(self, game: Game, seat: int, seed: int) -> None:
+    def __init__(self, game: BaseGame, seat: int, seed: int) -> None:
         if not isinstance(game, BaseGame):
             raise wrong_type("a view's game", "a Game", game)
         if not 0 <= integer(seat, "a seat") < game.players:
             raise ValueError(f"there is no seat {seat}")
-        self._game: BaseGame = game
+        self._game = game
         self.seat = self._seat = seat  # the seat that this view belongs to, which is the one that decides
         self._key = blend(key_of(seed), 1 + seat)
         self._turn = self._foreseen_on = 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from chronosim.inputs import InputError, as_list, located, name_of, plugins_from, shipped_configs, spell
+from chronosim.inputs import InputError, as_list, located, name_of, plugins_from, shipped_configs, spell, wrong_type
 from chronosim.rules import Rules, flatten
 from chronosim.studies.building import Builder, Layer
 from chronosim.studies.file import (
@@ -76,7 +76,7 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     100
     """
     if not isinstance(source, str | os.PathLike | None):
-        raise InputError(f"load_study takes a name, a path or None, and then keywords, not {type(source).__name__}")
+        raise wrong_type("what load_study takes before its keywords", "a name, a path or None", source)
     file = _file_layer(source)
     if keys.get("confirm", "") is None:
         keys["confirm"] = "none"

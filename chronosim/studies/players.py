@@ -7,7 +7,15 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from chronosim.bots import BUILT_IN
-from chronosim.inputs import BUILT_IN_ORIGIN, InputError, Plugin, PluginSource, options_of, plugins_from, quote, spell
+from chronosim.inputs import (
+    BUILT_IN_ORIGIN,
+    Plugin,
+    PluginSource,
+    options_of,
+    plugins_from,
+    spell,
+    wrong_type,
+)
 from chronosim.strategies import Registry, Strategy
 
 if TYPE_CHECKING:
@@ -26,7 +34,7 @@ def strategy(spec: str, *, plugins: PluginSource | Iterable[PluginSource] = ()) 
     'planner'
     """
     if not isinstance(spec, str):
-        raise InputError(f'strategy takes a name such as "planner:nodes=500", not {quote(spec)}')
+        raise wrong_type("a strategy", 'a name such as "planner:nodes=500"', spec)
     return registry_for(plugins_from(plugins)).factory(spec)()
 
 

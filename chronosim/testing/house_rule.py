@@ -5,7 +5,7 @@ import warnings
 from typing import Any
 
 from chronosim.engine import Game, HouseRuleFailed
-from chronosim.inputs import InputError, fold, name_of, plugin_of_this_process
+from chronosim.inputs import fold, name_of, plugin_of_this_process, wrong_type
 from chronosim.rules import Draft, HouseRule, Rules
 from chronosim.strategies import View
 from chronosim.studies import strategy
@@ -31,7 +31,7 @@ def check_house_rule(rule: type[HouseRule], /, **options: Any) -> None:
     """
     __tracebackhide__ = True  # pytest then shows the failure at the caller's line
     if not isinstance(rule, type) or not issubclass(rule, HouseRule):
-        raise InputError("check_house_rule takes a subclass of chronosim.HouseRule, and then its options")
+        raise wrong_type("what check_house_rule takes first", "a subclass of chronosim.HouseRule", rule)
     name, effects = fold(str(name_of(rule))), 0
     plugins = [plugin_of_this_process(rule)]
     for seed, (players, overrides) in enumerate(GAMES):
@@ -64,7 +64,7 @@ def _play(rules: Rules, players: int, seed: int, spec: str, setting: str) -> int
             if _outcome(game) != _outcome(copy):
                 raise breach("it did something else in a copy of the game; keep its state on self")
             if game.over:
-                return len(game._effects())
+                return len(game.effects())
             position = game.position()
             try:
                 copy = game.copy()
@@ -79,4 +79,4 @@ def _play(rules: Rules, players: int, seed: int, spec: str, setting: str) -> int
 
 
 def _outcome(game: Game) -> object:
-    return game._effects(), game.ecus, game.hands, game.winners
+    return game.effects(), game.ecus, game.hands, game.winners

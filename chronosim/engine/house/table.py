@@ -1,3 +1,4 @@
+# cython: binding=False
 """What a house rule's hook is given."""
 
 from __future__ import annotations

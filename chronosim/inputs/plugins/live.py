@@ -10,12 +10,11 @@ import sys
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from chronosim.inputs.errors import InputError
+from chronosim.inputs.errors import InputError, wrong_type
 from chronosim.inputs.plugins.helpers import is_library
 from chronosim.inputs.plugins.memory import remember
 from chronosim.inputs.plugins.plugin import Plugin, read_plugin
 from chronosim.inputs.sections import as_list
-from chronosim.inputs.wording import quote
 
 PluginSource = str | os.PathLike[str] | type
 
@@ -27,7 +26,7 @@ def plugins_from(sources: object) -> list[Plugin]:
     """From Python: one or several of a path, the name of a shipped plugin, and a class."""
     for source in (listed := as_list(sources)):
         if not isinstance(source, str | os.PathLike | type):
-            raise InputError(f"a plugin is a path, a name or a class, not {quote(source)}")
+            raise wrong_type("a plugin", "a path, a name or a class", source)
     return [plugin_of(each) if isinstance(each, type) else read_plugin(each) for each in dict.fromkeys(listed)]
 
 

@@ -1,0 +1,177 @@
+"""What trials make of house rules, seen through `look_ahead`, `owed` and `claims`."""
+
+import random
+
+import pytest
+
+from chronosim import Game, HouseRule, View, load_rules, strategy
+from chronosim.engine import HouseRuleFailed
+
+SMALL = {"map": ["..H.f.", "......", "~~..H.", "...f..", "H....."], "rounds": 3, "income_rounds": [2, 3]}
+
+
+def rule(name, **members):
+    return type(name.title(), (HouseRule,), {"name": name, **members})
+
+
+def game_under(*classes, players=2, seed=1, changes=SMALL):
+    return Game(load_rules(None, changes | {f"house.{each.name}": True for each in classes}, classes), players, seed)
+
+
+class FirstInRow(HouseRule):
+    """Depends on the site and on its own state, and pays at once and as the turn ends."""
+
+    name = "first_in_row"
+
+    def __init__(self):
+        self.rows, self.builds = set(), 0
+
+    def after_action(self, table, action):
+        if action.verb == "build":
+            table.pay(table.seat, -1 if action.at[1:] in self.rows else 3)
+            self.rows.add(action.at[1:])
+            self.builds += 1
+
+    def after_turn(self, table):
+        table.pay(table.seat, self.builds - table.ecus[table.seat] // 4)
+        self.builds = 0
+
+
+class Neighbours(HouseRule):
+    """Depends on the boards."""
+
+    name = "neighbours"
+
+    def after_action(self, table, action):
+        if action.kind == "watchtower":
+            for domain in table.domains(action.era):
+                if any(building["at"] == action.at for building in domain.buildings):
+                    table.pay(table.seat, len(domain.buildings) + domain.income)
+
+    def after_turn(self, table):
+        table.pay(table.seat, table.income("might")[table.seat] + table.round)
+
+
+class Pilgrims(HouseRule):
+    name = "pilgrims"
+
+    def __init__(self):
+        self.pilgrims = set()
+
+    def after_action(self, table, action):
+        if action.verb == "populate":
+            self.pilgrims.add(table.seat)
+
+    def winners(self, table):
+        return [max(self.pilgrims or range(table.players), key=table.ecus.__getitem__)]
+
+
+@pytest.mark.parametrize("house_rule", [FirstInRow, Neighbours])
+def test_the_look_ahead_equals_playing_and_leaves_the_rule_alone(house_rule):
+    game, untouched, dice = game_under(house_rule), game_under(house_rule), random.Random(2)
+    while not game.over:
+        seat, actions = game.actor, game.legal_actions()
+        foreseen = View(game, seat, 0).look_ahead().ecus
+        for index in {len(actions) - 1, *dice.choices(range(len(actions)), k=25)}:
+            played = game.copy()
+            played.apply(actions[index])
+            assert played.ecus[seat] - game.ecus[seat] == foreseen[index], actions[index]
+        action = dice.choice(actions)
+        game.apply(action)
+        untouched.apply(action)
+    assert game.effects() == untouched.effects() != []
+
+
+def paid_for_travel(game):
+    ahead = View(game, 0, 0).look_ahead()
+    return ahead.ecus[ahead.verb == "travel"][0] + 1
+
+
+def roll(self, table, action):
+    if action.verb == "travel":
+        table.pay(table.seat, table.rng.randint(1, 60))
+
+
+def test_a_trial_shows_the_mean_throw_and_never_the_games():
+    games = [game_under(rule("dice", after_action=roll), seed=seed) for seed in range(5)]
+    [foreseen] = set(map(paid_for_travel, games))
+    assert 24 <= foreseen <= 37
+    preview = games[0].without_dice()
+    assert games[0].throws == 0
+    for game in [preview, *games]:
+        game.apply("travel might faith")
+    assert len({game.ecus[0] for game in games}) > 1
+    assert (preview.ecus[0], preview.throws, games[0].throws) == (3, 1, 1)
+
+
+def test_a_trial_shows_no_hidden_card():
+    def spy(self, table, action):
+        hand = table.position()["hands"][1]
+        table.pay(table.seat, hand.count("M") + 5 * hand.count("R") if action.verb == "travel" else 0)
+
+    games = [game_under(rule("spy", after_action=spy)) for _ in range(2)]
+    games[0].hold(1, "MMMM")
+    games[1].hold(1, "RRRR")
+    assert paid_for_travel(games[0]) == paid_for_travel(games[1])
+
+
+def test_a_hook_that_would_fail_fails_only_in_the_game():
+    game = game_under(rule("brittle", after_action=lambda self, table, action: 1 / (action.verb != "exchange")))
+    assert paid_for_travel(game) == 0
+    game.apply("end")
+    with pytest.raises(HouseRuleFailed, match="ZeroDivisionError"):
+        game.apply(f"exchange {game.hands[1]}")
+
+
+PAID = set()
+
+
+def test_state_that_is_not_on_self_stops_the_game():
+    def pay_once(self, table, action):
+        table.pay(table.seat, 0 if action.verb in PAID else 5)
+        PAID.add(action.verb)
+
+    game = game_under(rule("once", after_action=pay_once))
+    action = strategy("greedy").choose(View(game, 0, 0))
+    with pytest.raises(HouseRuleFailed, match=r'"once" paid differently .* keep its state on self'):
+        game.apply(action)
+
+
+def test_what_is_owed_and_who_may_win():
+    castles = {"reward.towers": {"for": "building", "kind": "watchtower", "ecus": 7}}
+    game = game_under(Pilgrims, FirstInRow, players=3, changes=SMALL | castles)
+    game.hold(0, "MMCC")
+    game.apply("build might watchtower a1")
+    assert (game.ecus[0], game.owed(), game.claims()) == (7, [7 + 1 - 7 // 4, 0, 0], [0, 0, 0])
+    game.apply("travel might reason")
+    game.apply("populate c1")
+    assert game.claims() == [1, -1, -1]
+
+
+def test_the_domains_of_a_board_add_up_to_its_income():
+    game, player = Game(load_rules(), 3, 4), strategy("greedy")
+    views = [View(game, seat, 0) for seat in range(3)]
+    while not game.over:
+        game.apply(player.choose(views[game.actor]))
+    for era in "might", "faith", "reason":
+        domains = game.domains(era)
+        assert [sum(each.income for each in domains if seat in each.collectors) for seat in range(3)] == game.income(
+            era
+        )
+        assert all([each["leader"]] == each["collectors"] for each in domains if each["leader"] is not None)
+        shown = [building for building in game.position()["buildings"] if building["era"] == era]
+        assert all(sum(building in each.buildings for each in domains) == 1 for building in shown)
+
+
+def test_two_rules_may_adjust_one_key_but_not_both_set_it():
+    def raising(name, how, value):
+        return rule(name, before_turn=lambda self, table: getattr(table, how)("cost.travel", value))
+
+    for first in raising("autumn", "adjust", 1), raising("autumn", "set", 2):
+        game = game_under(first, raising("toll", "adjust", 2))
+        game.apply("end")
+        assert (
+            Game.from_record(game.record(), [first, raising("toll", "adjust", 2)]).price("travel might faith")[2] == 4
+        )
+    with pytest.raises(HouseRuleFailed, match=r'"autumn" and "toll" both set cost.travel .* table.adjust'):
+        game_under(raising("autumn", "set", 2), raising("toll", "set", 3))

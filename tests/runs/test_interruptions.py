@@ -72,7 +72,7 @@ def test_ctrl_c_while_workers_start_is_as_quiet(study, tmp_path):
 def test_slow_games_are_saved_long_before_their_chunk_ends(study, tmp_path):
     with playing(study, tmp_path / "run", tmp_path / "marks", MOODY_AFTER="0", MOODY_SLEEP="1.3"):
         wait_for(lambda: has_saved(tmp_path / "run"))
-    assert len(chronosim.open_run(tmp_path / "run")._parts[0].games) <= 2
+    assert len(chronosim.open_run(tmp_path / "run").manifest.parts[0].games) <= 2
 
 
 def test_a_worker_killed_from_outside_is_replaced(study, unbroken, tmp_path):

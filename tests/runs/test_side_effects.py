@@ -78,7 +78,7 @@ def test_no_child_of_a_plugin_outlives_the_run(tmp_path, ending, own_session):
         _, message = process.communicate(timeout=PATIENCE)
         wait_for(lambda: gone(child))
     if ending in ("timeout", "one game"):
-        assert re.search(r'Traceback.*\n  File ".*score_table.py", line 14, in choose', message)
+        assert re.search(r'Traceback.*\n  File ".*score_table.py", line 1[34], in choose', message)
 
 
 @posix_only

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import chronosim
-from chronosim.cli.options import narrowed, no_resume_option, study_options, worker_options
+from chronosim.cli.options import STUDY_KEYWORDS, narrowed, no_resume_option, study_options, worker_options
 
 if TYPE_CHECKING:
     from chronosim.studies import Study
@@ -49,26 +50,26 @@ def command(
     """Check a study's targets, and that no metric has moved from its baseline.
 
     STUDY is a study file, or the name of one that comes with chronosim, such as ci. Flags override it.
+    If nothing names the players, they are the baseline's.
     Exits with 0 if the check passes, 1 if it fails, and 2 if its games are too few to decide anything.
     """
-    from chronosim.commands import check
+    from chronosim.commands.check import Check
     from chronosim.commands.playing import Where
+    from chronosim.studies import study_from_flags
 
-    if update:
-        if junit or summary or out:
-            raise chronosim.InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
-        click.echo(check.update(study, Where(**where), baseline=baseline, narrowed=narrowed(), dry_run=dry_run))
+    typed = click.get_current_context().params
+
+    def played_by(strategies: Sequence[str]) -> Study:
+        flags: dict[str, Any] = {keyword: typed.get(keyword) for keyword in STUDY_KEYWORDS if keyword != "strategies"}
+        return study_from_flags(typed["study"], strategies=strategies, **flags)
+
+    if update and (junit or summary or out):
+        raise chronosim.InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
+    check = Check(study, baseline, narrowed(), played_by)
+    if update or dry_run:
+        click.echo(check.update(Where(**where), dry_run) if update else check.dry_run())
         return
-    verdict, text = check.check(
-        study,
-        Where(**where),
-        baseline=baseline,
-        narrowed=narrowed(),
-        strict=strict,
-        junit=junit or (out and out / "junit.xml"),
-        summary=summary or (out and out / "summary.md"),
-        brief=no_report,
-        dry_run=dry_run,
-    )
+    junit, summary = junit or (out and out / "junit.xml"), summary or (out and out / "summary.md")
+    verdict, text = check.run(Where(**where), strict=strict, junit=junit, summary=summary, brief=no_report)
     click.echo(text)
     click.get_current_context().exit(EXIT_CODES[verdict.value])

@@ -1,108 +1,109 @@
 """`check`: guard a study's targets, and its metrics against a baseline."""
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from chronosim.commands.playing import Where, playing_games
-from chronosim.gate import SUFFIX, Baseline, Gate, may_be_replaced, read_baseline, write_baseline
-from chronosim.inputs import InputError
+from chronosim.gate import SUFFIX, Gate, Plan, players_of, read_baseline, write_baseline
+from chronosim.inputs import InputError, decode, located
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
-from chronosim.report import listed
 from chronosim.stats import Verdict
 from chronosim.studies import Study, read_study_file, shell_line
 
-MOST_NAMED = 4
+# How each file that check writes begins. It replaces no other file.
+OWN_BASELINE = r'(<{7}.*\s*)?\{\s*"format": \d+,\s*(<{7}.*\s*)?"chronosim":'
+OWN_JUNIT = r'<\?xml.*\s*<testsuites.*\s*<testsuite [^>]*name="chronosim check '
+OWN_SUMMARY = rf"### {report.TITLE} "
 
 
-def check(
-    study: Study,
-    where: Where,
-    *,
-    baseline: Path | None = None,
-    narrowed: bool = False,
-    strict: bool = False,
-    junit: Path | None = None,
-    summary: Path | None = None,
-    brief: bool = False,
-    dry_run: bool = False,
-) -> tuple[Verdict, str]:
-    """The verdict, and the text for the terminal."""
-    gate, path = _gate(study, narrowed, baseline)
-    flags = ["--baseline", str(baseline)] if baseline else []
-    known = _fitting(gate, path, flags) if gate.needs_baseline else None
-    if dry_run:
-        return Verdict.WITHIN, report.plan(gate, known)
-    taken = [path, *_sources(study)]
-    for file in filter(None, (junit, summary)):
-        check_file(file, taken)
-        taken.append(file)
-    with playing_games(study, where, "checking, at most", gate.most_games) as play:
-        outcome = gate.check(known, play, strict)
-    accept = _update_command(study, flags)
-    texts = {junit: report.junit(outcome), summary: report.summary(outcome, accept)}
-    write_files({file: text for file, text in texts.items() if file})
-    return outcome.verdict, report.terminal(outcome, accept, tables=not brief)
+class Check:
+    """A study with its baseline's file.
+
+    `narrowed` says that --players chose the player counts. `played_by` gives the study with other strategies,
+    since a study that names none keeps those of its baseline.
+    """
+
+    def __init__(
+        self, study: Study, baseline: Path | None, narrowed: bool, played_by: Callable[[Sequence[str]], Study]
+    ) -> None:
+        if study.path is None:
+            raise InputError("check needs a STUDY, as in: chronosim check ci")
+        self._file = read_study_file(study.path)
+        self._path = baseline or study.path.with_name(study.path.stem + SUFFIX)
+        self._words = [*study.arguments, *(["--baseline", str(baseline)] if baseline else [])]
+        self._old = None
+        with suppress(InputError):  # a check says what is wrong with it if it needs one, and an update mends it
+            self._old = read_baseline(self._path)
+        if self._old and not study.names_players:
+            with located(self._path):
+                study = played_by(players_of(self._old))
+        self._study = study
+        self._gate = Gate(study, narrowed, scale=study.games / self._file.games)
+
+    def dry_run(self) -> str:
+        return report.plan(self._plan())
+
+    def run(
+        self, where: Where, *, strict: bool, junit: Path | None, summary: Path | None, brief: bool
+    ) -> tuple[Verdict, str]:
+        """The verdict, and the text for the terminal."""
+        plan, taken = self._plan(), [self._path, Path(str(self._study.path))]
+        # GitHub gives each step a file to add to, which may already hold the step's own notes.
+        adding = summary is not None and str(summary) == os.environ.get("GITHUB_STEP_SUMMARY")
+        for file, beginning in ((junit, OWN_JUNIT), (summary, "" if adding else OWN_SUMMARY)):
+            if file:
+                _check_replaceable(file, beginning, taken)
+                taken.append(file)
+        most = sum(stage.games * len(stage.samples) for stage in plan.stages)
+        with playing_games(self._study, where, "checking, at most", most) as play:
+            outcome = plan.carry_out(play, strict)
+        notes = decode(summary.read_bytes()) if adding and summary and summary.is_file() else ""
+        texts = {junit: report.junit(outcome), summary: notes + report.summary(outcome, self._command)}
+        write_files({file: text for file, text in texts.items() if file})
+        return outcome.verdict, report.terminal(outcome, self._command, brief)
+
+    def update(self, where: Where, dry_run: bool) -> str:
+        """Play a new baseline and write it."""
+        gate = self._gate
+        if not gate.needs_baseline:
+            return "The study guards no metric, so it needs no baseline."
+        gate.baseline_quotas()  # which refuses too few games
+        if dry_run:
+            return f"Would play {report.baseline_games(gate)}, and write {self._path}."
+        _check_replaceable(self._path, "" if self._old or self._path.name.endswith(SUFFIX) else OWN_BASELINE)
+        with playing_games(self._study, where, "baseline", gate.baseline_games) as play:
+            new = gate.record(play, self._old)
+        write_baseline(new, self._path)
+        return report.updated(gate, new, self._path)
+
+    def _plan(self) -> Plan:
+        try:
+            return self._gate.plan(self._old or read_baseline(self._path) if self._gate.needs_baseline else None)
+        except InputError as error:
+            # A baseline that held the change being tried with --set would hide that change.
+            mend = self._command(update=True, sets=False)
+            raise InputError(f"the baseline {self._path} {error}. To write a new one:\n  {mend}") from None
+
+    def _command(self, *, games: int = 0, update: bool = False, sets: bool = True) -> str:
+        """The command as it was typed, without the flags that only narrow a check."""
+        study, (source, *typed) = self._study, self._words
+        flags = [pair for pair in zip(typed[::2], typed[1::2], strict=True) if sets or pair[0] != "--set"]
+        counts = {*study.players, *self._file.players} if update else set(study.players)
+        if counts != set(self._file.players):
+            flags.append(("--players", ",".join(map(str, sorted(counts)))))
+        if games or study.games > self._file.games:
+            flags.append(("--games", str(max(games, study.games, self._file.games if update else 0))))
+        words = ["chronosim", "check", source, *(word for pair in flags for word in pair)]
+        return shell_line([*words, "--update"] if update else words)
 
 
-def update(
-    study: Study, where: Where, *, baseline: Path | None = None, narrowed: bool = False, dry_run: bool = False
-) -> str:
-    """Play a new baseline and write it."""
-    gate, path = _gate(study, narrowed, baseline)
-    if not gate.needs_baseline:
-        return "The study guards no metric, so it needs no baseline."
-    quotas, factor = gate.baseline_quotas(), gate.settings.baseline_factor
-    games = f"{study.games * factor:,} games for each variant and player count"
-    if dry_run:
-        return f"Would play {games}, and write {path}."
-    check_file(path)
-    if not may_be_replaced(path):
-        raise InputError(f"{path} is not a baseline, and an update would replace it. Give another --baseline.")
-    old = None
-    with suppress(InputError):  # an update is what mends a baseline that can't be read
-        old = read_baseline(path)
-    with playing_games(study, where, "baseline", gate.most_games * factor) as play:
-        new = gate.record(play, old)
-    write_baseline(new, path)
-    text = f"Wrote {path}, from {games}. Commit it beside the study."
-    if kept := [place for place in new.records if place not in {(each.table.label, each.players) for each in quotas}]:
-        places = [f"{label} at {players} players" for label, players in kept]
-        places[MOST_NAMED:] = [f"{len(kept) - MOST_NAMED:,} more"] * (len(kept) > MOST_NAMED)
-        text += f"\nIt keeps the old figures of {listed(places)}. To drop them, delete the file before an update."
-    return text
-
-
-def _sources(study: Study) -> list[Path]:
-    return [Path(str(study.path)), *(Path(plugin.path) for plugin in study.plugins)]
-
-
-def _gate(study: Study, narrowed: bool, baseline: Path | None) -> tuple[Gate, Path]:
-    if study.path is None:
-        raise InputError("check needs a STUDY, as in: chronosim check ci")
-    return Gate(study, narrowed), baseline or study.path.with_name(study.path.stem + SUFFIX)
-
-
-def _fitting(gate: Gate, path: Path, flags: Sequence[str]) -> Baseline:
-    try:
-        baseline = read_baseline(path)
-        gate.refuse_unfitting(baseline)
-    except InputError as error:
-        # A baseline that held the change being tried with --set would hide that change.
-        mend = _update_command(gate.study, flags, without="--set")
-        raise InputError(f"the baseline {path} {error}. To write a new one:\n  {mend}") from None
-    return baseline
-
-
-def _update_command(study: Study, flags: Sequence[str], without: str = "") -> str:
-    """The command as it was typed, without the flags that only narrow a check."""
-    assert study.path
-    file, widening = read_study_file(study.path), []
-    if not set(study.players) <= set(file.players):
-        widening += ["--players", ",".join(map(str, sorted({*study.players, *file.players})))]
-    if study.games > file.games:
-        widening += ["--games", str(study.games)]
-    source, *words = *study.arguments, *widening, *flags
-    kept = [word for pair in zip(words[::2], words[1::2], strict=True) if pair[0] != without for word in pair]
-    return shell_line(["chronosim", "check", source, *kept, "--update"])
+def _check_replaceable(path: Path, beginning: str, taken: Sequence[Path] = ()) -> None:
+    """Refuse, before any game, a file that can't be written, or whose text is not what check wrote."""
+    check_file(path, taken)
+    text = path.read_bytes().decode(errors="replace").strip() if path.is_file() and beginning else ""
+    if text and not re.match(beginning, text):
+        raise InputError(f"{path} holds something that check did not write, and would be lost. Give another path.")

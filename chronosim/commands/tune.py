@@ -23,14 +23,19 @@ def tune(
     folder = out or new_numbered()
     with located("--out"):
         check_folder(folder)
-        for name in (report.TUNED, MANIFEST, "report"):
-            if (folder / name).exists():
-                raise InputError(f"{folder} already holds {name}, and tune writes over nothing. Give another folder.")
+        if taken := _taken(folder):
+            raise InputError(f"{folder} already holds {taken}, and tune writes over nothing. Give another folder.")
     with playing_games(study, where, "tuning", tuner.planned_games) as play:
         tuning = tuner.confirm(*tuner.search(play), play)
+    if _taken(folder):  # by another command, while these games were played
+        folder = new_numbered()
     write_file(folder / report.TUNED, report.rules_file(tuning))
-    lines = [report.terminal(tuning), f"Rules: {folder / report.TUNED}"]
+    lines = [report.terminal(tuning), "", f"Rules: {folder / report.TUNED}"]
     if page:
         report.write_report(tuning, folder / "report", study.command("tune"))
         lines.append(f"Report: {folder / 'report' / 'index.html'}")
     return "\n".join(lines)
+
+
+def _taken(folder: Path) -> str | None:
+    return next((name for name in (report.TUNED, MANIFEST, "report") if (folder / name).exists()), None)

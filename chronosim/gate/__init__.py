@@ -1,8 +1,10 @@
 """The balance check: a study's targets and its baseline, tested on as few games as decide them."""
 
-from chronosim.gate.baseline import SUFFIX, Baseline, may_be_replaced, read_baseline, write_baseline
-from chronosim.gate.gate import Gate, Outcome
-from chronosim.gate.move import Move
+from chronosim.gate.baseline import SUFFIX, Baseline, read_baseline, write_baseline
+from chronosim.gate.check import Move, Stage
+from chronosim.gate.gate import Gate
+from chronosim.gate.plan import Outcome, Plan
+from chronosim.gate.provenance import players_of
 
 __all__ = [
     "SUFFIX",
@@ -10,7 +12,9 @@ __all__ = [
     "Gate",
     "Move",
     "Outcome",
-    "may_be_replaced",
+    "Plan",
+    "Stage",
+    "players_of",
     "read_baseline",
     "write_baseline",
 ]

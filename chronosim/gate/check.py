@@ -1,128 +1,163 @@
-"""The balance check: play in batches, until every metric and target is decided or the study's games are spent.
+"""How a check reaches its verdicts: it asks a question of each metric and target, and plays on while any is open.
 
-The chance of a false alarm is shared out beforehand among all questions and looks, so it holds however the metrics
-are related and whenever play stops. A pass needs every question to pass, so its error is shared among the looks alone.
+A metric's question is whether its move from the baseline lies within its tolerance. `stats.judge` answers it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from chronosim.gate.move import Guard, Move
-from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Seen, deals_of, linked
-from chronosim.stats import Measure, Sample, Verdict, early_looks, judge, leap
+from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Seen, deals_of
+from chronosim.stats import (
+    NO_DIFFERENCE,
+    NOTHING_COUNTED,
+    Answer,
+    Leap,
+    Measure,
+    Question,
+    Sample,
+    Verdict,
+    early_looks,
+    judge,
+    leap,
+    until_decided,
+)
 from chronosim.studies import Playable
 
-LEAPS = 0.1  # their share of the error rate
+LEAPS = 0.1  # the share of the error rate that is kept for rare events that all but stop or start
 
 
 @dataclass(frozen=True)
-class Questions:
-    """A variant, and everything that is asked of it."""
+class Guard:
+    """A metric that must stay near its value in the baseline."""
 
-    table: Playable
-    guards: Sequence[Guard]
-    conditions: Sequence[Condition]
-    first_deal: Mapping[int, int]  # by player count, the first that the baseline didn't play
-    games: int  # at most, at each player count
-    watched: Mapping[int, Sequence[Metric]] = field(default_factory=dict)  # counted, though nothing is asked of them
-
-
-@dataclass(frozen=True)
-class Look:
-    """What the games of one player count showed, up to these deals."""
-
+    metric: Metric
     players: int
-    deals: range  # those added since the look before
+    was: Measure | None  # None if the baseline's games had nothing to count
+    tolerance: float
+    may_leap: bool = True  # whether a fourfold change is allowed, while it is within the tolerance
+
+    def question(self, now: Measure | None, look: int, error_rate: float) -> Question:
+        """Has it stayed within its tolerance?
+
+        While more games may come, it fails only if its whole interval is past the tolerance. At the last look, which
+        is look 0, it is enough that the estimate is past the tolerance and that the move is more than chance.
+        """
+        change = now.minus(self.was, self.metric) if now and self.was else NOTHING_COUNTED
+        null = NO_DIFFERENCE if look == 0 and abs(change.value) > self.tolerance else None
+        return Question(change, (-self.tolerance, self.tolerance), now.games if now else 0, look, error_rate, null)
+
+
+@dataclass(frozen=True)
+class Move:
+    """What some games say about a guarded metric."""
+
+    guard: Guard
+    now: Measure | None
+    answer: Answer
+    leap: Leap | None  # one that is certain, or will be at the last look if it lasts
+
+    @property
+    def verdict(self) -> Verdict:
+        if not (self.now or self.guard.was):
+            return Verdict.WITHIN  # there was nothing to count, and there still is nothing
+        if self.leap and not self.answer.clear:
+            return Verdict.BEYOND if self.answer.question.look == 0 else Verdict.OPEN
+        return self.answer.verdict
+
+    @property
+    def severity(self) -> float:
+        """How many times its tolerance it has moved."""
+        change = self.answer.estimate
+        return 0.0 if math.isnan(change.value) else abs(change.value) / (self.guard.tolerance or change.error or 1)
+
+
+class Look(NamedTuple):
+    """What the games of one player count showed, once these deals had been added."""
+
+    deals: range
     measures: Mapping[str, Measure]
 
 
-@dataclass(frozen=True)
-class Result:
-    """The last word on one variant."""
+class Stage:
+    """One table at one player count, or at several that a target compares. Its games stop when all is decided.
 
-    table: Playable
-    moves: list[Move]
-    findings: list[Evidence]
-    games: dict[int, int]  # played, by player count
-    looks: list[Look]
+    `first_deals` has, for each player count, the first deal that the baseline didn't play. `watched` metrics are
+    counted though nothing is asked of them.
+    """
+
+    def __init__(
+        self,
+        table: Playable,
+        games: int,
+        first_deals: Mapping[int, int],
+        guards: Sequence[Guard],
+        conditions: Sequence[Condition],
+        watched: Sequence[Metric] = (),
+    ) -> None:
+        self.table, self.games, self.guards, self.conditions = table, games, guards, conditions
+        self._next_deals, self._first_deals = dict(first_deals), first_deals
+        self.samples: dict[int, Sample[Metric]] = {}
+        for players in first_deals:
+            metrics = [guard.metric for guard in guards if guard.players == players]
+            metrics += [condition.metric for condition in conditions if players in condition.counts]
+            self.samples[players] = Sample(list({metric.name: metric for metric in (*metrics, *watched)}.values()))
+        self.looks: dict[int, list[Look]] = {players: [] for players in first_deals}
+        self.moves: list[Move] = []
+        self.evidence: list[Evidence] = []
 
     @property
-    def answers(self) -> list[Move | Evidence]:
-        return [*self.findings, *self.moves]
+    def questions(self) -> int:
+        return len(self.guards) + len(self.conditions)
 
+    @property
+    def findings(self) -> list[Evidence | Move]:
+        return [*self.evidence, *self.moves]
 
-class _Stage:
-    """Player counts of one variant that stop together, because a target compares them."""
+    @property
+    def is_open(self) -> bool:
+        return not self.findings or any(each.verdict is Verdict.OPEN for each in self.findings)
 
-    def __init__(self, asked: Questions, counts: Sequence[int], alpha: float) -> None:
-        self.asked = asked
-        self.alpha = alpha  # each question's, over all the looks
-        self.guards = [guard for guard in asked.guards if guard.players in counts]
-        self.conditions = [condition for condition in asked.conditions if condition.players in counts]
-        self.samples = {}
-        for players in counts:
-            metrics = [guard.metric for guard in self.guards if guard.players == players]
-            metrics += [condition.metric for condition in self.conditions if players in condition.counts]
-            by_name = {metric.name: metric for metric in (*metrics, *asked.watched.get(players, ()))}
-            self.samples[players] = Sample(list(by_name.values()))
-        self.moves: list[Move] = []
-        self.findings: list[Evidence] = []
-        self.looks: list[Look] = []
-        self._left, self._played = early_looks(asked.games), 0
+    def quotas(self, games: int) -> list[Quota]:
+        """The deals that bring each player count up to so many games."""
+        ends = {n: first + deals_of(self.table, n, games) for n, first in self._first_deals.items()}
+        return [Quota(self.table, n, range(self._next_deals[n], ends[n]), self.samples[n]) for n in ends]
 
-    def quotas(self) -> list[Quota]:
-        table, quotas = self.asked.table, []
-        for players, sample in self.samples.items():
-            ends = (self._played, self._left[0])
-            start, stop = (self.asked.first_deal[players] + deals_of(table, players, games) for games in ends)
-            quotas.append(Quota(table, players, range(start, stop), sample))
-        return quotas
-
-    def look(self) -> bool:
-        """Judge everything afresh, and say whether to stop."""
-        measures = {players: sample.measures() for players, sample in self.samples.items()}
-        self.looks += [Look(quota.players, quota.deals, measures[quota.players]) for quota in self.quotas()]
-        self._played = self._left.pop(0)
-        look, last = len(self._left), not self._left
-        rate = self.alpha * (1 - LEAPS) * (len(self.guards) + len(self.conditions))
+    def look(self, games: int, rate_each: float) -> None:
+        """Judge everything afresh, once the quotas for so many games are played."""
+        for _, players, deals, sample in self.quotas(games):
+            self.looks[players].append(Look(deals, sample.measures()))
+            self._next_deals[players] = deals.stop
+        look, rate = early_looks(self.games)[::-1].index(games), rate_each * self.questions * (1 - LEAPS)
+        nows = [self.looks[guard.players][-1].measures.get(guard.metric.name) for guard in self.guards]
         seen = {players: Seen(sample.tally.estimates(), sample.games) for players, sample in self.samples.items()}
-        nows = [measures[guard.players].get(guard.metric.name) for guard in self.guards]
-        asked = [guard.question(now, look, rate) for guard, now in zip(self.guards, nows, strict=True)]
-        found = judge([*asked, *(condition.question(seen, look, rate) for condition in self.conditions)])
-        self.findings = list(map(Evidence, self.conditions, found[len(asked) :]))
-        self.moves = []
-        for guard, now, answer in zip(self.guards, nows, found, strict=False):
-            leapt = None
-            if guard.was and now and not guard.may_leap:
-                leapt = leap(guard.was, now, max(self.asked.games, now.games), self.alpha * LEAPS)
-            self.moves.append(Move(guard, now, answer, leapt))
-        answers: list[Move | Evidence] = [*self.moves, *self.findings]
-        return last or all(answer.verdict is not Verdict.OPEN for answer in answers)
+        questions = [guard.question(now, look, rate) for guard, now in zip(self.guards, nows, strict=True)]
+        answers = judge([*questions, *(condition.question(seen, look, rate) for condition in self.conditions)])
+        leaps = [self._leap(guard, now, rate_each * LEAPS) for guard, now in zip(self.guards, nows, strict=True)]
+        self.moves = list(map(Move, self.guards, nows, answers, leaps))
+        self.evidence = list(map(Evidence, self.conditions, answers[len(questions) :]))
+
+    def _leap(self, guard: Guard, now: Measure | None, rate: float) -> Leap | None:
+        if guard.may_leap or not (guard.was and now):
+            return None
+        return leap(guard.was, now, max(self.games, now.games), rate)
 
 
-def check(variants: Sequence[Questions], alpha: float, play: Play) -> Iterator[list[Result]]:
-    """What is known after each look. `alpha` is each question's chance of a false alarm."""
-    stages = [[_Stage(asked, counts, alpha) for counts in linked(_counts_asked(asked))] for asked in variants]
-    waiting = [stage for own in stages for stage in own]
-    while waiting:
-        play([quota for stage in waiting for quota in stage.quotas()])
-        waiting = [stage for stage in waiting if not stage.look()]
-        yield list(map(_result, variants, stages))
+def check(stages: Sequence[Stage], error_rate: float, play: Play) -> None:
+    """Play every stage until it is decided, or its games are spent.
 
+    The error rate is divided beforehand among all the questions and looks. So the chance of any false alarm stays
+    under it, however the metrics are related and whenever play stops.
+    """
+    rate_each = error_rate / sum(stage.questions for stage in stages)
 
-def share_of(error_rate: float, variants: Sequence[Questions]) -> float:
-    return error_rate / sum(len(asked.guards) + len(asked.conditions) for asked in variants)
+    def undecided() -> set[Stage]:
+        return {stage for stage in stages if stage.is_open}
 
-
-def _result(asked: Questions, stages: Sequence[_Stage]) -> Result:
-    return Result(
-        asked.table,
-        [move for stage in stages for move in stage.moves],
-        [finding for stage in stages for finding in stage.findings],
-        {players: sample.games for stage in stages for players, sample in stage.samples.items()},
-        [look for stage in stages for look in stage.looks],
-    )
-
-
-def _counts_asked(asked: Questions) -> list[tuple[int, ...]]:
-    return [*((guard.players,) for guard in asked.guards), *(condition.counts for condition in asked.conditions)]
+    for planned in dict.fromkeys(stage.games for stage in stages):
+        alike = [stage for stage in stages if stage.games == planned]
+        for going, games in until_decided(set(alike), early_looks(planned), undecided):
+            play([quota for stage in alike if stage in going for quota in stage.quotas(games)])
+            for stage in going:
+                stage.look(games, rate_each)

@@ -6,7 +6,7 @@ No rule is known here. The same deals are played with one rule put back, until a
 from collections.abc import Mapping, Sequence
 
 from chronosim.gate.baseline import Baseline
-from chronosim.gate.check import Result
+from chronosim.gate.check import Stage
 from chronosim.inputs import InputError
 from chronosim.metrics import METRICS, Matchup, Play, Quota, changes_at, unused
 from chronosim.rules import Rules, differences, with_overrides
@@ -17,41 +17,46 @@ _PLAY = ("ecus", "margin", "cards_played", "tiles", "conflict", "covered_faith")
 WITNESSES = [METRICS[name] for name in (*_PLAY, "shared_wins", "win_seat_0")]  # a rule may change only who wins
 WATCHED = [*WITNESSES, *(metric for metric in METRICS.values() if metric.use)]
 
+Place = tuple[Stage, int, Rules]  # where a rule differs: the stage, its player count, and the baseline's rules
 
-def idle_keys(results: Sequence[Result], baseline: Baseline, play: Play) -> list[str]:
+
+def idle_keys(stages: Sequence[Stage], baseline: Baseline, play: Play) -> list[str]:
     """The rules that differ from the baseline's, and that came into play in no variant's games."""
-    places: dict[str, list[tuple[Result, int, Rules]]] = {}
-    for result in results:
-        for players in result.games:
-            if record := baseline.records.get((result.table.label, players)):
-                for key in differences(record.table.rules, result.table.rules):
-                    places.setdefault(key, []).append((result, players, record.table.rules))
-    regressed = any(move.verdict is Verdict.BEYOND for result in results for move in result.moves)
-    return [key for key, own in places.items() if (not regressed and _unused(key, own)) or not _met(key, own, play)]
+    places: dict[str, list[Place]] = {}
+    for stage in stages:
+        for players in stage.samples:
+            if record := baseline.records.get((stage.table.label, players)):
+                for key in differences(record.table.rules, stage.table.rules):
+                    places.setdefault(key, []).append((stage, players, record.table.rules))
+    moved = any(move.verdict is Verdict.BEYOND for stage in stages for move in stage.moves)
+    return [key for key, own in places.items() if (not moved and _unused(key, own)) or not _met(key, own, play)]
 
 
-def _unused(key: str, places: Sequence[tuple[Result, int, Rules]]) -> bool:
+def _unused(key: str, places: Sequence[Place]) -> bool:
     """Players may weigh a rule, and so play otherwise, without ever doing what it governs."""
-    last = [[look for look in result.looks if look.players == players][-1] for result, players, _ in places]
-    return unused(key, WATCHED, [{name: each.value for name, each in look.measures.items()} for look in last])
+    last = [stage.looks[players][-1].measures for stage, players, _ in places]
+    return unused(key, WATCHED, [{name: each.value for name, each in measures.items()} for measures in last])
 
 
-def _met(key: str, places: Sequence[tuple[Result, int, Rules]], play: Play) -> bool:
+def _met(key: str, places: Sequence[Place], play: Play) -> bool:
     replays = []
-    for result, players, old in places:
-        table = result.table
+    for stage, players, old in places:
+        table = stage.table
         if key not in changes_at(old, table.rules, players):
             continue
+        value = differences(old, table.rules)[key][0]
+        if key.startswith("house.") and not isinstance(value, int | float | None):
+            return True  # a baseline's text could name a file, so no plugin is ever given it
         try:
-            rules = with_overrides(table.rules, {key: differences(old, table.rules)[key][0]})
+            rules = with_overrides(table.rules, {key: value})
             rules.at(players)
         except InputError:
             return True  # it can't be put back alone, so there is nothing to claim
         if rules.house.keys() - table.rules.house.keys():
             return True  # a house rule that is gone may have taken its plugin with it
         before, sample = Matchup(f"{table.label}, {key} put back", rules, tuple(table.strategies)), Sample(WITNESSES)
-        own = [look for look in result.looks if look.players == players]
-        replays += [(number, Quota(before, players, look.deals, sample), look) for number, look in enumerate(own)]
+        looks = enumerate(stage.looks[players])
+        replays += [(number, Quota(before, players, look.deals, sample), look) for number, look in looks]
     for _, quota, look in sorted(replays, key=lambda replay: replay[0]):
         play([quota])
         if _outcomes(quota.sample.measures()) != _outcomes(look.measures):

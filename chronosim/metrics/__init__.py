@@ -19,7 +19,7 @@ from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets, span_of_miss
 from chronosim.metrics.two_runs import TwoRuns
 from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
@@ -91,6 +91,7 @@ __all__ = [
     "scale",
     "settling",
     "span",
+    "span_of_miss",
     "unused",
     "value_text",
     "with_metrics",

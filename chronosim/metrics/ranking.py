@@ -13,8 +13,8 @@ from chronosim.metrics.changes import change_size
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.sampling import linked
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
-from chronosim.stats import ALPHA, Interval, Verdict, bound_rate, together
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets, span_of_miss
+from chronosim.stats import ALPHA, Verdict, bound_rate, together
 from chronosim.studies import Arm, Study
 
 MOST_COMBINATIONS = 200_000  # of one variant for each player count that a `level` target compares
@@ -106,7 +106,7 @@ class Ranking:
     @property
     def nearest(self) -> list[Placing]:
         """Those that the games can't tell from whichever comes nearest to the targets."""
-        spans = [_span_of_miss(each) for each in self.placings]
+        spans = [span_of_miss(each.evidence) for each in self.placings]
         best = min(most for _, most in spans)
         return [each for each, (least, _) in zip(self.placings, spans, strict=True) if least <= best]
 
@@ -122,9 +122,7 @@ class Ranking:
         if self.advice in (Advice.OPEN, Advice.NOTHING) or not self.recommended.evidence:
             return None
         # The rules are kept until they are shown to miss a target, so the one nearest to that decides.
-        gaps = [
-            (_outside(each.condition, each.answer.claimed), each.condition) for each in self.recommended.all_evidence()
-        ]
+        gaps = [(each.condition.gap(each.answer.claimed), each.condition) for each in self.recommended.all_evidence()]
         by, condition = max(gaps, key=lambda gap: gap[0] / gap[1].scale)
         return Leeway(condition, _loosened(condition, by), None, None)
 
@@ -132,38 +130,20 @@ class Ranking:
         """What would be recommended if only this target were looser, and how much looser it would have to be."""
         missed = [each for each in self.current.all_evidence() if each.verdict is Verdict.BEYOND]
         if missed and all(each.condition.target == target for each in missed):
-            yield max(max(0.0, _outside(each.condition, each.answer.claimed)) for each in missed), self.current
+            yield max(max(0.0, each.condition.gap(each.answer.claimed)) for each in missed), self.current
         for placing in self.placings:
             others = (each for each in placing.evidence if each.condition.target != target)
             if placing.size < self.recommended.size and all(each.verdict is Verdict.WITHIN for each in others):
                 yield _to_meet(placing, target), placing
 
 
-def _lacking(evidence: Evidence) -> float:
-    """How much looser its limits must be to hold the whole interval. Below 0, how much tighter they could be."""
-    low, high = evidence.answer.ends
-    return max(evidence.condition.low - low, high - evidence.condition.high)
-
-
-def _outside(condition: Condition, interval: Interval) -> float:
-    """How far the nearer end of an interval is outside the limits."""
-    return max(condition.low - interval[1], interval[0] - condition.high)
-
-
 def _to_meet(placing: Placing, target: int) -> float:
-    return max((_lacking(each) for each in placing.all_evidence() if each.condition.target == target), default=0.0)
+    return max((each.lacking for each in placing.all_evidence() if each.condition.target == target), default=0.0)
 
 
 def _loosened(condition: Condition, by: float) -> Condition | None:
     low, high = condition.low - by, condition.high + by
     return replace(condition, low=low, high=high) if math.isfinite(by) and low <= high else None
-
-
-def _span_of_miss(placing: Placing) -> Interval:
-    """The least and the most by which it may miss the targets."""
-    least = (max(0.0, _outside(each.condition, each.answer.ends)) / each.condition.scale for each in placing.evidence)
-    most = (max(0.0, _lacking(each)) / each.condition.scale for each in placing.evidence)
-    return math.hypot(*least), math.hypot(*most)
 
 
 class _Played(NamedTuple):

@@ -1,6 +1,6 @@
 """Statistics that know no game: ratios summed by deal, their intervals, and every verdict that those support."""
 
-from chronosim.stats.estimate import ALPHA, Estimate, Interval, apart, beside, combined, critical
+from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, apart, beside, combined, critical
 from chronosim.stats.intervals import one_way
 from chronosim.stats.leaps import Leap, leap
 from chronosim.stats.looks import bound_rate, claim_share, doublings, early_looks, until_decided
@@ -23,6 +23,7 @@ __all__ = [
     "ALPHA",
     "BLOCKS",
     "FEWEST_DEALS",
+    "NOTHING_COUNTED",
     "NO_DIFFERENCE",
     "Answer",
     "Array",

@@ -56,6 +56,9 @@ class Estimate:
         return combined([(factor, self)])
 
 
+NOTHING_COUNTED = Estimate(math.nan, -math.inf, math.inf, math.inf, 0)
+
+
 def combined(terms: Sequence[tuple[float, Estimate]], plus: float = 0.0) -> Estimate:
     """A weighted sum of estimates that share no deal, plus a constant.
 

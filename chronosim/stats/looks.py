@@ -6,7 +6,7 @@ looks 1, 2, 3 and so on afterwards. A check tries to stop early, so it has looks
 """
 
 import math
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import TypeVar
 
 from chronosim.stats.estimate import ALPHA
@@ -42,7 +42,7 @@ def early_looks(planned: int) -> list[int]:
 
 
 def until_decided(
-    places: Set[Place], sizes: Iterator[int], undecided: Callable[[], Set[Place]]
+    places: Set[Place], sizes: Iterable[int], undecided: Callable[[], Set[Place]]
 ) -> Iterator[tuple[Set[Place], int]]:
     """Yield the places that must play on and the games to bring each up to, until all is decided or the sizes run out.
 

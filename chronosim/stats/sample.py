@@ -56,12 +56,14 @@ class Sample(Generic[Counted]):
     def __init__(self, metrics: Sequence[Counted], kept: int = 0) -> None:
         self.metrics = metrics
         self.games = 0
+        self.next_deal = 0  # after the last that it has
         self.tally = Tally(metrics)
         self._kept = kept
         self._batches: list[DealSums] = []
 
     def add(self, sums: DealSums) -> None:
         self.games += int(sums.games.sum())
+        self.next_deal = max(self.next_deal, int(sums.deals.max()) + 1)
         self.tally.add_sums([sums])
         if sums.deals.min() < self._kept:
             self._batches.append(sums.where(sums.deals < self._kept))

@@ -2,6 +2,6 @@
 
 from chronosim.tuning.side_effects import SideEffect
 from chronosim.tuning.space import value_of
-from chronosim.tuning.tuner import Answer, Trial, Tuner, Tuning
+from chronosim.tuning.tuner import Solution, Trial, Tuner, Tuning
 
-__all__ = ["Answer", "SideEffect", "Trial", "Tuner", "Tuning", "value_of"]
+__all__ = ["SideEffect", "Solution", "Trial", "Tuner", "Tuning", "value_of"]

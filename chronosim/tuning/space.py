@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import permutations
 from pathlib import Path
@@ -13,19 +14,20 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from chronosim.inputs import InputError, Section, fold, located, quote, spell, validate
-from chronosim.metrics import Condition, Metric, distance, linked
+from chronosim.metrics import Condition, Metric, distance, is_number, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
 from chronosim.studies import Choice, Study, read_choices
 from chronosim.tuning.surface import Floats, Indices
 
 MOST_CANDIDATES = 200_000  # in one part
+MOST_VALUES = 1000  # of one key
 MOST_UNORDERED_VALUES = 50
 
 
 class Span(Section):
-    min: int = Field(ge=0, le=999)
-    max: int = Field(ge=0, le=999)
-    step: int = Field(1, ge=1)
+    min: float
+    max: float
+    step: float = Field(1, gt=0)
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,12 @@ def _spelled_out(key: str, given: Any) -> Any:
     with located(key):
         span = validate(Span, given)
         if span.min > span.max:
-            raise InputError(f"min is {span.min}, which is above max, {span.max}")
-    return list(range(span.min, span.max + 1, span.step))
+            raise InputError(f"min is {span.min:g}, which is above max, {span.max:g}")
+        first, last, step = (Fraction(str(each)) for each in (span.min, span.max, span.step))  # so 3 * 0.1 is 0.3
+        if (count := (last - first) // step + 1) > MOST_VALUES:
+            raise InputError(f"that makes {count:,} values, over the limit of {MOST_VALUES:,}; take a larger step")
+    values = (first + step * place for place in range(count))
+    return [int(value) if value.denominator == 1 else float(value) for value in values]
 
 
 def value_of(rules: Rules, key: str) -> Any:
@@ -95,7 +101,7 @@ def _knob(key: str, choices: Sequence[Choice], rules: Rules) -> Knob:
     now = value_of(rules, key)
     for choice in choices:
         Draft(rules).update({key: choice.value})  # each value alone; how they fit together is seen later
-    if len(choices) > MOST_UNORDERED_VALUES and not all(isinstance(each.recorded, int) for each in choices):
+    if len(choices) > MOST_UNORDERED_VALUES and not all(is_number(each.recorded) for each in choices):
         raise InputError(
             f"{key} has {len(choices)} values, over the limit of {MOST_UNORDERED_VALUES} for a list or word"
         )
@@ -166,6 +172,9 @@ class Subspace:
         targets = {condition.target for condition in self.conditions}
         fewest = (min(each.metric.min_rounds for each in self.conditions if each.target == n) for n in targets)
         return self.rounds >= max(fewest)
+
+    def plays_alike(self, one: int, other: int, players: int) -> bool:
+        return bool(self.combination[players][one] == self.combination[players][other])
 
     def _knobs_at(self, players: int) -> list[Knob]:
         return [knob for knob in self.knobs if knob.only_count in (None, players)]

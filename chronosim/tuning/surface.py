@@ -39,7 +39,7 @@ def features(axes: Sequence[Sequence[object]]) -> Features:
     trends, bends = [np.zeros((count, 0))], [np.zeros((count, 0))]
     lines = []
     for axis, pick in zip(axes, picks, strict=True):
-        if len(axis) > 1 and all(isinstance(value, int) for value in axis):
+        if len(axis) > 1 and all(isinstance(value, int | float) for value in axis):
             numbers = np.array(axis, dtype=float)
             place = (numbers - numbers.min()) / np.ptp(numbers)
             knots = np.linspace(0, 1, min(len(axis), _KNOTS))

@@ -1,7 +1,7 @@
 """Tuning: search each part, then judge what was found on deals that the search never saw."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,6 +21,7 @@ from chronosim.metrics import (
     judge_targets,
     lineup_name,
     read_targets,
+    span_of_miss,
     with_metrics,
 )
 from chronosim.rules import Rules, with_overrides
@@ -31,6 +32,8 @@ from chronosim.tuning.side_effects import MOST_DEALS, SideEffect, side_effects
 from chronosim.tuning.space import Subspace, read_knobs, split
 
 BEFORE, AFTER = "before", "after"
+
+Samples = dict[tuple[int, str, int], Sample[Metric]]  # by candidate, setting and player count
 
 
 class TuneSettings(Section):
@@ -51,16 +54,16 @@ class Trial:
     changes: Mapping[str, Choice]
     rules: Rules
     size: float  # of the change
-    findings: Sequence[Evidence]  # with 95% intervals
+    evidence: Sequence[Evidence]
     seen: Mapping[int, Seen]
 
     @property
     def verdict(self) -> Verdict:
-        return together(finding.verdict for finding in self.findings)
+        return together(each.verdict for each in self.evidence)
 
 
 @dataclass(frozen=True)
-class Answer:
+class Solution:
     """What was found for one part."""
 
     part: Subspace
@@ -75,14 +78,14 @@ class Answer:
 class Tuning:
     study: Study
     rules: Rules  # with every part's winner
-    answers: Sequence[Answer]
+    solutions: Sequence[Solution]
     notes: Sequence[str]
     search_games: int  # in all
 
     @property
     def verdict(self) -> Verdict:
         """As `check` would judge the targets: in every setting."""
-        return together(trial.verdict for answer in self.answers for trial in (answer.after, *answer.repeats))
+        return together(trial.verdict for each in self.solutions for trial in (each.after, *each.repeats))
 
 
 class Tuner:
@@ -159,58 +162,62 @@ class Tuner:
         return found, played
 
     def confirm(self, finalists: Sequence[Sequence[int]], search_games: int, play: Play) -> Tuning:
-        """The winners stand whatever these games show: picking again by them would flatter the figures again."""
-        answers = [self._confirm(part, own, play) for part, own in zip(self.parts, finalists, strict=True)]
-        changes = {key: choice.value for answer in answers for key, choice in answer.after.changes.items()}
-        return Tuning(self.study, with_overrides(self.study.rules, changes), answers, self.notes, search_games)
+        solutions = [self._confirm(part, own, play) for part, own in zip(self.parts, finalists, strict=True)]
+        changes = {key: choice.value for each in solutions for key, choice in each.after.changes.items()}
+        return Tuning(self.study, with_overrides(self.study.rules, changes), solutions, self.notes, search_games)
 
-    def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Answer:
-        winner, first = finalists[0], self._arms[0]
-        entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
-        entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(finalists[1:], 1)]
-        entries += [(self._where(arm), winner, arm) for arm in self._arms[1:] if self._asked(part, arm)]
-        quotas = [self._quotas(name, part, candidate, winner, arm) for name, candidate, arm in entries]
-        play([quota for own in quotas for quota in own])
-        trials = []
-        for (name, candidate, arm), own in zip(entries, quotas, strict=True):
-            rules, measures = (
-                own[0].table.rules,
-                {q.players: Seen(q.sample.tally.estimates(), q.sample.games) for q in own},
-            )
-            asked = [each for each in self._asked(part, arm) if each.metric.min_rounds <= rules.rounds]
-            findings = judge_targets(asked if part.eligible[candidate] else self._asked(part, arm), measures)
-            size = float(part.change_sizes[candidate])
-            trials.append(Trial(name, part.changes(candidate), rules, size, findings, measures))
-        before, after = (
-            {
-                quota.players: quota.sample
-                for quota in own
-                if not self._same(part, quota.players, part.unchanged, winner)
-            }
-            for own in quotas[:2]
-        )
-        effects = side_effects(before, after, trials[1].changes, {each.metric.name for each in part.conditions})
-        return Answer(part, trials[0], trials[1], trials[2 : len(finalists) + 1], trials[len(finalists) + 1 :], effects)
+    def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Solution:
+        """Play the finalists and the rules as they stand on the same fresh deals.
+
+        No runner-up takes the winner's place, since picking again by these games would flatter the figures again.
+        But the rules as they stand are kept, unless these games support the change.
+        """
+        samples: Samples = {}
+
+        def trials(winner: int, settings: Sequence[Arm]) -> list[Trial]:
+            first, others = self._arms[0], (each for each in finalists if each != winner)
+            entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
+            entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(others, 1)]
+            entries += [(self._where(arm), winner, arm) for arm in settings if self._asked(part, arm)]
+            once = {entry[1:]: entry for entry in entries}.values()  # the winner may be the rules as they stand
+            play([quota for entry in once for quota in self._quotas(part, *entry, winner, samples)])
+            return [self._trial(part, *entry, samples) for entry in entries]
+
+        before, after, *_ = trials(finalists[0], ())
+        winner = finalists[0] if _is_supported(before, after) else part.unchanged
+        before, after, *others = trials(winner, self._arms[1:])
+        changed = [n for n in part.counts if not part.plays_alike(part.unchanged, winner, n)]
+        sides = [{n: samples[each, self._arms[0].label, n] for n in changed} for each in (part.unchanged, winner)]
+        effects = side_effects(sides[0], sides[1], after.changes, {each.metric.name for each in part.conditions})
+        runners_up = len(set(finalists) - {winner})
+        return Solution(part, before, after, others[:runners_up], others[runners_up:], effects)
 
     def _asked(self, part: Subspace, arm: Arm) -> list[Condition]:
         return [each for each in self._targets.conditions[arm.label] if each.players in part.counts]
 
-    @staticmethod
-    def _same(part: Subspace, players: int, one: int, other: int) -> bool:
-        return bool(part.combination[players][one] == part.combination[players][other])
-
-    def _quotas(self, name: str, part: Subspace, candidate: int, winner: int, arm: Arm) -> list[Quota]:
-        rules, quotas = part.rules(candidate), []
-        assert rules
-        table = Matchup(name, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
+    def _quotas(
+        self, part: Subspace, name: str, candidate: int, arm: Arm, winner: int, samples: Samples
+    ) -> Iterator[Quota]:
+        """The games that a candidate still lacks in one setting."""
+        table = Matchup(name, _rules_in(part, candidate, arm), arm.strategies)
         for players in part.counts:
             # What equals the winner at this player count shares its games, at no cost.
-            factor = 1 if self._same(part, players, candidate, winner) else self.settings.comparison_factor
-            factor = factor if arm is self._arms[0] else self.settings.repeat_factor
-            metrics: list[Metric] = list(self._catalogue.of([arm], players).values())
-            sample = Sample(metrics, kept=MOST_DEALS * (name in (BEFORE, AFTER)))
-            quotas.append(Quota(table, players, range(deals_of(table, players, self.games(factor))), sample))
-        return quotas
+            factor = 1 if part.plays_alike(candidate, winner, players) else self.settings.comparison_factor
+            games = self.games(factor if arm is self._arms[0] else self.settings.repeat_factor)
+            paired = arm is self._arms[0] and candidate in (part.unchanged, winner)
+            fresh = Sample(list(self._catalogue.of([arm], players).values()), kept=MOST_DEALS if paired else 0)
+            sample = samples.setdefault((candidate, arm.label, players), fresh)
+            if deals := range(sample.next_deal, deals_of(table, players, games)):
+                yield Quota(table, players, deals, sample)
+
+    def _trial(self, part: Subspace, name: str, candidate: int, arm: Arm, samples: Samples) -> Trial:
+        rules, own = _rules_in(part, candidate, arm), {n: samples[candidate, arm.label, n] for n in part.counts}
+        seen = {players: Seen(sample.tally.estimates(), sample.games) for players, sample in own.items()}
+        # A shorter game is not asked about the rounds that it lacks, unless that leaves a target with nothing.
+        asked = self._asked(part, arm)
+        asked = [each for each in asked if each.metric.min_rounds <= rules.rounds or not part.eligible[candidate]]
+        size = float(part.change_sizes[candidate])
+        return Trial(name, part.changes(candidate), rules, size, judge_targets(asked, seen), seen)
 
     def _where(self, arm: Arm) -> str:
         """How another setting differs from the first: "with planner", "on lakes"."""
@@ -220,3 +227,16 @@ class Tuner:
         if arm.rules.map != first.rules.map:
             words.append(f"on {arm.rules.map.name}")
         return " ".join(words)
+
+
+def _rules_in(part: Subspace, candidate: int, arm: Arm) -> Rules:
+    rules = part.rules(candidate)
+    assert rules
+    return replace(rules, map=arm.setting.map or rules.map)
+
+
+def _is_supported(before: Trial, after: Trial) -> bool:
+    """Whether the games give a reason to change the rules: the change is shown to be enough, or clearly better."""
+    if before.verdict is not Verdict.BEYOND:
+        return before.verdict is Verdict.OPEN and after.verdict is Verdict.WITHIN
+    return after.verdict is not Verdict.BEYOND or span_of_miss(after.evidence)[1] < span_of_miss(before.evidence)[0]

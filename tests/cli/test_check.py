@@ -4,10 +4,12 @@ import json
 import re
 import runpy
 import shutil
+import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import tomli_w
 
 from chronosim.gate import SUFFIX, Gate, read_baseline
 from chronosim.report import check_output
@@ -96,23 +98,24 @@ def test_unchanged_rules_pass_on_another_seed_and_stop_early(study, baseline, tm
 def test_a_real_change_fails_and_says_what_moved_and_what_differs(study, tmp_path):
     junit, summary = tmp_path / "new" / "results.xml", tmp_path / "new" / "comment.md"
     text = check(study, "--set", "start_ecus=20", "--junit", junit, "--summary", summary, code=1).stdout
-    assert "2 players: ecus_round_1 was " in text.partition("Failed:")[2]
+    assert re.search(r"\(ecus_round_1\) +2 players", text.partition("more than their tolerance:")[2])
     assert "start_ecus = 20 (was 4)" in text
     assert text.splitlines()[-1].startswith("Balance check FAILED")
     assert junit_cases(junit)["ecus_round_1"] == "failure"
     assert junit_cases(junit)["win_seat_0"] != "failure"
     page = summary.read_text(encoding="utf-8")
-    assert "| ecus_round_1 | 2 players |" in page
+    assert "(ecus_round_1) | 2 players |" in page
     assert "start_ecus = 20 (was 4)" in page
     invoke(*offered_command(next(line for line in text.splitlines() if line.endswith("--update"))))
-    assert "are the baseline's." in check(study, "--set", "start_ecus=20").stdout
+    assert "What differs" not in check(study, "--set", "start_ecus=20").stdout
 
 
 @pytest.mark.parametrize(("flags", "code", "tag"), [((), 0, "skipped"), (("--strict",), 1, "failure")])
 def test_what_is_undecided_is_listed_with_its_games_and_fails_only_when_strict(study, tmp_path, flags, code, tag):
     text = check(study, "--games", 40, "--junit", tmp_path / "j.xml", *flags, code=code).stdout
-    undecided = text.partition("Undecided:")[2]
-    assert "needs about" in next(line for line in undecided.splitlines() if "win_seat_0 was" in line)
+    assert "(win_seat_0)" in text.partition("too few to tell whether these have changed:")[2]
+    advised = next(line for line in text.splitlines() if "--games" in line and "--update" not in line)
+    assert "check passed." in invoke(*offered_command(advised), "--workers", 1).stdout
     assert ("FAILED under --strict" if flags else "passed in part") in text.splitlines()[-1]
     assert junit_cases(tmp_path / "j.xml")["win_seat_0"] == tag
 
@@ -122,7 +125,7 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
     target = '[[target]]\nmetric = "win_seat_0"\nplayers = [2]\nmin = 0.9\n'
     study.write_text(f'players = [2]\nstrategies = ["random"]\n[check]\nmetrics = []\n{target}', encoding="utf-8")
     text = check(study, code=1).stdout
-    assert "the target is at least 90%" in text.partition("Failed:")[2]
+    assert "at least 90%" in text.partition("These targets are missed:")[2]
     assert "--update" not in text
     assert list(tmp_path.iterdir()) == [study]
 
@@ -135,14 +138,44 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
         "--junit both --summary ./both",
         "--update --baseline gate.toml",
         "--update --baseline notes.json",
+        "--junit notes.json",
+        "--out .",
     ],
 )
 def test_no_result_replaces_an_input_or_another_result(study, monkeypatch, flags):
     monkeypatch.chdir(study.parent)
     Path("notes.json").write_text('{"format": 1}', encoding="utf-8")
+    Path("summary.md").write_text("# My notes", encoding="utf-8")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     assert "Give another" in check(study, *flags.split(), code=2).stderr
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_its_own_results_are_replaced_and_a_step_s_summary_is_added_to(study, tmp_path, monkeypatch):
+    for _ in range(2):
+        check(study, "--games", 100, "--out", tmp_path / "out")
+    (tmp_path / "step").write_text("My notes\n", encoding="utf-8")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "step"))
+    check(study, "--games", 100, "--summary", tmp_path / "step")
+    assert (tmp_path / "step").read_text("utf-8") == f"My notes\n{(tmp_path / 'out' / 'summary.md').read_text('utf-8')}"
+
+
+def test_a_study_that_names_no_players_keeps_its_baseline_s_and_without_one_takes_master(
+    study, baseline, default_player
+):
+    study.write_text(STUDY.replace('strategies = ["random"]', ""), encoding="utf-8")
+    assert "gate: random played" in check(study).stdout
+    assert "games of random" in check(study, "--update", "--dry-run").stdout
+    assert "games of greedy" in check(study, "--update", "--dry-run", "--strategy", "greedy").stdout
+    baseline.unlink()
+    assert "games of master:effort=1" in check(study, "--update", "--dry-run").stdout
+
+
+def test_a_changed_player_is_exit_2_with_the_command_that_updates(study, baseline):
+    baseline.write_text(baseline.read_text("utf-8").replace('"random": "1"', '"random": "0"'), encoding="utf-8")
+    message = check(study, code=2).stderr
+    assert "That player has changed" in message
+    assert offered_command(message) == ["check", str(study), "--update"]
 
 
 def test_a_rule_that_changes_only_who_wins_has_been_met(study):
@@ -205,9 +238,8 @@ def test_an_update_keeps_what_it_did_not_play_and_is_advised_without_the_flags_t
 
 def test_a_check_that_decides_nothing_is_exit_2_and_no_baseline_is_written_that_could_not_fail(study, tmp_path):
     text = check(study, "--games", 9, "--set", "bonus.faith=99", "--junit", tmp_path / "j.xml", code=2).stdout
-    assert text.splitlines()[-1].startswith(
-        "Balance check decided nothing, so it has not passed. Raise the study's games: 10 "
-    )
+    assert text.splitlines()[-1] == "Balance check decided nothing, so it has not passed."
+    assert "games should decide" in text
     assert junit_cases(tmp_path / "j.xml")["something is decided"] == "failure"
     assert "a baseline of 8 deals could never fail" in check(study, "--games", 2, "--update", code=2).stderr
 
@@ -226,39 +258,48 @@ def test_a_house_rule_and_a_plugin_s_metric_are_checked_like_any_other(study, tm
     plugin = ("--plugin", tmp_path / "gift.py", "--games", 100)
     check(study, *plugin, "--update")
     text = check(study, *plugin, "--set", "house.gift=true", code=1).stdout
-    assert "gifts was 0 and is 7" in text
+    assert re.search(r"gifts +2 players +0 +7", text)
     assert "never met house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
 
 
 def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_readers(tmp_path):
     text = "games = 100\nplayers = [2, 3]\n[vary]\ncubes = [20, 21, 22, 23, 24]\nhand_size = [2, 3, 4, 5, 6]"
     gate, before = Gate(study_of(tmp_path, text)), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.1, n))
-    outcome = gate.check(gate.record(before), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
+    outcome = gate.plan(gate.record(before)).carry_out(Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
     assert outcome.count(Verdict.BEYOND) > 3000
-    screen = check_output.terminal(outcome, "chronosim check --update").splitlines()[-24:]
-    assert "Failed:" in screen
+    screen = check_output.terminal(outcome, lambda **_: "chronosim check --update").splitlines()[-24:]
+    assert "These have changed by more than their tolerance:" in screen
     assert screen[-1].startswith("Balance check FAILED")
-    summary = check_output.summary(outcome, "chronosim check --update")
+    summary = check_output.summary(outcome, lambda **_: "chronosim check --update")
     assert len(summary.encode()) < 65_536
-    assert all(words in summary for words in ("Metrics that regressed", "--update", "too long for this summary"))
+    assert all(words in summary for words in ("more than their tolerance", "--update", "too long for this summary"))
     root = ElementTree.fromstring(check_output.junit(outcome))
     assert set(root.attrib) == {"tests", "failures", "errors"}
     assert int(root[0].get("failures")) == len(root.findall(".//failure")) == outcome.count(Verdict.BEYOND)
 
 
-def test_the_shipped_gate_has_every_metric_in_its_baseline_and_players_who_use_reason():
+def test_the_shipped_baseline_has_every_table_and_metric_of_the_published_game():
     gate = Gate(study_from_flags("ci"))
     baseline = read_baseline(gate.study.path.with_suffix(SUFFIX))
-    assert "master" not in {spec.partition(":")[0] for table, *_ in gate.tables for spec in table.strategies}
-    assert baseline.records[gate.tables[1].table.label, 5].measures["large_renovations"].value > 0.05
-    assert gate.differences(baseline) == []
-    for table, *_ in gate.tables:
+    assert gate.tables[0].table.strategies == ("master:effort=1",)
+    for each in gate.tables:
         for players in (2, 3, 4, 5):
-            assert list(baseline.records[table.label, players].measures) == [
-                m.name for m in gate.metrics(table, players)
-            ]
-    sets = ["--set", "renovation.medium=99", "--set", "renovation.large=99"]
-    assert "renovations was" in check("ci", "--players", 2, "--games", 60, *sets, code=1).stdout
+            record = baseline.records[each.table.label, players]
+            assert record.table.rules == each.table.rules
+            assert record.revisions == {metric.name: metric.revision for metric in gate.guarded(each, players)}
+    assert record.measures["large_renovations"].value > 0.05
+
+
+def test_the_shipped_gate_sees_the_rules_that_most_games_do_not_show(tmp_path):
+    """Its last table is played as a study of its own, with a baseline of this build."""
+    table = tomllib.loads((ROOT / "configs" / "ci.toml").read_text(encoding="utf-8"))["check"]["table"][-1]
+    guarded = {"metrics": ["bonus", "equal_powers"], "spread_tolerance": table.pop("spread_tolerance")}
+    study = tmp_path / "reason.toml"
+    keys = {"players": 5, "games": 40, "check": guarded | {"baseline_factor": 2}}
+    study.write_text(tomli_w.dumps(table | keys), encoding="utf-8")
+    check(study, "--update")
+    text = check(study, "--set", "readings.power_by=era", "--set", "bonus.civil=1", "--no-report", code=1).stdout
+    assert text.splitlines()[-1] == "Balance check FAILED. Metrics: 2 changed."
 
 
 def test_the_gate_can_be_measured(study, capsys):
@@ -267,4 +308,4 @@ def test_the_gate_can_be_measured(study, capsys):
     alarms, start, civil = capsys.readouterr().out.splitlines()
     assert "0 of 5 checks failed" in alarms
     assert "fails on ecus_round_1" in start
-    assert re.fullmatch(r"bonus.civil: 1 is never met in .*; 4 is never met in .*", civil)
+    assert civil == "bonus.civil: 1 does not fail; 4 does not fail"

@@ -42,7 +42,7 @@ def tuned(tmp_path_factory):
 
 def test_it_writes_the_smallest_change_that_meets_the_target_and_shows_progress(tuned):
     out, result = tuned
-    assert "The tuned rules meet every target on fresh seeds." in result.stdout
+    assert "The tuned rules meet every target." in result.stdout
     assert "tuning" in result.stderr
     rules = load_rules(out / "tuned.toml")
     assert (rules.at(2)["start_ecus"], rules.at(3)["start_ecus"], rules.cubes, rules.cost.travel) == (
@@ -76,7 +76,7 @@ def test_when_nothing_meets_the_target_it_says_so_and_gives_the_nearest(tmp_path
     assert "Nothing that the search found meets the targets with 2 players" in text
     (rules,) = (tmp_path / "out").iterdir()
     assert load_rules(rules).at(2)["start_ecus"] == (30, 4)
-    assert "come nearest" in rules.read_text(encoding="utf-8")
+    assert "Nothing that the search found" in rules.read_text(encoding="utf-8")
 
 
 def test_it_writes_over_nothing(tuned):
@@ -90,7 +90,7 @@ def test_a_study_without_a_target_is_refused():
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("fair-seats", "4 players: 2,401 candidates"), ("even-crowding", "65,536 candidates"), ("reason", ": 40 cand")],
+    [("fair-seats", "4 players: 2,401 candidates"), ("even-crowding", "256 candidates"), ("reason", ": 40 cand")],
 )
 def test_a_dry_run_of_each_shipped_tuning_counts_its_candidates_and_writes_nothing(name, said, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

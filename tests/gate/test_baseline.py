@@ -3,15 +3,21 @@
 import json
 from dataclasses import replace
 from operator import attrgetter
+from pathlib import Path
 
 import pytest
 
+import chronosim
 from chronosim import InputError
+from chronosim.bots import BUILT_IN
+from chronosim.gate import players_of
 from chronosim.gate.baseline import read_baseline, write_baseline
 from chronosim.gate.gate import Gate
-from tests.metrics.invented_games import Invented, study_of
+from chronosim.stats import Verdict
+from tests.metrics.invented_games import Invented, check, study_of
 
 STUDY = 'players = [2, 4]\ngames = 100\n[check]\nmetrics = ["ecus", "win_seat_*", "ecus_round_*"]\n'
+STUDY_OF_4 = 'players = 4\n[check]\nmetrics = "ecus"'
 FORMAT_1 = """{"format": 1, "chronosim": "0.0.9", "seed": 1, "plugins": {"mine.py": "00"}, "variants": [
  {"name": "baseline", "strategies": ["mine"], "rules": {"cost.travel": 2}, "counts": [
   {"players": 4, "games": 400, "deals": 400, "metrics": {
@@ -22,6 +28,11 @@ FORMAT_2 = """{"format": 2, "chronosim": "0.1.0", "seed": 1, "plugins": {}, "var
  {"name": "baseline", "strategies": ["random"], "chronosim": "0.0.9", "plugins": {"mine.py": "00"},
   "rules": {"cubes": 9}, "counts": [
   {"players": 4, "games": 8, "deals": 8, "metrics": {"4p ecus": {"value": 3, "spread": null, "grain": 0.25}}}]}]}"""
+FORMAT_3 = """{"format": 3, "chronosim": "0.2.0", "seed": 1, "plugins": {}, "variants": [
+ {"name": "baseline", "strategies": ["master:effort=1"], "revisions": {"master:effort=1": "2 0123456789ab"},
+  "rules": {}, "counts": [{"players": 4, "games": 400, "deals": 400, "revisions": {"crowding": 2}, "metrics": {
+   "4p ecus": {"value": 40, "spread": 6, "grain": 0.25},
+   "4p crowding": {"value": 0.3, "spread": 0.1, "grain": 0.003}}}]}]}"""
 
 
 def play():
@@ -53,7 +64,7 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
     baseline = read_baseline(tmp_path / "b.json")
     measures = baseline.records["baseline", 4].measures
     assert (measures["ecus"].value, measures["ecus"].spread, measures["contested_share"]) == (40.5, 6, None)
-    *differences, version = Gate(study_of(tmp_path, STUDY)).differences(baseline)
+    *differences, version = Gate(study_of(tmp_path, STUDY_OF_4)).plan(baseline).differences
     assert differences == [
         "cost.travel = 1 (was 2)",
         'strategies = ["random"] (was ["mine"])',
@@ -65,7 +76,7 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 3', "has format 3, from chronosim 0.0.9"),
+        ('"format": 1', '"format": 4', "has format 4, from chronosim 0.0.9"),
         ('"format": 1,', "", "is not a chronosim baseline"),
         ("}}]}]}", "", "is not valid JSON"),
         ('"seed": 1,', "\n<<<<<<< HEAD\n", "has merge conflicts"),
@@ -73,6 +84,11 @@ def test_format_1_stays_readable_and_says_what_differs(tmp_path, encoding):
         ("6.0", '"6"', "is damaged"),
         ('"games": 400', '"games": 0', "is damaged"),
         ("cost.travel", "cost.trouble", "is damaged"),
+        (
+            '"cost.travel": 2',
+            f'"map": {json.dumps(str(Path(chronosim.__file__).parent / "rules/maps/lakes.txt"))}',
+            "is damaged",
+        ),
     ],
 )
 def test_a_spoilt_file_says_what_is_wrong(tmp_path, old, new, message):
@@ -91,32 +107,83 @@ def test_a_spoilt_file_says_what_is_wrong(tmp_path, old, new, message):
 )
 def test_it_does_not_fit_a_study_that_asks_for_more(tmp_path, path, text, flags, message):
     with pytest.raises(InputError, match=message):
-        Gate(study_of(tmp_path, text, **flags)).refuse_unfitting(read_baseline(path))
+        Gate(study_of(tmp_path, text, **flags)).plan(read_baseline(path))
 
 
 def test_it_fits_fewer_player_counts_and_other_rules_even_those_with_metrics_of_their_own(tmp_path, path):
     gate = Gate(study_of(tmp_path, STUDY, players=4, sets=["rounds=8", "income_rounds=[4,8]"]))
-    gate.refuse_unfitting(read_baseline(path))
-    outcome = gate.check(read_baseline(path), play())
-    assert outcome.notes == ["Not compared, since only the baseline's games or only these have them: ecus_round_8."]
-    assert len(outcome.results[0].moves) == 1 + 4 + 7
+    plan = gate.plan(read_baseline(path))
+    assert (plan.unmatched_metrics, len(plan.stages[0].guards)) == ({"ecus_round_8"}, 1 + 4 + 7)
+
+
+def stored(folder, text):
+    (folder / "b.json").write_text(text, encoding="utf-8")
+    return read_baseline(folder / "b.json")
+
+
+@pytest.mark.parametrize("text", [FORMAT_1, FORMAT_2, FORMAT_3])
+def test_every_format_is_written_again_without_loss(tmp_path, text):
+    baseline = stored(tmp_path, text)
+    write_baseline(baseline, tmp_path / "b.json")
+    assert read_baseline(tmp_path / "b.json") == baseline
 
 
 def test_format_2_stays_readable_with_counts_that_were_played_otherwise(tmp_path):
-    (tmp_path / "b.json").write_text(FORMAT_2, encoding="utf-8")
-    baseline = read_baseline(tmp_path / "b.json")
-    write_baseline(baseline, tmp_path / "b.json")
-    assert read_baseline(tmp_path / "b.json") == baseline
-    differences = Gate(study_of(tmp_path, STUDY)).differences(baseline)
-    assert differences[:2] == ["cubes = 25 (was 9), at 4 players", "the plugin mine.py is gone, at 4 players"]
+    gate = Gate(study_of(tmp_path, STUDY_OF_4.replace("4", "[2, 4]")))
+    differences = gate.plan(stored(tmp_path, FORMAT_2.replace('"deals": 8', '"deals": 80'))).differences
+    assert {"cubes = 25 (was 9), at 4 players", "the plugin mine.py is gone, at 4 players"} < set(differences)
     with pytest.raises(InputError, match="has only 8 deals, too few ever to fail"):
-        Gate(study_of(tmp_path, "players = 4")).refuse_unfitting(baseline)
+        gate.plan(stored(tmp_path, FORMAT_2))
 
 
 def test_metrics_and_tables_that_are_newer_than_a_baseline_are_named_and_the_rest_is_checked(tmp_path, path):
     gate = Gate(study_of(tmp_path, 'players = 2\n[[check.table]]\nstrategies = "greedy"\ngames = 50'))
-    gate.refuse_unfitting(read_baseline(path))
-    outcome = gate.check(read_baseline(path), play())
-    assert [note.partition(",")[0] for note in outcome.notes] == ["Not checked", "Not compared"]
-    assert len(outcome.results[0].moves) == 1 + 2 + 7
-    assert not replace(outcome, results=[]).whole  # so --strict fails a check that left a table out
+    outcome = check(gate, read_baseline(path), play())
+    assert (outcome.plan.missing_tables, "margin" in outcome.plan.unmatched_metrics) == ({"baseline with greedy"}, True)
+    assert len(outcome.moves) == 1 + 2 + 7
+    outcome.plan.stages.clear()
+    assert not outcome.whole  # so --strict fails a check that left a table out
+
+
+def test_a_metric_whose_definition_was_corrected_raises_no_alarm_even_when_strict(tmp_path):
+    old = FORMAT_1.replace(
+        '"4p contested_share": null', '"4p crowding": {"value": 0.9, "spread": 0.01, "grain": 0.003}'
+    )
+    gate = Gate(
+        study_of(
+            tmp_path, 'players = 4\nset.cost.travel = 2\n[check]\nmetrics = ["ecus", "crowding"]\ntolerance.ecus = 3'
+        )
+    )
+    games = Invented(lambda name, setup, rng, n, _: rng.binomial(*((81, 0.5) if name == "ecus" else (1, 0.3)), n))
+    outcome = check(gate, stored(tmp_path, old), games, strict=True)
+    assert (outcome.verdict, outcome.plan.redefined_metrics) == (Verdict.WITHIN, {"crowding"})
+    assert len(gate.plan(stored(tmp_path, FORMAT_3)).stages[0].guards) == 2
+
+
+def test_a_player_that_has_changed_is_never_compared(tmp_path, monkeypatch):
+    gate = Gate(
+        study_of(tmp_path, f'strategies = "random"\n{STUDY}[[check.table]]\nstrategies = "planner"\ngames = 50')
+    )
+    baseline, players = gate.record(play()), {each.name: each for each in BUILT_IN}
+    monkeypatch.setattr(players["planner"], "revision", 99, raising=False)
+    plan = gate.plan(baseline)
+    assert (plan.changed_players, {stage.table.label for stage in plan.stages}) == ({"planner"}, {"baseline"})
+    monkeypatch.setattr(players["random"], "revision", 99, raising=False)
+    with pytest.raises(InputError, match="was played by an earlier planner and random"):
+        gate.plan(baseline)
+
+
+def test_master_is_known_by_its_model_too(tmp_path):
+    gate = Gate(study_of(tmp_path, f'strategies = "master:effort=1"\n{STUDY_OF_4}'))
+    write_baseline(gate.record(play()), tmp_path / "b.json")
+    text = (tmp_path / "b.json").read_text(encoding="utf-8")
+    assert not gate.plan(stored(tmp_path, text)).changed_players
+    digest = json.loads(text)["variants"][0]["revisions"]["master:effort=1"].split()[1]
+    with pytest.raises(InputError, match="an earlier master:effort=1"):
+        gate.plan(stored(tmp_path, text.replace(digest, "0123456789ab")))
+
+
+@pytest.mark.parametrize("spec", ["mine", "master:model=private.txt", "master:effort=1, MODEL=private.txt"])
+def test_a_baseline_brings_no_plugin_or_file_with_its_players(tmp_path, spec):
+    with pytest.raises(InputError, match="Name the players in the study"):
+        players_of(stored(tmp_path, FORMAT_1.replace('["mine"]', json.dumps([spec]))))

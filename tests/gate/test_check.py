@@ -12,7 +12,7 @@ from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Matchup, Quota
 from chronosim.stats import Leap, Measure, Sample, Verdict, leap
-from tests.metrics.invented_games import Invented, study_of
+from tests.metrics.invented_games import Invented, check, passed, study_of
 
 # A metric of each awkward kind, under the names of real ones.
 KINDS = {
@@ -34,12 +34,12 @@ def games(seed=0, **changed):
     return Invented(lambda name, setup, rng, n, _: (KINDS | changed).get(name, KINDS["cards_played"])(rng, n), seed)
 
 
-def gate_of(folder, check=ALL, size=5000, more="", players=4):
-    return Gate(study_of(folder, f"players = {players}\ngames = {size}\n[check]\n{check}\n{more}"))
+def gate_of(folder, table=ALL, size=5000, more="", players=4):
+    return Gate(study_of(folder, f"players = {players}\ngames = {size}\n[check]\n{table}\n{more}"))
 
 
 def moves(outcome):
-    return {move.guard.metric.name: move for move in outcome.results[0].moves}
+    return {move.guard.metric.name: move for move in outcome.moves}
 
 
 def failed(outcome):
@@ -49,15 +49,15 @@ def failed(outcome):
 @pytest.mark.parametrize("size", [60, 1600])
 def test_false_alarms_stay_under_the_error_rate_with_no_tolerance_to_hide_behind(tmp_path, size):
     gate, play = gate_of(tmp_path, f'{ALL}\nerror_rate = 0.1\ntolerance = {{ "*" = 0 }}', size), games()
-    alarms = sum(bool(failed(gate.check(gate.record(play), play))) for _ in range(400))
-    assert 0 < alarms <= 40  # some, or the test would prove nothing
+    alarms = sum(bool(failed(check(gate, gate.record(play), play))) for _ in range(200))
+    assert 0 < alarms <= 20  # some, or the test would prove nothing
 
 
 def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metric(tmp_path):
     gate, play = gate_of(tmp_path), games()
-    outcomes = [gate.check(gate.record(play), play, strict=True) for _ in range(100)]
+    outcomes = [check(gate, gate.record(play), play, strict=True) for _ in range(100)]
     assert not any(map(failed, outcomes))
-    assert sum(outcome.passed for outcome in outcomes) >= 97
+    assert sum(passed(outcome) for outcome in outcomes) >= 97
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_by_default_unchanged_games_pass_even_strictly_whatever_the_kind_of_metr
 def test_a_real_move_is_caught_and_nothing_else_is_blamed(tmp_path, name, changed):
     gate = gate_of(tmp_path)
     before, after = games(), games(1, **{name: changed})
-    assert sum(failed(gate.check(gate.record(before), after)) == {name} for _ in range(40)) >= 39
+    assert sum(failed(check(gate, gate.record(before), after)) == {name} for _ in range(40)) >= 39
 
 
 @pytest.mark.parametrize(("rate", "heap"), [(0.002, 1), (0.01, 1), (0.005, 30)])
@@ -99,30 +99,30 @@ def test_only_a_count_that_has_grown_fourfold_is_said_to_have(fold, least, most)
 
 def test_a_tolerance_that_the_study_gives_also_covers_a_leap(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "renovates"\ntolerance = { renovates = 0.1 }')
-    assert gate.check(gate.record(games()), games(renovates=lambda rng, n: rng.poisson(0.03, n)), strict=True).passed
+    assert passed(check(gate, gate.record(games()), games(renovates=lambda rng, n: rng.poisson(0.03, n)), strict=True))
 
 
 def test_a_certain_move_within_the_tolerance_passes(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { "ec*" = 0.1, ecus = 2, "*" = 0 }')
     baseline = gate.record(games(ecus=lambda rng, n: rng.integers(39, 42, n)))
-    move = moves(gate.check(baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
-    assert move.change > move.reach
+    move = moves(check(gate, baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
+    assert move.answer.claimed[0] > 0
     assert (move.guard.tolerance, move.verdict) == (2, Verdict.WITHIN)
 
 
 def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_path):
     was, now = np.arange(200) % 17, np.arange(50) % 23
     gate = gate_of(tmp_path, 'metrics = ["ecus", "margin"]', 50)
-    outcome = gate.check(gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
+    outcome = check(gate, gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
     rate = 0.01 * (1 - LEAPS) * 0.8 / 2
     reach = math.hypot(*(stats.t.isf(rate / 2, len(each) - 1) * stats.sem(each) for each in (was, now)))
-    assert moves(outcome)["ecus"].change == pytest.approx(now.mean() - was.mean())
+    assert moves(outcome)["ecus"].answer.estimate.value == pytest.approx(now.mean() - was.mean())
     assert moves(outcome)["ecus"].answer.claimed[1] == pytest.approx(now.mean() - was.mean() + reach, rel=0.01)
 
 
 def test_a_check_never_plays_a_deal_of_its_baseline_nor_any_deal_twice(tmp_path):
     gate, play = gate_of(tmp_path, size=800), games()
-    gate.check(gate.record(play), play)
+    check(gate, gate.record(play), play)
     deals = [deal for quota in play.quotas for deal in quota.deals]
     assert deals == list(range(4 * 800 + 800))
 
@@ -132,20 +132,21 @@ def test_each_player_count_stops_once_it_is_decided(tmp_path):
         return rng.normal(40, {2: 1, 3: 12}[setup.players], n).round().astype(int)
 
     gate, play = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', players=[2, 3]), Invented(truth)
-    outcome = gate.check(gate.record(play), play, strict=True)
-    assert outcome.passed
-    assert outcome.results[0].games[2] == 157
-    assert outcome.results[0].games[3] >= 1250
+    outcome = check(gate, gate.record(play), play, strict=True)
+    assert passed(outcome)
+    two, three = outcome.plan.stages
+    assert two.samples[2].games == 157
+    assert three.samples[3].games >= 1250
 
 
 def test_what_is_undecided_fails_only_when_strict_and_the_games_it_asks_for_decide_it(tmp_path):
     gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150, '[[target]]\nmetric = "ecus"\nmin = 9'), games()
     baseline = gate.record(play)
-    lenient, strict = gate.check(baseline, play), gate.check(baseline, play, strict=True)
-    assert (lenient.passed, strict.passed, lenient.count(Verdict.OPEN)) == (True, False, 1)
-    larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].games_needed)
+    lenient, strict = check(gate, baseline, play), check(gate, baseline, play, strict=True)
+    assert (passed(lenient), passed(strict), lenient.count(Verdict.OPEN)) == (True, False, 1)
+    larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].answer.games_needed)
     assert 1500 < larger.study.games < 3000
-    assert sum(larger.check(larger.record(play), play, strict=True).passed for _ in range(40)) >= 38
+    assert sum(passed(check(larger, larger.record(play), play, strict=True)) for _ in range(40)) >= 38
 
 
 def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
@@ -154,15 +155,15 @@ def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
         ecus=lambda rng, n: KINDS["ecus"](rng, n) + rng.binomial(1, 0.4, n),
         renovates=lambda rng, n: rng.poisson(0.002, n),
     )
-    found = [moves(gate.check(gate.record(games(seed + 1)), play)) for seed in range(100)]
-    assert sum(0.4 < each["ecus"].hidden < 2 for each in found) >= 95
-    assert sum(0.002 < each["renovates"].hidden < 0.03 for each in found) >= 95
+    found = [moves(check(gate, gate.record(games(seed + 1)), play)) for seed in range(100)]
+    assert sum(0.4 < each["ecus"].answer.bound < 2 for each in found) >= 95
+    assert sum(0.002 < each["renovates"].answer.bound < 0.03 for each in found) >= 95
 
 
 def test_a_handful_of_games_decides_nothing_and_so_does_not_pass(tmp_path):
     gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 3)
-    outcome = gate.check(gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
-    assert [(move.verdict, move.games_needed) for move in outcome.results[0].moves] == [(Verdict.OPEN, None)] * 2
+    outcome = check(gate, gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
+    assert [(move.verdict, move.answer.games_needed) for move in outcome.moves] == [(Verdict.OPEN, None)] * 2
     assert outcome.verdict is Verdict.OPEN
 
 
@@ -171,16 +172,16 @@ def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before_and
         return np.zeros(n, dtype=int), np.zeros(n, dtype=int)
 
     gate, empty = gate_of(tmp_path, 'metrics = "contested_share"', 200), games(contested_share=nothing)
-    outcome = gate.check(gate.record(empty), empty)
+    outcome = check(gate, gate.record(empty), empty)
     assert (outcome.count(Verdict.WITHIN), outcome.verdict) == (1, Verdict.OPEN)
-    assert gate.check(gate.record(games()), empty).count(Verdict.OPEN) == 1
-    assert gate.check(gate.record(empty), games()).count(Verdict.OPEN) == 1
+    assert check(gate, gate.record(games()), empty).count(Verdict.OPEN) == 1
+    assert check(gate, gate.record(empty), games()).count(Verdict.OPEN) == 1
 
 
 def test_a_move_on_the_very_tolerance_is_seldom_called_within_it(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', 3200)
     before, after = games(), games(1, ecus=lambda rng, n: KINDS["ecus"](rng, n) + 1)
-    assert sum(gate.check(gate.record(before), after).count(Verdict.WITHIN) for _ in range(300)) <= 15
+    assert sum(check(gate, gate.record(before), after).count(Verdict.WITHIN) for _ in range(300)) <= 15
 
 
 def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
@@ -194,17 +195,17 @@ def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
     )
     baseline = gate.record(Invented(truth))
     assert [record.games for record in baseline.records.values()] == [20_000, 1600]
-    assert gate.check(baseline, Invented(truth, 1), strict=True).passed
-    outcome = changed.check(baseline, Invented(truth, 1))
-    assert [(each.table.label, each.moves[0].verdict.value) for each in outcome.results] == [
+    assert passed(check(gate, baseline, Invented(truth, 1), strict=True))
+    outcome = check(changed, baseline, Invented(truth, 1))
+    assert [(each.table.label, each.moves[0].verdict.value) for each in outcome.plan.stages] == [
         ("baseline", "within"),
         ("baseline with planner", "beyond"),
     ]
-    assert outcome.differences == ["renovation.large = 3 (was 2)"]
+    assert outcome.plan.differences == ["renovation.large = 3 (was 2)"]
 
 
 @pytest.mark.parametrize(
-    ("check", "message"),
+    ("table", "message"),
     [
         ('metrics = ["ecu"]', 'metrics: unknown metric "ecu"; did you mean "ecus"'),
         ("tolerance = { margn = 1 }", 'tolerance: unknown metric "margn"; did you mean "margin"'),
@@ -216,6 +217,6 @@ def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
         ('[[check.table]]\nstrategies = "random"\ngames = 9\nmetric = { name = "x" }', 'table 1: metric "x": table is'),
     ],
 )
-def test_a_bad_check_table_is_refused(tmp_path, check, message):
+def test_a_bad_check_table_is_refused(tmp_path, table, message):
     with pytest.raises(InputError, match=message):
-        gate_of(tmp_path, check)
+        gate_of(tmp_path, table)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from chronosim.stats import DealSums
+from chronosim.stats import DealSums, Verdict
 from chronosim.studies import study_from_flags
 
 # From a metric's name, the rules at a player count, a generator and a number of deals, to each deal's numerator in
@@ -55,3 +55,11 @@ def win_chances(setup, handicap=(3, 1, 0, -1, -2), worth=0.11):
 def unfair_seats(name, setup, rng, deals, strategies):
     chance = win_chances(setup)[int(name[-1])] if name.startswith("win_seat_") else 0.5
     return rng.binomial(1, chance, deals)
+
+
+def check(gate, baseline, play, strict=False):
+    return gate.plan(baseline).carry_out(play, strict)
+
+
+def passed(outcome):
+    return outcome.verdict is Verdict.WITHIN

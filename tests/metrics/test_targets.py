@@ -12,7 +12,7 @@ from chronosim.metrics.sampling import Quota
 from chronosim.metrics.targets.file import read_targets
 from chronosim.metrics.targets.target import Condition, Seen, judge_targets
 from chronosim.stats import Sample, Verdict
-from tests.metrics.invented_games import Invented, study_of
+from tests.metrics.invented_games import Invented, check, study_of
 
 
 def conditions(folder, target, **flags):
@@ -22,7 +22,7 @@ def conditions(folder, target, **flags):
 
 def judged(folder, target, truth, games=4000, seed=0):
     gate = Gate(study_of(folder, f"players = [2, 4]\ngames = {games}\n[check]\nmetrics = []\n[[target]]\n{target}"))
-    return gate.check(None, Invented(lambda name, setup, rng, n, _: truth(setup.players, rng, n), seed))
+    return check(gate, None, Invented(lambda name, setup, rng, n, _: truth(setup.players, rng, n), seed))
 
 
 def find(condition, quotas):
@@ -79,7 +79,7 @@ def test_a_bad_target_is_refused(tmp_path, target, message):
 def test_a_range_is_met_missed_or_too_close_to_call(tmp_path, chance, verdict):
     target = 'metric = "win_seat_0"\nplayers = [4]\nmin = 0.2\nmax = 0.3'
     outcome = judged(tmp_path, target, lambda players, rng, n: rng.binomial(1, chance, n))
-    assert [finding.verdict.value for finding in outcome.results[0].findings] == [verdict]
+    assert [finding.verdict.value for finding in outcome.evidence] == [verdict]
     assert outcome.verdict.value == verdict
 
 
@@ -89,13 +89,13 @@ def test_a_truth_on_the_very_limit_fails_no_more_often_than_the_error_rate(tmp_p
         'players = 4\ngames = 3200\n[check]\nmetrics = []\nerror_rate = 0.1\n[[target]]\nmetric = "joins"\nmin = 0.02',
     )
     gate, play = Gate(study), Invented(lambda name, setup, rng, n, _: rng.poisson(0.02, n))
-    assert sum(gate.check(None, play).count(Verdict.BEYOND) for _ in range(500)) <= 25  # one side has half the rate
+    assert sum(check(gate, None, play).count(Verdict.BEYOND) for _ in range(500)) <= 25  # one side has half the rate
 
 
 def test_one_event_refutes_never_and_no_games_prove_it(tmp_path):
     target = 'metric = "paradoxes"\nplayers = 2\nmax = 0'
-    assert not judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).passed
-    (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).results[0].findings
+    assert judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).count(Verdict.BEYOND)
+    (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).evidence
     assert (finding.verdict, finding.games_needed) == (Verdict.OPEN, None)
 
 
@@ -113,7 +113,7 @@ def test_level_is_the_distance_from_the_average_over_the_player_counts(tmp_path,
         tmp_path, f'metric = "joins"\n{level}', lambda players, rng, n: rng.poisson(7 + players, n), 20_000
     )
     assert outcome.count(Verdict.WITHIN if passed else Verdict.BEYOND) == 2
-    assert len(set(outcome.results[0].games.values())) == 1
+    assert len({sample.games for stage in outcome.plan.stages for sample in stage.samples.values()}) == 1
 
 
 def test_a_rare_thing_that_comes_in_clumps_is_seldom_called_below_its_true_rate(tmp_path):

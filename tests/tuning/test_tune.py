@@ -50,7 +50,7 @@ def test_the_model_knows_combinations_that_were_never_played():
 def test_it_finds_fair_seats_among_10_000_candidates_with_about_a_game_for_each(tmp_path, seed):
     search = tuner(tmp_path, "fair_seats = 0.03", seats(4), "players = 4\ngames = 6000", seed=seed)
     tuning, _ = tuned(search, unfair_seats, seed)
-    (answer,) = tuning.answers
+    (answer,) = tuning.solutions
     assert answer.part.size == 10_000
     assert tuning.search_games == pytest.approx(12_000, rel=0.01)
     assert np.abs(win_chances(tuning.rules.at(4)) - 0.25).max() < 0.03
@@ -62,7 +62,7 @@ def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path)
     values = '"bonus.might" = { min = 0, max = 9 }\n"bonus.faith" = { min = 0, max = 9 }\ncubes = [10, 20, 30]'
     truth = noisy(lambda setup: 30 + setup["bonus.might"] + 4 * setup["bonus.faith"])
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 46.5', values), truth)
-    (answer,) = tuning.answers
+    (answer,) = tuning.solutions
     assert {key: choice.value for key, choice in answer.after.changes.items()} == {"bonus.faith": 4}
     assert tuning.verdict is Verdict.WITHIN
     assert answer.runners_up[0].size < answer.after.size or answer.runners_up[0].verdict is Verdict.WITHIN
@@ -77,7 +77,7 @@ def test_rules_that_already_meet_the_target_are_left_alone(tmp_path):
 def test_when_nothing_meets_the_target_it_gives_the_nearest_and_leaves_idle_keys_alone(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmax = 20', '"cost.travel" = [0, 2, 3]\n"cost.demolish" = [0, 2, 3]')
     tuning, _ = tuned(search, noisy(lambda setup: 40 - 2 * setup["cost.travel"]))
-    assert (list(tuning.answers[0].after.changes), tuning.rules.cost.travel) == (["cost.travel"], 3)
+    assert (list(tuning.solutions[0].after.changes), tuning.rules.cost.travel) == (["cost.travel"], 3)
     assert tuning.verdict is Verdict.BEYOND
 
 
@@ -134,7 +134,7 @@ def test_the_confirmation_shares_no_deal_with_the_search(tmp_path):
 def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
     values = '"cost.travel" = { min = 0, max = 9 }'
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 40.5', values, "players = 4\ngames = 200", "runners_up = 0")
-    found = [tuned(search, noisy(lambda setup: 40), seed)[0].answers[0].after.findings[0] for seed in range(30)]
+    found = [tuned(search, noisy(lambda setup: 40), seed)[0].solutions[0].after.evidence[0] for seed in range(30)]
     assert np.mean([finding.value for finding in found]) == pytest.approx(40, abs=0.15)
     assert not any(finding.verdict is Verdict.WITHIN for finding in found)
 
@@ -147,7 +147,7 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
 
     head = 'players = 4\ngames = 1000\ntables = [["random"], ["greedy"]]\nmaps = ["valley", "lakes"]'
     tuning, play = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 42.5', '"cost.travel" = [2, 3, 4]', head), truth)
-    assert [(trial.name, trial.verdict.value) for trial in tuning.answers[0].repeats] == [
+    assert [(trial.name, trial.verdict.value) for trial in tuning.solutions[0].repeats] == [
         ("with greedy", "beyond"),
         ("on lakes", "within"),
         ("with greedy on lakes", "beyond"),
@@ -155,7 +155,7 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
     assert (play.quotas[-1].table.rules.map.name, play.quotas[-1].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
     assert tuning.verdict is Verdict.BEYOND
-    assert "but miss them with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
+    assert "miss the targets with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
 
 
 def test_check_passes_whatever_tune_calls_met(tmp_path):
@@ -180,7 +180,7 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
         )
         tuning = search.confirm(*search.search(play), play)
         result = replace(search.study, variants=(replace(search.study.variants[0], rules=tuning.rules),))
-        verdicts.append((tuning.verdict, Gate(result).check(None, play).verdict))
+        verdicts.append((tuning.verdict, Gate(result).plan(None).carry_out(play).verdict))
     met = [check for tune, check in verdicts if tune is Verdict.WITHIN]
     assert len(met) >= 6
     assert set(met) == {Verdict.WITHIN}
@@ -193,11 +193,41 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
         return rng.normal(30 + slope * setup["cost.travel"], 4, n).round().astype(int)
 
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [2, 3, 4]'), truth)
-    effects = tuning.answers[0].side_effects
+    effects = tuning.solutions[0].side_effects
     assert [(each.metric.name, round(each.change.value)) for each in effects] == [("margin", 2), ("travels", -6)]
-    text = tuning_output.terminal(tuning)
-    assert "The best smaller change, cost.travel = 2, misses: final écus are 3" in text
-    assert "Side effects: the winning margin 3" in text
+    text = " ".join(tuning_output.terminal(tuning).split())
+    assert "A smaller change, cost.travel = 2, is not enough: final écus are 3" in text
+    assert "It also moves the winning margin from 3" in text
+
+
+def test_no_change_is_recommended_from_noise_and_the_command_that_is_advised_has_more_games(tmp_path):
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 40', '"cost.travel" = [0, 2, 3]', "players = 4\ngames = 60")
+    tunings = [tuned(search, noisy(lambda setup: 40), seed)[0] for seed in range(30)]
+    assert sum(tuning.rules != search.study.rules for tuning in tunings) <= 2
+    text = tuning_output.terminal(next(each for each in tunings if each.verdict is Verdict.OPEN))
+    assert "these games give no reason to change the rules" in text
+    assert int(text.partition("--games ")[2].split()[0]) >= 120
+
+
+def test_no_deal_of_the_confirmation_is_played_twice(tmp_path):
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 30', '"cost.travel" = [0, 2]', "players = 4\ngames = 60")
+    play = Invented(noisy(lambda setup: 40))
+    (solution,) = search.confirm([[1, 2]], 0, play).solutions
+    assert (solution.after.changes, solution.after.evidence[0].games, len(solution.runners_up)) == ({}, 60, 2)
+    deals = [(quota.table.rules.cost.travel, deal) for quota in play.quotas for deal in quota.deals]
+    assert len(deals) == len(set(deals)) == 60 + 60 + 30
+
+
+def test_a_house_rule_s_fractions_are_searched(tmp_path):
+    plugin = "import chronosim\nclass Tax(chronosim.HouseRule):\n    name = 'tax'\n    rate: float = 1.0\n"
+    (tmp_path / "tax.py").write_text(f"{plugin}    def after_turn(self, table): pass\n", encoding="utf-8")
+    head = 'players = 2\ngames = 900\nplugins = "tax.py"\nset.house.tax = true'
+    search = tuner(
+        tmp_path, 'metric = "ecus"\nmax = 3.5', '"house.tax.rate" = { min = -0.1, max = 7, step = 0.1 }', head
+    )
+    assert [each.recorded for each in search.parts[0].knobs[0].choices[:6]] == [1, -0.1, 0, 0.1, 0.2, 0.3]
+    tuning, _ = tuned(search, noisy(lambda setup: 10 * setup["house.tax.rate"], spread=2))
+    assert (tuning.rules.at(2)["house.tax.rate"], tuning.verdict) == (0.3, Verdict.WITHIN)
 
 
 @pytest.mark.parametrize(
@@ -208,6 +238,8 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
         ('"cost.travel" = [1, -2]', "cost.travel"),
         ('"cost.travel" = { min = 5, max = 2 }', "above max"),
         ('"cost.travel" = { min = 5 }', "max is missing"),
+        ('"cost.travel" = { min = 0, max = 2, step = 0.5 }', "cost.travel"),
+        ('"cost.travel" = { min = 0, max = 9, step = 1e-9 }', "take a larger step"),
         ('"cost.travel" = [1]', "nothing to try"),
         ('"start_ecus.2p.0" = [1, 2]', "nothing to try"),
         ('start_ecus = [3, 5]\n"start_ecus.4p.1" = [5]', "can both set the same value"),
@@ -228,6 +260,6 @@ def test_a_table_with_a_barred_seat_is_named_briefly_and_its_side_effects_are_th
 
     head = f"players = 2\ngames = 2000\nstrategies = {['random:without=reason', *['random'] * 4]}"
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [3]', head), truth)
-    assert [each.metric.name for each in tuning.answers[0].side_effects] == ["joins[random]", "travels"]
+    assert [each.metric.name for each in tuning.solutions[0].side_effects] == ["joins[random]", "travels"]
     tuning_output.write_report(tuning, tmp_path / "report", "")
     assert "Tuned with random (one seat without reason) on" in (tmp_path / "report/report.md").read_text("utf-8")

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chronosim.metrics.metric import Metric
-from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, combined, judge
-
-_NOTHING_COUNTED = Estimate(math.nan, -math.inf, math.inf, math.inf, 0)
+from chronosim.stats import ALPHA, NOTHING_COUNTED, Answer, Estimate, Interval, Question, Verdict, combined, judge
 
 
 class Seen(NamedTuple):
@@ -50,7 +48,7 @@ class Condition:
 
     def question(self, seen: Mapping[int, Seen], look: int = 0, error_rate: float = ALPHA) -> Question:
         """Whether it is met, given the games at each player count."""
-        own, estimate = {count: seen[count].estimates.get(self.metric.name) for count in self.counts}, _NOTHING_COUNTED
+        own, estimate = {count: seen[count].estimates.get(self.metric.name) for count in self.counts}, NOTHING_COUNTED
         if all(own.values()):
             estimate = self._estimate({count: each for count, each in own.items() if each})
         return Question(estimate, (self.low, self.high), seen[self.players].games, look, error_rate)
@@ -69,6 +67,10 @@ class Condition:
     def excess(self, quantity: Any) -> Any:
         """How far outside its limits a quantity is, in this scale; below 0 inside them."""
         return np.maximum(self.low - quantity, quantity - self.high) / self.scale
+
+    def gap(self, interval: Interval) -> float:
+        """How far the nearer end of an interval is outside the limits; below 0 if it reaches into them."""
+        return max(self.low - interval[1], interval[0] - self.high)
 
     def _estimate(self, estimates: Mapping[int, Estimate]) -> Estimate:
         if not self.across:
@@ -122,6 +124,11 @@ class Evidence:
         return math.inf if math.isnan(self.value) else float(self.condition.excess(self.value))
 
     @property
+    def lacking(self) -> float:
+        """How much looser the limits must be to hold the whole interval. Below 0, how much tighter they could be."""
+        return max(self.condition.low - self.answer.ends[0], self.answer.ends[1] - self.condition.high)
+
+    @property
     def low(self) -> float:
         return self.answer.ends[0]
 
@@ -132,6 +139,13 @@ class Evidence:
     @property
     def games_needed(self) -> int | None:
         return self.answer.games_needed
+
+
+def span_of_miss(evidence: Sequence[Evidence]) -> Interval:
+    """The least and the most by which some rules may miss these targets, each in its own scale."""
+    least = (max(0.0, each.condition.gap(each.answer.ends)) / each.condition.scale for each in evidence)
+    most = (max(0.0, each.lacking) / each.condition.scale for each in evidence)
+    return math.hypot(*least), math.hypot(*most)
 
 
 def deciding(evidence: Iterable[Evidence]) -> Evidence | None:

@@ -7,30 +7,31 @@ from chronosim.metrics import Condition, Evidence, scale
 from chronosim.report.figures.canvas import BLUE, RED, canvas, drawing, finish, label
 from chronosim.report.page import Figure, Panel
 from chronosim.report.targets import limits_text, shown_as
-from chronosim.tuning import Answer
+from chronosim.report.wording import at
+from chronosim.tuning import Solution
 
 ALLOWED = "#cfe8dd"
 MOST_ROWS = 25
 
 
-def figures(answer: Answer) -> Iterator[Figure]:
+def figures(solution: Solution) -> Iterator[Figure]:
     """One for each target, with a panel for before, after and each other setting."""
-    part = answer.part
-    trials = [*([answer.before] if answer.after.changes else []), answer.after, *answer.repeats]
+    part = solution.part
+    trials = [*([solution.before] if solution.after.changes else []), solution.after, *solution.repeats]
     groups: dict[tuple[int, bool], list[Condition]] = {}
     for condition in part.conditions:
         groups.setdefault((condition.target, shown_as(condition).share), []).append(condition)
     for number, group in enumerate((group for group in groups.values() if len(group) <= MOST_ROWS), 1):
-        rows = [[finding for finding in trial.findings if finding.condition in group] for trial in trials]
+        rows = [[finding for finding in trial.evidence if finding.condition in group] for trial in trials]
         reach, first = _reach([finding for row in rows for finding in row]), group[0]
         with drawing():
             panels = [
-                _panel(f"after, {trial.name}" if trial in answer.repeats else trial.name, row, reach)
+                _panel(f"after, {trial.name}" if trial in solution.repeats else trial.name, row, reach)
                 for trial, row in zip(trials, rows, strict=True)
                 if row
             ]
         limits = set(map(limits_text, group))
-        caption = f"Target {first.target}{f' ({limits.pop()})' if len(limits) == 1 else ''}, on fresh seeds"
+        caption = f"Target {first.target}{f' ({limits.pop()})' if len(limits) == 1 else ''}, on fresh deals"
         yield Figure(
             f"players-{'-'.join(map(str, part.counts))}-target-{number}",
             f"{caption}, with 95% intervals.",
@@ -43,7 +44,7 @@ def _reach(findings: Sequence[Evidence]) -> tuple[float, float]:
     ends = [
         end * scale(shown_as(each.condition))
         for each in findings
-        for end in (each.value, each.low, each.high, each.condition.low, each.condition.high)
+        for end in (each.value, *each.answer.ends, each.condition.low, each.condition.high)
         if math.isfinite(end)
     ]
     low, high = min(ends, default=0.0), max(ends, default=1.0)
@@ -55,20 +56,14 @@ def _panel(title: str, findings: Sequence[Evidence], reach: tuple[float, float])
     conditions = [finding.condition for finding in findings]
     several_metrics = len({each.metric.name for each in conditions}) > 1
     several_counts = len({each.players for each in conditions}) > 1
-    names = [
-        ", ".join(
-            [each.metric.name] * (several_metrics or not several_counts) + [f"{each.players} players"] * several_counts
-        )
-        for each in conditions
-    ]
-    names = [label(name, 24) for name in names]
+    names = [_row_name(each, several_metrics, several_counts) for each in conditions]
     unit, left = shown_as(conditions[0]), 14 + 5.2 * max(map(len, names))
     axes = canvas(title, width=150 + left, height=62 + 20 * len(findings), left=left)
     for place, finding in enumerate(findings):
         condition = finding.condition
         low, high, start, end = (
             min(max(limit * scale(unit), reach[0]), reach[1])
-            for limit in (condition.low, condition.high, finding.low, finding.high)
+            for limit in (condition.low, condition.high, *finding.answer.ends)
         )
         axes.barh(place, high - low, left=low, height=1, color=ALLOWED)
         colour = BLUE if finding.inside else RED
@@ -77,10 +72,16 @@ def _panel(title: str, findings: Sequence[Evidence], reach: tuple[float, float])
     axis = "%" if unit.share else unit.unit if not several_metrics else ""
     if conditions[0].across:
         axis = f"{'points' if unit.share and not conditions[0].relative else axis} from the average".strip()
-        axis = axis if several_metrics else f"{label(conditions[0].metric.name, 16)}, {axis}"
+        axis = axis if several_metrics else f"{label(conditions[0].metric.title, 16)}, {axis}"
     elif several_counts and not several_metrics:
-        axis = ", ".join(filter(None, [label(conditions[0].metric.name, 22), axis]))
+        axis = ", ".join(filter(None, [label(conditions[0].metric.title, 22), axis]))
     axes.set_yticks(range(len(names)), names)
     axes.set(xlim=reach, ylim=(len(names) - 0.5, -0.5), xlabel=axis)
     axes.locator_params(axis="x", nbins=5)
     return finish(axes, f"{title}: {', '.join(names)} against the range allowed")
+
+
+def _row_name(condition: Condition, several_metrics: bool, several_counts: bool) -> str:
+    if not several_counts:
+        return label(condition.metric.title, 24)
+    return f"{label(condition.metric.title, 20)}, {condition.players}p" if several_metrics else at(condition.players)

@@ -22,7 +22,9 @@ _KEYS = ("round", "seat", "ecus", "hands", "pawns", "buildings")
 _MOST_ECUS = 1_000_000
 
 
-class Building(NamedTuple):
+class Placed(NamedTuple):
+    """A building that a position puts on a board."""
+
     era: int
     kind: int
     cell: int
@@ -41,7 +43,7 @@ class Position(NamedTuple):
     ecus: list[int]
     hands: list[int]
     pawns: list[int]  # two a seat
-    buildings: list[Building]
+    buildings: list[Placed]
     market: int
     order: list[int] | None
 
@@ -151,7 +153,7 @@ def _pawns(pair: Any) -> list[int]:
     return sorted(_name(era, "a pawn's board", ERAS, "1.1") for era in pair)
 
 
-def _building(data: object, setup: Setup) -> Building:
+def _building(data: object, setup: Setup) -> Placed:
     fields = _fields(data, "a building", ("era", "kind", "at"), ("owner", "ruin", "cubes"))
     era = _name(fields["era"], "a building's era", ERAS, "1.1")
     kind = _name(fields["kind"], "a building's kind", KINDS, "1.3")
@@ -182,7 +184,7 @@ def _building(data: object, setup: Setup) -> Building:
         room, rule = setup[f"buildings.{KINDS[kind]}.value"], "4.5"
     if sum(cubes) > room:
         raise impossible(f'{name} has room for {room} "cubes", not {sum(cubes)}', rule)
-    return Building(era, kind, cell, owner, ruin, cubes, printed)
+    return Placed(era, kind, cell, owner, ruin, cubes, printed)
 
 
 def _check_ground(name: str, era: int, kind: int, cell: int, setup: Setup) -> bool:
@@ -206,7 +208,7 @@ def _check_ground(name: str, era: int, kind: int, cell: int, setup: Setup) -> bo
     return False
 
 
-def _check_material(buildings: list[Building], setup: Setup) -> None:
+def _check_material(buildings: list[Placed], setup: Setup) -> None:
     covered: set[tuple[int, int]] = set()
     for era, kind, cell, *_ in buildings:
         cells = {

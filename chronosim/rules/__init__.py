@@ -1,4 +1,4 @@
-"""Each rule, declared once with its limits and meaning, and the maps. It knows what a rule may be, not what it does."""
+"""Declares each rule with its limits and meaning, and reads maps. What a rule does is left to the engine."""
 
 from chronosim.rules.data import describe_differences, differences, from_data, to_data, to_toml
 from chronosim.rules.draft import Draft, published, with_overrides

@@ -19,7 +19,7 @@ def to_data(rules: Rules) -> dict[str, Any]:
 
 
 def from_data(data: Mapping[str, Any], plugins: Iterable[Plugin] = ()) -> Rules:
-    """Stored rules. Their house rules are taken on trust, and looked for only when a game is played."""
+    """Rules that were stored. Their plugins may be gone, so house rules are looked for only when a game is played."""
     return with_overrides(replace(published(), plugins=tuple(plugins), is_stored=True), data)
 
 

@@ -51,7 +51,7 @@ class Draft:
         return {self._values.get(f"terrain.{name}.symbol", ""): name for name in sorted(self._sections["terrain"])}
 
     def update(self, changes: Mapping[str, Any], folder: Path = Path()) -> None:
-        """Apply nested or dotted changes; whole lists first, so that an entry of one can be changed beside it."""
+        """Apply nested or dotted changes. Whole lists go first, so that one of their entries can also be changed."""
         flat = flatten(changes)
         for key, value in sorted(flat.items(), key=lambda change: (change[0] == "map", change[0].count("."))):
             table, *steps = key.split(".")

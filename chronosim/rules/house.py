@@ -84,7 +84,7 @@ class HouseRules(Catalogue[HouseRule]):
         return found
 
     def value(self, name: str, key: str, given: Any) -> Any:
-        """An option's value in its one spelling. None stands for the default, unless the option can be None."""
+        """An option's value as it is stored. None stands for the default, unless the option can be None."""
         cls = self.find(name).cls
         with located(f"house.{name}"):
             option = find_option(cls, key)
@@ -96,7 +96,7 @@ class HouseRules(Catalogue[HouseRule]):
                 raise
 
     def maker(self, name: str, values: Mapping[str, Any]) -> Maker[HouseRule]:
-        """What makes the rule for each game, once it has had the chance to refuse its options."""
+        """Return what makes an instance for each game. One is made now, so that the rule can refuse its options."""
         cls, defaults = self.find(name).cls, self.defaults(name)
         with located(f"house.{name}"):
             options = {find_option(cls, key).name: (key, value) for key, value in values.items()}

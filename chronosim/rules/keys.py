@@ -1,4 +1,4 @@
-"""Dotted keys such as `surcharge.forest.3p`: their one spelling, and the values that they name."""
+"""Dotted keys such as `surcharge.forest.3p`: their standard spelling, and the values that they name."""
 
 import numbers
 from collections.abc import Iterator, Mapping
@@ -35,7 +35,7 @@ OFF = False  # the value of a house rule that is not played, and of the first ke
 
 @lru_cache
 def check_key(key: str) -> str:
-    """The key in its one spelling. Raises InputError, with a near match, unless it can name a rule or an entry."""
+    """Return the key in its standard spelling. If it names no rule or entry, the error suggests a near match."""
     folded = fold(key)
     table, *steps = folded.split(".")
     if folded in RULES or folded in ENTRIES or (table == "house" and len(steps) in (1, 2) and all(steps)):
@@ -98,7 +98,7 @@ def split(key: str) -> tuple[str, list[str]]:
 
 
 def tidy(key: str, value: Any) -> Any:
-    """A value in its one spelling."""
+    """A value in its standard spelling."""
     if isinstance(value, list | tuple):
         return [tidy(key, item) for item in value]
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):

@@ -120,9 +120,11 @@ class Rules:
     terrain: Named[Terrain] = field(default_factory=Named)
     reward: Named[Reward] = field(default_factory=Named)
     house: Named[Named[Any]] = field(default_factory=Named)  # the house rules that are on, with their options
-    dormant: Named[Named[Any]] = field(default_factory=Named, repr=False, compare=False)  # options of those turned off
+    dormant: Named[Named[Any]] = field(
+        default_factory=Named, repr=False, compare=False
+    )  # the options of those that are off
     plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
-    is_stored: bool = field(default=False, repr=False, compare=False)  # read back, so its plugins may be gone
+    is_stored: bool = field(default=False, repr=False, compare=False)  # from a run or a record
 
     def __post_init__(self) -> None:
         for key, value in values_of(self).items():

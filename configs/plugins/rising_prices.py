@@ -12,6 +12,5 @@ class RisingPrices(chronosim.HouseRule):
 
     def before_turn(self, table):
         rise = self.step * ((table.round - 1) // self.every)
-        if rise:
-            table.set("cost.travel", table.rules.cost.travel + rise)
-            table.set("cost.demolish", table.rules.cost.demolish + rise)
+        table.adjust("cost.travel", rise)
+        table.adjust("cost.demolish", rise)

@@ -65,7 +65,7 @@ def spell_record(record: Record) -> str:
 
 
 def _turn_lines(record: Record) -> Iterator[str]:
-    """What a house rule did stands before the first turn that it comes before."""
+    """A line for each turn. What house rules did in a turn is written after it, before the next turn's line."""
     line, round_, effects = "", None, record.effects[:]
     for step, move in enumerate(record.moves):
         if move.round != round_:

@@ -24,7 +24,7 @@ def in_order(cards: Iterable[str]) -> str:
 
 
 def tidy(text: str) -> str:
-    """An action in its one spelling, whatever its letter case, spaces and order of cards. Other text stays as it is."""
+    """Spell an action as rule 10 does, whatever its letter case, spaces and order of cards. Other text is kept."""
     squeezed = "".join(text.lower().split())
     match = _SQUEEZED.fullmatch("end" if squeezed in ("pass", "endturn", "-") else squeezed)
     if match is None:

@@ -26,7 +26,7 @@ MISTAKEN_FOR = {
 
 
 @dataclass
-class Line:
+class MapRow:
     number: int
     cells: list[str]
 
@@ -46,7 +46,7 @@ def parse_map(text: str, further: Mapping[str, str] | None = None) -> Drawing:
     body = [(number, line) for number, line in numbered if number not in comments]
     separator = _separator([line for _, line in body])
     lines = [
-        Line(number, _cells(line, separator, number))
+        MapRow(number, _cells(line, separator, number))
         for number, line in body
         if line.strip() or (separator and separator in line)
     ]
@@ -95,7 +95,7 @@ def _cells(line: str, separator: str | None, number: int) -> list[str]:
         raise InputError(f"line {number}: cannot be read as a spreadsheet's row: {error}") from None
 
 
-def _take_column_letters(lines: list[Line], read_as: Mapping[str, str]) -> int:
+def _take_column_letters(lines: list[MapRow], read_as: Mapping[str, str]) -> int:
     """Remove a heading of column letters and any empty lines above it. Returns how many letters it has."""
     first = next((index for index, line in enumerate(lines) if any(line.cells)), None)
     if first is None:
@@ -118,12 +118,12 @@ def _take_column_letters(lines: list[Line], read_as: Mapping[str, str]) -> int:
     return len(heading)
 
 
-def _has_row_numbers(lines: list[Line]) -> bool:
+def _has_row_numbers(lines: list[MapRow]) -> bool:
     firsts = [next(filter(None, line.cells)) for line in lines if any(line.cells)]
     return 2 * sum(first.isdecimal() for first in firsts) > len(firsts)
 
 
-def _take_row_numbers(lines: list[Line]) -> bool:
+def _take_row_numbers(lines: list[MapRow]) -> bool:
     """Remove the number that starts each row, and the empty lines that have none."""
     if not _has_row_numbers(lines):
         return False
@@ -139,7 +139,7 @@ def _take_row_numbers(lines: list[Line]) -> bool:
     return True
 
 
-def _refuse_unknown_symbols(lines: list[Line], read_as: Mapping[str, str], further: Mapping[str, str]) -> None:
+def _refuse_unknown_symbols(lines: list[MapRow], read_as: Mapping[str, str], further: Mapping[str, str]) -> None:
     for line in lines:
         unknown = [(place, cell) for place, cell in enumerate(line.cells, 1) if cell.lower() not in read_as]
         if unknown:
@@ -158,7 +158,7 @@ def _refuse_unknown_symbols(lines: list[Line], read_as: Mapping[str, str], furth
             raise InputError(f"line {line.number}, cell {place}: unknown symbol {quote(cell)}; {hint}")
 
 
-def _drop_margins(lines: list[Line], letters: int, has_row_numbers: bool) -> None:
+def _drop_margins(lines: list[MapRow], letters: int, has_row_numbers: bool) -> None:
     """Remove the empty cells that a spreadsheet exports around a map.
 
     An empty cell is plain, so it is margin only past the last column letter, or around a map that has a dot in
@@ -187,7 +187,7 @@ def _refuse_rows_in_comments(comments: dict[int, str], width: int, read_as: Mapp
             raise InputError(f'line {number}: unknown symbol "#" in what looks like a row; a cell is one of {LEGEND}')
 
 
-def _refuse_blank_lines(lines: list[Line], comments: dict[int, str]) -> None:
+def _refuse_blank_lines(lines: list[MapRow], comments: dict[int, str]) -> None:
     """In a typed map, a blank line may stand for a row or part two maps."""
     taken = {*comments, *(line.number for line in lines)}
     after_blank = [line.number for line in lines[1:] if line.number - 1 not in taken]

@@ -35,6 +35,7 @@ PUT_BACK = {
     "a_namespace": ("books = types.SimpleNamespace(turns=0)", COUNTED.format("books.turns")),
     "a_counter": ("books = ({'all': collections.Counter(turns=0)},)", COUNTED.format("books[0]['all']['turns']")),
     "an_array": ("turns = numpy.zeros(1)", COUNTED.format("turns[0]")),
+    "a_read_only": ("ON = chronosim.load_rules().house; paid = set()", SEEN.format("paid")),
     "a_closure": ("get = (lambda paid: lambda: paid)(set())", SEEN.format("get()")),
     "a_helper": ("import books", SEEN.format("books.paid")),
     "a_late_helper": ("", "import books; " + SEEN.format("books.paid")),
@@ -67,11 +68,12 @@ def test_a_large_file_is_loaded_once(tmp_path):
         "at_import": (f"{load}TABLE = load()", first),
         "cached": (f"@functools.cache\n{load}", f"load(); {first}"),
         "when_needed": (f"{load}TABLE = None", f"global TABLE; TABLE = TABLE or load(); {first}"),
+        "kept_open": (f"{load}LOG = None", f"global LOG; LOG = LOG or (load() and open(__file__)); {first}"),
     }
     run(tmp_path / "run", *gifts(tmp_path, kinds), "--games", 5)
     loads = {name: len((tmp_path / f"{name}.py.loads").read_bytes()) for name in kinds}
-    assert loads == {"at_import": 2, "cached": 1, "when_needed": 1}  # the command itself imports a plugin too
-    assert paid(tmp_path / "run") == {15}
+    assert loads == dict.fromkeys(kinds, 1) | {"at_import": 2}  # the command itself imports a plugin too
+    assert paid(tmp_path / "run") == {20}
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ from chronosim.inputs.plugins.surroundings import kept_apart, seeded_alike
 
 KINDS = ("Strategy", "HouseRule", "Metric")  # known here by name alone, since their packages lie above this one
 # A plugin that imports only these changes nothing around it, so its methods are called directly, which is faster.
-HARMLESS = {"__future__", "chronosim", "collections", "dataclasses", "itertools", "math", "random", "typing"}
+HARMLESS = {"__future__", "chronosim", "collections", "dataclasses", "enum", "functools", "itertools", "math"}
+HARMLESS |= {"operator", "random", "re", "statistics", "typing"}
 
 _packages: dict[str, "_Package"] = {}
 _running: list["_Package"] = []  # a strategy may play a sample, which calls another plugin's house rule

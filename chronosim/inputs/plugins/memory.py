@@ -10,7 +10,8 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
+from operator import is_not
 from types import BuiltinFunctionType, CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -36,7 +37,7 @@ def remember(values: Iterable[object], modules: Iterable[str] = ()) -> None:
     waiting: list[Any] = list(values)
     while waiting:
         value = waiting.pop()
-        if id(value) in _saved:
+        if id(value) in _saved or value is sys.modules:
             continue
         if _has_variables(value):
             _saved[id(value)] = value, _variables(value)
@@ -78,18 +79,24 @@ def forget(seed: int) -> None:
         elif isinstance(value, np.ndarray):
             if value.flags.writeable:
                 value[...] = old
-        elif isinstance(value, dict | set):
+        elif not isinstance(value, tuple | frozenset) and _has_changed(value, old):
             value.clear()
-            value.update(old)
-        elif isinstance(value, list | deque):
-            value.clear()
-            value.extend(old)
+            (value.update if isinstance(value, dict | set) else value.extend)(old)
+
+
+def _has_changed(now: Any, old: Any) -> bool:
+    return len(now) != len(old) or any(map(is_not, chain(now, _items(now)), chain(old, _items(old))))
 
 
 def _has_loaded(value: Any, old: dict[Any, Any]) -> bool:
-    """Whether a variable or a key that had no value now has a large one, as after `if MODEL is None: MODEL = ...`."""
+    """Whether a variable or a key that had no value now has a large one, or an open file or the like.
+
+    That is what `if MODEL is None: MODEL = ...` leaves behind.
+    """
     now = _variables(value) if _has_variables(value) else value
-    return any(old.get(key) is None and _is_large(item) for key, item in now.items())
+    return any(
+        old.get(key) is None and (hasattr(type(item), "__exit__") or _is_large(item)) for key, item in now.items()
+    )
 
 
 def _top(module: object) -> str:

@@ -40,7 +40,8 @@ class Map:
 
 @cache
 def built_in_map(name: str) -> Map:
-    return read_map(BUILT_IN_FOLDER / f"{name}.txt")
+    text = (BUILT_IN_FOLDER / f"{name}.txt").read_text(encoding="utf-8")  # finding an encoding would slow every start
+    return Map(name, *parse_map(text, None))
 
 
 def read_map(path: Path, further: Mapping[str, str] | None = None) -> Map:

@@ -1,6 +1,8 @@
 """What trials make of house rules, seen through `look_ahead`, `owed` and `claims`."""
 
 import random
+from collections import defaultdict
+from dataclasses import dataclass
 
 import pytest
 
@@ -116,7 +118,9 @@ def test_a_trial_shows_no_hidden_card():
 
 
 def test_a_hook_that_would_fail_fails_only_in_the_game():
-    game = game_under(rule("brittle", after_action=lambda self, table, action: 1 / (action.verb != "exchange")))
+    game = game_under(
+        rule("brittle", after_action=lambda self, table, action: table.pay(1, 1 // (action.verb != "exchange")))
+    )
     assert paid_for_travel(game) == 0
     game.apply("end")
     with pytest.raises(HouseRuleFailed, match="ZeroDivisionError"):
@@ -175,3 +179,50 @@ def test_two_rules_may_adjust_one_key_but_not_both_set_it():
         )
     with pytest.raises(HouseRuleFailed, match=r'"autumn" and "toll" both set cost.travel .* table.adjust'):
         game_under(raising("autumn", "set", 2), raising("toll", "set", 3))
+
+
+def test_only_a_rule_that_may_pay_is_tried():
+    seen = []
+
+    def watch(self, table, action):
+        seen.append([table.ecus[seat] for seat in range(table.players)])
+
+    def hand_on(self, table, action):
+        roll(self, table, action)
+
+    def pay_in_a_loop(self, table, action):
+        [table.pay(seat, 2) for seat in range(2)]
+
+    assert paid_for_travel(game_under(rule("watcher", after_action=watch))) == 0
+    assert seen == []
+    assert paid_for_travel(game_under(rule("agent", after_action=hand_on))) > 0
+    assert paid_for_travel(game_under(rule("looper", after_action=pay_in_a_loop))) == 2
+
+
+@dataclass(slots=True)
+class Slotted(HouseRule):
+    name = "slotted"
+    travels: int = 0
+
+    def after_action(self, table, action):
+        self.travels += action.verb == "travel"
+        table.pay(table.seat, self.travels)
+
+
+class Unpicklable(HouseRule):
+    name = "unpicklable"
+
+    def __init__(self):
+        self.travels = defaultdict(lambda: 0)
+
+    def after_action(self, table, action):
+        self.travels[table.seat] += action.verb == "travel"
+        table.pay(table.seat, self.travels[table.seat])
+
+
+@pytest.mark.parametrize("house_rule", [Slotted, Unpicklable])
+def test_state_of_any_kind_is_copied(house_rule):
+    game = game_under(house_rule)
+    assert paid_for_travel(game) == 1
+    game.apply("travel might faith")
+    assert paid_for_travel(game) == 2

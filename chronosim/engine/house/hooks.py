@@ -9,6 +9,7 @@ from inspect import unwrap
 from typing import Any
 
 from chronosim.engine.house.changes import carry_out
+from chronosim.engine.house.copies import matters_to_trials
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table, Withheld, integer
@@ -38,8 +39,7 @@ class Hooks:
 
     def tried(self) -> list[object]:
         """The rules that have a say in what a move brings."""
-        names = {*self.users["after_action"], *self.users["after_turn"], *self.users["winners"]}
-        return [rule for name, rule in self.instances.items() if name in names]
+        return list(filter(matters_to_trials, self.instances.values()))
 
     def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
         """Call one hook of every rule, after `step` actions of the game, of which `taken` were in this turn."""

@@ -15,7 +15,7 @@ from chronosim.report.layout import report_page
 from chronosim.report.page import Attachment, Block, Code, Sentence, Table
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name
-from chronosim.report.subject import Subject
+from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, differences
@@ -36,7 +36,13 @@ def write_comparison(both: TwoRuns, folder: Path) -> str:
         for count in both.players
         for pair in both.pairs
     ]
-    subject = Subject(both.measures, changes, comparing=True)
+    blind = {
+        arm.label: own[played.label]
+        for pair, opposite in zip(both.pairs, both.opposites, strict=True)
+        for arm, played, own in zip(pair, opposite, map(blind_arms, both.runs), strict=True)
+        if played.label in own
+    }
+    subject = Subject(both.measures, changes, comparing=True, blind=blind)
     found = list(_differences(both))
     opening, alerts = [Sentence(_what_differs(both, found), "#played")], list(_left_out(both))
     about: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []

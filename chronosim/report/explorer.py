@@ -66,7 +66,7 @@ def explorer(subject: Subject, first: Sequence[str] = ()) -> Explorer:
         views.append(view)
     note = (
         f"A bar is the 95% interval. The dashed line is what a difference is from: {baseline_name(subject)}, the fair "
-        "share, or in the rows that are an average over the other varied rules, the rule's lowest value. A filled dot "
+        "share, or for a row that averages over any value of another rule, the first such row. A filled dot "
         "is a clear difference. One that is called small is too small to matter, and one that is not clear needs more "
         "games."
     )
@@ -114,8 +114,11 @@ def _steps(subject: Subject, metric: Metric) -> Iterator[Row]:
     """Each value of each varied number, where a grid lets it be averaged over the other rules."""
     for change in subject.changes:
         setting = f" ({setting_name(subject, change.arms[0])})" if len(subject.baselines) > 1 else ""
+        others = " or ".join(
+            key.removeprefix("surcharge.") for key in subject.measures.digest.grid.keys if key != change.name
+        )
         names = [
-            f"{change.name.removeprefix('surcharge.')} {word(each)}, on average{setting}" for each in change.values
+            f"{change.name.removeprefix('surcharge.')} {word(each)}, any {others}{setting}" for each in change.values
         ]
         steps = [subject.step(change.arms[0], arm, change.players, metric.name) for arm in change.arms[1:]]
         pooled = [(name, step) for name, step in zip(names[1:], steps, strict=False) if step and step.pooled]

@@ -44,6 +44,10 @@ class Sentence:
     link: str = ""  # where its figures are: a metric's name for the explorer, or "#anchor" for a section
     command: Sequence[str] = ()  # something to try: the words that follow `chronosim`
 
+    @property
+    def needs_folder(self) -> bool:
+        return any(FOLDER in word for word in self.command)
+
 
 @dataclass(frozen=True)
 class Paragraph:

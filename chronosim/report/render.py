@@ -107,7 +107,9 @@ def command_line(words: Sequence[str], folder: Path = Path()) -> str:
 
 
 def _commands(sentences: Sequence[page.Sentence]) -> list[str]:
-    return [block_markdown(page.Code(command_line(each.command))) for each in sentences if each.command]
+    notes = {True: "  # in the run's folder", False: ""}
+    lines = (command_line(each.command) + notes[each.needs_folder] for each in sentences if each.command)
+    return [block_markdown(page.Code(line)) for line in lines]
 
 
 def _cell(cell: str | page.Cell) -> str:

@@ -16,7 +16,8 @@ from chronosim.report.jinja import new_environment
 from chronosim.report.page import FOLDER, Sentence
 from chronosim.report.subject import Subject
 from chronosim.report.targets import about, evidence_texts, limits_text, shown_as
-from chronosim.report.wording import capital, counted, duration, few, listed, quoted, rule_name, small, word
+from chronosim.report.wording import capital, counted, few, listed, quoted, rule_name, small, word
+from chronosim.runs import duration
 
 MOST_DECIMALS = 3
 
@@ -46,8 +47,8 @@ class Speaker:
 
     def say(self, finding: Finding) -> Sentence:
         command: tuple[str, ...] = ()
-        if isinstance(finding, Unsettled) and finding.budget:
-            command = ("run", "--out", FOLDER, "--resume", "--until-clear", "--budget", str(finding.budget))
+        if isinstance(finding, Unsettled) and finding.flags is not None:
+            command = ("run", "--out", FOLDER, "--resume", *finding.flags)
         return Sentence(self.phrase(type(finding).__name__, finding), finding.link, command)
 
     def phrase(self, macro: str, *arguments: object) -> str:
@@ -96,10 +97,16 @@ def at_most(metric: Metric, limit: float) -> str:
     return f"{text} {unit.replace('clashes', 'clash').removesuffix('s') if text == '1' else unit}".rstrip()
 
 
+def rough_time(seconds: float) -> str:
+    """Rounded up coarsely, since the speed of a run is measured and differs a little from one run to the next."""
+    minutes = next((each for each in (2, 5, 10, 20, 30, 60, 120) if 60 * each >= seconds), None)
+    return duration(60 * minutes if minutes else 3600 * math.ceil(seconds / 3600))
+
+
 @cache
 def _template() -> jinja2.Template:
     environment = new_environment().overlay(autoescape=False, trim_blocks=False)
-    filters = (about, capital, counted, duration, few, limits_text, listed, quoted, rule_name, small, word)
+    filters = (about, capital, counted, few, limits_text, listed, quoted, rule_name, rough_time, small, word)
     environment.filters |= {each.__name__: each for each in (*filters, names.with_seats_named)}
     environment.globals |= {each.__name__: each for each in (at_most, evidence_texts, figure, figures, limits, Status)}
     environment.globals["SEATS"] = names.SEATS

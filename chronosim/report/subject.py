@@ -8,7 +8,7 @@ from typing import NamedTuple
 from chronosim.metrics import Comparison, Measures, Metric, Ranking
 from chronosim.report.changes import Change
 from chronosim.rules import differences, published
-from chronosim.runs import Run
+from chronosim.runs import Response, Run
 from chronosim.stats import FEWEST_DEALS, Estimate
 from chronosim.studies import Arm, Setting
 
@@ -25,7 +25,14 @@ class Step(NamedTuple):
 
 def blind_arms(run: Run) -> dict[str, bool]:
     """The labels of the arms whose players didn't play for a rule, each with whether they tried to learn it."""
-    return {}
+    responses = run.manifest.responses
+    # A run from before players weighed house rules has no responses at all.
+    unknown = {arm.label: Response.BLIND for arm in run.study.arms if arm.rules.house and not responses}
+    return {
+        label: response is Response.LEARNED_NOTHING
+        for label, response in {**unknown, **responses}.items()
+        if not response.responds
+    }
 
 
 @dataclass(frozen=True)

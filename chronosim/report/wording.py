@@ -31,12 +31,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def duration(seconds: float) -> str:
-    """A rough time: `3 minutes`, `5 hours`."""
-    unit, size = ("minute", 60) if seconds < 90 * 60 else ("hour", 3600) if seconds < 48 * 3600 else ("day", 86400)
-    return counted(max(1, round(seconds / size)), unit)
-
-
 def capital(text: str) -> str:
     """The text with a capital, unless it begins with a key or a name that has to be typed as it is."""
     return text if re.match(r"\w+[._:]\w", text) else text[:1].upper() + text[1:]

@@ -140,8 +140,10 @@ def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(po
 def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
     handful, few, many = (report(study_of(tmp_path), pool, rng, deals) for deals in (5, 15, 20_000))
     assert said(handful, Part.ANSWER) == "Too few games to tell anything: 5 deals of each variant."
-    assert said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel makes a difference."
-    assert all(outline.unsettled[0].budget for outline in (handful, few))
+    assert (
+        said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel would make a difference."
+    )
+    assert all(outline.unsettled for outline in (handful, few))
     assert said(many, Part.ANSWER) == "Changing cost.travel made no difference worth noticing."
     assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, Part.SAME))
     assert not many.unsettled
@@ -217,8 +219,8 @@ def test_a_recommendation_meets_the_targets_on_every_map(pool, tmp_path):
     )
     assert re.search(r"The deciding target is .* could move to about \S+ or \S+ before the answer changes", advice)
     advice = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, random": 5})
-    assert advice.startswith("Keep the published rules: the targets (final écus) give no reason to switch.")
-    assert "No variant meets every target" in advice
+    assert advice.startswith("Keep the published rules: the games give no reason to switch. The target is final écus.")
+    assert "No variant meets it; the nearest reaches" in advice
 
 
 def test_no_change_is_called_the_smallest_while_a_smaller_one_is_undecided(pool, tmp_path):

@@ -134,7 +134,7 @@ def test_the_explorer_shows_what_the_csv_files_hold_and_works_by_keyboard(page, 
 def test_the_commands_that_the_page_advises_work_in_the_runs_folder(folder, report, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(folder, tmp_path / "copy"))
     settle, replay = (
-        re.search(rf"chronosim ({start} .*)", markdown(report))[1].split() for start in ("run --out", "replay")
+        re.search(rf"chronosim ({start} [^#\n]*)", markdown(report))[1].split() for start in ("run --out", "replay")
     )
     assert f"chronosim run --out {folder} --resume --until-clear --budget {settle[-1]}" in summary(folder)
     assert int(settle[-1]) > 31
@@ -221,10 +221,9 @@ def test_a_metric_and_a_target_can_be_added_to_a_finished_run(folder, tmp_path):
         '[[metric]]\nname = "idle"\ntable = "turns"\ncount = "cards_played < 4"\n[[target]]\nmetric = "idle"\nmin = 0.9'
     )
     (tmp_path / "more.toml").write_text(text, encoding="utf-8")
-    assert "No variant meets every target" in " ".join(
-        invoke("report", copy, "--study", tmp_path / "more.toml").stdout.split()
-    )
+    assert "No variant meets it" in " ".join(invoke("report", copy, "--study", tmp_path / "more.toml").stdout.split())
     turns = open_run(folder).turns.filter(variant="baseline", players=2).collect()
+    assert "--until-clear" not in markdown(copy / "report-more")  # it would play on for the run's own questions
     assert files(copy / "report") == files(folder / "report")
     idle = row(copy / "report-more", "metrics", variant="baseline", players=2, metric="idle")
     assert idle["value"] == pytest.approx((turns["cards_played"] < 4).mean())

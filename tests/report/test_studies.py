@@ -52,7 +52,7 @@ def test_a_run_with_no_variants_tells_how_the_game_plays(page, tmp_path):
     folder = reported(tmp_path, "players = [2, 3]\ngames = 60\nset.start_ecus = [90, 4, 4, 4, 4]")
     assert re.search(r"At 3 players the first seat wins \d+% of its games, where 33% would be fair", said(folder))
     assert "The seats are also uneven at 2 players." in said(folder)
-    assert "The winning margin (the winner's lead in écus) averages" in said(folder)
+    assert "The winning margin (the winner's lead in écus) comes to" in said(folder)
     show(page, folder / "report")
     assert {"first seat", "third seat"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
 
@@ -110,6 +110,20 @@ def test_a_rule_that_the_games_never_met_is_named(tmp_path):
     words = said(reported(tmp_path, text))
     assert "“dear ruins” never came into play." in words
     assert "Nobody built a tile in any game" in words
+
+
+def test_a_fine_that_the_players_cannot_see_gets_no_verdict_in_a_report_or_a_comparison(tmp_path):
+    fine = "import chronosim\nclass Fine(chronosim.HouseRule):\n    name = 'fine'\n"
+    fine += (
+        "    def after_action(self, table, action):\n        if action.verb == 'renovate': table.pay(table.seat, -1)"
+    )
+    (tmp_path / "fine.py").write_text(fine, encoding="utf-8")
+    (tmp_path / "idle.py").write_text(PLUGIN, encoding="utf-8")
+    text = 'players = 2\ngames = 10\nplugins = ["fine.py", "idle.py"]\nstrategies = ["idle"]\nvary.house.fine = [true]'
+    folder = reported(tmp_path, text)
+    assert "These players cannot respond to “house.fine”." in said(folder)
+    assert not re.search("never came into play|no difference|does not move", said(folder))
+    assert "cannot respond" in invoke("compare", folder, folder).stdout
 
 
 def test_varied_maps_stand_side_by_side_with_their_own_terrains(page, tmp_path):
@@ -213,7 +227,9 @@ def finished(tmp_path):
 def test_an_unfinished_run_says_so_and_uses_only_whole_deals(page, finished, last, games):
     cut_short(finished, last)
     alert = f"This run is unfinished. The report uses {3 * sum(games.values())} of its 60 games"
-    assert alert in invoke("report", finished).stdout
+    text = invoke("report", finished).stdout
+    assert alert in text
+    assert offered_command(text.rpartition("\n\n")[0]) == ["run", "--out", str(finished), "--resume"]
     ecus = table(finished / "report", "metrics").filter(metric="ecus")
     assert set(ecus.select("players", "games").rows()) == set(games.items())
     whole = open_run(finished).results.filter(pl.col("deal") < games[2], players=2, variant="baseline").collect()

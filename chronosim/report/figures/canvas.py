@@ -74,7 +74,9 @@ def canvas(title: str, width: float = 210, height: float = 160, left: float = 36
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(width / 72, height / 72))
-    axes = figure.add_axes((left / width, bottom / height, (width - left - 8) / width, (height - bottom - 24) / height))
+    axes = figure.add_axes(
+        (left / width, bottom / height, (width - left - 14) / width, (height - bottom - 24) / height)
+    )
     figure.text(4 / width, 1 - 14 / height, label(title, int(width / 6.2)), fontsize=9.5, fontweight="bold")
     return axes
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 Limits = tuple[float, float]
-DOTS_WIDTH = 172  # points, so that four panels stand in a row
+ROW_WIDTH = 690  # points, for all the panels that stand side by side
 LINES_SIZE = (350, 215)
 
 
@@ -51,17 +51,19 @@ def dots(
     axis: str,
     reference: float | None = None,
     percent: bool = False,
+    among: int = 4,
 ) -> Panel:
-    """A dot and an interval for each row, under its name, against a dashed reference."""
-    axes = canvas(title, DOTS_WIDTH, 58 + 26 * len(rows), left=8)
-    axes.set(xlim=reach, ylim=(len(rows) - 0.6, -0.7), yticks=[], xlabel=label(axis, 36))
+    """A dot and an interval for each row, under its name, against a dashed reference. It is one `among` so many."""
+    width = ROW_WIDTH / max(2, min(among, 4))
+    axes = canvas(title, width, 58 + 26 * len(rows), left=12)
+    axes.set(xlim=reach, ylim=(len(rows) - 0.6, -0.7), yticks=[], xlabel=label(axis, int(width / 4.8)))
     axes.spines["left"].set_visible(False)
     _ticks(axes.xaxis, percent)
     if reference is not None:
         axes.axvline(reference, color=GREY, linewidth=0.8, linestyle="--")
     axes.plot([*reach, math.nan] * len(rows), np.repeat(range(len(rows)), 3), color=PALE, linewidth=0.7, zorder=0)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
-    for place, name in enumerate(labels([row.name for row in rows], 36)):
+    for place, name in enumerate(labels([row.name for row in rows], int(width / 4.8))):
         axes.text(reach[0], place - 0.22, name, fontsize=8, bbox=backing)
     for filled in (False, True):
         shown = [(place, row.estimate) for place, row in enumerate(rows) if row.estimate and row.filled == filled]

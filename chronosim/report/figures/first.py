@@ -67,7 +67,9 @@ def dot_chart(
     scaled = {count: [dot._replace(estimate=drawn(metric, dot.estimate)) for dot in own] for count, own in rows.items()}
     reach = limits((dot.estimate for own in scaled.values() for dot in own), *(factor * n for n in references.values()))
     with drawing():
-        panels = [dots(at(n), own, reach, title, factor * references[n], metric.share) for n, own in scaled.items()]
+        panels = [
+            dots(at(n), own, reach, title, factor * references[n], metric.share, len(rows)) for n, own in scaled.items()
+        ]
     cells: dict[str, dict[int, Estimate | None]] = {}
     for count, own in rows.items():
         for dot in own:

@@ -19,6 +19,7 @@ from chronosim.report.changes import changed
 from chronosim.report.findings.confirmation import Confirmation
 from chronosim.report.findings.finding import Finding
 from chronosim.report.subject import Subject
+from chronosim.runs import Run
 from chronosim.stats import Verdict
 from chronosim.studies import Arm
 
@@ -58,6 +59,7 @@ class Miss(OnTargets):
     miss: Evidence  # at the first of them
     counts: Sequence[int]
     final: bool  # whether every variant has been shown to miss a target
+    nearest: float | None  # if they all miss this one there, the value that comes nearest to it
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,10 @@ class Refuted(OnTargets):
 
 @dataclass(frozen=True)
 class Unsettled(Finding):
-    """Open questions, and the budget with which `--until-clear` settles them."""
+    """Open questions, and how to play on until they are settled."""
 
     question: Sequence[Key]  # the comparisons of the one that it is about; none if it is about all
-    budget: int | None
+    flags: Sequence[str] | None  # that follow `run --out DIR --resume`; None if the run can't play on
     games: int  # the most that it would play
     seconds: float | None  # that those take on one core
 
@@ -116,7 +118,12 @@ def misses(subject: Subject) -> Iterator[Miss]:
     for own in groups.values():
         own.sort(key=lambda each: -_worst(each).excess)
         final = all(each.advice is Advice.NOTHING for each in own)
-        yield Miss(_worst(own[0]), [each.players for each in own], final)
+        miss = _worst(own[0])
+        all_of = (each for placing in own[0].placings for each in placing.evidence)
+        alike = [each for each in all_of if each.condition.name == miss.condition.name]
+        hopeless = all(each.verdict is Verdict.BEYOND for each in alike) and not miss.condition.across
+        nearest = min(alike, key=lambda each: each.excess).value if hopeless else None
+        yield Miss(miss, [each.players for each in own], final, nearest)
 
 
 def _worst(ranking: Ranking) -> Evidence:
@@ -140,10 +147,10 @@ def refuted(subject: Subject, confirmation: Confirmation) -> Iterator[Refuted]:
         yield Refuted(confirmation.player, counts)
 
 
-def unsettled(subject: Subject, speed: float | None, told: Collection[str] | None = None) -> Iterator[Unsettled]:
+def unsettled(subject: Subject, run: Run | None, told: Collection[str] | None = None) -> Iterator[Unsettled]:
     """Everything that is open; or the question that matters most, if the topics that were `told` leave one.
 
-    `speed` is the seconds that a game takes.
+    `run` is the one that can play on, if there is one.
     """
     measures = subject.measures
     groups: dict[tuple[str, str], list[Key]] = {}
@@ -156,12 +163,18 @@ def unsettled(subject: Subject, speed: float | None, told: Collection[str] | Non
     places = {topic: place for place, topic in enumerate(subject.topics)}
     first = min(untold, key=lambda each: (kinds.index(each[0]), places.get(each[1], 0)), default=None)
     keys = groups[first] if first else []
-    if subject.comparing:
-        plan = None
-    elif not subject.enough_games:
-        plan = Settling(FIRST_BUDGET, sum(FIRST_BUDGET - games for games in measures.digest.games.values()))
-    else:
-        plan = settling(measures, keys or None)
-    if groups or plan:
-        budget, games = plan or (None, 0)
-        yield Unsettled(keys, budget, games, games * speed if speed else None)
+    if run and not run.finished:
+        yield _playing_on(run, keys, (), run.planned_games - run.whole_games)
+    elif run and (plan := settling(measures, keys or None) if subject.enough_games else _first_games(subject)):
+        yield _playing_on(run, keys, ("--until-clear", "--budget", str(plan.budget)), plan.games)
+    elif groups:
+        yield Unsettled(keys, None, 0, None)
+
+
+def _first_games(subject: Subject) -> Settling:
+    return Settling(FIRST_BUDGET, sum(FIRST_BUDGET - games for games in subject.measures.digest.games.values()))
+
+
+def _playing_on(run: Run, keys: Sequence[Key], flags: Sequence[str], games: int) -> Unsettled:
+    speed = run.manifest.seconds_per_game
+    return Unsettled(keys, flags, games, games * speed if speed else None)

@@ -14,6 +14,7 @@ from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.holding import Claim, Status
 from chronosim.report.findings.shifts import Shift, claim_of, shifts_of
 from chronosim.report.subject import Subject
+from chronosim.runs import Run
 from chronosim.studies import Arm
 
 MOST_LEADS = 2  # with more changes than this, the answer counts them and doesn't tell each
@@ -56,9 +57,9 @@ class Caveat(Finding):
 
 
 class Outline:
-    def __init__(self, subject: Subject, confirmation: Confirmation | None = None, speed: float | None = None) -> None:
-        """`speed` is the seconds that a game takes on one core, if that is known."""
-        self._speed = speed
+    def __init__(self, subject: Subject, confirmation: Confirmation | None = None, run: Run | None = None) -> None:
+        """`run` is given if it can play on to settle the open questions."""
+        self._run = run
         self.subject = subject
         self._confirmation = confirmation
         self.worth = list(worth.worth(subject))
@@ -66,7 +67,7 @@ class Outline:
         self.leads = [shifts[0] for shifts in self.shifts if shifts]
         self.quiet = variants.quiet(subject, [g for g, own in zip(subject.groups, self.shifts, strict=True) if not own])
         self.seats = [] if self.worth else list(baseline.seats(subject))
-        self.unsettled = list(advice.unsettled(subject, speed))
+        self.unsettled = list(advice.unsettled(subject, run))
 
     @cached_property
     def confirmed(self) -> Confirmed | None:
@@ -104,13 +105,13 @@ class Outline:
         told = [each for each in self.leads[:MOST_LEADS] if each.settings and len(subject.groups) <= MOST_LEADS]
         claims = (Shift, variants.Lead, variants.Deterrent, baseline.UnfairSeat, baseline.Duel, worth.Dearest)
         steady = (each for each in parts.get(Part.SAME, ()) if isinstance(each, variants.Steady))
-        bounded = [metric.topic for each in steady for metric, _ in each.bounds]
+        bounded = [metric.topic for each in steady for metric, *_ in each.bounds]
         parts[Part.SURE] = [
             *([variants.Holding(told)] if told else []),
             *([self.confirmed] if self.confirmed else []),
             Caveat(any(isinstance(each, claims) for each in chain(*parts.values()))),
             *parts.get(Part.SURE, ()),
-            *advice.unsettled(subject, self._speed, bounded),
+            *advice.unsettled(subject, self._run, bounded),
         ]
         return {part: parts[part] for part in Part if parts.get(part)}
 

@@ -14,7 +14,7 @@ from chronosim.report.wording import surcharged_land
 from chronosim.stats import Verdict, together
 
 WORTH_STATING = 3  # a bound is stated if it is at most so many times the difference worth noticing
-MOST_STEADY = 3
+MOST_STEADY = 2
 
 
 class Reason(Enum):
@@ -43,7 +43,7 @@ class Quiet(Finding):
 class Steady(Finding):
     """Topics that no change moves by more than a bound. Each is given by its first metric."""
 
-    bounds: Sequence[tuple[Metric, float]]
+    bounds: Sequence[tuple[Metric, float, list[int]]]  # with the player counts at which it holds
 
     @property
     def link(self) -> str:
@@ -167,25 +167,28 @@ def _reason(subject: Subject, group: Sequence[Change]) -> Reason:
 
 
 def steady(subject: Subject) -> Iterator[Steady]:
-    """The primary topics that every change leaves nearly alone, if the players responded to all of them."""
+    """The primary topics that every change leaves nearly alone at most player counts, if no player is blind to one."""
     bounds = []
     for names in subject.topics.values() if not subject.blind else ():
-        metric, tested = subject.metric(names[0]), subject.tested(subject.changes, names)
-        # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
-        effects = (
-            subject.measures.effect(a, n, name) for a in subject.compared for n in subject.players for name in names
-        )
-        tested += [each for each in effects if each and each.clear]
-        most = metric.noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING)
-        if (
-            tested
-            and not metric.name.startswith("win")
-            and (bound := max(each.answer.bound for each in tested)) <= most
-        ):
-            bounds.append((metric, bound))
+        metric = subject.metric(names[0])
+        own = {count: bound for count in subject.players if (bound := _bound(subject, names, count)) is not None}
+        if 2 * len(own) > len(subject.players) and any(own.values()) and not metric.name.startswith("win"):
+            bounds.append((metric, max(own.values()), list(own)))
+    # What players feel in any game comes before what only concerns terrain.
+    bounds.sort(key=lambda each: (each[0].is_priced_by("surcharge"), -len(each[2])))
     if bounds:
-        # What players feel in any game comes before what only concerns terrain.
-        yield Steady(sorted(bounds, key=lambda each: each[0].is_priced_by("surcharge"))[:MOST_STEADY])
+        yield Steady(bounds[:MOST_STEADY])
+
+
+def _bound(subject: Subject, names: Sequence[str], players: int) -> float | None:
+    """How far any change moves these metrics at most, if that is little enough to be worth stating."""
+    tested = subject.tested([change for change in subject.changes if change.players == players], names)
+    # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
+    effects = (subject.measures.effect(arm, players, name) for arm in subject.compared for name in names)
+    tested += [each for each in effects if each and each.clear]
+    most = subject.metric(names[0]).noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING)
+    bound = max((each.answer.bound for each in tested), default=0.0)
+    return bound if bound <= most else None
 
 
 def skill(subject: Subject) -> Iterator[Skill]:
@@ -211,13 +214,15 @@ def deterrent(subject: Subject, leads: Sequence[Shift]) -> Deterrent | None:
 
 
 def spare(subject: Subject, lead: Shift) -> Iterator[Spare]:
-    """Only where the games rule out a difference worth noticing, on every primary metric but what the rule costs."""
+    """Only where the games show no large effect of the difference, and bound it usefully on every primary metric."""
     counts = []
     for effect in lead.effects if lead.levels_off and not subject.blind else ():
         arms, baseline = effect.change.arms, subject.baseline_of(effect.after)
         if baseline in arms[arms.index(effect.after) + 1 :]:
             steps = (subject.step(effect.after, baseline, effect.players, name) for name in subject.primary)
-            bounded = all(step.comparison.answer.bound <= step.metric.noticeable for step in steps if step)
+            bounded = all(
+                step.comparison.answer.bound <= WORTH_STATING * step.metric.noticeable for step in steps if step
+            )
             moved = (each for each in effects_of(subject, effect.change) if each.large and not each.direct)
             if bounded and not any((each.before, each.after) == (effect.after, baseline) for each in moved):
                 counts.append(effect.players)

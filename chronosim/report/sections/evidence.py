@@ -125,10 +125,7 @@ def open_section(outline: Outline) -> Iterator[Section]:
             ]
             for key in keys[:MOST_QUESTIONS]
         ]
-        text = (
-            "A question is open while the games neither show a difference nor rule out one worth noticing. "
-            f"{POINTS} Type the command in the run's folder."
-        )
+        text = f"A question is open while the games neither show a difference nor rule out one worth noticing. {POINTS}"
         blocks: list[Block] = [Text(text), Paragraph("To settle them", [Speaker(subject).say(unsettled)])]
         if rows:
             caption = f"The first {MOST_QUESTIONS}." if len(keys) > MOST_QUESTIONS else ""

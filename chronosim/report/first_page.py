@@ -8,6 +8,7 @@ from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.outline import Outline, Part
 from chronosim.report.page import MOST_WORDS, FirstPage, Paragraph, Sentence
 from chronosim.report.speaker import Speaker
+from chronosim.runs import Run
 
 # Each part's heading, and its share of the room when the page is too long.
 PARTS = {
@@ -25,10 +26,14 @@ MOST_IN_A_PART = 6
 
 
 def first_page(
-    outline: Outline, titles: str, alerts: Sequence[str] = (), opening: Sequence[Sentence] = ()
+    outline: Outline, titles: str, alerts: Sequence[str] = (), opening: Sequence[Sentence] = (), run: Run | None = None
 ) -> FirstPage:
-    """`titles` stand above it, and count towards its words. `opening` says what differs between two runs."""
+    """`titles` stand above it, and count towards its words. `opening` says what differs between two runs.
+
+    `run` is the one that can play on to settle what is open, if there is one.
+    """
     parts = {part: findings[:MOST_IN_A_PART] for part, findings in outline.parts.items()}
+    parts[Part.SURE] = [*parts.get(Part.SURE, ()), *outline.unsettled(run)]
     chart, table = first_chart(outline)
     frame = FirstPage([], chart, [Paragraph("What differs", opening)] if opening else [], table, alerts)
     while True:

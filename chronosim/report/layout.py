@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import chronosim
 from chronosim.report.explorer import explorer
 from chronosim.report.findings.outline import Outline
 from chronosim.report.first_page import first_page
@@ -9,6 +10,7 @@ from chronosim.report.page import Block, FirstPage, Page, Section, Sentence
 from chronosim.report.sections.about import games_section, played, reading_section
 from chronosim.report.sections.evidence import confirmation_section, findings_section, open_section, targets_section
 from chronosim.report.sections.figures import boards_section, main_figures, strategies_section, worth_section
+from chronosim.report.subject import Subject
 from chronosim.runs import Run
 
 
@@ -31,9 +33,10 @@ def report_page(
     subject = outline.subject
     evidence: list[Section] = []
     if first is None:
-        first = first_page(outline, f"{title} {subtitle}", alerts, opening)
+        resumable = run if _can_play_on(subject, run) else None
+        first = first_page(outline, f"{title} {subtitle}", alerts, opening, resumable)
         evidence += [*findings_section(outline), *targets_section(subject)]
-        evidence += [*confirmation_section(outline), *open_section(outline)]
+        evidence += [*confirmation_section(outline), *open_section(subject, resumable)]
     shown = [explorer(subject, [each.link for each in first.answer]), *main_figures(subject)]
     if outline.worth:  # no table plays the whole game, so there is no baseline to describe
         described = list(worth_section(subject))
@@ -43,3 +46,12 @@ def report_page(
     return Page(
         title, subtitle, [*sections, Section("explorer", "Explorer", shown), *evidence, *described, *ending], first
     )
+
+
+def _can_play_on(subject: Subject, run: Run) -> bool:
+    """Whether `run --resume` would accept the run, and play on for the very questions that the report asks."""
+    asked = subject.measures.digest.study
+    if subject.comparing or asked is None or run.manifest.version != chronosim.__version__:
+        return False
+    own = [table["name"] for table in run.study.metrics]
+    return (asked.headline, asked.targets, subject.own) == (run.study.headline, run.study.targets, own)

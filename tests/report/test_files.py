@@ -1,15 +1,18 @@
 """A report is written whole or not at all, and removes nothing but its own figures."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from chronosim.report.page import Figure, Page, Panel, Section
 from chronosim.report.render import write_page
 from tests.report.reports import files, reported
+from tests.runs.helpers import invoke
 
 PANEL = Panel('<svg viewBox="0 0 10 10"></svg>', "nothing")
 
@@ -44,4 +47,20 @@ def test_a_report_that_fails_half_way_leaves_the_old_one_even_under_a_notebook(t
     )
     assert failed.returncode == 3
     assert "index.html" in failed.stderr
+    assert files(folder / "report") == before
+
+
+def test_a_csv_file_that_a_spreadsheet_holds_open_is_named_and_nothing_is_replaced(tmp_path, monkeypatch):
+    folder = reported(tmp_path, "players = 2\ngames = 2")
+    for path in (folder / "report").rglob("*.*"):
+        path.write_bytes(b"old " + path.read_bytes())
+    before, replace = files(folder / "report"), os.replace
+
+    def as_on_windows(source, target):
+        if "effects.csv" in (Path(source).name, Path(target).name):
+            raise PermissionError(errno.EACCES, "The process cannot access the file")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    assert "effects.csv" in invoke("report", folder, code=3).stderr
     assert files(folder / "report") == before

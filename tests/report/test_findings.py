@@ -79,7 +79,7 @@ def rng():
 
 @pytest.mark.parametrize(("deals", "diverging"), [(20, 1), (200, 1), (200, 0.1)])
 def test_variants_that_do_not_differ_seldom_yield_a_claim(pool, tmp_path, deals, diverging):
-    study, rng, reports = study_of(tmp_path), np.random.default_rng(2), 60
+    study, rng, reports = study_of(tmp_path), np.random.default_rng(2), 120
     outlines = (report(study, pool, rng, deals, diverging) for _ in range(reports))
     claimed = sum(any(shift.metric.primary for shift in outline.shifts[0]) for outline in outlines)
     assert claimed / reports <= 0.05 + 2 * (0.05 * 0.95 / reports) ** 0.5
@@ -143,10 +143,10 @@ def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
     assert (
         said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel would make a difference."
     )
-    assert all(outline.unsettled for outline in (handful, few))
+    assert all(outline.unsettled(None) for outline in (handful, few))
     assert said(many, Part.ANSWER) == "Changing cost.travel made no difference worth noticing."
     assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, Part.SAME))
-    assert not many.unsettled
+    assert not many.unsettled(None)
 
 
 @pytest.mark.parametrize("tried", [False, True])

@@ -57,9 +57,7 @@ class Caveat(Finding):
 
 
 class Outline:
-    def __init__(self, subject: Subject, confirmation: Confirmation | None = None, run: Run | None = None) -> None:
-        """`run` is given if it can play on to settle the open questions."""
-        self._run = run
+    def __init__(self, subject: Subject, confirmation: Confirmation | None = None) -> None:
         self.subject = subject
         self._confirmation = confirmation
         self.worth = list(worth.worth(subject))
@@ -67,7 +65,6 @@ class Outline:
         self.leads = [shifts[0] for shifts in self.shifts if shifts]
         self.quiet = variants.quiet(subject, [g for g, own in zip(subject.groups, self.shifts, strict=True) if not own])
         self.seats = [] if self.worth else list(baseline.seats(subject))
-        self.unsettled = list(advice.unsettled(subject, run))
 
     @cached_property
     def confirmed(self) -> Confirmed | None:
@@ -97,23 +94,25 @@ class Outline:
         if not self.leads and [each.reason for each in self.quiet] == [variants.Reason.SAME_GAMES]:
             return {Part.ANSWER: [*self.quiet]}
         if not subject.enough_games:
-            return {Part.ANSWER: [TooFew(subject.deals)], Part.SURE: [*self.unsettled]}
+            return {Part.ANSWER: [TooFew(subject.deals)]}
         parts = self._of_worth() if self.worth else self._of_changes() if subject.groups else self._of_the_game()
         parts[Part.ADVICE] = self._advice()
         misses = [] if subject.blind else list(advice.misses(subject))
         parts[Part.LOOK] = [*misses, *parts.get(Part.LOOK, ()), *([] if self.worth else baseline.unused(subject))]
         told = [each for each in self.leads[:MOST_LEADS] if each.settings and len(subject.groups) <= MOST_LEADS]
         claims = (Shift, variants.Lead, variants.Deterrent, baseline.UnfairSeat, baseline.Duel, worth.Dearest)
-        steady = (each for each in parts.get(Part.SAME, ()) if isinstance(each, variants.Steady))
-        bounded = [metric.topic for each in steady for metric, *_ in each.bounds]
         parts[Part.SURE] = [
             *([variants.Holding(told)] if told else []),
             *([self.confirmed] if self.confirmed else []),
             Caveat(any(isinstance(each, claims) for each in chain(*parts.values()))),
             *parts.get(Part.SURE, ()),
-            *advice.unsettled(subject, self._run, bounded),
         ]
         return {part: parts[part] for part in Part if parts.get(part)}
+
+    def unsettled(self, run: Run | None) -> list[Finding]:
+        """The open question that matters most. `run` is the one that can play on to settle it, if there is one."""
+        steady = (each for each in self.parts.get(Part.SAME, ()) if isinstance(each, variants.Steady))
+        return [*advice.unsettled(self.subject, run, [metric.topic for each in steady for metric, *_ in each.bounds])]
 
     def _of_changes(self) -> dict[Part, list[Finding]]:
         subject, quiet, many = self.subject, self.quiet, len(self.subject.groups) > MOST_LEADS

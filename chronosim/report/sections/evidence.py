@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chronosim.metrics import Estimate, Key, Metric, amount, number, open_questions, places, span
-from chronosim.report.findings.advice import arm_of, deciding
+from chronosim.report.findings.advice import arm_of, deciding, unsettled
 from chronosim.report.findings.holding import Claim, Status
 from chronosim.report.findings.outline import Outline, Part
 from chronosim.report.findings.shifts import Shift
@@ -14,6 +14,7 @@ from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
 from chronosim.report.targets import evidence_texts, limits_text
 from chronosim.report.wording import at, capital, counted, rule_name, word
+from chronosim.runs import Run
 from chronosim.stats import Verdict
 
 MOST_CHANGES = 40
@@ -113,10 +114,9 @@ def confirmation_section(outline: Outline) -> Iterator[Section]:
         )
 
 
-def open_section(outline: Outline) -> Iterator[Section]:
-    subject = outline.subject
+def open_section(subject: Subject, run: Run | None) -> Iterator[Section]:
     keys = open_questions(subject.measures)
-    for unsettled in outline.unsettled:
+    for remedy in unsettled(subject, run):
         rows: list[list[str | Cell]] = [
             [
                 f"{capital(with_seats_named(subject.metric(key.metric).title))}: {_question_text(subject, key)}",
@@ -126,7 +126,7 @@ def open_section(outline: Outline) -> Iterator[Section]:
             for key in keys[:MOST_QUESTIONS]
         ]
         text = f"A question is open while the games neither show a difference nor rule out one worth noticing. {POINTS}"
-        blocks: list[Block] = [Text(text), Paragraph("To settle them", [Speaker(subject).say(unsettled)])]
+        blocks: list[Block] = [Text(text), Paragraph("All of them", [Speaker(subject).say(remedy)])]
         if rows:
             caption = f"The first {MOST_QUESTIONS}." if len(keys) > MOST_QUESTIONS else ""
             table = Table(caption, ["Question", "Players", "Difference so far"], rows)

@@ -31,7 +31,8 @@ def differences(old: Rules, new: Rules) -> dict[str, tuple[Any, Any]]:
         before, after = was.get(key, absent(key)), now.get(key, absent(key))
         if after is None and key not in now:
             continue  # an option of a house rule that is now off
-        if before != after or (after is None and key not in was):
+        is_required = after is None or (key.startswith("reward.") and key.endswith(".ecus"))  # even at its default
+        if before != after or (is_required and key not in was):
             found[key] = plain(key, before), plain(key, after)
     return found
 

@@ -15,14 +15,18 @@ BOUNTY = {"reward.bounty": {"for": "demolish", "ecus": 3, "era": "Might", "terra
 
 
 def test_a_reward_survives_every_form_of_the_rules(tmp_path):
-    rules, path = load_rules(None, BOUNTY), tmp_path / "rules.toml"
+    rules, path = load_rules(None, BOUNTY | {"reward.idle": {"for": "join", "ecus": 0}}), tmp_path / "rules.toml"
     path.write_text(to_toml(rules), encoding="utf-8")
     assert load_rules(path) == from_data(json.loads(json.dumps(to_data(rules)))) == rules
     assert Game.from_record(Game(rules, 2).record()).rules == rules
     assert read_key(rules, "reward.bounty.era") == ["might"]
     assert rules.reward.bounty.sentence == "Each demolition (on Might, covering forest or plain) earns 3 écus."
     undoing = {key: new for key, (_, new) in differences(rules, load_rules()).items()}
-    assert with_overrides(rules, undoing) == with_overrides(rules, {"reward.bounty": False}) == load_rules()
+    assert (
+        with_overrides(rules, undoing)
+        == with_overrides(rules, {"reward.bounty": False, "reward.idle.for": False})
+        == load_rules()
+    )
 
 
 def test_its_ecus_can_be_varied_from_a_baseline_that_pays_nothing():

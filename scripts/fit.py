@@ -3,7 +3,7 @@
 The method is SPSA. Each sample moves every weight of the player's own entry up or down at random, plays that player
 and its mirror image on one deal, and steps towards the richer of the two. They meet each other, or planners if they
 are a style. Maps and player counts take turns. Its seeds lie above 2**60, where no run's do, so the ladder measures on
-deals that the fitting never saw. Planners get one search a turn, to save time.
+deals that the fitting never saw. Planners get half their usual budget, to save time.
 """
 
 import json
@@ -18,20 +18,20 @@ import click
 from tqdm import tqdm
 
 from chronosim import Rules, load_rules
-from chronosim.bots.players import BUILT_IN, Greedy, Planner, Thinker
+from chronosim.bots.players import BUILT_IN, Greedy, Planner
 from chronosim.bots.weights import Weights, fitted_values
 from chronosim.engine.log import Log
 from chronosim.rules.maps.map import BUILT_IN_MAPS
 from chronosim.strategies.playing import play
 
 FILE = Path(str(resources.files("chronosim.bots") / "weights.json"))
-PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Thinker)}
+PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Greedy | Planner)}
 COUNTS = (2, 4, 3, 2, 4, 2, 4, 3, 2, 4, 5)
 # Reason seldom pays under the published rules, so its weights are learnt mostly where ruins score.
 READINGS = (False, False, False, True)
 BATCH = 32
 SEARCH_NODES = 2500
-CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "beam", "ruin"}
+CHANCES = {"fade", "hold_tied", "hold_lead", "hold_safe", "catch_up", "third", "ruin"}
 SIGNED = {"together", "on_faith", "on_reason", "exchange", "leader", "love_might", "love_faith", "love_reason"}
 # Set by judgement: a margin in écus, after one search, can't show what they are for.
 KEPT = {"poor_hand", "leader", "hope", "love_join", "love_ruin", "love_demolition"}
@@ -55,7 +55,7 @@ def bounded(key: str, value: float) -> float:
     return max(-1024 if key in SIGNED else 0, min(255 if key in CHANCES else 4096, value))
 
 
-def scores(name: str, table: list[Thinker], sample: int) -> list[float]:
+def scores(name: str, table: list[Greedy | Planner], sample: int) -> list[float]:
     """By seat, its écus and what its calling adds."""
     log = Log()
     rules = rules_on(
@@ -75,9 +75,9 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
     name, sample, sides = task
     players = COUNTS[sample % len(COUNTS)]
 
-    def player(side: int) -> Thinker:
+    def player(side: int) -> Greedy | Planner:
         made = Greedy() if name == "greedy" else PLAYERS[name](nodes=SEARCH_NODES)  # type: ignore[call-arg]
-        made._weights = Weights(**sides[side])
+        made.weights = Weights(**sides[side])
         return made
 
     lead = 0.0

@@ -113,8 +113,7 @@ def main(command: list[str]) -> int:
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", ""):  # every process would compile the libraries anew
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(VENV / "bytecode"))
     groups = ["dev"] * (command[0] != "chronosim") + ["bench"] * any(Path(word).name == "bench.py" for word in command)
-    extras = ["learn"] * (command[:2] == ["chronosim", "train"])
-    extras += ["cluster"] * any(word.startswith("--scheduler") for word in command)
+    extras = ["cluster"] * any(word.startswith("--scheduler") for word in command)
     bring_up_to_date(groups + extras)
     os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
     program = shutil.which(command[0]) or sys.exit(f"There is no command named {command[0]!r}.")

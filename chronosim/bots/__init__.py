@@ -1,24 +1,40 @@
-"""The built-in players, each put together from candidates (which moves), an evaluator (how good) and a search."""
+"""The built-in players. Each is put together from candidates (which moves), an evaluator (how good) and a search."""
 
-from chronosim.bots.evaluators.network.inputs import CIVIL_INPUT, HEAD, LIMITS, ROLES, SCALED
-from chronosim.bots.evaluators.network.model import LARGEST_SHARE_WEIGHT, SHAPES, Model, read_model, shipped_model
-from chronosim.bots.learning import Outlook, Pupil, Seen, outlook
-from chronosim.bots.players import BUILT_IN
+from chronosim.bots.evaluators.network.inputs import FORMAT_1_LIMITS, HEAD, LIMITS, MOST_CIVIL, ROLES, SCALED
+from chronosim.bots.evaluators.network.model import (
+    FORMAT_1_TABLES,
+    LARGEST_SHARE_WEIGHT,
+    TABLES,
+    Model,
+    by_input,
+    read_model,
+    shape_of,
+    shipped_model,
+    widened,
+)
+from chronosim.bots.learning import Outlook, Pupil, observer_of, outlook
+from chronosim.bots.players import BUILT_IN, BuiltIn
 
 __all__ = [
     "BUILT_IN",
-    "CIVIL_INPUT",
+    "FORMAT_1_LIMITS",
+    "FORMAT_1_TABLES",
     "HEAD",
     "LARGEST_SHARE_WEIGHT",
     "LIMITS",
+    "MOST_CIVIL",
     "ROLES",
     "SCALED",
-    "SHAPES",
+    "TABLES",
+    "BuiltIn",
     "Model",
     "Outlook",
     "Pupil",
-    "Seen",
+    "by_input",
+    "observer_of",
     "outlook",
     "read_model",
+    "shape_of",
     "shipped_model",
+    "widened",
 ]

@@ -1,42 +1,48 @@
-"""The strategies that come with chronosim, each put together from a search, an evaluator and its pruning."""
+"""The strategies that come with chronosim. Each is put together from a search, an evaluator and a breadth."""
 
 from collections import deque
-from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar
 
-from chronosim.bots.candidates.pruning import Pruning
+from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.chance import any_action
 from chronosim.bots.evaluators.evaluator import Evaluator
 from chronosim.bots.evaluators.heuristic import Heuristic
 from chronosim.bots.evaluators.network.model import read_model, shipped_model
+from chronosim.bots.evaluators.network.network import Network
 from chronosim.bots.evaluators.network.tables import tables_of
-from chronosim.bots.search.beam import Beam
+from chronosim.bots.presets import MASTER_EFFORTS, planner_effort
 from chronosim.bots.search.one_move import OneMove
 from chronosim.bots.search.search import Search
-from chronosim.bots.search.turns.effort import EFFORTS
-from chronosim.bots.search.turns.search import TurnSearch
+from chronosim.bots.search.whole_turn import WholeTurn
 from chronosim.bots.weights import fitted
 from chronosim.engine import Action, check_forbiddable
-from chronosim.inputs import File, InputError, fold, located
+from chronosim.inputs import File, InputError, fold, located, wrong_type
 from chronosim.rules import Setup
 from chronosim.strategies import Strategy, View
 
-AnySearch = TypeVar("AnySearch", Search, TurnSearch)
-NODES = 5_000
-PRUNED = Pruning(demolitions=True, reason=True, sites=True, links=True)
-_MOST_NODES = 10**9
+MOST_NODES = 10**9
 
 
 class BuiltIn(Strategy):
     """`without` bars it from what a house rule can forbid: one name, or several joined by +."""
 
+    revision: ClassVar[int] = 1  # raised whenever its games change, so that a baseline can tell
+
     def __init__(self, without: str = "") -> None:
-        self._without = frozenset(fold(name) for name in without.split("+") if name.strip())
+        self.without = frozenset(fold(name) for name in without.split("+") if name.strip())
 
     def _refuse_unfit(self, setup: Setup) -> None:
         """Raise InputError if its options make no sense under these rules."""
-        for name in sorted(self._without):
+        for name in sorted(self.without):
             check_forbiddable(setup, name)
+
+    def choose(self, view: View) -> Action:
+        if not isinstance(view, View):
+            raise wrong_type("the view", "a View", view)
+        return self.decide(view)
+
+    def decide(self, view: View) -> Action:
+        raise NotImplementedError
 
 
 class Random(BuiltIn):
@@ -44,94 +50,94 @@ class Random(BuiltIn):
 
     name = "random"
 
-    def choose(self, view: View) -> Action:
-        return any_action(view, self._without)
+    def decide(self, view: View) -> Action:
+        return any_action(view, self.without)
 
 
-class Searcher(BuiltIn, Generic[AnySearch]):
-    """Borrows a search until its turn ends. Making one takes longer than a game, and a shared one stays cached."""
+class Searcher(BuiltIn):
+    """Making a search takes longer than playing a game, so a player borrows an idle one until its turn ends."""
 
-    _idle: ClassVar[deque[tuple[object, Any]]] = deque(maxlen=16)
-    _search: AnySearch | None = None
+    _idle: ClassVar[deque[tuple[object, Search]]] = deque(maxlen=16)
+    _search: Search | None = None
 
-    def _new_search(self, view: View) -> AnySearch:
+    def new_search(self, view: View) -> Search:
         raise NotImplementedError
 
-    def _make(self) -> object:
-        """Players of one make can use each other's search."""
+    def search_key(self) -> object:
+        """Return a key. Players with equal keys can share a cached search."""
         raise NotImplementedError
 
-    def choose(self, view: View) -> Action:
-        search = self._search or self._borrow(view)
-        action: Action = search.decide(view, self._without)
+    def decide(self, view: View) -> Action:
+        search = self.search(view)
+        action: Action = search.decide(view, self.without)
         if search.is_done:
             self._hand_back()
         return action
 
-    def _borrow(self, view: View) -> AnySearch:
-        own = self._make()
-        for _ in range(len(self._idle)):
-            make, search = self._idle.pop()
-            if make == own:
-                self._search = search
-                break
-            self._idle.appendleft((make, search))
-        self._search = self._search or self._new_search(view)
+    def search(self, view: View) -> Search:
+        if self._search is None:
+            self._search = self._take_idle() or self.new_search(view)
         return self._search
+
+    def _take_idle(self) -> Search | None:
+        own = self.search_key()
+        for _ in range(len(self._idle)):
+            key, search = self._idle.pop()
+            if key == own:
+                return search
+            self._idle.appendleft((key, search))
+        return None
 
     def _hand_back(self) -> None:
         if self._search is not None:
-            self._idle.append((self._make(), self._search))
+            self._idle.append((self.search_key(), self._search))
             self._search = None
 
     __del__ = _hand_back
 
 
-class Thinker(Searcher[Search]):
-    """A player with fitted weights."""
-
-    def __init__(self, without: str = "") -> None:
-        super().__init__(without)
-        self._weights = fitted(self.name)
-
-    def _evaluator(self) -> Evaluator:
-        return Heuristic(self._weights)
-
-    def _pruning(self) -> tuple[Pruning, Pruning]:
-        """Of its own moves, and of its rivals'. A player that counts on vacant domains on Reason prepares them."""
-        return replace(PRUNED, reason=not self._weights.vacant), PRUNED
-
-    def _new_search(self, view: View) -> Search:
-        return OneMove(view, self._evaluator(), self._weights, *self._pruning())
-
-    def _make(self) -> object:
-        return type(self), self._weights
-
-
-class Greedy(Thinker):
+class Greedy(Searcher):
     """Makes the best single move, weighing écus, income to come, rivals' losses and the cards that it uses up."""
 
     name = "greedy"
+    breadth = Breadth(every_shrink=True)
+
+    def __init__(self, without: str = "") -> None:
+        super().__init__(without)
+        self.weights = fitted(self.name)
+
+    def evaluator(self) -> Evaluator:
+        return Heuristic(self.weights)
+
+    def new_search(self, view: View) -> Search:
+        return OneMove(view, self.evaluator(), self.breadth, self.weights)
+
+    def search_key(self) -> object:
+        return type(self), self.weights
 
 
-class Planner(Thinker):
+class Planner(Searcher):
     """Searches whole turns, and looks at what each leaves open to rivals. `nodes` is its budget for a turn."""
 
     name = "planner"
+    revision = 2
+    breadth = Breadth(every_echo=True, links=True)
 
-    def __init__(self, nodes: int = NODES, without: str = "") -> None:
+    def __init__(self, nodes: int = 5_000, without: str = "") -> None:
         super().__init__(without)
-        if not 1 <= nodes <= _MOST_NODES:
-            raise InputError(f"nodes must be from 1 to {_MOST_NODES}, not {nodes}")
-        self._nodes = nodes
+        if not 1 <= nodes <= MOST_NODES:
+            raise InputError(f"nodes must be from 1 to {MOST_NODES}, not {nodes}")
+        self.effort = planner_effort(nodes)
+        self.weights = fitted(self.name)
 
-    def _new_search(self, view: View) -> Search:
-        search = Beam(view, self._evaluator(), self._weights, *self._pruning())
-        search.nodes = self._nodes
-        return search
+    def evaluator(self) -> Evaluator:
+        return Heuristic(self.weights)
 
-    def _make(self) -> object:
-        return super()._make(), self._nodes
+    def new_search(self, view: View) -> Search:
+        return WholeTurn(view, self.evaluator(), self.breadth, self.effort, self.evaluator())
+
+    def search_key(self) -> object:
+        return type(self), self.weights, self.effort
 
 
 class Warlord(Planner):
@@ -158,25 +164,27 @@ class Saboteur(Planner):
     name = "saboteur"
 
 
-class Master(Searcher[TurnSearch]):
+class Master(Searcher):
     """Has learned the game, and plays for the win. `effort` is 1, 2 or 3, and `model` a file from `chronosim train`."""
 
     name = "master"
+    revision = 2
 
     def __init__(self, effort: int = 2, model: File | None = None, without: str = "") -> None:
         super().__init__(without)
-        if effort not in EFFORTS:
+        if effort not in MASTER_EFFORTS:
             raise InputError(f"effort must be 1, 2 or 3, not {effort}")
-        self._effort = EFFORTS[effort]
+        self.effort = MASTER_EFFORTS[effort]
+        self.breadth = Breadth(every_echo=effort == 3, links=True)
         with located(model and model.path):
-            self._model = read_model(model.read_bytes()) if model else shipped_model()
+            self.model = read_model(model.read_bytes()) if model else shipped_model()
 
-    def _new_search(self, view: View) -> TurnSearch:
-        own = replace(PRUNED, reason=not self._effort.minds_reason, links=False, shrinks=True)
-        return TurnSearch(view, tables_of(self._model), self._effort, own, replace(PRUNED, links=False, shrinks=True))
+    def new_search(self, view: View) -> Search:
+        tables = tables_of(self.model)
+        return WholeTurn(view, Network(tables), self.breadth, self.effort, Network(tables))
 
-    def _make(self) -> object:
-        return self._model, self._effort
+    def search_key(self) -> object:
+        return self.model, self.effort, self.breadth
 
 
 BUILT_IN: tuple[type[Strategy], ...] = (Random, Greedy, Planner, Warlord, Abbot, Guildmaster, Saboteur, Master)

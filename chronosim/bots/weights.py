@@ -48,17 +48,12 @@ class Weights:
     on_faith: int  # of a travel, for each pawn there
     on_reason: int
     purse: int  # of each écu short of two travels
-    # Cards.
+    # What `greedy` makes of cards.
     card: int  # an ordinary card
     rest: int  # of the best use seen for the other cards in hand
     hope: int  # of ruins that the rest of this turn could renovate
     poor_hand: int  # what a card should bring, or an exchange is worth a thought
     exchange: int  # the least that an exchange must promise
-    # The planner's look at the next turns.
-    beam: int  # of its nodes go to finding turns, the rest to this
-    threat_two: int  # of what the next rival's cards can take
-    threat_many: int
-    prospect: int  # of what the next hand can gain
     # A style's tastes.
     love_might: int  # more for each board's income, now and to come
     love_faith: int

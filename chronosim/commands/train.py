@@ -47,11 +47,11 @@ def train(request: Request, out: Path, where: Where, *, resume: bool = False) ->
             raise InputError(f"{out} exists already, and train writes over nothing. Give another file.")
         check_file(out)
         _refuse_other_contents(notebook, request, out, resume)
-    trainer = Trainer(request, notebook)
 
     def show(games: int, edge: Estimate) -> None:
         log.info("%s", report.point(request, games, edge))
 
+    trainer = Trainer(request, notebook, show)
     with Folder(notebook.folder):
         notebook.begin(request)
         try:
@@ -59,7 +59,7 @@ def train(request: Request, out: Path, where: Where, *, resume: bool = False) ->
                 open_workers(request.study, where) as workers,
                 progress_bar("training", trainer.planned_games, done=trainer.games_played, quiet=where.quiet) as bar,
             ):
-                training = trainer.train(workers, bar.update, show)
+                training = trainer.train(workers, bar.update)
         except (KeyboardInterrupt, RunError) as error:
             if not notebook.has_lessons:
                 raise
@@ -89,6 +89,8 @@ def _refuse_other_contents(notebook: Notebook, request: Request, out: Path, resu
     folder = notebook.folder
     if not notebook.is_begun and any(not path.name.startswith(".") for path in folder.glob("*")):
         raise InputError(f"the report would go in {folder}, which holds other files. Give another file.")
+    if not notebook.has_lessons and (resume or (folder / "index.html").exists()):
+        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. Give another --out.")
     if notebook.has_lessons and not resume:
         command = _resume_command(out, Where())
         raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {command}")

@@ -1,11 +1,14 @@
 """What a network is trained on, and the games that this makes."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
 from chronosim.rules import Rules
 from chronosim.studies import Study
 from chronosim.training.variety import any_game
+
+GAMES_IN_TASK = 10  # they share their random rules, which take longer to make than a game takes to play
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,21 @@ class Course:
         return cls(() if options.any_rules else tuple(tables), study.seed, options)
 
     def deal(self, purpose: str, number: int) -> tuple[Rules, int, int]:
-        """Rules, players and a seed. Each purpose has deals of its own, and none of them is a run's."""
-        dice = Random(f"{self.seed} {purpose} {number}")
-        rules, players = self.tables[number % len(self.tables)] if self.tables else any_game(dice)
-        return rules, players, 2**60 + dice.getrandbits(59)
+        """Return rules, a player count and a seed. Each purpose has deals of its own, and none of them is a run's."""
+        seed = 2**60 + Random(f"{self.seed} {purpose} {number}").getrandbits(59)
+        if self.tables:
+            return *self.tables[number % len(self.tables)], seed
+        return *_random_table(f"{self.seed} {purpose} rules {number // GAMES_IN_TASK}"), seed
 
     def deals(self, purpose: str, games: int) -> int:
-        """How many deals give so many games, with one game for each seat. Every table gets as many."""
+        """Count the deals that give so many games, with one game for each seat. Every table gets as many."""
         deals = 0
         while games > 0 or deals % max(1, len(self.tables)):
             games -= self.deal(purpose, deals)[1]
             deals += 1
         return deals
+
+
+@lru_cache(maxsize=1)
+def _random_table(seed: str) -> tuple[Rules, int]:
+    return any_game(Random(seed))

@@ -1,43 +1,96 @@
-"""Games played to learn from, as positions with the écus that each seat went on to gain."""
+"""Games played to learn from, and the arrays that they leave."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chronosim.bots import LIMITS, Model, Pupil, Seen
-from chronosim.engine import Game
+from chronosim.bots import LIMITS, Model, Pupil, observer_of
+from chronosim.engine import Game, parse_cards
 from chronosim.runs import Referee
 from chronosim.strategies import View, decide
 from chronosim.training.course import Course
 from chronosim.training.variety import any_bar
 
 SEATS = 5
+MOVE_INPUTS = len(LIMITS["sketch"]) + 2 * len(LIMITS["contact"])
 TRACE = 0.5  # TD's λ over one round: how much a position learns from later ones rather than from the next
+PRIZE = 30  # écus that a win counts for, where a house rule gives it to another seat than the richest
 CURIOUS_TURNS = 0.04
 EARLY_ENDS = 0.06  # of the actions, where cards can be kept; it would never learn what they are worth otherwise
+TURNS_FOR_THE_FILTER = 0.025
 
 
-class Experience(NamedTuple):
-    """A row for each position, except in `summaries` and `roles`, where each has `sizes` rows."""
+class Positions(NamedTuple):
+    """Positions at the end of a turn. Each has one row, except in `summaries` and `roles`, where it has `sizes`."""
 
     setting: NDArray[np.uint8]
     seats: NDArray[np.uint8]
     purses: NDArray[np.uint8]
-    ecus: NDArray[np.float32]
-    gains: NDArray[np.float32]
+    ecus: NDArray[np.float32]  # by seat, so far
+    gains: NDArray[np.float32]  # by seat, the écus to come that it should learn
     wins: NDArray[np.float32]
     sizes: NDArray[np.int32]
     summaries: NDArray[np.uint8]
-    roles: NDArray[np.uint8]
+    roles: NDArray[np.uint8]  # a bit for each owner, and a bit for each challenger
+
+    def take(self, chosen: NDArray[Any]) -> Positions:
+        rows = _rows_of(self.sizes, chosen)
+        return Positions._make([*(each[chosen] for each in self[:-2]), self.summaries[rows], self.roles[rows]])
+
+
+class Offers(NamedTuple):
+    """Offers whose sites were all played out, for the filter. Each has `sizes` rows of `inputs` and `gains`."""
+
+    sizes: NDArray[np.int32]
+    inputs: NDArray[np.uint8]
+    gains: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, inputs: bytes = b"", gains: Sequence[float] = (), sizes: Sequence[int] = ()) -> Offers:
+        rows = np.frombuffer(inputs, np.uint8).reshape(-1, MOVE_INPUTS)
+        return cls(np.array(sizes, np.int32), rows, np.array(gains, np.float32))
+
+    def take(self, chosen: NDArray[Any]) -> Offers:
+        rows = _rows_of(self.sizes, chosen)
+        return Offers(self.sizes[chosen], self.inputs[rows], self.gains[rows])
+
+
+class Experience(NamedTuple):
+    positions: Positions
+    offers: Offers
 
     @classmethod
     def joined(cls, parts: Sequence[Experience]) -> Experience:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return cls(_joined([part.positions for part in parts]), _joined([part.offers for part in parts]))
+
+
+def _joined(parts: Sequence[Any]) -> Any:
+    return parts[0]._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _rows_of(sizes: NDArray[np.int32], chosen: NDArray[Any]) -> NDArray[Any]:
+    """List the rows of the chosen items, where each item has so many rows, one item after the other."""
+    ends, new_ends = np.cumsum(sizes)[chosen], np.cumsum(sizes[chosen])
+    rows: NDArray[Any] = np.arange(sizes[chosen].sum()) + np.repeat(ends - new_ends, sizes[chosen])
+    return rows
+
+
+class Seen(NamedTuple):
+    """One position. The first five are the bytes of the network's inputs."""
+
+    setting: bytes
+    seats: bytes
+    purses: bytes
+    summaries: bytes
+    roles: bytes
+    ecus: list[int]
+    finals: list[float]  # by seat, the écus that the network expects at the end
+    strayed: bool  # the turn was played out of curiosity, and not as well as it could be
 
 
 def gather(task: tuple[Course, Model, range], referee: Referee) -> Experience:
@@ -48,13 +101,13 @@ def gather(task: tuple[Course, Model, range], referee: Referee) -> Experience:
 def _game(course: Course, model: Model, number: int, referee: Referee) -> Experience:
     rules, players, seed = course.deal("lesson", number)
     referee.begin(seed)
-    dice, game = Random(seed), Game(rules, players, seed)
+    dice, game, observer = Random(seed), Game(rules, players, seed), observer_of(model)
     learner, bar = dice.randrange(players), "" if course.tables else any_bar(dice)
-    pupils = [Pupil(model, without=bar * (seat == learner)) for seat in range(players)]
+    pupils = [Pupil(model, without=bar if seat == learner else "") for seat in range(players)]
     against = course.options.against
     seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]
-    positions, strayed = [], []
+    positions, offers = [], [Offers.of()]
     while not game.over:
         action = decide(seated[game.actor], views[game.actor])
         learns = seated[game.actor] is pupils[game.actor]
@@ -63,39 +116,46 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
             action = dice.choice([each for each in game.legal_actions() if each.verb == "end"])
         if action.verb == "end":
             seat = learner if against else game.seat
-            positions.append(pupils[seat].seen(game, action, seat))
-            strayed.append(early or (pupils[seat].curiosity > 0 and seat == game.seat))
+            observer.look(View(game, game.seat, seed), parse_cards(action.cards), seat, pupils[seat].without)
+            strayed = early or (learns and pupils[seat].curiosity > 0)
+            positions.append(Seen._make([*observer.inputs(), observer.finals(), strayed]))
             pupils[seat].curiosity = dice.randrange(64, 320) if dice.random() < CURIOUS_TURNS else 0
         game.apply(action)
+        if action.verb == "end" and not game.over and dice.random() < TURNS_FOR_THE_FILTER:
+            observer.look(View(game, game.seat, seed), 0, game.seat, frozenset())
+            offers.append(Offers.of(*observer.moves()))
     referee.rest()
-    return _learned(game, positions, strayed)
+    return Experience(with_targets(game, positions), _joined(offers))
 
 
-def _learned(game: Game, positions: Sequence[Seen], strayed: Sequence[bool]) -> Experience:
+def with_targets(game: Game, positions: Sequence[Seen]) -> Positions:
     """A turn that strayed says nothing of how good the position before it was, so that one keeps its own estimate."""
+    wins = np.isin(range(game.players), game.winners) / len(game.winners)
+    richest = np.equal(game.ecus, max(game.ecus))
     trace, finals = TRACE ** (1 / game.players), np.array([seen.finals for seen in positions])
     targets = np.empty_like(finals)
-    targets[-1] = game.ecus
+    targets[-1] = game.ecus + PRIZE * (wins - richest / richest.sum())
     for turn in range(len(positions) - 2, -1, -1):
-        later = (1 - trace) * finals[turn + 1] + trace * targets[turn + 1]
-        targets[turn] = finals[turn] if strayed[turn + 1] else later
+        later = finals[turn + 1] + trace * (targets[turn + 1] - finals[turn + 1])
+        targets[turn] = finals[turn] if positions[turn + 1].strayed else later
     ecus = np.array([seen.ecus for seen in positions])
-    wins = [[(seat in game.winners) / len(game.winners) for seat in range(game.players)]] * len(positions)
 
-    def inputs(contents: list[bytes], name: str, *shape: int) -> NDArray[np.uint8]:
-        return np.frombuffer(b"".join(contents), np.uint8).reshape(-1, *shape, len(LIMITS[name]))
+    def inputs(contents: list[bytes], kind: str, *shape: int) -> NDArray[np.uint8]:
+        return np.frombuffer(b"".join(contents), np.uint8).reshape(-1, *shape, len(LIMITS[kind]))
 
-    def by_seat(values: NDArray[np.generic]) -> NDArray[np.generic]:
-        return np.pad(values, [(0, 0), (0, SEATS - game.players), *[(0, 0)] * (values.ndim - 2)])
+    def by_seat(values: NDArray[Any]) -> NDArray[Any]:
+        padded = np.zeros((len(values), SEATS, *values.shape[2:]), values.dtype)
+        padded[:, : game.players] = values
+        return padded
 
-    return Experience._make(
-        [
-            inputs([seen.setting for seen in positions], "setting"),
-            by_seat(inputs([seen.seats for seen in positions], "seat", game.players)),
-            by_seat(inputs([seen.purses for seen in positions], "purse", game.players)),
-            *(by_seat(np.array(values, np.float32)) for values in (ecus, targets - ecus, wins)),
-            np.array([len(seen.roles) // 2 for seen in positions], np.int32),
-            inputs([seen.summaries for seen in positions], "summary"),
-            np.frombuffer(b"".join(seen.roles for seen in positions), np.uint8).reshape(-1, 2),
-        ]
+    return Positions(
+        setting=inputs([seen.setting for seen in positions], "setting"),
+        seats=by_seat(inputs([seen.seats for seen in positions], "seat", game.players)),
+        purses=by_seat(inputs([seen.purses for seen in positions], "purse", game.players)),
+        ecus=by_seat(ecus.astype(np.float32)),
+        gains=by_seat((targets - ecus).astype(np.float32)),
+        wins=by_seat(np.tile(wins.astype(np.float32), (len(positions), 1))),
+        sizes=np.array([len(seen.roles) // 2 for seen in positions], np.int32),
+        summaries=inputs([seen.summaries for seen in positions], "summary"),
+        roles=np.frombuffer(b"".join(seen.roles for seen in positions), np.uint8).reshape(-1, 2),
     )

@@ -14,15 +14,16 @@ from zlib import error as ZlibError
 
 import numpy as np
 
-from chronosim.bots import Model, read_model
+from chronosim.bots import FORMAT_1_LIMITS, FORMAT_1_TABLES, LIMITS, TABLES, Model, read_model, shipped_model, widened
 from chronosim.inputs import InputError, located
 from chronosim.outputs import write_file, write_files
 from chronosim.stats import Array, Estimate
 from chronosim.studies import Study
 from chronosim.training.course import Options
-from chronosim.training.experience import Experience
+from chronosim.training.experience import Experience, Offers, Positions
+from chronosim.training.fitting import PACES, Fitter, weights_of
 
-FORMAT = 1
+FORMAT = 2
 REQUEST, START, STATE = "training.json", "start.model", "state.npz"
 
 
@@ -36,7 +37,7 @@ class Request(NamedTuple):
 class State:
     lessons: int
     curve: dict[int, Estimate]  # by the games learned from, the share of the wins above the fair one
-    arrays: Sequence[Array]  # the fitter's
+    fitter: Fitter
 
 
 class Notebook:
@@ -66,11 +67,14 @@ class Notebook:
             return Request(study, options, read_model(path.read_bytes()) if has_start else None)
 
     def save_lesson(self, number: int, experience: Experience) -> None:
-        write_file(self.folder / _lesson(number), _packed(experience))
+        write_file(self.folder / _lesson(number), _packed([*experience.positions, *experience.offers]))
 
     def lesson(self, number: int) -> Experience:
         with self._reading(_lesson(number)) as path:
-            return Experience(*_unpacked(path))
+            arrays = _unpacked(path)
+            if len(arrays) == len(Positions._fields):
+                return Experience(_positions_of_format_1(Positions(*arrays)), Offers.of())
+            return Experience(Positions(*arrays[:-3]), Offers(*arrays[-3:]))
 
     def forget(self, numbers: range) -> None:
         for number in numbers:
@@ -78,13 +82,16 @@ class Notebook:
 
     def save(self, state: State) -> None:
         curve = np.array([[games, *astuple(replace(edge, formula=None))[:6]] for games, edge in state.curve.items()])
-        write_file(self.folder / STATE, _packed([np.array(state.lessons), curve, *state.arrays]))
+        steps, *parts = vars(state.fitter).values()
+        tables = [part[name] for part in parts for name in TABLES]
+        write_file(self.folder / STATE, _packed([np.array(state.lessons), curve, np.array(steps), *tables]))
 
     def state(self) -> State:
         with self._reading(STATE) as path:
             lessons, curve, *arrays = _unpacked(path)
             edges = {int(games): Estimate(*rest[:4], int(rest[4]), rest[5]) for games, *rest in curve.tolist()}  # type: ignore[call-arg]
-            return State(int(lessons), edges, arrays)
+            is_format_1 = len(arrays) == 1 + 4 * len(FORMAT_1_TABLES)
+            return State(int(lessons), edges, _fitter_of_format_1(arrays) if is_format_1 else _fitter(arrays))
 
     def finish(self, lessons: int) -> None:
         """Only the request stays, beside the report."""
@@ -101,6 +108,38 @@ class Notebook:
                 raise
             except (ValueError, LookupError, TypeError, EOFError, BadZipFile, ZlibError, FileNotFoundError):
                 raise InputError("is missing or damaged, so this training can't go on. Give another --out") from None
+
+
+def _fitter(arrays: Sequence[Array]) -> Fitter:
+    starts = range(1, len(arrays), len(TABLES))
+    return Fitter(int(arrays[0]), *(dict(zip(TABLES, arrays[at : at + len(TABLES)], strict=True)) for at in starts))
+
+
+def _fitter_of_format_1(arrays: Sequence[Array]) -> Fitter:
+    """Format 1 holds the weights, their average, the steps taken and Adam's moments, with tables in alphabetical order.
+
+    It kept each table divided by its pace. The tables that it lacks come from the shipped network.
+    """
+    fitter, tables = Fitter.of(weights_of(shipped_model())), iter([*arrays[:16], *arrays[17:]])
+    fitter.steps = int(arrays[16])
+    for part, power in ((fitter.weights, 1), (fitter.average, 1), (fitter.means, -1), (fitter.squares, -2)):
+        for name in sorted(FORMAT_1_TABLES):
+            table = np.atleast_2d(next(tables)) * PACES.get(name, 1) ** power
+            part[name] = widened(name, table, FORMAT_1_LIMITS, "constant")
+    return fitter
+
+
+def _positions_of_format_1(old: Positions) -> Positions:
+    """The inputs that it lacks are 0."""
+
+    def today(inputs: Array, kind: str) -> Array:
+        columns = np.zeros((*inputs.shape[:-1], len(LIMITS[kind])), np.uint8)
+        columns[..., [name in FORMAT_1_LIMITS[kind] for name in LIMITS[kind]]] = inputs
+        return columns
+
+    return old._replace(
+        seats=today(old.seats, "seat"), purses=today(old.purses, "purse"), summaries=today(old.summaries, "summary")
+    )
 
 
 def _lesson(number: int) -> str:

@@ -12,15 +12,15 @@ import numpy as np
 from chronosim.bots import Model
 from chronosim.runs import Workers
 from chronosim.stats import Answer, Estimate
-from chronosim.training.course import Course
+from chronosim.training.course import GAMES_IN_TASK, Course
 from chronosim.training.experience import Experience, gather
+from chronosim.training.fitting import Fitter, blank_weights, model_of, weights_of
 from chronosim.training.matches import Entrant, Match, Pairing, play_match
 from chronosim.training.notebook import Notebook, Request, State
 
 LESSON = 200  # games played between two fittings
-GAMES_IN_TASK = 5
-REUSE = 8  # how often a position is fitted to, on average
-FEWEST_REMEMBERED, MOST_REMEMBERED = 12, 120  # lessons
+REUSE = 4  # how often a position is fitted to, on average
+FEWEST_REMEMBERED, MOST_REMEMBERED = 12, 300  # lessons
 WARM_UP = 6  # lessons
 RATE_FROM_NOTHING, RATE_ADAPTING = 2e-3, 6e-4
 POINTS = 6  # on the learning curve
@@ -45,25 +45,23 @@ class Training:
 
 
 class Trainer:
-    """Making one needs the extra `learn`. Its workers don't."""
-
-    def __init__(self, request: Request, notebook: Notebook) -> None:
-        from chronosim.training.fitting import Fitter, blank_weights, weights_of
-
-        self._request, self._notebook = request, notebook
+    def __init__(
+        self, request: Request, notebook: Notebook, show: Callable[[int, Estimate], None] | None = None
+    ) -> None:
+        """`show` is told of each point of the learning curve. Without it, no curve is played."""
+        self._request, self._notebook, self._show = request, notebook, show
         self._course = Course.of(request.study, request.options)
         self._games = request.options.games
         self._lessons = math.ceil(self._games / LESSON)
-        self._marks = {math.ceil(self._lessons * point / POINTS) for point in range(1, POINTS + 1)}
+        self._marks = {math.ceil(self._lessons * point / POINTS) for point in range(1, POINTS + 1) if show}
         self._rival: Entrant = request.options.against or request.start or YARDSTICK
-        self._fitter = Fitter(weights_of(request.start) if request.start else blank_weights(request.study.seed))
-        self._state = notebook.state() if notebook.has_lessons else State(0, {}, self._fitter.arrays)
-        self._fitter.restore(self._state.arrays)
+        weights = weights_of(request.start) if request.start else blank_weights(request.study.seed)
+        self._state = notebook.state() if notebook.has_lessons else State(0, {}, Fitter.of(weights))
         self._memory = {number: notebook.lesson(number) for number in _remembered(self._state.lessons)}
 
     @property
     def planned_games(self) -> int:
-        """About; matches play whole deals."""
+        """The count is approximate, since matches play whole deals."""
         matches = 2 if self._is_paired else 1
         return self._games + len(self._marks) * self._curve_games + matches * self._match_games
 
@@ -77,27 +75,22 @@ class Trainer:
 
     @property
     def _match_games(self) -> int:
-        return max(24, min(3000, self._games // 5))
+        return max(24, min(3000, self._games // 3))
 
     @property
     def _is_paired(self) -> bool:
         return bool(self._request.options.against and self._request.start)
 
-    def train(
-        self, workers: Workers, count: Callable[[int], object], show: Callable[[int, Estimate], None]
-    ) -> Training:
-        """`count` is told of each few games, and `show` of each point of the curve."""
+    def train(self, workers: Workers, count: Callable[[int], object]) -> Training:
+        """`count` is told of each few games."""
         state, start, effort = self._state, self._request.start, self._request.options.effort
         while state.lessons < self._lessons:
             self._learn(self._play_lesson(workers, count))
-            if state.lessons in self._marks:
-                pairing, games = (
-                    Pairing("curve", self._model(), self._rival, 1),
-                    min(self._games, state.lessons * LESSON),
-                )
+            if self._show and state.lessons in self._marks:
+                pairing = Pairing("curve", self.model(), self._rival, 1)
+                games = min(self._games, state.lessons * LESSON)
                 state.curve[games] = play_match(workers, self._course, pairing, self._curve_games, count).edge()
-                show(games, state.curve[games])
-            state.arrays = self._fitter.arrays
+                self._show(games, state.curve[games])
             self._notebook.save(state)
             self._notebook.forget(range(_remembered(state.lessons - 1).start, _remembered(state.lessons).start))
 
@@ -105,20 +98,20 @@ class Trainer:
             pairing = Pairing("last match", model, self._rival, effort)
             return play_match(workers, self._course, pairing, self._match_games, count)
 
-        match = last_match(self._model())
+        match = last_match(self.model())
         before = last_match(start) if start and self._is_paired else None
-        return Training(self._request, self._model(), state.curve, match, before)
+        return Training(self._request, self.model(), state.curve, match, before)
 
     def put_away(self) -> None:
         self._notebook.finish(self._lessons)
 
-    def _model(self) -> Model:
+    def model(self) -> Model:
         study, options, start = self._request
         about = {"games": options.games, "seed": study.seed, "against": options.against, "any_rules": options.any_rules}
-        return self._fitter.model(about | {"start": start and sha256(start.content).hexdigest()})
+        return model_of(self._state.fitter.average, about | {"start": start and sha256(start.content).hexdigest()})
 
     def _play_lesson(self, workers: Workers, count: Callable[[int], object]) -> Experience:
-        model, numbers = self._model(), range(self._games)[self._state.lessons * LESSON :][:LESSON]
+        model, numbers = self.model(), range(self._games)[self._state.lessons * LESSON :][:LESSON]
         shares = [numbers[first : first + GAMES_IN_TASK] for first in range(0, len(numbers), GAMES_IN_TASK)]
         parts = {}
         for index, parts[index] in workers.map(gather, [(self._course, model, share) for share in shares]):
@@ -132,10 +125,10 @@ class Trainer:
         rate = RATE_ADAPTING * min(1, (number + 1) / WARM_UP) if self._request.start else RATE_FROM_NOTHING
         rate *= 0.52 + 0.48 * math.cos(math.pi * number / self._lessons)
         dice = np.random.default_rng([self._course.seed % 2**63, number])
-        self._fitter.fit(Experience.joined(list(self._memory.values())), REUSE * len(experience.sizes), rate, dice)
+        self._state.fitter.fit(list(self._memory.values()), REUSE * len(experience.positions.sizes), rate, dice)
         self._state.lessons += 1
 
 
 def _remembered(lessons: int) -> range:
-    """The later half of so many lessons, within limits."""
+    """Return the later half of so many lessons, within limits."""
     return range(max(0, lessons - min(MOST_REMEMBERED, max(FEWEST_REMEMBERED, lessons // 2))), lessons)

@@ -5,7 +5,7 @@ from typing import Any
 
 from chronosim.rules import ERAS, KINDS, Rules, published, with_overrides
 
-PLAYERS = (2, 2, 2, 2, 3, 4, 4, 4, 5)
+PLAYERS = (2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5)
 # The other values that a rule takes, and how often.
 CHANGES: dict[str, tuple[float, list[Any]]] = {
     "start_ecus": (0.2, [0, 2, 7, 12]),
@@ -32,15 +32,34 @@ CHANGES: dict[str, tuple[float, list[Any]]] = {
     "turn_order": (0.2, ["rotate", "snake", "poorest_first"]),
     "income_needs_pawn": (0.15, [False]),
 }
-VALUES = [(1, 2, 3), (1, 2, 4), (1, 3, 4), (1, 3, 5), (2, 3, 4), (1, 4, 6)]
+# One rule in these games is far from the published one.
+FAR_GAMES = 0.16
+FAR: dict[str, list[Any]] = {
+    "bonus.might": [4, 5, 7, 9, 13, 18, 26],
+    "bonus.faith": [5, 7, 9, 13, 18, 26],
+    "bonus.renovate": [5, 7, 9, 13, 18],
+    "cost.travel": [5, 7, 9, 13],
+    "cost.exchange": [7, 9, 13],
+    "start_ecus": [18, 40, 90],
+    "rounds": [11, 13, 17],
+}
+VALUES = [(1, 2, 3), (1, 2, 4), (1, 3, 4), (1, 3, 5), (2, 3, 4), (1, 4, 6), (2, 4, 6), (1, 2, 5), (3, 4, 5)]
 
 
 def any_game(dice: Random) -> tuple[Rules, int]:
-    """A third of the games have the published numbers. Of the built-in maps only the valley is ever used."""
-    changes: dict[str, Any] = {"map": _any_map(dice)} if dice.random() < 0.6 else {}
-    if dice.random() > 1 / 3:
+    """Half of the games begin with the published numbers. Of the built-in maps only the valley is ever used."""
+    changes: dict[str, Any] = {"map": _any_map(dice)} if dice.random() < 0.45 else {}
+    if dice.random() < 0.5:
         changes |= {key: dice.choice(values) for key, (share, values) in CHANGES.items() if dice.random() < share}
         changes |= _any_material(dice)
+    if dice.random() < FAR_GAMES:
+        key = dice.choice(list(FAR))
+        changes[key] = dice.choice(FAR[key])
+    if "rounds" in changes:
+        rounds = changes["rounds"]
+        changes["income_rounds"] = sorted(
+            {rounds, *(dice.randint(2, rounds) for _ in range(dice.randint(0, rounds // 2)))}
+        )
     return with_overrides(published(), changes), dice.choice(PLAYERS)
 
 
@@ -52,8 +71,7 @@ def any_bar(dice: Random) -> str:
 def _any_material(dice: Random) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     if dice.random() < 0.25:
-        rounds = changes["rounds"] = dice.randint(3, 10)
-        changes["income_rounds"] = sorted({rounds, *(dice.randint(2, rounds) for _ in range(dice.randint(0, 3)))})
+        changes["rounds"] = dice.randint(3, 10)
     if dice.random() < 0.15:
         changes["hand_size"] = dice.choice([3, 3, 5, 5, 6])
     if dice.random() < 0.2:
@@ -63,7 +81,7 @@ def _any_material(dice: Random) -> dict[str, Any]:
     elif changes.get("hand_size", 0) > 5:
         changes["deck.civil"] = 12
     for first in range(0, len(KINDS), 3):
-        if dice.random() < 0.08:
+        if dice.random() < 0.1:
             changes |= {f"buildings.{KINDS[first + n]}.value": value for n, value in enumerate(dice.choice(VALUES))}
     return changes | {f"buildings.{kind}.stock": dice.choice([3, 8, 14, 40]) for kind in KINDS if dice.random() < 0.04}
 

@@ -2,20 +2,20 @@
 
 import json
 import re
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from chronosim import Game, InputError, load_rules, open_run, strategy
-from chronosim.bots import LIMITS, Model, Pupil, outlook, read_model, shipped_model
+from chronosim.bots import LIMITS, Model, observer_of, outlook, read_model, shipped_model
 from chronosim.strategies import play
 from chronosim.strategies.view import view_of
 from tests.bots.test_mechanics import CITY, turn
 from tests.bots.test_players import building
 from tests.runs.helpers import run
 
-FORMAT_1 = Path(__file__).parent / "format-1.model"  # never write this again: every later version must open it
 efforts = pytest.mark.parametrize("master", ["master:effort=1", "master", "master:effort=3"])
 
 
@@ -60,8 +60,9 @@ def test_its_count_of_a_seats_watchtowers_stops_at_seven():
         towers = [building(f"might watchtower {column}{row} 1") for row in (1, 4, 7) for column in "adg"]
         rules = load_rules(None, {"map": ["." * 9] * 9})
         game = Game.from_position(rules, Game(rules, 2).position() | {"buildings": towers[:count]})
-        end = next(action for action in game.legal_actions() if action.verb == "end")
-        return Pupil(shipped_model()).seen(game, end, 1).summaries[: len(LIMITS["summary"])]
+        observer = observer_of(shipped_model())
+        observer.look(view_of(game, 0), 0, 1, frozenset())
+        return observer.inputs()[3][: len(LIMITS["summary"])]
 
     assert estate(6) != estate(7) == estate(8) == estate(9)
 
@@ -74,18 +75,33 @@ def test_a_finished_game_has_a_sure_outlook_and_a_lead_counts():
     assert chances[0] < chances[1] < chances[2]
 
 
-def test_a_model_of_format_1_opens_and_plays():
-    content = FORMAT_1.read_bytes()
-    assert content.startswith(b"chronosim model 1\n")
-    games = [
-        play(load_rules(), [strategy(f"master:effort=1,model={FORMAT_1}"), strategy("greedy")], n) for n in range(6)
-    ]
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_of_each_format_opens_and_plays(version):
+    file = Path(__file__).parent / f"format-{version}.model"  # never write these again
+    assert file.read_bytes().startswith(b"chronosim model %d\n" % version)
+    games = [play(load_rules(), [strategy(f"master:effort=1,model={file}"), strategy("greedy")], n) for n in range(6)]
     assert sum(game.winners == [0] for game in games) >= 4
 
 
-def overflowing():
+def test_a_model_of_format_1_expects_what_it_did_when_it_was_made():
+    model = read_model((Path(__file__).parent / "format-1.model").read_bytes())
+    game = Game(load_rules(), 3, 1)
+    while game.round < 4:
+        game.apply(strategy("greedy").choose(view_of(game, 1)))
+    assert outlook(game, "", model).ecus == [21.671875, 37.6328125, 34.12109375]
+
+
+def overflowing(table, weight):
     weights = shipped_model().weights
-    return Model(weights | {"shares": np.full_like(weights["shares"], -(2**15))}).content
+    return Model(weights | {table: np.full_like(weights[table], weight)}).content
+
+
+def with_a_new_input():
+    first, line, body = SOUND.split(b"\n", 2)
+    head = {key: value for key, value in json.loads(line).items() if key != "sha256"}
+    head["inputs"]["seat"]["mood"] = 3
+    checksum = sha256(json.dumps(head).encode() + body).hexdigest()
+    return b"\n".join([first, json.dumps(head | {"sha256": checksum}).encode(), body])
 
 
 SOUND = shipped_model().content
@@ -94,8 +110,10 @@ SPOILED = {
     "one bit": (SOUND[:-1] + bytes([SOUND[-1] ^ 1]), "damaged"),
     "line endings": (SOUND.replace(b"\n", b"\r\n"), "as a binary file"),
     "edited": (SOUND.replace(b'"against": null', b'"against": "me"'), "damaged"),
-    "overflowing": (overflowing(), "out of range"),
-    "newer": (SOUND.replace(b"model 1", b"model 99", 1), "upgrade"),
+    "overflowing shares": (overflowing("shares", -(2**15)), "out of range"),
+    "overflowing sums": (overflowing("summary", 2000), "out of range"),
+    "a new input": (with_a_new_input(), "seat.mood"),
+    "newer": (SOUND.replace(b"model 2", b"model 99", 1), "upgrade"),
     "a pickle": (b"\x80\x04K\x01.", "not a chronosim model"),
     "empty": (b"", "not a chronosim model"),
 }

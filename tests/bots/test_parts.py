@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -9,9 +10,9 @@ from hypothesis import strategies as st
 
 from chronosim import Game, load_rules
 from chronosim.bots import BUILT_IN
-from chronosim.bots.candidates.pruning import Pruning
+from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.evaluators.evaluator import Evaluator
-from chronosim.bots.players import Greedy, Planner, Random
+from chronosim.bots.players import Greedy, Master, Planner, Random, Searcher
 from chronosim.rules import ERAS
 from chronosim.strategies import play
 from chronosim.strategies.view import view_of
@@ -19,20 +20,19 @@ from tests.engine.odd import lively_action, odd_rules, quick
 
 
 class Unpruned(Greedy):
-    def _pruning(self):
-        return Pruning(), Pruning()
+    breadth = Breadth(every_demolition=True, every_echo=True, every_site=True, every_shrink=True)
 
 
 def weighed(player, game):
     view = view_of(game, 0)
-    return player._new_search(view).weighed(view)
+    return player.new_search(view).weighed(view)
 
 
 @settings(quick, max_examples=25)
 @given(odd_rules(), st.integers(2, 5), st.integers(0, 999))
 def test_every_ecu_that_a_bot_expects_is_what_the_engine_pays(rules, players, seed):
     game, dice = Game(rules, players, seed), random.Random(seed)
-    search = Unpruned()._new_search(view_of(game, seed))
+    search = Unpruned().new_search(view_of(game, seed))
     while not game.over:
         moves = [] if game.tie else search.weighed(view_of(game, seed))
         for boards, action, ecus in dice.sample(moves, min(len(moves), 12)):
@@ -45,7 +45,7 @@ def test_every_ecu_that_a_bot_expects_is_what_the_engine_pays(rules, players, se
         game.apply(lively_action(game, dice))
 
 
-def test_pruning_is_the_players_and_not_the_candidates():
+def test_the_breadth_is_the_players_and_not_the_candidates():
     position = Game(load_rules(), 2).position() | {"hands": ["MRCC", "MRCC"]}
     position["buildings"] = [{"era": "might", "kind": "watchtower", "at": "h1", "owner": 0}]
     game = Game.from_position(load_rules(), position)
@@ -62,7 +62,7 @@ def test_an_evaluator_needs_only_a_state_and_a_seat(searcher):
             return 256 * state.ecus[seat]
 
     class Miser(searcher):
-        def _evaluator(self):
+        def evaluator(self):
             return Wealth()
 
     rules = load_rules(
@@ -70,6 +70,49 @@ def test_an_evaluator_needs_only_a_state_and_a_seat(searcher):
     )
     ecus = [play(rules, [Miser(), Random()], seed).ecus[0] for seed in range(4)]
     assert min(ecus) >= 4 and sum(ecus) >= 24
+
+
+@pytest.mark.parametrize("searcher", [Greedy, Planner])
+def test_an_error_in_an_evaluator_is_raised(searcher):
+    class Broken(Evaluator):
+        def evaluate(self, state, seat):
+            raise ZeroDivisionError("in the evaluator")
+
+    class Doomed(searcher):
+        def evaluator(self):
+            return Broken()
+
+    with pytest.raises(ZeroDivisionError, match="in the evaluator"):
+        Doomed().choose(view_of(Game(load_rules(), 2), 0))
+
+
+@pytest.mark.parametrize("player", BUILT_IN)
+@pytest.mark.parametrize("wrong", [None, 3, Game(load_rules(), 2)])
+def test_a_player_needs_a_view(player, wrong):
+    with pytest.raises(TypeError, match="View"):
+        player().choose(wrong)
+
+
+@pytest.mark.parametrize("player", [Greedy, partial(Planner, 2000), partial(Master, 1), Master])
+def test_a_turn_depends_on_its_position_alone(player):
+    """One player's search has been through many turns of other games, and the other's is new."""
+
+    def turn(game):
+        game, seats, views, actions = game.copy(), [player(), player(), player()], {}, []
+        while not actions or actions[-1].verb != "end":
+            actions.append(seats[game.actor].choose(views.setdefault(game.actor, view_of(game, 5))))
+            game.apply(actions[-1])
+        return game
+
+    games = [Game(load_rules(None, {"turn_order": order}), 3, 1) for order in ("fixed", "snake")]
+    starts, used = [], []
+    while not games[0].over:
+        starts += games
+        games = [turn(game) for game in games]
+        used += [game.record() for game in games]
+    for start, record in list(zip(starts, used, strict=True))[::3]:
+        Searcher._idle.clear()
+        assert turn(start).record() == record
 
 
 @pytest.mark.parametrize("player", BUILT_IN)

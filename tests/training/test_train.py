@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chronosim import Game, load_rules, strategy
-from chronosim.bots import Pupil, read_model, shipped_model
-from chronosim.strategies import View, decide, play
-from chronosim.training import Notebook, Trainer, experience, fitting
+from chronosim import load_rules, strategy
+from chronosim.bots import read_model, shipped_model
+from chronosim.runs import Referee
+from chronosim.strategies import play
+from chronosim.training import Notebook, Options, Trainer, experience, fitting
+from chronosim.training.course import Course
+from chronosim.training.gradients import Guesses, Prediction
 from tests.runs.helpers import invoke, offered_command
 
 FORMAT_1 = Path(__file__).parent / "format-1-training"  # never write this again: every later version must open it
@@ -28,22 +31,56 @@ def short_lessons(monkeypatch, tmp_path):
 def models(monkeypatch):
     """The network of each training that ends, accepted or not."""
     found, put_away = [], Trainer.put_away
-    monkeypatch.setattr(Trainer, "put_away", lambda trainer: (found.append(trainer._model()), put_away(trainer)))
+    monkeypatch.setattr(Trainer, "put_away", lambda trainer: (found.append(trainer.model()), put_away(trainer)))
     return found
 
 
+def lesson(players, games=1):
+    course = Course(((load_rules(), players),), 1, Options(games))
+    return experience.gather((course, shipped_model(), range(games)), Referee(()))
+
+
 @pytest.mark.parametrize("players", [2, 5])
-def test_the_fitted_network_is_the_one_that_plays(players):
-    game, pupil, positions = Game(load_rules(), players, 3), Pupil(shipped_model()), []
-    views = [View(game, seat, 3) for seat in range(players)]
-    while not game.over:
-        action = decide(pupil, views[game.actor])
-        positions += [pupil.seen(game, action, game.seat)] if action.verb == "end" else []
-        game.apply(action)
-    lesson = experience._learned(game, positions, [False] * len(positions))
-    position = np.repeat(np.arange(len(positions)), lesson.sizes)
-    gains, _ = fitting.predict(fitting.weights_of(shipped_model()), lesson, position)
-    assert np.abs((lesson.ecus + np.asarray(gains))[:, :players] - [seen.finals for seen in positions]).max() < 0.3
+def test_the_fitted_network_is_the_one_that_plays(players, monkeypatch):
+    seen, with_targets = [], experience.with_targets
+    monkeypatch.setattr(experience, "with_targets", lambda game, turns: seen.extend(turns) or with_targets(game, turns))
+    positions = lesson(players).positions
+    gains = Prediction(fitting.weights_of(shipped_model()), positions).gains
+    assert np.abs((positions.ecus + gains)[:, :players] - [each.finals for each in seen]).max() < 0.3
+
+
+def test_the_gradients_are_the_slopes_of_the_loss():
+    positions = lesson(3, 2).positions
+    dice = np.random.default_rng(1)  # a model's round numbers would leave some units on their very kinks
+    weights = {
+        name: each + dice.normal(0, 1e-4, each.shape) for name, each in fitting.weights_of(shipped_model()).items()
+    }
+
+    def loss(weights):
+        errors = (Prediction(weights, positions).gains - positions.gains)[:, :3]
+        errors = np.abs(errors - 0.7 * errors.mean(axis=1, keepdims=True))
+        return np.where(errors < 8, errors**2 / 2, 8 * errors - 32).mean()
+
+    gradients = Prediction(weights, positions).gradients()
+    for name in ("summary", "setting_hidden", "shares", "seat", "purse", "setting_head", "output"):
+        step = dice.normal(0, 1e-9, weights[name].shape)
+        slope = (loss(weights | {name: weights[name] + step}) - loss(weights)) / (gradients[name] * step).sum()
+        assert slope == pytest.approx(1, abs=0.1), name
+
+
+def test_the_filter_learns_which_sites_gain_most(monkeypatch):
+    monkeypatch.setattr(experience, "TURNS_FOR_THE_FILTER", 1)
+    offers, fitter = lesson(2, 2).offers, fitting.Fitter.of(fitting.blank_weights(1))
+
+    def regret():
+        guesses = np.split(Guesses(fitter.weights, offers).guesses, np.cumsum(offers.sizes)[:-1])
+        gains = np.split(offers.gains, np.cumsum(offers.sizes)[:-1])
+        return np.mean([gain.max() - gain[guess.argmax()] for guess, gain in zip(guesses, gains, strict=True)])
+
+    before = regret()
+    for _ in range(30):
+        fitter.step(Guesses(fitter.weights, offers).gradients(), 2e-3)
+    assert regret() < before / 2
 
 
 def test_a_model_survives_being_taken_up_for_fitting():
@@ -67,6 +104,10 @@ def test_a_network_that_does_not_win_its_match_is_not_written():
     output = invoke("train", *SHORT, "--from-nothing", "--games", 1, *CATCH_UP).output
     assert "No network is accepted" in output
     assert not Path("trained.model").exists()
+    report = Path("trained-training/index.html").read_bytes()
+    for again in (SHORT, ["--resume", "--games", 40]):
+        assert "writes over no report" in invoke("train", *again, code=2).output
+    assert Path("trained-training/index.html").read_bytes() == report
 
 
 def test_an_interrupted_training_resumes_to_the_same_network(models, monkeypatch):
@@ -86,8 +127,9 @@ def test_an_interrupted_training_resumes_to_the_same_network(models, monkeypatch
     assert models[0].content == models[1].content != shipped_model().content
 
 
-def test_an_unfinished_training_of_format_1_goes_on(models):
-    shutil.copytree(FORMAT_1, "old-training")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_unfinished_training_of_each_format_goes_on(models, version):
+    shutil.copytree(FORMAT_1.with_name(f"format-{version}-training"), "old-training")
     invoke("train", "--out", "old.model", "--resume", "--workers", 1)
     assert models[0].about["games"] == 20
 

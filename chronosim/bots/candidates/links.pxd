@@ -1,7 +1,7 @@
 @cython.final
 cdef class Links:
     cdef Terms terms
-    cdef long long key
+    cdef int era
     cdef int free[SPAN]
     cdef int beside_own[SPAN]
     cdef int edges[w.SLOTS * SPAN]

@@ -1,7 +1,7 @@
 """Where a tile would be one hamlet away from a domain."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend, side_of, span, zeros
+from chronosim.engine.bits import blend, column_of, has_bit, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import collectors
 from chronosim.engine.state import State
@@ -17,13 +17,14 @@ class Links:
         if not w.COMPILED:
             self.edges, self.bridges = zeros(w.SLOTS * SPAN), zeros(w.SLOTS * SPAN)
             self.beside_own, self.free = zeros(SPAN), zeros(SPAN)
-        self.key = 0
+        self.era = w.NONE
         self.terms: Terms = None  # type: ignore[assignment]
 
     def look(self, state: State, board: Board) -> None:
-        if self.key == board.key ^ 8 * board.era + state.seat and self.terms is state.terms:
+        """Outline the domains of a board, unless that has been done since `era` was last set to NONE."""
+        if self.era == board.era:
             return
-        self.key, self.terms = board.key ^ 8 * board.era + state.seat, state.terms
+        self.era, self.terms = board.era, state.terms
         for row in range(w.ROWS):
             self.beside_own[row] = self.free[row] = 0
             for ground in range(self.terms.ground_count):
@@ -39,10 +40,10 @@ class Links:
             self.edges[start + row] = 0
         while slot:
             cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-            self.edges[start + (cell >> 5) - 1] |= span(cell & 31, side)
-            self.edges[start + (cell >> 5) + side] |= span(cell & 31, side)
-            for row in range(cell >> 5, (cell >> 5) + side):
-                self.edges[start + row] |= span((cell & 31) - 1, side + 2)
+            self.edges[start + row_of(cell) - 1] |= span(column_of(cell), side)
+            self.edges[start + row_of(cell) + side] |= span(column_of(cell), side)
+            for row in range(row_of(cell), row_of(cell) + side):
+                self.edges[start + row] |= span(column_of(cell) - 1, side + 2)
             slot = board.tiles[slot].next
         held = -(collectors(board, home) >> seat & 1)
         for row in range(SPAN):
@@ -70,7 +71,7 @@ class Links:
         best = best_luck = 0
         for index in range(12 * side, 16 * side):
             cell = site + self.terms.land.around[index]
-            if self.bridges[home * SPAN + (cell >> 5)] >> (cell & 31) & 1 and blend(luck, cell) >= best_luck:
+            if has_bit(self.bridges[home * SPAN + row_of(cell)], column_of(cell)) and blend(luck, cell) >= best_luck:
                 best, best_luck = cell, blend(luck, cell)
         return best
 

@@ -7,17 +7,20 @@ cdef class Candidates:
     cdef Routes routes
     cdef Links links
     cdef Alike alike
-    cdef Pruning pruning
+    cdef Zones zones
+    cdef bint every_echo
+    cdef Breadth breadth
     cdef int count
-    cdef long long dice
+    cdef long long seed
     cdef int minded[w.ROWS]
     cdef int company[w.ROWS]
     cdef int lonely[w.ROWS]
     cdef short buckets[BUCKETS]
     cdef Move moves[MOST_MOVES]
 
-    cdef void find(self, State state, int hand, int cards, Pruning pruning) noexcept
-    @cython.locals(choosy=bint)
+    cdef void find(self, State state, int hand, int cards) noexcept
+    cdef inline void _add_zones(self, State state, int action) noexcept
+    @cython.locals(choosy=bint, hurts=bint)
     cdef void _add_buildings(self, State state, int action) noexcept
     @cython.locals(horizon=int)
     cdef void _add_tiles(self, State state, int action) noexcept
@@ -28,8 +31,8 @@ cdef class Candidates:
     cdef void _add_links(self, State state, int action) noexcept
     cdef void _mark_minded(self, State state, int side) noexcept
     cdef void _mark_company(self, State state, int era, int kind) noexcept
-    cdef inline int _move_of(self, long long sign, int first, Ground surcharge, int horizon) noexcept
-    cdef inline int _open(self, long long sign, Ground surcharge, int horizon) noexcept
+    cdef inline int _move_of(self, long long key, int first, Ground surcharge, int horizon) noexcept
+    cdef inline int _open(self, long long key, Ground surcharge, int horizon) noexcept
     cdef inline void _compete(self, int move, int cell, Ground surcharge) noexcept
 
 cdef bint pays_a_rival(Board board, int home, int seat) noexcept

@@ -3,9 +3,10 @@
 from chronosim.bots.evaluators.holdings import HOLDINGS, Holdings, holding
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, colour_of, count_cubes, cubes_of, side_of, struct, zeros
+from chronosim.engine.bits import Long, colour_of, cubes_of, side_of, struct, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import board_income, collectors, incomes_from, takings
+from chronosim.engine.leads import cubes_in, leader_of, leading_colour, unpaid_ruins
 from chronosim.engine.order import next_turn_of, round_of
 from chronosim.engine.state import State
 from chronosim.engine.terms import tile_offer
@@ -90,7 +91,7 @@ class Appraiser:
 
     def _appraise_held(self, board: Board, home: int) -> None:
         era, civil = board.era, board.domains[home].civil
-        top = board.domains[home].top[era]
+        top = leader_of(board, home)
         kind, owner = board.tiles[top].kind, board.tiles[top].owner
         challenger = 0
         slot = board.domains[home].first
@@ -99,13 +100,13 @@ class Appraiser:
             if tile.owner != w.NONE:
                 self._credit_seat(tile.owner, self.upgrade[era * w.KINDS + tile.kind] * self.time_left[tile.owner])
                 if (
-                    colour_of(tile.kind) == era
+                    colour_of(tile.kind) == leading_colour(era)
                     and tile.owner != owner
                     and (not challenger or tile.key > board.tiles[challenger].key)
                 ):
                     challenger = slot
             slot = tile.next
-        if not top or board.domains[home].tied >> era & 1:
+        if not collectors(board, home):
             self._credit_holding(era, 0, civil, 0, 256)
             return
         side = side_of(kind)
@@ -134,13 +135,8 @@ class Appraiser:
         weights, players, domain = self.weights, board.law.players, board.domains[home]
         if not domain.civil:
             return
-        paying = takings(board, home)
-        ruins = domain.power[w.MILITARY] + domain.power[w.RELIGIOUS] - paying
-        room = domain.civil - count_cubes(domain.cubes)
-        most = second = 0
-        for seat in range(players):
-            second = max(second, min(most, cubes_of(domain.cubes, seat)))
-            most = max(most, cubes_of(domain.cubes, seat))
+        paying, ruins, cubes = takings(board, home), unpaid_ruins(board, home), cubes_in(board, home)
+        most, second, room = cubes.most, cubes.second, cubes.room
         for seat in range(players):
             behind = most - cubes_of(domain.cubes, seat)
             if not most:

@@ -1,35 +1,38 @@
 cdef class Heuristic(Evaluator):
     cdef Appraiser appraiser
-    cdef State surveyed
+    cdef State refreshed
     cdef Weights weights
-    cdef Outlook base, change
-    cdef long long boards
+    cdef Totals base, change
+    cdef long long boards, base_off_the_boards
+    cdef int prizes[w.SEATS]
     cdef int reserve, unattended, remembered
     cdef int love[w.ERAS]
     cdef int scale[w.ERAS]
     cdef int perch[w.PAIRS]
     cdef int paying[w.PAIRS]
     cdef Appraisal parts[w.ERAS * w.SLOTS]
-    cdef short index[INDEX_SIZE]
+    cdef short buckets[BUCKETS]
     cdef Memory memories[MEMORIES]
 
-    cpdef long long evaluate(self, State state, int seat) noexcept
+    cpdef long long evaluate(self, State state, int seat) except? -1
     @cython.locals(liking=int)
     cdef void prepare(self, State state, int seat) noexcept
-    cdef void survey(self, State state) noexcept
+    cdef void refresh(self, State state) noexcept
     cdef void compare(self, State trial, int action) noexcept
     cdef void _compare_boards(self, Board board, Board before) noexcept
     @cython.final
     cdef inline void _count(self, int era, Appraisal domain, int times) noexcept
     @cython.final
-    cdef inline int _relish(self, State trial, int action) noexcept
+    @cython.locals(total=cython.longlong)
+    cdef inline long long _off_the_boards(self, State state, bint thorough) noexcept
     @cython.final
     cdef inline void _add_up(self) noexcept
     @cython.final
     cdef inline long long _future(self, int era) noexcept
-    cdef void remember(self, long long sign) noexcept
-    cdef bint recall(self, long long sign) noexcept
+    cdef void remember(self, long long key) noexcept
+    cdef bint recall(self, long long key) noexcept
+    cdef void forget(self) noexcept
     cdef long long worth(self, int pawns, int ecus) noexcept
     cdef long long hope(self) noexcept
 
-cdef inline Outlook no_change() noexcept
+cdef inline Totals no_change() noexcept

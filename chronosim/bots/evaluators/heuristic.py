@@ -4,18 +4,19 @@ from chronosim.bots.evaluators.domains import Appraisal, Appraiser
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, array, count_bits, records, struct, verb_in, zeros
+from chronosim.engine.bits import Long, array, count_bits, records, struct, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import boards_paying, boards_within_reach
 from chronosim.engine.pawns import pawn_pair
+from chronosim.engine.payoffs import owes
 from chronosim.engine.state import State
 
 MEMORIES = 16384
-INDEX_SIZE = 2 * MEMORIES  # the released games depend on it
+BUCKETS = 2 * MEMORIES
 
 
 @struct
-class Outlook:
+class Totals:
     """Sums over domains, so a move's effect on them is a difference that can be remembered."""
 
     due: list[Long] = array(w.ERAS)  # the écus that each board would pay now
@@ -27,17 +28,18 @@ class Outlook:
 
 @struct
 class Memory:
-    sign: Long
-    change: Outlook
+    key: Long
+    change: Totals
 
 
 class Heuristic(Evaluator):
-    """`survey` takes the outlook of a position as `base`, and `compare` finds a later position's `change` from it."""
+    """`refresh` takes the totals of a position as `base`, and `compare` finds a later position's `change` from it."""
 
     def __init__(self, weights: Weights) -> None:
+        Evaluator.__init__(self)
         if not w.COMPILED:
-            self.parts, self.memories, self.index = records(Appraisal), records(Memory), zeros(INDEX_SIZE)
-            self.love, self.scale = zeros(w.ERAS), zeros(w.ERAS)
+            self.parts, self.memories, self.buckets = records(Appraisal), records(Memory), zeros(BUCKETS)
+            self.love, self.scale, self.prizes = zeros(w.ERAS), zeros(w.ERAS), zeros(w.SEATS)
             self.perch, self.paying = zeros(w.PAIRS), zeros(w.PAIRS)
         self.weights = weights
         self.remembered = 0
@@ -48,16 +50,14 @@ class Heuristic(Evaluator):
 
     def evaluate(self, state: State, seat: int) -> int:
         self.prepare(state, seat)
-        self.survey(state)
+        self.refresh(state)
         return self.worth(pawn_pair(state, seat), self.ecus)
 
     def prepare(self, state: State, seat: int) -> None:
         Evaluator.prepare(self, state, seat)
         law, weights = state.law, self.weights
         self.appraiser.prepare(state, seat)
-        for number in range(self.remembered):  # an index with no stale entries makes a miss quick
-            self.index[self.memories[number].sign & INDEX_SIZE - 1] = MEMORIES
-        self.remembered = 0
+        self.count_prizes(state, self.prizes, False)
         fare = law.terms.travel_cost if state.round < law.rounds else 0
         self.reserve = 2 * fare
         self.unattended = 256 - weights.third
@@ -74,10 +74,11 @@ class Heuristic(Evaluator):
         self.scale[w.FAITH] = (reached >> w.FAITH & 1) * weights.faith * self.love[w.FAITH] >> 8
         self.scale[w.REASON] = (reached >> w.REASON & 1) * weights.reason * self.love[w.REASON] >> 8
 
-    def survey(self, state: State) -> None:
-        self.surveyed = state
+    def refresh(self, state: State) -> None:
+        self.refreshed = state
         self.change = no_change()
         self.change.ecus = state.ecus[self.seat]
+        self.change.rivals = self.base_off_the_boards = self._off_the_boards(state, True)
         for era in range(w.ERAS):
             board = state.board(era)
             for home in range(1, board.domain_count):
@@ -87,20 +88,16 @@ class Heuristic(Evaluator):
         self._add_up()
 
     def compare(self, trial: State, action: int) -> None:
-        surveyed = self.surveyed
+        refreshed = self.refreshed
         self.change = no_change()
-        self.change.ecus = trial.ecus[self.seat] - surveyed.ecus[self.seat]
-        if trial.seat != self.seat:
-            earned = trial.ecus[trial.seat] - surveyed.ecus[trial.seat]
-            self.change.rivals = earned * self.appraiser.rivalry[trial.seat]
-        elif w.BUILD <= verb_in(action) <= w.RENOVATE:
-            self.change.rivals = -self._relish(trial, action)
-        if trial.might.key != surveyed.might.key:
-            self._compare_boards(trial.might, surveyed.might)
-        if trial.faith.key != surveyed.faith.key:
-            self._compare_boards(trial.faith, surveyed.faith)
-        if trial.reason.key != surveyed.reason.key:
-            self._compare_boards(trial.reason, surveyed.reason)
+        self.change.ecus = trial.ecus[self.seat] - refreshed.ecus[self.seat]
+        self.change.rivals = self._off_the_boards(trial, action == w.NONE) - self.base_off_the_boards
+        if trial.might.key != refreshed.might.key:
+            self._compare_boards(trial.might, refreshed.might)
+        if trial.faith.key != refreshed.faith.key:
+            self._compare_boards(trial.faith, refreshed.faith)
+        if trial.reason.key != refreshed.reason.key:
+            self._compare_boards(trial.reason, refreshed.reason)
         self._add_up()
 
     def _compare_boards(self, board: Board, before: Board) -> None:
@@ -118,14 +115,20 @@ class Heuristic(Evaluator):
         self.change.rivals += times * domain.rivals
         self.change.hope += times * domain.hope
 
-    def _relish(self, trial: State, action: int) -> int:
-        """What a style likes in the events that the trial has counted."""
-        liking = self.weights.love_demolition if verb_in(action) == w.DEMOLISH else 0
-        liking += self.weights.love_join * trial.tally[w.JOIN]
-        return liking + self.weights.love_ruin * (trial.tally[w.PARADOX] + trial.tally[w.DOWNSIZING])
+    def _off_the_boards(self, state: State, thorough: bool) -> int:
+        """Return what counts against the seat: its rivals' écus and prizes, less its prizes and its style's likings."""
+        weights = self.weights
+        liking = weights.love_demolition * state.tally[w.DEMOLITION] + weights.love_join * state.tally[w.JOIN]
+        liking += weights.love_ruin * (state.tally[w.PARADOX] + state.tally[w.DOWNSIZING])
+        if owes(state):
+            self.count_prizes(state, self.prizes, thorough)
+        total = -liking - ECU * self.prizes[self.seat]
+        for seat in range(state.law.players):
+            total += (state.ecus[seat] + self.prizes[seat]) * self.appraiser.rivalry[seat]
+        return total
 
     def _add_up(self) -> None:
-        """The worth of the boards, of which the poorest may have no pawn to collect from it."""
+        """Add up the worth of the boards, of which the poorest may have no pawn to collect from it."""
         might, faith, reason = self._future(w.MIGHT), self._future(w.FAITH), self._future(w.REASON)
         uncollected = min(might, faith, reason) * self.unattended >> 8
         self.boards = (might + faith + reason - uncollected >> 8) - (self.base.rivals + self.change.rivals)
@@ -134,19 +137,24 @@ class Heuristic(Evaluator):
     def _future(self, era: int) -> int:
         return (self.base.later[era] + self.change.later[era]) * self.scale[era]
 
-    def remember(self, sign: int) -> None:
+    def remember(self, key: int) -> None:
         self.remembered %= MEMORIES
-        self.index[sign & INDEX_SIZE - 1] = self.remembered
-        self.memories[self.remembered] = Memory(sign, self.change)
+        self.buckets[key & BUCKETS - 1] = self.remembered
+        self.memories[self.remembered] = Memory(key, self.change)
         self.remembered += 1
 
-    def recall(self, sign: int) -> bool:
-        number = self.index[sign & INDEX_SIZE - 1]
-        if number >= self.remembered or self.memories[number].sign != sign:
+    def recall(self, key: int) -> bool:
+        number = self.buckets[key & BUCKETS - 1]
+        if number >= self.remembered or self.memories[number].key != key:
             return False
         self.change = self.memories[number].change
         self._add_up()
         return True
+
+    def forget(self) -> None:
+        for number in range(self.remembered):  # a miss is quick if no bucket is stale
+            self.buckets[self.memories[number].key & BUCKETS - 1] = MEMORIES
+        self.remembered = 0
 
     def worth(self, pawns: int, ecus: int) -> int:
         worth = self.boards + ECU * ecus + self.perch[pawns]
@@ -160,5 +168,5 @@ class Heuristic(Evaluator):
         return self.base.hope + self.change.hope
 
 
-def no_change() -> Outlook:
-    return Outlook([0, 0, 0], [0, 0, 0], 0, 0, 0)
+def no_change() -> Totals:
+    return Totals([0, 0, 0], [0, 0, 0], 0, 0, 0)

@@ -9,6 +9,7 @@ from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.bits import zeros
 from chronosim.engine.law import Law
+from chronosim.engine.leads import leading_kind
 from chronosim.engine.odds import chance_in_fresh_hand
 from chronosim.engine.order import round_of, seat_on
 from chronosim.engine.pawns import most_cards
@@ -65,7 +66,7 @@ class Holdings:
             self.affords[index] = chance_in_fresh_hand(law, offer.colour, offer.cards) if playable else 0
 
     def can_afford(self, era: int, kind: int, old_kind: int) -> int:
-        """The chance that a fresh hand pays for this tile, as an upgrade or, from NONE, as a new building."""
+        """Return the chance that a fresh hand pays for this tile, as an upgrade or, from NONE, as a new building."""
         return self.affords[tile_offer(era, kind, old_kind)] if self.law.stock[kind] else 0
 
     def _step_back(self, turn: int, era: int, rich: int) -> None:
@@ -85,8 +86,8 @@ class Holdings:
                 self.collections[before + seat] = (expected >> 8) * (256 - self.weights.fade) + 128 >> 8
 
     def _chance(self, era: int, rich: int, pays: int, side: int, owns: bool) -> int:
-        """That the player on turn comes to hold the domain with a larger building."""
-        weights, kind = self.weights, 3 * era + side - 1
+        """Return the chance that the player on turn comes to hold the domain with a larger building."""
+        weights, kind = self.weights, leading_kind(era, side)
         if owns:
             return 0 if side == w.LARGE else min(256, weights.fortify * self.can_afford(era, kind + 1, kind) >> 8)
         eager = weights.eager_rich if rich else weights.eager_poor

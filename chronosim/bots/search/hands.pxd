@@ -1,20 +1,18 @@
 @cython.final
-cdef class HandWorth:
-    cdef Weights weights
-    cdef int thrown
-    cdef long long uses[SUITS]
-    cdef long long plain[w.COLOURS]
-    cdef Leftover leftovers[SUITS * COUNTS]
+cdef class Hands:
+    cdef Lines lines
+    cdef int visit, discount
+    cdef int visited[4096]
+    cdef Use uses[4096]
 
-    cdef void learn(self, Trials trials) noexcept
-    @cython.locals(worth=cython.longlong)
-    cdef long long of(self, int hand) noexcept
-    cdef Leftover after(self, State state, Move move) noexcept
-    @cython.locals(best=cython.longlong)
-    cdef long long best_redraw(self, State state, int size) noexcept
+    cdef void search(self, State state, int cards, int size, int width) noexcept
+    cdef Use use_of(self, int hand) noexcept
     @cython.locals(best=int)
-    cdef int best_swap(self, State state) noexcept
+    cdef int best_swap(self, State state, int hand) noexcept
+    cdef Use best_use(self, State state, int hand) noexcept
+    cdef Redraw best_redraw(self, State state, int size, long long price) noexcept
     @cython.locals(total=cython.longlong)
-    cdef long long _expected(self, State state, int kept, int drawn) noexcept
+    cdef long long _expected_score(self, State state, Forecast passing, int kept, int size) noexcept
 
-cdef void best_gains(Trials trials, int side, int card, long long* gains) noexcept
+@cython.locals(most=int)
+cdef int within_reach(int hand) noexcept

@@ -1,106 +1,106 @@
-"""What cards are worth, going by the moves that were weighed for them."""
+"""What each hand could gain, going by the lines that a search found."""
 
-from chronosim.bots.candidates.moves import Move
-from chronosim.bots.search.trials import Trials
-from chronosim.bots.weights import Weights
+from chronosim.bots.evaluators.evaluator import Forecast
+from chronosim.bots.search.lines import Lines
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, cards_of, count_cards, one_card, records, struct, zeros
-from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.bits import Long, cards_of, copied, count_cards, one_card, records, struct, zeros
+from chronosim.engine.deck import count_picks, holds, pick
 from chronosim.engine.market import givable, swapped, taking
-from chronosim.engine.odds import chance_to_draw
-from chronosim.engine.pawns import cards_left
+from chronosim.engine.odds import SURE, chance_of_draw
 from chronosim.engine.state import State
-
-COUNTS = w.MOST_CARDS + 1
-SUITS = w.COLOURS * COUNTS  # so many cards of one colour, at COUNTS * colour + cards
 
 
 @struct
-class Leftover:
-    """The cards that a move leaves in the hand."""
+class Use:
+    """The best use of a hand: a line, and then whatever the cards that it leaves can do."""
 
-    worth: Long = 0
-    payment: int = 0  # the least useful cards, which pay its surcharge; NONE until they are known
+    gain: Long = 0
+    line: int = 0
+    left: int = 0
 
 
-class HandWorth:
-    def __init__(self, weights: Weights) -> None:
+@struct
+class Redraw:
+    gain: Long = 0  # over keeping the whole hand, in the evaluator's score
+    thrown: int = 0
+
+
+class Hands:
+    def __init__(self, lines: Lines) -> None:
         if not w.COMPILED:
-            self.uses, self.plain, self.leftovers = zeros(SUITS), zeros(w.COLOURS), records(Leftover)
-        self.weights = weights
-        self.thrown = 0
+            self.visited, self.uses = zeros(4096), records(Use)
+        self.lines = lines
+        self.visit = 0
 
-    def learn(self, trials: Trials) -> None:
-        """A colour is worth its best move, and a plain card's worth for each card that this leaves over."""
-        best_gains(trials, 1, self.weights.card, self.uses)
-        for colour in range(w.COLOURS):
-            self.plain[colour] = 1 + min(self.weights.card, self.uses[COUNTS * colour + 1])
-            for suit in range(COUNTS * colour + 1, COUNTS * (colour + 1)):
-                self.uses[suit] = max(self.uses[suit], self.uses[suit - 1] + self.plain[colour])
-        for index in range(SUITS * COUNTS):
-            self.leftovers[index].payment = w.NONE
+    def search(self, state: State, cards: int, size: int, width: int) -> None:
+        """Search once for every hand of this size that can be made from these cards.
 
-    def of(self, hand: int) -> int:
-        worth = 0
-        for colour in range(w.COLOURS):
-            worth += self.uses[COUNTS * colour + cards_of(hand, colour)]
-        return worth
+        At width 0 only single moves are weighed. A second one then counts at a `discount`, since the two may clash.
+        """
+        self.lines.search(state, cards, size, width)
+        self.lines.trials.stand(state)
+        self.discount = 0 if width else 160
+        self.visit += 1
 
-    def after(self, state: State, move: Move) -> Leftover:
-        index = (COUNTS * move.colour + move.cards) * COUNTS + move.surcharge
-        if self.leftovers[index].payment == w.NONE:
-            hand = state.hands[state.seat] - move.cards * one_card(move.colour)
-            best = Leftover(-1, 0)
-            for way in range(count_picks(hand, move.surcharge)):
-                payment = pick(hand, move.surcharge, way)
-                same = cards_of(hand - payment, move.colour)  # their best move may be the one just made
-                worth = self.of(hand - payment - same * one_card(move.colour)) + same * self.plain[move.colour]
-                if worth > best.worth:
-                    best = Leftover(worth, payment)
-            left = count_cards(hand) - move.surcharge
-            playable = min(left, cards_left(state) - move.cards - move.surcharge)
-            best.worth = (best.worth * self.weights.rest >> 8) * playable // max(1, left)
-            self.leftovers[index] = best
-        return self.leftovers[index]
-
-    def best_redraw(self, state: State, size: int) -> int:
-        """What the best choice of cards to be `thrown` away promises, when the hand is then drawn up to `size`."""
-        hand = state.hands[state.seat]
-        best = -1
-        for count in range(count_cards(hand) + 1):
-            for way in range(count_picks(hand, count)):
-                thrown = pick(hand, count, way)
-                promise = self._expected(state, hand - thrown, max(0, size - count_cards(hand - thrown)))
-                if promise > best:
-                    best, self.thrown = promise, thrown
+    def use_of(self, hand: int) -> Use:
+        if self.visited[hand] == self.visit:
+            return self.uses[hand]
+        lines, best = self.lines, Use(0, 0, 0)
+        for group in range(lines.group_count):
+            needs, wild, line = lines.groups[group].needs, lines.groups[group].wild, lines.groups[group].lines[0]
+            if holds(hand, needs):
+                for way in range(count_picks(hand - needs, wild) if wild else 1):
+                    left = hand - needs - (pick(hand - needs, wild, way) if wild else 0)
+                    gain = lines.lines[line].worth - lines.lines[0].worth
+                    gain += self.use_of(left).gain * self.discount >> 8 if self.discount else 0
+                    if gain > best.gain:
+                        best = Use(gain, line, left)
+        self.visited[hand], self.uses[hand] = self.visit, best
         return best
 
-    def best_swap(self, state: State) -> int:
-        """The use of the market that most improves the hand, or 0 if none does."""
-        hand = state.hands[state.seat]
-        best, best_worth = 0, self.of(hand)
-        for colour in range(w.COLOURS):
+    def best_swap(self, state: State, hand: int) -> int:
+        """Return the swap with the market that most improves a hand, or 0 if none does."""
+        best, best_gain = 0, self.use_of(hand).gain
+        for colour in range(w.COLOURS if state.terms.may_swap else 0):
             for count in range(1, cards_of(state.market, colour) + 1):
                 for way in range(count_picks(givable(hand, colour), count)):
                     action = taking(colour, count) + pick(givable(hand, colour), count, way)
-                    if self.of(swapped(hand, action)) > best_worth:
-                        best, best_worth = action, self.of(swapped(hand, action))
+                    if self.use_of(swapped(hand, action)).gain > best_gain:
+                        best, best_gain = action, self.use_of(swapped(hand, action)).gain
         return best
 
-    def _expected(self, state: State, kept: int, drawn: int) -> int:
-        total = 0
-        for colour in range(w.COLOURS):
-            for cards in range(drawn + 1):
-                suit = COUNTS * colour + cards_of(kept, colour) + cards
-                total += chance_to_draw(state, colour, cards, drawn) * self.uses[suit]
-        return total >> 8
+    def best_use(self, state: State, hand: int) -> Use:
+        """Return the best use of a hand as a turn opens, with the help of any market."""
+        swap = self.best_swap(state, hand)
+        return self.use_of(swapped(hand, swap) if swap else hand)
+
+    def best_redraw(self, state: State, size: int, price: int) -> Redraw:
+        """Choose at least one card to throw away, if the hand is then drawn up to `size` at this price."""
+        hand, forecast = state.hands[state.seat], self.lines.trials.forecast()
+        as_it_is = self._expected_score(state, forecast, hand, size)
+        forecast.ecus[state.seat] -= price
+        best = Redraw(0, 0)
+        for count in range(1, count_cards(hand) + 1):
+            for way in range(count_picks(hand, count)):
+                gain = self._expected_score(state, forecast, hand - pick(hand, count, way), size) - as_it_is
+                if not best.thrown or gain > best.gain:
+                    best = Redraw(gain, pick(hand, count, way))
+        return best
+
+    def _expected_score(self, state: State, passing: Forecast, kept: int, size: int) -> int:
+        """Return the mean score over the hands that these cards could be drawn up to. `passing` is for playing none."""
+        total, drawn, forecast = 0, max(0, size - count_cards(kept)), copied(passing)
+        for way in range(count_picks(drawn * w.ONE_OF_EACH, drawn)):
+            cards = pick(drawn * w.ONE_OF_EACH, drawn, way)
+            forecast.ecus[state.seat] = passing.ecus[state.seat] + self.best_use(state, kept + cards).gain
+            score = self.lines.trials.evaluator.score(forecast)
+            total += chance_of_draw(state, cards, state.hands[state.seat] - kept) * score
+        return total // SURE
 
 
-def best_gains(trials: Trials, side: int, card: int, gains: list[int]) -> None:
-    """By suit, the most that a move weighed gains, or with `side` -1 takes away, when a surcharge card costs `card`."""
-    for suit in range(SUITS):
-        gains[suit] = 0
-    for index in range(trials.candidates.count):
-        move = trials.candidates.moves[index]
-        suit = COUNTS * move.colour + move.cards
-        gains[suit] = max(gains[suit], side * trials.outcomes[index].gain - move.surcharge * card)
+def within_reach(hand: int) -> int:
+    """Return the most of each colour that an exchange is likely to bring. A whole hand of one needs a good start."""
+    size, most = count_cards(hand), 0
+    for colour in range(w.COLOURS):
+        most += one_card(colour) * (size - (size > 3 and cards_of(hand, colour) < size - 2))
+    return most

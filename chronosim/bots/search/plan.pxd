@@ -1,9 +1,10 @@
 @cython.final
 cdef class Plan:
     cdef Terms terms
-    cdef int count, stood, sent
+    cdef int count, done, stood, sent
     cdef Intention steps[MOST_STEPS]
 
+    cdef void clear(self) noexcept
     cdef void intend(self, State state, int pawns, int action) noexcept
     cdef bint fits(self, State state) noexcept
     cdef int next_action(self, State state) noexcept

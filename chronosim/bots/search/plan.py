@@ -19,33 +19,38 @@ class Intention:
 
 
 class Plan:
-    """It is made backwards, from the last action to the first."""
-
     def __init__(self) -> None:
         if not w.COMPILED:
             self.steps = records(Intention)
-        self.count = 0
+        self.count = self.done = 0
         self.stood = self.sent = 0  # the pawns' whereabouts before and after the last action that it handed out
 
+    def clear(self) -> None:
+        self.count = self.done = 0
+
     def intend(self, state: State, pawns: int, action: int) -> None:
+        self.terms: Terms = state.terms
         self.steps[self.count] = Intention(fingerprint(state), pawns, action)
         self.count += 1
-        self.terms: Terms = state.terms
 
     def fits(self, state: State) -> bool:
         """A plan is dropped when something upsets it, such as a rival's answer or a travel that it didn't ask for."""
-        if not self.count or self.terms is not state.terms or whereabouts(state) not in (self.stood, self.sent):
+        if (
+            self.done == self.count
+            or self.terms is not state.terms
+            or whereabouts(state) not in (self.stood, self.sent)
+        ):
             return False
-        return self.steps[self.count - 1].expected == fingerprint(state)
+        return self.steps[self.done].expected == fingerprint(state)
 
     def next_action(self, state: State) -> int:
-        travel = next_travel(state, self.steps[self.count - 1].pawns)
+        travel = next_travel(state, self.steps[self.done].pawns)
         self.stood = self.sent = whereabouts(state)
         if travel:
             self.sent += ONE_TRAVEL - one_pawn(era_in(travel)) + one_pawn(kind_in(travel))
             return travel
-        self.count -= 1
-        return self.steps[self.count].action
+        self.done += 1
+        return self.steps[self.done - 1].action
 
 
 def one_pawn(era: int) -> int:
@@ -53,12 +58,12 @@ def one_pawn(era: int) -> int:
 
 
 def whereabouts(state: State) -> int:
-    """The turn's travels so far and the player's pawns on each board, counted in one number."""
+    """Pack the turn's travels so far and the player's pawns on each board into one number."""
     first = 2 * state.seat
     return ONE_TRAVEL * state.travels + one_pawn(state.pawns[first]) + one_pawn(state.pawns[first + 1])
 
 
 def fingerprint(state: State) -> int:
-    """Changes with everything but travel, and so with whatever a house rule does after an action."""
+    """Hash all that a plan rests on but the pawns, so that it notices whatever a house rule does after an action."""
     purse = state.ecus[state.seat] + fare(state, state.travels)
     return blend(blend(state.boards_key(), state.hands[state.seat]), purse)

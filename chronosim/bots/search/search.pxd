@@ -1,18 +1,15 @@
 cdef class Search:
-    cdef Weights weights
+    cdef View view
+    cdef readonly Evaluator evaluator
     cdef State state
     cdef Trials trials
-    cdef HandWorth hands
     cdef Plan plan
-    cdef View view
     cdef int turn
     cdef readonly bint is_done
 
-    cdef plan_moves(self, View view)
+    cdef make_plan(self)
+    cdef int cards_to_keep(self, int planned) except -1
     @cython.locals(action=int)
     cpdef Action decide(self, View view, frozenset without)
-    cpdef list weighed(self, View view)
-    cdef bint _plans_exchange(self) noexcept
-    cdef bint _plans_swap(self) noexcept
-    cdef void _weigh_hand(self) noexcept
-    cdef void _weigh_fresh_hands(self, int size) noexcept
+    cdef look(self, View view, frozenset without)
+    cdef int _next_action(self) except -1

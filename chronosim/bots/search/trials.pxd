@@ -4,20 +4,23 @@ from chronosim.bots.candidates.moves cimport MOST_MOVES
 cdef class Trials:
     cdef Evaluator evaluator
     cdef Candidates candidates
-    cdef Pruning own_pruning, rival_pruning
+    cdef Shortlist shortlist
     cdef State state, trial, chosen, shrunk
     cdef Sites choices, places
-    cdef long long nodes, standing, answered
-    cdef int resting_place, rested, rested_ecus
+    cdef long long standing, answered
+    cdef int side, resting_place, rested, rested_ecus
+    cdef bint travel_pays
+    cdef int fares[w.ERAS]
     cdef Outcome outcomes[MOST_MOVES]
 
+    cdef void begin_turn(self, int player, long long seed) noexcept
     cdef void begin(self, State state) noexcept
+    cdef inline void _price_travels(self, State state) noexcept
+    cdef int spare_travel(self, State state) noexcept
     cdef void stand(self, State state) noexcept
     cdef long long judge(self, State state) noexcept
-    @cython.locals(own=bint)
+    cdef Forecast forecast(self) noexcept
     cdef void weigh(self, State state, int hand, int cards) noexcept
-    cdef void weigh_hand(self, State state) noexcept
-    cdef void weigh_fresh_hands(self, State state, int size) noexcept
     cdef inline void _try(self, Move move) noexcept
     @cython.locals(best=cython.longlong)
     cdef inline void _choose_route(self, int index) noexcept

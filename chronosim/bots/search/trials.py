@@ -1,25 +1,28 @@
-"""Weighing candidates: the engine plays each out on a spare state, and the evaluator judges what it left."""
+"""Weighs moves: the engine plays each one out on a spare state, and the evaluator judges what it left."""
 
+from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.candidates.moves import Candidates, Move
-from chronosim.bots.candidates.pruning import Pruning
 from chronosim.bots.candidates.routes import ROUTES
-from chronosim.bots.evaluators.evaluator import Evaluator
+from chronosim.bots.evaluators.evaluator import Evaluator, Forecast
+from chronosim.bots.search.shortlist import Shortlist
 from chronosim.engine import words as w
 from chronosim.engine.alike import priced
 from chronosim.engine.bits import (
     Long,
     blend,
+    cell_at,
     cell_in,
     count_bits,
-    count_cards,
     encode,
     era_in,
     lowest_bit,
     records,
     struct,
+    zeros,
 )
 from chronosim.engine.law import Law
-from chronosim.engine.pawns import fare, pawn_pair, travels_between, travels_left
+from chronosim.engine.pawns import can_travel, fare, pawn_pair, pawns_on, travel, travels_between, travels_left
+from chronosim.engine.payoffs import needs_trial, payoff_hash, payoff_of
 from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform, take_effect
@@ -38,82 +41,115 @@ class Outcome:
 
 
 class Trials:
-    """After `weigh`, `outcomes` matches the candidates' moves. A player prunes its own moves and its rivals' apart."""
+    """After `weigh`, `outcomes` has an entry for each of the candidates' moves.
 
-    def __init__(self, law: Law, evaluator: Evaluator, own_pruning: Pruning, rival_pruning: Pruning) -> None:
+    Gains are those of the player on turn. If the evaluator is on another seat's side, they are that seat's losses.
+    """
+
+    def __init__(self, law: Law, evaluator: Evaluator, breadth: Breadth) -> None:
         if not w.COMPILED:
-            self.outcomes = records(Outcome)
+            self.outcomes, self.fares = records(Outcome), zeros(w.ERAS)
         self.evaluator = evaluator
-        self.candidates = Candidates(law)
-        self.own_pruning, self.rival_pruning = own_pruning, rival_pruning
+        self.candidates = Candidates(law, breadth)
+        self.shortlist = Shortlist(evaluator)
         self.trial, self.chosen, self.shrunk = State(law), State(law), State(law)
         self.choices, self.places = Sites(), Sites()
         self.answered = 0  # the worth of the last answer
-        self.nodes = 0  # moves weighed so far
+
+    def begin_turn(self, player: int, seed: int) -> None:
+        """Forget all that earlier turns taught it. The seed decides between sites that are alike."""
+        self.evaluator.player = player
+        self.evaluator.forget()
+        self.shortlist.generation += 1
+        self.candidates.seed = seed
 
     def begin(self, state: State) -> None:
         """Make this the position that trials start from."""
         self.state = state
-        self.evaluator.survey(state)
+        self.evaluator.refresh(state)
         self.trial.copy_from(state)
+        self._price_travels(state)
+
+    def _price_travels(self, state: State) -> None:
+        """Find the `fares` to each board, less what rewards and house rules pay for going there."""
+        self.travel_pays = False
+        for era in range(w.ERAS):
+            origin = w.FAITH if era == w.MIGHT else w.MIGHT
+            self.fares[era] = fare(state, 1) - payoff_of(state, encode(w.TRAVEL, origin, era, 0, 0))
+            self.travel_pays = self.travel_pays or self.fares[era] < 0
+
+    def spare_travel(self, state: State) -> int:
+        """Return a travel that is worth making for its own reward before the turn ends, or 0 if there is none."""
+        self._price_travels(state)
+        if not self.travel_pays:
+            return 0
+        self.stand(state)
+        best, best_worth = 0, self.standing
+        for origin in range(w.ERAS):
+            for era in range(w.ERAS):
+                if origin != era and pawns_on(state, state.seat, origin) and can_travel(state, era):
+                    self.trial.copy_from(state)
+                    self.trial.clear_tally()
+                    travel(self.trial, origin, era)
+                    worth = self.judge(self.trial)
+                    if worth > best_worth:
+                        best, best_worth = encode(w.TRAVEL, origin, era, 0, 0), worth
+        return best
 
     def stand(self, state: State) -> None:
         """Find the worth of `standing`, which is to stop here, and the `resting_place` of the pawns then."""
         self.begin(state)
-        self.standing = self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
+        self.side = 1 if state.seat == self.evaluator.seat else -1
+        self.standing = self.side * self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
         self.resting_place = self.rested
 
     def judge(self, state: State) -> int:
-        """The worth of stopping in a state that descends from the one begun with, with the pawns then at `rested`."""
+        """Return the worth of stopping in a later state of this turn. The pawns would then go to `rested`."""
         self.evaluator.compare(state, w.NONE)
         return self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
+
+    def forecast(self) -> Forecast:
+        """Return the evaluator's forecast for the position that was last stood in or judged."""
+        return self.evaluator.forecast(self.rested, self.rested_ecus)
 
     def weigh(self, state: State, hand: int, cards: int) -> None:
         """Weigh what the player on turn could do with `cards` cards, at most as many of a colour as `hand` has."""
         self.stand(state)
-        own = state.seat == self.evaluator.seat
-        self.candidates.find(state, hand, cards, self.own_pruning if own else self.rival_pruning)
+        self.candidates.find(state, hand, cards)
+        if self.shortlist.length:
+            self.shortlist.apply(state, self.candidates)
         for index in range(self.candidates.count):
             self._try(self.candidates.moves[index])
             self.outcomes[index].hope = self.evaluator.hope()
-            if own:
-                self._choose_route(index)
-            else:
-                self.outcomes[index].gain = self._rest(pawn_pair(state, self.evaluator.seat), 0, 0) - self.standing
-        self.nodes += self.candidates.count + 1
-
-    def weigh_hand(self, state: State) -> None:
-        self.weigh(state, state.hands[state.seat], count_cards(state.hands[state.seat]))
-
-    def weigh_fresh_hands(self, state: State, size: int) -> None:
-        """A whole hand of one colour is too rare to look at."""
-        self.weigh(state, (size - 1 if size > 3 else size) * w.ONE_OF_EACH, size)
+            self._choose_route(index)
 
     def _try(self, move: Move) -> None:
         """What a downsizing splits off depends on the very cell, so such a move is remembered with its cell."""
-        sign = priced(self.state, move.sign, move.ecus)
-        sign_here = blend(sign, cell_in(move.action))
-        if self.evaluator.recall(sign) or self.evaluator.recall(sign_here):
+        state, key = self.state, priced(self.state, move.key, move.ecus)
+        if state.law.reward_count or state.foresight is not None:
+            key ^= payoff_hash(state, move.action) ^ (payoff_hash(state, move.link) >> 1 if move.link else 0)
+            key ^= blend(state.boards_key(), move.action) if needs_trial(state, move.action) else 0
+        key_here = blend(key, cell_in(move.action))
+        if self.evaluator.recall(key) or self.evaluator.recall(key_here):
             return
         trial = self.trial
         trial.horizon = move.horizon
-        for event in range(w.EVENTS):
-            trial.tally[event] = 0
+        trial.clear_tally()
         take_effect(trial, move.action)
         self._settle_trial()
         if move.link:
             take_effect(trial, move.link)
             self._settle_trial()
         self.evaluator.compare(trial, move.action)
-        self.evaluator.remember(sign_here if trial.tally[w.DOWNSIZING] else sign)
-        trial.restore(self.state)
+        self.evaluator.remember(key_here if trial.tally[w.DOWNSIZING] else key)
+        trial.restore(state)
 
     def _settle_trial(self) -> None:
         trial = self.trial
         while trial.asked != w.NONE:
-            if self.candidates.pruning.shrinks and trial.asked == w.SHRINK and trial.actor == trial.seat:
+            if not self.candidates.breadth.every_shrink and trial.asked == w.SHRINK and trial.actor == trial.seat:
                 self.places.to_settle(trial)
-                perform(trial, encode(w.SHRINK, trial.tie_era, 0, self.places.any_cell(self.candidates.dice), 0))
+                perform(trial, encode(w.SHRINK, trial.tie_era, 0, self.places.any_cell(self.candidates.seed), 0))
             else:
                 perform(trial, self._answer(trial, True))
 
@@ -125,25 +161,34 @@ class Trials:
             route = lowest_bit(shortest)
             shortest &= shortest - 1
             travels = count_bits(route)
-            spent = fare(state, travels)
-            if spent + move.ecus <= state.ecus[state.seat]:
+            spent = travels * self.fares[era]
+            if fare(state, travels) + move.ecus > state.ecus[state.seat]:
+                continue
+            if self.side > 0:
                 worth = self._rest(routes.pawns[ROUTES * era + route], spent, travels_left(state) - travels) - travels
-                if worth > best:
-                    best = worth
-                    self.outcomes[index].route = route
-                    self.outcomes[index].ecus = self.evaluator.ecus - spent
+            else:
+                worth = -self._rest(pawn_pair(state, self.evaluator.seat), 0, 0)
+            if worth > best:
+                best = worth
+                self.outcomes[index].route = route
+                self.outcomes[index].ecus = self.evaluator.ecus - spent
         self.outcomes[index].gain = best - self.standing
 
     def _rest(self, pawns: int, spent: int, most_travels: int) -> int:
-        """The worth of the last position shown, less `spent` écus, after the best last travels, to `rested`."""
-        ecus = self.evaluator.ecus - spent
+        """Return the worth of the last position shown, less `spent` écus, once the pawns have gone to `rested`.
+
+        Only a seat that is about to collect, or is paid to, travels at the end of its turn.
+        """
+        ecus = max(0, self.evaluator.ecus - spent)
         best, self.rested, self.rested_ecus = self.evaluator.worth(pawns, ecus), pawns, ecus
-        for pair in range(w.PAIRS if self.evaluator.collects else 0):
+        for pair in range(w.PAIRS if self.evaluator.collects or self.travel_pays else 0):
             travels = travels_between(self.state, pawns, pair)
             if 0 < travels <= most_travels and fare(self.state, travels) <= ecus:
-                worth = self.evaluator.worth(pair, ecus - fare(self.state, travels)) - travels
+                left = ecus - (self.fares[pair // 3] if pair // 3 != pawns // 3 else 0)
+                left = max(0, left - (self.fares[pair % 3] if pair % 3 != pawns % 3 else 0))
+                worth = self.evaluator.worth(pair, left) - travels
                 if worth > best:
-                    best, self.rested, self.rested_ecus = worth, pair, ecus - fare(self.state, travels)
+                    best, self.rested, self.rested_ecus = worth, pair, left
         return best
 
     def settle(self, state: State) -> None:
@@ -152,7 +197,7 @@ class Trials:
             perform(state, self._answer(state, True))
 
     def answer(self, state: State) -> int:
-        """The best answer to a `choose` or `shrink`, looking as far as the end of this one downsizing."""
+        """Return the best answer to a `choose` or `shrink`, looking as far as the end of this one downsizing."""
         return self._answer(state, False)
 
     def _answer(self, state: State, in_haste: bool) -> int:
@@ -166,9 +211,10 @@ class Trials:
         for row in range(w.MARGIN, state.law.end_row):
             bits = sites.rows[row]
             while bits:
-                action = encode(state.asked, state.tie_era, 0, row * w.ROWS + lowest_bit(bits), 0)
+                action = encode(state.asked, state.tie_era, 0, cell_at(row, lowest_bit(bits)), 0)
                 bits &= bits - 1
                 after.restore(state)
+                after.clear_tally()
                 perform(after, action)
                 if choosing and after.asked == w.SHRINK:
                     self._answer(after, in_haste)
@@ -176,7 +222,7 @@ class Trials:
                 else:
                     self.evaluator.compare(after, action if in_haste else w.NONE)
                     worth = self._rest(pawn_pair(after, self.evaluator.seat), 0, 2)
-                luck = blend(self.candidates.dice, action)
+                luck = blend(self.candidates.seed, action)
                 if not best or side * worth > side * best_worth or (worth == best_worth and luck > best_luck):
                     best, best_worth, best_luck = action, worth, luck
         self.answered = best_worth

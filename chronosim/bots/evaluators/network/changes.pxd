@@ -1,15 +1,12 @@
 @cython.final
 cdef class Changes:
     cdef int count, width, found
-    cdef short index[INDEX_SIZE]
-    cdef Memory memories[MEMORIES]
-    cdef int sums[MEMORIES * WIDTH]
+    cdef short buckets[BUCKETS]
+    cdef Change changes[MOST_CHANGES]
+    cdef int sums[MOST_CHANGES * WIDTH]
 
-    cdef void forget(self, int width) noexcept
-    cdef void keep(self, long long sign, int* sums, int* sums_before, Yield now, Yield before) noexcept
-    cdef bint finds(self, long long sign) noexcept
-    cdef Yield add_to(self, int* sums, int* sums_before, Yield before) noexcept
+    cdef void keep(self, long long key, int* sums, int* sums_before, Certain now, Certain before) noexcept
+    cdef bint finds(self, long long key) noexcept
+    cdef Certain add_to(self, int* sums, int* sums_before, Certain before) noexcept
 
-@cython.locals(sign=cython.longlong, buildings=cython.longlong, old=cython.longlong, new=cython.longlong, slot=int)
-cdef long long effect_on(Board board, Board before) noexcept
-cdef Yield shifted(Yield start, Yield by, int times) noexcept
+cdef Certain shifted(Certain start, Certain by, int times) noexcept

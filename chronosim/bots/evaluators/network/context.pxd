@@ -1,12 +1,11 @@
 @cython.final
 cdef class Context:
     cdef Prices prices
-    cdef Cuts cuts
-    cdef int done
+    cdef int fare
     cdef Setting setting
     cdef Seat seats[w.SEATS]
 
-    cdef void prepare(self, State state, int done, int learner) noexcept
+    cdef void prepare(self, State state, int learner) noexcept
     @cython.locals(cheap=int, fair=int)
     cdef void _describe_setting(self, State state) noexcept
     @cython.locals(turns=int, incomes=int, rivals=int)
@@ -14,4 +13,7 @@ cdef class Context:
 
 cdef int bonus_for(Terms terms, int era, int colour) noexcept
 cdef int pawns_on(int pair, int era) noexcept
-cdef int small(int count) noexcept
+cdef inline int as_input(int count) noexcept
+@cython.locals(steps=int, reached=int)
+cdef int in_steps(int count, int exact) noexcept
+cdef Purse purse_of(int pawns, int ecus, int kept, int fare) noexcept

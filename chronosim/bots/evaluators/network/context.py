@@ -1,7 +1,6 @@
 """The network's inputs that hold for a whole turn: the rules, and each seat's turns to come."""
 
-from chronosim.bots.evaluators.network.cuts import Cuts
-from chronosim.bots.evaluators.network.inputs import Seat, Setting
+from chronosim.bots.evaluators.network.inputs import MOST_FARES, Purse, Seat, Setting
 from chronosim.bots.evaluators.network.layout import Prices
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, count_bits, records
@@ -18,14 +17,12 @@ class Context:
         if not w.COMPILED:
             self.setting, self.seats = Setting(), records(Seat)
         self.prices = Prices()
-        self.cuts = Cuts()
 
-    def prepare(self, state: State, done: int, learner: int) -> None:
-        """Once `done` turns are over. `learner` is the one seat that doesn't play a fixed strategy, or NONE."""
-        self.done = done
+    def prepare(self, state: State, learner: int) -> None:
+        """Describe the game once this turn is over. `learner` is the one seat that plays no fixed strategy, or NONE."""
+        self.fare = state.law.terms.travel_cost
         if self.prices.terms is not state.law.terms:
             self.prices.take_up(state.law.terms)
-            self.cuts.forget()
         self._describe_setting(state)
         for seat in range(state.law.players):
             self._describe_seat(state, seat)
@@ -33,7 +30,7 @@ class Context:
 
     def _describe_setting(self, state: State) -> None:
         law, terms, deck = state.law, state.law.terms, state.law.deck[0] + state.law.deck[1] + state.law.deck[2]
-        round_, follower = round_of(law, self.done), seat_on(state, min(self.done + 1, law.turns))
+        follower = seat_on(state, min(state.turn + 1, law.turns))
         pawns = pawn_pair(state, follower)
         cheap = fair = 0
         for row in range(w.MARGIN, law.end_row):
@@ -41,9 +38,9 @@ class Context:
             fair += count_bits(self.prices.fair[w.HAMLET * w.ROWS + row] & ~state.might.taken[row])
         self.setting = Setting(
             rivals=law.players - 1,
-            turns_left=small(law.turns - self.done),
-            rounds_left=law.rounds - round_,
-            incomes_left=incomes_from(law, round_ + 1),
+            turns_left=as_input(law.turns - state.turn),
+            rounds_left=in_steps(law.rounds - state.round, 12),
+            incomes_left=incomes_from(law, state.round + 1),
             hand_size=law.hand_size,
             cards_per_pawn=terms.cards_per_pawn,
             watchtower=law.value[0],
@@ -55,16 +52,16 @@ class Context:
             hamlet=law.value[6],
             town=law.value[7],
             city=law.value[8],
-            might_military=bonus_for(terms, w.MIGHT, w.MILITARY),
-            might_religious=bonus_for(terms, w.MIGHT, w.RELIGIOUS),
-            might_civil=bonus_for(terms, w.MIGHT, w.CIVIL),
-            faith_military=bonus_for(terms, w.FAITH, w.MILITARY),
-            faith_religious=bonus_for(terms, w.FAITH, w.RELIGIOUS),
-            faith_civil=bonus_for(terms, w.FAITH, w.CIVIL),
-            renovate=small(terms.offers[one_card_offer(w.REASON, w.MILITARY)].bonus),
-            exchange=small(terms.exchange_cost),
-            travel=small(terms.travel_cost),
-            demolish=small(terms.offers[one_card_offer(w.MIGHT, w.CIVIL)].ecus),
+            might_military=in_steps(bonus_for(terms, w.MIGHT, w.MILITARY), 6),
+            might_religious=in_steps(bonus_for(terms, w.MIGHT, w.RELIGIOUS), 6),
+            might_civil=in_steps(bonus_for(terms, w.MIGHT, w.CIVIL), 6),
+            faith_military=in_steps(bonus_for(terms, w.FAITH, w.MILITARY), 6),
+            faith_religious=in_steps(bonus_for(terms, w.FAITH, w.RELIGIOUS), 6),
+            faith_civil=in_steps(bonus_for(terms, w.FAITH, w.CIVIL), 6),
+            renovate=in_steps(terms.offers[one_card_offer(w.REASON, w.MILITARY)].bonus, 5),
+            exchange=in_steps(terms.exchange_cost, 5),
+            travel=in_steps(terms.travel_cost, 5),
+            demolish=in_steps(terms.offers[one_card_offer(w.MIGHT, w.CIVIL)].ecus, 4),
             cheap_land=cheap // 24,
             dear_land=(fair - cheap) // 24,
             surcharge_in_ecus=terms.in_ecus,
@@ -83,7 +80,7 @@ class Context:
             market_military=cards_of(state.market, w.MILITARY),
             market_religious=cards_of(state.market, w.RELIGIOUS),
             collects_everywhere=not law.income_needs_pawn,
-            next_ecus=small(state.ecus[follower]),
+            next_ecus=as_input(state.ecus[follower]),
             next_on_faith=pawns_on(pawns, w.FAITH),
             next_on_reason=pawns_on(pawns, w.REASON),
             two_military=chance_in_hidden_hand(state, state.seat, w.MILITARY, 2) >> 5,
@@ -96,11 +93,13 @@ class Context:
 
     def _describe_seat(self, state: State, seat: int) -> None:
         law, closed = state.law, ~usual_terms(state, seat).open_boards
-        next_turn = state.turn if seat == state.seat and self.done < state.turn else next_turn_of(state, seat)
+        next_turn = next_turn_of(state, seat)
         next_round = round_of(law, next_turn)
         incomes = incomes_from(law, next_round)
+        turns_left = law.rounds + 1 - next_round
+        bonus = max(bonus_for(law.terms, w.MIGHT, w.MILITARY), bonus_for(law.terms, w.FAITH, w.MILITARY))
         turns = rivals = 0
-        for turn in range(self.done + 1, law.turns + 1 if incomes else 0):
+        for turn in range(state.turn + 1, law.turns + 1 if incomes else 0):
             if seat_on(state, turn) != seat:
                 rivals += 1
                 continue
@@ -108,27 +107,49 @@ class Context:
             if law.pays[round_of(law, turn)]:
                 break
         self.seats[seat] = Seat(
-            wait=next_turn - self.done if next_turn <= law.turns else 0,
-            turns_left=law.rounds + 1 - next_round,
+            wait=next_turn - state.turn if next_turn <= law.turns else 0,
+            turns_left=in_steps(turns_left, 12),
             incomes=incomes,
             turns_to_income=turns,
-            rival_turns=small(rivals),
+            rival_turns=as_input(rivals),
             is_fixed=0,
             cubes=state.cubes[seat],
             might_closed=closed >> w.MIGHT & 1,
             faith_closed=closed >> w.FAITH & 1,
             reason_closed=closed >> w.REASON & 1,
+            bonuses_to_come=in_steps(bonus * turns_left // 4, 3),
         )
 
 
 def bonus_for(terms: Terms, era: int, colour: int) -> int:
-    return small(terms.offers[tile_offer(era, 3 * colour + 1, w.NONE)].bonus)
+    return terms.offers[tile_offer(era, 3 * colour + 1, w.NONE)].bonus
 
 
 def pawns_on(pair: int, era: int) -> int:
     return (pair // 3 == era) + (pair % 3 == era)
 
 
-def small(count: int) -> int:
-    """It must fit a byte."""
+def as_input(count: int) -> int:
+    """An input must fit a byte."""
     return min(count, 99)
+
+
+def in_steps(count: int, exact: int) -> int:
+    """Count one by one up to `exact`, and beyond that in steps that each grow by about a third."""
+    steps, reached = min(count, exact), exact
+    while reached < count:
+        steps, reached = steps + 1, reached + (reached + 2) // 3
+    return steps
+
+
+def purse_of(pawns: int, ecus: int, kept: int, fare: int) -> Purse:
+    return Purse(
+        ecus=min(ecus, 8),
+        pawns_on_faith=pawns_on(pawns, w.FAITH),
+        pawns_on_reason=pawns_on(pawns, w.REASON),
+        pawns_apart=pawns // 3 != pawns % 3,
+        kept_military=cards_of(kept, w.MILITARY),
+        kept_religious=cards_of(kept, w.RELIGIOUS),
+        kept_civil=cards_of(kept, w.CIVIL),
+        fares=MOST_FARES if ecus >= MOST_FARES * fare else ecus // max(1, fare),
+    )

@@ -2,12 +2,16 @@
 cdef extern from *:
     """
     #include <string.h>
+    #ifdef __GNUC__
+    #pragma GCC diagnostic ignored "-Wunused-function"
+    #endif
     /* The widest vectors that the processor has are chosen at run time. The integers are the same with any. */
-    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__)
-    #define KERNEL __attribute__((target_clones("avx2", "default"), unused)) static
+    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__AVX2__)
+    #define KERNEL __attribute__((target_clones("avx2", "default"))) static
     #else
     #define KERNEL static
     #endif
+    #define SATURATED(n) ((n) < -32768 ? -32768 : (n) > 32767 ? 32767 : (n))
     enum { K_HIDDEN = 64, K_SCALED = 32, K_HEAD = 32, K_ONE = 512 };
 
     KERNEL void add_rows_of(int *sums, int width, const short *table, const int *most, const signed char *in, int n) {
@@ -28,6 +32,7 @@ cdef extern from *:
 
     KERNEL void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
         short hidden[K_HIDDEN];
+        int sum[3 * K_HEAD];
         for (int unit = 0; unit < K_HIDDEN; unit++)
             hidden[unit] = sums[unit] < 0 ? 0 : sums[unit] > 4 * K_ONE ? 4 * K_ONE : sums[unit];
         for (int unit = K_SCALED; unit < K_HIDDEN; unit++) hidden[unit] = hidden[unit] * civil >> 3;
@@ -40,9 +45,9 @@ cdef extern from *:
                 c += hidden[unit] * row[2 * K_HIDDEN + unit];
                 d += hidden[unit] * row[3 * K_HIDDEN + unit];
             }
-            shares[at + share] = (short)(a >> 10), shares[at + share + 1] = (short)(b >> 10);
-            shares[at + share + 2] = (short)(c >> 10), shares[at + share + 3] = (short)(d >> 10);
+            sum[share] = a, sum[share + 1] = b, sum[share + 2] = c, sum[share + 3] = d;
         }
+        for (int share = 0; share < count; share++) shares[at + share] = (short)SATURATED(sum[share] >> 10);
     }
 
     KERNEL void add_shares(int *sums, int players, const short *shares, int at, int owners, int challengers, int times) {

@@ -10,18 +10,14 @@ _ONE = 512
 
 
 def add_rows(sums: list[int], at: int, width: int, table: list[int], most: list[int], inputs: Any) -> None:
-    """Add the table's row for the value of each input."""
+    """Add the table's row for the value of each input. A sound model keeps their total within 16 bits."""
     first, totals = 0, [0] * width
     for value, limit in zip(vars(inputs).values(), most, strict=False):
         if value > 0:
             row = width * (first + min(value, limit) - 1)
             totals = list(map(add, totals, table[row : row + width]))
         first += limit
-    sums[at : at + width] = map(add, sums[at : at + width], map(_short, totals))
-
-
-def _short(number: int) -> int:
-    return (number + 2**15) % 2**16 - 2**15
+    sums[at : at + width] = map(add, sums[at : at + width], totals)
 
 
 def project(shares: list[int], at: int, count: int, sums: list[int], civil: int, weights: list[int]) -> None:
@@ -30,7 +26,7 @@ def project(shares: list[int], at: int, count: int, sums: list[int], civil: int,
     hidden[SCALED:] = [level * civil >> 3 for level in hidden[SCALED:]]
     for share in range(count):
         total = sum(map(mul, hidden, weights[share * HIDDEN : (share + 1) * HIDDEN])) >> 10
-        shares[at + share] = _short(total)
+        shares[at + share] = max(-(2**15), min(2**15 - 1, total))
 
 
 def add_shares(

@@ -1,8 +1,9 @@
 """The free land around each domain of a board, as rows of bits. The network's inputs are read from it."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import records, side_of, span, struct, zeros
+from chronosim.engine.bits import column_of, records, row_of, side_of, span, struct, zeros
 from chronosim.engine.board import Board
+from chronosim.engine.leads import upgrade_sites
 from chronosim.engine.terms import Terms, rows_of
 
 SPAN = w.ROWS + w.LARGE  # rows, with room to read past the last
@@ -22,10 +23,11 @@ class Prices:
     def take_up(self, terms: Terms) -> None:
         self.terms = terms
         for at in range(w.KINDS * w.ROWS):
+            kind, row = at // w.ROWS, at % w.ROWS
             self.cheap[at] = self.fair[at] = 0
             for ground in range(terms.ground_count):
-                price = terms.grounds[ground].cards + (terms.grounds[ground].ecus >> 1)
-                sites = terms.fits[at] & terms.ground_rows[rows_of(side_of(at >> 5), ground) + (at & 31)]
+                price = terms.grounds[ground].cards + terms.grounds[ground].ecus // 2
+                sites = terms.fits[at] & terms.ground_rows[rows_of(side_of(kind), ground) + row]
                 self.cheap[at] |= sites if price < 1 else 0
                 self.fair[at] |= sites if price < 2 else 0
 
@@ -41,42 +43,47 @@ class Box:
 
 
 class Layout:
-    """Of a surveyed board, and of one trial on it, which shares the surroundings of the domains that it left alone.
+    """The surroundings of each domain on a board: `base_boxes` for the refreshed position, and `boxes` for a trial.
 
-    A domain's `sites` are, by side, the free ones beside it, and at side 0 the cells that two cards can reach.
+    A domain's `sites` are, by side, the free ones beside it, and at side 0 the cells that two cards can reach. Each
+    domain has room for two sets of them, so that a trial leaves those of the refreshed position as they are.
     """
 
     def __init__(self, prices: Prices) -> None:
         if not w.COMPILED:
             self.free, self.foreign, self.sites = zeros(w.SIDES * SPAN), zeros(AROUND), zeros(2 * w.SLOTS * AROUND)
-            self.body, self.edge, self.surveyed, self.boxes = zeros(SPAN), zeros(SPAN), records(Box), records(Box)
+            self.empty = zeros(SPAN)
+            self.body, self.edge, self.unshared = zeros(SPAN), zeros(SPAN), zeros(SPAN)
+            self.base_boxes, self.boxes = records(Box), records(Box)
         self.prices = prices
         self.seen = 0
 
     def look(self, board: Board) -> None:
-        """Mark, by side, the `free` sites."""
+        """Mark the `empty` cells, and by side the `free` sites for larger tiles."""
         if self.seen == board.key ^ board.land.key:
             return
         self.seen = board.key ^ board.land.key
         for row in range(w.ROWS):
-            self.free[SPAN + row] = board.land.cells[row] & ~board.taken[row]
+            self.empty[row] = board.land.cells[row] & ~board.taken[row]
         for row in range(w.ROWS):
-            two = self.free[SPAN + row] & self.free[SPAN + row + 1]
-            three = two & self.free[SPAN + row + 2]
+            two = self.empty[row] & self.empty[row + 1]
+            three = two & self.empty[row + 2]
             self.free[w.MEDIUM * SPAN + row] = two & two >> 1
             self.free[w.LARGE * SPAN + row] = three & three >> 1 & three >> 2
 
-    def surround(self, board: Board, home: int, in_trial: bool) -> None:
-        top, bottom, at = board.domains[home].first_row, board.domains[home].last_row, (2 * home + in_trial) * AROUND
+    def surround(self, board: Board, home: int) -> None:
+        """Find a domain's sites and its box."""
+        top, bottom = board.domains[home].first_row, board.domains[home].last_row
+        at = (2 * home + (self.base_boxes[home].at == 2 * home * AROUND)) * AROUND
         slot = board.domains[home].first
         while slot:
             cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-            for row in range(cell >> 5, (cell >> 5) + side):
-                self.body[row] |= span(cell & 31, side)
+            for row in range(row_of(cell), row_of(cell) + side):
+                self.body[row] |= span(column_of(cell), side)
             slot = board.tiles[slot].next
         for row in range(top - 1, bottom + 2):
             beside = self.body[row] << 1 | self.body[row] >> 1 | self.body[row - 1] | self.body[row + 1]
-            self.edge[row] = beside & self.free[SPAN + row]
+            self.edge[row] = beside & self.empty[row]
         first, end, columns = max(w.MARGIN, top - w.LARGE), min(board.land.end_row, bottom + 3), 0
         prices, hamlets = self.prices, w.HAMLET * w.ROWS
         for row in range(first, end):
@@ -87,7 +94,7 @@ class Layout:
             one = small & prices.cheap[hamlets + row]
             further = one << 1 | one >> 1 | self.edge[row - 1] & prices.cheap[hamlets + row - 1]
             further |= self.edge[row + 1] & prices.cheap[hamlets + row + 1]
-            reach = further & self.free[SPAN + row] & prices.cheap[hamlets + row] | small & prices.fair[hamlets + row]
+            reach = further & self.empty[row] & prices.cheap[hamlets + row] | small & prices.fair[hamlets + row]
             columns |= reach | small | medium | large | self.body[row]
             self.sites[at + row] = reach
             self.sites[at + w.SMALL * w.ROWS + row] = small
@@ -96,12 +103,16 @@ class Layout:
         for row in range(top - 1, bottom + 2):
             self.body[row] = self.edge[row] = 0
         self.boxes[home] = Box(at, first, end, columns)
-        if not in_trial:
-            self.surveyed[home] = self.boxes[home]
 
-    def clear_foreign(self) -> None:
-        for at in range(AROUND):
-            self.foreign[at] = 0
+    def clear_foreign(self, box: Box) -> None:
+        for row in range(box.first, box.end):
+            for side in range(w.SMALL, w.SIDES):
+                self.foreign[side * w.ROWS + row] = 0
+
+    def mark_unshared(self, box: Box) -> None:
+        """Once a domain has met every other, mark the free cells around it that touch none of them."""
+        for row in range(box.first, box.end):
+            self.unshared[row] = self.empty[row] & ~self.foreign[w.ROWS + row]
 
     def meet(self, one: Box, other: Box) -> int:
         """Add the other domain's sites to those that are `foreign`, and give the closeness of the two.
@@ -122,15 +133,14 @@ class Layout:
 
     def room_to_grow(self, board: Board, slot: int, kind: int) -> int:
         """CHEAP or FAIR for the best site of this larger kind over a building, or 0 if there is no such site."""
-        tile, side, found = board.tiles[slot], side_of(kind), 0
-        top, column, old_side = tile.cell >> 5, tile.cell & 31, side_of(tile.kind)
-        shunned = -1 if kind < w.HAMLET else 0  # it may touch no other domain
-        for first in range(max(w.MARGIN, top + old_side - side), top + 1):
-            sites = -1
-            for row in range(first, first + side):
-                usable = self.free[SPAN + row] & ~(self.foreign[w.ROWS + row] & shunned)
-                sites &= usable | (span(column, old_side) if top <= row < top + old_side else 0)
-            sites &= sites >> 1 & sites >> side - 1 & span(column + old_side - side, side - old_side + 1)
+        cell, old_side, side, found = board.tiles[slot].cell, side_of(board.tiles[slot].kind), side_of(kind), 0
+        for first in range(
+            max(w.MARGIN, row_of(cell) + old_side - side), min(row_of(cell), board.land.end_row - side) + 1
+        ):
+            if kind < w.HAMLET:
+                sites = upgrade_sites(self.unshared, cell, old_side, side, first)
+            else:
+                sites = upgrade_sites(self.empty, cell, old_side, side, first)
             if sites & self.prices.cheap[kind * w.ROWS + first]:
                 return CHEAP
             found |= sites & self.prices.fair[kind * w.ROWS + first]
@@ -139,8 +149,8 @@ class Layout:
     def exposure(self, cell: int, side: int) -> int:
         """CHEAP or FAIR for the best site of a town on this board whose echo would overlap that square, or 0."""
         found = 0
-        for row in range((cell >> 5) - 1, (cell >> 5) + side):
-            sites = self.free[w.MEDIUM * SPAN + row] & span((cell & 31) - 1, side + 1)
+        for row in range(row_of(cell) - 1, row_of(cell) + side):
+            sites = self.free[w.MEDIUM * SPAN + row] & span(column_of(cell) - 1, side + 1)
             if sites & self.prices.cheap[TOWN * w.ROWS + row]:
                 return CHEAP
             found |= sites & self.prices.fair[TOWN * w.ROWS + row]

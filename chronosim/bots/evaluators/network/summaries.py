@@ -1,38 +1,29 @@
 """The network's inputs for each domain, and for each seat's buildings on a board."""
 
-from chronosim.bots.evaluators.network.context import Context
+from chronosim.bots.evaluators.network.context import Context, as_input
 from chronosim.bots.evaluators.network.inputs import Summary
 from chronosim.bots.evaluators.network.kernels import hash_inputs
 from chronosim.bots.evaluators.network.layout import CHEAP, TOWN, Box, Layout
 from chronosim.engine import words as w
-from chronosim.engine.bits import (
-    Long,
-    colour_of,
-    copied,
-    count_bits,
-    count_cubes,
-    cubes_of,
-    lowest_bit,
-    one_cube,
-    side_of,
-    struct,
-    zeros,
-)
+from chronosim.engine.bits import Long, colour_of, copied, count_bits, lowest_bit, one_cube, side_of, struct, zeros
 from chronosim.engine.board import Board
+from chronosim.engine.cuts import Cuts
 from chronosim.engine.income import collectors, takings
+from chronosim.engine.leads import POWERS, cubes_in, leader_of, leading_colour, leading_kind, strength_of, unpaid_ruins
+from chronosim.engine.settling import twin_of
 from chronosim.engine.state import State
 from chronosim.engine.terms import tile_offer
 
 ENTRIES = w.SEATS + w.SLOTS  # on a board: one for each seat's buildings, and then one for each domain
-TRIAL = w.ERAS * ENTRIES
-MOST = 99
-SIZE = 12  # where a strength has the side of the leading building
 
 
 @struct
 class Entry:
-    key: Long  # 0 if there is nothing to tell
+    key: Long  # a hash of what the network is told, or 0 if there is nothing to tell
+    domain_key: Long
     growers: Long  # its buildings that have room to be upgraded: 3 bits for each seat and kind
+    index: int  # its place among the entries
+    era: int
     owners: int  # a bit for each seat
     challengers: int
     due: int  # to the seat on turn
@@ -41,77 +32,110 @@ class Entry:
 
 
 class Summaries:
-    """Each board has `counts` of `entries`: first those of the surveyed position, and at TRIAL those of one trial."""
+    """`entries` describe the refreshed position. `revise` lists the `revisions` that would make them a trial's."""
 
     def __init__(self, context: Context) -> None:
         if not w.COMPILED:
-            self.counts, self.changed = zeros(2 * w.ERAS), zeros(w.SLOTS)
-            self.entries: dict[int, Entry] = {}
-            self.blank = Entry(0, 0, 0, 0, 0, 0, Summary())
+            self.homes, self.board_keys, self.taken = zeros(w.ERAS), zeros(w.ERAS), zeros(w.ERAS * w.ROWS)
+            self.changed, self.moved = zeros(w.SLOTS), zeros(w.ROWS)
+            self.blank = Entry(0, 0, 0, 0, 0, 0, 0, 0, 0, Summary())
+            self.entries, self.revisions = [self.blank] * w.ERAS * ENTRIES, [self.blank] * w.ERAS * ENTRIES
         self.context = context
-        self.state: State = None  # type: ignore[assignment]  # the surveyed one
+        self.cuts = Cuts()
         self.might, self.faith = Layout(self.context.prices), Layout(self.context.prices)
 
-    def survey(self, state: State) -> None:
+    def clear(self) -> None:
+        """Describe three empty boards."""
         for era in range(w.ERAS):
-            board, layout = state.board(era), self.faith if era else self.might
-            self.counts[era] = w.SEATS + board.domain_count
-            if era != w.REASON:
-                layout.look(board)
-                for home in range(1, board.domain_count):
-                    if board.domains[home].first:
-                        layout.surround(board, home, False)
-            for home in range(1, board.domain_count):
-                self._describe(state, board, home, layout, era * ENTRIES)
-            self._describe_estates(board, era * ENTRIES)
+            for index in range(era * ENTRIES, era * ENTRIES + w.SEATS + self.homes[era]):
+                self.entries[index] = self.blank
+            self.homes[era] = 0
 
-    def revise(self, trial: State, board: Board, before: Board, thorough: bool) -> None:
-        """Describe the domains that a trial changed. To be `thorough`, also those that anything changed around."""
-        era, layout = board.era, self.faith if board.era else self.might
-        start, count = TRIAL + era * ENTRIES, board.domain_count
-        self.counts[w.ERAS + era] = w.SEATS + count
-        if era != w.REASON:
-            self.might.look(trial.might)  # Faith's exposure is read from it too
-            layout.look(board)
-        for home in range(1, count):
-            self.changed[home] = home >= before.domain_count or board.domains[home].key != before.domains[home].key
-            if era == w.REASON or not board.domains[home].first:
-                continue
-            layout.boxes[home] = layout.surveyed[home]
-            if self.changed[home] or (thorough and self._is_disturbed(trial, board, before, layout.boxes[home])):
-                self.changed[home] = True
-                layout.surround(board, home, True)
-        for home in range(1, count):
-            if self.changed[home] or (thorough and era != w.REASON and self._meets_change(board, home, layout)):
-                self._describe(trial, board, home, layout, start)
+    def revise(self, trial: State, with_neighbours: bool, on_every_board: bool) -> None:
+        """Describe the domains that differ in a trial, and if asked also those that anything has changed around."""
+        self.revision_count = 0
+        on_might = on_every_board or trial.might.key != self.board_keys[w.MIGHT]
+        if on_might:
+            self._revise_board(trial, trial.might, self.might, with_neighbours)
+        if on_every_board or trial.faith.key != self.board_keys[w.FAITH] or (with_neighbours and on_might):
+            self._revise_board(trial, trial.faith, self.faith, with_neighbours)
+        if on_every_board or trial.reason.key != self.board_keys[w.REASON]:
+            self._revise_board(trial, trial.reason, self.faith, False)
+
+    def adopt(self, state: State) -> None:
+        """Make this the refreshed position. It has just been revised on every board."""
+        for number in range(self.revision_count):
+            self.entries[self.revisions[number].index] = self.revisions[number]
+        for era in range(w.ERAS):
+            board = state.board(era)
+            self.homes[era], self.board_keys[era] = board.domain_count, board.key
+            for row in range(w.ROWS):
+                self.taken[era * w.ROWS + row] = board.taken[row]
+        for home in range(1, self.homes[w.MIGHT]):
+            self.might.base_boxes[home] = self.might.boxes[home]
+        for home in range(1, self.homes[w.FAITH]):
+            self.faith.base_boxes[home] = self.faith.boxes[home]
+
+    def _revise_board(self, trial: State, board: Board, layout: Layout, with_neighbours: bool) -> None:
+        first, homes = board.era * ENTRIES + w.SEATS, max(board.domain_count, self.homes[board.era])
+        for home in range(1, homes):
+            key = board.domains[home].key if home < board.domain_count else 0
+            self.changed[home] = key != self.entries[first + home].domain_key
+        if board.era != w.REASON:
+            self._lay_out(trial, board, layout, homes, with_neighbours)
+        growers, has_grown = 0, False
+        for home in range(1, homes):
+            if self.changed[home] or (with_neighbours and self._meets_change(board, home, homes, layout)):
+                self._describe(trial, board, home, layout)
+                has_grown = has_grown or self.entry.growers != self.entries[first + home].growers
+                growers = together(growers, self.entry.growers)
             else:
-                self.entries[start + w.SEATS + home] = self.entries[start - TRIAL + w.SEATS + home]
-        self._describe_estates(board, start)
+                growers = together(growers, self.entries[first + home].growers)
+        if has_grown:
+            self._describe_estates(board.era, growers)
 
-    def _is_disturbed(self, trial: State, board: Board, before: Board, box: Box) -> bool:
+    def _lay_out(self, trial: State, board: Board, layout: Layout, homes: int, with_neighbours: bool) -> None:
+        """Find the surroundings of the changed domains. With neighbours, any tile that moved nearby counts."""
+        self.might.look(trial.might)  # Faith's exposure to paradoxes is read from Might
+        layout.look(board)
+        for row in range(w.ROWS if with_neighbours else 0):
+            self.moved[row] = board.taken[row] ^ self.taken[board.era * w.ROWS + row]
+            self.moved[row] |= trial.might.taken[row] ^ self.taken[row]
+        for home in range(1, homes):
+            layout.boxes[home] = layout.base_boxes[home]
+            if home >= board.domain_count or not board.domains[home].first:
+                layout.boxes[home] = Box(0, 0, 0, 0)
+            elif self.changed[home] or (with_neighbours and self._is_disturbed(layout.boxes[home])):
+                self.changed[home] = True
+                layout.surround(board, home)
+
+    def _is_disturbed(self, box: Box) -> bool:
         moved = 0
         for row in range(box.first, box.end):
-            moved |= board.taken[row] ^ before.taken[row] | trial.might.taken[row] ^ self.state.might.taken[row]
+            moved |= self.moved[row]
         return moved & (box.columns | box.columns << 2 | box.columns >> 1) != 0
 
-    def _meets_change(self, board: Board, home: int, layout: Layout) -> bool:
-        for other in range(1, board.domain_count if board.domains[home].top[board.era] else 0):
-            if self.changed[other] and board.domains[other].first and may_meet(layout.boxes[home], layout.boxes[other]):
+    def _meets_change(self, board: Board, home: int, homes: int, layout: Layout) -> bool:
+        """Say whether a domain with a leader could be linked to a changed one, as that is now or as it was."""
+        if home >= board.domain_count or not leader_of(board, home):
+            return False
+        box = layout.boxes[home]
+        for other in range(1, homes):
+            if self.changed[other] and (may_meet(box, layout.boxes[other]) or self._met(board, box, other, layout)):
                 return True
         return False
 
-    def _describe(self, state: State, board: Board, home: int, layout: Layout, start: int) -> None:
-        """A lone printed hamlet shows only in its neighbours' links, and an idle town on Reason not at all."""
-        domain = board.domains[home]
-        if board.era == w.REASON:
-            matters = domain.civil > 0 and domain.cubes | domain.top[w.MILITARY] | domain.top[w.RELIGIOUS] != 0
-        else:
-            matters = domain.first > 0 and (not board.tiles[domain.first].printed or board.tiles[domain.first].next > 0)
-        if not matters:
-            self.entries[start + w.SEATS + home] = self.blank
+    def _met(self, board: Board, box: Box, other: int, layout: Layout) -> bool:
+        return other < self.homes[board.era] and may_meet(box, layout.base_boxes[other])
+
+    def _describe(self, state: State, board: Board, home: int, layout: Layout) -> None:
+        self._begin(board.era, w.SEATS + home)
+        if home >= board.domain_count or not matters(board, home):
+            self.entry.domain_key = board.domains[home].key if home < board.domain_count else 0
+            self._file(False)
             return
-        self.entry = Entry(0, 0, 0, 0, 0, 0, copied(self.blank.summary))
-        self.entry.summary.civil = min(MOST, domain.civil)
+        self.entry.domain_key = board.domains[home].key
+        self.entry.summary.civil = as_input(board.domains[home].civil)
         self._own(collectors(board, home))
         if board.era == w.REASON:
             self._describe_cubes(board, home)
@@ -121,25 +145,24 @@ class Summaries:
             self._describe_room(state, board, home, layout)
         if self.entry.owners >> state.seat & 1:
             self.entry.due, self.entry.hope = takings(board, home), self.entry.summary.ruin_value
-        self._file(board.era, start + w.SEATS + home)
+        self._file(True)
 
-    def _describe_estates(self, board: Board, start: int) -> None:
-        growers = 0
-        for home in range(1, board.domain_count):
-            growers = together(growers, self.entries[start + w.SEATS + home].growers)
-        self.entries[start + w.SEATS] = self.blank
+    def _describe_estates(self, era: int, growers: int) -> None:
         for seat in range(w.SEATS):
             own = growers >> 12 * seat & 4095
-            if not own:
-                self.entries[start + seat] = self.blank
-            elif start >= TRIAL and self.entries[start - TRIAL + seat].growers == own:
-                self.entries[start + seat] = self.entries[start - TRIAL + seat]
-            else:
-                self.entry = Entry(0, own, 0, 0, 0, 0, copied(self.blank.summary))
+            if own != self.entries[era * ENTRIES + seat].growers:
+                self._begin(era, seat)
+                self.entry.growers = own
                 self.entry.summary.watchtowers, self.entry.summary.keeps = own & 7, own >> 3 & 7
                 self.entry.summary.chapels, self.entry.summary.monasteries = own >> 6 & 7, own >> 9
                 self._own(1 << seat)
-                self._file(board.era, start + seat)
+                self._file(own != 0)
+
+    def _begin(self, era: int, place: int) -> None:
+        self.entry = Entry(0, 0, 0, era * ENTRIES + place, era, 0, 0, 0, 0, copied(self.blank.summary))
+        self.entry.summary.on_might = era == w.MIGHT
+        self.entry.summary.on_faith = era == w.FAITH
+        self.entry.summary.on_reason = era == w.REASON
 
     def _own(self, owners: int) -> None:
         self.entry.owners = owners
@@ -151,51 +174,63 @@ class Summaries:
             self.entry.summary.rival_turns = seat.rival_turns
             self.entry.summary.is_fixed = seat.is_fixed
 
-    def _file(self, era: int, index: int) -> None:
-        self.entry.summary.on_might = era == w.MIGHT
-        self.entry.summary.on_faith = era == w.FAITH
-        self.entry.summary.on_reason = era == w.REASON
-        self.entry.key = hash_inputs(
-            self.entry.due << 16 | self.entry.owners << 8 | self.entry.challengers, self.entry.summary
-        )
-        self.entries[index] = self.entry
+    def _file(self, is_told: bool) -> None:
+        if is_told:
+            roles = self.entry.due << 16 | self.entry.owners << 8 | self.entry.challengers
+            self.entry.key = hash_inputs(roles, self.entry.summary)
+        self.revisions[self.revision_count] = self.entry
+        self.revision_count += 1
 
     def _describe_buildings(self, state: State, board: Board, home: int, layout: Layout) -> None:
-        era = board.era
-        top = board.domains[home].top[era] if self.entry.owners else 0
-        top_kind, owner = board.tiles[top].kind, board.tiles[top].owner
-        exposed = 0
+        leader = leader_of(board, home) if self.entry.owners else 0
         slot = board.domains[home].first
         while slot:
-            tile = board.tiles[slot]
-            side = side_of(tile.kind)
-            if tile.kind >= w.HAMLET:
-                if tile.kind == w.HAMLET and self.entry.summary.growing_hamlets < MOST:
-                    self.entry.summary.growing_hamlets += layout.room_to_grow(board, slot, TOWN) != 0
-                elif tile.kind == TOWN and self.entry.summary.growing_towns < MOST:
-                    self.entry.summary.growing_towns += layout.room_to_grow(board, slot, TOWN + 1) != 0
-                if era == w.FAITH and top and not tile.printed and self.might.exposure(tile.cell, side):
-                    exposed = max(exposed, board.law.value[tile.kind])
-            elif side < w.LARGE and layout.room_to_grow(board, slot, tile.kind + 1):
-                grower = one_grower(tile.owner, 2 * colour_of(tile.kind) + side - 1)
-                self.entry.growers = together(self.entry.growers, grower)
-                if slot == top:
-                    self.entry.summary.fortify_ease = self._upgrade_ease(state, board, slot, tile.kind + 1, layout)
-                elif top and colour_of(tile.kind) == era and tile.owner != owner and side_of(top_kind) < w.LARGE:
-                    ease = self._upgrade_ease(state, board, slot, top_kind + 1, layout)
-                    if ease > self.entry.summary.challenger_ease:
-                        self.entry.summary.challenger_ease, self.entry.challengers = ease, 0
-                    if ease and ease == self.entry.summary.challenger_ease:
-                        self.entry.summary.challenger_side = max(self.entry.summary.challenger_side, side)
-                        self.entry.challengers |= 1 << tile.owner
-            slot = tile.next
-        self.entry.summary.civil_exposed = exposed
-        if top:
-            self.entry.summary.top = side_of(top_kind)
-            self.entry.summary.backing = min(MOST, board.domains[home].power[era] - board.law.value[top_kind])
-            self.entry.summary.cut = min(MOST, self.context.cuts.worst(board, home))
-            if era == w.FAITH:
-                self.entry.summary.top_exposed = self.might.exposure(board.tiles[top].cell, side_of(top_kind))
+            if colour_of(board.tiles[slot].kind) == w.CIVIL:
+                self._describe_civil(board, slot, leader, layout)
+            elif side_of(board.tiles[slot].kind) < w.LARGE:
+                self._describe_grower(state, board, slot, leader, layout)
+            slot = board.tiles[slot].next
+        if leader:
+            tile, power = board.tiles[leader], board.domains[home].power[leading_colour(board.era)]
+            self.entry.summary.top = side_of(tile.kind)
+            self.entry.summary.backing = as_input(power - board.law.value[tile.kind])
+            if self.entry.domain_key == self.entries[self.entry.index].domain_key:
+                self.entry.summary.cut = self.entries[self.entry.index].summary.cut
+            elif board.domains[home].civil:
+                self.entry.summary.cut = as_input(self.cuts.worst(board, leader))
+            if board.era == w.FAITH:
+                self.entry.summary.top_exposed = self.might.exposure(tile.cell, side_of(tile.kind))
+                self.entry.summary.top_is_echo = twin_of(state.might, tile.kind, tile.cell, tile.owner) != 0
+
+    def _describe_civil(self, board: Board, slot: int, leader: int, layout: Layout) -> None:
+        tile = board.tiles[slot]
+        if tile.kind == w.HAMLET and layout.room_to_grow(board, slot, TOWN):
+            self.entry.summary.growing_hamlets = as_input(self.entry.summary.growing_hamlets + 1)
+        elif tile.kind == TOWN and layout.room_to_grow(board, slot, TOWN + 1):
+            self.entry.summary.growing_towns = as_input(self.entry.summary.growing_towns + 1)
+        if board.era == w.FAITH and leader and not tile.printed and self.might.exposure(tile.cell, side_of(tile.kind)):
+            self.entry.summary.civil_exposed = max(self.entry.summary.civil_exposed, board.law.value[tile.kind])
+
+    def _describe_grower(self, state: State, board: Board, slot: int, leader: int, layout: Layout) -> None:
+        """Describe a small or medium building that has an owner, and so could be upgraded to take or hold the lead."""
+        tile, top, side = board.tiles[slot], board.tiles[leader], side_of(board.tiles[slot].kind)
+        is_reserve = leader != 0 and slot != leader and colour_of(tile.kind) == colour_of(top.kind)
+        if is_reserve and tile.owner == top.owner:
+            self.entry.summary.own_reserve = max(self.entry.summary.own_reserve, side)
+        elif is_reserve:
+            self.entry.summary.rival_reserve = max(self.entry.summary.rival_reserve, side)
+        if not layout.room_to_grow(board, slot, tile.kind + 1):
+            return
+        self.entry.growers = together(self.entry.growers, one_grower(tile.owner, 2 * colour_of(tile.kind) + side - 1))
+        if slot == leader:
+            self.entry.summary.fortify_ease = self._upgrade_ease(state, board, slot, tile.kind + 1, layout)
+        elif is_reserve and tile.owner != top.owner and side_of(top.kind) < w.LARGE:
+            ease = self._upgrade_ease(state, board, slot, top.kind + 1, layout)
+            if ease > self.entry.summary.challenger_ease:
+                self.entry.summary.challenger_ease, self.entry.challengers = ease, 0
+            if ease and ease == self.entry.summary.challenger_ease:
+                self.entry.summary.challenger_side = max(self.entry.summary.challenger_side, side)
+                self.entry.challengers |= 1 << tile.owner
 
     def _upgrade_ease(self, state: State, board: Board, slot: int, kind: int, layout: Layout) -> int:
         room = layout.room_to_grow(board, slot, kind)
@@ -203,9 +238,9 @@ class Summaries:
         return ease_of(offer.cards + CHEAP - room) if room and state.stock[kind] else 0
 
     def _describe_room(self, state: State, board: Board, home: int, layout: Layout) -> None:
-        """For civil buildings, and for the next larger building that could lead the domain."""
+        """Count the sites for civil buildings, and for the next larger building that could lead the domain."""
         prices, side = self.context.prices, min(w.LARGE, self.entry.summary.top + 1)
-        kind, box = 3 * board.era + side - 1, layout.boxes[home]
+        kind, box = leading_kind(board.era, side), layout.boxes[home]
         cheap = fair = hamlets = towns = 0
         for row in range(box.first, box.end):
             sites = layout.sites[box.at + side * w.ROWS + row] & ~layout.foreign[side * w.ROWS + row]
@@ -222,19 +257,17 @@ class Summaries:
             self.entry.summary.outbuild_sites = 1 + (count > 1) + (count > 3) + (count > 7)
 
     def _describe_links(self, board: Board, home: int, layout: Layout) -> None:
-        own, summary = strength(board, home), self.entry.summary
-        layout.clear_foreign()
+        own, summary, box = strength_of(board, home), self.entry.summary, layout.boxes[home]
+        layout.clear_foreign(box)
         for other in range(1, board.domain_count):
-            if not may_meet(layout.boxes[home], layout.boxes[other]) or other == home or not board.domains[other].first:
-                continue
-            near = layout.meet(layout.boxes[home], layout.boxes[other])
+            near = layout.meet(box, layout.boxes[other]) if may_meet(box, layout.boxes[other]) and other != home else 0
             if not near:
                 continue
-            civil, theirs = min(MOST, board.domains[other].civil), strength(board, other)
+            civil, theirs = as_input(board.domains[other].civil), strength_of(board, other)
             if not theirs:
                 summary.gain_by_one = max(summary.gain_by_one, civil * (near > 3))
                 summary.gain_by_three = max(summary.gain_by_three, civil * (near > 1))
-            elif self.entry.owners >> board.tiles[board.domains[other].top[board.era]].owner & 1:
+            elif self.entry.owners >> board.tiles[leader_of(board, other)].owner & 1:
                 summary.to_own = max(summary.to_own, near)
                 summary.to_own_stronger = max(summary.to_own_stronger, near * (theirs > own))
             elif theirs > own:
@@ -245,35 +278,36 @@ class Summaries:
                 summary.steal_by_one = max(summary.steal_by_one, (civil + 1) * (near > 3))
                 summary.steal_by_two = max(summary.steal_by_two, (civil + 1) * (near > 2))
                 summary.steal_by_three = max(summary.steal_by_three, (civil + 1) * (near > 1))
-                smaller = (own >> SIZE) - (theirs >> SIZE)
+                smaller = own // POWERS - theirs // POWERS
                 summary.to_same_size = max(summary.to_same_size, near * (smaller == 0))
                 summary.to_one_smaller = max(summary.to_one_smaller, near * (smaller == 1))
         self.entry.summary = summary
+        layout.mark_unshared(box)
 
     def _describe_cubes(self, board: Board, home: int) -> None:
-        domain = board.domains[home]
-        most = second = holders = 0
-        for seat in range(board.law.players if domain.cubes else 0):
-            second = max(second, min(most, cubes_of(domain.cubes, seat)))
-            most = max(most, cubes_of(domain.cubes, seat))
-            holders |= (cubes_of(domain.cubes, seat) > 0) << seat
-        self.entry.challengers = holders & ~self.entry.owners
-        self.entry.summary.lead = most - second
-        self.entry.summary.most_cubes = most
+        cubes = cubes_in(board, home)
+        self.entry.challengers = cubes.holders & ~self.entry.owners
+        self.entry.summary.lead = cubes.most - cubes.second
+        self.entry.summary.most_cubes = cubes.most
         self.entry.summary.sharers = max(0, count_bits(self.entry.owners) - 1)
-        self.entry.summary.room = min(MOST, domain.civil - count_cubes(domain.cubes))
-        self.entry.summary.paying = min(MOST, takings(board, home))
-        unpaid = domain.power[w.MILITARY] + domain.power[w.RELIGIOUS] - takings(board, home)
-        self.entry.summary.ruin_value = min(MOST, unpaid)
-        slot = domain.first
+        self.entry.summary.room = as_input(cubes.room)
+        self.entry.summary.paying = as_input(takings(board, home))
+        self.entry.summary.ruin_value = as_input(unpaid_ruins(board, home))
+        slot = board.domains[home].first
         while slot:
-            self.entry.summary.military_ruins += board.tiles[slot].ruin * (
-                colour_of(board.tiles[slot].kind) == w.MILITARY
-            )
-            self.entry.summary.religious_ruins += board.tiles[slot].ruin * (
-                colour_of(board.tiles[slot].kind) == w.RELIGIOUS
-            )
+            if colour_of(board.tiles[slot].kind) == w.MILITARY:
+                self.entry.summary.military_ruins += board.tiles[slot].ruin
+            else:
+                self.entry.summary.religious_ruins += board.tiles[slot].ruin
             slot = board.tiles[slot].next
+
+
+def matters(board: Board, home: int) -> bool:
+    """A lone printed hamlet shows only in its neighbours' links, and an idle town on Reason not at all."""
+    domain = board.domains[home]
+    if board.era == w.REASON:
+        return domain.civil > 0 and domain.cubes | domain.top[w.MILITARY] | domain.top[w.RELIGIOUS] != 0
+    return domain.first > 0 and (not board.tiles[domain.first].printed or board.tiles[domain.first].next > 0)
 
 
 def may_meet(one: Box, other: Box) -> bool:
@@ -294,9 +328,3 @@ def together(growers: int, more: int) -> int:
 
 def ease_of(cards: int) -> int:
     return max(0, 8 - cards)
-
-
-def strength(board: Board, home: int) -> int:
-    """Greater for the domain whose leading building would still lead after a join. 0 if it has none."""
-    top = board.domains[home].top[board.era]
-    return side_of(board.tiles[top].kind) << SIZE | board.domains[home].power[board.era] if top else 0

@@ -1,10 +1,12 @@
 @cython.final
 cdef class Tables:
     cdef bint is_against
-    cdef int summary_limits[INPUTS]
-    cdef int setting_limits[INPUTS]
-    cdef int seat_limits[INPUTS]
-    cdef int purse_limits[INPUTS]
+    cdef int summary_limits[MOST_INPUTS]
+    cdef int setting_limits[MOST_INPUTS]
+    cdef int seat_limits[MOST_INPUTS]
+    cdef int purse_limits[MOST_INPUTS]
+    cdef int sketch_limits[MOST_INPUTS]
+    cdef int contact_limits[MOST_INPUTS]
     cdef short summary[MOST_ROWS * HIDDEN]
     cdef short setting_hidden[MOST_ROWS * HIDDEN]
     cdef short shares[SHARES * HIDDEN]
@@ -12,4 +14,9 @@ cdef class Tables:
     cdef short purse[MOST_ROWS * HEAD]
     cdef short setting_head[MOST_ROWS * HEAD]
     cdef short setting_spread[MOST_ROWS * HEAD]
+    cdef short filter_sketch[MOST_ROWS * HEAD]
+    cdef short filter_might[MOST_ROWS * HEAD]
+    cdef short filter_faith[MOST_ROWS * HEAD]
     cdef short output[HEAD]
+    cdef short final_output[HEAD]
+    cdef short filter_output[HEAD]

@@ -10,33 +10,42 @@ from chronosim.bots.evaluators.network.model import Model
 from chronosim.engine import words as w
 from chronosim.engine.bits import zeros
 
-INPUTS = 64  # the most in one struct
+MOST_INPUTS = 64  # in one struct
 
 
 class Tables:
     def __init__(self, model: Model) -> None:
         if not w.COMPILED:
             self.summary, self.setting_hidden = zeros(MOST_ROWS * HIDDEN), zeros(MOST_ROWS * HIDDEN)
-            self.seat, self.purse = zeros(MOST_ROWS * HEAD), zeros(MOST_ROWS * HEAD)
-            self.setting_head, self.setting_spread = zeros(MOST_ROWS * HEAD), zeros(MOST_ROWS * HEAD)
-            self.shares, self.output = zeros(SHARES * HIDDEN), zeros(HEAD)
+            self.seat, self.purse, self.setting_head, self.setting_spread = (zeros(MOST_ROWS * HEAD) for _ in range(4))
+            self.filter_sketch, self.filter_might, self.filter_faith = (zeros(MOST_ROWS * HEAD) for _ in range(3))
+            self.output, self.final_output, self.filter_output = (zeros(HEAD) for _ in range(3))
+            self.shares = zeros(SHARES * HIDDEN)
         self.is_against = bool(model.about.get("against"))
         self.summary_limits = padded("summary")
         self.setting_limits = padded("setting")
         self.seat_limits = padded("seat")
         self.purse_limits = padded("purse")
-        fill_table(self.summary, model.weights["summary"].tobytes())
-        fill_table(self.setting_hidden, model.weights["setting_hidden"].tobytes())
-        fill_table(self.shares, model.weights["shares"].tobytes())
-        fill_table(self.seat, model.weights["seat"].tobytes())
-        fill_table(self.purse, model.weights["purse"].tobytes())
-        fill_table(self.setting_head, model.weights["setting_head"].tobytes())
-        fill_table(self.setting_spread, np.repeat(model.weights["setting_spread"], HEAD).tobytes())
-        fill_table(self.output, model.weights["output"].tobytes())
+        self.sketch_limits = padded("sketch")
+        self.contact_limits = padded("contact")
+        weights = model.weights
+        fill_table(self.summary, weights["summary"].tobytes())
+        fill_table(self.setting_hidden, weights["setting_hidden"].tobytes())
+        fill_table(self.shares, weights["shares"].tobytes())
+        fill_table(self.seat, weights["seat"].tobytes())
+        fill_table(self.purse, weights["purse"].tobytes())
+        fill_table(self.setting_head, weights["setting_head"].tobytes())
+        fill_table(self.setting_spread, np.repeat(weights["setting_spread"], HEAD).tobytes())
+        fill_table(self.output, weights["output"].tobytes())
+        fill_table(self.final_output, weights["final_output"].tobytes())
+        fill_table(self.filter_sketch, weights["filter_sketch"].tobytes())
+        fill_table(self.filter_might, weights["filter_might"].tobytes())
+        fill_table(self.filter_faith, weights["filter_faith"].tobytes())
+        fill_table(self.filter_output, weights["filter_output"].tobytes())
 
 
-def padded(inputs: str) -> list[int]:
-    return [*LIMITS[inputs], *[0] * (INPUTS - len(LIMITS[inputs]))]
+def padded(kind: str) -> list[int]:
+    return [*LIMITS[kind].values(), *[0] * (MOST_INPUTS - len(LIMITS[kind]))]
 
 
 @lru_cache(maxsize=4)

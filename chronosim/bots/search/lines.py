@@ -1,4 +1,4 @@
-"""A beam of whole turns, grouped by the cards that they use. So one search serves every hand that could play them."""
+"""A best-first search of whole turns. They are grouped by the cards that they use, so it serves every hand at once."""
 
 from chronosim.bots.candidates.routes import follow
 from chronosim.bots.evaluators.evaluator import ECU
@@ -9,6 +9,7 @@ from chronosim.engine.bits import (
     Long,
     Short,
     array,
+    cards_of,
     count_cards,
     era_in,
     one_card,
@@ -23,11 +24,12 @@ from chronosim.engine.turn import take_effect
 
 PLAIN, ON_REASON, DEMOLISHING, ENDINGS = range(4)  # how a line ends
 WIDEST = 16
+COUNTS = w.MOST_CARDS + 1
 MOST_GROUPS = 2048
 MOST_LINES = 16384
 GROUP_KEYS = 4096 * w.MOST_CARDS * ENDINGS
 SLACK = 3 * ECU  # how far behind a line may be and still be followed
-SAMENESS = ECU // 8  # counts against a line for each better one in its group
+SAMENESS = ECU // 2  # counts against a line for each better one in its group
 CLEARING = 3 * ECU // 2  # the hope of a demolition, which makes room; a narrow beam has less to spend on it
 
 
@@ -37,7 +39,8 @@ class Line:
 
     worth: Long = 0
     promise: Long = 0  # its worth with its hope
-    sign: Long = 0  # the same in whatever order its moves are made
+    outlook: Long = 0  # its promise with what its spare cards should add, or HOPELESS once it has been followed
+    key: Long = 0  # the same in whatever order its moves are made
     parent: int = 0
     action: int = 0
     link: int = 0
@@ -54,7 +57,6 @@ class Group:
     wild: int = 0
     ending: int = 0
     count: int = 0
-    followed: int = 0
     lines: list[int] = array(WIDEST)
 
 
@@ -63,38 +65,34 @@ class Lines:
         if not w.COMPILED:
             self.visited, self.group_of = zeros(GROUP_KEYS), zeros(GROUP_KEYS)
             self.groups, self.lines = records(Group), records(Line)
+            self.uses = zeros(w.COLOURS * COUNTS)
         self.trials = trials
         self.reached = State(self.trials.trial.law)
         self.visit = 0
 
     def search(self, root: State, hand: int, cards: int, width: int) -> None:
-        """With `cards` cards, at most as many of a colour as `hand` has. Width 0 looks at single moves only."""
+        """Search with `cards` cards, at most as many of a colour as `hand` has. Width 0 looks at single moves only."""
         self.root, self.hand, self.cards, self.width = root, hand, cards, width
         self.visit += 1
         self.count, self.group_count = 1, 0
-        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0)
+        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
         self._expand(0)
-        for level in range(1, min(cards, cards_left(root)) if width else 0):
-            budget = width
-            while budget and self._expand_best(level):
-                budget -= 1
+        for _followed in range(width):
+            line = self._most_promising()
+            if not line:
+                break
+            self._expand(line)
 
-    def _expand_best(self, level: int) -> bool:
-        """Follow the most promising line of so many cards that has not been followed, if there is one."""
-        best, best_promise = w.NONE, HOPELESS
+    def _most_promising(self) -> int:
+        """Return the line with the best outlook, or 0 if none is worth following."""
+        best, best_outlook = 0, HOPELESS // 2
         for group in range(self.group_count):
-            if count_cards(self.groups[group].needs) + self.groups[group].wild != level:
-                continue
-            rank = self.groups[group].followed
-            if rank < self.groups[group].count and self._is_in_the_running(group, self.groups[group].lines[rank]):
-                promise = self.lines[self.groups[group].lines[rank]].promise - SAMENESS * rank
-                if promise > best_promise:
-                    best, best_promise = group, promise
-        if best == w.NONE:
-            return False
-        self._expand(self.groups[best].lines[self.groups[best].followed])
-        self.groups[best].followed += 1
-        return True
+            for rank in range(self.groups[group].count):
+                line = self.groups[group].lines[rank]
+                outlook = self.lines[line].outlook - SAMENESS * rank
+                if outlook > best_outlook and self._is_in_the_running(group, line):
+                    best, best_outlook = line, outlook
+        return best
 
     def _is_in_the_running(self, group: int, line: int) -> bool:
         """A surcharge must buy something that the same cards can't get without it."""
@@ -118,13 +116,14 @@ class Lines:
         self.replay(line)
         left = self.cards - count_cards(before.needs) - before.wild
         trials.weigh(self.reached, self.hand - before.needs, left)
-        self.lines[line].worth = trials.standing
+        self.lines[line].worth, self.lines[line].outlook = trials.standing, HOPELESS
+        self._learn_uses()
         for index in range(trials.candidates.count):
             move, outcome = trials.candidates.moves[index], trials.outcomes[index]
             if outcome.gain < HOPELESS // 2 or self.count == MOST_LINES or self.group_count == MOST_GROUPS:
                 continue
             needs = before.needs + move.cards * one_card(move.colour) + move.link_cards * one_card(w.CIVIL)
-            wild, sign = before.wild + move.surcharge, before.sign ^ move.sign
+            wild, key = before.wild + move.surcharge, before.key ^ move.key
             worth = promise = trials.standing + outcome.gain - (move.luck & 1)
             ending = PLAIN
             if era_in(move.action) == w.REASON:
@@ -132,9 +131,34 @@ class Lines:
                 promise += outcome.hope >> 1 if left > move.cards else 0
             elif verb_in(move.action) == w.DEMOLISH and left > move.cards:
                 ending = DEMOLISHING
-                promise += min(CLEARING, self.width * ECU // 6)
-            after = Line(worth, promise, sign, line, move.action, move.link, needs, wild, outcome.route)
+                promise += min(CLEARING, self.width * ECU // 18)
+            spare = min(left, cards_left(self.reached)) - move.cards - move.link_cards - move.surcharge
+            outlook = promise + self._spare_use(self.hand - needs, spare) if spare else HOPELESS
+            after = Line(worth, promise, outlook, key, line, move.action, move.link, needs, wild, outcome.route)
             self._enter(self._group(needs, wild, ending), after)
+
+    def _learn_uses(self) -> None:
+        """Estimate what so many cards of one colour would gain, from the moves that have just been weighed."""
+        trials = self.trials
+        for suit in range(w.COLOURS * COUNTS):
+            self.uses[suit] = 0
+        for index in range(trials.candidates.count):
+            move = trials.candidates.moves[index]
+            if not move.link and not move.surcharge:
+                suit = COUNTS * move.colour + move.cards
+                self.uses[suit] = max(self.uses[suit], trials.outcomes[index].gain)
+        for first in range(0, w.COLOURS * COUNTS, COUNTS):
+            for count in range(2, self.cards + 1):
+                for part in range(1, count):
+                    split = self.uses[first + count - part] + self.uses[first + part] // 2
+                    self.uses[first + count] = max(self.uses[first + count], split)
+
+    def _spare_use(self, hand: int, spare: int) -> int:
+        """Estimate what so many of these cards would gain. It counts two thirds, since moves may clash."""
+        total = 0
+        for colour in range(w.COLOURS):
+            total += self.uses[COUNTS * colour + min(spare, cards_of(hand, colour))]
+        return 2 * total * spare // max(1, 3 * count_cards(hand))
 
     def _group(self, needs: int, wild: int, ending: int) -> int:
         key = group_key(needs, wild, ending)
@@ -142,17 +166,17 @@ class Lines:
             group = self.group_count
             self.visited[key], self.group_of[key] = self.visit, group
             self.groups[group].needs, self.groups[group].wild = needs, wild
-            self.groups[group].ending, self.groups[group].count, self.groups[group].followed = ending, 0, 0
+            self.groups[group].ending, self.groups[group].count = ending, 0
             self.group_count += 1
         return self.group_of[key]
 
     def _enter(self, group: int, line: Line) -> None:
         """Put a line in its place in a group, if it has one, and in the place of the same moves in another order."""
-        count, room = self.groups[group].count, min(WIDEST, 3 + self.width)
+        count, room = self.groups[group].count, min(WIDEST, 3 + self.width // 3)
         if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
             return
         place = 0
-        while place < count and self.lines[self.groups[group].lines[place]].sign != line.sign:
+        while place < count and self.lines[self.groups[group].lines[place]].key != line.key:
             place += 1
         if place < count and line.promise <= self.lines[self.groups[group].lines[place]].promise:
             return
@@ -170,6 +194,7 @@ class Lines:
         state = self.reached
         if not line:
             state.copy_from(self.root)
+            state.clear_tally()
             return
         last, before = self.lines[line], self.lines[self.lines[line].parent]
         self.replay(last.parent)
@@ -178,7 +203,6 @@ class Lines:
         for step in range(2 if last.link else 1):
             take_effect(state, last.link if step else last.action)
             if state.asked != w.NONE:
-                self.trials.begin(self.root)
                 self.trials.settle(state)
 
 

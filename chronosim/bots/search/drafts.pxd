@@ -1,7 +1,9 @@
+from chronosim.bots.evaluators.evaluator cimport Evaluator
+
 @cython.final
 cdef class Drafts:
     cdef Trials trials
-    cdef Network network
+    cdef Evaluator evaluator
     cdef State root, state
     cdef Sites sites
     cdef Alike alike
@@ -13,11 +15,13 @@ cdef class Drafts:
     cdef void _write_action(self, int pawns, int action, int needs) noexcept
     @cython.locals(best=int, best_worth=cython.longlong)
     cdef int _least_useful(self, int spare, int count) noexcept
+    @cython.locals(step=int)
     cdef bint play(self, Draft draft, int steps) noexcept
+    cdef bint step(self, int pawns, int action) noexcept
     cdef Draft finish(self, Draft draft) noexcept
     @cython.locals(total=cython.longlong, odds=cython.longlong, gain=cython.longlong)
-    cdef Keep best_keep(self, int spare, int most, int pawns, int ecus) noexcept
-    cdef long long _worth_keeping(self, int cards, int pawns, int ecus) noexcept
+    cdef Keep best_keep(self, int spare, int most) noexcept
+    cdef long long _worth_keeping(self, int cards) noexcept
     cdef Draft polish(self, Draft draft, int retries) noexcept
     @cython.locals(count=int, alike=bint)
     cdef int _find_like(self, int action) noexcept

@@ -1,9 +1,9 @@
 """A line made into real actions for the real hand, judged whole, and tried again at other sites."""
 
 from chronosim.bots.candidates.routes import rest_pawns, route_end
-from chronosim.bots.evaluators.network.network import Network
+from chronosim.bots.evaluators.evaluator import Forecast
+from chronosim.bots.search.lines import Lines
 from chronosim.bots.search.trials import HOPELESS, Trials
-from chronosim.bots.search.turns.lines import Lines
 from chronosim.engine import words as w
 from chronosim.engine.alike import Alike
 from chronosim.engine.bits import (
@@ -11,10 +11,10 @@ from chronosim.engine.bits import (
     array,
     below,
     blend,
+    cell_at,
     cell_in,
     copied,
     count_cards,
-    encode,
     era_in,
     kind_in,
     lays_tile,
@@ -22,12 +22,12 @@ from chronosim.engine.bits import (
     side_of,
     struct,
     verb_in,
+    with_cell,
     zeros,
 )
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.legality import objection
 from chronosim.engine.odds import chance_of_cards
-from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
@@ -38,14 +38,15 @@ from chronosim.engine.turn import perform
 class Draft:
     """A whole turn."""
 
+    forecast: Forecast
     worth: Long = 0
-    key: Long = 0  # of the position that it leaves
+    keeping: Long = 0  # the part of its worth that lies in the cards kept
+    key: Long = 0  # a hash of the position that it leaves
     count: int = 0
     resting_place: int = 0
     kept: int = 0
     actions: list[int] = array(w.MOST_CARDS)
     pawns: list[int] = array(w.MOST_CARDS)  # where they stand for each action
-    finals: list[Long] = array(w.SEATS)
 
 
 @struct
@@ -55,21 +56,21 @@ class Keep:
 
 
 class Drafts:
-    """The trials must have begun with the root."""
+    """The trials must have begun with the position that the turn starts from, which is the `root`."""
 
-    def __init__(self, trials: Trials, network: Network) -> None:
+    def __init__(self, trials: Trials) -> None:
         if not w.COMPILED:
-            self.draft, self.cells = Draft(), zeros(w.MOST_SITES)
+            self.draft, self.cells = Draft(Forecast()), zeros(w.MOST_SITES)
         self.trials = trials
-        self.network = network
+        self.evaluator = self.trials.evaluator
         self.state = State(self.trials.trial.law)
         self.sites = Sites()
         self.alike = Alike()
 
     def write(self, root: State, lines: Lines, line: int) -> Draft:
         self.root = root
-        self.state.copy_from(root)
         self.draft.count = 0
+        self.play(self.draft, 0)
         self._write_line(lines, line, 0)
         return self.finish(self.draft)
 
@@ -91,69 +92,73 @@ class Drafts:
             return
         action += self._least_useful(state.hands[state.seat] - needs, price_of(state, action).surcharge_cards)
         self.draft.actions[self.draft.count], self.draft.pawns[self.draft.count] = action, pawns
-        if self.play(self.draft, self.draft.count + 1):
+        if self.step(pawns, action):
             self.draft.count += 1
         else:
             self.play(self.draft, self.draft.count)
 
     def _least_useful(self, spare: int, count: int) -> int:
-        """The cards that pay a surcharge. It matters only where the others can be kept."""
+        """Choose the cards that pay a surcharge. It matters only where the others can be kept."""
         best, best_worth = 0, HOPELESS
         for way in range(count_picks(spare, count) if count else 0):
             kept = spare - pick(spare, count, way) if self.state.law.keep_cards else 0
-            worth = self._worth_keeping(kept, pawn_pair(self.state, self.state.seat), self.network.ecus)
+            worth = self._worth_keeping(kept)
             if not best or worth > best_worth:
                 best, best_worth = pick(spare, count, way), worth
         return best
 
     def play(self, draft: Draft, steps: int) -> bool:
         """Bring `state` to where so many of its actions lead, and say whether the engine allows them."""
-        state = self.state
-        state.copy_from(self.root)
-        for step in range(steps):
-            if not rest_pawns(state, draft.pawns[step]) or objection(state, draft.actions[step]) is not None:
-                return False
-            perform(state, draft.actions[step])
-            self.trials.settle(state)
+        self.state.copy_from(self.root)
+        self.state.clear_tally()
+        step = 0
+        while step < steps and self.step(draft.pawns[step], draft.actions[step]):
+            step += 1
+        return step == steps
+
+    def step(self, pawns: int, action: int) -> bool:
+        """Travel to a pair of boards and act there, and say whether the engine allows that."""
+        if not rest_pawns(self.state, pawns) or objection(self.state, action) is not None:
+            return False
+        perform(self.state, action)
+        self.trials.settle(self.state)
         return True
 
     def finish(self, draft: Draft) -> Draft:
         """Judge the turn that has just been played, with the best place for its pawns and the best cards to keep."""
-        state, trials, network, done = self.state, self.trials, self.network, copied(draft)
-        trials.judge(state)
-        hand = state.hands[state.seat] if state.law.keep_cards else 0
-        keep = self.best_keep(hand, count_cards(hand), trials.rested, trials.rested_ecus)
-        done.resting_place, done.kept = trials.rested, keep.cards
-        done.worth = network.worth(trials.rested, trials.rested_ecus) + keep.gain - done.count
+        state, trials, done = self.state, self.trials, copied(draft)
+        worth = trials.judge(state)
+        keep = self.best_keep(state.hands[state.seat], count_cards(state.hands[state.seat]))
+        done.resting_place, done.kept, done.keeping = trials.rested, keep.cards, keep.gain
+        done.worth = worth + keep.gain - done.count  # of two turns that are worth the same, the shorter is better
         done.key = blend(state.boards_key(), done.kept * w.PAIRS + trials.rested)
-        for seat in range(w.SEATS):
-            done.finals[seat] = network.finals[seat]
-        done.finals[state.seat] += keep.gain
+        done.forecast = trials.forecast()
+        done.forecast.ecus[state.seat] += keep.gain
         return done
 
-    def best_keep(self, spare: int, most: int, pawns: int, ecus: int) -> Keep:
-        """The best cards to keep, at most so many of those to spare, in the position that the network last saw.
+    def best_keep(self, spare: int, most: int) -> Keep:
+        """Choose at most so many of the spare cards to keep, in the position that was last stood in or judged.
 
         Cards are weighed against as many drawn at random, so that an error about keeping as such cancels out.
         """
         law, best = self.trials.state.law, Keep(0, 0)
-        for count in range(1, most + 1):
+        for count in range(1, most + 1 if law.keep_cards and self.evaluator.values_cards else 0):
             total = odds = 0
             for way in range(count_picks(count * w.ONE_OF_EACH, count)):
                 cards = pick(count * w.ONE_OF_EACH, count, way)
                 chance = chance_of_cards(cards, law.deck[w.MILITARY], law.deck[w.RELIGIOUS], law.deck[w.CIVIL])
-                total += chance * self._worth_keeping(cards, pawns, ecus)
+                total += chance * self._worth_keeping(cards)
                 odds += chance
             for way in range(count_picks(spare, count)):
-                gain = self._worth_keeping(pick(spare, count, way), pawns, ecus) - total // odds
+                gain = self._worth_keeping(pick(spare, count, way)) - total // odds
                 if gain > best.gain:
                     best = Keep(gain, pick(spare, count, way))
         return best
 
-    def _worth_keeping(self, cards: int, pawns: int, ecus: int) -> int:
-        self.network.kept = cards
-        worth = self.network.worth(pawns, ecus)
-        self.network.kept = 0
+    def _worth_keeping(self, cards: int) -> int:
+        self.evaluator.kept = cards
+        worth = self.evaluator.worth(self.trials.rested, self.trials.rested_ecus)
+        self.evaluator.kept = 0
         return worth
 
     def polish(self, draft: Draft, retries: int) -> Draft:
@@ -165,17 +170,17 @@ class Drafts:
             self.play(best, step)
             count = self._find_like(best.actions[step])
             for retry in range(min(retries, count)):
-                chosen = retry + below(blend(self.trials.candidates.dice, 64 * step + retry), count - retry)
+                chosen = retry + below(blend(self.trials.candidates.seed, 64 * step + retry), count - retry)
                 cell, self.cells[chosen] = self.cells[chosen], self.cells[retry]
                 other = copied(best)
-                other.actions[step] += encode(0, 0, 0, cell, 0) - encode(0, 0, 0, cell_in(best.actions[step]), 0)
+                other.actions[step] = with_cell(best.actions[step], cell)
                 if self.play(other, other.count):
                     other = self.finish(other)
                     best = other if other.worth > best.worth else best
         return best
 
     def _find_like(self, action: int) -> int:
-        """Put those sites in `cells`, and count them."""
+        """Put the other sites where this action would do the same in `cells`, and count them."""
         state, era, kind, site = self.state, era_in(action), kind_in(action), cell_in(action)
         board, side, count = state.board(era), side_of(kind), 0
         if verb_in(action) == w.BUILD:
@@ -184,13 +189,13 @@ class Drafts:
             self.sites.to_upgrade(state, board, state.terms.offers[offer_for(state, action)].old_kind, kind)
         self.alike.look(state.might, side)
         self.alike.look(state.faith, side)
-        sign, surcharge = self.alike.of_tile(state, era, site, side, w.REASON), state.terms.ground_at(site, side)
+        key, surcharge = self.alike.of_tile(state, era, site, side, w.REASON), state.terms.ground_at(site, side)
         for row in range(w.MARGIN, state.law.end_row):
             bits = self.sites.rows[row]
             while bits:
-                cell = row * w.ROWS + lowest_bit(bits)
+                cell = cell_at(row, lowest_bit(bits))
                 bits &= bits - 1
-                alike = cell != site and self.alike.of_tile(state, era, cell, side, w.REASON) == sign
+                alike = cell != site and self.alike.of_tile(state, era, cell, side, w.REASON) == key
                 if alike and state.terms.ground_at(cell, side).cards == surcharge.cards:
                     self.cells[count] = cell
                     count += 1

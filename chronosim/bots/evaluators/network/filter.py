@@ -1,0 +1,172 @@
+"""The filter: a tiny network that guesses which sites of an offer are best, so that only those are played out."""
+
+from chronosim.bots.candidates.moves import Move
+from chronosim.bots.evaluators.evaluator import ECU
+from chronosim.bots.evaluators.network.context import Context, as_input
+from chronosim.bots.evaluators.network.inputs import HEAD, Contact, Sketch
+from chronosim.bots.evaluators.network.kernels import add_rows, add_up, read_head
+from chronosim.bots.evaluators.network.tables import Tables
+from chronosim.engine import words as w
+from chronosim.engine.bits import (
+    cell_at,
+    cell_in,
+    colour_of,
+    column_of,
+    copied,
+    count_bits,
+    count_cubes,
+    cubes_of,
+    era_in,
+    kind_in,
+    lays_tile,
+    row_of,
+    side_of,
+    span,
+    verb_in,
+    zeros,
+)
+from chronosim.engine.board import Board
+from chronosim.engine.echo import echoes_end
+from chronosim.engine.income import takings
+from chronosim.engine.leads import POWERS, cubes_in, leader_of, leading_colour, strength, strength_of, unpaid_ruins
+from chronosim.engine.payoffs import payoff_per
+from chronosim.engine.state import State
+
+NEARBY = 3  # cells on each side of a tile
+
+
+class Filter:
+    """`describe` leaves a move's inputs in `sketch`, `might` and `faith`."""
+
+    def __init__(self, tables: Tables, context: Context) -> None:
+        if not w.COMPILED:
+            self.blank_sketch, self.no_contact = Sketch(), Contact()
+            self.sums, self.nothing = zeros(HEAD), zeros(HEAD)
+            self.met_tile, self.met_domain = zeros(w.SLOTS), zeros(w.SLOTS)
+        self.tables = tables
+        self.context = context
+        self.visit = 0
+
+    def guess(self, state: State, move: Move) -> int:
+        tables = self.tables
+        self.describe(state, move)
+        add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
+        add_rows(self.sums, 0, HEAD, tables.filter_sketch, tables.sketch_limits, self.sketch)
+        if self.might.reaches:
+            add_rows(self.sums, 0, HEAD, tables.filter_might, tables.contact_limits, self.might)
+        if self.faith.reaches:
+            add_rows(self.sums, 0, HEAD, tables.filter_faith, tables.contact_limits, self.faith)
+        guess = read_head(self.sums, 0, self.nothing, 0, tables.filter_output)
+        return guess + ECU * self._likely_rewards(state, move) if state.law.reward_count else guess
+
+    def _likely_rewards(self, state: State, move: Move) -> int:
+        """Estimate what rewards would pay for the joins, paradoxes and downsizings of the move just described."""
+        might, faith, action = self.might, self.faith, move.action
+        joins = (might.domains > 1) + (faith.domains > 1) if move.colour == w.CIVIL or move.link else 0
+        paradoxes = might.reaches and faith.covers_own + faith.covers_rival + faith.covers_civil > 0
+        ties = might.other_tie + faith.other_tie + (0 < might.own_top == might.rival_top)
+        ties += 0 < faith.own_top == faith.rival_top
+        ecus = joins * payoff_per(state, action, w.PER_JOIN) + paradoxes * payoff_per(state, action, w.PER_PARADOX)
+        return ecus + ties * payoff_per(state, action, w.PER_DOWNSIZING)
+
+    def describe(self, state: State, move: Move) -> None:
+        era, is_tile = era_in(move.action), lays_tile(move.action)
+        side = side_of(kind_in(move.action)) if is_tile else w.SMALL
+        self.seat = state.seat
+        self.sketch = copied(self.blank_sketch)
+        self.sketch.on_faith = era == w.FAITH
+        self.sketch.on_reason = era == w.REASON
+        self.sketch.side = side if is_tile else 0
+        self.sketch.leads = is_tile and move.colour == leading_colour(era)
+        self.sketch.military = move.colour == w.MILITARY
+        self.sketch.religious = move.colour == w.RELIGIOUS
+        self.sketch.upgrades = verb_in(move.action) == w.UPGRADE
+        self.sketch.demolishes = verb_in(move.action) == w.DEMOLISH
+        self.sketch.links = move.link != 0
+        self.sketch.rivals = state.law.players - 1
+        self.sketch.collects = state.law.pays[state.round]
+        self.sketch.incomes = self.context.seats[self.seat].incomes
+        self.sketch.turns_to_income = self.context.seats[self.seat].turns_to_income
+        self.might = self._contact(state.might, move, side) if era == w.MIGHT else self.no_contact
+        reaches_faith = era <= w.FAITH < echoes_end(era, side)
+        self.faith = self._contact(state.faith, move, side) if reaches_faith else self.no_contact
+        if era == w.REASON:
+            self._describe_cube(state.reason, cell_in(move.action))
+
+    def _describe_cube(self, board: Board, cell: int) -> None:
+        tile = board.tiles[board.grid[cell]]
+        cubes, own = cubes_in(board, tile.domain), cubes_of(board.domains[tile.domain].cubes, self.seat)
+        self.sketch.paying = as_input(takings(board, tile.domain))
+        self.sketch.ruin_value = as_input(unpaid_ruins(board, tile.domain))
+        self.sketch.civil = as_input(board.domains[tile.domain].civil)
+        self.sketch.own_cubes = own
+        self.sketch.behind = cubes.most - own
+        self.sketch.shares_lead = own > 0 and own == cubes.second
+        self.sketch.target_value = board.law.value[tile.kind]
+        self.sketch.target_cubes = count_cubes(tile.cubes)
+
+    def _contact(self, board: Board, move: Move, side: int) -> Contact:
+        cell = cell_in(move.action)
+        self.visit += 1
+        self.contact = copied(self.no_contact)
+        self.contact.reaches = 1
+        self.own = self.rival = nearby = 0  # the first two are the strengths of the strongest leaders met
+        for down in range(side):
+            for across in range(side):
+                self._meet(board, board.grid[cell + cell_at(down, across)], True)
+        self._meet_around(board, cell, side)
+        if move.link and board.era == era_in(move.action):
+            self._meet_around(board, cell_in(move.link), w.SMALL)
+        if lays_tile(move.action) and move.colour == leading_colour(board.era):
+            self.own = max(self.own, strength(side, board.law.value[kind_in(move.action)]))
+        self.contact.own_top, self.contact.rival_top = self.own // POWERS, self.rival // POWERS
+        self.contact.overtakes = self.own > self.rival > 0
+        self.contact.gives_way = self.rival > self.own > 0
+        columns = span(column_of(cell) - NEARBY, side + 2 * NEARBY - 1)
+        for row in range(row_of(cell) - NEARBY, row_of(cell) + side + NEARBY - 1):
+            nearby += count_bits(board.taken[row] & columns)
+        self.contact.neighbourhood = nearby // 3
+        return self.contact
+
+    def _meet_around(self, board: Board, cell: int, side: int) -> None:
+        for index in range(12 * side, 16 * side):
+            self._meet(board, board.grid[cell + board.land.around[index]], False)
+
+    def _meet(self, board: Board, slot: int, is_covered: bool) -> None:
+        if not slot or self.met_tile[slot] == self.visit:
+            return
+        self.met_tile[slot] = self.visit
+        home, owner, side = board.tiles[slot].domain, board.tiles[slot].owner, side_of(board.tiles[slot].kind)
+        if not is_covered:
+            self.contact.buildings += 1
+        elif colour_of(board.tiles[slot].kind) == w.CIVIL:
+            self.contact.covers_civil += side
+        elif owner == self.seat:
+            self.contact.covers_own += side
+            self.contact.covers_own_leader |= slot == leader_of(board, home)
+        else:
+            self.contact.covers_rival += side
+            self.contact.covers_rival_leader |= slot == leader_of(board, home)
+        if self.met_domain[home] != self.visit:
+            self.met_domain[home] = self.visit
+            self._meet_domain(board, home)
+
+    def _meet_domain(self, board: Board, home: int) -> None:
+        leader, civil = leader_of(board, home), board.domains[home].civil
+        owner = board.tiles[leader].owner
+        self.contact.domains += 1
+        if not leader:
+            self.contact.free_civil = as_input(self.contact.free_civil + civil)
+        elif owner == self.seat:
+            self.contact.own_civil = as_input(self.contact.own_civil + civil)
+            self.own = max(self.own, strength_of(board, home))
+        else:
+            self.contact.rival_civil = as_input(self.contact.rival_civil + civil)
+            if strength_of(board, home) > self.rival:
+                self.rival = strength_of(board, home)
+                self.contact.rival_incomes = self.context.seats[owner].incomes
+                self.contact.rival_turns_to_income = self.context.seats[owner].turns_to_income
+        other = board.domains[home].top[w.RELIGIOUS - leading_colour(board.era)]
+        if other:
+            self.contact.other_tie |= side_of(board.tiles[other].kind) == self.contact.other_top
+            self.contact.other_top = max(self.contact.other_top, side_of(board.tiles[other].kind))

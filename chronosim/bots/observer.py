@@ -1,0 +1,87 @@
+"""Shows training and reviews what the network is told of a position, and what it makes of it."""
+
+from typing import Any
+
+from chronosim.bots.candidates.breadth import Breadth
+from chronosim.bots.evaluators.evaluator import ECU
+from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win
+from chronosim.bots.evaluators.network.context import purse_of
+from chronosim.bots.evaluators.network.network import Network
+from chronosim.bots.evaluators.network.summaries import ENTRIES
+from chronosim.bots.evaluators.network.tables import Tables
+from chronosim.bots.search.shortlist import same_offer
+from chronosim.bots.search.trials import HOPELESS, Trials
+from chronosim.engine import words as w
+from chronosim.engine.bits import as_bytes
+from chronosim.engine.order import bar
+from chronosim.engine.pawns import pawn_pair
+from chronosim.engine.state import State
+from chronosim.strategies.view import View
+
+
+class Observer:
+    """Call `look` first. The other methods speak of the position that it looked at."""
+
+    def __init__(self, tables: Tables, view: View) -> None:
+        self.network = Network(tables)
+        self.view = view
+        self.state = State(self.view.law())
+        self.trials = Trials(self.state.law, self.network, Breadth(False, False, False, False, True))
+
+    def look(self, view: View, kept: int, learner: int, without: frozenset[str]) -> None:
+        """Look at a view's game as if the turn ended now with these cards kept. `learner` is barred from `without`."""
+        state, network = self.state, self.network
+        view.sample_into(state)
+        if without:
+            bar(state, learner, without)
+        self.trials.begin_turn(learner, view.next_seed())
+        network.prepare(state, state.seat)
+        network.kept = kept
+        self.forecast = network.forecast(pawn_pair(state, state.seat), network.ecus)
+        network.kept, self.kept = 0, kept
+
+    def finals(self) -> list[float]:
+        """Return each seat's expected écus at the end."""
+        return [self.forecast.ecus[seat] / ECU for seat in range(self.network.players)]
+
+    def chances(self) -> list[float]:
+        """Return each seat's chance to win."""
+        players, spread = self.network.players, self.network.spread
+        return [chance_to_win(self.forecast.ecus, players, seat, spread) / CERTAIN for seat in range(players)]
+
+    def inputs(self) -> tuple[Any, ...]:
+        """Return the bytes of the setting, the seats, the purses, the summaries and their roles, and the sure écus."""
+        state, network = self.state, self.network
+        summaries, roles, seats, purses, sure = [], [], [], [], []
+        for era in range(w.ERAS):
+            for index in range(era * ENTRIES, era * ENTRIES + w.SEATS + network.summaries.homes[era]):
+                entry = network.summaries.entries[index]
+                if entry.key:
+                    summaries.append(as_bytes(0, entry.summary))
+                    roles += [entry.owners, entry.challengers]
+        for seat in range(network.players):
+            ecus = state.ecus[seat] + (network.income(network.mover_pawns) if seat == state.seat else 0)
+            purse = purse_of(pawn_pair(state, seat), ecus, self.kept if seat == state.seat else 0, network.context.fare)
+            seats.append(as_bytes(0, network.context.seats[seat]))
+            purses.append(as_bytes(0, purse))
+            sure.append(ecus + network.certain.prizes[seat])
+        setting = as_bytes(0, network.context.setting)
+        return setting, b"".join(seats), b"".join(purses), b"".join(summaries), bytes(roles), sure
+
+    def moves(self) -> tuple[bytes, list[float], list[int]]:
+        """Play out every move of any hand. Return the filter's inputs, the gains, and each offer's number of sites."""
+        state, trials, filter_ = self.state, self.trials, self.network.filter
+        trials.weigh(state, state.law.hand_size * w.ONE_OF_EACH, state.law.hand_size)
+        inputs, gains, sizes, last = [], [], [], w.NONE
+        for index in range(trials.candidates.count):
+            move, outcome = trials.candidates.moves[index], trials.outcomes[index]
+            if outcome.gain < HOPELESS // 2:
+                continue
+            if last == w.NONE or not same_offer(move, trials.candidates.moves[last]):
+                sizes.append(0)
+            sizes[len(sizes) - 1] += 1
+            filter_.describe(state, move)
+            inputs += [as_bytes(0, filter_.sketch), as_bytes(0, filter_.might), as_bytes(0, filter_.faith)]
+            gains.append((outcome.gain + outcome.hope // 2) / ECU + move.ecus)
+            last = index
+        return b"".join(inputs), gains, sizes

@@ -1,0 +1,182 @@
+"""The search of `master` and the planners, which works with any evaluator.
+
+A turn is thought out in four steps:
+
+1. `Lines` and `Hands` show what every hand could gain, which decides on an exchange or a swap.
+2. `Lines` searches the sequences of moves for the real hand.
+3. `Drafts` turns the best of those into real actions, judges them whole, and tries them at other sites.
+4. `Answers` finds what the next player would do about the best drafts.
+"""
+
+from chronosim.bots.candidates.breadth import Breadth
+from chronosim.bots.candidates.routes import rest_pawns
+from chronosim.bots.evaluators.evaluator import ECU, Evaluator
+from chronosim.bots.search.answers import Answers
+from chronosim.bots.search.drafts import Draft, Drafts
+from chronosim.bots.search.effort import Effort
+from chronosim.bots.search.hands import Hands, Redraw, within_reach
+from chronosim.bots.search.lines import Lines
+from chronosim.bots.search.search import Search
+from chronosim.engine import words as w
+from chronosim.engine.bits import Long, count_cards, encode, records, struct
+from chronosim.engine.market import can_swap
+from chronosim.engine.order import begin_turn
+from chronosim.engine.pawns import fare, pawn_pair
+from chronosim.engine.payoffs import payoff_of
+from chronosim.engine.prices import can_exchange
+from chronosim.strategies.view import View
+
+MOST_DRAFTS = 128
+
+
+@struct
+class Ranked:
+    worth: Long = 0
+    line: int = 0
+
+
+class WholeTurn(Search):
+    def __init__(self, view: View, evaluator: Evaluator, breadth: Breadth, effort: Effort, second: Evaluator) -> None:
+        """`second` is another evaluator of the same kind, which looks at the next player's turn."""
+        Search.__init__(self, view, evaluator, breadth)
+        if not w.COMPILED:
+            self.ranked, self.best, self.polished = records(Ranked), records(Draft), records(Draft)
+        self.effort = effort
+        self.lines = Lines(self.trials)
+        self.hands = Hands(self.lines)
+        self.drafts = Drafts(self.trials)
+        self.answers = Answers(self.state.law, second, self.effort)
+        self.trials.shortlist.slack = self.effort.slack
+
+    def make_plan(self) -> None:
+        if not self._plans_exchange() and not self._plans_swap():
+            self._draft_turns()
+            self._intend(self.best[self._best_answered()])
+            self.answers.evaluator.raise_failure()
+
+    def cards_to_keep(self, planned: int) -> int:
+        """If the evaluator doesn't value cards, keep those that would be of most use on the boards as they stand."""
+        if self.evaluator.values_cards:
+            return planned
+        state, size = self.state, self.state.law.hand_size
+        begin_turn(state, state.turn, state.seat)
+        self._search_hands(size * w.ONE_OF_EACH, size, 0)
+        redraw = self.hands.best_redraw(state, size, 0)
+        return state.hands[state.seat] - (redraw.thrown if redraw.gain > 0 else 0)
+
+    def _search_hands(self, cards: int, size: int, width: int) -> None:
+        self.trials.shortlist.length = self.effort.shortlist if width else self.effort.glance
+        self.hands.search(self.state, cards, size, width)
+
+    def _plans_exchange(self) -> bool:
+        """Single moves show what each hand would gain. Whole turns are searched only if the choice is close."""
+        state = self.state
+        if not can_exchange(state) or not state.hands[state.seat]:
+            return False
+        redraw = self._best_exchange(0)
+        if self.effort.exchange_width and abs(redraw.gain) < self.effort.doubt:
+            redraw = self._best_exchange(self.effort.exchange_width)
+        if redraw.gain > 0:
+            self.plan.intend(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, redraw.thrown))
+        return redraw.gain > 0
+
+    def _best_exchange(self, width: int) -> Redraw:
+        state = self.state
+        hand, cost = state.hands[state.seat], state.terms.exchange_cost
+        shortfall = max(0, min(cost, fare(state, 2) + cost - state.ecus[state.seat]))  # for this turn's travels
+        cost -= payoff_of(state, encode(w.EXCHANGE, 0, 0, 0, hand))
+        self.trials.candidates.breadth.links = width > 0
+        self._search_hands(within_reach(hand), count_cards(hand), width)
+        self.trials.candidates.breadth.links = True
+        return self.hands.best_redraw(state, count_cards(hand), ECU * (cost + shortfall))
+
+    def _plans_swap(self) -> bool:
+        state = self.state
+        if not can_swap(state):
+            return False
+        hand = state.hands[state.seat]
+        self._search_hands(hand + state.market, count_cards(hand), self.effort.width)
+        swap = self.hands.best_swap(state, hand)
+        if swap:
+            self.plan.intend(state, pawn_pair(state, state.seat), swap)
+        return swap != 0
+
+    def _draft_turns(self) -> None:
+        """Fill `best` with whole turns for the real hand, the best first."""
+        state, hand = self.state, self.state.hands[self.state.seat]
+        self.trials.shortlist.length = self.effort.shortlist
+        self.lines.search(state, hand, count_cards(hand), self.effort.width)
+        self.trials.stand(state)
+        self.count = 0
+        for rank in range(self._rank_lines()):
+            self._enter(self.drafts.write(state, self.lines, self.ranked[rank].line))
+        polished = min(self.count, self.effort.polished)
+        for rank in range(polished):
+            self.polished[rank] = self.drafts.polish(self.best[rank], self.effort.retries)
+        for rank in range(polished):
+            self._enter(self.polished[rank])
+
+    def _rank_lines(self) -> int:
+        """Put the best lines in `ranked`, with what keeping their spare cards would add, and count them."""
+        lines = self.lines
+        self.ranked[0] = Ranked(lines.lines[0].worth + self._keeping(0, 0), 0)
+        count = 1
+        for group in range(lines.group_count):
+            keeping = self._keeping(lines.groups[group].needs, lines.groups[group].wild)
+            for rank in range(lines.groups[group].count):
+                line = lines.groups[group].lines[rank]
+                place, worth = count, lines.lines[line].worth + keeping
+                while place and worth > self.ranked[place - 1].worth:
+                    self.ranked[place] = self.ranked[place - 1]
+                    place -= 1
+                self.ranked[place] = Ranked(worth, line)
+                count = min(count + 1, self.effort.drafts)
+        return count
+
+    def _keeping(self, needs: int, wild: int) -> int:
+        spare = self.state.hands[self.state.seat] - needs
+        return self.drafts.best_keep(spare, count_cards(spare) - wild).gain
+
+    def _enter(self, draft: Draft) -> None:
+        """Keep the drafts in order of worth, and only one for each position."""
+        for place in range(self.count):
+            if self.best[place].key == draft.key and self.best[place].worth >= draft.worth:
+                return
+        place = self.count
+        while place and draft.worth > self.best[place - 1].worth:
+            self.best[place] = self.best[place - 1]
+            place -= 1
+        self.best[place] = draft
+        self.count = min(self.count + 1, MOST_DRAFTS - 1)
+
+    def _best_answered(self) -> int:
+        """Return the draft that scores best.
+
+        The next player's answers are searched only where the choice is close, or where they can be seen to the end.
+        """
+        close, turns_left = 0, self.state.law.turns - self.state.turn
+        for rank in range(min(self.count, self.effort.answered) if turns_left else 0):
+            close += turns_left <= 2 or self.best[rank].worth + self.effort.lead >= self.best[0].worth
+        if close > 1:
+            self.answers.prepare(self.state, self.evaluator, self.trials.candidates.seed)
+        best = best_score = 0
+        for rank in range(close if close > 1 else self.count):
+            score = self.evaluator.score(self.best[rank].forecast)
+            if close > 1:
+                score = self._score_after_answers(self.best[rank])
+            if not rank or score > best_score:
+                best, best_score = rank, score
+        return best
+
+    def _score_after_answers(self, draft: Draft) -> int:
+        self.drafts.play(draft, draft.count)
+        rest_pawns(self.drafts.state, draft.resting_place)
+        return self.answers.score(self.drafts.state, draft)
+
+    def _intend(self, draft: Draft) -> None:
+        drafts = self.drafts
+        drafts.play(draft, 0)
+        for step in range(draft.count):
+            self.plan.intend(drafts.state, draft.pawns[step], draft.actions[step])
+            drafts.step(draft.pawns[step], draft.actions[step])
+        self.plan.intend(drafts.state, draft.resting_place, encode(w.END, 0, 0, 0, draft.kept))

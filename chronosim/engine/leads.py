@@ -1,0 +1,68 @@
+"""Who leads a domain and how safely, for players that weigh a position without playing on."""
+
+from chronosim.engine import words as w
+from chronosim.engine.bits import column_of, count_cubes, cubes_of, row_of, side_of, span, struct
+from chronosim.engine.board import Board
+
+POWERS = 4096  # more than any domain's power
+
+
+@struct
+class Cubes:
+    """The cubes on the civil buildings of a domain on Reason."""
+
+    most: int = 0  # of one seat
+    second: int = 0  # of the next seat, which equals `most` in a tie
+    holders: int = 0  # a bit for each seat that has any
+    room: int = 0  # how many more the buildings can hold (rule 4.5)
+
+
+def leading_colour(era: int) -> int:
+    """The colour whose highest building collects on Might or Faith (rule 8)."""
+    return w.MILITARY if era == w.MIGHT else w.RELIGIOUS
+
+
+def leading_kind(era: int, side: int) -> int:
+    """The kind of that colour with this side."""
+    return 3 * leading_colour(era) + side - 1
+
+
+def leader_of(board: Board, home: int) -> int:
+    """The slot of a domain's highest building of the leading colour, or 0 if it has none."""
+    return board.domains[home].top[leading_colour(board.era)]
+
+
+def strength(side: int, power: int) -> int:
+    """When domains are joined, the leader with the greater strength goes on leading (rules 5.4 and 7.3)."""
+    return side * POWERS + power
+
+
+def strength_of(board: Board, home: int) -> int:
+    """The strength of a domain's leader, or 0 if it has none."""
+    leader = leader_of(board, home)
+    power = board.domains[home].power[leading_colour(board.era)]
+    return strength(side_of(board.tiles[leader].kind), power) if leader else 0
+
+
+def cubes_in(board: Board, home: int) -> Cubes:
+    cubes = board.domains[home].cubes
+    found = Cubes(0, 0, 0, board.domains[home].civil - count_cubes(cubes))
+    for seat in range(board.law.players if cubes else 0):
+        found.second = max(found.second, min(found.most, cubes_of(cubes, seat)))
+        found.most = max(found.most, cubes_of(cubes, seat))
+        found.holders |= (cubes_of(cubes, seat) > 0) << seat
+    return found
+
+
+def unpaid_ruins(board: Board, home: int) -> int:
+    """What a domain on Reason would pay beyond its takings if every ruin were renovated."""
+    return 0 if board.law.ruins_score else board.domains[home].ruins
+
+
+def upgrade_sites(usable: list[int], cell: int, old_side: int, side: int, row: int) -> int:
+    """The sites in a row where a larger tile would cover a building, and otherwise only `usable` cells (rule 4.3)."""
+    sites = -1
+    for under in range(row, row + side):
+        own = span(column_of(cell), old_side) if row_of(cell) <= under < row_of(cell) + old_side else 0
+        sites &= usable[under] | own
+    return sites & sites >> 1 & sites >> side - 1 & span(column_of(cell) + old_side - side, side - old_side + 1)

@@ -6,6 +6,7 @@ A metric's question is whether its move from the baseline lies within its tolera
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Seen, deals_of
@@ -151,13 +152,12 @@ def check(stages: Sequence[Stage], error_rate: float, play: Play) -> None:
     under it, however the metrics are related and whenever play stops.
     """
     rate_each = error_rate / sum(stage.questions for stage in stages)
-
-    def undecided() -> set[Stage]:
-        return {stage for stage in stages if stage.is_open}
-
     for planned in dict.fromkeys(stage.games for stage in stages):
-        alike = [stage for stage in stages if stage.games == planned]
-        for going, games in until_decided(set(alike), early_looks(planned), undecided):
-            play([quota for stage in alike if stage in going for quota in stage.quotas(games)])
+        for going, games in until_decided(early_looks(planned), partial(_undecided, stages, planned)):
+            play([quota for stage in going for quota in stage.quotas(games)])
             for stage in going:
                 stage.look(games, rate_each)
+
+
+def _undecided(stages: Sequence[Stage], planned: int) -> list[Stage]:
+    return [stage for stage in stages if stage.games == planned and stage.is_open]

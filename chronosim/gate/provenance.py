@@ -54,8 +54,9 @@ def differences(baseline: Baseline, study: Study, tables: Sequence[Playable]) ->
     """A line for each way in which the study is not what the baseline played, saying where if not everywhere."""
     places: dict[str, list[tuple[str, int]]] = {}
     played = [(table, n) for table in tables for n in study.players if (table.label, n) in baseline.records]
+    now = build_of(study, ())
     for table, players in played:
-        for line in _differences(baseline.records[table.label, players], table, build_of(study, ())):
+        for line in _differences(baseline.records[table.label, players], table, now):
             places.setdefault(line, []).append((table.label, players))
     lines = []
     for line, own in places.items():

@@ -41,10 +41,9 @@ def settling(measures: Measures, keys: Iterable[Key] | None = None) -> Settling 
 
     None if none is open, or if the games are too few even to say how many it would take.
     """
-    going, played = _going(measures)
     asked = [key for own in _open(measures) for key in own] if keys is None else keys
     needs = []
-    for key in (key for key in asked if set(measures.sides(key)) <= going and measures.verdict([key]) is Verdict.OPEN):
+    for key in (key for key in asked if measures.verdict([key]) is Verdict.OPEN):
         own = measures.comparisons[key]
         # While a variant's effect on the seats is asked too, that variant plays on, and so adds to their pool.
         fed = key.kind == "fair" and measures.metrics[key.metric].primary
@@ -52,9 +51,9 @@ def settling(measures: Measures, keys: Iterable[Key] | None = None) -> Settling 
     if keys is None:
         evidence = (deciding(contenders[0].evidence) for contenders in _contenders(measures) if contenders)
         needs += [_budget(each.answer) for each in evidence if each]
-    budget, places = max(filter(None, needs), default=0), _undecided(measures, going)
-    games = {_games_of(measures, place) for place in places}
-    return Settling(budget, (budget - played) * len(games)) if budget > played and games else None
+    budget, played = max(filter(None, needs), default=0), measures.digest.games
+    lacking = {_games_of(measures, place): budget - played[place] for place in _undecided(measures, budget)}
+    return Settling(budget, sum(lacking.values())) if lacking else None
 
 
 def _budget(answer: Answer) -> int | None:
@@ -71,38 +70,23 @@ def next_games(run: Run, most: int) -> dict[Place, int]:
 
 
 def wanted(measures: Measures, most: int) -> dict[Place, int]:
-    """The games to bring each arm up to at each player count, for the next look; nothing once play should stop."""
-    going, played = _going(measures)
-    steps = until_decided(going, doublings(played, most), lambda: _undecided(measures, going))
-    return next((dict.fromkeys(sorted(places), games) for places, games in steps), {})
+    """The games to bring each arm up to at each player count, for the next look; nothing once play should stop.
+
+    The arms that have played least go first, until they catch up with the others.
+    """
+    played, undecided = measures.digest.games, _undecided(measures, most)
+    sizes = doublings(min((played[place] for place in undecided), default=most), most)
+    places, games = next(until_decided(sizes, lambda: undecided), (undecided, most))
+    return {place: games for place in places if played[place] < games}
 
 
-def _going(measures: Measures) -> tuple[set[Place], int]:
-    """The arms that have played up to every look so far, which alone may go on, and the games that they have."""
-    games = measures.digest.games
-    looks = {place: measures.look(*place) for place in games}
-    going = {place for place in games if looks[place] == max(looks.values())}
-    return going, min((games[place] for place in going), default=0)
-
-
-def _undecided(measures: Measures, going: set[Place]) -> set[Place]:
-    """Those of the arms that must play on."""
-
-    def needed(keys: list[Key]) -> set[Place]:
-        sides = set(measures.sides(keys[0]))
-        return sides if sides <= going else set()
-
-    places = set(_undecided_targets(measures)) & going
-    if not places and not any(map(needed, _open(measures))):
-        return set()
-    for keys in _questions(measures):
-        answers = [measures.comparisons[key].best.answer for key in keys]
-        # An arm that stops can't come back, so it goes on until no other's games can undo its verdict.
-        if not (any(each.final and each.clear for each in answers) or all(each.final for each in answers)):
-            places |= needed(keys)
+def _undecided(measures: Measures, most: int) -> list[Place]:
+    """The arms that an open question needs more games of, and that are still short of the budget."""
+    places = {*_undecided_targets(measures), *(side for keys in _open(measures) for side in measures.sides(keys[0]))}
     places |= {(measures.arms[label].baseline, players) for label, players in places}
-    asked = {_games_of(measures, place) for place in places}
-    return {place for place in going if _games_of(measures, place) in asked}  # the same games again cost nothing
+    asked = {_games_of(measures, place) for place in places}  # another arm with the same games costs nothing
+    played = measures.digest.games
+    return sorted(place for place in played if _games_of(measures, place) in asked and 0 < played[place] < most)
 
 
 def _games_of(measures: Measures, place: Place) -> object:

@@ -6,7 +6,7 @@ looks 1, 2, 3 and so on afterwards. A check tries to stop early, so it has looks
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from chronosim.stats.estimate import ALPHA
@@ -41,16 +41,13 @@ def early_looks(planned: int) -> list[int]:
     return sizes
 
 
-def until_decided(
-    places: Set[Place], sizes: Iterable[int], undecided: Callable[[], Set[Place]]
-) -> Iterator[tuple[Set[Place], int]]:
+def until_decided(sizes: Iterable[int], undecided: Callable[[], list[Place]]) -> Iterator[tuple[list[Place], int]]:
     """Yield the places that must play on and the games to bring each up to, until all is decided or the sizes run out.
 
-    The caller plays those games before it asks for the next. A place that has stopped never comes back, so all that
-    are still playing have the same games and the same look.
+    The caller plays those games, and judges them, before it asks for the next.
     """
     for games in sizes:
-        if not (places := places & undecided()):
+        if not (places := undecided()):
             return
         yield places, games
 

@@ -79,11 +79,6 @@ class Answer:
         return self.estimate.interval(min(self.question.claim_rate(self.family), ALPHA))
 
     @property
-    def final(self) -> bool:
-        """Whether it stays decided, whatever more games do to the rest of its family."""
-        return _is_confined(self.question, self.ends) or self.question.rules_out_null(self.family)
-
-    @property
     def games_needed(self) -> int | None:
         """About how many games in all would decide it, 4 times in 5. None if the games so far can't tell."""
         question, estimate = self.question, self.estimate
@@ -119,7 +114,8 @@ def judge(family: Sequence[Question]) -> list[Answer]:
     answers = []
     for place, question in enumerate(family):
         ends = question.estimate.interval(bound_rate(question.look))
-        verdict = Verdict.WITHIN if _is_confined(question, ends) else Verdict.OPEN
+        confined = question.limits[0] <= ends[0] and ends[1] <= question.limits[1]
+        verdict = Verdict.WITHIN if confined and question.estimate.deals >= FEWEST_DEALS else Verdict.OPEN
         answers.append(Answer(question, Verdict.BEYOND if place in beyond else verdict, ends, len(family)))
     return answers
 
@@ -134,8 +130,3 @@ def round_up(games: float) -> int:
     """A number of games, to two digits."""
     unit: int = 10 ** max(0, len(str(math.ceil(games))) - 2)
     return math.ceil(games / unit) * unit
-
-
-def _is_confined(question: Question, ends: Interval) -> bool:
-    low, high = question.limits
-    return question.estimate.deals >= FEWEST_DEALS and low <= ends[0] and ends[1] <= high

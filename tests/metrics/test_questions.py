@@ -14,7 +14,7 @@ import pytest
 from chronosim.metrics import Advice, Digest, Key, Measures, open_questions, rank, settling
 from chronosim.metrics.questions import wanted
 from chronosim.rules import published
-from chronosim.stats import DealSums, Verdict
+from chronosim.stats import DealSums, Verdict, summed
 from tests.metrics.invented_games import study_of
 
 HEAD = 'headline = ["ecus", "margin"]\n'
@@ -24,33 +24,43 @@ class Played:
     """A run in which écus and the margin scatter round `means(metric, setup)`, and by default the seats are fair."""
 
     def __init__(self, study, means, rng, first_seat=lambda setup: 1):
-        self.digest = Digest(study.arms, study.players, study.varied, study=study)
-        self.means, self.rng, self.looks, self.first_seat = means, rng, [], first_seat
+        self.study, self.means, self.rng, self.first_seat = study, means, rng, first_seat
+        self.looks, self.parts = [], {}
         self.play({(arm.label, players): study.games for arm in study.arms for players in study.players})
 
     def play(self, goals):
-        for players, metrics in self.digest.metrics.items():
-            sums = {}
-            for label in (label for label, count in goals if count == players):
-                deals = np.arange(self.digest.games[label, players], goals[label, players])
-                tops, bottoms = np.zeros((2, len(deals), len(metrics)))
-                odds = np.array([self.first_seat(self.digest.arms[label].rules.at(players)), *[1] * (players - 1)])
-                winners = self.rng.choice(players, len(deals), p=odds / odds.sum())
-                for place, metric in enumerate(metrics):
-                    if metric.name in ("ecus", "margin"):
-                        mean = self.means(metric.name, self.digest.arms[label].rules.at(players))
-                        tops[:, place], bottoms[:, place] = self.rng.normal(mean, 5, len(deals)).round(), 1
-                    elif metric.name.startswith("win_seat_"):
-                        tops[:, place], bottoms[:, place] = 60 * (winners == int(metric.name[-1])), 60
-                sums[label] = DealSums(deals, np.ones(len(deals)), tops, bottoms)
-                self.digest.games[label, players] += len(deals)
-                self.digest.levels[label, players].add([tops], [bottoms])
-            self.digest.pair(players, sums)
-        self.measures = Measures(self.digest, looks=self.looks)
+        """Add games, and read all of them again as a report would."""
+        study = self.study
+        self.digest = digest = Digest(study.arms, study.players, study.varied, study=study)
+        for (label, players), goal in goals.items():
+            parts = self.parts.setdefault(players, {}).setdefault(label, [])
+            deals = np.arange(sum(len(part.deals) for part in parts), goal)
+            parts.append(self.draw(digest.arms[label].rules.at(players), digest.metrics[players], deals))
+        for players, own in self.parts.items():
+            sums = {label: summed(parts) for label, parts in own.items()}
+            for label, each in sums.items():
+                digest.games[label, players] = len(each.deals)
+                digest.levels[label, players].add_sums([each])
+            digest.pair(players, sums)
+        self.measures = Measures(digest, looks=self.looks)
+
+    def draw(self, setup, metrics, deals):
+        tops, bottoms = np.zeros((2, len(deals), len(metrics)))
+        odds = np.array([self.first_seat(setup), *[1] * (setup.players - 1)])
+        winners = self.rng.choice(setup.players, len(deals), p=odds / odds.sum())
+        for place, metric in enumerate(metrics):
+            if metric.name in ("ecus", "margin"):
+                tops[:, place], bottoms[:, place] = (
+                    self.rng.normal(self.means(metric.name, setup), 5, len(deals)).round(),
+                    1,
+                )
+            elif metric.name.startswith("win_seat_"):
+                tops[:, place], bottoms[:, place] = 60 * (winners == int(metric.name[-1])), 60
+        return DealSums(deals, np.ones(len(deals)), tops, bottoms)
 
     def until_clear(self, most):
         while goals := wanted(self.measures, most):
-            self.looks.append(max(self.digest.games.values()))
+            self.looks = sorted({*self.looks, *(self.digest.games[place] for place in goals)})
             self.play(goals)
         return self.measures
 
@@ -74,6 +84,14 @@ def test_it_stops_at_its_budget_and_says_what_is_left(tmp_path):
     measures = run.until_clear(300)
     assert (run.looks, measures.digest.games["baseline", 4]) == ([50, 100, 200], 300)
     assert [key.kind for key in open_questions(measures)] == ["fair"]
+
+
+def test_a_variant_that_was_added_later_catches_up_before_the_others_play_on(tmp_path):
+    study = study_of(tmp_path, f"{HEAD}players = 2\ngames = 50\n[vary]\ncubes = [9]")
+    run = Played(study, lambda *_: 20, np.random.default_rng(2))
+    run.looks = [50]
+    run.play({("baseline", 2): 400})
+    assert wanted(run.measures, 1000) == {("cubes=9", 2): 100}
 
 
 def error_rates(folder, studies):

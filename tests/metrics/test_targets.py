@@ -96,7 +96,7 @@ def test_one_event_refutes_never_and_no_games_prove_it(tmp_path):
     target = 'metric = "paradoxes"\nplayers = 2\nmax = 0'
     assert judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).count(Verdict.BEYOND)
     (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).evidence
-    assert (finding.verdict, finding.games_needed) == (Verdict.OPEN, None)
+    assert (finding.verdict, finding.answer.games_needed) == (Verdict.OPEN, None)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_rare_thing_that_comes_in_clumps_is_seldom_called_below_its_true_rate(
         quota = Quota(arm, 2, range(200), Sample([condition.metric]))
         play([quota])
         finding = find(condition, [quota])
-        assert finding.high == quota.sample.tally.estimates()["joins"].high
+        assert finding.answer.ends[1] == quota.sample.tally.estimates()["joins"].high
         met += finding.verdict is Verdict.WITHIN
     assert met <= 0.04 * 400
 
@@ -138,7 +138,7 @@ def test_a_level_s_interval_covers_the_truth_95_times_in_100(tmp_path, relative)
         quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
         play(quotas)
         finding = find(condition, quotas)
-        covered += finding.low <= (1.0 if relative else 3.0) <= finding.high
+        covered += finding.answer.ends[0] <= (1.0 if relative else 3.0) <= finding.answer.ends[1]
     assert 930 <= covered <= 970
 
 
@@ -152,5 +152,5 @@ def test_a_level_s_interval_covers_the_truth_of_a_rare_thing_that_comes_in_clump
         quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
         play(quotas)
         finding = find(condition, quotas)
-        covered += finding.low <= condition.quantity(means) <= finding.high
+        covered += finding.answer.ends[0] <= condition.quantity(means) <= finding.answer.ends[1]
     assert covered >= 0.93 * 300

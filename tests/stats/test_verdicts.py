@@ -82,9 +82,8 @@ def test_the_games_that_a_question_needs_decide_it_4_times_in_5(truth, limits, n
     assert 0.76 <= np.mean(decided) <= 0.88
 
 
-def test_play_doubles_until_all_is_decided_and_what_has_stopped_never_comes_back():
-    undecided = iter([{"a", "b"}, {"a", "c"}, {"a", "b"}, {"b"}])
-    steps = until_decided({"a", "b", "c"}, doublings(50, 10_000), lambda: next(undecided))
-    assert list(steps) == [({"a", "b"}, 100), ({"a"}, 200), ({"a"}, 400)]
+def test_play_doubles_until_all_is_decided_or_the_budget_is_spent():
+    undecided = iter([["a", "b"], ["a"], []])
+    assert list(until_decided(doublings(50, 10_000), lambda: next(undecided))) == [(["a", "b"], 100), (["a"], 200)]
     assert list(doublings(50, 300)) == [100, 200, 300]
     assert (early_looks(199), early_looks(900)) == ([199], [113, 225, 450, 900])

@@ -128,18 +128,6 @@ class Evidence:
         """How much looser the limits must be to hold the whole interval. Below 0, how much tighter they could be."""
         return max(self.condition.low - self.answer.ends[0], self.answer.ends[1] - self.condition.high)
 
-    @property
-    def low(self) -> float:
-        return self.answer.ends[0]
-
-    @property
-    def high(self) -> float:
-        return self.answer.ends[1]
-
-    @property
-    def games_needed(self) -> int | None:
-        return self.answer.games_needed
-
 
 def span_of_miss(evidence: Sequence[Evidence]) -> Interval:
     """The least and the most by which some rules may miss these targets, each in its own scale."""

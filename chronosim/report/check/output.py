@@ -22,10 +22,10 @@ MOST_BYTES = 60_000  # of a summary: GitHub takes 65,536 characters in a comment
 TARGET_HEAD = ["target", "with", "it is", "it should be"]
 MOVE_HEAD = ["metric", "with", "it was", "it is", "change", "tolerance"]
 CAPTIONS = {
-    (Evidence, Verdict.BEYOND): "These targets are missed:",
-    (Move, Verdict.BEYOND): "These have changed by more than their tolerance:",
-    (Evidence, Verdict.OPEN): "The games are too few to tell whether these targets are met:",
-    (Move, Verdict.OPEN): "The games are too few to tell whether these have changed:",
+    (Evidence, Verdict.BEYOND): "These targets are missed",
+    (Move, Verdict.BEYOND): "These have changed by more than their tolerance",
+    (Evidence, Verdict.OPEN): "The games are too few to tell whether these targets are met",
+    (Move, Verdict.OPEN): "The games are too few to tell whether these have changed",
 }
 LEAPS = {  # downwards, and upwards
     Leap.FOURFOLD: ("four times rarer", "four times commoner"),
@@ -111,8 +111,10 @@ def _blocks(outcome: Outcome, command: Command) -> Iterator[Block]:
     moved = any(move.verdict is Verdict.BEYOND for move in outcome.moves)
     yield Note(_played(planned))
     yield from _notes(planned)
-    yield from _tables(rows, Verdict.OPEN)
-    yield from _how_to_decide(outcome, command)
+    if outcome.count(Verdict.BEYOND):  # then what is undecided is only a detail
+        yield from _tables(rows, Verdict.OPEN, unfolded=0)
+    else:
+        yield from (*_tables(rows, Verdict.OPEN), *_how_to_decide(outcome, command))
     yield from _differences(planned)
     yield from _tables(rows, Verdict.BEYOND)
     if moved and not planned.differences:
@@ -166,14 +168,16 @@ def _never_met(keys: Sequence[str]) -> str:
     return f"These games never met {listed(keys)}, so the check says nothing about {'them' if keys[1:] else 'it'}."
 
 
-def _tables(rows: Sequence[Row], verdict: Verdict) -> Iterator[Block]:
+def _tables(rows: Sequence[Row], verdict: Verdict, unfolded: int = UNFOLDED) -> Iterator[Block]:
     for kind, head in ((Evidence, TARGET_HEAD), (Move, MOVE_HEAD)):
-        caption = CAPTIONS[kind, verdict]
-        if cells := [row.cells for row in rows if isinstance(row.finding, kind) and row.finding.verdict is verdict]:
-            yield Table(caption, head, cells[:UNFOLDED])
-        if rest := cells[UNFOLDED:]:
+        cells = [row.cells for row in rows if isinstance(row.finding, kind) and row.finding.verdict is verdict]
+        caption, first, rest = CAPTIONS[kind, verdict], cells[:unfolded], cells[unfolded:]
+        if first:
+            yield Table(f"{caption}:", head, first)
+        if first and rest:
             yield Text(f"And {len(rest):,} more.")
-            yield Folded(f"{caption[:-1]}, continued", [Table("", head, rest)])
+        if rest:
+            yield Folded(f"{caption}, continued" if first else caption, [Table("", head, rest)])
 
 
 def _how_to_decide(outcome: Outcome, command: Command) -> Iterator[Block]:
@@ -202,7 +206,7 @@ def _rows(outcome: Outcome) -> list[Row]:
     for stage in outcome.plan.stages:
         for each in stage.evidence:
             condition, where = each.condition, _where(outcome.plan, stage, each.condition.players)
-            cells: list[str | Cell] = [_name(condition.metric), where, Cell(*evidence_texts(each))]
+            cells: list[str | Cell] = [_name(condition.metric), where, Cell("{} ({})".format(*evidence_texts(each)))]
             name = f"target {condition.target}: {condition.metric.name}"
             targets.append(Row(name, where, each, [*cells, Cell(limits_text(condition))]))
         for move in stage.moves:
@@ -214,7 +218,7 @@ def _rows(outcome: Outcome) -> list[Row]:
 
 def _name(metric: Metric) -> str:
     """A metric in words, with the name that a study's file knows it by."""
-    return metric.name if metric.title.lower() == metric.name else f"{metric.title} ({metric.name})"
+    return metric.title if metric.title.lower() == metric.name else f"{metric.title} ({metric.name})"
 
 
 def _where(planned: Plan, stage: Stage, players: int) -> str:
@@ -227,7 +231,7 @@ def _move_cells(move: Move) -> list[Cell]:
     places = digits(metric, (high - low) / 4)
     was, now = (Cell(amount(metric, each.value, places) if each else "not seen") for each in (move.guard.was, move.now))
     ends = " to ".join(number(metric, end, places, signed=True) for end in (low, high))
-    size = Cell("unknown") if math.isinf(high - low) else Cell(change(metric, moved, places), ends)
+    size = Cell("unknown") if math.isinf(high - low) else Cell(f"{change(metric, moved, places)} ({ends})")
     if move.leap and not move.answer.clear:
         size = Cell(LEAPS[move.leap][moved > 0])
     return [was, now, size, Cell(_size(metric, move.guard.tolerance))]

@@ -74,11 +74,12 @@ def test_no_child_of_a_plugin_outlives_the_run(tmp_path, ending, own_session):
         wait_for((tmp_path / "child").is_symlink)
         child = psutil.Process(int((tmp_path / "child").readlink().name))
         if ending != "timeout":
+            wait_for(lambda: process.status() == psutil.STATUS_SLEEPING)  # Python misses a signal just before a wait
             process.send_signal(getattr(signal, ending, signal.SIGINT))
         _, message = process.communicate(timeout=PATIENCE)
         wait_for(lambda: gone(child))
     if ending in ("timeout", "one game"):
-        assert re.search(r'Traceback.*\n  File ".*score_table.py", line 1[34], in choose', message)
+        assert re.search(r'Traceback.*\n  File ".*score_table.py", line 14, in choose', message)
 
 
 @posix_only

@@ -24,7 +24,7 @@ def shown_as(condition: Condition) -> Metric:
 def limits_text(condition: Condition) -> str:
     """`22% to 28%`, `at most 9`, `within 10% of its average over 2, 3 and 4 players`."""
     metric, unit = shown_as(condition), _percent(condition)
-    low, high = (f"{limit * scale(metric):.4g}{unit}" for limit in (condition.low, condition.high))
+    low, high = (f"{limit * scale(metric):.{3 if unit else 4}g}{unit}" for limit in (condition.low, condition.high))
     if condition.across:
         return f"within {high} of its average over {listed(condition.across)} players"
     if math.isinf(condition.low):

@@ -258,7 +258,7 @@ def test_a_house_rule_and_a_plugin_s_metric_are_checked_like_any_other(study, tm
     plugin = ("--plugin", tmp_path / "gift.py", "--games", 100)
     check(study, *plugin, "--update")
     text = check(study, *plugin, "--set", "house.gift=true", code=1).stdout
-    assert re.search(r"Gifts +2 players +0 +7", text)
+    assert re.search(r"[Gg]ifts.* 2 players +0(.0+)? +7", text)
     assert "never met house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
 
 

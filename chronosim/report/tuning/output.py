@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chronosim
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Evidence, change_text, lineup_name, value_text
+from chronosim.metrics import Condition, Evidence, lineup_name, value_text
 from chronosim.report.escape import csv_text, one_line
 from chronosim.report.page import Block, Cell, Code, Note, Page, Section, Table, Text
 from chronosim.report.render import write_page
@@ -81,17 +81,6 @@ def _part(solution: Solution) -> Iterator[Block]:
                 ["", "its own value", *(Cell(value_text(condition.metric, each) if each else "") for each in own)]
             )
     yield Table("Each target, with 95% intervals. A shaded figure is outside its limits.", ["", "target", *named], rows)
-    if effects := solution.side_effects[:MOST_LISTED]:
-        rows = [
-            [
-                each.metric.title,
-                at(each.players),
-                *map(Cell, words.from_and_to(each)),
-                change_text(each.metric, each.change),
-            ]
-            for each in effects
-        ]
-        yield Table("What else clearly changes, on the same deals.", ["", "with", "before", "after", "change"], rows)
 
 
 def _named(solution: Solution) -> dict[str, Trial]:

@@ -1,6 +1,6 @@
 """What tuning found, as the blocks that its page and the terminal share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chronosim.inputs import InputError, spell
 from chronosim.metrics import Evidence, amount, deciding, digits, lineup_name
@@ -10,10 +10,30 @@ from chronosim.report.wording import at, capital, listed, stand_ins
 from chronosim.rules import COUNTS, Rules, published
 from chronosim.stats import Verdict, round_up
 from chronosim.studies import shell_line
-from chronosim.tuning import SideEffect, Solution, Trial, Tuning, value_of
+from chronosim.tuning import Solution, Trial, Tuning, value_of
 
-MOST_SIDE_EFFECTS = 4
+MOST_SIDE_EFFECTS = 6
 RESULTS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
+KEPT = {
+    Verdict.WITHIN: "keep the rules, since they already meet the targets",
+    Verdict.OPEN: "these games give no reason to change the rules",
+    Verdict.BEYOND: "the rules miss the targets, and no change did clearly better",
+}
+CHANGED = {
+    Verdict.WITHIN: "{} meets the targets",
+    Verdict.OPEN: "{} may meet the targets",
+    Verdict.BEYOND: "{} comes nearest, but misses the targets",
+}
+REPEATED = {
+    Verdict.WITHIN: "The targets are met {}.",
+    Verdict.OPEN: "The games {} are too few to tell.",
+    Verdict.BEYOND: "The targets are missed {}: {}.",
+}
+SMALLER = {
+    Verdict.WITHIN: "met them here too, though it looked less safe in the search",
+    Verdict.OPEN: "may also do, but that is not certain",
+    Verdict.BEYOND: "is not enough: {}",
+}
 
 
 def answer(tuning: Tuning) -> Iterator[Block]:
@@ -21,7 +41,8 @@ def answer(tuning: Tuning) -> Iterator[Block]:
     yield (Text if tuning.verdict is Verdict.WITHIN else Alert)(headline(tuning))
     yield from _rules_tables(tuning)
     for solution in tuning.solutions:
-        yield Text(" ".join([*_outcome(solution), *_alternatives(solution), *_side_effects(solution)]))
+        yield Text(" ".join([*_outcome(solution), *_alternatives(solution)]))
+        yield from (_targets_table(solution), *_side_effects(solution))
     yield from _how_to_settle(tuning)
     trials = (trial for each in tuning.solutions for trial in (each.after, *each.repeats))
     yield from map(Note, filter(None, [*tuning.notes, stand_ins([trial.rules.map for trial in trials])]))
@@ -53,73 +74,65 @@ def change_text(trial: Trial) -> str:
     return ", ".join(f"{key} = {_value(trial.rules, key)}" for key in keys) or "no change"
 
 
-def from_and_to(effect: SideEffect) -> list[str]:
-    decimals, after = digits(effect.metric, effect.change.value / 3), effect.before + effect.change.value
-    return [
-        amount(effect.metric, each if effect.metric.signed else max(each, 0), decimals)
-        for each in (effect.before, after)
-    ]
-
-
 def _outcome(solution: Solution) -> Iterator[str]:
-    before, after = solution.before, solution.after
-    if not after.changes:
-        yield {
-            Verdict.WITHIN: f"With {where(solution)}, keep the rules, since they already meet the targets.",
-            Verdict.OPEN: f"With {where(solution)}, these games give no reason to change the rules.",
-            Verdict.BEYOND: f"With {where(solution)}, the rules miss the targets, and no change did clearly better.",
-        }[after.verdict]
-        yield f"{capital(_figure(after))}."
-    else:
-        yield {
-            Verdict.WITHIN: f"With {where(solution)}, {change_text(after)} meets the targets.",
-            Verdict.OPEN: f"With {where(solution)}, {change_text(after)} may meet the targets.",
-            Verdict.BEYOND: f"With {where(solution)}, {change_text(after)} comes nearest, but misses the targets.",
-        }[after.verdict]
-        yield f"Without it, {_figure(before)}."
-        yield f"With it, {_figure(after)}."
-        if before.verdict is Verdict.OPEN:
-            yield "The rules as they stand may meet the targets too."
+    after = solution.after
+    outcomes = CHANGED if after.changes else KEPT
+    yield f"With {where(solution)}, {outcomes[after.verdict].format(change_text(after))}."
+    if after.changes and solution.before.verdict is Verdict.OPEN:
+        yield "The rules as they stand may meet the targets too."
     for trial in solution.repeats:
-        yield {
-            Verdict.WITHIN: f"The targets are met {trial.name}.",
-            Verdict.OPEN: f"The games {trial.name} are too few to tell.",
-            Verdict.BEYOND: f"The targets are missed {trial.name}, where {_figure(trial)}.",
-        }[trial.verdict]
+        yield REPEATED[trial.verdict].format(trial.name, _figure(trial))
 
 
 def _alternatives(solution: Solution) -> Iterator[str]:
     """Why the best smaller change lost, or which other candidate is worth a try."""
     after = solution.after
     if smaller := next((trial for trial in solution.runners_up if trial.size < after.size), None):
-        yield {
-            Verdict.WITHIN: f"A smaller change, {change_text(smaller)}, met them here too, though not in the search.",
-            Verdict.OPEN: f"A smaller change, {change_text(smaller)}, may also do, but that is not certain.",
-            Verdict.BEYOND: f"A smaller change, {change_text(smaller)}, is not enough: {_figure(smaller)}.",
-        }[smaller.verdict]
+        yield f"A smaller change, {change_text(smaller)}, {SMALLER[smaller.verdict].format(_figure(smaller))}."
     better = (trial for trial in solution.runners_up if trial.verdict is Verdict.WITHIN and trial is not smaller)
     if after.verdict is not Verdict.WITHIN and (trial := next(better, None)):
         yield f"{change_text(trial)} met the targets in these games; confirm that on another --seed."
 
 
-def _side_effects(solution: Solution) -> Iterator[str]:
-    texts = []
-    for effect in solution.side_effects[:MOST_SIDE_EFFECTS]:
-        place = f" with {at(effect.players)}" if solution.part.counts[1:] else ""
-        texts.append(f"{effect.metric.label}{place} from {' to '.join(from_and_to(effect))}")
-    if solution.after.changes:
-        yield f"It also moves {listed(texts)}." if texts else "These games show no sizeable side effect."
+def _targets_table(solution: Solution) -> Table:
+    """Each target by the figure that fared worst before the change."""
+    trials = [solution.before, solution.after] if solution.after.changes else [solution.after]
+    rows: list[list[str | Cell]] = []
+    for target in dict.fromkeys(each.condition.target for each in solution.after.evidence):
+        own = [{each.condition: each for each in trial.evidence if each.condition.target == target} for trial in trials]
+        telling = own[-1] if any(each.verdict is not Verdict.WITHIN for each in own[-1].values()) else own[0]
+        condition = _worst(
+            [each for each in telling.values() if each.condition in own[-1]] or own[-1].values()
+        ).condition
+        cells = [Cell(evidence_texts(each[condition])[0] if condition in each else "") for each in own]
+        rows.append(
+            [condition.metric.title, at(condition.players), limits_text(condition).partition(" over ")[0], *cells]
+        )
+    return Table("", ["target", "with", "it should be", *(["before", "after"] if trials[1:] else ["it is"])], rows)
+
+
+def _side_effects(solution: Solution) -> Iterator[Block]:
+    rows: list[list[str | Cell]] = []
+    for metric, players, before, change in solution.side_effects[:MOST_SIDE_EFFECTS]:
+        after, decimals = before + change.value, digits(metric, change.value / 3)
+        values = (before, after if metric.signed else max(after, 0))
+        rows.append([metric.title, at(players), *(Cell(amount(metric, value, decimals)) for value in values)])
+    if rows:
+        yield Table("", ["what else changes", "with", "before", "after"], rows)
+    elif solution.after.changes:
+        yield Text("These games show no sizeable side effect.")
+
+
+def _worst(evidence: Iterable[Evidence]) -> Evidence:
+    return max(evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.verdict is Verdict.OPEN, each.excess))
 
 
 def _figure(trial: Trial) -> str:
-    """The target that fares worst: `the winning margin is 9.1, and should be at most 8`."""
-    missed = [each for each in trial.evidence if each.verdict is Verdict.BEYOND]
-    worst: Evidence = max(missed or trial.evidence, key=lambda each: each.excess)
-    condition, metric = worst.condition, worst.condition.metric
-    place = f" with {at(condition.players)}" if len(trial.seen) > 1 else ""
-    value = evidence_texts(worst)[0] + (" from the average" if condition.across else "")
-    limits = limits_text(condition).partition(" of its average")[0]
-    return f"{metric.label}{place} {'are' if metric.plural else 'is'} {value} (the target is {limits})"
+    """`at 4 players the winning margin is 9.1`."""
+    worst = _worst(trial.evidence)
+    metric, value = worst.condition.metric, evidence_texts(worst)[0]
+    value += " from the average" if worst.condition.across else ""
+    return f"at {at(worst.condition.players)} {metric.label} {'are' if metric.plural else 'is'} {value}"
 
 
 def _how_to_settle(tuning: Tuning) -> Iterator[Block]:

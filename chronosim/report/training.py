@@ -57,7 +57,7 @@ def _result(training: Training) -> Iterator[str]:
     yield (
         f"Alone against {_rival(request)}, at effort {request.options.effort}, the new network won "
         f"{value_text(WINS, match.share())} of {counted(match.games, 'game')} on fresh deals. "
-        f"Its edge, which is that less the fair share, is {change_text(WINS, match.edge())}."
+        f"Its edge over a fair share is {change_text(WINS, match.edge())}."
     )
     if training.before:
         yield (

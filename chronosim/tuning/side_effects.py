@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chronosim.metrics import Metric
 from chronosim.stats import Estimate, Question, Sample, judge
 
-MOST_DEALS = 5000  # that are kept to be paired
+MOST_DEALS = 2000  # that are kept to be paired
 
 
 class SideEffect(NamedTuple):

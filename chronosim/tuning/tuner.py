@@ -167,11 +167,7 @@ class Tuner:
         return Tuning(self.study, with_overrides(self.study.rules, changes), solutions, self.notes, search_games)
 
     def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Solution:
-        """Play the finalists and the rules as they stand on the same fresh deals.
-
-        No runner-up takes the winner's place, since picking again by these games would flatter the figures again.
-        But the rules as they stand are kept, unless these games support the change.
-        """
+        """Play the finalists and the rules as they stand on the same fresh deals, then the choice in every setting."""
         samples: Samples = {}
 
         def trials(winner: int, settings: Sequence[Arm]) -> list[Trial]:
@@ -183,8 +179,8 @@ class Tuner:
             play([quota for entry in once for quota in self._quotas(part, *entry, winner, samples)])
             return [self._trial(part, *entry, samples) for entry in entries]
 
-        before, after, *_ = trials(finalists[0], ())
-        winner = finalists[0] if _is_supported(before, after) else part.unchanged
+        place = _supported(*trials(finalists[0], ()))
+        winner = part.unchanged if place is None else finalists[place]
         before, after, *others = trials(winner, self._arms[1:])
         changed = [n for n in part.counts if not part.plays_alike(part.unchanged, winner, n)]
         sides = [{n: samples[each, self._arms[0].label, n] for n in changed} for each in (part.unchanged, winner)]
@@ -204,8 +200,7 @@ class Tuner:
             # What equals the winner at this player count shares its games, at no cost.
             factor = 1 if part.plays_alike(candidate, winner, players) else self.settings.comparison_factor
             games = self.games(factor if arm is self._arms[0] else self.settings.repeat_factor)
-            paired = arm is self._arms[0] and candidate in (part.unchanged, winner)
-            fresh = Sample(list(self._catalogue.of([arm], players).values()), kept=MOST_DEALS if paired else 0)
+            fresh = Sample(list(self._catalogue.of([arm], players).values()), kept=MOST_DEALS)
             sample = samples.setdefault((candidate, arm.label, players), fresh)
             if deals := range(sample.next_deal, deals_of(table, players, games)):
                 yield Quota(table, players, deals, sample)
@@ -235,8 +230,17 @@ def _rules_in(part: Subspace, candidate: int, arm: Arm) -> Rules:
     return replace(rules, map=arm.setting.map or rules.map)
 
 
-def _is_supported(before: Trial, after: Trial) -> bool:
-    """Whether the games give a reason to change the rules: the change is shown to be enough, or clearly better."""
+def _supported(before: Trial, winner: Trial, *runners_up: Trial) -> int | None:
+    """Which finalist fresh deals support, counting from the search's winner; None if they support no change.
+
+    Picking the best again would flatter its figures, so a runner-up is taken only if the winner is shown to miss.
+    """
     if before.verdict is not Verdict.BEYOND:
-        return before.verdict is Verdict.OPEN and after.verdict is Verdict.WITHIN
-    return after.verdict is not Verdict.BEYOND or span_of_miss(after.evidence)[1] < span_of_miss(before.evidence)[0]
+        return 0 if before.verdict is Verdict.OPEN and winner.verdict is Verdict.WITHIN else None
+    missed = {each.condition for each in winner.evidence if each.verdict is Verdict.BEYOND}
+    for place, trial in enumerate((winner, *runners_up)):
+        if trial.verdict is not Verdict.BEYOND and all(
+            each.inside for each in trial.evidence if each.condition in missed
+        ):
+            return place
+    return 0 if span_of_miss(winner.evidence)[1] < span_of_miss(before.evidence)[0] else None

@@ -218,6 +218,16 @@ def test_no_deal_of_the_confirmation_is_played_twice(tmp_path):
     assert len(deals) == len(set(deals)) == 60 + 60 + 30
 
 
+def test_a_runner_up_is_taken_where_the_winner_is_shown_to_miss(tmp_path):
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 42', '"cost.travel" = [2, 3]', "players = 4\ngames = 200")
+    tuning = search.confirm([[0, 1, 2]], 0, Invented(noisy(lambda setup: 35 + 3 * setup["cost.travel"])))
+    assert (tuning.rules.cost.travel, tuning.verdict, tuning.solutions[0].after.evidence[0].games) == (
+        3,
+        Verdict.WITHIN,
+        200,
+    )
+
+
 def test_a_house_rule_s_fractions_are_searched(tmp_path):
     plugin = "import chronosim\nclass Tax(chronosim.HouseRule):\n    name = 'tax'\n    rate: float = 1.0\n"
     (tmp_path / "tax.py").write_text(f"{plugin}    def after_turn(self, table): pass\n", encoding="utf-8")

@@ -43,6 +43,8 @@ def answer(tuning: Tuning) -> Iterator[Block]:
     for solution in tuning.solutions:
         yield Text(" ".join([*_outcome(solution), *_alternatives(solution)]))
         yield from (_targets_table(solution), *_side_effects(solution))
+    if any(each.after.verdict is Verdict.BEYOND for each in tuning.solutions):
+        yield Text("A search with more --games, or with more values to try, may still find an answer.")
     yield from _how_to_settle(tuning)
     trials = (trial for each in tuning.solutions for trial in (each.after, *each.repeats))
     yield from map(Note, filter(None, [*tuning.notes, stand_ins([trial.rules.map for trial in trials])]))

@@ -57,7 +57,7 @@ def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
     outcomes = [gate.plan(baselines[trial % len(baselines)]).carry_out(drawing) for trial in range(checks)]
     samples = [each for outcome in outcomes for stage in outcome.plan.stages for each in stage.samples.values()]
     return (
-        f"With the rules unchanged, {sum(each.verdict is not Verdict.WITHIN for each in outcomes)} of {checks} checks "
+        f"With the rules unchanged, {sum(each.verdict is Verdict.BEYOND for each in outcomes)} of {checks} checks "
         f"failed, and {sum(not each.whole for each in outcomes)} passed in part. "
         f"On average they played {sum(each.games for each in samples) / checks:,.0f} games."
     )

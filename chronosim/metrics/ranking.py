@@ -13,7 +13,7 @@ from chronosim.metrics.changes import change_size
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.sampling import linked
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets, span_of_miss
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
 from chronosim.stats import ALPHA, Verdict, bound_rate, together
 from chronosim.studies import Arm, Study
 
@@ -77,7 +77,6 @@ class Leeway(NamedTuple):
     condition: Condition
     tightest: Condition | None  # None if no tighter limit would change the answer
     loosest: Condition | None  # None if no looser limit would change the answer
-    instead: Placing | None  # what is recommended beyond the loosest
 
 
 @dataclass(frozen=True)
@@ -104,37 +103,30 @@ class Ranking:
         return [each for each in self.placings if each.verdict is Verdict.OPEN and each.size < most]
 
     @property
-    def nearest(self) -> list[Placing]:
-        """Those that the games can't tell from whichever comes nearest to the targets."""
-        spans = [span_of_miss(each.evidence) for each in self.placings]
-        best = min(most for _, most in spans)
-        return [each for each, (least, _) in zip(self.placings, spans, strict=True) if least <= best]
-
-    @property
     def leeway(self) -> Leeway | None:
         """None where the baseline misses the targets and nothing is recommended in its place."""
         if self.advice is Advice.CHANGE:
             missed = [each for each in self.current.evidence if each.verdict is Verdict.BEYOND]
             condition = max(missed or self.current.evidence, key=lambda each: each.excess).condition
             tightest = _loosened(condition, _to_meet(self.recommended, condition.target))
-            by, instead = min(self._rivals(condition.target), key=lambda rival: rival[0], default=(math.inf, None))
-            return Leeway(condition, tightest, _loosened(condition, by), instead)
+            loosest = _loosened(condition, min(self._loosenings(condition.target), default=math.inf))
+            return Leeway(condition, tightest, loosest)
         if self.advice in (Advice.OPEN, Advice.NOTHING) or not self.recommended.evidence:
             return None
         # The rules are kept until they are shown to miss a target, so the one nearest to that decides.
         gaps = [(each.condition.gap(each.answer.claimed), each.condition) for each in self.recommended.all_evidence()]
         by, condition = max(gaps, key=lambda gap: gap[0] / gap[1].scale)
-        return Leeway(condition, _loosened(condition, by), None, None)
+        return Leeway(condition, _loosened(condition, by), None)
 
-    def _rivals(self, target: int) -> Iterator[tuple[float, Placing]]:
-        """What would be recommended if only this target were looser, and how much looser it would have to be."""
+    def _loosenings(self, target: int) -> Iterator[float]:
+        """How much looser this target alone would have to be for the baseline, or a smaller change, to be chosen."""
         missed = [each for each in self.current.all_evidence() if each.verdict is Verdict.BEYOND]
         if missed and all(each.condition.target == target for each in missed):
-            yield max(max(0.0, each.condition.gap(each.answer.claimed)) for each in missed), self.current
+            yield max(0.0, *(each.condition.gap(each.answer.claimed) for each in missed))
         for placing in self.placings:
             others = (each for each in placing.evidence if each.condition.target != target)
             if placing.size < self.recommended.size and all(each.verdict is Verdict.WITHIN for each in others):
-                yield _to_meet(placing, target), placing
+                yield _to_meet(placing, target)
 
 
 def _to_meet(placing: Placing, target: int) -> float:

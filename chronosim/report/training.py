@@ -131,7 +131,7 @@ def _method(request: Request) -> Iterator[Block]:
         yield Text("Every game had its own random rules, map and player count.")
     else:
         changes = "; ".join(describe_differences(published(), study.rules))
-        variants = f", in {len(study.arms)} variants" * (len(study.arms) > 1)
+        variants = f", in {len(study.arms)} variants" if len(study.arms) > 1 else ""
         rules = f"the published rules, but {changes}" if changes else "the published rules"
         yield Text(f"The games had {listed(study.players)} players, under {rules}{variants}. {_maps(request)}")
     yield Text(
@@ -141,10 +141,13 @@ def _method(request: Request) -> Iterator[Block]:
     )
     flags = ["--any-rules"] if options.any_rules else ["--players", ",".join(map(str, study.players))]
     flags += ["--against", options.against] if options.against else []
-    flags += ["--from-nothing"] * (not start) + ["--effort", str(options.effort)]
-    is_own = start is not None and start.content != shipped_model().content
-    flags += ["--model", "START.model"] * is_own
-    yield Text("To repeat it" + ", with the file that it started from as START.model" * is_own + ":")
+    flags += ["--effort", str(options.effort)]
+    if start is None:
+        flags.append("--from-nothing")
+    elif start.content != shipped_model().content:
+        flags += ["--model", "START.model"]
+        yield Text("It started from a model of your own, which the command below calls START.model.")
+    yield Text("To repeat it:")
     numbers = ["--games", str(options.games), "--seed", str(study.seed)]
     yield Code(shell_line(["chronosim", "train", *study.arguments, *flags, *numbers]))
     yield Note(f"chronosim {chronosim.__version__}.")

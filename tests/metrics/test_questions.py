@@ -138,12 +138,11 @@ def forests(ranking):
     return [each.arms[0].rules.at(ranking.players)["surcharge.forest"] for each in ranking.placings]
 
 
-def test_the_smallest_change_that_meets_the_targets_is_recommended_or_else_the_nearest(tmp_path):
+def test_the_smallest_change_that_meets_the_targets_is_recommended_or_else_none(tmp_path):
     target = '[[target]]\nmetric = "margin"\nmax = 13'
     found = ranked(tmp_path, target, lambda name, setup: 6 + 5 * setup.players - 2 * setup["surcharge.forest"])
     assert [forests(found[2]), forests(found[3])] == [[2, 3, 1, 0], [1, 0, 2, 3]]
     assert [found[count].advice for count in (2, 3)] == [Advice.CHANGE, Advice.NOTHING]
-    assert [each.arms[0].label for each in found[3].nearest] == ["surcharge.forest=3"]
     assert [arm.label for arm in found[2].placings[2].arms] == ["baseline", "surcharge.forest=1"]
 
 
@@ -278,11 +277,10 @@ def test_the_deciding_target_can_move_as_far_as_is_said_and_no_further(tmp_path)
         moved = replace(study, targets=(study.targets[0], {"metric": "margin", "max": limit}))
         return rank(moved, measures)[0].recommended.arms[0].label
 
-    condition, tightest, loosest, instead = rank(study, measures)[0].leeway
+    condition, tightest, loosest = rank(study, measures)[0].leeway
     assert (condition.target, round(tightest.high), round(loosest.high)) == (2, 14, 17)
     limits = (tightest.high - 0.01, tightest.high + 0.01, loosest.high - 0.01, loosest.high + 0.01)
     assert [recommended(limit)[-1] for limit in limits] == ["4", "3", "3", "2"]
-    assert instead.arms[0].label == "cost.travel=2"
 
     kept = rank(replace(study, targets=(study.targets[0], {"metric": "margin", "max": 22})), measures)[0]
     assert (kept.advice, kept.leeway.condition.target, kept.leeway.loosest) == (Advice.KEEP, 2, None)

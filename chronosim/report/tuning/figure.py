@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from chronosim.metrics import Condition, Evidence, scale
 from chronosim.report.figures.canvas import BLUE, RED, canvas, drawing, finish, label
+from chronosim.report.figures.charts import drawn, limits
 from chronosim.report.page import Figure, Panel
-from chronosim.report.targets import limits_text, shown_as
-from chronosim.report.wording import at
+from chronosim.report.targets import shown_as
+from chronosim.report.wording import at, few
 from chronosim.tuning import Solution
 
 ALLOWED = "#cfe8dd"
@@ -23,33 +24,22 @@ def figures(solution: Solution) -> Iterator[Figure]:
         groups.setdefault((condition.target, shown_as(condition).share), []).append(condition)
     for number, group in enumerate((group for group in groups.values() if len(group) <= MOST_ROWS), 1):
         rows = [[finding for finding in trial.evidence if finding.condition in group] for trial in trials]
-        reach, first = _reach([finding for row in rows for finding in row]), group[0]
+        unit = shown_as(group[0])
+        ends = [end * scale(unit) for each in group for end in (each.low, each.high) if math.isfinite(end)]
+        reach = limits((drawn(unit, each.answer.estimate) for row in rows for each in row), *ends)
         with drawing():
             panels = [
                 _panel(f"after, {trial.name}" if trial in solution.repeats else trial.name, row, reach)
                 for trial, row in zip(trials, rows, strict=True)
                 if row
             ]
-        limits = set(map(limits_text, group))
-        caption = f"Target {first.target}{f' ({limits.pop()})' if len(limits) == 1 else ''}, on fresh deals"
+        titles = few(list(dict.fromkeys(each.metric.title for each in group)))
         yield Figure(
             f"players-{'-'.join(map(str, part.counts))}-target-{number}",
-            f"{caption}, with 95% intervals.",
+            f"{titles}, on fresh deals, with 95% intervals.",
             panels,
             [(ALLOWED, "allowed"), (BLUE, "dot: inside"), (RED, "cross: outside")],
         )
-
-
-def _reach(findings: Sequence[Evidence]) -> tuple[float, float]:
-    ends = [
-        end * scale(shown_as(each.condition))
-        for each in findings
-        for end in (each.value, *each.answer.ends, each.condition.low, each.condition.high)
-        if math.isfinite(end)
-    ]
-    low, high = min(ends, default=0.0), max(ends, default=1.0)
-    pad = (high - low) * 0.1 or 1.0
-    return low - pad, high + pad
 
 
 def _panel(title: str, findings: Sequence[Evidence], reach: tuple[float, float]) -> Panel:
@@ -69,12 +59,9 @@ def _panel(title: str, findings: Sequence[Evidence], reach: tuple[float, float])
         colour = BLUE if finding.inside else RED
         axes.plot([start, end], [place, place], color=colour, linewidth=1.4)
         axes.plot(finding.value * scale(unit), place, "o" if finding.inside else "X", color=colour, markersize=5)
-    axis = "%" if unit.share else unit.unit if not several_metrics else ""
+    axis = "%" if unit.share else ""
     if conditions[0].across:
-        axis = f"{'points' if unit.share and not conditions[0].relative else axis} from the average".strip()
-        axis = axis if several_metrics else f"{label(conditions[0].metric.title, 16)}, {axis}"
-    elif several_counts and not several_metrics:
-        axis = ", ".join(filter(None, [label(conditions[0].metric.title, 22), axis]))
+        axis = f"{axis} from the average".strip()
     axes.set_yticks(range(len(names)), names)
     axes.set(xlim=reach, ylim=(len(names) - 0.5, -0.5), xlabel=axis)
     axes.locator_params(axis="x", nbins=5)

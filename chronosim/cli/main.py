@@ -16,6 +16,7 @@ COMMANDS = (
     "run",
     "report",
     "compare",
+    "import",
     "replay",
     "play",
     "review",

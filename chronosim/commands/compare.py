@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nlargest
 from pathlib import Path
 
-from chronosim.inputs import InputError, read_plugin
+from chronosim.commands.replay import read_plugins, with_live_house_rules
+from chronosim.engine import HouseRuleFailed
+from chronosim.inputs import InputError, Plugin
 from chronosim.metrics import TwoRuns, with_metrics
 from chronosim.outputs import check_folder
-from chronosim.report import foreign_file, listed, write_comparison
-from chronosim.runs import open_run, resume_command
+from chronosim.play import mistake_lines, mistakes_in
+from chronosim.report import Mistakes, foreign_file, listed, replay_of, write_comparison
+from chronosim.runs import Run, open_run, progress_bar, resume_command
+
+MOST_MISTAKES = 3  # for each person
 
 
 def compare_runs(first: Path, second: Path, folder: Path | None = None, plugins: Sequence[str] = ()) -> str:
@@ -20,7 +26,8 @@ def compare_runs(first: Path, second: Path, folder: Path | None = None, plugins:
     if set(runs[0].study.players).isdisjoint(runs[1].study.players):
         counts = "; ".join(f"{run.folder} has {listed(run.study.players)}" for run in runs)
         raise InputError(f"the runs have no player count in common: {counts}")
-    asking = replace(runs[1].study, plugins=tuple(map(read_plugin, plugins)), metrics=(), headline=())
+    found = read_plugins(plugins)
+    asking = replace(runs[1].study, plugins=tuple(found), metrics=(), headline=())
     asked = with_metrics(asking).metrics
     folder = folder or second / f"compared-with-{first.resolve().name}"
     if folder.resolve() in [run.folder.resolve() / "report" for run in runs]:
@@ -31,4 +38,24 @@ def compare_runs(first: Path, second: Path, folder: Path | None = None, plugins:
             "Move it, or give another --out."
         )
     check_folder(folder)
-    return write_comparison(TwoRuns(runs, asked), folder)
+    both = TwoRuns(runs, asked)
+    if len(both.imported) != 1:
+        return write_comparison(both, folder, {})
+    try:
+        mistakes, alerts = _costliest_mistakes(runs[both.imported[0]], found), []
+    except (InputError, HouseRuleFailed) as error:
+        mistakes, alerts = {}, [f"Nobody's mistakes were looked for, since the games can't be played on: {error}"]
+    return write_comparison(both, folder, mistakes, alerts)
+
+
+def _costliest_mistakes(run: Run, plugins: Sequence[Plugin]) -> Mistakes:
+    found: dict[str, list[tuple[float, list[str]]]] = {}
+    with progress_bar("reviewing", len(run.manifest.records), quiet=False) as bar:
+        for number, game in enumerate(run.manifest.records):
+            replay = replay_of(with_live_house_rules(game.record, plugins), game.file)
+            found = {name: [] for name in game.people.values()} | found
+            for mistake in mistakes_in(replay, game.people):
+                lines = mistake_lines(mistake, f"game {number} ({game.file})")
+                found[game.people[mistake.seat]].append((mistake.cost, [line.removeprefix("  ") for line in lines]))
+            bar.update(1)
+    return {name: [lines for _, lines in nlargest(MOST_MISTAKES, found[name])] for name in sorted(found)}

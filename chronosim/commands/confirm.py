@@ -19,16 +19,16 @@ def confirm_run(report: Report, where: Where) -> bool:
     study, root = report.study, report.folder / CONFIRMATION
     if not study.confirm:
         return False
-    begun = {run._folder: run for run in confirming_runs(report.folder)}
+    begun = {run.folder: run for run in confirming_runs(report.folder)}
     free = (root / str(number) for number in count(1) if not (root / str(number)).exists())
     work = {}
     for players, arms in report.to_confirm().items():
         wanted = _confirming(study, study.confirm, players, arms)
-        path = next((path for path, run in begun.items() if _covers(run._study, wanted)), None)
+        path = next((path for path, run in begun.items() if _covers(run.study, wanted)), None)
         if path is None:
             path = next(free)
             work[path] = replace(wanted, seed=study.seed + SEED_STEP * int(path.name))
-        elif not begun[path]._finished or begun[path]._study.games < wanted.games:
+        elif not begun[path].finished or begun[path].study.games < wanted.games:
             saved = read_manifest(path).study
             games = max(saved.games, wanted.games)
             work[path] = replace(saved, plugins=study.plugins, metrics=study.metrics, games=games)

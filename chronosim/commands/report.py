@@ -24,12 +24,12 @@ def report_run(folder: str | PathLike[str], study: str | None = None, plugins: S
 def read_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> Report:
     """`study` and `plugins` bring further questions to ask of the same games."""
     run = open_run(folder)
-    if not run._whole:
+    if not run.whole_games:
         raise InputError(
-            f"{run._folder} has no deal yet that every variant has played, so there is nothing to report. "
-            f"Go on with:\n  {resume_command(run._folder)}"
+            f"{run.folder} has no deal yet that every variant has played, so there is nothing to report. "
+            f"Go on with:\n  {resume_command(run.folder)}"
         )
-    return Report(run, _asking(run._study, study, plugins) if study or plugins else None)
+    return Report(run, _asking(run.study, study, plugins) if study or plugins else None)
 
 
 def _asking(played: Study, file: str | None, plugins: Sequence[str]) -> Study:

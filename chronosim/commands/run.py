@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chronosim.commands.playing import Where, open_workers, warn_if_interpreted
 from chronosim.inputs import InputError
-from chronosim.metrics import measure, next_games, open_questions, with_metrics, with_questions
+from chronosim.metrics import is_audit, measure, next_games, open_questions, side_studies, with_metrics, with_questions
 from chronosim.outputs import check_folder
 from chronosim.runs import (
     MANIFEST,
@@ -50,6 +50,9 @@ def run(
         check_folder(out / "report")
     with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
         games = play_study(study, folder, workers, next_games, resume=resume, budget=budget, quiet=where.quiet)
+        for path, side in side_studies(study, folder.path).items() if is_audit(study) else ():
+            with Folder(path) as inside:
+                play_study(side, inside, workers, resume=True, quiet=where.quiet)
         workers.close()
         if folder.manifest.budget:
             _say_what_is_open(folder.path, folder.manifest.budget)
@@ -104,6 +107,8 @@ def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = Fals
     yield from describe(study := with_questions(study))
     with open_workers(study, where) as workers:
         yield from estimate(study, workers, out, resume)
+    if is_audit(study):
+        yield "Then the audit plays a ladder of players and a tournament of styles, which are not counted here."
     if study.confirm:
         yield f"Then {study.confirm} plays the leading findings again, which is not counted here."
 

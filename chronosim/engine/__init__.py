@@ -10,6 +10,7 @@ from chronosim.engine.house.table import Table
 from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, parse_cards, spell, spell_cards
 from chronosim.engine.record import (
+    Move,
     Record,
     parse_record,
     read_action,
@@ -17,7 +18,7 @@ from chronosim.engine.record import (
     spell_record,
     with_nearest_moves,
 )
-from chronosim.engine.refusal import IllegalAction, NotAnAction
+from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable
 
@@ -35,7 +36,7 @@ __all__ = [
     "IllegalAction",
     "Log",
     "Moment",
-    "NotAnAction",
+    "Move",
     "Record",
     "Table",
     "check_forbiddable",

@@ -1,4 +1,3 @@
-# cython: binding=False
 """A game of Khronos: it checks each action, keeps the history, and calls the log and the house rules."""
 
 from __future__ import annotations
@@ -81,7 +80,7 @@ class BaseGame:
         else:
             load(self.state, read_position(position, self.state.law.setup))
         if rules.house:
-            self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
+            self.hooks = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
@@ -96,7 +95,7 @@ class BaseGame:
         self.moves = Moves()
         self.state = self._state = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
-        self.hooks = None
+        self.hooks: Hooks | None = None
         self._foresight: Foresight | None = None
 
     @property
@@ -175,6 +174,11 @@ class BaseGame:
     def apply(self, action: Action | str) -> None:
         """Take an action. An illegal one raises `IllegalAction` and changes nothing."""
         self.take(self.checked(action))
+
+    def write_to(self, log: Log) -> None:
+        """Have a game that has not begun log its steps. Its copies don't."""
+        self.log = log
+        self.log.begin_game(self.state)
 
     def take(self, action: int) -> None:
         """Take an action that is known to be legal."""

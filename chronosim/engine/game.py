@@ -10,6 +10,7 @@ from typing import NamedTuple, cast, final
 from chronosim.engine.actions import Action
 from chronosim.engine.base_game import BaseGame
 from chronosim.engine.house.failure import HouseRuleFailed
+from chronosim.engine.log import Log
 from chronosim.engine.record import Playback, Record, parse_record, record_of, spell_record
 from chronosim.engine.story import Event
 from chronosim.inputs import InputError, PluginSource, plugins_from
@@ -61,7 +62,9 @@ class Moment(NamedTuple):
     events: list[Event]
 
 
-def play_back(record: Record) -> list[Moment]:
+def play_back(record: Record, log: Log | None = None) -> list[Moment]:
     """Every moment of the game. An impossible move is refused with its line, its rule and the nearest legal moves."""
     game = cast(Game, record.start(Game))
+    if log is not None:
+        game.write_to(log)
     return [Moment(game.copy(), *moment) for moment in Playback(record, game).moments()]

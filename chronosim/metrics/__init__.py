@@ -4,19 +4,20 @@ Each metric is declared once, in `registry`. `measure` turns a run into figures 
 games by `Quota` and keep only their sums.
 """
 
+from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, Result, is_audit, read_audit, side_studies
 from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
 from chronosim.metrics.changes import change_size, changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import PARTS, is_number
+from chronosim.metrics.habits import Habit, habits_of
 from chronosim.metrics.lineup import barred_from, lineup_name
-from chronosim.metrics.luck import EXPLAINED, MIN_DEALS
-from chronosim.metrics.measures import ACROSS_COUNTS, Comparison, Key, Leader, Measures, measure
+from chronosim.metrics.measures import Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
-from chronosim.metrics.registry import CLASHES, HEADLINE, METRICS, SOURCES, SPENDING, STYLE, free_cells
+from chronosim.metrics.registry import METRICS, STYLE
 from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
 from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets, span_of_miss
@@ -24,20 +25,16 @@ from chronosim.metrics.two_runs import TwoRuns
 from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 
 __all__ = [
-    "ACROSS_COUNTS",
-    "CLASHES",
-    "EXPLAINED",
-    "HEADLINE",
+    "ACTIONS",
     "METRICS",
-    "MIN_DEALS",
     "PARTS",
     "SHARE",
-    "SOURCES",
-    "SPENDING",
     "STYLE",
     "WIN",
     "Advice",
+    "Area",
     "Array",
+    "Audit",
     "Catalogue",
     "Comparison",
     "Condition",
@@ -46,6 +43,7 @@ __all__ = [
     "Estimate",
     "Evidence",
     "Games",
+    "Habit",
     "Key",
     "Leader",
     "Leeway",
@@ -55,8 +53,10 @@ __all__ = [
     "Pairing",
     "Placing",
     "Play",
+    "Probe",
     "Quota",
     "Ranking",
+    "Result",
     "Seen",
     "Settling",
     "TwoRuns",
@@ -72,7 +72,8 @@ __all__ = [
     "deciding",
     "digits",
     "distance",
-    "free_cells",
+    "habits_of",
+    "is_audit",
     "is_number",
     "judge_targets",
     "lineup_name",
@@ -86,10 +87,12 @@ __all__ = [
     "places",
     "playing",
     "rank",
+    "read_audit",
     "read_targets",
     "refuse_percentage",
     "scale",
     "settling",
+    "side_studies",
     "span",
     "span_of_miss",
     "unused",

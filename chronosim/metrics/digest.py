@@ -158,7 +158,8 @@ class Digest:
             if profile := self.profiles.get((label, players)):
                 deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(profile.strategies)[wanted]
                 profile.places.add(games, wanted)
-                profile.luck.add(deals, seated, cards[wanted], games.ecus[wanted])
+                noted = games.known("turns", "hand")[wanted]
+                profile.luck.add(deals[noted], seated[noted], cards[wanted][noted], games.ecus[wanted][noted])
                 profile.add_wins(own, line_ups)
                 if profile.ratings:
                     profile.ratings.add(deals, seated, games.finish[wanted])

@@ -1,7 +1,8 @@
 """A batch of logged games as NumPy arrays, in the shapes that the metrics add up."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,22 @@ def codes(column: pl.Series, names: Sequence[str]) -> Array:
     return places
 
 
+Keys = ParamSpec("Keys")
+
+
+def _remembered(method: Callable[Concatenate["Games", Keys], Array]) -> Callable[Concatenate["Games", Keys], Array]:
+    """Dozens of metrics ask a batch for the same few arrays. Each is worked out once, and kept with the batch."""
+
+    @wraps(method)
+    def remembering(games: "Games", /, *keys: Keys.args, **named: Keys.kwargs) -> Array:
+        key = method, keys, tuple(named.items())
+        if key not in games.memory:
+            games.memory[key] = method(games, *keys, **named)
+        return games.memory[key]
+
+    return remembering
+
+
 class Games:
     """Whole games of one player count, their turns and actions in playing order.
 
@@ -37,12 +54,17 @@ class Games:
         self._turns = turns
         self._actions = actions
         self.tables = {"results": self._results, "turns": turns, "actions": actions}
-        self._kept: dict[tuple[str, ...], Array] = {}
+        self.memory: dict[object, Array] = {}
         self.players = int(results["players"][0])
         self.heads = self._results.select("game", "variant", "deal").gather_every(self.players)
         self.numbers = self.heads["game"].to_numpy()
         self.count = len(self.numbers)
         self.ones = np.ones((self.count, self.players), dtype=np.int64)
+        self.counted = self.ones  # the seats that count towards a metric that is taken for each player
+
+    def count_only(self, seats: Sequence[Container[int]]) -> None:
+        """Count just some seats of each game. They are listed by the game's number."""
+        self.counted = np.array([[seat in seats[game] for seat in range(self.players)] for game in self.numbers])
 
     def known(self, table: str, *columns: str) -> Array:
         """By game, whether all these columns are filled. An older run lacks some, and a record may not tell a hand."""
@@ -59,11 +81,12 @@ class Games:
         return self._results[column].to_numpy().reshape(self.count, self.players).astype(np.int64)
 
     def seated(self, strategies: Sequence[str]) -> Array:
-        """Which of these strategies held each seat."""
-        key = ("seated", *strategies)
-        if key not in self._kept:
-            self._kept[key] = codes(self._results["strategy"], strategies).reshape(self.count, self.players)
-        return self._kept[key]
+        """By game and seat, the place among these strategies of the one that played."""
+        return self._seated(*strategies)
+
+    @_remembered
+    def _seated(self, *strategies: str) -> Array:
+        return codes(self._results["strategy"], strategies).reshape(self.count, self.players)
 
     @cached_property
     def ecus(self) -> Array:
@@ -92,17 +115,15 @@ class Games:
         table[places] = values
         return table
 
+    @_remembered
     def turn(self, column: str) -> Array:
         """A column of the turns, by game, round and seat; 0 past the end of a shorter game."""
-        if ("turn", column) not in self._kept:
-            self._kept["turn", column] = self._by_turn(self._turns[column].to_numpy())
-        return self._kept["turn", column]
+        return self._by_turn(self._turns[column].fill_null(0).to_numpy())
 
     def total(self, column: str) -> Array:
         """A column of the turns, summed over the rounds."""
-        if ("total", column) not in self._kept:
-            self._kept["total", column] = self.turn(column).sum(axis=1)
-        return self._kept["total", column]
+        total: Array = self.turn(column).sum(axis=1)
+        return total
 
     def last(self, column: str) -> Array:
         """A column of the turns as each game ended."""
@@ -144,42 +165,30 @@ class Games:
         lead[np.arange(self.count), self.rounds - 1] = self.wins
         return lead
 
+    @_remembered
     def action(self, column: str) -> Array:
         """A column of the actions. Names become their place in VERBS, ERAS, KINDS or STOPS, or -1."""
-        if ("action", column) not in self._kept:
-            series = self._actions[column]
-            values = codes(series, _NAMES[column]) if column in _NAMES else series.fill_null(strategy="zero").to_numpy()
-            self._kept["action", column] = values
-        return self._kept["action", column]
+        series = self._actions[column]
+        return codes(series, _NAMES[column]) if column in _NAMES else series.fill_null(strategy="zero").to_numpy()
 
     @cached_property
     def action_games(self) -> Array:
         """The place in this batch of each action's game."""
         return np.searchsorted(self.numbers, self._actions["game"].to_numpy())
 
+    @_remembered
     def rows(self, *verbs: str) -> Array:
         """The rows of the actions with any of these verbs."""
-        if ("rows", *verbs) not in self._kept:
-            wanted = np.array([*(verb in verbs for verb in VERBS)])[self.action("verb")]
-            self._kept["rows", *verbs] = np.flatnonzero(wanted)
-        return self._kept["rows", *verbs]
+        return np.flatnonzero(np.isin(VERBS, verbs)[self.action("verb")])
 
+    @_remembered
     def done(self, *verbs: str, **equal: str | bool) -> Array:
         """How many actions each seat took with any of these verbs, and with these values in other columns."""
-        slots = self._among(verbs, "slot")
-        if equal:
-            wanted = {
-                key: _NAMES[key].index(value) if isinstance(value, str) else value for key, value in equal.items()
-            }
-            slots = slots[np.all([self._among(verbs, key) == value for key, value in wanted.items()], axis=0)]
-        return self._by_seat(slots, None)
-
-    def _among(self, verbs: tuple[str, ...], column: str) -> Array:
-        """A column of just the actions with these verbs. Dozens of metrics count the same few rows."""
-        key = ("among", column, *verbs)
-        if key not in self._kept:
-            self._kept[key] = (self._slots if column == "slot" else self.action(column))[self.rows(*verbs)]
-        return self._kept[key]
+        rows = self.rows(*verbs)
+        for column, value in equal.items():
+            wanted = _NAMES[column].index(value) if isinstance(value, str) else value
+            rows = rows[self.action(column)[rows] == wanted]
+        return self._by_seat(self._slots[rows], None)
 
     @cached_property
     def _slots(self) -> Array:
@@ -191,13 +200,12 @@ class Games:
         """How many tiles each seat built or upgraded."""
         return self.done("build", "upgrade", **equal)
 
+    @_remembered
     def caused(self, column: str) -> Array:
         """A column of the actions, summed for the seat whose action set it off."""
-        if ("caused", column) not in self._kept:
-            values = self.action(column)
-            rows = np.flatnonzero(values)
-            self._kept["caused", column] = self._by_seat(self._slots[self._causes[rows]], values[rows])
-        return self._kept["caused", column]
+        values = self.action(column)
+        rows = np.flatnonzero(values)
+        return self._by_seat(self._slots[self._causes[rows]], values[rows])
 
     @cached_property
     def _causes(self) -> Array:

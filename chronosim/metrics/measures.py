@@ -14,7 +14,6 @@ from chronosim.metrics.games import Games
 from chronosim.metrics.luck import EXPLAINED
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.pools import treats_seats_alike
-from chronosim.metrics.registry import surcharged
 from chronosim.metrics.sampling import deals_of
 from chronosim.runs import Run
 from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, apart, beside, judge, together
@@ -241,7 +240,7 @@ class Measures:
         """Where the rules have no surcharge, none is paid, and that is no estimate."""
         for (label, players), values in self.values.items():
             for name in ("surcharge_cards", "surcharge_burden", "spent_terrain"):
-                if name in values and not (values[name].value or surcharged(self.arms[label].rules.at(players))):
+                if name in values and not (values[name].value or self.arms[label].rules.at(players).surcharged):
                     values[name] = replace(_ZERO, deals=values[name].deals)
 
     def _settle_thresholds(self) -> None:
@@ -338,9 +337,9 @@ class Measures:
 
 def measure(run: Run, pairs: Iterable[tuple[str, str, int]] = (), study: Study | None = None) -> Measures:
     """Read a run, a batch at a time. `study` is the run's own, with other questions."""
-    study = study or run._study
+    study = study or run.study
     digest = Digest(study.arms, study.players, study.varied, study=study, pairs=pairs)
-    for batch in run._batches(digest.columns):
+    for batch in run.batches(digest.columns):
         games = Games(*batch)
         digest.pair(games.players, digest.add(games))
-    return Measures(digest, looks=run._looks)
+    return Measures(digest, looks=run.manifest.looks)

@@ -27,9 +27,7 @@ class Metric:
     count: Count | None = field(default=None, compare=False, repr=False)  # None: fitted, and no ratio
     primary: bool = False
     title: str = ""  # above a column or a panel
-    short: str = ""  # above a column in the terminal
     topic: str = ""  # in a sentence; metrics with one topic make one finding
-    plural: bool = False  # whether the label takes a plural verb
     unit_of_change: str = ""
     noticeable: float = 0.0  # the smallest difference that a designer is taken to care about
     priced_by: tuple[str, ...] = ()  # the rule keys, or tables of keys, that put a price or a reward on this very thing
@@ -48,7 +46,6 @@ class Metric:
         bare = self.label.removeprefix("the ").removesuffix(" per player")
         defaults = {
             "title": bare[:1].upper() + bare[1:],
-            "short": bare,
             "topic": self.label.removesuffix(" per player"),
             # In a board game, bare "points" would be read as a score.
             "unit_of_change": "percentage points" if self.share else self.unit,

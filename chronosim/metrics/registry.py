@@ -18,9 +18,6 @@ from chronosim.studies import Playable
 
 EACH = "per player and game"
 SURCHARGES = ("surcharge", "terrain", "readings.surcharges_add")
-SOURCES = ("bonus", *(f"income_{era}" for era in ERAS))
-SPENDING = ("spent_exchange", "spent_travel", "spent_demolish", "spent_terrain")
-CLASHES = ("joins", "downsizings", "paradoxes", "demolitions")
 
 
 def _conflict(g: Games) -> Array:
@@ -71,24 +68,10 @@ def _land(land: str, name: str | None = None) -> Metric:
         lambda g: (g.tiles(**{land: True}) if g.known("actions", land).all() else 0 * g.ones, g.tiles()),
         primary=land != "river",
         title=f"Tiles on {land}",
-        short=f"on {land}",
         topic=f"tiles on {land}",
         priced_by=(f"surcharge.{land}" if land in ("forest", "mountain") else f"terrain.{land}",),
         use=True,
     )
-
-
-def surcharged(setup: Setup) -> set[str]:
-    """The symbols of the cells that carry a surcharge."""
-    surcharges = {"f": setup["surcharge.forest"], "m": setup["surcharge.mountain"]}
-    surcharges |= {terrain.symbol: terrain.surcharge for terrain in setup.terrains}
-    return {symbol for symbol, surcharge in surcharges.items() if surcharge}
-
-
-def free_cells(setup: Setup) -> int:
-    """The cells of the map that carry no surcharge."""
-    dear = surcharged(setup)
-    return sum(cell not in dear for row in setup.rows for cell in row)
 
 
 def _terrain() -> Iterator[Metric]:
@@ -99,9 +82,7 @@ def _terrain() -> Iterator[Metric]:
         "cards",
         "Cards spent on surcharges for terrain",
         primary=True,
-        short="surcharge",
         topic="surcharges paid",
-        plural=True,
         priced_by=SURCHARGES,
     )
     yield Metric(
@@ -160,7 +141,6 @@ def _seat(seat: int) -> Iterator[Metric]:
         lambda g: (g.wins[:, seat], WIN * g.ones[:, seat]),
         primary=True,
         title=f"Wins of seat {seat}",
-        short=f"seat {seat} wins",
         topic="any seat's win rate",
         min_players=players,
         grain=WIN,
@@ -186,8 +166,6 @@ def _economy() -> Iterator[Metric]:
         "A player's écus at the end.",
         per_player(lambda g: g.ecus),
         primary=True,
-        short="écus",
-        plural=True,
         priced_by=("start_ecus",),
     )
     yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses", priced_by=("bonus",))
@@ -207,6 +185,8 @@ def _economy() -> Iterator[Metric]:
     yield _total("spent_terrain", "écus spent on terrain", "écus", what, priced_by=SURCHARGES)
     what = "Écus that house rules gave, less those that they took"
     yield _total("house_ecus", "écus from house rules", "écus", what, "results", priced_by=("house",), signed=True)
+    what = "Écus that rewards gave, less those that fines took (rule 11.7)"
+    yield _total("reward_ecus", "écus from rewards", "écus", what, "results", priced_by=("reward",), signed=True)
     yield _total("house_cards", "cards from house rules", "cards", "Cards that house rules drew", priced_by=("house",))
     yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
     yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
@@ -228,7 +208,7 @@ def _economy() -> Iterator[Metric]:
 
 def _closeness() -> Iterator[Metric]:
     what = "The most écus at the table minus the next most; 0 if they are equal."
-    yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True, short="margin")
+    yield Metric("margin", "the winning margin", "écus", what, per_game(tension.margin), primary=True)
     what = "The share of games that end in a shared win."
     yield Metric("shared_wins", "the share of tied games", SHARE, what, per_game(lambda g: g.wins.max(axis=1) < WIN))
     what = "Times per game that a new player leads alone as a round ends, on écus plus income due."
@@ -380,7 +360,7 @@ def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
     for place, metric in enumerate(metrics):
         assert metric.count is not None
         for side, values in enumerate(metric.count(games)):
-            counts[side, place] = values.sum(axis=1) if values.ndim > 1 else values
+            counts[side, place] = (values * games.counted).sum(axis=1) if values.ndim > 1 else values
     deals = games.heads["deal"].to_numpy().astype(np.int64)
     sums = {}
     for label, rows in rows_by_arm(games).items():

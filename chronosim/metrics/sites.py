@@ -3,10 +3,8 @@
 import numpy as np
 
 from chronosim.metrics.games import Games
-from chronosim.rules import ERAS
+from chronosim.rules import ERAS, SIDES
 from chronosim.stats import Array
-
-SIZES = 3  # KINDS lists each colour from small to large
 
 
 class Places:
@@ -26,7 +24,7 @@ class Places:
         actions = actions[chosen[games.action_games[actions]]]
         era, row, column, kind = (games.action(name)[actions] for name in ("era", "row", "column", "kind"))
         era = np.where(era < 0, ERAS.index("reason"), era)
-        side = np.maximum(kind, 0) % SIZES + 1
-        for down, across in np.ndindex(SIZES, SIZES):
+        side = np.array(SIDES)[kind]
+        for down, across in np.ndindex(max(SIDES), max(SIDES)):
             inside = side > max(down, across)
             np.add.at(self.counts, (era[inside], row[inside] + down, column[inside] + across), 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from chronosim.metrics.digest import Digest
@@ -23,13 +24,15 @@ class TwoRuns:
     """
 
     def __init__(self, runs: tuple[Run, Run], asked: Sequence[dict[str, Any]] = ()) -> None:
-        self.runs = runs
-        first, second = studies = [run.study for run in runs]
+        self.runs, self.asked = runs, asked
+        first, second = studies = [_as_one_side(run) for run in runs]
         self.names = [run.folder.resolve().name for run in runs]
         if self.names[0].casefold() == self.names[1].casefold():
             self.names = ["A", "B"]
         self.players = sorted(set(first.players) & set(second.players))
-        self.opposites = _opposites(first, second)
+        # The places of the runs that hold people's games.
+        self.imported = [side for side, run in enumerate(runs) if run.manifest.records]
+        self.opposites = [_nearest(first, second)] if self.imported else _opposites(first, second)
         self.pairs = [self._renamed(opposite) for opposite in self.opposites]
         # By run, what only that one has played.
         self.lone_arms = [
@@ -62,7 +65,7 @@ class TwoRuns:
 
     def _read(self, digest: Digest) -> int:
         """Read both runs in step, so that few deals wait for their partner. Returns how many deals they share."""
-        same_seed = self.runs[0].study.seed == self.runs[1].study.seed
+        same_seed = self.runs[0].study.seed == self.runs[1].study.seed and not self.imported
         pairings = {(pair, count): Pairing(same_seed) for pair in range(len(self.pairs)) for count in self.players}
         places = {arm.label: place for place, pair in enumerate(self.pairs) for arm in pair}
 
@@ -80,10 +83,22 @@ class TwoRuns:
                 for (place, players), pairing in pairings.items():
                     count(place, players, pairing.close(side))
             elif (games := Games(*batch)).players in self.players:
+                if side in self.imported:
+                    games.count_only([game.people for game in self.runs[side].manifest.records])
                 for label, sums in digest.add(games, self._labels(side)).items():
                     reached[side] = int(sums.deals[-1])
                     count(places[label], games.players, pairings[places[label], games.players].add(side, sums))
         return sum(pairings[0, players].shared for players in self.players)
+
+
+def _as_one_side(run: Run) -> Study:
+    """People are compared as a whole, and not one by one."""
+    return replace(run.study, settings=(Setting("", None, ("people",)),)) if run.manifest.records else run.study
+
+
+def _nearest(first: Study, second: Study) -> Opposite:
+    """The two arms whose rules differ least."""
+    return min(product(first.arms, second.arms), key=lambda pair: len(differences(pair[0].rules, pair[1].rules)))
 
 
 def _opposites(first: Study, second: Study) -> list[Opposite]:

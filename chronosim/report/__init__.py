@@ -6,6 +6,7 @@ from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
 from chronosim.report.findings.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.jinja import new_environment
+from chronosim.report.people import Mistakes
 from chronosim.report.replay.frames import frames_of, setting_of
 from chronosim.report.replay.page import board_values, replay_page
 from chronosim.report.replay.replay import Replay, replay_game, replay_of
@@ -16,6 +17,7 @@ from chronosim.report.write import Report
 
 __all__ = [
     "CONFIRMATION",
+    "Mistakes",
     "Replay",
     "Report",
     "board_values",

@@ -1,22 +1,23 @@
 """The report of one finished run against another."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from chronosim.metrics import TwoRuns
+from chronosim.metrics import TwoRuns, habits_of
 from chronosim.outputs import write_file
 from chronosim.report.changes import whole
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import report_page
 from chronosim.report.page import Attachment, Block, Code, Sentence, Table
+from chronosim.report.people import Mistakes, mistake_blocks, people_page
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name
 from chronosim.report.subject import Subject, blind_arms
-from chronosim.report.summary import summary
+from chronosim.report.summary import block_text, summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, differences
 from chronosim.runs import Run, build_differences
@@ -29,7 +30,7 @@ WRITTEN = ("index.html", "report.md", "metrics.csv", "effects.csv", "figures/*.s
 RECEIPT = ".comparison.json"  # which runs a folder compares, and the checksums of its files as they were written
 
 
-def write_comparison(both: TwoRuns, folder: Path) -> str:
+def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Sequence[str] = ()) -> str:
     """Write the report of the second run minus the first, and return its summary."""
     changes = [
         replace(whole(*pair, count), rules=tuple(differences(pair[0].rules, pair[1].rules)))
@@ -44,16 +45,30 @@ def write_comparison(both: TwoRuns, folder: Path) -> str:
     }
     subject = Subject(both.measures, changes, comparing=True, blind=blind)
     found = list(_differences(both))
-    opening, alerts = [Sentence(_what_differs(both, found), "#played")], list(_left_out(both))
+    opening, alerts = [Sentence(_what_differs(both, found), "#played")], [*_left_out(both), *alerts]
     about: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
     about += _played(both)
     title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
+    first, sections = None, []
+    if len(both.imported) == 1:
+        alerts += [f"The rules differ. {_what_differs(both, found)}"] if found else []
+        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, alerts)
     page = report_page(
-        Outline(subject), both.runs[0], title, _subtitle(both), alerts=alerts, opening=opening, about=about
+        Outline(subject),
+        both.runs[0],
+        title,
+        _subtitle(both),
+        alerts=alerts,
+        opening=opening,
+        about=about,
+        first=first,
+        sections=sections,
     )
     write_page(page, folder)
     write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
-    return summary(page, folder)
+    told = [line for block in mistake_blocks(mistakes) for line in block_text(block)] if mistakes else []
+    *findings, address = summary(page, folder).split("\n\n")
+    return "\n\n".join(filter(None, [*findings, "\n".join(told), address]))
 
 
 def foreign_file(runs: tuple[Run, Run], folder: Path) -> Path | None:
@@ -77,6 +92,12 @@ def _subtitle(both: TwoRuns) -> str:
     shared = both.shared_deals
     pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since their seeds differ"
     maps = stand_ins(arm.rules.map for arm in both.measures.arms.values())
+    if both.imported:
+        sizes = (sum(both.measures.games(arm, players) for players in both.players) for arm in both.pairs[0])
+        sides = (
+            f"{counted(n, 'game')} by {listed(arm.strategies)}" for n, arm in zip(sizes, both.pairs[0], strict=True)
+        )
+        return f"{listed(sides)}, at {listed(both.players)} players. {maps}".strip()
     games = counted(both.measures.digest.games.total(), "game")
     return f"{games} at {listed(both.players)} players, {pairing}. {maps}".strip()
 
@@ -93,12 +114,14 @@ def _differences(both: TwoRuns) -> Iterator[str]:
     variants: dict[str, list[str]] = {}
     for one, other in both.opposites:
         lines = describe_differences(one.rules, other.rules)
-        if one.strategies != other.strategies:
+        if one.strategies != other.strategies and not both.imported:
             lines.append(f"the strategies are {listed(other.strategies)} (were {listed(one.strategies)})")
         for line in lines:
             variants.setdefault(line, []).append(quoted(other.label))
     for line, names in sorted(variants.items(), key=lambda item: -len(item[1])):
         yield line if len(names) == len(both.opposites) else f"in {few(names, MOST_NAMED)}, {line}"
+    if both.imported:
+        return
     yield from _other_plugins(both.runs)
     yield from build_differences(*both.runs)
     facts = [_facts(run) for run in both.runs]
@@ -118,7 +141,10 @@ def _other_plugins(runs: tuple[Run, Run]) -> Iterator[str]:
 
 def _left_out(both: TwoRuns) -> Iterator[str]:
     for name, arms, counts in zip(both.names, both.lone_arms, both.lone_counts, strict=True):
-        if lone := [*(quoted(arm.label) for arm in arms), *(f"{count} players" for count in counts)]:
+        if lone := [
+            *(quoted(arm.label) for arm in arms if not both.imported),
+            *(f"{count} players" for count in counts),
+        ]:
             yield f"Left out, since only {quoted(name)} played them: {few(lone, MOST_NAMED)}."
     if both.lone_metrics:
         yield (
@@ -135,7 +161,7 @@ def _facts(run: Run) -> dict[str, str]:
         "the strategies": listed(dict.fromkeys(name for arm in study.arms for name in arm.strategies)),
         "the player counts": listed(study.players),
         "the number of games": str(run.manifest.games),
-        "the seed": str(study.seed),
+        "the seed": "none" if run.manifest.records else str(study.seed),
         "chronosim's version": run.manifest.version,
     }
 
@@ -145,6 +171,8 @@ def _played(both: TwoRuns) -> Iterator[Block]:
     first, second = map(_facts, both.runs)
     yield Table("", ["", *both.names], [[name.removeprefix("the "), first[name], second[name]] for name in first])
     for name, run, file in zip(both.names, both.runs, STUDY_FILES, strict=True):
+        if run.manifest.records:
+            continue
         plugins = [file_name(plugin.path) for plugin in run.study.plugins]
         needs = f", with {listed(plugins)} beside it as they were then" if plugins else ""
         detail = f"holds the rules of every variant of {quoted(name)}. This plays the same games again{needs}:"

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from chronosim.metrics import barred_from, measure, rank
+from chronosim.metrics import barred_from, is_audit, measure, rank, read_audit
 from chronosim.report import tables
+from chronosim.report.audit.page import audit_page
 from chronosim.report.changes import changes_of, steps_of
 from chronosim.report.findings.confirmation import Confirmation
 from chronosim.report.findings.outline import Outline, Part
@@ -11,6 +12,7 @@ from chronosim.report.first_page import PARTS
 from chronosim.report.layout import report_page
 from chronosim.report.names import baseline_name
 from chronosim.report.page import Block, Paragraph
+from chronosim.report.people import playtests_page
 from chronosim.report.render import write_page
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
@@ -47,7 +49,16 @@ class Report:
         confirmation = Confirmation(study, study.confirm, run.folder) if study.confirm else None
         outline = Outline(self.subject, confirmation)
         unfinished = f"This run is unfinished. The report uses {run.whole_games:,} of its {run.planned_games:,} games."
-        page = report_page(outline, run, self._title(), self._subtitle(), alerts=[] if run.finished else [unfinished])
+        alerts = [] if run.finished else [unfinished]
+        title, subtitle = self._title(), self._subtitle()
+        first, sections = None, []
+        if run.manifest.records:
+            subtitle = stand_ins([study.rules.map])
+            first, sections = playtests_page(run)
+        elif is_audit(study):
+            audit = read_audit(study, run.folder, self.subject.measures)
+            first, sections = audit_page(audit, run, outline, alerts, f"{title} {subtitle}")
+        page = report_page(outline, run, title, subtitle, alerts=alerts, first=first, sections=sections)
         write_page(page, folder)
         added: list[Block] = []
         if again:

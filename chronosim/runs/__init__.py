@@ -13,8 +13,9 @@ from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
 from chronosim.runs.resume import drop_damaged_games, saved_budget, saved_study
 from chronosim.runs.store.columns import schemas
-from chronosim.runs.store.folder import Folder, new_numbered, writing
+from chronosim.runs.store.folder import Folder, new_numbered, save_table_games, writing
 from chronosim.runs.store.frames import tabulate
+from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import QUERY, kept_columns
 from chronosim.runs.store.manifest import MANIFEST, read_manifest
 from chronosim.runs.store.open import Run, open_run
@@ -33,6 +34,7 @@ __all__ = [
     "Response",
     "Run",
     "RunError",
+    "TableGame",
     "Teacher",
     "Workers",
     "build_differences",
@@ -52,6 +54,7 @@ __all__ = [
     "read_manifest",
     "read_models",
     "resume_command",
+    "save_table_games",
     "saved_budget",
     "saved_study",
     "schemas",

@@ -129,7 +129,9 @@ def _refusal(folder: Path, differences: list[str]) -> InputError:
 
 def _begun(folder: Path) -> Manifest | None:
     if holds_games(folder):
-        return read_manifest(folder)
+        if (manifest := read_manifest(folder)).records:
+            raise InputError(f"{folder} holds imported games, so there is nothing to play on. Give another --out.")
+        return manifest
     try:
         return read_manifest(folder) if (folder / MANIFEST).is_file() else None
     except RunError:

@@ -91,6 +91,7 @@ class Builder:
             confirm=confirm,
             confirm_games=keys.confirm_games,
             learn=keys.learn,
+            audit=keys.audit,
             names_players=bool(keys.strategies or keys.tables),
             metrics=tuple(keys.metric),
             targets=tuple(keys.target),

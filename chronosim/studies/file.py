@@ -73,6 +73,7 @@ class StudyFile(Section):
     confirm: str | None = None
     confirm_games: int = Field(default=0, ge=0, le=MOST_GAMES)
     learn: bool | None = None
+    audit: bool = False
     without: Texts = Field(default_factory=list)
     check: dict[str, Any] = Field(default_factory=dict)
     tune: dict[str, Any] = Field(default_factory=dict)

@@ -69,6 +69,7 @@ class Study:
     headline: tuple[str, ...] = ()  # the primary metrics, if the study names its own
     confirm: str | None = None  # the strategy that plays the leading findings again
     confirm_games: int = 0
+    audit: bool = False  # whether its report looks for what is wrong with the game
     learn: bool | None = None  # whether `run` first adapts the player to each variant; None leaves that to pilot games
     names_players: bool = field(default=True, compare=False)  # False if it has the default strategy for want of any
     # The [[metric]], [[target]], [check] and [tune] tables as they were written.
@@ -153,6 +154,7 @@ class Study:
             "confirm": self.confirm,
             "confirm_games": self.confirm_games,
             "learn": self.learn,
+            "audit": self.audit,
             "metrics": list(self.metrics),
             "targets": list(self.targets),
             "check": self.check,
@@ -184,6 +186,7 @@ class Study:
             confirm=data.get("confirm"),
             confirm_games=data.get("confirm_games", 0),
             learn=data.get("learn"),
+            audit=data.get("audit", False),
             metrics=tuple(data.get("metrics", ())),
             targets=tuple(data["targets"]),
             check=data["check"],

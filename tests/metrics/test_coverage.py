@@ -20,7 +20,7 @@ METRICS = metrics_for(PLAYERS, 7)
 def pool(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pool") / "run"
     run(folder, "--players", PLAYERS, "--games", POOL, "--strategy", "random")
-    (batch,) = open_run(folder)._batches()
+    (batch,) = open_run(folder).batches()
     return deal_sums(Games(*batch), METRICS)["baseline"]
 
 

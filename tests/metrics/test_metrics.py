@@ -7,12 +7,13 @@ import pytest
 from chronosim import open_run
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import METRICS, SPENDING, deal_sums, metrics_for
+from chronosim.metrics.registry import METRICS, deal_sums, metrics_for
 from chronosim.metrics.sites import Places
 from chronosim.rules import ERAS, KINDS
 from chronosim.stats import DealSums, Pairing
 from tests.runs.helpers import run
 
+SPENDING = ("spent_exchange", "spent_travel", "spent_demolish", "spent_terrain")
 STRATEGIES = ["greedy", "random"]
 TILE = pl.col("verb").is_in(["build", "upgrade"])
 
@@ -21,7 +22,7 @@ TILE = pl.col("verb").is_in(["build", "upgrade"])
 def batch(tmp_path_factory):
     folder = tmp_path_factory.mktemp("metrics") / "run"
     run(folder, "--players", 3, "--games", 18, "--strategy", "greedy", "--strategy", "random", "--vary", "rounds=9")
-    (batch,) = open_run(folder)._batches()
+    (batch,) = open_run(folder).batches()
     return batch
 
 

@@ -58,13 +58,13 @@ def test_duckdb_reads_the_same_rows(unbroken):
 def test_batches_are_bounded_and_hold_every_row_once(unbroken, monkeypatch):
     monkeypatch.setattr("chronosim.runs.store.open.BATCH_GAMES", 25)
     run = chronosim.open_run(unbroken)
-    batches = list(run._batches())
+    batches = list(run.batches())
     for results, _, _ in batches:
         assert results["players"].n_unique() == 1
         assert results["game"].n_unique() == 2 * results["deal"].n_unique() <= 26
     for table, frames in zip(COLUMNS, zip(*batches, strict=True), strict=True):
         assert_frame_equal(pl.concat(frames).sort("game", maintain_order=True), getattr(run, table).collect())
-    assert next(run._batches({"actions": ["verb"]})).actions.columns == ["game", "players", "verb"]
+    assert next(run.batches({"actions": ["verb"]})).actions.columns == ["game", "players", "verb"]
 
 
 def test_an_unfinished_run_gives_only_deals_that_every_variant_has_played(copy):
@@ -74,12 +74,12 @@ def test_an_unfinished_run_gives_only_deals_that_every_variant_has_played(copy):
         manifest["study"]["variants"].append({"name": str(variant), "changes": {}, "rules": {}})
     (copy / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
     run = chronosim.open_run(copy)
-    assert (run._finished, run._whole, run._planned) == (False, 20, 300)
-    assert sorted({game for batch in run._batches() for game in batch.results["game"]}) == list(range(20))
+    assert (run.finished, run.whole_games, run.planned_games) == (False, 20, 300)
+    assert sorted({game for batch in run.batches() for game in batch.results["game"]}) == list(range(20))
     with pytest.raises(chronosim.InputError, match="has not played game 24 yet"):
-        run._game(24)
+        run.game(24)
     with pytest.raises(chronosim.InputError, match="its games are 0 to 299"):
-        run._game(300)
+        run.game(300)
 
 
 def test_a_folder_that_is_no_run_is_bad_input(tmp_path):

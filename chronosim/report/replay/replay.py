@@ -41,17 +41,19 @@ def replay_of(record: Record, title: str) -> Replay:
 
 def replay_game(run: Run, number: int) -> Replay:
     """Apply the game's logged actions to its deal, and check them against the log. No strategy is loaded."""
-    results, turns, actions = run._game(number)
+    results, turns, actions = run.game(number)
+    if games := run.manifest.records:
+        return replay_of(games[number].record, f"Game {number}: {games[number].file}")
     results = results.sort("seat")
     variant = results["variant"][0]
-    rules = next(arm.rules for arm in run._study.arms if arm.label == variant)
+    rules = next(arm.rules for arm in run.study.arms if arm.label == variant)
     effects = [Effect.parse(text) for texts in turns["house"].drop_nulls() for text in texts.split(";")]
     game = Record(rules, len(results), results["seed"][0], effects=effects).start()
 
     def differs(what: str) -> RunError:
         return RunError(
-            f"game {number} of {run._folder} does not replay as it was logged: {what}."
-            f" It was played by chronosim {run._version}; replay it with that build."
+            f"game {number} of {run.folder} does not replay as it was logged: {what}."
+            f" It was played by chronosim {run.manifest.version}; replay it with that build."
         )
 
     for step, actor, hand, action in actions.sort("step").select("step", "seat", "hand", "action").iter_rows():

@@ -12,18 +12,22 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Self
 
+import chronosim
 from chronosim.inputs import InputError
 from chronosim.outputs import UNFINISHED, check_file, check_folder, write_file, write_files
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import log
+from chronosim.runs.store.columns import terrains_of
+from chronosim.runs.store.imported import TableGame, rows_of
 from chronosim.runs.store.kept import METRICS, count_kept
 from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, gaps, read_journal
-from chronosim.runs.store.tables import TABLES, File, for_polars
+from chronosim.runs.store.tables import TABLES, File, as_parquet, for_polars
+from chronosim.studies import Plan, Study
 
 LOCK = "run.lock"
 LOG = "run.log"
@@ -111,6 +115,18 @@ class Folder:
         write_file(self.path / MANIFEST, manifest.to_text())
         (self.path / JOURNAL).unlink(missing_ok=True)
         self._manifest = manifest
+
+
+def save_table_games(study: Study, games: Sequence[TableGame], path: Path | None) -> Path:
+    """Write a whole folder of games that people played, or nothing. Returns the folder."""
+    files = as_parquet(rows_of(games, terrains_of(Plan.of(study))))
+    files |= count_kept(study.metrics, files)
+    part = Part(range(len(games)), {table: file.checksum for table, file in files.items()})
+    manifest = Manifest(chronosim.__version__, study, {}, (part,), records=tuple(games))
+    with Folder(path) as folder, folder.writing():
+        contents = {folder.path / part.file(table): file.content for table, file in files.items()}
+        write_files({**contents, folder.path / MANIFEST: manifest.to_text()})
+    return folder.path
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """Turning the engine's log of integers into the tables that users read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -12,37 +13,9 @@ from chronosim.runs.store.tables import TABLES, Batch
 from chronosim.studies import Match
 
 MOST_SEATS = 5
-MOST_SPELLINGS = 500_000
+MOST_SPELLINGS = 100_000
 
-
-class Spellings:
-    """The text of codes. Each is spelled once, and then looked up for whole columns at a time."""
-
-    _codes: pl.Series
-    _texts: pl.Series
-
-    def __init__(self, speller: Callable[[int], str]) -> None:
-        self._speller = speller
-        self._forget()
-
-    def __call__(self, codes: NDArray[np.int32]) -> pl.Series:
-        if len(self._codes) > MOST_SPELLINGS:
-            self._forget()
-        column = pl.Series(codes)
-        new = column.unique()
-        new = new.filter(~new.is_in(self._codes.implode()))
-        if len(new):
-            self._codes = pl.concat([self._codes, new], rechunk=True)
-            self._texts = pl.concat([self._texts, pl.Series([*map(self._speller, new.to_list())])], rechunk=True)
-        places = column.replace_strict(self._codes, pl.int_range(len(self._codes), dtype=pl.UInt32, eager=True))
-        return self._texts.gather(places)
-
-    def _forget(self) -> None:
-        self._codes = pl.Series(dtype=pl.Int32)
-        self._texts = pl.Series(dtype=pl.String)
-
-
-_SPELLINGS = {"action": Spellings(spell), "cards": Spellings(spell_cards)}
+_SPELLERS = {"action": lru_cache(MOST_SPELLINGS)(spell), "cards": lru_cache(MOST_SPELLINGS)(spell_cards)}
 
 
 def tabulate(log: Log, matches: Sequence[Match], terrains: Sequence[str] = ()) -> Batch:
@@ -95,8 +68,9 @@ def _table(
         if name == "win":
             return pl.Series(np.where(logged["winners"] > 0, 1 / np.maximum(logged["winners"], 1), 0))
         values = np.ascontiguousarray(logged[name])
-        if kind in _SPELLINGS:
-            return _SPELLINGS[kind](values)
+        if kind in _SPELLERS:
+            codes = pl.Series(values).unique()
+            return pl.Series(values).replace_strict(codes, [*map(_SPELLERS[kind], codes.to_list())])
         if kind == "text":
             return pl.Series([None, *log.texts], dtype=pl.String).gather((values + 1).view(np.uint32))
         if kind == "flag":

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError
+from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import METRICS, without_queries
 from chronosim.runs.store.responses import Response
 from chronosim.runs.store.schedule import Schedule, Step
@@ -72,6 +73,7 @@ class Manifest:
     responses: Mapping[str, Response] = field(default_factory=dict)  # by label, where a house rule or a reward is on
     models: Mapping[str, str] = field(default_factory=dict)  # by label, the SHA-256 of a model that was learned
     seconds_per_game: float | None = None  # of one worker, for each game that is logged
+    records: tuple[TableGame, ...] = ()  # the games, if people played them and `import` wrote the folder
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -97,8 +99,9 @@ class Manifest:
             "seconds_per_game": self.seconds_per_game,
         }
         fields = [f"{json.dumps(key)}: {json.dumps(value, indent=1)}" for key, value in head.items()]
-        parts = ",\n ".join(json.dumps(part.to_json()) for part in self.parts)
-        return "{\n" + ",\n".join([*fields, f'"parts": [\n {parts}\n]']) + "\n}\n"
+        for key, items in (("records", self.records), ("parts", self.parts)):  # with a line for each
+            fields.append(f'"{key}": [' + ",".join(f"\n {json.dumps(each.to_json())}" for each in items) + "\n]")
+        return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -129,6 +132,7 @@ def read_manifest(folder: Path) -> Manifest:
             responses={label: Response(word) for label, word in data.get("responses", {}).items()},
             models={label: str(digest) for label, digest in data.get("models", {}).items()},
             seconds_per_game=data.get("seconds_per_game") and float(data["seconds_per_game"]),
+            records=tuple(TableGame.from_json(each, study.rules) for each in data.get("records", ())),
         )
     except _Newer:
         raise InputError(

@@ -34,10 +34,11 @@ class Run:
         self.folder = Path(folder)
         self.manifest = manifest = checked or read_manifest(self.folder)
         self.study = manifest.study
-        self.planned_games = manifest.schedule.games
+        self.planned_games = len(manifest.records) or manifest.schedule.games
         self.finished = not gaps(manifest.parts, self.planned_games)
         # The games of the deals that every variant has played. Only these are measured.
-        self.whole_games = sum(len(manifest.schedule.whole_deals(span)) for span in spans(manifest.parts))
+        whole = (len(manifest.schedule.whole_deals(span)) for span in spans(manifest.parts))
+        self.whole_games = len(manifest.records) or sum(whole)
         self._root = self.folder.absolute()
         self._parts, self._plan = manifest.parts, manifest.schedule
         self._columns = columns_for(terrains_of(self._plan))
@@ -48,12 +49,6 @@ class Run:
             for part in self._parts[:1]
             for table in TABLES
         }
-        # Former names, until their callers have moved to the public ones.
-        self._folder, self._study = self.folder, self.study
-        self._version, self._fingerprint = manifest.version, manifest.fingerprint
-        self._games, self._looks, self._budget = manifest.games, manifest.looks, manifest.budget
-        self._planned, self._finished, self._whole = self.planned_games, self.finished, self.whole_games
-        self._game, self._batches, self._scan = self.game, self.batches, self.scan
 
     def __repr__(self) -> str:
         saved = sum(len(part.games) for part in self._parts)
@@ -108,7 +103,8 @@ class Run:
     def _windows(self) -> Iterator[tuple[Sequence[range], Sequence[Part]]]:
         """The games of some whole deals, each time with the parts that hold them."""
         starts = [part.games.start for part in self._parts]
-        for window in self._plan.windows(spans(self._parts), BATCH_GAMES):
+        saved = spans(self._parts)
+        for window in [saved] if self.manifest.records else self._plan.windows(saved, BATCH_GAMES):
             held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
             yield window, [self._parts[place] for place in sorted(set().union(*held))]
 
@@ -124,7 +120,6 @@ class Run:
         if faults:
             more = [f"and {len(faults) - FAULTS_SHOWN:,} more"] if len(faults) > FAULTS_SHOWN else []
             listed = "\n  ".join(faults[:FAULTS_SHOWN] + more)
-            raise RunError(
-                f"the run in {self.folder} is damaged:\n  {listed}\n"
-                f"Play those games again with:\n  {resume_command(self.folder)}"
-            )
+            again = f"Play those games again with:\n  {resume_command(self.folder)}"
+            advice = "Import its records again." if self.manifest.records else again
+            raise RunError(f"the run in {self.folder} is damaged:\n  {listed}\n{advice}")

@@ -1,0 +1,1 @@
+"""The first page of an audit, and the sections behind it."""

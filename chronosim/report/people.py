@@ -1,0 +1,137 @@
+"""First pages about games that people played: on their own, and beside the computer's."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from chronosim.metrics import Habit, amount, places, span
+from chronosim.report.figures.canvas import drawing
+from chronosim.report.figures.charts import Dot, dots, limits
+from chronosim.report.page import (
+    FOLDER,
+    Block,
+    Cell,
+    Code,
+    Figure,
+    FirstPage,
+    Heading,
+    Paragraph,
+    Section,
+    Sentence,
+    Table,
+    Text,
+)
+from chronosim.report.speaker import figure, figures
+from chronosim.report.wording import capital, counted, listed
+from chronosim.runs import Run
+from chronosim.stats import FEWEST_DEALS
+
+MOST_TOLD = 4  # differences on the first page
+MOST_DRAWN = 8
+MOST_PEOPLE = 12
+Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
+
+
+def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
+    """Who won, and no verdict on the game: for that a table never yields enough games."""
+    games, results = run.manifest.records, run.results.collect()
+    rows: list[list[str | Cell]] = []
+    for (name,), own in sorted(
+        results.group_by("strategy", maintain_order=True), key=lambda each: -each[1]["win"].sum()
+    ):
+        fair, ecus = (1 / own["players"]).sum(), own["ecus"].sum() / own.height
+        rows.append([str(name), *map(Cell, (str(own.height), f"{own['win'].sum():.3g}", f"{fair:.1f}", f"{ecus:.0f}"))])
+    table = Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows)
+    counts = Counter(game.record.players for game in games)
+    played = listed(f"{number} at {players} players" for players, number in sorted(counts.items()))
+    answer = f"These are {counted(len(games), 'game')} from the table: {played}. {rows[0][0]} has the most wins."
+    sure = (
+        "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
+        "best. How people play shows sooner. To see where that differs from a run of the computer's games:"
+    )
+    paragraphs = [Paragraph("How sure this is", [Sentence(sure, command=["compare", FOLDER, "RUN"])])]
+    files: list[list[str | Cell]] = [
+        [str(number), game.file, ", ".join(game.seats)] for number, game in enumerate(games)
+    ]
+    note = Text("To watch or review one, give its number: chronosim review DIR NUMBER")
+    section = Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note])
+    return FirstPage([Sentence(answer, "#people")], None, paragraphs, Table("", table.head, rows[:MOST_PEOPLE])), [
+        section
+    ]
+
+
+def people_page(habits: Sequence[Habit], mistakes: Mistakes, alerts: Sequence[str]) -> tuple[FirstPage, list[Section]]:
+    games = max(habit.answer.estimate.deals for habit in habits)
+    clear = [habit for habit in habits if habit.answer.clear]
+    hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
+    if clear:
+        answer = f"People play clearly differently from the computer in {counted(len(clear), 'way')}."
+    elif games < FEWEST_DEALS:
+        answer = f"With only {counted(games, 'game')}, no difference between people and the computer is sure."
+    else:
+        answer = f"These {games} games show no clear difference between people and the computer."
+    paragraphs = [
+        Paragraph("What clearly differs", list(map(_difference, clear[:MOST_TOLD]))),
+        Paragraph("What may differ, or may be chance", list(map(_difference, hints))),
+        Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]),
+    ]
+    first = FirstPage(
+        [Sentence(answer, "#habits")], _chart(habits), [each for each in paragraphs if each.sentences], None, alerts
+    )
+    sections = (
+        [Section("mistakes", "Each person's costliest mistakes", list(mistake_blocks(mistakes)))] if mistakes else []
+    )
+    return first, [*sections, Section("habits", "People and the computer", [_table(habits)])]
+
+
+def _difference(habit: Habit) -> Sentence:
+    computer, people = figures(habit.metric, habit.computer, habit.people)
+    return Sentence(f"{capital(habit.metric.label)}: {people} for people, and {computer} for the computer.", "#habits")
+
+
+def _how_sure(habits: Sequence[Habit], games: int) -> str:
+    ecus = next(habit for habit in habits if habit.metric.name == "ecus")
+    low, high = ecus.answer.claimed
+    if games < FEWEST_DEALS:
+        text = f"It takes at least {FEWEST_DEALS} games to be sure of anything, and then only of large differences."
+    elif math.isfinite(high):
+        least = figure(ecus.metric, (high - low) / 2)
+        text = f"So few games show only large differences: in final écus, one of {least} or more."
+    else:
+        text = "The computer has played too few games to compare with."
+    return f"{text} Playtests can't judge seats or win rates, and they tell only of the people who played."
+
+
+def _chart(habits: Sequence[Habit]) -> Figure | None:
+    """Each difference as a percentage of the computer's value, so that unlike things share one axis."""
+    shown = [habit for habit in habits if habit.computer > habit.metric.noticeable / 2][:MOST_DRAWN]
+    if not shown or not math.isfinite(shown[0].answer.estimate.high):
+        return None
+    rows = [
+        Dot(each.metric.title, each.answer.estimate.scaled(100 / each.computer), each.answer.clear) for each in shown
+    ]
+    with drawing():
+        panel = dots("People", rows, limits((row.estimate for row in rows), 0), "more than the computer", 0, True)
+    return Figure(
+        "answer", "Bars show how far luck could move each figure. A filled dot is a clear difference.", [panel]
+    )
+
+
+def _table(habits: Sequence[Habit]) -> Table:
+    rows: list[list[str | Cell]] = []
+    for metric, people, computer, answer in habits:
+        decimals = places(metric, answer.estimate)
+        values = (Cell(amount(metric, value, decimals)) for value in (people, computer))
+        rows.append([capital(metric.label), *values, Cell(span(metric, answer.estimate, True), "", answer.clear)])
+    caption = "The strongest difference comes first, and bold marks a clear one. Only people's seats count as people."
+    return Table(caption, ["What", "People", "Computer", "The difference lies from"], rows)
+
+
+def mistake_blocks(mistakes: Mistakes) -> Iterator[Block]:
+    yield Text(
+        "A mistake is a turn that left a lower chance of winning than the best that the computer finds with the same "
+        "cards. A point is 1% of a win. The computer can be wrong too."
+    )
+    for name, own in mistakes.items():
+        yield Heading(name)
+        yield Code("\n".join(line for lines in own for line in lines)) if own else Text("No mistake was found.")

@@ -18,7 +18,7 @@ from chronosim.engine.record import (
     spell_record,
     with_nearest_moves,
 )
-from chronosim.engine.refusal import IllegalAction
+from chronosim.engine.refusal import IllegalAction, NotAnAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable
 
@@ -37,6 +37,7 @@ __all__ = [
     "Log",
     "Moment",
     "Move",
+    "NotAnAction",
     "Record",
     "Table",
     "check_forbiddable",

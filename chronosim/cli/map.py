@@ -16,15 +16,16 @@ from chronosim.cli.play import open_in_browser, port_option
 def command(file: Path, photo: Path | None, sets: Sequence[str], port: int) -> None:
     """Paint a map in the browser, over a photo of the board if you have one.
 
-    FILE is the map to change or to make, and is board.txt unless you name another. Stop with Ctrl-C.
+    FILE is the map to change or to make, and is board.txt unless you name another. The name of a built-in map
+    starts a copy of it. Stop with Ctrl-C.
     """
     from chronosim.commands.map import open_editor
 
     server = open_editor(file, photo, sets, port)
-    click.echo(f"The editor is open at {server.url}\nIts Save button writes {file}. Stop with Ctrl-C.")
+    click.echo(f"The editor is open at {server.url}\nIts Save button writes {server.tracing.path}. Stop with Ctrl-C.")
     open_in_browser(server.url)
     server.serve()
     if rescued := server.tracing.rescue():
         click.echo(f"\nYou had not saved your last changes, so they are in {rescued}.")
-    elif file.exists():
+    elif server.tracing.path.exists():
         click.echo(f"\nStudy the map with: {server.study_command}")

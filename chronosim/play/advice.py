@@ -72,7 +72,7 @@ def as_known(moment: Moment) -> tuple[Game, Sequence[str]]:
     game, hand = seen_by(moment.game, seat), moment.hands[seat]
     if "?" not in hand:
         return game, THOROUGH
-    game._hold(seat, hand.replace("?", ""))
+    game.hold(seat, hand.replace("?", ""))
     return game, [f"{spec},without=exchange" for spec in THOROUGH]
 
 
@@ -114,7 +114,7 @@ def outcomes(game: Game, action: Action) -> Iterator[Game]:
 
 def tally(games: Iterable[Game]) -> list[tuple[Game, int]]:
     """One of each kind of game that the seat on turn can tell apart, with its count, the commonest first."""
-    kinds = [((game.hands[game.seat], *game._effects()), game) for game in games]
+    kinds = [((game.hands[game.seat], *game.effects()), game) for game in games]
     first = dict(reversed(kinds))
     return [(first[kind], count) for kind, count in Counter(kind for kind, _ in kinds).most_common()]
 

@@ -23,7 +23,7 @@ class Site:
 
 class Choices:
     def __init__(self, game: Game) -> None:
-        self.game = seen_by(game, game.actor)
+        self.game = seen_by(game, game.actor).without_dice()  # a preview must not show a made-up throw
 
     @cached_property
     def sites(self) -> dict[str, Site]:
@@ -94,7 +94,7 @@ class Choices:
         if revealing := reveals_in(moments):  # a travel that throws dice is a move of its own
             ways = ways if revealing[0] == len(line) else []
             del line[revealing[0] :], moments[revealing[0] + 1 :]
-        prices = [moment.game._price(action) for moment, action in zip(moments, line, strict=False)]
+        prices = [moment.game.price(action) for moment, action in zip(moments, line, strict=False)]
         pays = sum(ecus for _, _, ecus in prices)
         return {
             "move": ", ".join(map(str, line)),
@@ -106,6 +106,7 @@ class Choices:
             "earns": moments[-1].game.ecus[seat] - self.game.ecus[seat] + pays,
             "frames": frames_of(moments)[1:],
             "tie": bool(moments[-1].game.tie),
+            "dice": moments[-1].game.throws > self.game.throws,
             "final": bool(revealing),
         }
 
@@ -121,7 +122,7 @@ class Choices:
         """Name cards for the surcharge, so that the engine objects to what is really wrong."""
         if not action.kind or action.cards:
             return action
-        cards, surcharge, _ = self.game._price(action)
+        cards, surcharge, _ = self.game.price(action)
         spare = "".join((Counter(self.game.hands[self.game.actor]) - Counter(cards)).elements())
         return read_action(f"{action} {spare.ljust(surcharge, 'C')[: min(surcharge, 8)]}")
 

@@ -16,7 +16,7 @@ def reveals(before: Game, action: Action, after: Game) -> bool:
 
 def _chance_so_far(game: Game) -> tuple[int, int]:
     """The cards that are out of the draw pile, and the throws of the house rules."""
-    return len(game.discards) + sum(map(len, game.hands)), 0
+    return len(game.discards) + sum(map(len, game.hands)), game.throws
 
 
 def reveals_in(moments: list[Moment]) -> list[int]:

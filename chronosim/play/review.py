@@ -159,9 +159,9 @@ def _hands_dealt(game: Game, kept: str) -> Iterator[Game]:
     """The game with hands that the seat might have drawn, as a rival who held only the kept cards would expect."""
     seat, blind = game.seat, game.copy()
     rival = (seat + 1) % game.players
-    blind._hold(seat, "".join((Counter(game.hands[seat]) - Counter(kept)).elements()))
-    blind._hold(rival, kept)
+    blind.hold(seat, "".join((Counter(game.hands[seat]) - Counter(kept)).elements()))
+    blind.hold(rival, kept)
     for sample in range(advice.DRAWS):
         dealt = game.copy()
-        dealt._hold(seat, kept + seen_by(blind, rival, sample).hands[seat])
+        dealt.hold(seat, kept + seen_by(blind, rival, sample).hands[seat])
         yield dealt

@@ -16,7 +16,7 @@ METHOD = (
     " a seat's hands were than the average hand."
 )
 CHANGED = "The chances have been checked under the published rules, and may be further off under these."
-HOUSE = "The estimates count what the house rules have done, but not what they will do."
+HOUSE = "The estimates count what the house rules have done, but not what they will do in later turns."
 UNNOTED = "Where a hand was not noted, the better turn uses only the cards played, and that seat's luck is unknown."
 
 

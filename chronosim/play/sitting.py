@@ -22,7 +22,7 @@ from chronosim.inputs import InputError, read_text
 from chronosim.outputs import write_file
 from chronosim.play.advice import hint
 from chronosim.play.choices import Choices
-from chronosim.play.moments import face_down, following, reveals_in
+from chronosim.play.moments import face_down, following, reveals_in, seen_by
 from chronosim.play.notes import split_notes, with_notes
 from chronosim.report import Replay, frames_of, replay_of
 from chronosim.strategies import Registry, View, decide
@@ -93,7 +93,7 @@ class Sitting:
             try:
                 trial.append(following(game, read_action(part)))
             except IllegalAction as error:
-                refusal = with_nearest_moves(error, part, [game])
+                refusal = with_nearest_moves(error, part, [seen_by(game, game.actor).without_dice()])
                 raise IllegalAction(f"nothing was played, because {refusal}" if trial[1:] else refusal) from None
         if trial[1:]:
             self._take(trial[1:])
@@ -148,7 +148,7 @@ class Sitting:
         self.moments += move
 
     def _record_of(self, game: Game) -> Record:
-        return replace(record_of(game), names=self.record.names, strategies=self.record.strategies)
+        return replace(record_of(game), names=self.record.names, strategies=self.record.strategies, scripted=False)
 
     def _save(self, game: Game) -> None:
         """Write the record with the notes that its file has, even those that were added during the game."""

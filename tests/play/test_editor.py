@@ -111,6 +111,15 @@ def test_saving_keeps_the_files_notes(editor, file, text, saved):
     assert (Path(file).read_text(encoding="utf-8"), rows_in(file)) == (saved, ("mm~", ".~H"))
 
 
+def test_a_built_in_maps_name_starts_a_copy_and_a_photos_name_is_refused(editor):
+    send = editor("lakes")
+    send("edit", symbol="H", places=[[0, 0]])
+    send("save")
+    assert (rows_in("lakes.txt")[0][0], rows_in("lakes.txt")[1:]) == ("H", rows_in("lakes")[1:])
+    assert send.client.server.study_command.endswith("map=lakes.txt")
+    assert "--photo board.JPG" in CliRunner().invoke(main, ["map", "board.JPG"]).stderr
+
+
 def test_what_cannot_be_a_map_is_refused_and_nothing_is_written_over(editor):
     Path("letter.txt").write_text("Dear Ann,\nhello", encoding="utf-8")
     assert CliRunner().invoke(main, ["map", "letter.txt"]).exit_code == 2

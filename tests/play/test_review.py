@@ -136,5 +136,6 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     )
     table = sit(plugins=["storm.py"], sets=["house.storm=true", "rounds=2", "income_rounds=[2]"], seed=1)
     play_the_hints(table)
+    assert mistakes_in(table.sitting.replay(), [0]) == []
     status, page = table.request("/review")
     assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)

@@ -181,6 +181,35 @@ def test_typed_moves_are_played_all_or_none(sit, text):
     assert (len(table.sitting.moments), saved(table).ecus) == (1, [4, 4])
 
 
+def test_a_throw_of_dice_is_neither_previewed_nor_taken_back(sit):
+    Path("dice.py").write_text(
+        "import chronosim\nclass Dice(chronosim.HouseRule):\n name = 'dice'\n def after_action(self, table, action):\n"
+        "  if action.verb == 'travel': table.pay(table.seat, table.rng.randint(2, 6))",
+        encoding="utf-8",
+    )
+    table = sit(starting(["MMRC", "CCCC"], lines="set: house.dice = true"), plugins=["dice.py"], **GREEDY)
+    assert table.state["choices"]["richer"] is None
+    for text in "travel might faith", "build faith keep e5":
+        preview = table.send("preview", text)["preview"]
+        assert [preview[key] for key in ("move", "earns", "dice", "final")] == ["travel might faith", 0, True, True]
+        assert "events" not in preview["frames"][0]
+    assert "nothing was played" in table.send("act", "travel might faith, build faith keep e5")["refused"]
+    assert not table.send("act", "travel might faith")["state"]["undo"]
+    assert ("refused" in table.send("undo"), table.sitting.game.ecus[0] >= 5) == (True, True)
+    assert table.send("act", "build faith keep e5")["state"]["undo"]
+
+
+def test_a_reward_is_told_previewed_and_replayed(sit):
+    lines = "set: reward.toll.for = travel\nset: reward.toll.ecus = 3"
+    table = sit(starting(["MMRC", "CCCC"], lines=lines), **GREEDY)
+    assert table.sitting.record.rules.reward["toll"].sentence in html.unescape(table.request("/")[1])
+    preview = table.send("preview", "travel might faith")["preview"]
+    [(what, words, _)] = preview["frames"][0]["events"]
+    assert (what, preview["pays"], preview["earns"]) == ("reward", 1, 3)
+    table.send("act", "travel might faith")
+    assert f"reward: {words}" in CliRunner().invoke(main, ["replay", str(table.sitting.path)]).stdout
+
+
 def test_a_rival_settles_its_own_tie_and_undo_passes_over_that(sit):
     table = sit(starting(["MMRC", "CCCC"], tied([1, 1])), **GREEDY)
     table.send("act", "build might hamlet e9")

@@ -195,7 +195,10 @@ $("#turn").onclick = () => edit({ corners: (state.corners = [...state.corners.sl
 $("#clear").onclick = () => paint(everyPlace(), UNPAINTED);
 $("#fading input").oninput = (event) => ($("image").style.opacity = event.target.value);
 $("#load").onclick = () => $("#file").click();
-$("#file").onchange = (event) => event.target.files[0] && send("photo", event.target.files[0]);
+$("#file").onchange = ({ target }) => {
+  send("photo", target.files[0]);
+  target.value = ""; // so that the same file can be picked again
+};
 ondragover = (event) => event.preventDefault();
 ondrop = (event) => {
   event.preventDefault();

@@ -107,13 +107,13 @@ function guidance() {
 
 function drawMove() {
   const now = present(), preview = myMove() ? answer?.preview : null, panel = $("#move");
-  const steps = unfold(preview?.frames ?? [], now);
-  const after = preview ? { ...together(steps), turn: now.turn, hands: now.hands } : aim ? { ...now, acted: [], events: [] } : now;
+  const foreseen = unfold(preview?.frames ?? [], now);
+  const after = preview ? { ...together(foreseen), turn: now.turn, hands: now.hands } : aim ? { ...now, acted: [], events: [] } : now;
   document.body.classList.toggle("choosing", onBoards());
   drawBoards(after);
   drawSeats(after, caughtUp() ? now : frames[shown - 1]);
   if (shown === frames.length - 1) drawSupply();
-  tilesOf(steps.flatMap((step) => step.new)).forEach((tile) => tile?.classList.add("proposed"));
+  tilesOf(foreseen.flatMap((frame) => frame.new)).forEach((tile) => tile?.classList.add("proposed"));
   if (onBoards()) drawSites();
   if (aim && answer?.refused) drawOutline("refused", aim);
 
@@ -124,7 +124,7 @@ function drawMove() {
   if (panel.hidden) return;
   const told = html(panel, "div", "told");
   if (preview) {
-    html(html(told, "p", ""), "b", "", steps.map((step) => step.text).join(" "));
+    html(html(told, "p", ""), "b", "", foreseen.map((frame) => frame.text).join(" "));
     drawPrice(told, preview);
     drawOptions(told, preview);
     if (preview.tie) html(told, "p", "incomes", "A tie must then be settled, before incomes are known.");

@@ -3,7 +3,7 @@
 from typing import Any
 
 from chronosim.engine import Action, Game, Moment
-from chronosim.rules import COLOURS, ERAS, KINDS, Rules
+from chronosim.rules import COLOURS, ERAS, KINDS, SIDES, Rules
 
 TERRAINS = (("forest", "f", "forest"), ("mountain", "m", "mountain"), ("river", "~", "river"))
 WORDS = {
@@ -81,8 +81,7 @@ def cell_of(name: str) -> tuple[int, int]:
 
 def shape_of(kind: str) -> tuple[str, int]:
     """The colour of a kind of tile, and its side in cells."""
-    colour, size = divmod(KINDS.index(kind), 3)
-    return COLOURS[colour], size + 1
+    return COLOURS[KINDS.index(kind) // 3], SIDES[KINDS.index(kind)]
 
 
 def _standing(moment: Moment) -> dict[str, Any]:

@@ -16,6 +16,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
 LONGEST_SIDE = 2000  # pixels
 UNPAINTED = "?"
 REACH = 2.0  # cells over which the light is taken to be much the same
+PAINTED_WEIGHT = 10  # in a terrain's looks, a painted cell counts for this many more than a proposed one
 # A proposal is doubtful if the cell's squared Mahalanobis distance from that terrain is great, or if its distance from
 # a second terrain is not much greater.
 FARTHEST, LEAST_MARGIN = 25, 30
@@ -57,15 +58,16 @@ def propose(photo: Image.Image, corners: Corners, cells: Sequence[str]) -> tuple
     given = (painted[:, None] == symbols).astype(float)
     chances, light = given, np.zeros_like(looks)
     brighter = np.r_[np.ones(looks.shape[1] - 1), 0]  # what more light does to the looks
-    for doubt_of_light in 0.3 * 0.6 ** np.arange(16):
+    for doubt_of_light in 0.3 * 0.6 ** np.arange(16):  # at first, brightness says little about a terrain
         weights = chances.sum(axis=1, keepdims=True)
-        terrains = chances.T @ (looks - light) / chances.sum(axis=0)[:, None]
+        shares = chances + PAINTED_WEIGHT * given
+        terrains = shares.T @ (looks - light) / shares.sum(axis=0)[:, None]
         light = nearness @ (weights * looks - chances @ terrains) / (nearness @ weights + 1)
         errors = (looks - light)[:, None] - terrains
         noise = np.einsum("ct,cti,ctj->ij", chances, errors, errors) / chances.sum()
         noise += doubt_of_light**2 * np.outer(brighter, brighter) + 0.008**2 * np.eye(len(noise))
         distances = ((errors @ np.linalg.inv(noise)) * errors).sum(axis=2)
-        likelihoods = np.exp((distances.min(axis=1, keepdims=True) - distances) / 2)
+        likelihoods = chances.mean(axis=0) * np.exp((distances.min(axis=1, keepdims=True) - distances) / 2)
         chances = np.where(known[:, None], given, likelihoods / likelihoods.sum(axis=1, keepdims=True))
     nearest, second = np.sort(distances, axis=1).T[:2]
     doubt = np.maximum(nearest / FARTHEST, 2 - (second - nearest) / LEAST_MARGIN) * ~known

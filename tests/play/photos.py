@@ -1,6 +1,6 @@
 """Made-up photos of a board: a map is drawn, seen at an angle, lit unevenly, blurred and compressed.
 
-Run this file to measure how well the editor's proposals do on them.
+`python -m tests.play.photos` measures how well the editor's proposals do on them.
 """
 
 import io
@@ -102,7 +102,7 @@ def trial(name, art, light, seed):
 if __name__ == "__main__":
     print("art      light   mean right  least right  doubtful  wrong  of those, doubtful")
     for art, light in product(ARTS, LIGHTS):
-        trials = [trial(name, art, light, seed) for name in BUILT_IN_MAPS for seed in range(100, 104)]
+        trials = [trial(name, art, light, seed) for name in BUILT_IN_MAPS for seed in range(200, 204)]
         wrong, doubtful, both = np.array([(len(w), len(d), len(w & d)) for w, d in trials]).T
         right = 1 - wrong / 320
         print(f"{art:9}{light:8}{right.mean():10.1%}{right.min():13.1%}{doubtful.mean():10.1f}", end="")

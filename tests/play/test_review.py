@@ -130,12 +130,13 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     Path("storm.py").write_text(
         "import chronosim\nclass Storm(chronosim.HouseRule):\n name = 'storm'\n"
         " def after_action(self, table, action):\n"
-        "  table.pay(table.seat, table.rng.choice([-9, 2]))\n"
-        "  if table.rng.random() < 0.2 and action.verb == 'build': table.draw(1)",
+        "  if action.verb == 'build': table.pay(table.seat, table.rng.choice([-9, 2]))\n"
+        "  if action.verb == 'build' and table.rng.random() < 0.2: table.draw(1)",
         encoding="utf-8",
     )
-    table = sit(plugins=["storm.py"], sets=["house.storm=true", "rounds=2", "income_rounds=[2]"], seed=1)
+    table = sit(plugins=["storm.py"], sets=["house.storm=true", "rounds=1", "income_rounds=[1]"], seed=1)
     play_the_hints(table)
+    assert table.sitting.replay().moments[-1].game.throws > 0
     assert mistakes_in(table.sitting.replay(), [0]) == []
     status, page = table.request("/review")
     assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)

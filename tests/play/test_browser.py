@@ -97,7 +97,9 @@ def person(browser, sit):
 
 
 @pytest.mark.parametrize(
-    ("screen", "sets"), [(DESK, []), (PHONE, ["rounds=3", "income_rounds=[3]"])], ids=["desk", "phone"]
+    ("screen", "sets"),
+    [(DESK, ["rounds=4", "income_rounds=[4]"]), (PHONE, ["rounds=3", "income_rounds=[3]"])],
+    ids=["desk", "phone"],
 )
 def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, sets):
     me, dice = person(screen, seed=2, sets=sets), random.Random(1)

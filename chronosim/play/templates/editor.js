@@ -76,6 +76,7 @@ function draw() {
   });
   Object.entries({ width: columns * CELL, height: rows * CELL }).forEach(([name, value]) => $("image").setAttribute(name, value));
   $$(".view").forEach(drawView);
+  drawCursor();
   drawCorners();
 }
 
@@ -91,8 +92,12 @@ function drawView(view) {
     if (symbol !== UNPAINTED) svg(marks, "circle", { class: `dot ${style}`, cx: column * CELL + 2.5, cy: row * CELL + 2.5, r: 1.6 });
   }
   for (const place of state.doubtful) square(marks, ...place, 1, 0.7, { class: "doubtful", rx: 1 });
-  square(marks, ...cursor, 1, -0.3, { class: "cursor", rx: 1.5 });
-  $("#here").textContent = `${cellName(...cursor)}: ${terrainOf(state.rows[cursor[1]][cursor[0]])[0]}`;
+}
+
+function drawCursor() {
+  $$(".cursor").forEach((old) => old.remove());
+  if (!fitting) $$(".view").forEach((view) => square(view.lastElementChild, ...cursor, 1, -0.3, { class: "cursor", rx: 1.5 }));
+  $("#here").textContent = fitting ? "" : `${cellName(...cursor)}: ${terrainOf(state.rows[cursor[1]][cursor[0]])[0]}`;
 }
 
 // The lines of the grid, where `project` takes a point of the unit square to its place in the picture.
@@ -157,12 +162,13 @@ for (const view of $$(".view")) {
   };
   view.onpointermove = (event) => {
     const place = placeOf(event);
-    if (!event.isPrimary || !isOnMap(place) || (String(place) === String(cursor) && stroke?.length !== 0)) return;
+    if (!state || !event.isPrimary || !isOnMap(place) || (String(place) === String(cursor) && stroke?.length !== 0)) return;
     // A quick stroke jumps over cells, so it is filled in from the last place.
     const steps = Math.max(1, ...place.map((at, axis) => Math.abs(at - cursor[axis])));
     for (let step = 1; stroke && step <= steps; step++) stroke.push(cursor.map((at, axis) => at + Math.round(((place[axis] - at) * step) / steps)));
     cursor = place;
-    dab(stroke ?? [], brush);
+    if (!stroke) return drawCursor();
+    dab(stroke, brush);
     draw();
   };
   view.onpointerup = view.onpointercancel = (event) => {

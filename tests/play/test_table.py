@@ -306,6 +306,11 @@ def test_a_typed_record_is_carried_on_in_a_new_file(sit):
     assert Path("start.txt").read_text(encoding="utf-8").endswith("# mine\n0: build might keep e5")
 
 
+def test_a_typed_records_last_hand_is_the_one_played_on(sit):
+    assert sit("players: 2\n0: end\n1: end\n0 CCCC: ...", **GREEDY).state["hand"] == "CCCC"
+    assert sit(resume=True).state["hand"] == "CCCC"
+
+
 def test_a_broken_strategy_is_named_and_loses_nothing(sit):
     Path("bad.py").write_text(
         "import chronosim\nclass Bad(chronosim.Strategy):\n name = 'bad'\n def choose(self, view): return 1 / 0",

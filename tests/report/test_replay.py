@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from chronosim import Action, Game, open_run
 from chronosim.cli.main import main
-from chronosim.engine.record import model
+from chronosim.engine import Record
 from chronosim.report.replay.frames import sentence
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
@@ -164,7 +164,7 @@ def test_what_cannot_be_replayed_is_a_clear_error(folder, tmp_path):
     ids=["other cards", "other écus", "an illegal action"],
 )
 def test_a_build_that_plays_differently_shows_no_false_game(folder, monkeypatch, other_build):
-    monkeypatch.setattr(model, "Game", other_build)
+    monkeypatch.setattr(Record, "start", lambda record: other_build(record.rules, record.players, record.seed))
     result = chronosim("replay", folder, 0)
     assert (result.exit_code, result.stdout) == (3, "")
     assert "does not replay as it was logged" in result.stderr

@@ -7,7 +7,16 @@ from pathlib import Path
 
 from chronosim.commands.playing import Where, open_workers, warn_if_interpreted
 from chronosim.inputs import InputError
-from chronosim.metrics import is_audit, measure, next_games, open_questions, side_studies, with_metrics, with_questions
+from chronosim.metrics import (
+    is_audit,
+    measure,
+    next_games,
+    open_questions,
+    settling,
+    side_studies,
+    with_metrics,
+    with_questions,
+)
 from chronosim.outputs import check_folder
 from chronosim.runs import (
     MANIFEST,
@@ -55,7 +64,7 @@ def run(
                 play_study(side, inside, workers, resume=True, quiet=where.quiet)
         workers.close()
         if folder.manifest.budget:
-            _say_what_is_open(folder.path, folder.manifest.budget)
+            _say_what_is_open(folder.path)
         if report:
             _report(folder, where, say)
         else:
@@ -74,12 +83,13 @@ def _budget(study: Study, resumed: Path | None, until_clear: bool, budget: int |
     return budget
 
 
-def _say_what_is_open(folder: Path, budget: int) -> None:
-    run = open_run(folder)
-    if left := len(open_questions(measure(run))):
-        more = resume_command(folder, "--budget", str(4 * budget))
-        advice = f" To play on:\n  {more}" if run.manifest.games >= budget else ""
-        log.warning("%d primary question%s still undecided.%s", left, " is" if left == 1 else "s are", advice)
+def _say_what_is_open(folder: Path) -> None:
+    measures = measure(open_run(folder))
+    if more := settling(measures):
+        command = resume_command(folder, "--until-clear", "--budget", str(more.budget))
+        log.warning("the budget is spent, and some questions are still open. To settle them:\n  %s", command)
+    elif open_questions(measures):
+        log.warning("some questions are still open, and the games are too few to say how many they need")
     else:
         log.info("every primary question is decided")
 

@@ -9,7 +9,7 @@ from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metri
 from chronosim.metrics.changes import change_size, changes_at, distance, unused
 from chronosim.metrics.digest import Digest, anchor_of
 from chronosim.metrics.games import WIN, Games
-from chronosim.metrics.grid import PARTS, is_number
+from chronosim.metrics.grid import is_number
 from chronosim.metrics.habits import Habit, habits_of
 from chronosim.metrics.lineup import barred_from, lineup_name
 from chronosim.metrics.measures import Comparison, Key, Leader, Measures, measure
@@ -27,7 +27,6 @@ from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
 __all__ = [
     "ACTIONS",
     "METRICS",
-    "PARTS",
     "SHARE",
     "STYLE",
     "WIN",

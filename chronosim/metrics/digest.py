@@ -11,7 +11,7 @@ import numpy as np
 from chronosim.metrics.catalogue import Catalogue
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.grid import PARTS, Grid
+from chronosim.metrics.grid import INTERACTION, Grid
 from chronosim.metrics.lineup import barred_from
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
@@ -190,9 +190,7 @@ class Digest:
             ("effect", arm.label, arm.baseline): Tally(metrics, (1, -1)) for arm in compared
         }
         if corners := self.grid.corners():
-            for part, weights in PARTS.items():
-                labels = [arm.label for arm, weight in zip(corners, weights, strict=True) if weight]
-                contrasts[part, *labels] = Tally(metrics, [weight for weight in weights if weight])
+            contrasts["interaction", *(arm.label for arm in corners)] = Tally(metrics, INTERACTION)
         return contrasts
 
     def _pools(self, players: int, varied: Mapping[str, list[Any]]) -> Iterator[Pool]:

@@ -9,8 +9,7 @@ from chronosim.inputs import spell
 from chronosim.metrics.changes import change_size
 from chronosim.studies import Arm
 
-# Weights on the corners (low, low), (high, low), (low, high) and (high, high).
-PARTS = {"first": (-1, 1, 0, 0), "second": (-1, 0, 1, 0), "both": (-1, 0, 0, 1), "interaction": (1, -1, -1, 1)}
+INTERACTION = (1, -1, -1, 1)  # the weights of the corners (low, low), (high, low), (low, high) and (high, high)
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Grid:
         ]
 
     def corners(self) -> list[Arm]:
-        """In the order of PARTS; none unless exactly two keys take several values."""
+        """In the order of INTERACTION; none unless exactly two keys take several values."""
         if len(self.keys) != 2 or min(map(len, self.values)) < 2:
             return []
         first, second = self.values

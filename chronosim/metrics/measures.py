@@ -13,7 +13,7 @@ from chronosim.metrics.digest import Digest, Pair, anchor_of
 from chronosim.metrics.games import Games
 from chronosim.metrics.luck import EXPLAINED
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.pools import treats_seats_alike
+from chronosim.metrics.pools import Pool, treats_seats_alike
 from chronosim.metrics.sampling import deals_of
 from chronosim.runs import Run
 from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, apart, beside, judge, together
@@ -30,7 +30,7 @@ class Key(NamedTuple):
 
     Its kind is "effect" (an arm minus its baseline), "step" (an arm minus the one named by `against`), "fair" (a value
     minus the fair one), "lead" (a strategy's win rate minus the one named by `against`), "counts" (`players` minus
-    `other` players), "worth" (what a barred seat loses), or one of the grid's PARTS, filed under the baseline's label.
+    `other` players), "worth" (what a barred seat loses), or a grid's "interaction", under the baseline's label.
     """
 
     kind: str
@@ -75,7 +75,6 @@ class Leader(NamedTuple):
     runner_up: str
     gap: Estimate
     clear: bool  # it is clearly ahead of every other
-    games_needed: int | None  # to settle a gap of that size
     key: Key
 
 
@@ -103,12 +102,10 @@ class Measures:
         for arm in digest.described:
             self.comparisons |= dict(self._within(arm))
         self.comparisons |= dict(self._losses())
-        pooled = list(self._pooled())
+        pooled = [each for n, pools in digest.pools.items() for pool in pools for each in self._pooled(n, pool)]
         every = [*self.comparisons.items(), *((key, comparison) for key, comparison, _ in pooled)]
-        self.tested = {}  # the size of each family, by whether it is the primary one
         for primary in (True, False):
             family = [(key, each) for key, each in every if each.primary == primary and not each.same]
-            self.tested[primary] = len(family)
             for (_, each), answer in zip(family, judge([self._question(*each) for each in family]), strict=True):
                 each.answer = answer
         # All were judged, so that the error rate holds whichever of them turn out to be of use.
@@ -147,28 +144,6 @@ class Measures:
     def verdict(self, keys: Iterable[Key]) -> Verdict:
         return together(self.comparisons[key].best.answer.verdict for key in keys)
 
-    def bound(self, keys: Iterable[Key]) -> float:
-        """A size that none of these differences exceeds.
-
-        It needs no correction: if it is wrong, then the one interval of the largest true difference has missed.
-        """
-        return max(self.comparisons[key].best.answer.bound for key in keys)
-
-    def games_needed(self, key: Key, gap: float | None = None) -> int | None:
-        """The games per variant and player count that would show a noticeable difference, or that gap, 4 times in 5.
-
-        None if there are too few deals even to estimate that.
-        """
-        answer = self.comparisons[key].answer
-        question = replace(answer.question, limits=(-gap, gap)) if gap else answer.question
-        return replace(answer, question=question).games_needed
-
-    def size(self, key: Key) -> float:
-        """An effect as a multiple of how much its metric varies from deal to deal, to rank unlike ones."""
-        values = [self.values[side][key.metric] for side in self.sides(key)]
-        spread = math.sqrt(fmean(each.error**2 * each.deals for each in values))
-        return round(abs(self.comparisons[key].estimate.value) / max(spread, self.metrics[key.metric].noticeable), 9)
-
     def sides(self, key: Key) -> list[tuple[str, int]]:
         """The arms whose games a comparison needs, each with its player count."""
         other = {"effect": self.arms[key.label].baseline, "step": key.against}.get(key.kind, key.label)
@@ -196,9 +171,7 @@ class Measures:
         if not gaps:
             return None
         rival, key, found = next((gap for gap in gaps if not gap[2].clear), gaps[0])
-        gap = max(found.estimate.value, self.metrics[key.metric].noticeable)
-        needed = None if found.clear else self.games_needed(key, gap)
-        return Leader(order[0], rival, found.estimate, found.clear, needed, key)
+        return Leader(order[0], rival, found.estimate, found.clear, key)
 
     def idle_keys(self, arm: Arm, players: int) -> list[str]:
         """The rules in which an arm differs from its baseline at this player count, and which never came into play.
@@ -227,12 +200,14 @@ class Measures:
 
     def _between(self, pair: Pair, metric: str) -> tuple[Key, bool]:
         (kind, label, other), forwards = self.digest.filed(pair)
-        return Key(kind, label, pair.players, metric, against=other * (kind == "step")), forwards
+        return Key(kind, label, pair.players, metric, against=other if kind == "step" else ""), forwards
 
     def _question(self, key: Key, comparison: Comparison) -> Question:
         looks = [self.look(*side) for side in self.sides(key)]
         # A paired comparison stopped with the side that has fewer games.
         look = max(looks) if key.kind == "counts" else min(looks)
+        if comparison.over > 1:  # any arm that played on may have added to it
+            look = len(self.looks)
         games = min(self.digest.games[side] for side in self.sides(key))
         return Question.difference(comparison.estimate, self.metrics[key.metric].noticeable, games, look)
 
@@ -273,7 +248,8 @@ class Measures:
                 alike = len({(arm.rules.at(players), arm.strategies) for arm in arms}) == 1
                 same = same_program and alike and tally.identical
                 paired = kind in ("effect", "step")
-                key = Key(kind, labels[0] if paired else arms[0].baseline, players, "", 0, labels[1] * (kind == "step"))
+                against = labels[1] if kind == "step" else ""
+                key = Key(kind, labels[0] if paired else arms[0].baseline, players, "", against=against)
                 asked = kind == "effect" or Pair(labels[0], labels[1], players) in self.digest.steps
                 for name, estimate in tally.estimates().items():
                     primary = self.metrics[name].primary
@@ -286,25 +262,19 @@ class Measures:
             for name, estimate in loss.estimates().items():
                 yield Key("worth", *place, name), Comparison(estimate, primary=True)
 
-    def _pooled(self) -> Iterator[tuple[Key, Comparison, bool]]:
-        """Each pooled comparison, with the one that it may stand in for, and whether its members agree."""
-        for players, pools in self.digest.pools.items():
-            for pool in pools:
-                (label, *before), found = pool.members[0], pool.estimates()
-                if not before:
-                    found = {name: each for name, each in found.items() if name.startswith("win_seat_")}
-                for name, each in found.items():
-                    if before:
-                        key, estimate, agrees = (
-                            self.key_between(label, before[0], players, name),
-                            each.estimate,
-                            each.agrees(),
-                        )
-                    else:
-                        key, estimate = Key("fair", label, players, name), beside(each.estimate, 1 / players)
-                        agrees = all(seat.agrees(ALPHA / players) for seat in found.values())
-                    if own := self.comparisons.get(key):
-                        yield key, Comparison(estimate, own.primary, over=len(pool.members), levels=each.levels), agrees
+    def _pooled(self, players: int, pool: Pool) -> Iterator[tuple[Key, Comparison, bool]]:
+        """Each pooled comparison, with the key of the one that it may stand in for, and whether its members agree."""
+        (label, *before), found = pool.members[0], pool.estimates()
+        seats = {name: each for name, each in found.items() if name.startswith("win_seat_")}
+        for name, each in (found if before else seats).items():
+            if before:
+                key = self.key_between(label, before[0], players, name)
+                estimate, agrees = each.estimate, each.agrees()
+            else:
+                key, estimate = Key("fair", label, players, name), beside(each.estimate, 1 / players)
+                agrees = all(seat.agrees(ALPHA / players) for seat in seats.values())
+            if own := self.comparisons.get(key):
+                yield key, Comparison(estimate, own.primary, over=len(pool.members), levels=each.levels), agrees
 
     def _moves_a_seat(self, key: Key) -> bool:
         """Whether any variant that is pooled with this baseline clearly changes a seat's wins."""

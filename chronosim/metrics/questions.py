@@ -33,7 +33,7 @@ def with_questions(study: Study) -> Study:
 
 def open_questions(measures: Measures) -> list[Key]:
     """For each primary question that the games leave open, the comparison that is least certain."""
-    return [max(keys, key=lambda key: measures.bound([key])) for keys in _open(measures)]
+    return [max(keys, key=lambda key: measures.comparisons[key].best.answer.bound) for keys in _open(measures)]
 
 
 def settling(measures: Measures, keys: Iterable[Key] | None = None) -> Settling | None:

@@ -1,7 +1,7 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
+from chronosim.report import check as check_output
 from chronosim.report import training as training_output
-from chronosim.report.check import output as check_output
 from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
 from chronosim.report.findings.confirmation import CONFIRMATION, confirming_runs

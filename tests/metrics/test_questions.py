@@ -170,10 +170,10 @@ def test_it_plays_on_while_a_smaller_change_may_meet_the_targets(tmp_path):
 
 
 @pytest.mark.parametrize(("chance", "clear"), [(0.62, False), (0.9, True)])
-def test_a_tournament_s_leader_and_the_games_that_settle_the_gap_that_it_sees(tmp_path, chance, clear):
+def test_a_tournament_s_leader_is_clear_only_if_its_gap_is(tmp_path, chance, clear):
     study, rng = study_of(tmp_path, 'players = 2\nstrategies = ["greedy", "planner"]'), np.random.default_rng(5)
 
-    def leader(games, wins, looks=()):
+    def leader(games, wins):
         digest, deals = Digest(study.arms, [2], {}), games // 2
         tops, bottoms = np.zeros((2, deals, len(digest.metrics[2])))
         places = [[each.name for each in digest.metrics[2]].index(f"win[{name}]") for name in ("greedy", "planner")]
@@ -182,19 +182,11 @@ def test_a_tournament_s_leader_and_the_games_that_settle_the_gap_that_it_sees(tm
         digest.games["baseline", 2] = games
         digest.levels["baseline", 2].add([tops], [bottoms])
         digest.profiles["baseline", 2].add_wins(DealSums(np.arange(deals), np.full(deals, 2), tops, bottoms), None)
-        return Measures(digest, looks=looks).leader(study.arms[0], 2)
+        return Measures(digest).leader(study.arms[0], 2)
 
     first = leader(50, rng.permutation(50) < 50 * chance)
     assert (first.name, first.runner_up, first.clear) == ("planner", "greedy", clear)
     assert first.gap.value == pytest.approx(2 * chance - 1)
-    if not clear:
-        assert 150 <= first.games_needed <= 500
-        assert (
-            np.mean(
-                [leader(first.games_needed, rng.random(first.games_needed) < chance, [50]).clear for _ in range(60)]
-            )
-            >= 0.7
-        )
 
 
 GRID = f'{HEAD}players = 2\ngames = 100\n[vary]\n"cost.travel" = [1, 2]\n"cost.demolish" = [0, 1, 2, 3]'

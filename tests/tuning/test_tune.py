@@ -196,7 +196,7 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
     effects = tuning.solutions[0].side_effects
     assert [(each.metric.name, round(each.change.value)) for each in effects] == [("margin", 2), ("travels", -6)]
     text = " ".join(tuning_output.terminal(tuning).split())
-    assert "A smaller change, cost.travel = 2, is not enough: at 4 players final écus are 3" in text
+    assert "A smaller change, cost.travel = 2, is not enough: it leaves final écus at 3" in text
     assert "what else changes with before after Winning margin 4 players 3" in text
 
 

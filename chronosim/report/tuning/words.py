@@ -130,11 +130,11 @@ def _worst(evidence: Iterable[Evidence]) -> Evidence:
 
 
 def _figure(trial: Trial) -> str:
-    """`at 4 players the winning margin is 9.1`."""
+    """`it leaves the winning margin at 9.1 with 4 players`."""
     worst = _worst(trial.evidence)
     metric, value = worst.condition.metric, evidence_texts(worst)[0]
     value += " from the average" if worst.condition.across else ""
-    return f"at {at(worst.condition.players)} {metric.label} {'are' if metric.plural else 'is'} {value}"
+    return f"it leaves {metric.label} at {value} with {at(worst.condition.players)}"
 
 
 def _how_to_settle(tuning: Tuning) -> Iterator[Block]:

@@ -56,6 +56,6 @@ def _costliest_mistakes(run: Run, plugins: Sequence[Plugin]) -> Mistakes:
             found = {name: [] for name in game.people.values()} | found
             for mistake in mistakes_in(replay, game.people):
                 lines = mistake_lines(mistake, f"game {number} ({game.file})")
-                found[game.people[mistake.seat]].append((mistake.cost, [line.removeprefix("  ") for line in lines]))
+                found[game.people[mistake.seat]].append((mistake.cost, list(lines)))
             bar.update(1)
     return {name: [lines for _, lines in nlargest(MOST_MISTAKES, found[name])] for name in sorted(found)}

@@ -182,7 +182,7 @@ class Games:
         return np.flatnonzero(np.isin(VERBS, verbs)[self.action("verb")])
 
     @_remembered
-    def done(self, *verbs: str, **equal: str | bool) -> Array:
+    def done(self, /, *verbs: str, **equal: str | bool) -> Array:
         """How many actions each seat took with any of these verbs, and with these values in other columns."""
         rows = self.rows(*verbs)
         for column, value in equal.items():

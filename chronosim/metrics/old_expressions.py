@@ -29,8 +29,8 @@ _METHODS = """abs all any arg_max arg_min arg_sort cbrt ceil clip cum_count cum_
     str.tail"""
 _FUNCTIONS = "all_horizontal any_horizontal coalesce corr max_horizontal mean_horizontal min_horizontal sum_horizontal"
 _RENAMED = {"negate": "neg", "not": "not_", "generic": "pow", "correlation": "corr"}
-_TYPES = {str(kind): kind for kind in (pl.Boolean, pl.String, pl.Float32, pl.Float64, pl.Int8, pl.Int16, pl.Int32)}
-_TYPES |= {str(kind): kind for kind in (pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32, pl.UInt64)}
+_NUMBERS = (pl.Float32, pl.Float64, pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32, pl.UInt64)
+_TYPES = {str(kind): kind for kind in (pl.Boolean, pl.String, *_NUMBERS)}
 
 
 def read_old_expression(text: str) -> pl.Expr:

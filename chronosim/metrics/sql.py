@@ -7,10 +7,9 @@ the text is parsed first, only the parts of a plain expression are accepted, and
 from collections.abc import Mapping
 
 import polars as pl
-from sqlglot import exp
+from sqlglot import TokenType, exp
 from sqlglot.dialects.postgres import Postgres
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import TokenType
 
 from chronosim.inputs import InputError, near_match, quote
 

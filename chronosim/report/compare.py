@@ -10,14 +10,16 @@ from pathlib import Path
 from chronosim.metrics import TwoRuns, habits_of
 from chronosim.outputs import write_file
 from chronosim.report.changes import whole
+from chronosim.report.escape import one_line
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import report_page
-from chronosim.report.page import Attachment, Block, Code, Sentence, Table
-from chronosim.report.people import Mistakes, mistake_blocks, people_page
+from chronosim.report.page import Attachment, Block, Code, Section, Sentence, Table
+from chronosim.report.people import Mistakes, people_page
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name
+from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
-from chronosim.report.summary import block_text, summary
+from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, differences
 from chronosim.runs import Run, build_differences
@@ -49,10 +51,10 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Se
     about: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
     about += _played(both)
     title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
-    first, sections = None, []
+    first, sections = None, list[Section]()
     if len(both.imported) == 1:
         alerts += [f"The rules differ. {_what_differs(both, found)}"] if found else []
-        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, alerts)
+        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, Speaker(subject), alerts)
     page = report_page(
         Outline(subject),
         both.runs[0],
@@ -66,9 +68,11 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Se
     )
     write_page(page, folder)
     write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
-    told = [line for block in mistake_blocks(mistakes) for line in block_text(block)] if mistakes else []
-    *findings, address = summary(page, folder).split("\n\n")
-    return "\n\n".join(filter(None, [*findings, "\n".join(told), address]))
+    text, _, address = summary(page, folder).rpartition("\n\n")
+    worst = [
+        "\n".join([f"The costliest mistake of {one_line(name)}:", *own[0]]) for name, own in mistakes.items() if own
+    ]
+    return "\n\n".join([text, *worst, address])
 
 
 def foreign_file(runs: tuple[Run, Run], folder: Path) -> Path | None:

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from chronosim.metrics import Habit, amount, places, span
 from chronosim.report.figures.canvas import drawing
 from chronosim.report.figures.charts import Dot, dots, limits
 from chronosim.report.page import (
     FOLDER,
+    Attachment,
     Block,
     Cell,
     Code,
@@ -21,14 +23,17 @@ from chronosim.report.page import (
     Table,
     Text,
 )
-from chronosim.report.speaker import figure, figures
+from chronosim.report.sections.about import file_name
+from chronosim.report.speaker import Speaker, figure, figures
 from chronosim.report.wording import capital, counted, listed
 from chronosim.runs import Run
 from chronosim.stats import FEWEST_DEALS
+from chronosim.studies import study_toml
 
 MOST_TOLD = 4  # differences on the first page
 MOST_DRAWN = 8
 MOST_PEOPLE = 12
+SIMULATION, SIMULATED_GAMES = "simulation", 200
 Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
 
 
@@ -47,20 +52,29 @@ def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
     answer = f"These are {counted(len(games), 'game')} from the table: {played}. {rows[0][0]} has the most wins."
     sure = (
         "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
-        "best. How people play shows sooner. To see where that differs from a run of the computer's games:"
+        "best. How people play shows sooner. To have the computer play the same rules:"
     )
-    paragraphs = [Paragraph("How sure this is", [Sentence(sure, command=["compare", FOLDER, "RUN"])])]
+    plugins = [word for each in run.study.plugins for word in ("--plugin", file_name(each.path))]
+    play = ["run", f"{FOLDER}/report/{SIMULATION}.toml", *plugins, "--out", f"{FOLDER}/{SIMULATION}"]
+    compare = Sentence("Then see where people play differently:", command=["compare", FOLDER, play[-1]])
+    paragraphs = [Paragraph("How sure this is", [Sentence(sure, command=play), compare])]
+    study = replace(run.study, name=SIMULATION, games=SIMULATED_GAMES, settings=(), plugins=(), metrics=())
+    attached = Attachment(
+        f"{SIMULATION}.toml", f"{SIMULATION}.toml", "is a study of the same rules.", study_toml(study)
+    )
     files: list[list[str | Cell]] = [
         [str(number), game.file, ", ".join(game.seats)] for number, game in enumerate(games)
     ]
     note = Text("To watch or review one, give its number: chronosim review DIR NUMBER")
-    section = Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note])
+    section = Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note, attached])
     return FirstPage([Sentence(answer, "#people")], None, paragraphs, Table("", table.head, rows[:MOST_PEOPLE])), [
         section
     ]
 
 
-def people_page(habits: Sequence[Habit], mistakes: Mistakes, alerts: Sequence[str]) -> tuple[FirstPage, list[Section]]:
+def people_page(
+    habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker, alerts: Sequence[str]
+) -> tuple[FirstPage, list[Section]]:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
     hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
@@ -71,22 +85,22 @@ def people_page(habits: Sequence[Habit], mistakes: Mistakes, alerts: Sequence[st
     else:
         answer = f"These {games} games show no clear difference between people and the computer."
     paragraphs = [
-        Paragraph("What clearly differs", list(map(_difference, clear[:MOST_TOLD]))),
-        Paragraph("What may differ, or may be chance", list(map(_difference, hints))),
+        Paragraph("What clearly differs", [_difference(each, speaker) for each in clear[:MOST_TOLD]]),
+        Paragraph("What may differ, or may be chance", [_difference(each, speaker) for each in hints]),
         Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]),
+        Paragraph("Mistakes", [Sentence("The report has each person's costliest.", "#mistakes")] if mistakes else []),
     ]
     first = FirstPage(
         [Sentence(answer, "#habits")], _chart(habits), [each for each in paragraphs if each.sentences], None, alerts
     )
-    sections = (
-        [Section("mistakes", "Each person's costliest mistakes", list(mistake_blocks(mistakes)))] if mistakes else []
-    )
+    sections = [Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes)))] if mistakes else []
     return first, [*sections, Section("habits", "People and the computer", [_table(habits)])]
 
 
-def _difference(habit: Habit) -> Sentence:
+def _difference(habit: Habit, speaker: Speaker) -> Sentence:
     computer, people = figures(habit.metric, habit.computer, habit.people)
-    return Sentence(f"{capital(habit.metric.label)}: {people} for people, and {computer} for the computer.", "#habits")
+    name = speaker.phrase("name", habit.metric)
+    return Sentence(f"{name}: {people} for people, and {computer} for the computer.", "#habits")
 
 
 def _how_sure(habits: Sequence[Habit], games: int) -> str:
@@ -127,7 +141,7 @@ def _table(habits: Sequence[Habit]) -> Table:
     return Table(caption, ["What", "People", "Computer", "The difference lies from"], rows)
 
 
-def mistake_blocks(mistakes: Mistakes) -> Iterator[Block]:
+def _mistakes(mistakes: Mistakes) -> Iterator[Block]:
     yield Text(
         "A mistake is a turn that left a lower chance of winning than the best that the computer finds with the same "
         "cards. A point is 1% of a win. The computer can be wrong too."

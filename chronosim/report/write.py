@@ -11,7 +11,7 @@ from chronosim.report.findings.outline import Outline, Part
 from chronosim.report.first_page import PARTS
 from chronosim.report.layout import report_page
 from chronosim.report.names import baseline_name
-from chronosim.report.page import Block, Paragraph
+from chronosim.report.page import Block, Paragraph, Section
 from chronosim.report.people import playtests_page
 from chronosim.report.render import write_page
 from chronosim.report.speaker import Speaker
@@ -51,7 +51,7 @@ class Report:
         unfinished = f"This run is unfinished. The report uses {run.whole_games:,} of its {run.planned_games:,} games."
         alerts = [] if run.finished else [unfinished]
         title, subtitle = self._title(), self._subtitle()
-        first, sections = None, []
+        first, sections = None, list[Section]()
         if run.manifest.records:
             subtitle = stand_ins([study.rules.map])
             first, sections = playtests_page(run)

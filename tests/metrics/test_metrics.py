@@ -133,6 +133,14 @@ def test_the_games_to_watch():
     assert {kind: pick.game for kind, pick in examples.picks().items()} == {"typical": 1, "closest": 2, "lopsided": 0}
 
 
+def test_a_reward_is_counted_and_no_surcharge_moves_the_denominator_of_crowding(tmp_path):
+    reward = ("--set", "reward.fare.for=travel", "--set", "reward.fare.ecus=2", "--vary", "surcharge.mountain=0,99")
+    run(tmp_path, *reward, "--players", 2, "--games", 4, "--strategy", "greedy")
+    found = open_run(tmp_path).metrics.pivot("metric", index="variant", values="value")
+    assert found["reward_ecus"].to_list() == pytest.approx((2 * found["travels"]).to_list())
+    assert found["crowding"].to_list() == pytest.approx((found["covered_faith"] / 320).to_list())
+
+
 def test_a_downsizing_counts_for_the_player_who_caused_the_tie():
     results, turns, _ = by_hand(DRAW)
     steps = {"game": 0, "seat": [0, 0, 1, 0], "verb": ["build", "choose", "shrink", "end"], "downsizings": [0, 0, 1, 0]}

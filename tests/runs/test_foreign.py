@@ -74,7 +74,7 @@ def test_a_run_cannot_name_a_file_as_its_map(change):
     assert "may not name a file" in invoke("report", "run", code=3).output
 
 
-@pytest.mark.parametrize("key", ['set.map = "{}"', 'maps = ["{}"]', 'strategies = "master:model={}"'])
+@pytest.mark.parametrize("key", ['set.map = "{}"', 'maps = ["{}"]', 'rules = "{}"', 'strategies = "master:model={}"'])
 def test_a_study_cannot_have_another_file_quoted(key):
     Path("study.toml").write_text(key.format("private.txt"), encoding="utf-8")
     refused("run", "study.toml", "--dry-run")

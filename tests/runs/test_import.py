@@ -52,7 +52,10 @@ def home(tmp_path, monkeypatch):
 
 def test_imported_games_have_the_rows_that_playing_them_gave(source):
     write("games", [saved(source, 0), typed(saved(source, 1)), saved(source, 2, ["ANN", "Cy"])])
-    assert "3 games from the table: 2 at 2 players and 1 at 3 players" in invoke("import", "games").stdout
+    output = invoke("import", "games").stdout
+    assert "3 games from the table: 2 at 2 players and 1 at 3 players" in output
+    invoke(*offered_command(output.partition("Then see")[0]), "--games", 2, "--workers", 1, "--no-report")
+    assert open_run("runs/001/simulation").study.rules == source.study.rules
     people = open_run("runs/001")
     for table in ("results", "turns", "actions"):
         ours, theirs = (getattr(each, table).filter(pl.col("game") < 3).collect() for each in (people, source))
@@ -138,7 +141,7 @@ def test_a_habit_is_found_in_the_peoples_seats_and_each_person_gets_their_mistak
     write("games", careless_games(12))
     invoke("import", "games", "--out", "people")
     output = " ".join(invoke("compare", "people", source.folder, "--out", "both").stdout.split())
-    assert re.search(r"What clearly differs\. .*Cards wasted per player: 12(\.0)? for people", output)
+    assert re.search(r"What clearly differs\. .*Cards wasted per player[^:]*: 12(\.0)? for people", output)
     assert "Left out, since only" in output  # the three-player games
     mistakes = markdown(Path("both")).partition("costliest mistakes")[2].partition("\n## ")[0]
     assert re.findall(r"### (.*)", mistakes) == ["Ann"]

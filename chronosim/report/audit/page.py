@@ -138,7 +138,7 @@ def _the_rest(audit: Audit, run: Run) -> Iterator[Paragraph]:
 
 def _evidence(audit: Audit) -> Iterator[Block]:
     for result in audit.results:
-        rows = [
+        rows: list[list[str | Cell]] = [
             [
                 _title(probe),
                 str(probe.players or "all"),

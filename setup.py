@@ -19,16 +19,15 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 STAGE = Path("build/core")
-CHECKED = os.environ.get("CHRONOSIM_CHECKED") == "1"  # a slow build that stops at any bad index or overflow
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+CHECKS = os.environ.get("CHRONOSIM_CHECKS", "").split()  # the compiler's flags for the build of scripts/check_core.py
 C_TYPES = {"Long": "long long", "Short": "short", "Char": "signed char", "bool": "bint"}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "infer_types": True,
-    "boundscheck": CHECKED,
+    "boundscheck": bool(CHECKS),
     "wraparound": False,
-    "initializedcheck": CHECKED,
+    "initializedcheck": bool(CHECKS),
     "auto_pickle": False,
 }
 
@@ -186,7 +185,6 @@ def core() -> list[Extension]:
     flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize", "-fno-wrapv"]
     if sys.platform == "linux" and platform.machine() == "x86_64":
         flags.append("-mpopcnt")  # NumPy and polars need it too
-    checks = ["-O0", *SANITIZERS] if CHECKED else []
     extensions = []
     for name in (".".join(pxd.with_suffix("").parts) for pxd in sorted(Path("chronosim").rglob("*.pxd"))):
         module = compiled(name)
@@ -194,7 +192,7 @@ def core() -> list[Extension]:
         source = module.stage()
         if not module.is_header:
             extensions.append(
-                Extension(name, [source.as_posix()], extra_compile_args=flags + checks, extra_link_args=checks)
+                Extension(name, [source.as_posix()], extra_compile_args=flags + CHECKS, extra_link_args=CHECKS)
             )
     return sorted(extensions, key=lambda each: -Path(*each.sources).stat().st_size)  # so that cores finish together
 

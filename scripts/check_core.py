@@ -14,6 +14,13 @@ from pathlib import Path
 import click
 
 ROOT = Path(__file__).resolve().parent.parent
+# A shift into the sign bit is allowed, since every compiler that Python supports defines it.
+CHECKS = "-O0 -w -fsanitize=address,undefined -fno-sanitize=shift-base"
+SETTINGS = {
+    "ASAN_OPTIONS": "detect_leaks=0",
+    "UBSAN_OPTIONS": "halt_on_error=1",
+    "PYTHONMALLOC": "malloc",  # Python's own allocator would hide a write from one object into the next
+}
 # Every built-in player on each of the odd rules that the contract tests use.
 ODD_GAMES = """
 import chronosim, warnings
@@ -50,10 +57,9 @@ def main() -> None:
             shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
         for file in ("setup.py", "pyproject.toml", "README.md"):
             shutil.copy(ROOT / file, copy)
-        python(copy, "setup.py", "--quiet", "build_ext", "--inplace", CHRONOSIM_CHECKED="1", CC="gcc")
+        python(copy, "setup.py", "--quiet", "build_ext", "--inplace", CHRONOSIM_CHECKS=CHECKS, CC="gcc")
         runtime = subprocess.check_output(["gcc", "-print-file-name=libasan.so"], text=True).strip()
-        # Python's own allocator would hide a write from one object into the next.
-        compiled, *checked = games(copy, LD_PRELOAD=runtime, ASAN_OPTIONS="detect_leaks=0", PYTHONMALLOC="malloc")
+        compiled, *checked = games(copy, LD_PRELOAD=runtime, **SETTINGS)
     if compiled != "True" or checked != games(ROOT)[1:]:
         raise click.ClickException("the checked core was not built, or played other games than the usual one")
     click.echo(f"{len(checked)} games on the checked core, with no fault")

@@ -31,7 +31,7 @@ class BuiltIn(Strategy):
     def __init__(self, without: str = "") -> None:
         self.without = frozenset(fold(name) for name in without.split("+") if name.strip())
 
-    def _refuse_unfit(self, setup: Setup) -> None:
+    def check_options(self, setup: Setup) -> None:
         """Raise InputError if its options make no sense under these rules."""
         for name in sorted(self.without):
             check_forbiddable(setup, name)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from chronosim.commands.playing import Where
+from chronosim.commands.playing import Where, teacher
 from chronosim.report import CONFIRMATION, Report, confirming_runs
 from chronosim.runs import Folder, Workers, log, play_study, read_manifest
 from chronosim.studies import Arm, Study
@@ -24,6 +24,8 @@ def confirm_run(report: Report, where: Where) -> bool:
     work = {}
     for players, arms in report.to_confirm().items():
         wanted = _confirming(study, study.confirm, players, arms)
+        if report.run.manifest.models:
+            wanted = replace(wanted, learn=True)
         path = next((path for path, run in begun.items() if _covers(run.study, wanted)), None)
         if path is None:
             path = next(free)
@@ -36,9 +38,10 @@ def confirm_run(report: Report, where: Where) -> bool:
         return False
     with Workers(next(iter(work.values())), where.workers, where.scheduler, where.timeout) as workers:
         log.info("confirming the leading findings with %s, on fresh deals", study.confirm)
+        teach = teacher(study, workers, where, report.run)
         for path, confirming in work.items():
             with Folder(path) as folder:
-                play_study(confirming, folder, workers, resume=True, quiet=where.quiet)
+                play_study(confirming, folder, workers, teach=teach, resume=True, quiet=where.quiet)
     return True
 
 

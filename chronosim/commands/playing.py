@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from chronosim import engine
 from chronosim.metrics import Play, playing
-from chronosim.runs import Workers, log, logging_to, progress_bar, stops_as_ctrl_c
-from chronosim.studies import Study
+from chronosim.runs import Run, Teacher, Workers, log, logging_to, progress_bar, read_models, stops_as_ctrl_c
+from chronosim.studies import Arm, Study, registry_for, takes_a_model
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,24 @@ def playing_games(study: Study, where: Where, title: str, total: int) -> Iterato
     """Fill samples behind a progress bar, towards a total of games that may not be reached."""
     with open_workers(study, where) as workers, progress_bar(title, total, quiet=where.quiet) as bar:
         yield playing(workers, bar.update)
+
+
+def teacher(study: Study, workers: Workers, where: Where, earlier: Run | None = None) -> Teacher:
+    """What has the player learn an arm's rules. Whatever it learned in an `earlier` run stands."""
+    registry = registry_for(study.plugins)
+    lessons: dict[str, bytes | None] = {}
+    if earlier and any(takes_a_model(registry.factory(spec)) for spec in study.settings[0].strategies):
+        models = read_models(earlier.folder, earlier.manifest.models)
+        lessons = {arm.label: models[arm.label].source if arm.label in models else None for arm in study.arms}
+
+    def teach(arm: Arm) -> bytes | None:
+        from chronosim import training
+
+        if arm.label not in lessons:
+            lessons[arm.label] = training.adapt(study, workers, arm, quiet=where.quiet)
+        return lessons[arm.label]
+
+    return teach
 
 
 def warn_if_interpreted() -> None:

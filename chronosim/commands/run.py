@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.commands.playing import Where, open_workers, warn_if_interpreted
+from chronosim.commands.playing import Where, open_workers, teacher, warn_if_interpreted
 from chronosim.inputs import InputError
 from chronosim.metrics import (
     is_audit,
@@ -58,7 +58,10 @@ def run(
     if report and out and (out / "report").exists():
         check_folder(out / "report")
     with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
-        games = play_study(study, folder, workers, next_games, resume=resume, budget=budget, quiet=where.quiet)
+        teach = teacher(study, workers, where)
+        games = play_study(
+            study, folder, workers, next_games, teach=teach, resume=resume, budget=budget, quiet=where.quiet
+        )
         for path, side in side_studies(study, folder.path).items() if is_audit(study) else ():
             with Folder(path) as inside:
                 play_study(side, inside, workers, resume=True, quiet=where.quiet)
@@ -119,6 +122,8 @@ def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = Fals
         yield from estimate(study, workers, out, resume)
     if is_audit(study):
         yield "Then the audit plays a ladder of players and a tournament of styles, which are not counted here."
+    if study.learn or (study.learn is None and any(arm.rules.house or arm.rules.reward for arm in study.arms)):
+        yield "First master may have to learn some variants, for a minute or so each, which is not counted here."
     if study.confirm:
         yield f"Then {study.confirm} plays the leading findings again, which is not counted here."
 

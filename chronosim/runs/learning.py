@@ -10,7 +10,7 @@ import polars as pl
 
 from chronosim.inputs import BUILT_IN_ORIGIN, spell
 from chronosim.outputs import write_file
-from chronosim.rules import Rules, differences, published
+from chronosim.rules import HOOKS, Rules, differences, published, with_overrides
 from chronosim.runs.errors import GameFailed, Unrepeatable
 from chronosim.runs.logs import log
 from chronosim.runs.store.folder import Folder
@@ -53,36 +53,69 @@ def _prepare(arms: Sequence[Arm], folder: Folder, workers: Workers, teach: Teach
     manifest, study = folder.manifest, folder.manifest.study
     registry = registry_for(study.plugins)
     stakes = cache(partial(_pilot, arms[0], study, workers))
+
+    def learns(spec: str) -> bool:
+        return takes_a_model(registry.factory(spec))
+
+    @cache
+    def sees_the_rule(spec: str) -> bool:
+        arm = replace(arms[0], strategies=(spec,))
+        return _is_weighed(arm.rules, stakes) or (stakes() is not None and _plays_for_the_win(arm, study, workers))
+
     responses, models = dict(manifest.responses), dict(manifest.models)
-    pupils = [arm for arm in arms if any(takes_a_model(registry.factory(spec)) for spec in arm.strategies)]
+    pupils = [arm for arm in arms if any(map(learns, arm.strategies))]
     is_undecided = pupils and not any(arm.label in responses for arm in pupils)
     if teach and is_undecided and (study.learn or any(stakes() or ())):
-        if model := teach(pupils[0]):
-            models[pupils[0].label] = digest = sha256(model).hexdigest()
+        pupil = pupils[0]
+        if model := teach(pupil):
+            models[pupil.label] = digest = sha256(model).hexdigest()
             with folder.writing():
                 write_file(model_path(folder.path, digest), model)
-        responses[pupils[0].label] = Response.LEARNED if model else Response.LEARNED_NOTHING
+            responses[pupil.label] = Response.LEARNED
+        else:
+            sees = sees_the_rule(next(filter(learns, pupil.strategies)))
+            responses[pupil.label] = Response.WEIGHED if sees else Response.LEARNED_NOTHING
+        log.info("%s: %s", pupil.label, "the learned model plays" if model else "learning gained nothing clear")
     for arm in (arm for arm in arms if arm.label not in responses):
         players = [registry.factory(spec) for spec in arm.strategies]
         searchers = [each for each in players if each.entry.origin == BUILT_IN_ORIGIN and each.entry.name != "random"]
-        if first := next((each.label for each in pupils if each.label in responses and arm in pupils), None):
-            responses[arm.label] = responses[first]
-            models |= {arm.label: models[first]} if first in models else {}
-        elif any("model" in each.texts for each in searchers) or (searchers and _can_be_weighed(arm.rules, stakes)):
+        if arm in pupils and (like := next((each.label for each in pupils if each.label in responses), None)):
+            responses[arm.label] = responses[like]
+            if like in models:
+                models[arm.label] = models[like]
+        elif any("model" in each.texts for each in searchers) or (searchers and sees_the_rule(searchers[0].spec)):
             responses[arm.label] = Response.WEIGHED
         else:
             responses[arm.label] = Response.BLIND
     folder.begin(replace(manifest, responses=responses, models=models))
 
 
-def _can_be_weighed(rules: Rules, stakes: Callable[[], Stakes | None]) -> bool:
-    """A search sees what is paid within the turn, but neither what is paid later nor who is allowed to win."""
-    hooks = {name for rule in rules.house_rules() for name in dir(rule) if getattr(rule, name, None)}
-    in_the_turn = not hooks or bool(hooks & {"after_action", "after_turn"})
-    if in_the_turn and "winners" not in hooks:
+def _is_weighed(rules: Rules, stakes: Callable[[], Stakes | None]) -> bool:
+    """Whether all that matters in the house rules and rewards happens within a turn, where a search sees it."""
+    hooks = _hooks(rules)
+    pays_in_the_turn = not hooks or bool(hooks & {"after_action", "after_turn"})
+    if pays_in_the_turn and "winners" not in hooks:
         return True
     found = stakes()
-    return found is not None and not found.wins and (in_the_turn or not found.ecus)
+    return found is not None and not found.wins and (pays_in_the_turn or not found.ecus)
+
+
+def _plays_for_the_win(arm: Arm, study: Study, workers: Workers) -> bool:
+    """Whether the players change most of their games under a rule that says who may win."""
+    if "winners" not in _hooks(arm.rules):
+        return False
+    plain = with_overrides(arm.rules, {f"house.{name}": False for name in arm.rules.house})
+    request = Request([arm, replace(arm, label="", rules=plain)], max(study.players), range(PILOT_GAMES // 2))
+    deals: pl.DataFrame = pl.concat(rows for _, rows in workers.play([request], _actions_by_deal))
+    return deals["action"].n_unique() >= 0.75 * len(deals)  # each deal is there twice
+
+
+def _actions_by_deal(batch: Batch) -> pl.DataFrame:
+    return batch.actions.group_by("variant", "deal").agg(pl.col("action").str.join())
+
+
+def _hooks(rules: Rules) -> set[str]:
+    return {hook for rule in rules.house_rules() for hook in HOOKS if getattr(rule, hook, None)}
 
 
 def _pilot(arm: Arm, study: Study, workers: Workers) -> Stakes | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from chronosim.bots import BuiltIn
 from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty
 from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
 from chronosim.studies.file import StudyFile
@@ -159,16 +160,13 @@ class Builder:
 
     def _refuse_unplayable(self, variants: Sequence[Variant], specs: Sequence[str]) -> None:
         factories = [self.registry.factory(spec) for spec in specs]
-        # A built-in player can tell whether its options suit the rules.
-        players: dict[str, Any] = {
-            each.spec: each() for each in factories if each.texts and hasattr(each.strategy, "_refuse_unfit")
-        }
+        players = {each.spec: player for each in factories if each.texts and isinstance(player := each(), BuiltIn)}
         for variant in variants:
             with located(variant.name != BASELINE and f"variant {quote(variant.name)}"):
                 for setup in map(variant.rules.at, self.keys.players):
                     for spec, player in players.items():
                         with located(f"strategy {quote(spec)}"):
-                            player._refuse_unfit(setup)
+                            player.check_options(setup)
 
     def _defined_here(self, variants: Sequence[Variant], specs: Sequence[str]) -> list[Plugin]:
         """The classes in use that a script or a notebook has defined, which workers could not find by themselves."""

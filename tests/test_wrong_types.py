@@ -4,6 +4,7 @@ import pytest
 
 import chronosim
 from chronosim import Action, Game, View, load_rules
+from chronosim.engine import Log
 from chronosim.env import KhronosEnv, Policy, env
 from chronosim.testing import check_house_rule, check_strategy
 
@@ -20,6 +21,7 @@ CALLS = [
     (Game.from_record, GAME.record(), []),
     *((method, "end") for method in (Action, GAME.apply, GAME.price)),
     *((method, "might") for method in (GAME.income, GAME.domains, VIEW.income, VIEW.domains)),
+    (GAME.write_to, Log()),
     (GAME.hold, 0, "MM"),
     (GAME.legal_actions().__getitem__, 0),
     (View, GAME, 0, 1),

@@ -10,7 +10,7 @@ cdef class Action:
 cdef class Actions:
     cdef Terms _terms
     cdef int _end_row, group_count, length, _used
-    cdef Group groups[MOST_GROUPS]
+    cdef ActionGroup groups[MOST_GROUPS]
     cdef int _rows[2 * OFFERS * w.ROWS]
 
     cdef void fill(self, State state, Moves moves) noexcept

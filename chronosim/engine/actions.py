@@ -1,4 +1,5 @@
 # cython: binding=False
+# That makes Python check the type of `self`, so that no call from a user's program can crash it.
 """An action, and the sequence of the legal ones."""
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ from chronosim.engine.refusal import IllegalAction
 from chronosim.engine.state import State
 from chronosim.engine.terms import OFFERS, Terms, rows_of
 
-# Two boards' offers with every surcharge that a hand can pay, and the travels, swaps, exchanges and ends.
+# There is a group for each offer on two boards with each surcharge, and for the travels, swaps, exchanges and ends.
 MOST_GROUPS = 2 * OFFERS * w.MOST_CARDS + 4 + 3 + 2 * (w.MOST_CARDS + 1)
 
 
@@ -51,7 +52,7 @@ class Action:
 
     def __init__(self, text: str) -> None:
         self.code = notation.parse(text)
-        self.asked = 0  # the bits of the code that have been read, which tells what a house rule's hook depends on
+        self.asked = 0  # a mask of the parts that have been read, which tells what a house rule's hook depends on
 
     def _parts(self, bits: int) -> notation.Parts:
         self.asked |= bits
@@ -64,12 +65,12 @@ class Action:
     @property
     def era(self) -> str | None:
         """The board acted on, or the one that a travel goes to."""
-        return self._parts(w.HEAD_BITS).era
+        return self._parts(w.ERA_FLAG).era
 
     @property
     def kind(self) -> str | None:
         """The tile built or upgraded to."""
-        return self._parts(w.HEAD_BITS).kind
+        return self._parts(w.KIND_FLAG).kind
 
     @property
     def at(self) -> str | None:
@@ -103,8 +104,8 @@ def action_of(code: int) -> Action:
 
 
 @struct
-class Group:
-    """Actions that differ only in their cell and in which cards they pick. One without cells has the one cell 0."""
+class ActionGroup:
+    """Actions that differ only in their cell and in which cards they pick. An action off the boards has cell 0."""
 
     action: int = 0
     end: int = 0  # the index after its last action
@@ -112,7 +113,7 @@ class Group:
     picks: Short = 0  # how many cards it takes from that hand
     ways: Short = 0
     sites: Short = 0  # where its rows of cells begin, or NONE
-    ground: Short = 0  # where the rows of the only ground that it may take begin in the terms, or NONE
+    ground: Short = 0  # if it is limited to one ground, where that begins in the terms' `ground_rows`; or else NONE
 
 
 class Actions:
@@ -123,7 +124,7 @@ class Actions:
 
     def fill(self, state: State, moves: Moves) -> None:
         if not w.COMPILED:
-            self.groups, self._rows = records(Group), zeros(2 * OFFERS * w.ROWS)
+            self.groups, self._rows = records(ActionGroup), zeros(2 * OFFERS * w.ROWS)
         self._terms: Terms = state.terms
         self._end_row = state.law.end_row
         self.group_count = self.length = self._used = 0
@@ -159,7 +160,7 @@ class Actions:
                 self._add(offer.action, 0, 0, sites, w.NONE)
 
     def _add_tiles(self, state: State, moves: Moves, sites: int) -> None:
-        """A group for each ground that is paid for in cards, and one for all where écus pay."""
+        """Add a group for each ground if surcharges are paid in cards, or a single one if they are paid in écus."""
         terms, offer = state.terms, moves.offer
         spare = state.hands[state.seat] - offer.cards * one_card(offer.colour)
         for ground in range(terms.ground_count):
@@ -189,7 +190,7 @@ class Actions:
         ways = count_picks(hand, picks) if picks and cells else 1
         if cells and ways:
             self.length += cells * ways
-            self.groups[self.group_count] = Group(action, self.length, hand, picks, ways, sites, ground)
+            self.groups[self.group_count] = ActionGroup(action, self.length, hand, picks, ways, sites, ground)
             self.group_count += 1
 
     def code_at(self, index: int) -> int:

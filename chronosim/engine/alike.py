@@ -1,4 +1,4 @@
-"""Which placements do the same thing, so that one of them can be played for all."""
+"""Finds the placements that do the same thing, so that a search needs to play only one of them."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import blend, cell_at, column_of, has_bit, row_of, side_of, span, zeros
@@ -13,7 +13,8 @@ class Alike:
     """Gives each action on a board a hash of all that its effect depends on.
 
     Actions with equal hashes change écus and domains in the same way, even in different positions of the same game. The
-    exceptions are a surcharge, which `priced` adds, and a tie, where the very cell decides what a downsizing cuts off.
+    hash leaves out a surcharge in écus, which `priced` adds, and rewards, which `payoffs` covers. It also fails in a
+    tie, where the exact cell decides what a downsizing cuts off.
     """
 
     def __init__(self) -> None:
@@ -24,7 +25,7 @@ class Alike:
         self.visit = 0
 
     def of_move(self, state: State, base: int, kind: int) -> int:
-        """What all cells share: what is done, by whom, on what terms, and whether its echoes could run short."""
+        """Hash what is the same at every cell: the action, its player and terms, and whether tiles could run out."""
         shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
         return blend(base, shortage * 8 + state.seat) ^ state.terms.key
 
@@ -41,7 +42,7 @@ class Alike:
         return shape * w.ROWS
 
     def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
-        """The part that depends on where a tile goes, on the boards before `horizon`. It needs a `look` first."""
+        """Hash what depends on where a tile goes, on the boards before `horizon`. Call `look` first."""
         end = min(horizon, echoes_end(era, side))
         key = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
         if end > w.FAITH:
@@ -51,7 +52,7 @@ class Alike:
         return key
 
     def of_building(self, board: Board, cell: int) -> int:
-        """The part that depends on which building is demolished, populated or renovated."""
+        """Hash what depends on which building is demolished, populated or renovated."""
         tile = board.tiles[board.grid[cell]]
         return blend(tile.key, board.domains[tile.domain].key)
 

@@ -1,9 +1,10 @@
 cdef class BaseGame:
     cdef readonly object start
-    cdef readonly State state, _state
+    cdef readonly State state
     cdef Moves moves
     cdef Log log
     cdef object hooks
+    cdef bint is_in_a_run
     cdef object _rules
     cdef list _history
     cdef Foresight _foresight

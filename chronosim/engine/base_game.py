@@ -1,3 +1,5 @@
+# cython: binding=False
+# That makes Python check the type of `self`, so that no call from a user's program can crash it.
 """A game of Khronos: it checks each action, keeps the history, and calls the log and the house rules."""
 
 from __future__ import annotations
@@ -14,7 +16,7 @@ from chronosim.engine.deck import deal_anew, give_hand
 from chronosim.engine.history import Start, Step, ends_turn, pack_step, step_known_to, unpack_step
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
-from chronosim.engine.house.foresight import Foresight
+from chronosim.engine.house.foresight import Foresight, foresight_for
 from chronosim.engine.house.hooks import Hooks, Script
 from chronosim.engine.house.table import integer
 from chronosim.engine.income import boards_paying
@@ -80,7 +82,7 @@ class BaseGame:
         else:
             load(self.state, read_position(position, self.state.law.setup))
         if rules.house:
-            self.hooks = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
+            self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
@@ -93,10 +95,11 @@ class BaseGame:
         while self._turn_began and not ends_turn(history[self._turn_began - 1]):
             self._turn_began -= 1
         self.moves = Moves()
-        self.state = self._state = State(law_of(rules.at(start.players)))
+        self.state = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
-        self.hooks: Hooks | None = None
+        self.hooks = None
         self._foresight: Foresight | None = None
+        self.is_in_a_run = False
 
     @property
     def rules(self) -> Rules:
@@ -177,6 +180,8 @@ class BaseGame:
 
     def write_to(self, log: Log) -> None:
         """Have a game that has not begun log its steps. Its copies don't."""
+        if not isinstance(log, Log):
+            raise wrong_type("a log", "a Log", log)
         self.log = log
         self.log.begin_game(self.state)
 
@@ -226,10 +231,10 @@ class BaseGame:
         self.hooks.call(self.state, hook, len(self._history), taken, *arguments)
 
     def foresee_order(self) -> list[int]:
-        """The order that the house rules would give the next round if it began now. This uses the game up."""
+        """The order that the house rules would give the next round if it began now. The game is spoiled by it."""
         state = self.state
         begin_turn(state, state.round * state.law.players + 1, state.seat)
-        with suppress(HouseRuleFailed):  # the round itself will tell
+        with suppress(HouseRuleFailed):  # the real game will raise it, if it comes to that
             self._call("order", ())
         return order_of(state)
 
@@ -274,10 +279,12 @@ class BaseGame:
 
     def attend(self, state: State) -> None:
         """Give a copy of the state its own copy of the house rules, so that the moves tried on it meet their hooks."""
-        if self.hooks is not None and self._foresight is None and (tried := self.hooks.tried()):
-            self._foresight = Foresight(self._rules, tried)
-        if self._foresight is not None:
-            self._foresight.attend(state)
+        if self.hooks is None or not self.hooks.tried:
+            return
+        if self._foresight is None:
+            decides_winners = bool(self.hooks.users["winners"])
+            self._foresight = foresight_for(self._rules, self.state.law.players, decides_winners, self.is_in_a_run)
+        self._foresight.attend(state, [self.hooks.instances[name] for name in self.hooks.tried])
 
     def owed(self) -> list[int]:
         """By seat, the rewards for the boards as they stand, and what house rules would pay if the turn ended now."""
@@ -296,7 +303,7 @@ class BaseGame:
         return state
 
     def price(self, action: Action | str) -> tuple[str, int, int]:
-        """The cards of its colour, the surcharge cards and the écus that an action takes, legal or not."""
+        """What an action costs, even if it is illegal: its own cards, the number of surcharge cards, and écus."""
         code = code_of(action)
         if w.BUILD <= verb_in(code) <= w.RENOVATE:
             offer = offer_for(self.state, code)
@@ -319,7 +326,7 @@ class BaseGame:
 
     @property
     def deck_key(self) -> int:
-        """With the hands and the discards, it decides every later draw."""
+        """The seed of the draws. With the hands and the discards, it decides every later one."""
         return self.state.deck_key
 
     def redeal(self, hands: Sequence[str], discards: str, key: int) -> None:

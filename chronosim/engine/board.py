@@ -1,4 +1,4 @@
-"""One era's buildings, with their domains (rule 5.2) kept up as tiles come and go."""
+"""One era's buildings, and their domains (rule 5.2), which are updated as tiles come and go."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class Board:
         return slot if self.tiles[slot].cell == cell else 0
 
     def put(self, kind: int, cell: int, owner: int, turn: int) -> int:
-        """Put a building on empty cells. One put in no turn is a printed hamlet."""
+        """Put a building on empty cells. If its turn is NONE, it is a printed hamlet."""
         slot = self.free_slot
         if slot:
             self.free_slot = self.tiles[slot].next

@@ -1,7 +1,7 @@
 """The deck (rule 1.6), and the ways to pick cards from a hand.
 
-The piles are counts by colour, and each draw has a key of its own. So what is drawn depends on neither the order of
-the discards nor on how many draws came before.
+The piles are counts by colour, and each draw has a seed of its own, made from the game's seed and the occasion. So what
+is drawn depends neither on the order of the discards nor on how many draws came before.
 """
 
 from chronosim.engine import words as w
@@ -73,7 +73,7 @@ def pick(hand: int, count: int, index: int) -> int:
 
 
 def give_hand(state: State, seat: int, cards: int) -> None:
-    """Give a seat just these cards, which the deck must have: from the draw pile, other hands, or last the discards."""
+    """Give a seat exactly these cards. They come from the draw pile, or else from other hands or the discards."""
     for colour in range(w.COLOURS):
         state.pile[colour] += cards_of(state.hands[seat], colour) - cards_of(cards, colour)
     state.hands[seat] = cards

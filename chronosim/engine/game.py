@@ -50,8 +50,6 @@ class Game(BaseGame):
         """The game so far as text, which `from_record` plays back."""
         return spell_record(record_of(self))
 
-    _price, _hold, _effects, _steps = BaseGame.price, BaseGame.hold, BaseGame.effects, BaseGame.steps
-
 
 class Moment(NamedTuple):
     """The game between two actions."""

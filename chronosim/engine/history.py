@@ -49,7 +49,7 @@ def ends_turn(step: int) -> bool:
 
 
 def step_known_to(step: int, knower: int) -> int:
-    """Without a rival's hand, or the cards that a rival kept."""
+    """The step as one seat may know it: without a rival's hand, or the cards that a rival kept."""
     if step & 7 == knower:
         return step
     action = step >> ACTION_AT

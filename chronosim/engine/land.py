@@ -1,4 +1,4 @@
-"""The map (rule 1.2), with what lies under and around every tile worked out once."""
+"""The map (rule 1.2), with tables of what lies under and around a tile at every cell."""
 
 from functools import lru_cache
 

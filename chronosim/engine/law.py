@@ -21,7 +21,7 @@ class Prize:
 
 
 class Law:
-    """Never changes once made, so games share it. `terms` are those that every turn begins with."""
+    """It never changes once it is made, so games share it. `terms` are those that every turn begins with."""
 
     def __init__(self, setup: Setup) -> None:
         if not w.COMPILED:

@@ -150,7 +150,7 @@ class Log:
             self._begin_turn(state)
 
     def end_turn(self, state: State, effects: list[Effect] | None) -> None:
-        """After the income, and before the next turn begins. `effects` are all of the house rules' so far."""
+        """Call this after the income, and before the next turn. `effects` are all that house rules have done."""
         turn, seat = self.round[self.place], state.seat
         turn.spent = turn.spent_exchange + turn.spent_travel + turn.spent_demolish + turn.spent_terrain
         turn.house_ecus = entered(state, seat, w.HOUSE)
@@ -216,7 +216,7 @@ class Log:
 
 
 def entered(state: State, seat: int, cause: int) -> int:
-    """What the ledger has gained under one cause since this was last asked."""
+    """Return what the ledger has gained under one cause, and reset that entry."""
     ecus = state.ledger[seat * w.CAUSES + cause]
     state.ledger[seat * w.CAUSES + cause] = 0
     return ecus

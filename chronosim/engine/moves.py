@@ -1,4 +1,4 @@
-"""The one list of the card actions that a player can afford, which both `legal_actions` and the bots go through."""
+"""Goes through the card actions that a player can afford. Both `legal_actions` and the built-in players use it."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, era_in, kind_in, verb_in

@@ -1,4 +1,4 @@
-"""The odds of drawing cards, in whole numbers only: 256ths, or for whole hands parts of SURE."""
+"""The odds of drawing cards, as whole numbers. Most are in 256ths, and those of a whole hand in parts of SURE."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, count_cards
@@ -42,17 +42,17 @@ def all_unseen(state: State, seat: int) -> int:
 
 
 def chance_in_fresh_hand(law: Law, colour: int, cards: int) -> int:
-    """That a hand dealt from the whole deck has at least so many of a colour."""
+    """The chance that a hand dealt from the whole deck has at least so many of a colour."""
     return at_least(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], law.hand_size)
 
 
 def chance_in_hidden_hand(state: State, knower: int, colour: int, cards: int) -> int:
-    """That one rival's hand has at least so many of a colour, as far as the knower can tell."""
+    """The chance that one rival's hand has at least so many of a colour, as far as the knower can tell."""
     return at_least(cards, unseen(state, knower, colour), all_unseen(state, knower), state.law.hand_size)
 
 
 def chance_to_draw(state: State, colour: int, cards: int, drawn: int) -> int:
-    """That the player on turn gets just so many of a colour among those drawn."""
+    """The chance that the player on turn gets just so many of a colour among those drawn."""
     law = state.law
     if state.pile[0] + state.pile[1] + state.pile[2] < drawn:  # the discards come back
         return exactly(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], drawn)
@@ -60,7 +60,7 @@ def chance_to_draw(state: State, colour: int, cards: int, drawn: int) -> int:
 
 
 def chance_of_cards(cards: int, military: int, religious: int, civil: int) -> int:
-    """That just these cards come from a pile of those, in parts of SURE."""
+    """The chance that just these cards come from a pile of those, in parts of SURE."""
     wanted = ways(military, cards_of(cards, w.MILITARY)) * ways(religious, cards_of(cards, w.RELIGIOUS))
     wanted *= ways(civil, cards_of(cards, w.CIVIL))
     total = ways(military + religious + civil, count_cards(cards))
@@ -70,13 +70,13 @@ def chance_of_cards(cards: int, military: int, religious: int, civil: int) -> in
 
 
 def chance_of_hidden_hand(state: State, knower: int, cards: int) -> int:
-    """That one rival holds just these cards, as far as the knower can tell."""
+    """The chance that one rival holds just these cards, as far as the knower can tell."""
     military, religious = unseen(state, knower, w.MILITARY), unseen(state, knower, w.RELIGIOUS)
     return chance_of_cards(cards, military, religious, unseen(state, knower, w.CIVIL))
 
 
 def chance_of_draw(state: State, cards: int, given_up: int) -> int:
-    """That the player on turn draws just these cards for those that it gives up."""
+    """The chance that the player on turn draws just these cards for those that it gives up."""
     left = state.pile[0] + state.pile[1] + state.pile[2]
     if left >= count_cards(cards):
         return chance_of_hidden_hand(state, state.seat, cards)

@@ -17,7 +17,7 @@ def place_of(law: Law, turn: int) -> int:
 
 
 def seat_on(state: State, turn: int) -> int:
-    """Who plays a turn of this round or a later one. An order that is still open is foretold as things stand."""
+    """Who plays a turn of this round or a later one. An order that is not yet decided is guessed from the present."""
     law = state.law
     round_, place = round_of(law, turn), place_of(law, turn)
     if round_ == state.round:
@@ -32,7 +32,7 @@ def seat_on(state: State, turn: int) -> int:
 
 
 def poorest(state: State, place: int) -> int:
-    """The seat that so many are poorer than, the lower seat counting as poorer among equals."""
+    """The seat at this place, counting from the poorest. Among equals, the lower seat comes first."""
     for seat in range(state.law.players):
         poorer = 0
         for other in range(state.law.players):
@@ -56,7 +56,7 @@ def next_turn_of(state: State, seat: int) -> int:
 
 
 def usual_terms(state: State, seat: int) -> Terms:
-    """What a turn of this seat begins with, before any house rule."""
+    """The terms that this seat's turns begin with, before any house rule changes them."""
     return state.barred_terms if seat == state.barred_seat else state.law.terms
 
 

@@ -1,4 +1,7 @@
-"""Pawns (rules 3.3 and 4.1). The player never says which pawn acts, so every possible split of the cards is kept."""
+"""Pawns (rules 3.3 and 4.1).
+
+The player never says which pawn plays a card, so the state keeps every way in which the two may have split the cards.
+"""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import encode, lowest_bit, span
@@ -38,7 +41,7 @@ def capacity(state: State, era: int) -> int:
 
 
 def mirrored(state: State) -> int:
-    """The splits as the second pawn sees them."""
+    """The same splits, counted by the cards of the second pawn instead of the first."""
     splits = 0
     for cards in range(state.played + 1):
         splits |= (state.splits >> cards & 1) << state.played - cards

@@ -51,7 +51,8 @@ def count_owed(state: State, owed: list[int]) -> None:
 def count_claims(state: State, claims: list[int], thorough: bool) -> None:
     """Fill in -1 for a seat that would lose even as the richest, 1 for one that would win even as the poorest, else 0.
 
-    Only a house rule's hook `winners` makes a difference. One that reads the boards is asked only if `thorough`.
+    Only a house rule's hook `winners` makes a difference. One that reads the boards is asked only if `thorough`, and
+    otherwise its last answer stands.
     """
     bits = (1 << w.SEATS) - 1 if state.foresight is None else foresight_of(state).claims(state, not thorough)
     for seat in range(w.SEATS):

@@ -100,7 +100,7 @@ def first_tied(board: Board, colour: int) -> int:
 
 
 def standing(state: State, board: Board, slot: int) -> int:
-    """Lower gives way first: the least power, and then the buildings of the player whose turn it is."""
+    """The lowest standing gives way. Power counts first, and among equals the player on turn stands lower."""
     return 2 * board.tiles[slot].power + (board.tiles[slot].owner != state.seat)
 
 

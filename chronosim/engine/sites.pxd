@@ -13,7 +13,7 @@ cdef class Sites:
     @cython.locals(on_reason=bint, fits=bint)
     cdef bint for_one_card(self, State state, Board board, int colour) noexcept
     cdef void to_settle(self, State state) noexcept
-    cdef int any_cell(self, long long luck) noexcept
+    cdef int any_cell(self, long long seed) noexcept
     cdef inline void _clear(self) noexcept
     cdef inline bint _any(self, int end_row) noexcept
 

@@ -132,9 +132,9 @@ class Sites:
                 self.rows[row_of(board.tiles[slot].cell)] |= 1 << column_of(board.tiles[slot].cell)
             slot = board.tiles[slot].next
 
-    def any_cell(self, luck: int) -> int:
+    def any_cell(self, seed: int) -> int:
         """One of the cells in `rows`, each as likely as the next."""
-        return nth_cell(self.rows, below(luck, count_cells(self.rows)))
+        return nth_cell(self.rows, below(seed, count_cells(self.rows)))
 
     def _clear(self) -> None:
         for row in range(w.ROWS):
@@ -155,7 +155,7 @@ def count_cells(rows: list[int]) -> int:
 
 
 def nth_cell(rows: list[int], index: int) -> int:
-    """In reading order, from 0."""
+    """The cell with this index among those in `rows`, counting from 0 in reading order."""
     row = w.MARGIN
     while index >= count_bits(rows[row]):
         index -= count_bits(rows[row])

@@ -1,4 +1,4 @@
-"""Everything that changes in a game, flat and quick to copy, and the bookkeeping of tiles and cubes."""
+"""Everything that changes in a game, in flat arrays that are quick to copy. It also keeps count of tiles and cubes."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Listener:
 
 
 class State:
-    """Starts blank: `lay_out` or `copy_from` fills it."""
+    """A new state is blank until `lay_out` or `copy_from` fills it."""
 
     def __init__(self, law: Law) -> None:
         if not w.COMPILED:
@@ -28,7 +28,7 @@ class State:
             self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
             self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
             self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)
-            self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES)  # not copied: whoever asks reads them
+            self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES)  # a copy starts these afresh
             self.tally_before, self.counts = zeros(w.EVENTS), zeros(w.SEATS)  # room for `rewards` to count in
         self.law = law
         self.terms: Terms = self.law.terms
@@ -76,7 +76,7 @@ class State:
         self.restore(other)
 
     def restore(self, other: State) -> None:
-        """Become `other` again after a trial. It must not have changed since this state was copied from it."""
+        """Become `other` again after a trial. That must not have changed since this was copied from it."""
         if self.might.changed:
             self.might.copy_from(other.might)
         if self.faith.changed:

@@ -44,7 +44,7 @@ class Ground:
 
 
 class Terms:
-    """Legality, payment and the bots all read these. They never change once made, so turns and games share them."""
+    """Legality, payment and the players all read these. They never change, so turns and games share them."""
 
     def __init__(self, setup: Setup, forbidden: frozenset[str] = frozenset(), is_amended: bool = False) -> None:
         if not w.COMPILED:
@@ -70,7 +70,7 @@ class Terms:
                     self._offer_tile(era, kind, old_kind)
         self._price_grounds()
         self._mark_sites()
-        self.key = 0  # a hash of what moves pay, where that may not be as every turn begins
+        self.key = 0  # a hash of the prices and bonuses, or 0 for the terms that every turn begins with
         for index in range(w.ERAS * OFFERS if is_amended else 0):
             self.key = blend(self.key, self.offers[index].ecus << 10 | self.offers[index].bonus)
 
@@ -103,7 +103,7 @@ class Terms:
         )
 
     def _price_grounds(self) -> None:
-        """Each mix of forest and mountain is a ground. With further terrain, mixes of one surcharge are one ground."""
+        """A ground is a mix of terrain. With further terrain, all the mixes with equal surcharges count as one."""
         setup = self.setup
         each = [setup["surcharge.forest"], setup["surcharge.mountain"], *[one.surcharge for one in setup.terrains]]
         total = sum if setup["readings.surcharges_add"] else max
@@ -159,7 +159,7 @@ def terrain_flags(setup: Setup) -> dict[str, int]:
 
 
 def check_forbiddable(setup: Setup, what: object) -> None:
-    """A turn must be able to end, and a tie to be settled."""
+    """Anything may be forbidden but ending a turn and settling a tie."""
     names = [*(verb for verb in VERBS if verb not in ("end", "choose", "shrink")), *KINDS, *ERAS, *terrain_flags(setup)]
     if what not in names:
         hint = near_match(what, names) if isinstance(what, str) else ""

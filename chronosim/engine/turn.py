@@ -89,7 +89,7 @@ def exchange(state: State, cards: int) -> None:
 
 
 def take_effect(state: State, action: int) -> None:
-    """All of a card action but the playing of its cards, so that it can also be tried for a hand that isn't known."""
+    """Carry out a card action without spending its cards, so that it can also be tried for an unknown hand."""
     verb, era, cell = verb_in(action), era_in(action), cell_in(action)
     before_action(state, action)
     if verb == w.DEMOLISH:

@@ -24,6 +24,7 @@ ACTING, MAY_SWAP, MAY_EXCHANGE = range(3)  # how much of a turn's opening is lef
 # The parts of an action's code (see `bits.encode`). Its head is the verb, the era and the kind.
 HEADS = 1 << 9
 VERB_BITS, HEAD_BITS, CELL_BITS, CARD_BITS = 15 << 27, 511 << 22, 1023 << 12, 4095
+ERA_FLAG, KIND_FLAG = 1 << 22, 1 << 23  # the era and the kind share their bits, so in a mask these stand for them
 
 # What a house rule's hook can read from its table, as flags. READS_DOMAINS is the first of three, one for each era.
 READS_SEAT, READS_ROUND, READS_ECUS, READS_DICE, READS_INCOME, READS_POSITION, READS_DOMAINS = 1, 2, 4, 8, 16, 32, 64

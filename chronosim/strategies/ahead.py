@@ -78,7 +78,7 @@ _PREVIEW = np.dtype(
 
 
 class Previews:
-    """Plays out one of each set of actions that do the same."""
+    """Where several actions do the same thing, it plays out only one of them."""
 
     def __init__(self, law: Law) -> None:
         if not w.COMPILED:

@@ -21,15 +21,14 @@ if TYPE_CHECKING:
 
 
 def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | None = None, deciding: Any = None) -> Game:
-    """Play to the end, one strategy a seat. `deciding[0]` shows a supervisor the seat being asked, or -1."""
+    """Play a whole game. For whoever watches the time, `deciding[0]` is the seat that is thinking, or -1."""
     game: BaseGame = Game(rules, len(strategies), seed)
-    state = game.state
+    state, game.is_in_a_run = game.state, True
     views = [View(game, seat, seed) for seat in range(len(strategies))]
     choosers = [strategy.choose for strategy in strategies]
     shown = -1
     if log is not None:
-        game.log = log
-        log.begin_game(state)
+        game.write_to(log)
     while not state.winners:
         seat = state.actor
         if deciding is not None and seat != shown:

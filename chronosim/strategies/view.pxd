@@ -4,13 +4,11 @@ cdef class View:
     cdef BaseGame _game
     cdef Previews _previews
     cdef object _rng
-    cdef int _seat, _turn, _foreseen_on
+    cdef int _turn, _foreseen_on
     cdef list _next_order
     cdef long long _key, _stream
 
     cdef void _catch_up(self) noexcept
-    cdef long long _draw(self) noexcept
-    cdef int _sample_into(self, State state) except -1
     cdef long long next_seed(self) noexcept
     cdef int sample_into(self, State state) except -1
     cdef Law law(self)

@@ -1,4 +1,5 @@
 # cython: binding=False
+# That makes Python check the type of `self`, so that no call from a user's program can crash it.
 """What one seat may know of a game."""
 
 from __future__ import annotations
@@ -32,7 +33,7 @@ class View:
         if not 0 <= integer(seat, "a seat") < game.players:
             raise ValueError(f"there is no seat {seat}")
         self._game = game
-        self.seat = self._seat = seat  # the seat that this view belongs to, which is the one that decides
+        self.seat = seat  # the seat that this view belongs to, which is the one that decides
         self._key = blend(key_of(seed), 1 + seat)
         self._turn = self._foreseen_on = 0
         self._stream = 0
@@ -40,7 +41,7 @@ class View:
         self._previews: Previews | None = None
 
     def _catch_up(self) -> None:
-        """The seat's random streams restart each turn, so that variants of a deal fall back into step."""
+        """Restart the seat's random numbers each turn, so that two variants of a deal draw the same ones again."""
         if self._turn != self._game.state.turn:
             self._turn = self._game.state.turn
             self._stream = blend(self._key, 2 * self._turn)
@@ -81,12 +82,6 @@ class View:
     def checked(self, choice: object) -> int:
         """The code of a strategy's choice, if it is legal."""
         return self._game.checked(choice)
-
-    def _draw(self) -> int:
-        return self.next_seed()
-
-    def _sample_into(self, state: State) -> None:
-        self.sample_into(state)
 
     @property
     def players(self) -> int:

@@ -8,6 +8,8 @@ import pytest
 
 from chronosim import Game, HouseRule, View, load_rules, strategy
 from chronosim.engine import HouseRuleFailed
+from chronosim.rules import KINDS, SIDES
+from chronosim.strategies import play
 
 SMALL = {"map": ["..H.f.", "......", "~~..H.", "...f..", "H....."], "rounds": 3, "income_rounds": [2, 3]}
 
@@ -226,3 +228,47 @@ def test_state_of_any_kind_is_copied(house_rule):
     assert paid_for_travel(game) == 1
     game.apply("travel might faith")
     assert paid_for_travel(game) == 2
+
+
+class Forester(HouseRule):
+    name = "forester"
+
+    def after_action(self, table, action):
+        if action.verb == "build" and action.era == "might":
+            side, x, y = SIDES[KINDS.index(action.kind)], ord(action.at[0]) - ord("a"), int(action.at[1:]) - 1
+            if any("f" in row[x : x + side] for row in table.rules.map.rows[y : y + side]):
+                table.pay(table.seat, 3)
+
+
+def actions_played(rules, spec, seed):
+    return [step.action for step in play(rules, [strategy(spec), strategy(spec)], seed).steps()]
+
+
+@pytest.mark.parametrize("spec", ["greedy", "master:effort=1"])
+def test_a_reward_gives_the_same_games_as_data_and_as_a_hook(spec):
+    as_data = load_rules(None, {"reward.forester": {"for": "build", "era": "might", "terrain": "forest", "ecus": 3}})
+    as_hook = load_rules(None, {"house.forester": True}, Forester)
+    for seed in range(2):
+        played = actions_played(as_data, spec, seed)
+        assert actions_played(as_hook, spec, seed) == played != actions_played(load_rules(), spec, seed)
+
+
+@pytest.mark.parametrize("house_rule", [FirstInRow, Neighbours, Pilgrims])
+def test_what_earlier_games_taught_the_foresight_changes_no_game(house_rule):
+    used = game_under(house_rule).rules
+    for seed in range(3):
+        assert actions_played(used, "master:effort=1", seed) == actions_played(
+            game_under(house_rule).rules, "master:effort=1", seed
+        )
+
+
+def test_a_seat_that_is_sure_to_win_plays_on():
+    def first_owner(self, table):
+        return sorted({each["owner"] for each in table.position()["buildings"] if "owner" in each})[:1] or [1]
+
+    game = game_under(rule("owners", winners=first_owner), changes={})
+    game.hold(0, "MMRC")
+    game.apply("build might watchtower h6")
+    assert game.claims() == [1, -1]
+    for spec in "greedy", "master:effort=1":
+        assert strategy(spec).choose(View(game, 0, 0)).verb != "end"

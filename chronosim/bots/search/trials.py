@@ -81,7 +81,7 @@ class Trials:
     def spare_travel(self, state: State) -> int:
         """Return a travel that is worth making for its own reward before the turn ends, or 0 if there is none."""
         self._price_travels(state)
-        if not self.travel_pays:
+        if not self.travel_pays and not needs_trial(state, encode(w.END, 0, 0, 0, 0)):  # a hook may look at the pawns
             return 0
         self.stand(state)
         best, best_worth = 0, self.standing

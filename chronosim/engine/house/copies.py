@@ -71,7 +71,7 @@ class Copies:
 
 
 def _unpickled(classes: list[type], pickled: bytes) -> list[Any]:
-    rules = list(map(object.__new__, classes))
+    rules: list[Any] = list(map(object.__new__, classes))
     for rule, state in zip(rules, pickle.loads(pickled), strict=True):
         vars(rule).update(state or {})
     return rules

@@ -9,7 +9,8 @@ A *blind* call comes before the action is played out, and stops if the hook reac
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from threading import get_ident
 from typing import Any
 
 from chronosim.engine import words as w
@@ -18,10 +19,14 @@ from chronosim.engine.bits import (
     blend,
     cell_at,
     cell_in,
+    column_of,
     encode,
+    era_in,
     has_bit,
     head_of,
+    kind_in,
     lowest_bit,
+    row_of,
     verb_in,
     with_cell,
     zeros,
@@ -38,6 +43,8 @@ from chronosim.rules import Rules
 FINISH = w.SWAP + 1  # as a verb, the end of the game
 THROWS, FEW_THROWS = 32, 4  # how many throws of the dice are averaged; fewer for a hook that reads the boards
 CHECKS = 4  # so many of a game's first payments are tried twice, to see that the hook repeats itself
+NEUTRAL = (1 << w.SEATS) - 1  # the claims when the richest wins
+MOST_KEPT = 60_000  # a foresight that has remembered more than this serves no further game
 RICH = 100  # the écus of every seat, when we ask who would win
 
 
@@ -73,32 +80,35 @@ class SiteHashes:
 
 
 class Foresight(Listener):
-    """It serves one game, and only ever acts on states that players think on."""
+    """It only ever acts on states that players think on. What it remembers changes no answer, so games can share it."""
 
-    def __init__(self, rules: Rules, instances: list[Any]) -> None:
+    def __init__(self, rules: Rules, decides_winners: bool) -> None:
         if not w.COMPILED:
             self.read, self.asked, self.idle_in = zeros(w.HEADS), zeros(w.HEADS), zeros(w.HEADS)
             self.ecus, self.incomes = zeros(w.SEATS), zeros(w.SEATS * w.ERAS)
             self.ecus_before = zeros(w.SEATS)
         self.rules = rules
-        self.instances = instances  # the game's own, which are only ever copied
         self.copies = Copies()
         self.payoffs: dict[int, Payoff] = {}
         self.site_hashes: dict[int, SiteHashes] = {}
         self.claims_known: dict[int, int] = {}
         self.nothing = Payoff()
-        self.decides_winners = bool([rule for rule in self.instances if getattr(rule, "winners", None)])
+        self.decides_winners = decides_winners
         self.checks = CHECKS
         self.failure: BaseException | None = None  # for the game to raise, since a trial cannot
         for head in range(w.HEADS):
             # By head: all that its hooks have been seen to read, and a state of the rules in which they do nothing.
             self.read[head], self.asked[head], self.idle_in[head] = 0, w.VERB_BITS, w.NONE
 
-    def attend(self, state: State) -> None:
-        """From now on, act on this copy of the game's state and on the copies made from it."""
+    def attend(self, state: State, instances: list[Any]) -> None:
+        """Act on this copy of the game's state, and on copies of it. The game's own `instances` are only read."""
         state.foresight = self
-        state.rule_state = self.copies.number(self.instances)
+        state.rule_state = self.root_state = self.copies.number(instances)
         self.turn = state.turn
+        self.last_claims = w.NONE
+
+    def is_spent(self) -> bool:
+        return self.failure is not None or len(self.payoffs) + 40 * len(self.site_hashes) > MOST_KEPT
 
     def after_action(self, state: State, action: int) -> None:
         """A later turn is only guessed at, so it isn't worth the time of hooks that read the boards."""
@@ -131,25 +141,40 @@ class Foresight(Listener):
         return payoff
 
     def claims(self, state: State, blind: bool) -> int:
-        """A bit for each seat that would win as the richest, and above those for each that would as the poorest."""
+        """A bit for each seat that would win as the richest, and above those for each that would as the poorest.
+
+        A hook that reads the boards is slow to ask. Its last answer stands for a blind call, so that a quick trial
+        shows no change, and it stands for as long as the claim of the seat on turn is the same.
+        """
         if not self.decides_winners:
-            return (1 << w.SEATS) - 1
-        known = 64 * state.rule_state + state.round
-        if blind and known in self.claims_known:
-            return self.claims_known[known]
+            return NEUTRAL
+        known = (state.rule_state * (w.MOST_ROUNDS + 1) + state.round) * w.SEATS + state.seat
+        if known not in self.claims_known:
+            self.claims_known[known] = self._claims_of(state, NEUTRAL, True)
+        claims = self.claims_known[known]
+        if claims != w.NONE:
+            return claims
+        if not blind:
+            own = self.last_claims & (1 | 1 << w.SEATS) << state.seat
+            if self.last_claims == w.NONE or self._claims_of(state, 1 << state.seat, False) != own:
+                self.last_claims = self._claims_of(state, NEUTRAL, False)
+        return NEUTRAL if self.last_claims == w.NONE else self.last_claims
+
+    def _claims_of(self, state: State, seats: int, blind: bool) -> int:
+        """Ask about each of these seats, as the richest and as the poorest. NONE means that it can't be done blind."""
         claims, winners, everyone = 0, state.winners, (1 << state.law.players) - 1
         self.ecus[:] = state.ecus
         for seat in range(state.law.players):
-            for poor in range(2):
+            for poor in range(2 if has_bit(seats, seat) else 0):
                 for other in range(state.law.players):
                     state.ecus[other] = RICH if other != seat else 1 if poor else 2 * RICH
                 state.winners = everyone - (1 << seat) if poor else 1 << seat
-                named = self.payoff(state, encode(FINISH, 0, 0, 0, 0), blind).winners or state.winners
-                claims |= (named & 1 << seat) << poor * w.SEATS
+                payoff = self.payoff(state, encode(FINISH, 0, 0, 0, 0), blind)
+                claims |= ((payoff.winners or state.winners) & 1 << seat) << poor * w.SEATS
+                if blind and payoff.read & w.READS_BOARDS:
+                    claims = w.NONE
         state.ecus[:] = self.ecus
         state.winners = winners
-        if blind:
-            self.claims_known[known] = claims
         return claims
 
     def hash(self, state: State, action: int) -> int:
@@ -167,21 +192,29 @@ class Foresight(Listener):
         return key
 
     def keep_alike(self, state: State, action: int, rows: list[int]) -> None:
-        """Keep in `rows` only the cells at which the action has the same `hash` as at its own cell."""
-        key, head = self.hash(state, action), head_of(action)
-        if not cell_in(self.asked[head]):
+        """Keep in `rows` only the cells at which the action has the same `hash` as at its own cell.
+
+        Every move that changes the rules' state would mean asking about every cell again. So after such a move only a
+        sample of the cells is asked about, and the rest are taken to be alike.
+        """
+        if not cell_in(self.payoff(state, action, True).asked):
             return
-        situation = self._situation(state, action)
+        samples = state.rule_state != self.root_state
+        is_asked = not samples or is_sampled(row_of(cell_in(action)), column_of(cell_in(action)))
+        key, situation = self.hash(state, action), self._situation(state, action)
         sites = self.site_hashes.pop(situation, None) or SiteHashes()
         for row in range(w.MARGIN, state.law.end_row):
             bits = rows[row]
             while bits:
                 column = lowest_bit(bits)
                 bits &= bits - 1
-                if not has_bit(sites.known[row], column):
-                    sites.known[row] |= 1 << column
-                    sites.hashes[cell_at(row, column)] = self.hash(state, with_cell(action, cell_at(row, column)))
-                if sites.hashes[cell_at(row, column)] != key:
+                is_alike = is_asked == (not samples or is_sampled(row, column))
+                if is_alike and is_asked:
+                    if not has_bit(sites.known[row], column):
+                        sites.known[row] |= 1 << column
+                        sites.hashes[cell_at(row, column)] = self.hash(state, with_cell(action, cell_at(row, column)))
+                    is_alike = sites.hashes[cell_at(row, column)] == key
+                if not is_alike:
                     rows[row] &= ~(1 << column)
         if self._situation(state, action) == situation:  # or else the hooks have just read more than it covers
             self.site_hashes[situation] = sites
@@ -212,7 +245,7 @@ class Foresight(Listener):
     def _key(self, state: State, action: int, blind: bool) -> int:
         """A hash of every fact that the hooks have been seen to read after actions with this head."""
         read, asked = self.read[head_of(action)], self.asked[head_of(action)]
-        key = blend(blend(read, asked), blend(state.rule_state, action & asked))
+        key = blend(blend(read, asked), blend(state.rule_state, masked(action, asked)))
         if read & w.READS_SEAT:
             key = blend(key, state.seat)
         if read & w.READS_ROUND:
@@ -310,7 +343,34 @@ class Foresight(Listener):
             self.running.changes.append((what, details))
 
 
+def masked(action: int, asked: int) -> int:
+    """The action without the parts that nobody asked about. The `era` of a travel is kept in its kind."""
+    era = era_in(action) if asked & w.ERA_FLAG else 0
+    kind = kind_in(action) if asked & w.KIND_FLAG or (asked & w.ERA_FLAG and verb_in(action) == w.TRAVEL) else 0
+    return encode(verb_in(action), era, kind, 0, 0) | action & asked & ~w.HEAD_BITS
+
+
+def is_sampled(row: int, column: int) -> bool:
+    """One cell in eight, spread so that every row, column and region has some."""
+    return (column + 3 * row) & 7 == 0
+
+
 def amend(state: State, changes: list[tuple[str, tuple[Any, ...]]]) -> None:
     for what, details in changes:
         with suppress(InputError):  # the game itself refuses it, if it comes to that
             carry_out(state, what, details, 0)
+
+
+def foresight_for(rules: Rules, players: int, decides_winners: bool, shared: bool) -> Foresight:
+    """The games of a run share one, since their hooks behave alike. A program of a user's might change them."""
+    if not shared:
+        return Foresight(rules, decides_winners)
+    slot = _slot(id(rules), players, get_ident())  # the foresight holds the rules, so no others can have their id
+    if not slot or slot[0].is_spent():
+        slot[:] = [Foresight(rules, decides_winners)]
+    return slot[0]
+
+
+@lru_cache(maxsize=4)
+def _slot(*key: int) -> list[Foresight]:
+    return []

@@ -29,6 +29,7 @@ class Hooks:
         self.users = {
             hook: [name for name, rule in self.instances.items() if getattr(rule, hook, None)] for hook in HOOKS
         }
+        self.tried = [name for name, rule in self.instances.items() if matters_to_trials(rule)]
         self.throws = 0  # how many calls have reached for the dice
         self.withheld = 0  # the flags of what stops a hook that reads it
 
@@ -36,10 +37,6 @@ class Hooks:
         twin = copy(self)
         twin.effects, twin.instances = self.effects[:], deepcopy(self.instances)
         return twin
-
-    def tried(self) -> list[object]:
-        """The rules that have a say in what a move brings."""
-        return list(filter(matters_to_trials, self.instances.values()))
 
     def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
         """Call one hook of every rule, after `step` actions of the game, of which `taken` were in this turn."""

@@ -1,4 +1,5 @@
 # cython: binding=False
+# That makes Python check the type of `self`, so that no call from a user's program can crash it.
 """What a house rule's hook is given."""
 
 from __future__ import annotations

@@ -153,12 +153,3 @@ class Page:
     subtitle: str
     sections: Sequence[Section]
     first: FirstPage | None = None
-
-
-def Finding(headline: str, detail: str, tag: str, holds: str) -> str:
-    """Only the report of `tune` still uses this and `Findings`."""
-    return f"{headline} {detail} {holds}"
-
-
-def Findings(items: Sequence[str]) -> Text:
-    return Text(" ".join(items))

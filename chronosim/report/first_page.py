@@ -10,18 +10,23 @@ from chronosim.report.page import MOST_WORDS, FirstPage, Paragraph, Sentence
 from chronosim.report.speaker import Speaker
 from chronosim.runs import Run
 
-# Each part's heading, and its share of the room when the page is too long.
-PARTS = {
-    Part.EACH: ("What they change", 6),
-    Part.CHANGES: ("What else changes", 2),
-    Part.SAME: ("What stays the same", 1.5),
-    Part.STRATEGIES: ("Who beats whom", 4),
-    Part.PLAY: ("How it plays", 4),
-    Part.WORTH: ("What each rule is worth", 4),
-    Part.ADVICE: ("What we would print", 7),
-    Part.LOOK: ("Also worth a look", 1.5),
-    Part.SURE: ("How sure this is", 8),
+HEADINGS = {
+    Part.EACH: "What they change",
+    Part.CHANGES: "What else changes",
+    Part.SAME: "What stays the same",
+    Part.STRATEGIES: "Who beats whom",
+    Part.PLAY: "How it plays",
+    Part.WORTH: "What each rule is worth",
+    Part.ADVICE: "What we would print",
+    Part.LOOK: "Also worth a look",
+    Part.SURE: "How sure this is",
 }
+# While a page is too long, these parts are cut, in this order, down to so many findings.
+CUTS = (
+    *((Part.CHANGES, 2), (Part.LOOK, 2), (Part.SAME, 2), (Part.PLAY, 3), (Part.STRATEGIES, 3), (Part.EACH, 4)),
+    *((Part.CHANGES, 1), (Part.ADVICE, 2), (Part.LOOK, 1), (Part.SAME, 1), (Part.EACH, 3), (Part.WORTH, 2)),
+    *((part, 0) for part in (Part.LOOK, Part.PLAY, Part.SAME, Part.CHANGES, *HEADINGS)),
+)
 MOST_IN_A_PART = 6
 
 
@@ -38,15 +43,15 @@ def first_page(
     frame = FirstPage([], chart, [Paragraph("What differs", opening)] if opening else [], table, alerts)
     while True:
         page = _worded(outline, frame, parts)
-        spare = [part for part in parts if part is not Part.ANSWER and parts[part]]
-        if page.words + len(titles.split()) <= MOST_WORDS or not spare:
+        cut = next((part for part, kept in CUTS if len(parts.get(part, ())) > kept), None)
+        if page.words + len(titles.split()) <= MOST_WORDS or cut is None:
             return page
-        parts[max(spare, key=lambda part: (len(parts[part]) - 0.9) / PARTS[part][1])].pop()
+        parts[cut].pop()
 
 
 def _worded(outline: Outline, frame: FirstPage, parts: Mapping[Part, Sequence[Finding]]) -> FirstPage:
     speaker = Speaker(outline.subject)
     alerts = [*frame.alerts, *(speaker.say(each).text for each in outline.alerts())]
     answer, *others = (speaker.paragraph(findings) for findings in parts.values())
-    paragraphs = [Paragraph(PARTS[part][0], own) for part, own in zip(list(parts)[1:], others, strict=True) if own]
+    paragraphs = [Paragraph(HEADINGS[part], own) for part, own in zip(list(parts)[1:], others, strict=True) if own]
     return replace(frame, answer=answer, paragraphs=[*frame.paragraphs, *paragraphs], alerts=alerts)

@@ -9,7 +9,7 @@ import jinja2
 
 from chronosim.metrics import Condition, Metric, amount, digits, scale
 from chronosim.report import names
-from chronosim.report.findings.advice import Unsettled
+from chronosim.report.findings.advice import Unsettled, setting_of
 from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.holding import Status
 from chronosim.report.jinja import new_environment
@@ -34,6 +34,7 @@ class Speaker:
                 "subject": subject,
                 "baseline": names.baseline_name(subject),
                 "variant_name": partial(names.variant_name, subject),
+                "setting_of": partial(setting_of, subject),
                 "where": partial(names.where, subject),
                 "is_first_mention": self._is_first_mention,
                 "is_repeated": self._is_repeated,

@@ -134,7 +134,7 @@ def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(po
     assert page.words + 2 <= MOST_WORDS
     assert page.answer[0].text == "Of the 9 changes tried, 9 clearly alter the game."
     assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page.paragraphs}
-    assert said(outline).count("(clashes over buildings and domains)") == 1
+    assert said(outline).count("(clashes between players)") == 1
 
 
 def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):

@@ -126,6 +126,13 @@ def misses(subject: Subject) -> Iterator[Miss]:
         yield Miss(miss, [each.players for each in own], final, nearest)
 
 
+def setting_of(subject: Subject, evidence: Evidence) -> list[Arm]:
+    """The baseline of the setting that some evidence on the present rules is from, if there are several."""
+    settings = (each for ranking in subject.rankings for each in ranking.current.settings)
+    found = (each.arms[0] for each in settings if any(own is evidence for own in each.evidence))
+    return list(found) if len(subject.settings) > 1 else []
+
+
 def _worst(ranking: Ranking) -> Evidence:
     return max(ranking.current.evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.excess))
 

@@ -40,7 +40,7 @@ class Confirmed(Finding):
     def link(self) -> str:
         return "#confirmation" if self.checks else ""
 
-    def metrics(self, status: str) -> list[tuple[Claim, list[int]]]:
+    def metrics(self, status: Status) -> list[tuple[Claim, list[int]]]:
         """For each metric with such a check, one claim and its player counts; no counts if all its checks agree."""
         found: dict[str, list[Check]] = {}
         for check in self.checks:
@@ -48,7 +48,7 @@ class Confirmed(Finding):
         return [
             (own[0].claim, [] if len(own) == len(checks) else sorted({check.claim.players for check in own}))
             for checks in found.values()
-            if (own := [check for check in checks if check.status is Status[status]])
+            if (own := [check for check in checks if check.status is status])
         ]
 
 

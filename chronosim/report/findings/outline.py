@@ -101,16 +101,16 @@ class Outline:
         parts[Part.LOOK] = [*misses, *parts.get(Part.LOOK, ()), *([] if self.worth else baseline.unused(subject))]
         told = [each for each in self.leads[:MOST_LEADS] if each.settings and len(subject.groups) <= MOST_LEADS]
         claims = (Shift, variants.Lead, variants.Deterrent, baseline.UnfairSeat, baseline.Duel, worth.Dearest)
-        parts[Part.SURE] = [
-            *([variants.Holding(told)] if told else []),
-            *([self.confirmed] if self.confirmed else []),
-            Caveat(any(isinstance(each, claims) for each in chain(*parts.values()))),
-            *parts.get(Part.SURE, ()),
-        ]
+        evidence: list[Finding] = [variants.Holding(told)] if told else []
+        evidence += [self.confirmed] if self.confirmed else []
+        caveat = Caveat(any(isinstance(each, claims) for each in chain(*parts.values())))
+        parts[Part.SURE] = [*(evidence or [caveat]), *parts.get(Part.SURE, ())]
         return {part: parts[part] for part in Part if parts.get(part)}
 
     def unsettled(self, run: Run | None) -> list[Finding]:
         """The open question that matters most. `run` is the one that can play on to settle it, if there is one."""
+        if self.subject.compared and all(map(self.subject.is_blind, self.subject.compared)):
+            return []  # more games of the same players would settle nothing
         steady = (each for each in self.parts.get(Part.SAME, ()) if isinstance(each, variants.Steady))
         return [*advice.unsettled(self.subject, run, [metric.topic for each in steady for metric, *_ in each.bounds])]
 
@@ -165,7 +165,13 @@ class Outline:
         told, further = {family_of(shift.metric) for shift in self.leads}, list[Shift]()
         candidates = (shift for shifts in self.shifts for shift in shifts[1:] if not shift.fragile)
         for shift in sorted(
-            candidates, key=lambda each: (each.link != self.subject.best_wins, each.example.direct, -each.weight)
+            candidates,
+            key=lambda each: (
+                each.link != self.subject.best_wins,
+                each.example.direct,
+                len(each.settings),
+                -each.weight,
+            ),
         ):
             if family_of(shift.metric) not in told and len(further) < MOST_OTHERS:
                 told.add(family_of(shift.metric))

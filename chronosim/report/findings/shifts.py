@@ -48,8 +48,9 @@ class Shift(Finding):
 
     @property
     def fragile(self) -> bool:
-        """Whether another setting reverses it, or shows that it isn't there."""
-        return Status.REVERSED in self.settings or Status.ABSENT in self.settings
+        """Whether another setting contradicts it, or most of the settings don't show it."""
+        held, asked = len(self.settings.get(Status.HOLDS, ())), sum(map(len, self.settings.values()))
+        return Status.REVERSED in self.settings or Status.ABSENT in self.settings or 0 < 2 * held <= asked
 
 
 def claim_of(effect: Effect) -> Claim:

@@ -7,7 +7,7 @@ from chronosim.report.findings.advice import arm_of, deciding, unsettled
 from chronosim.report.findings.holding import Claim, Status
 from chronosim.report.findings.outline import Outline, Part
 from chronosim.report.findings.shifts import Shift
-from chronosim.report.first_page import PARTS
+from chronosim.report.first_page import HEADINGS
 from chronosim.report.names import row_name, variant_name, with_seats_named
 from chronosim.report.page import Block, Cell, Folded, Paragraph, Section, Table, Text
 from chronosim.report.speaker import Speaker
@@ -57,7 +57,7 @@ def findings_section(outline: Outline) -> Iterator[Section]:
         if part not in (Part.ANSWER, Part.SURE) and (
             rest := [each for each in findings if not isinstance(each, Shift)]
         ):
-            blocks.append(Paragraph(PARTS[part][0], speaker.paragraph(rest), bulleted=True))
+            blocks.append(Paragraph(HEADINGS[part], speaker.paragraph(rest), bulleted=True))
     if blocks:
         yield Section("all", "All findings", blocks)
 
@@ -126,7 +126,9 @@ def open_section(subject: Subject, run: Run | None) -> Iterator[Section]:
             for key in keys[:MOST_QUESTIONS]
         ]
         text = f"A question is open while the games neither show a difference nor rule out one worth noticing. {POINTS}"
-        blocks: list[Block] = [Text(text), Paragraph("All of them", [Speaker(subject).say(remedy)])]
+        blocks: list[Block] = [Text(text)]
+        if remedy.flags is not None:
+            blocks.append(Paragraph("All of them at once", [Speaker(subject).say(remedy)]))
         if rows:
             caption = f"The first {MOST_QUESTIONS}." if len(keys) > MOST_QUESTIONS else ""
             table = Table(caption, ["Question", "Players", "Difference so far"], rows)

@@ -37,7 +37,8 @@ def report_page(
         first = first_page(outline, f"{title} {subtitle}", alerts, opening, resumable)
         evidence += [*findings_section(outline), *targets_section(subject)]
         evidence += [*confirmation_section(outline), *open_section(subject, resumable)]
-    shown = [explorer(subject, [each.link for each in first.answer]), *main_figures(subject)]
+    leading = [f"ecus[{subject.main.strategies[0]}]"] if outline.worth else [each.link for each in first.answer]
+    shown = [explorer(subject, leading), *main_figures(subject)]
     if outline.worth:  # no table plays the whole game, so there is no baseline to describe
         described = list(worth_section(subject))
     else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from chronosim.metrics import lineup_name
+from chronosim.metrics import barred_from, lineup_name
 from chronosim.report.changes import changed, is_varied
 from chronosim.report.subject import Subject
 from chronosim.report.wording import few, listed, quoted, rule_name, word
@@ -21,6 +21,8 @@ def baseline_name(subject: Subject) -> str:
 
 def row_name(subject: Subject, arm: Arm) -> str:
     """An arm at the start of a row."""
+    if len(subject.baselines) > 1 and not subject.compared:
+        return setting_name(subject, arm)
     name = arm.variant.name
     if arm.label == arm.baseline and not subject.comparing:
         name = baseline_name(subject).removeprefix("the ")
@@ -39,8 +41,11 @@ def variant_name(subject: Subject, arm: Arm, players: int) -> str:
 
 
 def setting_name(subject: Subject, arm: Arm) -> str:
-    """Just the map, where every setting has the same players."""
-    return arm.rules.map.name if _only_maps_differ(subject) else arm.setting.label
+    """By what tells it from the others: its map, its players, or both."""
+    if _only_maps_differ(subject):
+        return arm.rules.map.name
+    barred = barred_from(arm.strategies)
+    return f"one seat without {barred}" if barred and _one_map(subject) else arm.setting.label
 
 
 def where(subject: Subject, arms: Sequence[Arm]) -> str:
@@ -50,7 +55,7 @@ def where(subject: Subject, arms: Sequence[Arm]) -> str:
         return "on every map" if every else f"on {few([arm.rules.map.name for arm in arms], 3)}"
     if len(arms) == len(subject.baselines):
         return "in every setting"
-    one_map = len({arm.rules.map for arm in subject.baselines}) == 1
+    one_map = _one_map(subject)
     return "with " + few([lineup_name(a.strategies) + ("" if one_map else f" on {a.rules.map.name}") for a in arms], 3)
 
 
@@ -61,6 +66,10 @@ def with_seats_named(text: str) -> str:
 
 def _plain(value: object) -> str:
     return "on" if value is True else "off" if value is False else word(value)
+
+
+def _one_map(subject: Subject) -> bool:
+    return len({arm.rules.map for arm in subject.baselines}) == 1
 
 
 def _only_maps_differ(subject: Subject) -> bool:

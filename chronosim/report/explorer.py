@@ -3,20 +3,23 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
-from chronosim.metrics import Comparison, Key, Metric, scale
-from chronosim.report.names import baseline_name, row_name, setting_name, with_seats_named
+from chronosim.metrics import Metric, scale
+from chronosim.report.names import baseline_name, setting_name, with_seats_named
 from chronosim.report.page import Explorer
+from chronosim.report.rows import POOLED, Row, loss_rows, most_moved, step_rows, variant_rows
 from chronosim.report.subject import Subject
 from chronosim.report.wording import capital, word
-from chronosim.stats import Estimate, Verdict
-from chronosim.studies import Arm
+from chronosim.stats import Verdict
 
 MOST_CELLS = 200  # arms times player counts, which keeps the file small enough to send
 VERDICTS = {Verdict.BEYOND: "clear", Verdict.WITHIN: "small", Verdict.OPEN: "not clear"}
-POOLED = "all variants together"
 OTHER_VERDICTS = ("same games", "not played for")
+LOSSES = {
+    "ecus": ("Écus lost without each thing", "How far a seat ends behind the others when it alone may not use that."),
+    "win_seat_0": ("Wins lost without each thing", "How far that seat's win rate falls below its fair share."),
+}
 
 # Metrics that are shown together. The group in each pattern tells the members apart, and fills in their names.
 FAMILIES = {
@@ -31,62 +34,45 @@ FAMILIES = {
 }
 
 
-class Row(NamedTuple):
-    players: int
-    name: str
-    value: Estimate
-    reference: float | None  # the baseline's value, or the fair share
-    comparison: Comparison | None
-    blind: bool
-
-
 def explorer(subject: Subject, first: Sequence[str] = ()) -> Explorer:
     """It opens on the first of these metrics, or else on the study's first."""
-    arms = _arms(subject)
-    names = {row_name(subject, arm): place for place, arm in enumerate(arms)}
-    views = []
-    for title, members in _views(subject, first).items():
-        rows = [
+    arms = most_moved(
+        subject, list(subject.measures.arms.values()), subject.primary, MOST_CELLS // len(subject.players)
+    )
+    names: dict[str, int] = {}  # each row's name is stored once
+
+    def view(title: str, group: str, what: str, rows: dict[Metric, list[Row]], members: Sequence[str]) -> object:
+        numbered = [
             [row.players, names.setdefault(row.name, len(names)), place, *_figures(metric, row)]
-            for place, metric in enumerate(members)
-            for row in [*(() if members[metric] else _steps(subject, metric)), *_variants(subject, arms, metric)]
+            for place, metric in enumerate(rows)
+            for row in rows[metric]
         ]
+        share, metrics = next(iter(rows)).share, [metric.name for metric in rows]
+        keys = ("title", "group", "definition", "share", "metrics", "members", "rows")
+        return dict(zip(keys, (title, group, with_seats_named(what), share, metrics, members, numbered), strict=True))
+
+    views = []
+    for name, (title, what) in LOSSES.items():
+        if lost := loss_rows(subject, name):
+            views.append(view(title, "Main metrics", what, {replace(subject.metric(name), name="worth"): lost}, ()))
+    for title, members in _views(subject, first).items():
         metric = next(iter(members))
+        rows = {each: variant_rows(subject, arms, each) for each in members}
+        if not members[metric]:
+            rows[metric][:0] = _pooled_rows(subject, metric)
         leading = metric.primary or metric.name in first
-        view = {
-            "title": title,
-            "group": "Main metrics" if leading else "For each strategy" if "[" in metric.name else "Other metrics",
-            "definition": with_seats_named(metric.definition)
-            + (" Likewise for the others." if len(members) > 1 else ""),
-            "share": metric.share,
-            "metrics": [each.name for each in members],
-            "members": [name for name in members.values() if name],
-            "rows": rows,
-        }
-        views.append(view)
+        group = "Main metrics" if leading else "For each strategy" if "[" in metric.name else "Other metrics"
+        what = f"{metric.definition} Likewise for the others." if len(members) > 1 else metric.definition
+        views.append(view(title, group, what, rows, list(filter(None, members.values()))))
     note = (
         f"A bar is the 95% interval. The dashed line is what a difference is from: {baseline_name(subject)}, the fair "
-        "share, or for a row that averages over any value of another rule, the first such row. A filled dot "
-        "is a clear difference. One that is called small is too small to matter, and one that is not clear needs more "
-        "games."
+        "share, or for a row that averages over any value of another rule, the first such row. A filled dot is a clear "
+        "difference. One that is called small is too small to matter, and one that is not clear needs more games."
     )
     if len(arms) < len(subject.measures.arms):
         note += f" These are the {len(arms)} variants that move the main metrics most; the CSV files have all."
     verdicts = [*VERDICTS.values(), *OTHER_VERDICTS]
     return Explorer({"names": list(names), "pooled": POOLED, "verdicts": verdicts, "views": views}, note)
-
-
-def _arms(subject: Subject) -> list[Arm]:
-    """In the study's order: the baselines, and as many of the variants that move most as there is room for."""
-
-    def moved(arm: Arm) -> float:
-        effects = ((name, subject.measures.effect(arm, n, name)) for n in subject.players for name in subject.primary)
-        sizes = (abs(each.estimate.value) / subject.metric(name).noticeable for name, each in effects if each)
-        return math.inf if arm.label == arm.baseline else round(max(sizes, default=0), 9)
-
-    arms = list(subject.measures.arms.values())
-    kept = {arm.label for arm in sorted(arms, key=moved, reverse=True)[: MOST_CELLS // len(subject.players)]}
-    return [arm for arm in arms if arm.label in kept]
 
 
 def _views(subject: Subject, first: Sequence[str]) -> dict[str, dict[Metric, str]]:
@@ -110,38 +96,14 @@ def _views(subject: Subject, first: Sequence[str]) -> dict[str, dict[Metric, str
     return {title: views[title] for title in sorted(views, key=order)}
 
 
-def _steps(subject: Subject, metric: Metric) -> Iterator[Row]:
+def _pooled_rows(subject: Subject, metric: Metric) -> Iterator[Row]:
     """Each value of each varied number, where a grid lets it be averaged over the other rules."""
-    for change in subject.changes:
+    keys = {key: key.removeprefix("surcharge.") for key in subject.measures.digest.grid.keys}
+    for change in subject.changes if len(keys) > 1 else ():
         setting = f" ({setting_name(subject, change.arms[0])})" if len(subject.baselines) > 1 else ""
-        others = " or ".join(
-            key.removeprefix("surcharge.") for key in subject.measures.digest.grid.keys if key != change.name
-        )
-        names = [
-            f"{change.name.removeprefix('surcharge.')} {word(each)}, any {others}{setting}" for each in change.values
-        ]
-        steps = [subject.step(change.arms[0], arm, change.players, metric.name) for arm in change.arms[1:]]
-        pooled = [(name, step) for name, step in zip(names[1:], steps, strict=False) if step and step.pooled]
-        blind = any(map(subject.is_blind, change.arms))
-        for _, step in pooled[:1]:
-            yield Row(change.players, names[0], step.old, step.old.value, None, blind)
-        yield from (
-            Row(change.players, name, step.new, step.old.value, step.comparison, blind) for name, step in pooled
-        )
-
-
-def _variants(subject: Subject, arms: Sequence[Arm], metric: Metric) -> Iterator[Row]:
-    measures = subject.measures
-    for players in subject.players:
-        for arm in arms:
-            if value := measures.value(arm, players, metric.name):
-                fair = measures.comparisons.get(Key("fair", arm.label, players, metric.name))
-                comparison = fair or measures.effect(arm, players, metric.name)
-                base = measures.value(subject.baseline_of(arm), players, metric.name) if subject.compared else None
-                reference = value.value - fair.estimate.value if fair else base.value if base else None
-                yield Row(players, row_name(subject, arm), value, reference, comparison, subject.is_blind(arm))
-                if fair and fair.pooled and arm == subject.main:
-                    yield Row(players, POOLED, fair.pooled.levels[0], reference, fair.pooled, blind=False)
+        others = " or ".join(name for key, name in keys.items() if key != change.name)
+        for value, row in step_rows(subject, change, metric, only_pooled=True).items():
+            yield row._replace(name=f"{keys[change.name]} {word(value)}, any {others}{setting}")
 
 
 def _figures(metric: Metric, row: Row) -> list[object]:

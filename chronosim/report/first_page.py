@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from chronosim.report.figures.first import first_chart
-from chronosim.report.findings.finding import Finding
+from chronosim.report.findings import Finding
 from chronosim.report.findings.outline import Outline, Part
 from chronosim.report.page import MOST_WORDS, FirstPage, Paragraph, Sentence
 from chronosim.report.speaker import Speaker

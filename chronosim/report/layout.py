@@ -8,8 +8,8 @@ from chronosim.report.findings.outline import Outline
 from chronosim.report.first_page import first_page
 from chronosim.report.page import Block, FirstPage, Page, Section, Sentence
 from chronosim.report.sections.about import games_section, played, reading_section
+from chronosim.report.sections.boards import boards_section
 from chronosim.report.sections.evidence import confirmation_section, findings_section, open_section, targets_section
-from chronosim.report.sections.figures import boards_section, main_figures, strategies_section, worth_section
 from chronosim.report.subject import Subject
 from chronosim.runs import Run
 
@@ -37,12 +37,9 @@ def report_page(
         first = first_page(outline, f"{title} {subtitle}", alerts, opening, resumable)
         evidence += [*findings_section(outline), *targets_section(subject)]
         evidence += [*confirmation_section(outline), *open_section(subject, resumable)]
-    leading = [f"ecus[{subject.main.strategies[0]}]"] if outline.worth else [each.link for each in first.answer]
-    shown = [explorer(subject, leading), *main_figures(subject)]
-    if outline.worth:  # no table plays the whole game, so there is no baseline to describe
-        described = list(worth_section(subject))
-    else:
-        described = [*strategies_section(subject), *boards_section(subject), *games_section(subject, run)]
+    shown = [explorer(subject, [each.link for each in first.answer])]
+    # Where one seat is always barred from something, no table plays the whole game, so none is described.
+    described = [] if outline.worth else [*boards_section(subject), *games_section(subject, run)]
     ending = [Section("played", "What was played", about or list(played(run))), *reading_section(subject)]
     return Page(
         title, subtitle, [*sections, Section("explorer", "Explorer", shown), *evidence, *described, *ending], first

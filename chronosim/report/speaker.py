@@ -8,15 +8,13 @@ from functools import cache, partial
 import jinja2
 
 from chronosim.metrics import Condition, Metric, amount, digits, scale
-from chronosim.report import names
-from chronosim.report.findings.advice import Unsettled, setting_of
-from chronosim.report.findings.finding import Finding
+from chronosim.report import names, wording
+from chronosim.report.findings import Finding
 from chronosim.report.findings.holding import Status
 from chronosim.report.jinja import new_environment
-from chronosim.report.page import FOLDER, Sentence
+from chronosim.report.page import Sentence
 from chronosim.report.subject import Subject
 from chronosim.report.targets import about, evidence_texts, limits_text, shown_as
-from chronosim.report.wording import capital, counted, few, listed, quoted, rule_name, small, word
 from chronosim.runs import duration
 
 MOST_DECIMALS = 3
@@ -34,7 +32,6 @@ class Speaker:
                 "subject": subject,
                 "baseline": names.baseline_name(subject),
                 "variant_name": partial(names.variant_name, subject),
-                "setting_of": partial(setting_of, subject),
                 "where": partial(names.where, subject),
                 "is_first_mention": self._is_first_mention,
                 "is_repeated": self._is_repeated,
@@ -47,15 +44,12 @@ class Speaker:
         return [self.say(finding) for finding in findings]
 
     def say(self, finding: Finding) -> Sentence:
-        command: tuple[str, ...] = ()
-        if isinstance(finding, Unsettled) and finding.flags is not None:
-            command = ("run", "--out", FOLDER, "--resume", *finding.flags)
-        return Sentence(self.phrase(type(finding).__name__, finding), finding.link, command)
+        return Sentence(self.phrase(finding.kind, **finding.facts), finding.link, finding.command)
 
-    def phrase(self, macro: str, *arguments: object) -> str:
+    def phrase(self, macro: str, *arguments: object, **facts: object) -> str:
         """A macro's text on one line. Macros are laid out to be read, so their spacing is put right here."""
-        text = " ".join(getattr(self._macros, macro)(*arguments).split())
-        return capital(re.sub(r" (?=[.,:;](?: |$))", "", text))
+        text = " ".join(getattr(self._macros, macro)(*arguments, **facts).split())
+        return wording.capital(re.sub(r" (?=[.,:;](?: |$))", "", text))
 
     def _is_first_mention(self, name: str) -> bool:
         first = name not in self._mentioned
@@ -107,8 +101,9 @@ def rough_time(seconds: float) -> str:
 @cache
 def _template() -> jinja2.Template:
     environment = new_environment().overlay(autoescape=False, trim_blocks=False)
-    filters = (about, capital, counted, few, limits_text, listed, quoted, rule_name, rough_time, small, word)
-    environment.filters |= {each.__name__: each for each in (*filters, names.with_seats_named)}
+    words = (wording.counted, wording.few, wording.listed, wording.quoted, wording.small, wording.word)
+    filters = (*words, wording.rule_name, wording.thing_name, names.with_seats_named, about, limits_text, rough_time)
+    environment.filters |= {each.__name__: each for each in filters}
     environment.globals |= {each.__name__: each for each in (at_most, evidence_texts, figure, figures, limits, Status)}
     environment.globals["SEATS"] = names.SEATS
     return environment.get_template("findings.txt")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from chronosim.inputs import spell
 from chronosim.report.escape import one_line
-from chronosim.rules import BUILT_IN_MAPS, Map, built_in_map
+from chronosim.rules import BUILT_IN_MAPS, ERAS, Map, built_in_map
 
 
 def word(value: object) -> str:
@@ -51,6 +51,11 @@ def rule_name(key: str) -> str:
     """A rule's key as a designer would say it, where that is plain."""
     land = surcharged_land(key)
     return f"{land} surcharge" if land else key
+
+
+def thing_name(barred: str) -> str:
+    """A board, an action, a building or a terrain, as `without` names it."""
+    return barred.title() if barred in ERAS else barred
 
 
 def stand_ins(maps: Iterable[Map]) -> str:

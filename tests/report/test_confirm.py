@@ -59,9 +59,7 @@ def test_the_report_needs_no_games_again(page, confirmed, tmp_path):
     invoke("report", copy)
     assert files(copy / "report") == files(confirmed[0] / "report")
     show(page, copy / "report")
-    assert re.search(
-        "planner:nodes=200, confirmed (it|[1-9] of)", page.locator("#findings").inner_text()
-    )
+    assert re.search("planner:nodes=200, confirmed (it|[1-9] of)", page.locator("#findings").inner_text())
     assert "confirmed" in page.locator("#confirmation tr", has_text="Tiles on forest").inner_text()
 
 

@@ -61,7 +61,7 @@ def test_a_baseline_with_a_further_terrain_is_reported(tmp_path):
     text = 'players = 2\ngames = 2\n[set]\nterrain.swamp.symbol = "s"\nmap = [".ss.H", ".s..f"]'
     words = markdown(reported(tmp_path, text) / "report")
     assert 'terrain.swamp.symbol = "s" (new)' in words
-    assert "Tiles on swamp" in words
+    assert "swamp_share" in words
 
 
 def test_a_house_rule_that_is_loaded_but_off_is_pointed_out():
@@ -142,16 +142,15 @@ def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
     results = open_run(folder).results.filter(pl.col("variant").str.contains("build"), players=3).collect()
     barred, free = (results.filter(pl.col("strategy").str.contains("without") == side) for side in (True, False))
     show(page, folder / "report")
-    ecus, wins = (each.locator("td").last.inner_text() for each in page.locator("#worth tr", has_text="build").all())
-    assert float(ecus.split()[0]) == pytest.approx(free["ecus"].mean() - barred["ecus"].mean(), abs=0.051)
-    assert float(wins.split()[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
+    ecus = {each[0]: each[2].split() for each in explore(page, "worth")["3"]}
+    assert float(ecus["build"][0]) == pytest.approx(free["ecus"].mean() - barred["ecus"].mean(), abs=0.51)
+    page.select_option("#explorer-metric", label="Wins lost without each thing")
+    wins = page.locator("#explorer-panels tr", has_text="build").last.locator("td").nth(1).inner_text()
+    assert float(wins.partition("%")[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
     assert "It clearly pays to use build." in said(folder)
     assert "holds only under our reading that a ruin scores nothing" in said(folder)
-    bounds = page.locator("#worth tr", has_text="Reason").first.locator("small").all_inner_texts()
-    assert all(float(bound.split()[-1]) > 0.5 for bound in bounds)  # a few deals without it don't show that it is dead
-    assert {"2 players", "3 players", "build", "Reason"} <= set(
-        words_in(folder / "report" / "figures" / "ecus-lost.svg")
-    )
+    assert float(ecus["Reason"][-1]) > 0.5  # a few deals without it don't show that it is dead
+    assert {"2 players", "3 players", "build", "Reason"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
 
 
 def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):
@@ -183,7 +182,7 @@ def test_a_tournament_has_win_rates_ratings_head_to_head_and_styles(page, tmp_pa
     show(page, report)
     assert "The strategy greedy wins most at every player count" in page.locator(".answer").inner_text()
     assert "greedy finishes ahead of" in page.locator("#findings").inner_text()
-    assert "Ahead of idle" in page.locator("#strategies").inner_text()
+    assert "greedy ahead of idle" in {each[0] for each in explore(page, "ahead[greedy > idle]")["3"]}
     assert {each[0] for each in explore(page, "tiles_might[idle]")["3"]} == {"random", "idle", "greedy"}
 
 

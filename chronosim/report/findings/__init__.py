@@ -1,1 +1,14 @@
-"""What the games show, as data. Nothing here chooses a word: templates/findings.txt has a macro for each class."""
+"""What the games show, as data. Nothing in this package chooses a word."""
+
+from collections.abc import Sequence
+
+
+class Finding:
+    """One thing that a report says. The macro `kind` of templates/findings.txt words it, from these facts.
+
+    `link` is where its figures are: a metric's name for the explorer, or "#anchor" for a section. `command` is
+    something to try, as the words that follow `chronosim`.
+    """
+
+    def __init__(self, kind: str, link: str = "", command: Sequence[str] = (), **facts: object) -> None:
+        self.kind, self.link, self.command, self.facts = kind, link, command, facts

@@ -1,163 +1,96 @@
-"""Findings on the game as it stands: its seats, its strategies, how it plays and what nobody uses."""
+"""Findings on the game as it stands: its seats, its strategies, how it plays, and what each rule is worth."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 
-from chronosim.metrics import Key, Leader, Metric
-from chronosim.report.findings.finding import Finding
-from chronosim.report.findings.holding import Claim, Status, standings
+from chronosim.metrics import Comparison, Key, Leader, barred_from
+from chronosim.report.findings import Finding
+from chronosim.report.findings.holding import Claim, standings
 from chronosim.report.subject import Subject
-from chronosim.rules import KINDS
-from chronosim.studies import Arm
+from chronosim.stats import Verdict
 
 NEARLY_FAIR = 0.06  # a looser bound on the seats' win rates is not worth stating
-RARE = 0.1  # times a game, by the whole table
-USES = ("builds", "upgrades", "demolitions", "populates", "renovates", "travels", "exchanges")
 TYPICAL = ("ecus", "margin", "comebacks", "conflict", "stock_out")
 
 
-@dataclass(frozen=True)
-class UnfairSeat(Finding):
-    """The seat that is furthest from its fair share of the wins."""
-
-    claim: Claim
-    seat: int
-    also_at: Sequence[int]  # the other player counts with a seat that is clearly off its share
-    settings: Mapping[Status, Sequence[Arm]]
-
-    @property
-    def link(self) -> str:
-        return self.claim.metric.name
+def unfair_seat(subject: Subject) -> Claim | None:
+    """The seat that is furthest from its fair share of the wins, if any is clearly off it."""
+    clear = [(key, each.estimate) for key, each in _seats(subject).items() if each.clear]
+    claims = (Claim(subject.metric(key.metric), key.players, None, subject.main, each) for key, each in clear)
+    return max(claims, key=lambda claim: round(abs(claim.estimate.value), 9), default=None)
 
 
-@dataclass(frozen=True)
-class EvenSeats(Finding):
-    """No seat is clearly off its share at these player counts. A bound is given if the games set a useful one."""
-
-    counts: Sequence[int]
-    metric: Metric
-    bound: float | None
-
-    @property
-    def link(self) -> str:
-        return self.metric.name
-
-
-@dataclass(frozen=True)
-class Winner(Finding):
-    """The strategy that won most at these player counts. Its figures are those of `players`."""
-
-    leader: Leader
-    counts: Sequence[int]
-    players: int
-    metric: Metric
-    rate: float
-
-    @property
-    def link(self) -> str:
-        return self.metric.name
+def seats(subject: Subject) -> Iterator[Finding]:
+    fair = _seats(subject)
+    uneven = sorted({key.players for key in fair if fair[key].clear})
+    if claim := unfair_seat(subject):
+        also = [count for count in uneven if count != claim.players]
+        yield Finding("UnfairSeat", claim.metric.name, claim=claim, also=also, settings=standings(subject, claim))
+    # Between unequal players skill swamps the seat, so an even split would prove nothing.
+    counts = [] if subject.tournament else [count for count in subject.players if count not in uneven]
+    bounds = {count: max(fair[key].answer.bound for key in fair if key.players == count) for count in counts}
+    if even := [count for count in counts if bounds[count] <= NEARLY_FAIR]:
+        yield Finding("EvenSeats", "win_seat_0", counts=even, bound=max(bounds[count] for count in even))
+    if unsure := [count for count in counts if count not in even]:
+        yield Finding("UnsureSeats", "win_seat_0", counts=unsure)
 
 
-@dataclass(frozen=True)
-class Duel(Finding):
-    """A strategy that clearly finishes ahead of the next one down."""
-
-    winner: str
-    loser: str
-    players: int
-    metric: Metric
-    rate: float
-
-    @property
-    def link(self) -> str:
-        return self.metric.name
-
-
-@dataclass(frozen=True)
-class Typical(Finding):
-    """A metric's value at the fewest players and at the most."""
-
-    metric: Metric
-    by_count: Mapping[int, float]
-
-    @property
-    def link(self) -> str:
-        return self.metric.name
-
-
-@dataclass(frozen=True)
-class Unused(Finding):
-    """Actions and buildings that come up less than once in ten games, at every player count."""
-
-    metrics: Sequence[Metric]
-
-    @property
-    def link(self) -> str:
-        return self.metrics[0].name
-
-
-def seats(subject: Subject) -> Iterator[UnfairSeat | EvenSeats]:
+def _seats(subject: Subject) -> dict[Key, Comparison]:
     found = subject.measures.comparisons
     keys = (Key("fair", subject.main.label, n, f"win_seat_{seat}") for n in subject.players for seat in range(n))
-    fair = {key: found[key].pooled or found[key] for key in keys if key in found}
-    uneven = sorted({key.players for key in fair if fair[key].clear})
-    if uneven:
-        key = max((key for key in fair if fair[key].clear), key=lambda key: round(abs(fair[key].estimate.value), 9))
-        claim = Claim(subject.metric(key.metric), key.players, None, subject.main, fair[key].estimate)
-        seat = int(key.metric.removeprefix("win_seat_"))
-        yield UnfairSeat(claim, seat, [count for count in uneven if count != key.players], standings(subject, claim))
-    bounds = {key.players: 0.0 for key in fair if key.players not in uneven}
-    for key in (key for key in fair if key.players in bounds):
-        bounds[key.players] = max(bounds[key.players], fair[key].answer.bound)
-    # Between unequal players skill swamps the seat, so an even split would prove nothing.
-    if bounds and not subject.tournament:
-        metric = subject.metric("win_seat_0")
-        if even := [count for count in bounds if bounds[count] <= NEARLY_FAIR]:
-            yield EvenSeats(even, metric, max(bounds[count] for count in even))
-        if unsure := [count for count in bounds if count not in even]:
-            yield EvenSeats(unsure, metric, None)
+    return {key: found[key].pooled or found[key] for key in keys if key in found}
 
 
-def winners(subject: Subject) -> Iterator[Winner]:
-    """Each clear leader once, and then the player counts that have none."""
+def winners(subject: Subject) -> Iterator[Finding]:
+    """Each strategy that clearly wins most at some player counts, and then the counts that have none."""
     groups: dict[str, dict[int, Leader]] = {}
     for players in subject.players if subject.tournament else ():
         if leader := subject.measures.leader(subject.main, players):
             groups.setdefault(leader.name if leader.clear else "", {})[players] = leader
     for name in sorted(groups, key=lambda name: not name):
         players = subject.focus if subject.focus in groups[name] else next(iter(groups[name]))
-        metric = subject.metric(f"win[{groups[name][players].name}]")
-        rate = subject.measures.values[subject.main.label, players][metric.name].value
-        yield Winner(groups[name][players], list(groups[name]), players, metric, rate)
+        leader = groups[name][players]
+        yield Finding("Winner", f"win[{leader.name}]", leader=leader, counts=list(groups[name]), players=players)
 
 
-def duels(subject: Subject) -> Iterator[Duel]:
-    measures, players, names = subject.measures, subject.focus, subject.strategies(subject.main)
+def duels(subject: Subject) -> Iterator[Finding]:
+    """Each strategy that clearly finishes ahead of the next one down."""
+    names = subject.strategies(subject.main)
     for winner, loser in pairwise(names) if len(names) > 2 else ():
-        name = f"ahead[{winner} > {loser}]"
-        found = measures.comparisons.get(Key("fair", subject.main.label, players, name))
-        if found and found.clear and found.estimate.value > 0:
-            yield Duel(
-                winner, loser, players, subject.metric(name), measures.values[subject.main.label, players][name].value
-            )
+        key = Key("fair", subject.main.label, subject.focus, f"ahead[{winner} > {loser}]")
+        if (found := subject.measures.comparisons.get(key)) and found.clear and found.estimate.value > 0:
+            yield Finding("Duel", key.metric, winner=winner, loser=loser, share=1 / 2 + found.estimate.value)
 
 
-def typical(subject: Subject) -> Iterator[Typical]:
-    """The study's own metrics and headline, and then how a game usually goes."""
+def typical(subject: Subject) -> Iterator[Finding]:
+    """The study's own metrics and headline, and then how a game usually goes, at the fewest players and the most."""
     study = subject.measures.digest.study
     asked = [name for name in subject.measures.headline if name in subject.own or (study and study.headline)]
     for name in dict.fromkeys(asked if subject.tournament else [*asked, *TYPICAL]):
         ends = {n: subject.measures.value(subject.main, n, name) for n in (subject.players[0], subject.players[-1])}
-        if values := {count: each.value for count, each in ends.items() if each}:
-            yield Typical(subject.metric(name), values)
+        if by_count := {count: each.value for count, each in ends.items() if each}:
+            yield Finding("Typical", name, metric=subject.metric(name), by_count=by_count)
 
 
-def unused(subject: Subject) -> Iterator[Unused]:
-    def is_rare(name: str) -> bool:
-        values = {count: subject.measures.value(subject.main, count, name) for count in subject.players}
-        return all(value and count * value.high < RARE for count, value in values.items())
+def losses(subject: Subject, metric: str = "ecus") -> list[tuple[str, int, Comparison]]:
+    """What one seat loses when it alone is barred from a thing, by thing and player count, the largest loss first."""
+    arms, found = subject.measures.arms, subject.measures.comparisons
+    keys = (key for key in found if (key.kind, key.metric) == ("worth", metric))
+    each = [(barred_from(arms[key.label].strategies) or "", key.players, found[key]) for key in keys]
+    return sorted(each, key=lambda loss: -round(loss[2].estimate.value, 9))
 
-    names = [name for name in (*USES, *(f"built_{kind}" for kind in KINDS)) if is_rare(name)]
-    if names and not subject.is_blind(subject.main):
-        yield Unused([subject.metric(name) for name in names])
+
+def worth(subject: Subject) -> Iterator[Finding]:
+    """A large loss as an example, and then the things that pay, that harm, that hardly matter and that are open."""
+    found, wins = losses(subject), {(barred, n): each for barred, n, each in losses(subject, "win_seat_0")}
+    for barred, players, loss in found[:1]:
+        if loss.clear and loss.estimate.value > 0:
+            yield Finding("Dearest", "worth", barred=barred, players=players, loss=loss.estimate.value)
+    groups: dict[str, dict[str, list[int]]] = {"pays": {}, "harms": {}, "small": {}, "open": {}}
+    for barred, players, loss in found:
+        if proof := next((each for each in (loss, wins[barred, players]) if each.clear), None):
+            use = "pays" if proof.estimate.value > 0 else "harms"
+        else:
+            use = "small" if loss.answer.verdict is Verdict.WITHIN else "open"
+        groups[use].setdefault(barred, []).append(players)
+    yield from (Finding("Worth", "worth", use=use, counts=counts) for use, counts in groups.items() if counts)

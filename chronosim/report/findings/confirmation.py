@@ -4,13 +4,12 @@ Its games are small runs of their own in the run's folder, each of a few variant
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
 from chronosim.metrics import Key, Measures, Placing, measure, rank
-from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.holding import Claim, Status
 from chronosim.report.subject import blind_arms
 from chronosim.runs import MANIFEST, Run, open_run
@@ -26,30 +25,6 @@ class Check(NamedTuple):
     claim: Claim
     estimate: Estimate
     status: Status
-
-
-@dataclass(frozen=True)
-class Confirmed(Finding):
-    """What the confirming player made of the claims. It has no checks before it has played."""
-
-    player: str
-    games: int
-    checks: Sequence[Check]
-
-    @property
-    def link(self) -> str:
-        return "#confirmation" if self.checks else ""
-
-    def metrics(self, status: Status) -> list[tuple[Claim, list[int]]]:
-        """For each metric with such a check, one claim and its player counts; no counts if all its checks agree."""
-        found: dict[str, list[Check]] = {}
-        for check in self.checks:
-            found.setdefault(check.claim.metric.name, []).append(check)
-        return [
-            (own[0].claim, [] if len(own) == len(checks) else sorted({check.claim.players for check in own}))
-            for checks in found.values()
-            if (own := [check for check in checks if check.status is status])
-        ]
 
 
 class _Played(NamedTuple):
@@ -73,8 +48,9 @@ class Confirmation:
         runs = (run for run in confirming_runs(folder) if run.finished)
         own = (run for run in runs if run.study.settings[0].strategies == (player,))
         self._played = [self._read(run) for run in sorted(own, key=lambda run: -run.study.games)]
+        self.games = sum(each.run.whole_games for each in self._played)
 
-    def check(self, claims: Iterable[Claim]) -> Confirmed:
+    def check(self, claims: Iterable[Claim]) -> list[Check]:
         """Judge together those of the claims that it has played."""
         asked: list[tuple[Claim, Question, bool]] = []
         for claim in claims:
@@ -90,11 +66,10 @@ class Confirmation:
                     blind = any(arm.label in blind_arms(played.run) for arm in arms)
                     asked.append((claim, Question.difference(comparison.estimate, claim.small, look=look), blind))
         answers = judge([question for _, question, _ in asked])
-        checks = [
+        return [
             Check(claim, answer.estimate, claim.status(answer, blind))
             for (claim, _, blind), answer in zip(asked, answers, strict=True)
         ]
-        return Confirmed(self.player, sum(each.run.whole_games for each in self._played), checks)
 
     def placing(self, arm: Arm, players: int) -> Placing | None:
         """How a variant fares against the targets. Those that span player counts are left out."""

@@ -1,16 +1,12 @@
 """Which findings a report has, and in which part of its first page each belongs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain
 
 from chronosim.metrics import Advice
-from chronosim.report.findings import advice, baseline, variants, worth
-from chronosim.report.findings.confirmation import Confirmation, Confirmed
+from chronosim.report.findings import Finding, advice, baseline, variants
+from chronosim.report.findings.confirmation import Check, Confirmation
 from chronosim.report.findings.effects import family_of
-from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.holding import Claim, Status
 from chronosim.report.findings.shifts import Shift, claim_of, shifts_of
 from chronosim.report.subject import Subject
@@ -18,8 +14,9 @@ from chronosim.runs import Run
 from chronosim.studies import Arm
 
 MOST_LEADS = 2  # with more changes than this, the answer counts them and doesn't tell each
-MOST_CONFIRMED = 6  # main effects
+MOST_CONFIRMED = 6  # of the changes' main effects
 MOST_OTHERS = 3  # shifts beyond the main ones
+CLAIMS = ("Shift", "Deterrent", "UnfairSeat", "Duel", "Dearest")  # the findings that tell of a clear difference
 
 
 class Part(Enum):
@@ -35,41 +32,26 @@ class Part(Enum):
     SURE = auto()
 
 
-@dataclass(frozen=True)
-class TooFew(Finding):
-    deals: int
-
-
-@dataclass(frozen=True)
-class NothingBuilt(Finding):
-    """Nobody built a tile in any game."""
-
-
-@dataclass(frozen=True)
-class Caveat(Finding):
-    """What the findings rest on."""
-
-    claims: bool  # whether the page tells of any clear difference
-
-    @property
-    def link(self) -> str:
-        return "#reading"
+def telling(shift: Shift, as_answer: bool = False) -> Finding:
+    return Finding("Shift", shift.metric.name, shift=shift, as_answer=as_answer)
 
 
 class Outline:
     def __init__(self, subject: Subject, confirmation: Confirmation | None = None) -> None:
         self.subject = subject
-        self._confirmation = confirmation
-        self.worth = list(worth.worth(subject))
+        self.confirmation = confirmation
+        self.worth = list(baseline.worth(subject))  # empty unless the study asks what rules are worth
         self.shifts = [shifts_of(subject, group) for group in subject.groups]  # for each change
         self.leads = [shifts[0] for shifts in self.shifts if shifts]
-        self.quiet = variants.quiet(subject, [g for g, own in zip(subject.groups, self.shifts, strict=True) if not own])
-        self.seats = [] if self.worth else list(baseline.seats(subject))
+        self._answered = self.leads if len(subject.groups) <= MOST_LEADS else []
+        self._steady = variants.steady(subject)
+        silent = [group for group, shifts in zip(subject.groups, self.shifts, strict=True) if not shifts]
+        self._quiet = variants.quiet(subject, silent)
 
     @cached_property
-    def confirmed(self) -> Confirmed | None:
-        claims = self._claims()
-        return self._confirmation.check(claims) if self._confirmation and claims else None
+    def checks(self) -> list[Check]:
+        """What the confirming player saw of the claims, so far."""
+        return self.confirmation.check(self._claims()) if self.confirmation else []
 
     def to_confirm(self) -> dict[int, list[Arm]]:
         """By player count, the arms of the first setting that the advice and the leading findings rest on."""
@@ -85,94 +67,83 @@ class Outline:
         """What a reader must know before anything else."""
         tiles = (values.get("tiles") for values in self.subject.measures.values.values())
         idle = not any(each is None or each.value for each in tiles)
-        return [*([NothingBuilt()] if idle else []), *variants.blindness(self.subject)]
-
-    @cached_property
-    def parts(self) -> dict[Part, list[Finding]]:
-        """Within each part, the findings that matter most come first."""
-        subject = self.subject
-        if not self.leads and [each.reason for each in self.quiet] == [variants.Reason.SAME_GAMES]:
-            return {Part.ANSWER: [*self.quiet]}
-        if not subject.enough_games:
-            return {Part.ANSWER: [TooFew(subject.deals)]}
-        parts = self._of_worth() if self.worth else self._of_changes() if subject.groups else self._of_the_game()
-        parts[Part.ADVICE] = self._advice()
-        misses = [] if subject.blind else list(advice.misses(subject))
-        parts[Part.LOOK] = [*misses, *parts.get(Part.LOOK, ()), *([] if self.worth else baseline.unused(subject))]
-        told = [each for each in self.leads[:MOST_LEADS] if each.settings and len(subject.groups) <= MOST_LEADS]
-        claims = (Shift, variants.Lead, variants.Deterrent, baseline.UnfairSeat, baseline.Duel, worth.Dearest)
-        evidence: list[Finding] = [variants.Holding(told)] if told else []
-        evidence += [self.confirmed] if self.confirmed else []
-        caveat = Caveat(any(isinstance(each, claims) for each in chain(*parts.values())))
-        parts[Part.SURE] = [*(evidence or [caveat]), *parts.get(Part.SURE, ())]
-        return {part: parts[part] for part in Part if parts.get(part)}
+        return [*([Finding("NothingBuilt")] if idle else []), *variants.blindness(self.subject)]
 
     def unsettled(self, run: Run | None) -> list[Finding]:
         """The open question that matters most. `run` is the one that can play on to settle it, if there is one."""
         if self.subject.compared and all(map(self.subject.is_blind, self.subject.compared)):
             return []  # more games of the same players would settle nothing
-        steady = (each for each in self.parts.get(Part.SAME, ()) if isinstance(each, variants.Steady))
-        return [*advice.unsettled(self.subject, run, [metric.topic for each in steady for metric, *_ in each.bounds])]
+        return list(advice.unsettled(self.subject, run, [metric.topic for metric, *_ in self._steady]))
+
+    @cached_property
+    def parts(self) -> dict[Part, list[Finding]]:
+        """Within each part, the findings that matter most come first."""
+        subject = self.subject
+        if not self.leads and [each.kind for each in self._quiet] == ["SameGames"]:
+            return {Part.ANSWER: self._quiet}
+        if not subject.enough_games:
+            return {Part.ANSWER: [Finding("TooFew")]}
+        parts = self._of_worth() if self.worth else self._of_changes() if subject.groups else self._of_the_game()
+        if not subject.blind:
+            parts[Part.ADVICE] = self._advice()
+            parts[Part.LOOK][:0] = advice.misses(subject)
+        evidence = []
+        if self._answered and len(subject.settings) > 1:
+            evidence.append(Finding("Holding", "#all", shifts=self._answered))
+        if self.confirmation and self._claims():
+            link = "#confirmation" if self.checks else ""
+            evidence.append(Finding("Confirmed", link, player=self.confirmation.player, checks=self.checks))
+        claims = any(each.kind in CLAIMS for findings in parts.values() for each in findings)
+        parts[Part.SURE] = [*(evidence or [Finding("Caveat", "#reading", claims=claims)]), *parts.get(Part.SURE, ())]
+        return {part: parts[part] for part in Part if parts.get(part)}
 
     def _of_changes(self) -> dict[Part, list[Finding]]:
-        subject, quiet, many = self.subject, self.quiet, len(self.subject.groups) > MOST_LEADS
-        answer: Sequence[Finding] = [variants.Lead(shift) for shift in self.leads]
+        subject, quiet, each_change = self.subject, self._quiet, []
         if not self.leads:
             answer, quiet = quiet[-1:], quiet[:-1]
-        elif many:
-            answer = [variants.Overview(len(self.leads), len(subject.groups))]
+        elif not self._answered:
+            answer = [Finding("Overview", "#all", moving=len(self.leads))]
+            each_change = [telling(lead) for lead in sorted(self.leads, key=lambda shift: -shift.weight)]
         elif deterrent := variants.deterrent(subject, self.leads):
             answer = [deterrent]
-        checks = self.confirmed.checks if self.confirmed else ()
-        refuted = [check.claim for check in checks if check.status in (Status.REVERSED, Status.ABSENT)]
-        unknown = (variants.Reason.TOO_FEW_GAMES, variants.Reason.BLIND)
-        unfair = [each for each in self.seats if isinstance(each, baseline.UnfairSeat)]
+        else:
+            answer = [telling(lead, as_answer=True) for lead in self.leads]
+        refuted = [check.claim for check in self.checks if check.status in (Status.REVERSED, Status.ABSENT)]
+        others = [telling(shift) for shift in self._others() if claim_of(shift.example) not in refuted]
+        steady = [Finding("Steady", metric.name, bounds=self._steady) for metric, *_ in self._steady[:1]]
+        unfair = [each for each in baseline.seats(subject) if each.kind == "UnfairSeat"]
         return {
-            Part.ANSWER: list(answer),
-            Part.EACH: [*sorted(self.leads, key=lambda shift: -shift.weight)] if many else [],
-            Part.CHANGES: [
-                *list(variants.skill(subject))[:MOST_LEADS],
-                *(shift for shift in self._others() if claim_of(shift.example) not in refuted),
-                *variants.interaction(subject),
-            ],
-            Part.SAME: [*variants.steady(subject), *(each for each in quiet if each.reason not in unknown)],
-            Part.SURE: [each for each in quiet if each.reason is variants.Reason.TOO_FEW_GAMES],
+            Part.ANSWER: answer,
+            Part.EACH: each_change,
+            Part.CHANGES: [*list(variants.skill(subject))[:MOST_LEADS], *others, *variants.interaction(subject)],
+            Part.SAME: [*steady, *(each for each in quiet if each.kind not in ("Undecided", "Blind"))],
+            Part.SURE: [each for each in quiet if each.kind == "Undecided"],
             Part.LOOK: [] if subject.comparing else [*baseline.winners(subject), *unfair],
         }
 
     def _of_the_game(self) -> dict[Part, list[Finding]]:
-        subject = self.subject
-        winners, seats = list[Finding](baseline.winners(subject)), list[Finding](self.seats)
+        winners, seats = list(baseline.winners(self.subject)), list(baseline.seats(self.subject))
         return {
             Part.ANSWER: winners[:1] or seats[:1],
-            Part.STRATEGIES: [*winners[1:], *baseline.duels(subject)],
-            Part.PLAY: list(baseline.typical(subject)),
+            Part.STRATEGIES: [*winners[1:], *baseline.duels(self.subject)],
+            Part.PLAY: list(baseline.typical(self.subject)),
             Part.LOOK: seats if winners else seats[1:],
         }
 
     def _of_worth(self) -> dict[Part, list[Finding]]:
-        subject = self.subject
-        found: list[Finding] = [*worth.dearest(subject), *self.worth]
-        reading = "reason" in worth.losses(subject) and not subject.main.rules.readings.ruins_score
-        return {
-            Part.ANSWER: found[:1],
-            Part.WORTH: found[1:],
-            Part.LOOK: [worth.RuinsScoreNothing()] if reading else [],
-        }
+        barred = [name for name, *_ in baseline.losses(self.subject)]
+        reading = "reason" in barred and not self.subject.main.rules.readings.ruins_score
+        caveat = [Finding("RuinsScoreNothing")] if reading else []
+        return {Part.ANSWER: self.worth[:1], Part.WORTH: self.worth[1:], Part.LOOK: caveat}
 
     def _others(self) -> list[Shift]:
         """The largest shifts beyond each change's main one, each of another metric, with those of a cause together."""
+
+        def order(shift: Shift) -> tuple[bool, bool, int, float]:
+            return shift.metric.name != self.subject.best_wins, shift.example.direct, len(shift.settings), -shift.weight
+
         told, further = {family_of(shift.metric) for shift in self.leads}, list[Shift]()
-        candidates = (shift for shifts in self.shifts for shift in shifts[1:] if not shift.fragile)
-        for shift in sorted(
-            candidates,
-            key=lambda each: (
-                each.link != self.subject.best_wins,
-                each.example.direct,
-                len(each.settings),
-                -each.weight,
-            ),
-        ):
+        for shift in sorted((each for shifts in self.shifts for each in shifts[1:] if not each.fragile), key=order):
             if family_of(shift.metric) not in told and len(further) < MOST_OTHERS:
                 told.add(family_of(shift.metric))
                 further.append(shift)
@@ -181,23 +152,18 @@ class Outline:
 
     def _advice(self) -> list[Finding]:
         subject = self.subject
-        if subject.blind:
-            return []
         changing = any(ranking.advice is Advice.CHANGE for ranking in subject.rankings)
         spare = [] if changing else [each for lead in self.leads for each in variants.spare(subject, lead)]
-        refuted = advice.refuted(subject, self._confirmation) if self._confirmation else ()
+        refuted = advice.refuted(subject, self.confirmation) if self.confirmation else ()
         return [*advice.choices(subject), *refuted, *advice.deciding(subject)[:1], *spare]
 
     def _claims(self) -> list[Claim]:
         """Those that a confirming player plays again. It sits in every seat, so they are not about strategies."""
         subject = self.subject
-        effects = [shift.example for shift in (*self.leads[:MOST_CONFIRMED], *self._others())]
-        if len(subject.groups) <= MOST_LEADS:  # the answer speaks of every player count
-            effects += [effect for shift in self.leads for effect in shift.effects if effect != shift.example]
-        claims = [
-            *map(claim_of, effects),
-            *(each.claim for each in self.seats if isinstance(each, baseline.UnfairSeat)),
-        ]
+        effects = [effect for shift in self._answered for effect in shift.effects]  # at every player count
+        effects += [shift.example for shift in self.leads[:MOST_CONFIRMED] if not self._answered]
+        claims = [*map(claim_of, effects), *(claim_of(shift.example) for shift in self._others())]
+        claims += filter(None, [] if self.worth else [baseline.unfair_seat(subject)])
         return [
             claim
             for claim in claims

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from chronosim.metrics import Metric
 from chronosim.report.changes import Change
 from chronosim.report.findings.effects import Effect, effects_of, family_of
-from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.holding import Claim, Status, standings
 from chronosim.report.subject import Subject
 from chronosim.studies import Arm
@@ -17,7 +16,7 @@ LITTLE = 1 / 3  # of that stretch's effect
 
 
 @dataclass(frozen=True)
-class Shift(Finding):
+class Shift:
     example: Effect  # the one whose figures are quoted
     effects: Sequence[Effect]  # the same step in the same setting, at each player count where it goes that way
     opposite: Sequence[int]  # the player counts at which it goes the other way
@@ -27,10 +26,6 @@ class Shift(Finding):
     @property
     def metric(self) -> Metric:
         return self.example.metric
-
-    @property
-    def link(self) -> str:
-        return self.metric.name
 
     @property
     def cause(self) -> tuple[object, ...]:

@@ -1,173 +1,47 @@
 """Findings on a study's changes, apart from the shifts themselves: what they leave alone, and what can't be told."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Iterator, Sequence
 
 from chronosim.metrics import Metric, changes_at
 from chronosim.report.changes import Change
+from chronosim.report.findings import Finding
 from chronosim.report.findings.effects import effects_of
-from chronosim.report.findings.finding import Finding
 from chronosim.report.findings.shifts import Shift
-from chronosim.report.subject import Step, Subject
+from chronosim.report.subject import Subject
 from chronosim.report.wording import surcharged_land
 from chronosim.stats import Verdict, together
 
 WORTH_STATING = 3  # a bound is stated if it is at most so many times the difference worth noticing
 MOST_STEADY = 2
+QUIET = ("SameGames", "Blind", "NeverInPlay", "Small", "Undecided")  # the reasons why a change may have no shift
 
 
-class Reason(Enum):
-    """Why a change has no shift."""
-
-    SAME_GAMES = auto()
-    BLIND = auto()
-    NEVER_IN_PLAY = auto()
-    SMALL = auto()
-    TOO_FEW_GAMES = auto()
+def quiet(subject: Subject, groups: Sequence[Sequence[Change]]) -> list[Finding]:
+    """The changes that move nothing clearly, grouped by the reason."""
+    found: dict[str, list[Change]] = {reason: [] for reason in QUIET}
+    for group in groups:
+        found[_reason(subject, group)].append(group[0])
+    return [Finding(reason, "#explorer", changes=own) for reason, own in found.items() if own]
 
 
-@dataclass(frozen=True)
-class Quiet(Finding):
-    """Changes that moved nothing clearly."""
-
-    reason: Reason
-    changes: Sequence[Change]
-
-    @property
-    def link(self) -> str:
-        return "#explorer"
-
-
-@dataclass(frozen=True)
-class Steady(Finding):
-    """Topics that no change moves by more than a bound. Each is given by its first metric."""
-
-    bounds: Sequence[tuple[Metric, float, list[int]]]  # with the player counts at which it holds
-
-    @property
-    def link(self) -> str:
-        return self.bounds[0][0].name
-
-
-@dataclass(frozen=True)
-class Skill(Finding):
-    """A change has no clear effect on how often the best strategy wins, and none beyond the bound."""
-
-    change: Change
-    step: Step
-    bound: float
-
-    @property
-    def link(self) -> str:
-        return self.step.metric.name
-
-
-@dataclass(frozen=True)
-class Lead(Finding):
-    """A change's main effect, as the answer of a first page."""
-
-    shift: Shift
-
-    @property
-    def link(self) -> str:
-        return self.shift.link
-
-
-@dataclass(frozen=True)
-class Deterrent(Finding):
-    """Surcharges whose first card or écu takes away most of the building on their terrain, at every player count."""
-
-    cuts: Mapping[str, float]  # by terrain, the fraction of its share of the tiles that goes
-    shifts: Sequence[Shift]
-
-    @property
-    def link(self) -> str:
-        return self.shifts[0].link
-
-
-@dataclass(frozen=True)
-class Overview(Finding):
-    """How many of a study's many changes have a clear effect."""
-
-    moving: int
-    changes: int
-
-    @property
-    def link(self) -> str:
-        return "#all"
-
-
-@dataclass(frozen=True)
-class Holding(Finding):
-    """How a main effect fares in the study's other settings."""
-
-    shifts: Sequence[Shift]
-
-    @property
-    def link(self) -> str:
-        return self.shifts[0].link
-
-
-@dataclass(frozen=True)
-class Spare(Finding):
-    """The baseline's value of a rule lies beyond the one at which the rule stops mattering."""
-
-    change: Change
-    enough: float | str
-    counts: Sequence[int]
-
-    @property
-    def link(self) -> str:
-        return "#explorer"
-
-
-@dataclass(frozen=True)
-class Interaction(Finding):
-    """Metrics on which what one varied rule does depends on the other's value."""
-
-    metrics: Sequence[Metric]
-
-    @property
-    def link(self) -> str:
-        return self.metrics[0].name
-
-
-@dataclass(frozen=True)
-class Blindness(Finding):
-    """Rules that the players didn't play for: either they can't, or they tried to learn how and found nothing."""
-
-    changes: Sequence[Change]  # none if the rule is the baseline's own
-    tried: bool
-
-
-def quiet(subject: Subject, groups: Sequence[Sequence[Change]]) -> list[Quiet]:
-    reasons = [_reason(subject, group) for group in groups]
-    return [
-        Quiet(reason, [group[0] for group, own in zip(groups, reasons, strict=True) if own is reason])
-        for reason in Reason
-        if reason in reasons
-    ]
-
-
-def _reason(subject: Subject, group: Sequence[Change]) -> Reason:
+def _reason(subject: Subject, group: Sequence[Change]) -> str:
     tested = [change for change in group if subject.tested([change], ["ecus"])]
     arms = [(arm, change.players) for change in tested for arm in change.arms if arm.label != arm.baseline]
     if not tested:
-        return Reason.SAME_GAMES
+        return "SameGames"
     if any(subject.is_blind(arm) for arm, _ in arms):
-        return Reason.BLIND
-    verdict = together(each.answer.verdict for each in subject.tested(group, subject.primary))
+        return "Blind"
     if all(
         0 < len(subject.measures.idle_keys(arm, n)) == len(changes_at(subject.baseline_of(arm).rules, arm.rules, n))
         for arm, n in arms
     ):
-        return Reason.NEVER_IN_PLAY
-    return Reason.SMALL if verdict is Verdict.WITHIN else Reason.TOO_FEW_GAMES
+        return "NeverInPlay"
+    verdict = together(each.answer.verdict for each in subject.tested(group, subject.primary))
+    return "Small" if verdict is Verdict.WITHIN else "Undecided"
 
 
-def steady(subject: Subject) -> Iterator[Steady]:
-    """The primary topics that every change leaves nearly alone at most player counts, if no player is blind to one."""
+def steady(subject: Subject) -> list[tuple[Metric, float, list[int]]]:
+    """The primary topics that every change leaves nearly alone at most player counts, with the bound and the counts."""
     bounds = []
     for names in subject.topics.values() if not subject.blind else ():
         metric = subject.metric(names[0])
@@ -176,8 +50,7 @@ def steady(subject: Subject) -> Iterator[Steady]:
             bounds.append((metric, max(own.values()), list(own)))
     # What players feel in any game comes before what only concerns terrain.
     bounds.sort(key=lambda each: (each[0].is_priced_by("surcharge"), -len(each[2])))
-    if bounds:
-        yield Steady(bounds[:MOST_STEADY])
+    return bounds[:MOST_STEADY]
 
 
 def _bound(subject: Subject, names: Sequence[str], players: int) -> float | None:
@@ -191,7 +64,7 @@ def _bound(subject: Subject, names: Sequence[str], players: int) -> float | None
     return bound if bound <= most else None
 
 
-def skill(subject: Subject) -> Iterator[Skill]:
+def skill(subject: Subject) -> Iterator[Finding]:
     """In a tournament, each change that doesn't clearly move the best strategy's win rate."""
     name = subject.best_wins
     for group in subject.groups if name else ():
@@ -199,10 +72,11 @@ def skill(subject: Subject) -> Iterator[Skill]:
         step = subject.step(change.arms[0], change.arms[-1], change.players, name)
         tested = subject.tested(group, [name])
         if step and tested and not any(each.clear for each in tested) and not subject.blind:
-            yield Skill(change, step, max(each.answer.bound for each in tested))
+            yield Finding("Skill", name, change=change, step=step, bound=max(each.answer.bound for each in tested))
 
 
-def deterrent(subject: Subject, leads: Sequence[Shift]) -> Deterrent | None:
+def deterrent(subject: Subject, leads: Sequence[Shift]) -> Finding | None:
+    """If each main effect is that a surcharge of 1 halves the building on its terrain, at every player count."""
     cuts = {}
     for shift in leads:
         land, effects = surcharged_land(shift.example.change.name), shift.effects
@@ -210,11 +84,12 @@ def deterrent(subject: Subject, leads: Sequence[Shift]) -> Deterrent | None:
         if not (land and halved and shift.example.step == (0, 1) and shift.example.direct and shift.metric.use):
             return None
         cuts[land] = 1 - sum(each.new for each in effects) / sum(each.old for each in effects)
-    return Deterrent(cuts, leads) if cuts else None
+    levels_off = all(shift.levels_off for shift in leads)
+    return Finding("Deterrent", leads[0].metric.name, cuts=cuts, levels_off=levels_off)
 
 
-def spare(subject: Subject, lead: Shift) -> Iterator[Spare]:
-    """Only where the games show no large effect of the difference, and bound it usefully on every primary metric."""
+def spare(subject: Subject, lead: Shift) -> Iterator[Finding]:
+    """Where the baseline's value of a rule is higher than it need be: no primary metric can differ much for that."""
     counts = []
     for effect in lead.effects if lead.levels_off and not subject.blind else ():
         arms, baseline = effect.change.arms, subject.baseline_of(effect.after)
@@ -227,20 +102,19 @@ def spare(subject: Subject, lead: Shift) -> Iterator[Spare]:
             if bounded and not any((each.before, each.after) == (effect.after, baseline) for each in moved):
                 counts.append(effect.players)
     if counts:
-        yield Spare(lead.example.change, lead.example.step[1], counts)
+        yield Finding("Spare", lead.metric.name, effect=lead.example, counts=counts)
 
 
-def interaction(subject: Subject) -> Iterator[Interaction]:
+def interaction(subject: Subject) -> Iterator[Finding]:
     found = subject.measures.comparisons
     if names := dict.fromkeys(key.metric for key in found if key.kind == "interaction" and found[key].clear):
-        yield Interaction([subject.metric(name) for name in names])
+        yield Finding("Interaction", next(iter(names)), metrics=list(map(subject.metric, names)))
 
 
-def blindness(subject: Subject) -> Iterator[Blindness]:
+def blindness(subject: Subject) -> Iterator[Finding]:
+    """The rules that the players didn't play for: either they can't, or they `tried` to learn how and found no way."""
     for tried in (False, True):
-        labels = {label for label, own in subject.blind.items() if own is tried}
-        if labels & {arm.label for arm in subject.baselines}:
-            yield Blindness([], tried)
-        elif labels:
-            blind = (group for group in subject.groups if any(a.label in labels for each in group for a in each.arms))
-            yield Blindness([group[0] for group in blind], tried)
+        if labels := {label for label, own in subject.blind.items() if own is tried}:
+            names = [change.name for change in subject.changes if any(arm.label in labels for arm in change.arms)]
+            in_every_game = any(arm.label in labels for arm in subject.baselines)
+            yield Finding("Blindness", names=[] if in_every_game else list(dict.fromkeys(names)), tried=tried)

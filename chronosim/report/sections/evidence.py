@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from chronosim.metrics import Estimate, Key, Metric, amount, number, open_questions, places, span
 from chronosim.report.findings.advice import arm_of, deciding, unsettled
 from chronosim.report.findings.holding import Claim, Status
-from chronosim.report.findings.outline import Outline, Part
-from chronosim.report.findings.shifts import Shift
+from chronosim.report.findings.outline import Outline, Part, telling
 from chronosim.report.first_page import HEADINGS
 from chronosim.report.names import row_name, variant_name, with_seats_named
 from chronosim.report.page import Block, Cell, Folded, Paragraph, Section, Table, Text
@@ -49,14 +48,12 @@ def findings_section(outline: Outline) -> Iterator[Section]:
     moving = sorted(filter(None, outline.shifts), key=lambda shifts: -shifts[0].weight)
     for shifts in moving[:MOST_CHANGES]:
         causes = [shift.cause for shift in shifts]
-        sentences = speaker.paragraph(sorted(shifts, key=lambda shift: causes.index(shift.cause)))
+        sentences = speaker.paragraph([telling(each) for each in sorted(shifts, key=lambda s: causes.index(s.cause))])
         blocks.append(Paragraph(speaker.phrase("change_name", shifts[0].example.change), sentences, bulleted=True))
     if len(moving) > MOST_CHANGES:
         blocks.append(Text(f"These are {MOST_CHANGES} of the {len(moving):,} changes; effects.csv has all."))
     for part, findings in outline.parts.items():
-        if part not in (Part.ANSWER, Part.SURE) and (
-            rest := [each for each in findings if not isinstance(each, Shift)]
-        ):
+        if part not in (Part.ANSWER, Part.SURE) and (rest := [each for each in findings if each.kind != "Shift"]):
             blocks.append(Paragraph(HEADINGS[part], speaker.paragraph(rest), bulleted=True))
     if blocks:
         yield Section("all", "All findings", blocks)
@@ -94,8 +91,8 @@ def targets_section(subject: Subject) -> Iterator[Section]:
 
 
 def confirmation_section(outline: Outline) -> Iterator[Section]:
-    confirmed = outline.confirmed
-    if confirmed and confirmed.checks:
+    confirmed = outline.confirmation
+    if confirmed and outline.checks:
         text = (
             "The largest of many effects tends to look larger than it is, and may belong to one player. So "
             f"{confirmed.player} played the leading results again, in {confirmed.games:,} games on fresh deals. "
@@ -107,7 +104,7 @@ def confirmation_section(outline: Outline) -> Iterator[Section]:
                 *(difference_cell(check.claim.metric, each) for each in (check.claim.estimate, check.estimate)),
                 CHECKS[check.status],
             ]
-            for check in confirmed.checks
+            for check in outline.checks
         ]
         yield Section(
             "confirmation", "Confirmation", [Text(text), Table("", ["Finding", "Found", "Again", "Verdict"], rows)]
@@ -127,7 +124,7 @@ def open_section(subject: Subject, run: Run | None) -> Iterator[Section]:
         ]
         text = f"A question is open while the games neither show a difference nor rule out one worth noticing. {POINTS}"
         blocks: list[Block] = [Text(text)]
-        if remedy.flags is not None:
+        if remedy.command:
             blocks.append(Paragraph("All of them at once", [Speaker(subject).say(remedy)]))
         if rows:
             caption = f"The first {MOST_QUESTIONS}." if len(keys) > MOST_QUESTIONS else ""

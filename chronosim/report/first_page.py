@@ -25,9 +25,10 @@ HEADINGS = {
 CUTS = (
     *((Part.CHANGES, 2), (Part.LOOK, 2), (Part.SAME, 2), (Part.PLAY, 3), (Part.STRATEGIES, 3), (Part.EACH, 4)),
     *((Part.CHANGES, 1), (Part.ADVICE, 2), (Part.LOOK, 1), (Part.SAME, 1), (Part.EACH, 3), (Part.WORTH, 2)),
-    *((part, 0) for part in (Part.LOOK, Part.PLAY, Part.SAME, Part.CHANGES, *HEADINGS)),
+    *((part, 0) for part in (Part.PLAY, Part.SAME, Part.LOOK, Part.CHANGES, *HEADINGS)),
 )
 MOST_IN_A_PART = 6
+PARTS = {part: [heading] for part, heading in HEADINGS.items()}
 
 
 def first_page(

@@ -94,13 +94,8 @@ def test_the_terminal_prints_the_first_page_with_the_charts_numbers(page, folder
 
 def test_the_chart_has_a_line_for_each_player_count_and_a_panel_for_each_rule(report):
     words = set(words_in(report / "figures" / "answer.svg"))
-    assert {
-        "2 players (now 1)",
-        "5 players (now 0)",
-        "forest surcharge",
-        "mountain surcharge",
-        "Share of tiles on forest",
-    } <= words
+    assert {"2 players (now 1)", "5 players (now 0)", "Share of tiles on forest"} <= words
+    assert "mountain surcharge: extra cards to build" in words
 
 
 def test_every_sentence_leads_to_its_figures(page, report):

@@ -90,7 +90,7 @@ def lines(
     words = any(isinstance(step, str) for step in steps)
     places = [float(step if isinstance(step, int | float) and not words else place) for place, step in enumerate(steps)]
     _steps(axes, places, [step if isinstance(step, str) else f"{step:g}" for step in steps])
-    axes.set(ylim=reach, xlabel=label(axis, 38))
+    axes.set(ylim=reach, xlabel=label(axis, 60))
     axes.grid(axis="y")
     _ticks(axes.yaxis, percent)
     if reference is not None:

@@ -79,22 +79,16 @@ def _curves(subject: Subject, sweeps: Sequence[Shift]) -> tuple[Figure, Table]:
             series.append(Line(at(count) if ringed is None else f"{at(count)} (now {word(now)})", estimates, ringed))
         low, high = limits(point for line in series for point in line.estimates)
         heading = capital(with_seats_named(metric.label).removeprefix("the "))
+        unit = "cards" if subject.main.rules.surcharge.currency == "cards" else "écus"
+        axis = f"{rule_name(key)}: extra {unit} to build" if surcharged_land(key) else key
         with drawing():
-            panels.append(
-                lines(heading, values, series, (0 if metric.share else low, high), rule_name(key), percent=metric.share)
+            panels.append(lines(heading, values, series, (0 if metric.share else low, high), axis, None, metric.share))
+        for value in values[:: len(values) // MOST_ROWS + 1]:
+            name = f"{_title(metric)}, with {rule_name(key)} {word(value)}"
+            cells += _cells(
+                subject, metric, [own[value]._replace(name=name) for own in points.values() if value in own]
             )
-        names = {
-            value: f"{_title(metric)}, with {rule_name(key)} {word(value)}"
-            for value in values[:: len(values) // MOST_ROWS + 1]
-        }
-        cells += _cells(
-            subject,
-            metric,
-            [own[value]._replace(name=names[value]) for value in names for own in points.values() if value in own],
-        )
     caption = f"Rings mark {baseline_name(subject)}. {INTERVALS}"
-    if any(surcharged_land(lead.example.change.name) for lead in sweeps):
-        caption = f"A surcharge is the extra cost of building there. {caption}"
     return Figure("answer", caption, panels), Table("", ["", *map(at, subject.players)], cells)
 
 

@@ -143,6 +143,7 @@ class Outline:
             return shift.metric.name != self.subject.best_wins, shift.example.direct, len(shift.settings), -shift.weight
 
         told, further = {family_of(shift.metric) for shift in self.leads}, list[Shift]()
+        told |= {"surcharge_cards", "surcharge_burden"}  # that a surcharge gets paid goes without saying
         for shift in sorted((each for shifts in self.shifts for each in shifts[1:] if not each.fragile), key=order):
             if family_of(shift.metric) not in told and len(further) < MOST_OTHERS:
                 told.add(family_of(shift.metric))

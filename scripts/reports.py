@@ -27,7 +27,8 @@ REPORTS = {
     "readings": ("readings", "3", 400),  # 2,800 games: 40 s
 }
 WHOLE = ("surcharges", "audit")
-LEFT_OUT = ("Explorer", "Where the tiles go", "Games to watch", "Open questions")  # they are large, or need the run's folder
+# These sections are large, or need index.html or the run's folder.
+LEFT_OUT = ("Explorer", "Where the tiles go", "Games to watch", "Open questions")
 PICTURE_WIDTH = 976
 
 

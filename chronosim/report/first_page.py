@@ -28,7 +28,6 @@ CUTS = (
     *((part, 0) for part in (Part.PLAY, Part.SAME, Part.LOOK, Part.CHANGES, *HEADINGS)),
 )
 MOST_IN_A_PART = 6
-PARTS = {part: [heading] for part, heading in HEADINGS.items()}
 
 
 def first_page(

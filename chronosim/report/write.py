@@ -8,13 +8,12 @@ from chronosim.report.audit.page import audit_page
 from chronosim.report.changes import changes_of, steps_of
 from chronosim.report.findings.confirmation import Confirmation
 from chronosim.report.findings.outline import Outline, Part
-from chronosim.report.first_page import PARTS
+from chronosim.report.first_page import HEADINGS
 from chronosim.report.layout import report_page
 from chronosim.report.names import baseline_name
-from chronosim.report.page import Block, Paragraph, Section
+from chronosim.report.page import Section
 from chronosim.report.people import playtests_page
 from chronosim.report.render import write_page
-from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, stand_ins
@@ -60,12 +59,9 @@ class Report:
             first, sections = audit_page(audit, run, outline, alerts, f"{title} {subtitle}")
         page = report_page(outline, run, title, subtitle, alerts=alerts, first=first, sections=sections)
         write_page(page, folder)
-        added: list[Block] = []
-        if again:
-            say, parts = Speaker(self.subject).say, outline.parts
-            added += [block for each in page.sections if each.anchor == "confirmation" for block in each.blocks]
-            added += [Paragraph(PARTS[part][0], list(map(say, parts[part]))) for part in parts if part is Part.ADVICE]
-        return summary(page, folder, added)
+        added = [block for each in page.sections if each.anchor == "confirmation" for block in each.blocks]
+        added += [each for each in page.first.paragraphs if each.heading == HEADINGS[Part.ADVICE]] if page.first else []
+        return summary(page, folder, added if again else ())
 
     def _title(self) -> str:
         if self.study.name != "study":  # which is also what flags alone are called

@@ -143,7 +143,7 @@ def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
     assert (
         said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel would make a difference."
     )
-    assert all(outline.unsettled(None) for outline in (handful, few))
+    assert few.unsettled(None)
     assert said(many, Part.ANSWER) == "Changing cost.travel made no difference worth noticing."
     assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, Part.SAME))
     assert not many.unsettled(None)

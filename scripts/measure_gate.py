@@ -31,7 +31,7 @@ WORDS: dict[str, list[Any]] = {
     "readings.bonus_by": ["colour"],
     "readings.power_by": ["era"],
 }
-WHEN_CROWDED = (".stock", ".mountain", ".dominion_in_reason", ".power_by", ".keep_cards", ".renovate", ".large")
+WHEN_CROWDED = ("stock", "mountain", "abbey.value", "_in_reason", "power_by", "keep_cards", "_add", "renovate", "large")
 
 
 def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:

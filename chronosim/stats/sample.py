@@ -27,7 +27,7 @@ class Measure:
 
     def minus(self, was: "Measure", ratio: Ratio) -> Estimate:
         """The change from an earlier measure, on other deals."""
-        change, deals = apart(self._estimate(ratio), was._estimate(ratio)), min(self.deals, was.deals)
+        change, deals = apart(self.estimate(ratio), was.estimate(ratio)), min(self.deals, was.deals)
 
         def formula(rate: float) -> tuple[float, float]:
             # A few games can miss a rare event altogether, so they are never credited with less scatter than the
@@ -38,7 +38,8 @@ class Measure:
 
         return Estimate.by(formula, change.value, change.error, deals)
 
-    def _estimate(self, ratio: Ratio) -> Estimate:
+    def estimate(self, ratio: Ratio) -> Estimate:
+        """With the interval that its kind of figure has."""
         if math.isinf(self.spread):
             return Estimate(self.value, -math.inf, math.inf, math.inf, self.deals)
         variance, step = self.spread**2 / self.games, self.grain / self.games

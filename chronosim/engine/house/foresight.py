@@ -20,6 +20,7 @@ from chronosim.engine.bits import (
     cell_at,
     cell_in,
     column_of,
+    count_bits,
     encode,
     era_in,
     has_bit,
@@ -194,12 +195,16 @@ class Foresight(Listener):
     def keep_alike(self, state: State, action: int, rows: list[int]) -> None:
         """Keep in `rows` only the cells at which the action has the same `hash` as at its own cell.
 
-        Every move that changes the rules' state would mean asking about every cell again. So after such a move only a
-        sample of the cells is asked about, and the rest are taken to be alike.
+        Each new state of the rules would mean asking about every cell again. So where a line has changed their state,
+        or building seems to change it wherever one builds, only a sample of cells is asked and the rest count as alike.
         """
         if not cell_in(self.payoff(state, action, True).asked):
             return
         samples = state.rule_state != self.root_state
+        for corner in range(4):
+            row = state.law.end_row - w.LARGE if corner & 1 else w.MARGIN
+            column = max(w.MARGIN, w.MARGIN + count_bits(state.law.land.cells[w.MARGIN]) - w.LARGE if corner & 2 else 0)
+            samples = samples or self.payoff(state, with_cell(action, cell_at(row, column)), True).rule_state != w.NONE
         is_asked = not samples or is_sampled(row_of(cell_in(action)), column_of(cell_in(action)))
         key, situation = self.hash(state, action), self._situation(state, action)
         sites = self.site_hashes.pop(situation, None) or SiteHashes()

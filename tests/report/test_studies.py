@@ -52,7 +52,7 @@ def test_a_run_with_no_variants_tells_how_the_game_plays(page, tmp_path):
     folder = reported(tmp_path, "players = [2, 3]\ngames = 60\nset.start_ecus = [90, 4, 4, 4, 4]")
     assert re.search(r"At 3 players the first seat wins \d+% of its games, where 33% would be fair", said(folder))
     assert "The seats are also uneven at 2 players." in said(folder)
-    assert "The winner's lead in écus comes to" in said(folder)
+    assert "The winner leads by" in said(folder)
     show(page, folder / "report")
     assert {"first seat", "third seat"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
 

@@ -19,7 +19,7 @@ LANDS = {
 }
 FURTHER = ("#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")  # for a rules file's own terrains, in their order
 CELL = 16  # pixels
-WIDTH = 210  # points
+WIDTH = 172  # points, so that four stand in a row
 
 
 def legend_of(setups: Iterable[Setup]) -> list[tuple[str, str]]:

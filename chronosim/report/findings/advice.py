@@ -1,8 +1,9 @@
 """What to print at each player count, by the study's targets, and which questions are still open."""
 
+import math
 from collections.abc import Collection, Iterator
 
-from chronosim.metrics import Advice, Evidence, Key, Placing, Ranking, Settling, open_questions, settling
+from chronosim.metrics import Advice, Evidence, Key, Leeway, Placing, Ranking, Settling, open_questions, settling
 from chronosim.report.changes import changed
 from chronosim.report.findings import Finding
 from chronosim.report.findings.confirmation import Confirmation
@@ -59,11 +60,15 @@ def _miss(ranking: Ranking) -> tuple[Evidence, Arm]:
 
 def deciding(subject: Subject) -> list[Finding]:
     """The target that decides at each player count. Counts that need a change come first, then the closest calls."""
-    rankings = sorted(subject.rankings, key=lambda each: (each.advice is not Advice.CHANGE, -_miss(each)[0].excess))
-    leeways = (ranking.leeway for ranking in rankings)
-    return [
-        Finding("Deciding", "#targets", leeway=each) for each in leeways if each and (each.tightest or each.loosest)
-    ]
+    leeways = [(ranking.advice is not Advice.CHANGE, ranking.leeway) for ranking in subject.rankings]
+    movable = [(kept, _room(each), each) for kept, each in leeways if each and (each.tightest or each.loosest)]
+    return [Finding("Deciding", "#targets", leeway=each) for *_, each in sorted(movable, key=lambda each: each[:2])]
+
+
+def _room(leeway: Leeway) -> float:
+    """How far a target can be tightened, in its own scale."""
+    target, tightest = leeway.condition, leeway.tightest or leeway.condition
+    return abs(tightest.high - target.high if target.high < math.inf else tightest.low - target.low) / target.scale
 
 
 def refuted(subject: Subject, confirmation: Confirmation) -> Iterator[Finding]:

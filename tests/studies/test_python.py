@@ -50,9 +50,10 @@ def test_what_has_no_flag_is_stored_and_repeated_from_python():
     assert stored.command().startswith("chronosim.run_study(chronosim.load_study(None, headline=['idle'], ")
 
 
-def test_confirmation_can_be_turned_off():
-    assert load_study("surcharges").confirm
-    assert load_study("surcharges", confirm=None).confirm is None
+def test_confirmation_can_be_turned_off(tmp_path):
+    (path := tmp_path / "study.toml").write_text('confirm = "master"', encoding="utf-8")
+    assert load_study(path).confirm == "master"
+    assert load_study(path, confirm=None).confirm is None
 
 
 def test_rules_may_be_given_as_they_were_loaded():

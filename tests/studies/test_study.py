@@ -66,10 +66,10 @@ def test_every_shipped_study_loads_by_name(name):
 
 def test_the_surcharge_study():
     study = study_from_flags("surcharges")
-    assert study.varied == {"surcharge.forest": [0, 1, 2], "surcharge.mountain": [0, 1, 2, 3]}
-    assert len(study.arms) == 13
-    assert study.arms[8].label == "surcharge.forest=1, surcharge.mountain=3"
-    assert (study.arms[8].rules.at(5)["surcharge.forest"], study.arms[8].rules.at(5)["surcharge.mountain"]) == (1, 3)
+    assert study.varied == {"surcharge.forest": [0, 1, 2], "surcharge.mountain": [0, 1, 2]}
+    assert len(study.arms) == 10
+    assert study.arms[6].label == "surcharge.forest=1, surcharge.mountain=2"
+    assert (study.arms[6].rules.at(5)["surcharge.forest"], study.arms[6].rules.at(5)["surcharge.mountain"]) == (1, 2)
 
 
 def test_a_study_file():

@@ -27,7 +27,7 @@ from chronosim.engine.moves import Moves
 from chronosim.engine.notation import LETTERS, parse_cards, spell, spell_cards
 from chronosim.engine.order import begin_turn, pass_turn, place_of
 from chronosim.engine.pawns import pawn_pair
-from chronosim.engine.payoffs import count_claims, count_owed
+from chronosim.engine.payoffs import count_exact_claims, count_owed
 from chronosim.engine.position import count_players, read_position
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.readouts import ReadOnly
@@ -293,7 +293,7 @@ class BaseGame:
 
     def claims(self) -> list[int]:
         """By seat: -1 if it would lose even as the richest, 1 if it would win even as the poorest, or else 0."""
-        count_claims(self._trial(), self._by_seat, True)
+        count_exact_claims(self._trial(), self._by_seat)
         return [self._by_seat[seat] for seat in range(self.state.law.players)]
 
     def _trial(self) -> State:

@@ -3,6 +3,9 @@ cdef bint owes(State state) noexcept
 cdef void count_owed(State state, int* owed) noexcept
 @cython.locals(bits=int)
 cdef void count_claims(State state, int* claims, bint thorough) noexcept
+@cython.locals(bits=int)
+cdef void count_exact_claims(State state, int* claims) noexcept
+cdef void unpack_claims(State state, int bits, int* claims) noexcept
 @cython.locals(ecus=int)
 cdef int payoff_of(State state, int action) noexcept
 cdef int payoff_per(State state, int action, int trigger) noexcept

@@ -18,7 +18,7 @@ from chronosim.engine.bits import (
     with_cell,
     zeros,
 )
-from chronosim.engine.house.foresight import Foresight
+from chronosim.engine.house.foresight import NEUTRAL, Foresight
 from chronosim.engine.law import rewarded_rows
 from chronosim.engine.rewards import add_final_rewards, rewards_for, sum_of
 from chronosim.engine.sites import Sites
@@ -51,10 +51,19 @@ def count_owed(state: State, owed: list[int]) -> None:
 def count_claims(state: State, claims: list[int], thorough: bool) -> None:
     """Fill in -1 for a seat that would lose even as the richest, 1 for one that would win even as the poorest, else 0.
 
-    Only a house rule's hook `winners` makes a difference. One that reads the boards is asked only if `thorough`, and
-    otherwise its last answer stands.
+    Only a house rule's hook `winners` makes a difference. Say `thorough` of a whole turn, which is worth more time.
     """
-    bits = (1 << w.SEATS) - 1 if state.foresight is None else foresight_of(state).claims(state, not thorough)
+    bits = NEUTRAL if state.foresight is None else foresight_of(state).claims(state, not thorough)
+    unpack_claims(state, bits, claims)
+
+
+def count_exact_claims(state: State, claims: list[int]) -> None:
+    """The same, whatever time it takes."""
+    bits = NEUTRAL if state.foresight is None else foresight_of(state).claims_of(state, NEUTRAL, False)
+    unpack_claims(state, bits, claims)
+
+
+def unpack_claims(state: State, bits: int, claims: list[int]) -> None:
     for seat in range(w.SEATS):
         claims[seat] = has_bit(bits, seat) + has_bit(bits, w.SEATS + seat) - 1 if seat < state.law.players else 0
 

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from chronosim import load_rules
+from chronosim import HouseRule, load_rules
 from chronosim.bots.players import Greedy, Guildmaster, Master, Planner, Random, Saboteur
 from chronosim.engine.compiled import COMPILED
 from chronosim.engine.log import Log
@@ -11,6 +11,21 @@ from chronosim.strategies.playing import play
 CRAMPED = {"map": ["..H.f..", ".......", "~~..H.m", "...f...", "H....H."], "rounds": 4, "income_rounds": [2, 4]}
 ODD = CRAMPED | {"hand_size": 6, "cards_per_pawn": 3, "readings.keep_cards": True, "cost.exchange": 0, "cubes": 9}
 RICH = CRAMPED | {"start_ecus": 999, "bonus.faith": 999, "cost.travel": 300, "buildings.city.value": 20}
+REWARDS = {
+    "rounds": 2,
+    "income_rounds": [2],
+    "reward.woods": {"for": "build", "terrain": "forest", "ecus": 3},
+    "reward.keeps": {"for": "building", "kind": "keep", "ecus": -2},
+    "house.toll": True,
+}
+
+
+class Toll(HouseRule):
+    name = "toll"
+
+    def after_action(self, table, action):
+        if action.verb == "build" and action.at[0] < "d":
+            table.pay(table.seat, -table.round)
 
 
 class Looker(Random):
@@ -29,6 +44,7 @@ TABLES = [
     (CRAMPED | {"market": True, "readings.keep_cards": True}, [Master(1), Random(), Master(1)]),
     (RICH | {"rounds": 2, "income_rounds": [2]}, [Master(2), Greedy()]),
     (CRAMPED | {"turn_order": "snake", "rounds": 3, "income_rounds": [3]}, [Master(2), Master(2)]),
+    (CRAMPED | REWARDS, [Master(1), Greedy()]),
 ]
 
 if __name__ == "__main__":

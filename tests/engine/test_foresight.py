@@ -262,13 +262,21 @@ def test_what_earlier_games_taught_the_foresight_changes_no_game(house_rule):
         )
 
 
-def test_a_seat_that_is_sure_to_win_plays_on():
-    def first_owner(self, table):
-        return sorted({each["owner"] for each in table.position()["buildings"] if "owner" in each})[:1] or [1]
+@pytest.mark.parametrize("spec", ["greedy", "master:effort=1"])
+def test_a_barred_seat_builds_what_lets_it_win_and_a_favoured_one_plays_on(spec):
+    def lords(self, table):
+        buildings = table.position()["buildings"]
+        seats = {each["owner"] for each in buildings if each["kind"] == "watchtower"} or range(table.players)
+        return [max(seats, key=table.ecus.__getitem__)]
 
-    game = game_under(rule("owners", winners=first_owner), changes={})
-    game.hold(0, "MMRC")
-    game.apply("build might watchtower h6")
-    assert game.claims() == [1, -1]
-    for spec in "greedy", "master:effort=1":
-        assert strategy(spec).choose(View(game, 0, 0)).verb != "end"
+    rules = game_under(rule("lords", winners=lords), changes={}).rules
+    tower = {"era": "might", "kind": "watchtower", "at": "h6", "owner": 1}
+    position = Game(rules, 2).position() | {"round": 6, "hands": ["MRRR", "MMRC"], "buildings": [tower]}
+    game, player = Game.from_position(rules, position), strategy(spec)
+    assert game.claims() == [-1, 1]
+    view = View(game, 0, 0)
+    while game.seat == 0:
+        game.apply(player.choose(view))
+    assert game.claims() == [0, 0]
+    favoured = Game.from_position(rules, position | {"round": 7, "seat": 1})
+    assert strategy(spec).choose(View(favoured, 1, 0)).verb != "end"

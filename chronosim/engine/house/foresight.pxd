@@ -18,7 +18,7 @@ cdef class Foresight(Listener):
     cdef tuple caller, payer
     cdef dict payoffs, site_hashes, claims_known
     cdef Payoff nothing, running
-    cdef bint decides_winners, minds_purse
+    cdef bint decides_winners, minds_purse, is_barred
     cdef int checks, turn, root_state, last_claims
     cdef int read[w.HEADS]
     cdef int asked[w.HEADS]
@@ -31,10 +31,10 @@ cdef class Foresight(Listener):
     cdef void after_action(self, State state, int action) noexcept
     cdef void finish(self, State state) noexcept
     cdef Payoff closing(self, State state, bint blind)
-    @cython.locals(claims=int, own=int, known=cython.longlong)
+    @cython.locals(claims=int, own=int, asks=bint, known=cython.longlong)
     cdef int claims(self, State state, bint blind) noexcept
     @cython.locals(claims=int, everyone=int)
-    cdef int _claims_of(self, State state, int seats, bint blind) noexcept
+    cdef int claims_of(self, State state, int seats, bint blind) noexcept
     @cython.locals(key=cython.longlong)
     cdef long long hash(self, State state, int action) noexcept
     @cython.locals(sites=SiteHashes, bits=int, row=int, samples=bint, is_asked=bint, is_alike=bint)

@@ -106,7 +106,7 @@ class Foresight(Listener):
         state.foresight = self
         state.rule_state = self.root_state = self.copies.number(instances)
         self.turn = state.turn
-        self.last_claims = w.NONE
+        self.last_claims, self.is_barred = w.NONE, False
 
     def is_spent(self) -> bool:
         return self.failure is not None or len(self.payoffs) + 40 * len(self.site_hashes) > MOST_KEPT
@@ -144,24 +144,30 @@ class Foresight(Listener):
     def claims(self, state: State, blind: bool) -> int:
         """A bit for each seat that would win as the richest, and above those for each that would as the poorest.
 
-        A hook that reads the boards is slow to ask. Its last answer stands for a blind call, so that a quick trial
-        shows no change, and it stands for as long as the claim of the seat on turn is the same.
+        A hook that reads the boards is slow to ask, so it is only asked in the last two rounds. Every seat then asks as
+        it begins to think. A barred seat asks again at each trial, and in the last round any seat does for whole turns.
         """
         if not self.decides_winners:
             return NEUTRAL
         known = (state.rule_state * (w.MOST_ROUNDS + 1) + state.round) * w.SEATS + state.seat
         if known not in self.claims_known:
-            self.claims_known[known] = self._claims_of(state, NEUTRAL, True)
+            self.claims_known[known] = self.claims_of(state, NEUTRAL, True)
         claims = self.claims_known[known]
         if claims != w.NONE:
             return claims
-        if not blind:
-            own = self.last_claims & (1 | 1 << w.SEATS) << state.seat
-            if self.last_claims == w.NONE or self._claims_of(state, 1 << state.seat, False) != own:
-                self.last_claims = self._claims_of(state, NEUTRAL, False)
-        return NEUTRAL if self.last_claims == w.NONE else self.last_claims
+        if state.round < state.law.rounds - 1:
+            return NEUTRAL
+        if self.last_claims == w.NONE:
+            self.last_claims = self.claims_of(state, NEUTRAL, False)
+            self.is_barred = not has_bit(self.last_claims, state.seat)
+            return self.last_claims
+        asks = state.turn == self.turn and (self.is_barred or (not blind and state.round == state.law.rounds))
+        own = self.last_claims & (1 | 1 << w.SEATS) << state.seat
+        if asks and self.claims_of(state, 1 << state.seat, False) != own:
+            self.last_claims = self.claims_of(state, NEUTRAL, False)
+        return self.last_claims
 
-    def _claims_of(self, state: State, seats: int, blind: bool) -> int:
+    def claims_of(self, state: State, seats: int, blind: bool) -> int:
         """Ask about each of these seats, as the richest and as the poorest. NONE means that it can't be done blind."""
         claims, winners, everyone = 0, state.winners, (1 << state.law.players) - 1
         self.ecus[:] = state.ecus

@@ -33,7 +33,7 @@ def test_compiled_and_interpreted_cores_play_identical_games(sources_only):
     compiled, *games = python(PACKAGE.parent, HERE / "playthroughs.py").split()
     interpreted, *same_games = python(sources_only, HERE / "playthroughs.py").split()
     assert (compiled, interpreted) == ("True", "False"), "the tests need a C compiler at install time"
-    assert len(games) == 8
+    assert len(games) == 9
     assert games == same_games
 
 

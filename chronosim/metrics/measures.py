@@ -4,7 +4,6 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,10 +15,9 @@ from chronosim.metrics.metric import Metric
 from chronosim.metrics.pools import Pool, treats_seats_alike
 from chronosim.metrics.sampling import deals_of
 from chronosim.runs import Run
-from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, apart, beside, judge, together
+from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, beside, judge, together
 from chronosim.studies import Arm, Study
 
-ACROSS_COUNTS = ("conflict", "crowding", "contested_share")
 NOTICEABLE_SPREAD = 0.125  # of a metric's standard deviation from game to game, where nothing else says what matters
 _ZERO = Estimate(0.0, 0.0, 0.0, 0.0, sys.maxsize)
 _SAME = Answer(Question.difference(_ZERO, 0.0), Verdict.WITHIN, (0.0, 0.0))
@@ -29,15 +27,14 @@ class Key(NamedTuple):
     """Names a comparison.
 
     Its kind is "effect" (an arm minus its baseline), "step" (an arm minus the one named by `against`), "fair" (a value
-    minus the fair one), "lead" (a strategy's win rate minus the one named by `against`), "counts" (`players` minus
-    `other` players), "worth" (what a barred seat loses), or a grid's "interaction", under the baseline's label.
+    minus the fair one), "lead" (a strategy's win rate minus the one named by `against`), "worth" (what a barred
+    seat loses), or a grid's "interaction", under the baseline's label.
     """
 
     kind: str
     label: str
     players: int
     metric: str
-    other: int = 0
     against: str = ""
 
 
@@ -147,7 +144,7 @@ class Measures:
     def sides(self, key: Key) -> list[tuple[str, int]]:
         """The arms whose games a comparison needs, each with its player count."""
         other = {"effect": self.arms[key.label].baseline, "step": key.against}.get(key.kind, key.label)
-        return list(dict.fromkeys([(key.label, key.players), (other, key.other or key.players)]))
+        return list(dict.fromkeys([(key.label, key.players), (other, key.players)]))
 
     def look(self, label: str, players: int) -> int:
         """How often an arm's games could be read before they were as many as now."""
@@ -203,9 +200,7 @@ class Measures:
         return Key(kind, label, pair.players, metric, against=other if kind == "step" else ""), forwards
 
     def _question(self, key: Key, comparison: Comparison) -> Question:
-        looks = [self.look(*side) for side in self.sides(key)]
-        # A paired comparison stopped with the side that has fewer games.
-        look = max(looks) if key.kind == "counts" else min(looks)
+        look = min(self.look(*side) for side in self.sides(key))  # a pair stopped with the side that has fewer games
         if comparison.over > 1:  # any arm that played on may have added to it
             look = len(self.looks)
         games = min(self.digest.games[side] for side in self.sides(key))
@@ -285,7 +280,7 @@ class Measures:
         return any(effect.clear for effect in effects if effect)
 
     def _within(self, arm: Arm) -> Iterator[tuple[Key, Comparison]]:
-        """One arm's seats and strategies against the fair share and each other, and its player counts likewise."""
+        """One arm's seats and strategies against the fair share and each other."""
         for players in self.players:
             for name, value in self.values[arm.label, players].items():
                 key = Key("fair", arm.label, players, name)
@@ -297,12 +292,6 @@ class Measures:
                     yield key, Comparison(value, primary=False)
             for (name, against), gap in self.digest.profiles[arm.label, players].gaps().items():
                 yield Key("lead", arm.label, players, name, against=against), Comparison(gap, primary=True)
-        for name in ACROSS_COUNTS:
-            for fewer, more in combinations(self.players, 2):
-                one, other = self.value(arm, more, name), self.value(arm, fewer, name)
-                if one and other:
-                    key = Key("counts", arm.label, more, name, fewer)
-                    yield key, Comparison(apart(one, other), self.metrics[name].primary)
 
 
 def measure(run: Run, pairs: Iterable[tuple[str, str, int]] = (), study: Study | None = None) -> Measures:

@@ -6,9 +6,6 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from pathlib import Path
-
-from chronosim.outputs import write_file
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # An underscore inside a word is no emphasis, so keys such as start_ecus stay readable in the source.
@@ -34,10 +31,6 @@ def csv_text(head: Sequence[str], rows: Iterable[Sequence[str | float | bool | N
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_field(value) for value in row] for row in chain([head], rows))
     return text.getvalue()
-
-
-def write_csv(path: Path, head: Sequence[str], rows: Iterable[Sequence[str | float | bool | None]]) -> None:
-    write_file(path, csv_text(head, rows))
 
 
 def _field(value: str | float | bool | None) -> str:

@@ -140,7 +140,7 @@ def _question_text(subject: Subject, key: Key) -> str:
     elif key.kind == "lead":
         against = subject.metric(key.against).label
     else:
-        against = {"counts": f"{key.other} players", "worth": "the free seats"}.get(key.kind, "the fair share")
+        against = "the free seats" if key.kind == "worth" else "the fair share"
     return f"{row_name(subject, arms[key.label])} against {against}"
 
 

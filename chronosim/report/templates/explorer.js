@@ -63,7 +63,7 @@
     const change = compared ? ["Difference"] : [];
 
     definition.textContent = `${view.definition}${rows.length ? "" : " These games have nothing to count for it."}`;
-    panels.replaceChildren(...[...new Set(rows.map((row) => row.players))].map((players) => {
+    panels.replaceChildren(...[...new Set(rows.map((row) => row.players))].sort().map((players) => {
       const head = [`${players} players`, "", "Value", ...change].map((text) => make("th", "", text));
       const body = rows.filter((row) => row.players === players).map((row) => {
         const name = Object.assign(make("th", "", view.members[row.member] ?? data.names[row.name]), { scope: "row" });

@@ -34,7 +34,7 @@ LEAST_USE = 0.05  # times for each player and game
 MOST_SHORTAGES = 0.25  # of the games
 LEAST_SKILL = 2 / 3  # how often a strong player finishes ahead of a simple one
 DOMINANCE = (0.55, 0.65)  # how often a style finishes ahead of each other one: as for FAIR_SEAT
-LEAST_WEIGHT = 0.2  # in the equilibrium, for what a style does to count as worth doing
+GOOD_STYLE = 0.45  # how often a style must finish ahead of the others for what it does to count as worth doing
 
 
 class Area(Enum):
@@ -87,7 +87,7 @@ class Result:
 
     @property
     def severity(self) -> float:
-        return self.area.value * (1 + self.suspects[0].excess) / 2 if self.suspects else 0.0
+        return self.area.value * (1 + max(each.excess for each in self.suspects)) / 2 if self.suspects else 0.0
 
 
 def is_audit(study: Study) -> bool:
@@ -151,19 +151,23 @@ class Audit:
         return self._dead([*actions, *(f"built_{kind}" for kind in KINDS)], LEAST_USE)
 
     def _dead(self, names: Sequence[str], least: float) -> Iterator[Probe]:
+        """What one player neglects is not dead if a style that holds its own makes use of it."""
         for name in names:
-            if not self._a_good_style_reaches(name, least):
-                yield Probe(self.measures.metrics[name], None, self._average(name), (least, math.inf))
+            own = Probe(self.measures.metrics[name], None, self._average(name), (least, math.inf))
+            used = (probe for probe in self._by_good_styles(name, own.limits) if not probe.gap)
+            yield next(used, own) if own.gap else own
+
+    def _by_good_styles(self, name: str, limits: Interval) -> Iterator[Probe]:
+        if styles := self.styles:
+            arm, players = styles.digest.described[0], styles.players[0]
+            for style, results in zip(STYLES, _matchups(styles), strict=True):
+                holds_its_own = 0.5 + results.sum() / (len(STYLES) - 1) >= GOOD_STYLE
+                if holds_its_own and styles.value(arm, players, f"{name}[{style}]"):
+                    yield _probe(styles, arm, players, f"{name}[{style}]", limits)
 
     def _average(self, name: str) -> Estimate:
         counts = self.measures.players
         return combined([(1 / len(counts), self.measures.values[self.arm.label, n][name]) for n in counts])
-
-    def _a_good_style_reaches(self, name: str, least: float) -> bool:
-        """What one player neglects is not dead if a style that wins makes use of it."""
-        values = next(iter(self.styles.values.values())) if self.styles else {}
-        good = (f"{name}[{style}]" for style, weight in self.equilibrium.items() if weight >= LEAST_WEIGHT)
-        return any(each in values and values[each].value >= least for each in good)
 
     def _at_every_count(self, names: Sequence[str], low: float, high: float = math.inf) -> Iterator[Probe]:
         return (_probe(self.measures, self.arm, n, name, (low, high)) for name in names for n in self.measures.players)
@@ -179,7 +183,7 @@ class Audit:
         found = [_in_all(judged)] if area is Area.STYLE else judged  # a style dominates only if it beats every other
         verdict = together(own for _, own in found)
         suspects = [probe for probe, own in found if own is verdict is not Verdict.WITHIN and _hints(probe)]
-        return Result(area, verdict, judged, sorted(suspects, key=lambda probe: -probe.excess))
+        return Result(area, verdict, judged, sorted(suspects, key=lambda probe: -probe.gap))
 
 
 def _in_all(group: Sequence[tuple[Probe, Verdict]]) -> tuple[Probe, Verdict]:

@@ -48,7 +48,7 @@ def anchor_of(strategies: Sequence[str]) -> str:
 
 
 class Profile:
-    """What is kept of only a few arms, because it is larger or slower than a ratio."""
+    """Where tiles go, what explains the écus, and ratings. These are costly, so only a few arms get them."""
 
     def __init__(self, arm: Arm, players: int, metrics: Sequence[Metric]) -> None:
         self.strategies = list(dict.fromkeys(arm.strategies))
@@ -72,7 +72,7 @@ class Profile:
 
 
 class Digest:
-    """Give it each batch with `add`, and then the sums of arms on the same deals with `pair`.
+    """Give it each batch with `add`. Then give `pair` what that returned, so that arms are compared deal by deal.
 
     `described` are the arms to describe in full: by default the baselines. Games are picked from the first. `study`
     brings its own metrics and headline. `pairs` are exploratory comparisons, beyond the effects and the grid's steps.

@@ -1,4 +1,4 @@
-"""What a metric is: two integers counted in each game, whose pooled ratio is its value."""
+"""What a metric is. Two numbers are counted in each game, and its value is the ratio of their sums."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,14 +17,14 @@ NOTICEABLE = {SHARE: 0.03, "écus": 1.0, "cells": 1.0}
 class Metric:
     """`count` gives the numerator and the denominator, each by game or by game and seat.
 
-    The wording and the threshold that are left out follow from the label and the unit.
+    `title`, `topic`, `unit_of_change` and `noticeable` may be left out. They then follow from the label and the unit.
     """
 
     name: str
     label: str  # a noun phrase that fits inside a sentence
     unit: str  # SHARE, "écus", "cards", "cells", "rounds", or "" for how often something happens
     definition: str
-    count: Count | None = field(default=None, compare=False, repr=False)  # None: fitted, and no ratio
+    count: Count | None = field(default=None, compare=False, repr=False)  # None for a figure that is fitted
     primary: bool = False
     title: str = ""  # above a column or a panel
     topic: str = ""  # in a sentence; metrics with one topic make one finding
@@ -38,7 +38,8 @@ class Metric:
     signed: bool = False  # whether it can be negative
     plus: bool = False  # whether a positive value is shown with its sign
     unbounded: bool = False  # a share that can pass 1
-    divisor: Callable[[Setup], int] | None = field(default=None, compare=False, repr=False)  # taken from the rules
+    # A number from the rules, such as the size of the map, that the value is also divided by.
+    divisor: Callable[[Setup], int] | None = field(default=None, compare=False, repr=False)
     grain: int = 1  # what one event adds to the numerator
     revision: int = 1  # raised when the definition is corrected, so that no baseline is compared across the change
 

@@ -14,6 +14,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from chronosim.inputs import InputError, near_match, quote
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
+_AGGREGATES = ("SUM", "COUNT", "AVG", "MIN", "MAX")
 _PARTS = (
     *(exp.Column, exp.Identifier, exp.Star, exp.Literal, exp.Boolean, exp.Null, exp.Var, exp.Tuple),
     *(exp.Unary, exp.Binary, exp.Between, exp.In, exp.Func, exp.DataType, exp.DataTypeParam),
@@ -86,5 +87,8 @@ def _spell_out(node: exp.Expr, schema: Mapping[str, pl.DataType]) -> None:
         # polars rounds a half to the even number, and SQL away from zero.
         nudge = exp.cast(exp.Literal.number("1.000000000000001"), "DOUBLE")
         node.expressions[0].replace(exp.Mul(this=exp.paren(node.expressions[0]), expression=nudge))
+    elif isinstance(node, exp.Anonymous) and node.name.upper() in _AGGREGATES and not node.find(exp.Column, exp.Star):
+        # Some versions of polars would take a constant once for the game, and not once for each row.
+        node.set("expressions", [exp.case().when("game >= 0", each) for each in node.expressions])
     elif isinstance(node, exp.IntDiv):
         node.replace(exp.Anonymous(this="DIV", expressions=[node.this, node.expression]))

@@ -107,6 +107,8 @@ def _subtitle(both: TwoRuns) -> str:
 
 
 def _what_differs(both: TwoRuns, found: list[str]) -> str:
+    if not found and both.imported:
+        return "The rules are the same."
     if not found:
         return "Nothing differs in what is compared." if any(both.lone_arms) else "Nothing differs between the runs."
     more = [f"and more, under {quoted('What was played')}"] if len(found) > MOST_SAID else []

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from textwrap import dedent
 
 from chronosim.metrics import Habit, amount, places, span
 from chronosim.report.figures.canvas import drawing
@@ -49,7 +50,7 @@ def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
     table = Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows)
     counts = Counter(game.record.players for game in games)
     played = listed(f"{number} at {players} players" for players, number in sorted(counts.items()))
-    answer = f"These are {counted(len(games), 'game')} from the table: {played}. {rows[0][0]} has the most wins."
+    answer = f"People played {counted(len(games), 'game')}: {played}."
     sure = (
         "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
         "best. How people play shows sooner. To have the computer play the same rules:"
@@ -88,7 +89,10 @@ def people_page(
         Paragraph("What clearly differs", [_difference(each, speaker) for each in clear[:MOST_TOLD]]),
         Paragraph("What may differ, or may be chance", [_difference(each, speaker) for each in hints]),
         Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]),
-        Paragraph("Mistakes", [Sentence("The report has each person's costliest.", "#mistakes")] if mistakes else []),
+        Paragraph(
+            "Mistakes",
+            [Sentence("The report lists the turns that cost each person most.", "#mistakes")] if mistakes else [],
+        ),
     ]
     first = FirstPage(
         [Sentence(answer, "#habits")], _chart(habits), [each for each in paragraphs if each.sentences], None, alerts
@@ -126,9 +130,7 @@ def _chart(habits: Sequence[Habit]) -> Figure | None:
     ]
     with drawing():
         panel = dots("People", rows, limits((row.estimate for row in rows), 0), "more than the computer", 0, True)
-    return Figure(
-        "answer", "Bars show how far luck could move each figure. A filled dot is a clear difference.", [panel]
-    )
+    return Figure("answer", "The dashed line is the computer. Bars are margins of error.", [panel])
 
 
 def _table(habits: Sequence[Habit]) -> Table:
@@ -148,4 +150,6 @@ def _mistakes(mistakes: Mistakes) -> Iterator[Block]:
     )
     for name, own in mistakes.items():
         yield Heading(name)
-        yield Code("\n".join(line for lines in own for line in lines)) if own else Text("No mistake was found.")
+        yield from (Code(dedent("\n".join(lines))) for lines in own)
+        if not own:
+            yield Text("No mistake was found.")

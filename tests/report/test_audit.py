@@ -107,6 +107,7 @@ def test_the_one_style_that_a_rule_favours_dominates(sound, lottery, tmp_path):
     assert result.verdict is Verdict.BEYOND
     command = trial(audit, open_run(tmp_path / "styles"), Area.STYLE, result.suspects[0])
     assert command[-1] == "bonus.might=0"
+    assert Area.BOARDS in faults(audit)  # no style that wins under this rule makes anything of Reason
 
 
 def test_seats_that_are_fair_by_construction_are_never_called_unfair(lottery, tmp_path):
@@ -144,5 +145,6 @@ def test_the_page_ranks_the_faults_and_its_commands_work(tmp_path, monkeypatch):
     commands = [shlex.split(line)[1:] for line in page.splitlines() if line.startswith("  chronosim ")]
     assert commands[0] == ["run", "--rules", "house.toml", "--players", "2", "--vary", "start_ecus=4"]
     assert invoke("report", "audit").stdout == page
-    invoke(*commands[-1], "--workers", 1, "--no-report")
-    assert open_run("audit/audit/styles").study.games == 64
+    assert commands[-1][-2:] == ["--games", "200"]
+    invoke(*commands[-1][:-1], 20, "--workers", 1, "--no-report")
+    assert open_run("audit/audit/styles").study.games == 20

@@ -53,7 +53,7 @@ def home(tmp_path, monkeypatch):
 def test_imported_games_have_the_rows_that_playing_them_gave(source):
     write("games", [saved(source, 0), typed(saved(source, 1)), saved(source, 2, ["ANN", "Cy"])])
     output = invoke("import", "games").stdout
-    assert "3 games from the table: 2 at 2 players and 1 at 3 players" in output
+    assert "People played 3 games: 2 at 2 players and 1 at 3 players" in output
     invoke(*offered_command(output.partition("Then see")[0]), "--games", 2, "--workers", 1, "--no-report")
     assert open_run("runs/001/simulation").study.rules == source.study.rules
     people = open_run("runs/001")

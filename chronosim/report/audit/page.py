@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import ACTIONS, Area, Audit, Probe, Result, Verdict
+from chronosim.metrics import ACTIONS, Area, Audit, Probe, Result, Verdict, scale
 from chronosim.report.audit.trials import scarcest, trial
+from chronosim.report.figures.canvas import drawing
+from chronosim.report.figures.charts import Dot, dots, drawn, limits
 from chronosim.report.figures.first import first_chart
 from chronosim.report.findings.outline import Outline
 from chronosim.report.names import SEATS, with_seats_named
@@ -13,6 +15,7 @@ from chronosim.report.page import (
     MOST_WORDS,
     Block,
     Cell,
+    Figure,
     FirstPage,
     Folded,
     Heading,
@@ -23,7 +26,7 @@ from chronosim.report.page import (
 )
 from chronosim.report.sections.evidence import value_cell
 from chronosim.report.speaker import Speaker, figure
-from chronosim.report.wording import capital, counted, few, listed
+from chronosim.report.wording import at, capital, counted, few, listed
 from chronosim.runs import Run
 
 FAULTS = {
@@ -33,12 +36,14 @@ FAULTS = {
     Area.STYLE: "a style that dominates",
     Area.BOARDS: "a dead board",
     Area.SHORTAGES: "pieces that run out",
-    Area.UNUSED: "dead actions or buildings",
+    Area.UNUSED: "dead actions and buildings",
 }
 WAYS = {"warlord": "Might", "abbot": "Faith", "guildmaster": "Reason", "saboteur": "the rivals' losses"}
 VERDICTS = {Verdict.BEYOND: "beyond the limit", Verdict.WITHIN: "fine", Verdict.OPEN: "too few games"}
 LINK = "#audit"
+MOST_DRAWN = 5
 MORE_GAMES = 4  # times as many, to settle what is open
+FEWEST_GAMES = 200
 
 
 def audit_page(
@@ -46,8 +51,8 @@ def audit_page(
 ) -> tuple[FirstPage, list[Section]]:
     """`titles` stand above the first page, and count towards its words."""
     alerts = [*alerts, *(Speaker(outline.subject).say(each).text for each in outline.alerts())]
-    chart, _ = first_chart(outline)
     faults = [each for each in audit.results if each.verdict is Verdict.BEYOND]
+    chart = _chart(faults[0]) if faults and faults[0].area is not Area.SEATS else first_chart(outline)[0]
     told = [
         Paragraph(f"{rank}. {capital(FAULTS[each.area])}", [_finding(audit, run, each)])
         for rank, each in enumerate(faults, 1)
@@ -62,12 +67,30 @@ def audit_page(
     return first, [Section("audit", "All that was checked", [*told[shown:], *_evidence(audit)])]
 
 
+def _chart(fault: Result) -> Figure:
+    """The figure that shows a fault, beside its limit: at each player count, or beside the others of its kind."""
+    worst = fault.suspects[0]
+    by_count = fault.area in (Area.LEADER, Area.SHORTAGES)
+    probes = [each for each in fault.probes if each[0].metric == worst.metric or not by_count]
+    rows = [
+        Dot(
+            at(each.players or 0) if by_count else _title(each), drawn(each.metric, each.estimate), own is fault.verdict
+        )
+        for each, own in sorted(probes, key=lambda each: each[0].estimate.value)[:MOST_DRAWN]
+    ]
+    limit = scale(worst.metric) * next(end for end in worst.null or worst.limits if math.isfinite(end))
+    title = _title(worst) if by_count else capital(FAULTS[fault.area])
+    with drawing():
+        panel = dots(title, rows, limits((row.estimate for row in rows), limit), "", limit, worst.metric.share)
+    return Figure("answer", "The dashed line is where a fault begins. Bars are margins of error.", [panel])
+
+
 def _answer(audit: Audit, faults: Sequence[Result]) -> Sentence:
     if len(faults) > 1:
         return Sentence(f"The audit found {len(faults)} faults. The worst is {FAULTS[faults[0].area]}.", LINK)
     if faults:
         return Sentence(f"The audit found one fault: {FAULTS[faults[0].area]}.", LINK)
-    if {each.verdict for each in audit.results} == {Verdict.WITHIN} and audit.ladder and audit.styles:
+    if [each.verdict for each in audit.results] == [Verdict.WITHIN] * len(Area):
         return Sentence("The audit found nothing wrong.", LINK)
     return Sentence("The audit found no fault, but its games are too few to rule out every one.", LINK)
 
@@ -90,27 +113,27 @@ def _between(low: str, high: str) -> str:
 
 
 def _fact(run: Run, area: Area, probe: Probe) -> str:
-    name, value, at = probe.metric.name, figure(probe.metric, probe.estimate.value), f"At {probe.players} players"
+    name, value, where = probe.metric.name, figure(probe.metric, probe.estimate.value), f"At {probe.players} players"
     one, _, other = name.removeprefix("ahead[").removesuffix("]").partition(" > ")
     match area:
         case Area.SEATS:
             fair = f"{sum(probe.limits) / 2:.0%} would be fair"
-            return f"{at} the {SEATS[int(name[-1])]} seat wins {value} of its games, where {fair}."
+            return f"{where} the {SEATS[int(name[-1])]} seat wins {value} of its games, where {fair}."
         case Area.LUCK:
             return f"A strong computer player finishes ahead of a simple one in only {value} of games."
         case Area.LEADER:
-            return f"{at} only {value} of games are won from behind at halfway."
+            return f"{where} only {value} of games are won from behind at halfway."
         case Area.STYLE:
             return (
                 f"Playing for {WAYS[one]} beats every other style. It finishes ahead of the nearest, playing for "
                 f"{WAYS[other]}, in {value} of games."
             )
         case Area.BOARDS:
-            return f"{_thing(probe)} pays a player only {value} écus a game."
+            return f"{_thing(probe)} pays a player {value} écus a game."
         case Area.SHORTAGES if name == "cubes_out":
-            return f"{at} somebody runs out of cubes in {value} of games."
+            return f"{where} somebody runs out of cubes in {value} of games."
         case Area.SHORTAGES:
-            return f"{at} a kind of tile, mostly the {scarcest(run, probe)}, runs out in {value} of games."
+            return f"{where} a kind of tile, mostly the {scarcest(run, probe)}, runs out in {value} of games."
         case Area.UNUSED:
             return f"{capital(_thing(probe))} is all but unused: {value} times a game for each player."
 
@@ -125,15 +148,16 @@ def _the_rest(audit: Audit, run: Run) -> Iterator[Paragraph]:
     unsettled = [each for each in audit.results if each.verdict is Verdict.OPEN]
     hinted = [each for each in unsettled if each.suspects][:1]
     texts = [f"{_fact(run, each.area, each.suspects[0])} That may be chance." for each in hinted]
-    unplayed = [area for area, games in ((Area.LUCK, audit.ladder), (Area.STYLE, audit.styles)) if not games]
+    unplayed = [area for area in (Area.LUCK, Area.STYLE) if area not in [each.area for each in audit.results]]
     if areas := [each.area for each in unsettled if each not in hinted] + unplayed:
         texts.append(f"The games are too few to rule out {listed(map(FAULTS.get, areas), 'or')}.")
     if texts:
-        more = [] if unplayed or run.manifest.steps else ["--games", str(MORE_GAMES * run.study.games)]
+        begun = not (run.finished and audit.ladder and audit.styles) or run.manifest.steps
+        more = [] if begun else ["--games", str(max(FEWEST_GAMES, MORE_GAMES * run.study.games))]
         command = ["run", "--out", FOLDER, "--resume", *more]
         yield Paragraph("Not settled", [Sentence(" ".join([*texts, "To play on:"]), LINK, command)])
     if fine := [FAULTS[each.area] for each in audit.results if each.verdict is Verdict.WITHIN]:
-        yield Paragraph("Ruled out", [Sentence(f"{capital(', '.join(fine))}.", LINK)])
+        yield Paragraph("Ruled out", [Sentence(f"The game doesn't have {listed(fine, 'or')}.", LINK)])
 
 
 def _evidence(audit: Audit) -> Iterator[Block]:

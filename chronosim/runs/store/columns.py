@@ -89,5 +89,5 @@ def brought_up_to_date(rows: pl.LazyFrame, stored: pl.Schema, columns: Mapping[s
 
 
 def _converted(name: str, kind: pl.DataType) -> pl.Expr:
-    """An enum goes by its words, of which an older run may know fewer."""
+    """An older run's enum may have fewer words, so it is converted by way of its text."""
     return (pl.col(name).cast(pl.String) if isinstance(kind, pl.Enum) else pl.col(name)).cast(kind)

@@ -51,7 +51,8 @@ class Area(Enum):
 
 # With these, the chance that an audit finds any fault that isn't there is under 5%. Only a seat can be wrong on either
 # side, so the other areas use half their rate. That of the styles counts four times, once for each that might dominate.
-ERROR_RATES, ERROR_RATE = {Area.SEATS: 0.025, Area.STYLE: 0.008}, 0.003
+STYLE_ERROR_RATE, ERROR_RATE = 0.008, 0.003
+SEAT_ERROR_RATE = 0.0015  # for each of up to 13 seats, so that an audit of one player count is no quicker to accuse
 
 
 class Probe(NamedTuple):
@@ -173,7 +174,7 @@ class Audit:
         return (_probe(self.measures, self.arm, n, name, (low, high)) for name in names for n in self.measures.players)
 
     def _judge(self, area: Area, probes: Sequence[Probe]) -> Result:
-        rate = ERROR_RATES.get(area, ERROR_RATE)
+        rate = {Area.SEATS: SEAT_ERROR_RATE * len(probes), Area.STYLE: STYLE_ERROR_RATE}.get(area, ERROR_RATE)
         look = self.measures.look(self.arm.label, self.measures.players[0])
         answers = judge([Question(each.estimate, each.limits, 0, look, rate, each.null) for each in probes])
         judged = [

@@ -74,15 +74,23 @@ def _chart(fault: Result) -> Figure:
     probes = [each for each in fault.probes if each[0].metric == worst.metric or not by_count]
     rows = [
         Dot(
-            at(each.players or 0) if by_count else _title(each), drawn(each.metric, each.estimate), own is fault.verdict
+            at(each.players or 0) if by_count else _row_name(each),
+            drawn(each.metric, each.estimate),
+            own is fault.verdict,
         )
         for each, own in sorted(probes, key=lambda each: each[0].estimate.value)[:MOST_DRAWN]
     ]
     limit = scale(worst.metric) * next(end for end in worst.null or worst.limits if math.isfinite(end))
-    title = _title(worst) if by_count else capital(FAULTS[fault.area])
+    reach, share = limits((row.estimate for row in rows), limit), worst.metric.share
+    axis = "of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
     with drawing():
-        panel = dots(title, rows, limits((row.estimate for row in rows), limit), "", limit, worst.metric.share)
+        panel = dots(capital(FAULTS[fault.area]), rows, reach, axis, limit, share)
     return Figure("answer", "The dashed line is where a fault begins. Bars are margins of error.", [panel])
+
+
+def _row_name(probe: Probe) -> str:
+    _, ahead, rival = probe.metric.name.removesuffix("]").partition(" > ")
+    return f"ahead of {rival}" if ahead else _title(probe)
 
 
 def _answer(audit: Audit, faults: Sequence[Result]) -> Sentence:

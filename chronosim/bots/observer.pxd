@@ -13,5 +13,4 @@ cdef class Observer:
     cpdef list finals(self)
     cpdef list chances(self)
     cpdef tuple inputs(self)
-    @cython.locals(last=int)
-    cpdef tuple moves(self)
+    cpdef list moves(self)

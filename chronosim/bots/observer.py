@@ -9,7 +9,7 @@ from chronosim.bots.evaluators.network.context import purse_of
 from chronosim.bots.evaluators.network.network import Network
 from chronosim.bots.evaluators.network.summaries import ENTRIES
 from chronosim.bots.evaluators.network.tables import Tables
-from chronosim.bots.search.shortlist import same_offer
+from chronosim.bots.search.shortlist import group_of, sure_gain
 from chronosim.bots.search.trials import HOPELESS, Trials
 from chronosim.engine import words as w
 from chronosim.engine.bits import as_bytes
@@ -68,20 +68,15 @@ class Observer:
         setting = as_bytes(0, network.context.setting)
         return setting, b"".join(seats), b"".join(purses), b"".join(summaries), bytes(roles), sure
 
-    def moves(self) -> tuple[bytes, list[float], list[int]]:
-        """Play out every move of any hand. Return the filter's inputs, the gains, and each offer's number of sites."""
-        state, trials, filter_ = self.state, self.trials, self.network.filter
+    def moves(self) -> list[tuple[int, bytes, int, float]]:
+        """Play out every move of any hand. List each one's group, filter's inputs, sure écus and true gain."""
+        state, trials, filter_, found = self.state, self.trials, self.network.filter, []
         trials.weigh(state, state.law.hand_size * w.ONE_OF_EACH, state.law.hand_size)
-        inputs, gains, sizes, last = [], [], [], w.NONE
         for index in range(trials.candidates.count):
             move, outcome = trials.candidates.moves[index], trials.outcomes[index]
-            if outcome.gain < HOPELESS // 2:
-                continue
-            if last == w.NONE or not same_offer(move, trials.candidates.moves[last]):
-                sizes.append(0)
-            sizes[len(sizes) - 1] += 1
-            filter_.describe(state, move)
-            inputs += [as_bytes(0, filter_.sketch), as_bytes(0, filter_.might), as_bytes(0, filter_.faith)]
-            gains.append((outcome.gain + outcome.hope // 2) / ECU + move.ecus)
-            last = index
-        return b"".join(inputs), gains, sizes
+            if outcome.gain > HOPELESS // 2:
+                filter_.describe(state, move)
+                inputs = as_bytes(0, filter_.sketch) + as_bytes(0, filter_.might) + as_bytes(0, filter_.faith)
+                gain = (outcome.gain + outcome.hope // 2) / ECU
+                found.append((group_of(state, move) // 2, inputs, sure_gain(state, move), gain))
+        return found

@@ -2,28 +2,48 @@
 
 from chronosim.bots.search.effort import Effort
 
+MOST_NODES_USED = 60_000  # a planner's search gains nothing from more
+
 MASTER_EFFORTS = {
-    1: Effort(3, 5, 0, 2, 1, 3, 0, 0, 0, 0, 200, 0, 0, 2),
-    2: Effort(8, 60, 9, 12, 4, 10, 3, 4, 0, 160, 1024, 300, 600, 4),
-    3: Effort(0, 300, 48, 48, 20, 40, 16, 8, 10, 192, 1024, 600, 900, 0),
+    1: Effort(
+        shortlist=4, glance=2, width=5, exchange_width=0, drafts=2, polished=1, retries=3, answered=0, answer_width=0
+    ),
+    2: Effort(
+        shortlist=10,
+        glance=5,
+        width=50,
+        exchange_width=9,
+        drafts=12,
+        polished=5,
+        retries=12,
+        answered=8,
+        answer_width=0,
+    ),
+    3: Effort(
+        shortlist=24,
+        glance=8,
+        width=300,
+        exchange_width=48,
+        drafts=48,
+        polished=20,
+        retries=40,
+        answered=24,
+        answer_width=24,
+    ),
 }
 
 
 def planner_effort(nodes: int) -> Effort:
-    thousands = min(nodes, 60_000) / 1000
+    """Return an effort that weighs roughly so many moves in a turn. The heuristic evaluator has no shortlist."""
+    thousands = min(nodes, MOST_NODES_USED) / 1000
     return Effort(
-        0,
-        round(4 * thousands) + 1,
-        round(thousands),
-        round(2 * thousands) + 1,
-        round(0.4 * thousands),
-        6,
-        round(thousands),
-        0,
-        0,
-        220,
-        0,
-        300,
-        700,
-        0,
+        shortlist=0,
+        glance=0,
+        width=1 + round(3 * thousands),
+        exchange_width=round(0.8 * thousands),
+        drafts=1 + round(2 * thousands),
+        polished=round(0.4 * thousands),
+        retries=6,
+        answered=round(0.8 * thousands),
+        answer_width=0,
     )

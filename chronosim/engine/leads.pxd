@@ -5,5 +5,4 @@ cdef inline int strength(int side, int power) noexcept
 cdef inline int strength_of(Board board, int home) noexcept
 cdef Cubes cubes_in(Board board, int home) noexcept
 cdef inline int unpaid_ruins(Board board, int home) noexcept
-@cython.locals(sites=int, own=int)
-cdef int upgrade_sites(int* usable, int cell, int old_side, int side, int row) noexcept
+cdef inline int upgrade_sites(int* usable, int cell, int old_side, int side, int row) noexcept

@@ -61,8 +61,8 @@ def unpaid_ruins(board: Board, home: int) -> int:
 
 def upgrade_sites(usable: list[int], cell: int, old_side: int, side: int, row: int) -> int:
     """The sites in a row where a larger tile would cover a building, and otherwise only `usable` cells (rule 4.3)."""
-    sites = -1
+    own, top = span(column_of(cell), old_side), row_of(cell)
+    sites = span(0, w.ROWS - 2)
     for under in range(row, row + side):
-        own = span(column_of(cell), old_side) if row_of(cell) <= under < row_of(cell) + old_side else 0
-        sites &= usable[under] | own
+        sites &= usable[under] | own if top <= under < top + old_side else usable[under]
     return sites & sites >> 1 & sites >> side - 1 & span(column_of(cell) + old_side - side, side - old_side + 1)

@@ -43,30 +43,33 @@ class Positions(NamedTuple):
         return Positions._make([*(each[chosen] for each in self[:-2]), self.summaries[rows], self.roles[rows]])
 
 
-class Offers(NamedTuple):
-    """Offers whose sites were all played out, for the filter. Each has `sizes` rows of `inputs` and `gains`."""
+class Choices(NamedTuple):
+    """Groups of moves that compete for a shortlist, all played out. Each has `sizes` rows of the other arrays."""
 
     sizes: NDArray[np.int32]
     inputs: NDArray[np.uint8]
+    sure: NDArray[np.float32]  # the écus that the engine knows of, which the filter need not guess
     gains: NDArray[np.float32]
 
     @classmethod
-    def of(cls, inputs: bytes = b"", gains: Sequence[float] = (), sizes: Sequence[int] = ()) -> Offers:
-        rows = np.frombuffer(inputs, np.uint8).reshape(-1, MOVE_INPUTS)
-        return cls(np.array(sizes, np.int32), rows, np.array(gains, np.float32))
+    def of(cls, moves: Sequence[tuple[int, bytes, int, float]]) -> Choices:
+        groups, inputs, sure, gains = zip(*sorted(moves), strict=True) if moves else ((), (), (), ())
+        sizes = np.unique(groups, return_counts=True)[1].astype(np.int32)
+        rows = np.frombuffer(b"".join(inputs), np.uint8).reshape(-1, MOVE_INPUTS)
+        return cls(sizes, rows, np.array(sure, np.float32), np.array(gains, np.float32))
 
-    def take(self, chosen: NDArray[Any]) -> Offers:
+    def take(self, chosen: NDArray[Any]) -> Choices:
         rows = _rows_of(self.sizes, chosen)
-        return Offers(self.sizes[chosen], self.inputs[rows], self.gains[rows])
+        return Choices(self.sizes[chosen], self.inputs[rows], self.sure[rows], self.gains[rows])
 
 
 class Experience(NamedTuple):
     positions: Positions
-    offers: Offers
+    choices: Choices
 
     @classmethod
     def joined(cls, parts: Sequence[Experience]) -> Experience:
-        return cls(_joined([part.positions for part in parts]), _joined([part.offers for part in parts]))
+        return cls(_joined([part.positions for part in parts]), _joined([part.choices for part in parts]))
 
 
 def _joined(parts: Sequence[Any]) -> Any:
@@ -107,7 +110,7 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
     against = course.options.against
     seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]
-    positions, offers = [], [Offers.of()]
+    positions, choices = [], [Choices.of([])]
     while not game.over:
         action = decide(seated[game.actor], views[game.actor])
         learns = seated[game.actor] is pupils[game.actor]
@@ -123,9 +126,9 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
         game.apply(action)
         if action.verb == "end" and not game.over and dice.random() < TURNS_FOR_THE_FILTER:
             observer.look(View(game, game.seat, seed), 0, game.seat, frozenset())
-            offers.append(Offers.of(*observer.moves()))
+            choices.append(Choices.of(observer.moves()))
     referee.rest()
-    return Experience(with_targets(game, positions), _joined(offers))
+    return Experience(with_targets(game, positions), _joined(choices))
 
 
 def with_targets(game: Game, positions: Sequence[Seen]) -> Positions:

@@ -13,7 +13,7 @@ from chronosim.training.experience import Experience
 from chronosim.training.gradients import Guesses, Prediction, Weights
 
 BATCH = 256  # positions
-FILTER_BATCH = 48  # offers
+FILTER_BATCH = 32  # groups of moves
 LESSONS_DRAWN = 32  # for one fitting, since joining all that are remembered would take longer than fitting
 AVERAGED = 0.1  # the weights that play are a running average over about this share of the steps so far
 MOMENTUM, SQUARES_MOMENTUM, DECAY = 0.9, 0.99, 0.02
@@ -72,8 +72,8 @@ class Fitter:
         for _ in range(-(-positions // BATCH)):
             batch = pool.positions.take(dice.integers(len(pool.positions.sizes), size=BATCH))
             gradients = Prediction(self.weights, batch).gradients()
-            if offers := len(pool.offers.sizes):
-                chosen = pool.offers.take(dice.integers(offers, size=FILTER_BATCH))
+            if choices := len(pool.choices.sizes):
+                chosen = pool.choices.take(dice.integers(choices, size=FILTER_BATCH))
                 gradients |= Guesses(self.weights, chosen).gradients()
             self.step(gradients, rate)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chronosim.bots import HEAD, LIMITS, MOST_CIVIL, ROLES, SCALED
-from chronosim.training.experience import SEATS, Offers, Positions
+from chronosim.training.experience import SEATS, Choices, Positions
 
 Floats = NDArray[Any]
 Weights = dict[str, Floats]
@@ -17,7 +17,7 @@ Weights = dict[str, Floats]
 SHARED_ERROR = 0.7  # how much of an error is forgiven when every seat has it, since only the differences decide
 LARGEST_ERROR = 8  # écus, beyond which an error pulls no harder (Huber's loss)
 SMALLEST_SPREAD = 0.125
-TEMPERATURE = 0.7  # a site that gains so many écus more should be e times as likely to be the filter's favourite
+TEMPERATURE = 0.7  # a move that gains so many écus more should be e times as likely to be the filter's favourite
 CIVIL = list(LIMITS["summary"]).index("civil")
 
 
@@ -108,9 +108,9 @@ def _roles(bits: NDArray[np.uint8], used: NDArray[np.bool_]) -> Floats:
 
 
 class Guesses:
-    """What the filter `guesses` that each site of some offers would gain."""
+    """What the filter `guesses` that each of some moves would gain."""
 
-    def __init__(self, weights: Weights, batch: Offers) -> None:
+    def __init__(self, weights: Weights, batch: Choices) -> None:
         sketch, might, faith = np.split(batch.inputs, np.cumsum([len(LIMITS["sketch"]), len(LIMITS["contact"])]), 1)
         self.inputs = {
             "filter_sketch": reached(sketch, "sketch"),
@@ -119,10 +119,10 @@ class Guesses:
         }
         self.batch, self.output = batch, weights["filter_output"]
         self.levels = np.clip(sum(rows @ weights[name] for name, rows in self.inputs.items()), 0, 32)
-        self.guesses = self.levels @ self.output[0]
+        self.guesses = self.levels @ self.output[0] + batch.sure
 
     def gradients(self) -> Weights:
-        """The loss is the cross-entropy of the guesses with the gains, each as a softmax over an offer's sites."""
+        """The loss is the cross-entropy of the guesses with the gains, each as a softmax over a group of moves."""
         sizes = self.batch.sizes
         to_guesses = (_softmax(self.guesses, sizes) - _softmax(self.batch.gains, sizes))[:, None] / len(sizes)
         to_levels = to_guesses * self.output * ((self.levels > 0) & (self.levels < 32))

@@ -20,7 +20,7 @@ from chronosim.outputs import write_file, write_files
 from chronosim.stats import Array, Estimate
 from chronosim.studies import Study
 from chronosim.training.course import Options
-from chronosim.training.experience import Experience, Offers, Positions
+from chronosim.training.experience import Choices, Experience, Positions
 from chronosim.training.fitting import PACES, Fitter, weights_of
 
 FORMAT = 2
@@ -67,14 +67,14 @@ class Notebook:
             return Request(study, options, read_model(path.read_bytes()) if has_start else None)
 
     def save_lesson(self, number: int, experience: Experience) -> None:
-        write_file(self.folder / _lesson(number), _packed([*experience.positions, *experience.offers]))
+        write_file(self.folder / _lesson(number), _packed([*experience.positions, *experience.choices]))
 
     def lesson(self, number: int) -> Experience:
         with self._reading(_lesson(number)) as path:
             arrays = _unpacked(path)
             if len(arrays) == len(Positions._fields):
-                return Experience(_positions_of_format_1(Positions(*arrays)), Offers.of())
-            return Experience(Positions(*arrays[:-3]), Offers(*arrays[-3:]))
+                return Experience(_positions_of_format_1(Positions(*arrays)), Choices.of([]))
+            return Experience(Positions(*arrays[:-4]), Choices(*arrays[-4:]))
 
     def forget(self, numbers: range) -> None:
         for number in numbers:

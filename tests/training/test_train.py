@@ -68,18 +68,18 @@ def test_the_gradients_are_the_slopes_of_the_loss():
         assert slope == pytest.approx(1, abs=0.1), name
 
 
-def test_the_filter_learns_which_sites_gain_most(monkeypatch):
+def test_the_filter_learns_which_moves_gain_most(monkeypatch):
     monkeypatch.setattr(experience, "TURNS_FOR_THE_FILTER", 1)
-    offers, fitter = lesson(2, 2).offers, fitting.Fitter.of(fitting.blank_weights(1))
+    choices, fitter = lesson(2, 2).choices, fitting.Fitter.of(fitting.blank_weights(1))
 
     def regret():
-        guesses = np.split(Guesses(fitter.weights, offers).guesses, np.cumsum(offers.sizes)[:-1])
-        gains = np.split(offers.gains, np.cumsum(offers.sizes)[:-1])
+        guesses = np.split(Guesses(fitter.weights, choices).guesses, np.cumsum(choices.sizes)[:-1])
+        gains = np.split(choices.gains, np.cumsum(choices.sizes)[:-1])
         return np.mean([gain.max() - gain[guess.argmax()] for guess, gain in zip(guesses, gains, strict=True)])
 
     before = regret()
     for _ in range(30):
-        fitter.step(Guesses(fitter.weights, offers).gradients(), 2e-3)
+        fitter.step(Guesses(fitter.weights, choices).gradients(), 2e-3)
     assert regret() < before / 2
 
 

@@ -10,7 +10,7 @@ cdef class Candidates:
     cdef Zones zones
     cdef bint every_echo
     cdef Breadth breadth
-    cdef int count
+    cdef int count, travels
     cdef long long seed
     cdef int minded[w.ROWS]
     cdef int company[w.ROWS]

@@ -55,12 +55,14 @@ class Move:
     action: int = 0  # without its surcharge cards
     link: int = 0  # a hamlet to be built next, or 0
     ecus: int = 0  # its price
+    bonus: Short = 0  # for laying its tile
     sites: Short = 0  # how many placements it stands for
     bucket: Short = 0
     colour: Char = 0
     cards: Char = 0  # of that colour
     surcharge: Char = 0  # further cards
     link_cards: Char = 0
+    travels: Char = 0  # the fewest that it needs, without a surcharge or a link
     horizon: Char = 0  # the first board on which its echoes don't matter
 
 
@@ -90,6 +92,7 @@ class Candidates:
         for era in range(w.ERAS):
             self.affordable.begin(era, hand, min(cards, self.routes.most(era)))
             while self.affordable.advance(state) and self.count + w.MOST_SITES < MOST_MOVES:
+                self.travels = self.routes.fewest_travels(era, self.affordable.offer.cards)
                 if lays_tile(self.affordable.offer.action):
                     self._add_zones(state, self.affordable.offer.action)
                 else:
@@ -242,18 +245,20 @@ class Candidates:
     def _open(self, key: int, surcharge: Ground, horizon: int) -> int:
         offer = self.affordable.offer
         self.moves[self.count] = Move(
-            key,
-            -1,
-            0,
-            0,
-            offer.ecus + surcharge.ecus,
-            0,
-            w.NONE,
-            offer.colour,
-            offer.cards,
-            surcharge.cards,
-            0,
-            horizon,
+            key=key,
+            luck=-1,
+            action=0,
+            link=0,
+            ecus=offer.ecus + surcharge.ecus,
+            bonus=offer.bonus if lays_tile(offer.action) else 0,
+            sites=0,
+            bucket=w.NONE,
+            colour=offer.colour,
+            cards=offer.cards,
+            surcharge=surcharge.cards,
+            link_cards=0,
+            travels=self.travels,
+            horizon=horizon,
         )
         self.count += 1
         return self.count - 1

@@ -6,6 +6,7 @@ cdef class Routes:
 
     cdef void find(self, State state) noexcept
     cdef int most(self, int era) noexcept
+    cdef int fewest_travels(self, int era, int cards) noexcept
     cdef int shortest(self, int era, int cards) noexcept
 
 cdef bint follow(State state, int era, int route) noexcept

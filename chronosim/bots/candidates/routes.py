@@ -1,7 +1,7 @@
 """The ways to bring pawns to a board. A route has a bit for each pawn that travels there."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import count_bits, encode, era_in, kind_in, zeros
+from chronosim.engine.bits import count_bits, encode, era_in, kind_in, lowest_bit, zeros
 from chronosim.engine.law import Law
 from chronosim.engine.pawns import can_travel, capacity, pawn_pair, travel
 from chronosim.engine.state import State
@@ -31,8 +31,11 @@ class Routes:
         first = ROUTES * era
         return max(self.room[first], self.room[first + 1], self.room[first + 2], self.room[first + 3])
 
+    def fewest_travels(self, era: int, cards: int) -> int:
+        return count_bits(lowest_bit(self.shortest(era, cards)))
+
     def shortest(self, era: int, cards: int) -> int:
-        """A bit for each of the shortest routes after which this many cards can be played."""
+        """Return a bit for each of the shortest routes after which this many cards can be played."""
         routes = 0
         for route in range(ROUTES):
             if self.room[ROUTES * era + route] >= cards and (not routes or (count_bits(route) == 1 and routes == 2)):
@@ -55,13 +58,13 @@ def follow(state: State, era: int, route: int) -> bool:
 
 
 def route_end(state: State, era: int, route: int) -> int:
-    """The pair of boards that the pawns stand on after a route."""
+    """Return the pair of boards that the pawns stand on after a route."""
     first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
     return 3 * (era if route & 1 else first) + (era if route & 2 else second)
 
 
 def next_travel(state: State, pair: int) -> int:
-    """The next travel towards a pair of boards, in either order, or 0 if the pawns are there."""
+    """Return the next travel towards a pair of boards, in either order, or 0 if the pawns are there."""
     first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
     one, other = pair // 3, pair % 3
     if first != one and second != other and (first == other or second == one):

@@ -63,7 +63,7 @@ class Evaluator:
         """Drop every remembered move."""
 
     def guess(self, state: State, move: Move) -> int:
-        """Rank a move among those of its offer without playing it out. Only a search with a shortlist asks."""
+        """Guess what a move gains beyond its price and bonus, without playing it. Only a shortlist asks for this."""
         return 0
 
     def worth(self, pawns: int, ecus: int) -> int:

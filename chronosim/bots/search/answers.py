@@ -18,6 +18,7 @@ from chronosim.engine.state import State
 from chronosim.engine.turn import end_turn
 
 MOST_HANDS = 45
+TRUST = 192  # how far the answers overrule the evaluator, in 256ths
 PROSPECT = 200  # how much of what its own next hand could gain counts, in 256ths
 LAST_WIDTH = 9  # at least, for the turn that ends the game
 
@@ -32,8 +33,7 @@ class Answers:
         self.evaluator = evaluator
         self.effort = effort
         self.trials = Trials(law, evaluator, Breadth(False, False, False, False, True))
-        self.trials.shortlist.length = self.effort.answer_shortlist
-        self.trials.shortlist.slack = self.effort.slack
+        self.trials.shortlist.length = self.effort.glance
         self.lines = Lines(self.trials)
         self.hands = Hands(self.lines)
         self.nothing = Forecast([0, 0, 0, 0, 0])
@@ -64,7 +64,7 @@ class Answers:
         else:
             expected = self._after_next_turn(state, draft.keeping)
         is_exact = self.evaluator.is_impartial and state.turn == state.law.turns
-        return own_score + ((expected - own_score) * (256 if is_exact else self.effort.trust) >> 8)
+        return own_score + ((expected - own_score) * (256 if is_exact else TRUST) >> 8)
 
     def _after_next_turn(self, state: State, keeping: int) -> int:
         """The evaluator doesn't see the cards that a rival has kept, so what the asker's are worth is added."""

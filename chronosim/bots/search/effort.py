@@ -5,17 +5,12 @@ from chronosim.engine.bits import struct
 
 @struct
 class Effort:
-    shortlist: int  # the sites of each offer that are played out, or 0 for all of them
-    width: int  # the lines that are followed for each number of cards played
+    shortlist: int  # the moves that are played out for each use of the cards, or 0 for all of them
+    glance: int  # the same, where only single moves are weighed
+    width: int  # the lines that are followed
     exchange_width: int  # the same for the hands that an exchange could bring, when the choice is close
     drafts: int  # the best lines, which are judged as whole turns
     polished: int  # the best drafts, which are tried at other sites
     retries: int  # the other sites for each of their tiles
     answered: int  # the best drafts, for which the next player's answer is searched
-    answer_shortlist: int
-    answer_width: int
-    trust: int  # how far that search overrules the evaluator, in 256ths
-    slack: int
-    doubt: int
-    lead: int
-    glance: int
+    answer_width: int  # the lines that are followed for each answer

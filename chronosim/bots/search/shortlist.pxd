@@ -1,17 +1,21 @@
 @cython.final
 cdef class Shortlist:
     cdef Evaluator evaluator
-    cdef int length, slack
+    cdef int length
     cdef long long generation
     cdef long long cached_keys[CACHED]
     cdef int cached[CACHED]
     cdef int guesses[MOST_MOVES]
-    cdef int extra_cards[MOST_MOVES]
+    cdef short groups[MOST_MOVES]
+    cdef int best[GROUPS * LONGEST]
 
-    @cython.locals(kept=int, first=int, end=int)
+    @cython.locals(kept=int)
     cdef void apply(self, State state, Candidates candidates) noexcept
-    cdef inline void _guess(self, State state, int index, Move move) noexcept
-    @cython.locals(better=int, lead=int)
-    cdef inline bint _is_listed(self, int index, int first, int end) noexcept
+    cdef inline int _guess(self, State state, Move move) noexcept
+    cdef inline void _enter(self, int first, int guess) noexcept
+    @cython.locals(place=int)
+    cdef inline bint _is_among(self, int first, int index) noexcept
 
-cdef inline bint same_offer(Move one, Move other) noexcept
+@cython.locals(board=int, group=int)
+cdef int group_of(State state, Move move) noexcept
+cdef int sure_gain(State state, Move move) noexcept

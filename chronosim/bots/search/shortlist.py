@@ -1,64 +1,91 @@
-"""Cuts the candidates down to the most promising sites of each offer, before any is played out."""
+"""Cuts the candidates down to the most promising ones, before any is played out."""
 
 from chronosim.bots.candidates.moves import MOST_MOVES, Candidates, Move
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.engine import words as w
-from chronosim.engine.bits import head_of, zeros
+from chronosim.engine.bits import era_in, verb_in, zeros
+from chronosim.engine.pawns import fare
 from chronosim.engine.payoffs import payoff_of, payoff_per
 from chronosim.engine.state import State
 
 CACHED = 2048
-EXTRA_CARD = ECU // 2  # what a site must promise for each card that it costs beyond another's
+LONGEST = 32  # more than any length
+GROUPS = 2 * w.COLOURS * (w.MOST_CARDS + 1) * 2 * w.ERAS
+SLACK = ECU // 3  # for each place on the list, how far a move may be behind the best of its group
+UNLISTED = -1_000_000_000
+EXTRA_CARD = ECU // 2  # what a move must promise for each card that it takes for a surcharge or a link
 
 
 class Shortlist:
-    """Every offer keeps at least one site, so the evaluator sees all that the rules pay for."""
+    """Moves compete in groups, of which each keeps its best `length`.
+
+    A move that takes extra cards is in the group after its own, since the hand may have none to spare.
+    """
 
     def __init__(self, evaluator: Evaluator) -> None:
         if not w.COMPILED:
             self.cached_keys, self.cached = zeros(CACHED), zeros(CACHED)
-            self.guesses, self.extra_cards = zeros(MOST_MOVES), zeros(MOST_MOVES)
+            self.guesses, self.groups, self.best = zeros(MOST_MOVES), zeros(MOST_MOVES), zeros(GROUPS * LONGEST)
         self.evaluator = evaluator
-        self.length = 0  # the sites that an offer keeps
+        self.length = 0
         self.generation = 0  # a guess is cached until this is raised
 
     def apply(self, state: State, candidates: Candidates) -> None:
-        kept = first = 0
-        while first < candidates.count:
-            end = first + 1
-            while end < candidates.count and same_offer(candidates.moves[first], candidates.moves[end]):
-                end += 1
-            for index in range(first, end if end > first + 1 else 0):
-                self._guess(state, index, candidates.moves[index])
-            for index in range(first, end):
-                if end == first + 1 or self._is_listed(index, first, end):
-                    candidates.moves[kept] = candidates.moves[index]
-                    kept += 1
-            first = end
+        for index in range(candidates.count):
+            self.groups[index] = group_of(state, candidates.moves[index])
+            self.best[self.groups[index] * LONGEST] = self.best[(self.groups[index] ^ 1) * LONGEST] = UNLISTED
+        for index in range(candidates.count):
+            self.guesses[index] = self._guess(state, candidates.moves[index])
+            self._enter(self.groups[index] * LONGEST, self.guesses[index])
+        kept = 0
+        for index in range(candidates.count):
+            own, plain = self.groups[index] * LONGEST, (self.groups[index] & ~1) * LONGEST
+            if self.guesses[index] + SLACK * self.length >= max(self.best[own], self.best[plain]) and self._is_among(
+                own, index
+            ):
+                candidates.moves[kept] = candidates.moves[index]
+                kept += 1
         candidates.count = kept
 
-    def _guess(self, state: State, index: int, move: Move) -> None:
-        slot = move.key & CACHED - 1
-        if self.cached_keys[slot] != move.key ^ self.generation << 12:
-            self.cached_keys[slot] = move.key ^ self.generation << 12
-            self.cached[slot] = self.evaluator.guess(state, move)
-        self.extra_cards[index] = move.surcharge + move.link_cards
-        guess = self.cached[slot] - ECU * move.ecus - EXTRA_CARD * self.extra_cards[index]
-        if state.law.reward_count or state.foresight is not None:
-            guess += ECU * (payoff_of(state, move.action) + payoff_per(state, move.action, w.PER_BUILDING))
-        self.guesses[index] = guess & ~15 | move.luck & 15
+    def _guess(self, state: State, move: Move) -> int:
+        key, slot = move.key ^ (self.generation * 4 + move.travels) << 12, move.key & CACHED - 1
+        if self.cached_keys[slot] != key:
+            self.cached_keys[slot], self.cached[slot] = key, self.evaluator.guess(state, move)
+        guess = self.cached[slot] + ECU * sure_gain(state, move) - EXTRA_CARD * (move.surcharge + move.link_cards)
+        return guess & ~15 | move.luck & 15
 
-    def _is_listed(self, index: int, first: int, end: int) -> bool:
-        """A site competes only with those that take no more cards, since the hand may have none to spare."""
-        better = 0
-        for other in range(first, end):
-            lead = self.guesses[other] - self.guesses[index] + (other < index)
-            if lead > 0 and self.extra_cards[other] <= self.extra_cards[index]:
-                better += 1
-                if better == self.length or lead > self.slack:
-                    return False
-        return True
+    def _enter(self, first: int, guess: int) -> None:
+        """Keep a group's best guesses in order, with UNLISTED after the last."""
+        for place in range(first, first + self.length):
+            if guess > self.best[place]:
+                self.best[place], guess = guess, self.best[place]
+            if guess == UNLISTED:
+                self.best[place + 1] = UNLISTED
+                return
+
+    def _is_among(self, first: int, index: int) -> bool:
+        place = first
+        while place < first + self.length and self.best[place] > self.guesses[index]:
+            place += 1
+        return place < first + self.length
 
 
-def same_offer(one: Move, other: Move) -> bool:
-    return head_of(one.action) == head_of(other.action) and one.colour == other.colour and one.cards == other.cards
+def group_of(state: State, move: Move) -> int:
+    """Moves that need the same cards compete, except that demolitions and moves on Reason are groups of their own.
+
+    Those two pay only in a later move, if at all. What a house rule pays is not always known, so then each board
+    is a group too.
+    """
+    era = era_in(move.action)
+    board = era if era == w.REASON or state.foresight is not None else w.MIGHT
+    suit = move.colour * (w.MOST_CARDS + 1) + move.cards
+    group = (suit * w.ERAS + board) * 2 + (verb_in(move.action) == w.DEMOLISH)
+    return group * 2 + (move.surcharge + move.link_cards > 0)
+
+
+def sure_gain(state: State, move: Move) -> int:
+    """Return the écus that the engine says a move would earn, less those that it would cost."""
+    ecus = move.bonus - move.ecus - fare(state, move.travels)
+    if state.law.reward_count or state.foresight is not None:
+        ecus += payoff_of(state, move.action) + payoff_per(state, move.action, w.PER_BUILDING)
+    return ecus

@@ -10,6 +10,9 @@ cdef class Trials:
     cdef long long standing, answered
     cdef int side, resting_place, rested, rested_ecus
     cdef bint travel_pays
+    cdef long long generation
+    cdef long long asked_keys[CACHED_ANSWERS]
+    cdef int answers[CACHED_ANSWERS]
     cdef int fares[w.ERAS]
     cdef Outcome outcomes[MOST_MOVES]
 
@@ -28,5 +31,6 @@ cdef class Trials:
     cdef void settle(self, State state) noexcept
     @cython.locals(choosing=bint, best_worth=cython.longlong, best_luck=cython.longlong)
     cdef int _answer(self, State state, bint in_haste) noexcept
+    cdef int _hasty_answer(self, State state) noexcept
     cdef int answer(self, State state) noexcept
     cdef inline void _settle_trial(self) noexcept

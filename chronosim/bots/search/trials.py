@@ -27,6 +27,7 @@ from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform, take_effect
 
+CACHED_ANSWERS = 256
 HOPELESS = -1_000_000_000
 
 
@@ -49,18 +50,21 @@ class Trials:
     def __init__(self, law: Law, evaluator: Evaluator, breadth: Breadth) -> None:
         if not w.COMPILED:
             self.outcomes, self.fares = records(Outcome), zeros(w.ERAS)
+            self.asked_keys, self.answers = zeros(CACHED_ANSWERS), zeros(CACHED_ANSWERS)
         self.evaluator = evaluator
         self.candidates = Candidates(law, breadth)
         self.shortlist = Shortlist(evaluator)
         self.trial, self.chosen, self.shrunk = State(law), State(law), State(law)
         self.choices, self.places = Sites(), Sites()
+        self.generation = 0  # an answer is cached until this is raised
         self.answered = 0  # the worth of the last answer
 
     def begin_turn(self, player: int, seed: int) -> None:
         """Forget all that earlier turns taught it. The seed decides between sites that are alike."""
         self.evaluator.player = player
         self.evaluator.forget()
-        self.shortlist.generation += 1
+        self.generation += 1
+        self.shortlist.generation = self.generation
         self.candidates.seed = seed
 
     def begin(self, state: State) -> None:
@@ -147,11 +151,11 @@ class Trials:
     def _settle_trial(self) -> None:
         trial = self.trial
         while trial.asked != w.NONE:
-            if not self.candidates.breadth.every_shrink and trial.asked == w.SHRINK and trial.actor == trial.seat:
+            if not self.candidates.breadth.every_shrink and trial.asked == w.SHRINK:
                 self.places.to_settle(trial)
                 perform(trial, encode(w.SHRINK, trial.tie_era, 0, self.places.any_cell(self.candidates.seed), 0))
             else:
-                perform(trial, self._answer(trial, True))
+                perform(trial, self._hasty_answer(trial))
 
     def _choose_route(self, index: int) -> None:
         state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
@@ -194,7 +198,17 @@ class Trials:
     def settle(self, state: State) -> None:
         """Settle a state that descends from the one begun with. Rivals are taken to answer as hurts most."""
         while state.asked != w.NONE:
-            perform(state, self._answer(state, True))
+            perform(state, self._hasty_answer(state))
+
+    def _hasty_answer(self, state: State) -> int:
+        """A line is played again and again, and its ties are settled alike each time."""
+        key = blend(
+            state.boards_key() ^ self.generation, state.board(state.tie_era).tiles[state.tie_slot].key ^ state.asked
+        )
+        slot = key & CACHED_ANSWERS - 1
+        if self.asked_keys[slot] != key or self.candidates.breadth.every_shrink:
+            self.asked_keys[slot], self.answers[slot] = key, self._answer(state, True)
+        return self.answers[slot]
 
     def answer(self, state: State) -> int:
         """Return the best answer to a `choose` or `shrink`, looking as far as the end of this one downsizing."""

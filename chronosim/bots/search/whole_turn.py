@@ -27,6 +27,8 @@ from chronosim.engine.prices import can_exchange
 from chronosim.strategies.view import View
 
 MOST_DRAFTS = 128
+CLOSE_EXCHANGE = 5 * ECU // 4  # an exchange that gains or loses less than this is looked at again
+CLOSE_DRAFT = 5 * ECU // 2  # a draft that is further behind the best needs no answer
 
 
 @struct
@@ -46,7 +48,6 @@ class WholeTurn(Search):
         self.hands = Hands(self.lines)
         self.drafts = Drafts(self.trials)
         self.answers = Answers(self.state.law, second, self.effort)
-        self.trials.shortlist.slack = self.effort.slack
 
     def make_plan(self) -> None:
         if not self._plans_exchange() and not self._plans_swap():
@@ -74,7 +75,7 @@ class WholeTurn(Search):
         if not can_exchange(state) or not state.hands[state.seat]:
             return False
         redraw = self._best_exchange(0)
-        if self.effort.exchange_width and abs(redraw.gain) < self.effort.doubt:
+        if self.effort.exchange_width and abs(redraw.gain) < CLOSE_EXCHANGE:
             redraw = self._best_exchange(self.effort.exchange_width)
         if redraw.gain > 0:
             self.plan.intend(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, redraw.thrown))
@@ -156,7 +157,7 @@ class WholeTurn(Search):
         """
         close, turns_left = 0, self.state.law.turns - self.state.turn
         for rank in range(min(self.count, self.effort.answered) if turns_left else 0):
-            close += turns_left <= 2 or self.best[rank].worth + self.effort.lead >= self.best[0].worth
+            close += turns_left <= 2 or self.best[rank].worth + CLOSE_DRAFT >= self.best[0].worth
         if close > 1:
             self.answers.prepare(self.state, self.evaluator, self.trials.candidates.seed)
         best = best_score = 0

@@ -17,8 +17,9 @@ cdef class Filter:
     @cython.locals(reaches_faith=bint, side=int)
     cdef void describe(self, State state, Move move) noexcept
     cdef void _describe_cube(self, Board board, int cell) noexcept
-    @cython.locals(nearby=int)
     cdef Contact _contact(self, Board board, Move move, int side) noexcept
     cdef inline void _meet_around(self, Board board, int cell, int side) noexcept
+    cdef inline void _look_around(self, Board board, int cell, int side) noexcept
+    cdef inline void _glimpse(self, Board board, int cell) noexcept
     cdef inline void _meet(self, Board board, int slot, bint is_covered) noexcept
     cdef void _meet_domain(self, Board board, int home) noexcept

@@ -1,4 +1,4 @@
-"""The filter: a tiny network that guesses which sites of an offer are best, so that only those are played out."""
+"""The filter: a tiny network that guesses which moves are best, so that only those are played out."""
 
 from chronosim.bots.candidates.moves import Move
 from chronosim.bots.evaluators.evaluator import ECU
@@ -11,17 +11,13 @@ from chronosim.engine.bits import (
     cell_at,
     cell_in,
     colour_of,
-    column_of,
     copied,
-    count_bits,
     count_cubes,
     cubes_of,
     era_in,
     kind_in,
     lays_tile,
-    row_of,
     side_of,
-    span,
     verb_in,
     zeros,
 )
@@ -31,8 +27,6 @@ from chronosim.engine.income import takings
 from chronosim.engine.leads import POWERS, cubes_in, leader_of, leading_colour, strength, strength_of, unpaid_ruins
 from chronosim.engine.payoffs import payoff_per
 from chronosim.engine.state import State
-
-NEARBY = 3  # cells on each side of a tile
 
 
 class Filter:
@@ -51,11 +45,11 @@ class Filter:
         tables = self.tables
         self.describe(state, move)
         add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
-        add_rows(self.sums, 0, HEAD, tables.filter_sketch, tables.sketch_limits, self.sketch)
+        add_rows(self.sums, 0, HEAD, tables.filter_sketch, tables.sketch_ends, self.sketch)
         if self.might.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_might, tables.contact_limits, self.might)
+            add_rows(self.sums, 0, HEAD, tables.filter_might, tables.contact_ends, self.might)
         if self.faith.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_faith, tables.contact_limits, self.faith)
+            add_rows(self.sums, 0, HEAD, tables.filter_faith, tables.contact_ends, self.faith)
         guess = read_head(self.sums, 0, self.nothing, 0, tables.filter_output)
         return guess + ECU * self._likely_rewards(state, move) if state.law.reward_count else guess
 
@@ -83,6 +77,10 @@ class Filter:
         self.sketch.upgrades = verb_in(move.action) == w.UPGRADE
         self.sketch.demolishes = verb_in(move.action) == w.DEMOLISH
         self.sketch.links = move.link != 0
+        self.sketch.travels = move.travels
+        self.sketch.cards = move.cards
+        self.sketch.bonus = self.context.setting.faith_military if era else self.context.setting.might_military
+        self.sketch.turns_left = self.context.seats[self.seat].turns_left
         self.sketch.rivals = state.law.players - 1
         self.sketch.collects = state.law.pays[state.round]
         self.sketch.incomes = self.context.seats[self.seat].incomes
@@ -110,7 +108,7 @@ class Filter:
         self.visit += 1
         self.contact = copied(self.no_contact)
         self.contact.reaches = 1
-        self.own = self.rival = nearby = 0  # the first two are the strengths of the strongest leaders met
+        self.own = self.rival = 0  # the strengths of the strongest leaders met
         for down in range(side):
             for across in range(side):
                 self._meet(board, board.grid[cell + cell_at(down, across)], True)
@@ -122,15 +120,36 @@ class Filter:
         self.contact.own_top, self.contact.rival_top = self.own // POWERS, self.rival // POWERS
         self.contact.overtakes = self.own > self.rival > 0
         self.contact.gives_way = self.rival > self.own > 0
-        columns = span(column_of(cell) - NEARBY, side + 2 * NEARBY - 1)
-        for row in range(row_of(cell) - NEARBY, row_of(cell) + side + NEARBY - 1):
-            nearby += count_bits(board.taken[row] & columns)
-        self.contact.neighbourhood = nearby // 3
+        self._look_around(board, cell, side)
         return self.contact
 
     def _meet_around(self, board: Board, cell: int, side: int) -> None:
         for index in range(12 * side, 16 * side):
             self._meet(board, board.grid[cell + board.land.around[index]], False)
+
+    def _look_around(self, board: Board, cell: int, side: int) -> None:
+        """Look one cell beyond each of the tile's edges and corners."""
+        for step in range(side):
+            self._glimpse(board, cell + cell_at(-2, step))
+            self._glimpse(board, cell + cell_at(side + 1, step))
+            self._glimpse(board, cell + cell_at(step, -2))
+            self._glimpse(board, cell + cell_at(step, side + 1))
+        for corner in range(4):
+            self._glimpse(board, cell + cell_at(side if corner & 1 else -1, side if corner & 2 else -1))
+
+    def _glimpse(self, board: Board, cell: int) -> None:
+        home = board.tiles[board.grid[cell]].domain
+        if not home or self.met_domain[home] == self.visit:
+            return
+        self.met_domain[home] = self.visit
+        leader, civil = leader_of(board, home), as_input(board.domains[home].civil)
+        if not leader:
+            self.contact.near_free_civil = max(self.contact.near_free_civil, civil)
+        elif board.tiles[leader].owner == self.seat:
+            self.contact.near_own = 1
+        else:
+            self.contact.near_rival_top = max(self.contact.near_rival_top, side_of(board.tiles[leader].kind))
+            self.contact.near_rival_civil = max(self.contact.near_rival_civil, civil)
 
     def _meet(self, board: Board, slot: int, is_covered: bool) -> None:
         if not slot or self.met_tile[slot] == self.visit:

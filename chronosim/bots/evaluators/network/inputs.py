@@ -188,6 +188,10 @@ class Sketch:
     upgrades: Char = up_to(1)
     demolishes: Char = up_to(1)
     links: Char = up_to(1)
+    travels: Char = up_to(2)
+    cards: Char = up_to(4)
+    bonus: Char = up_to(8)  # for a medium tile on its board
+    turns_left: Char = up_to(6)
     rivals: Char = up_to(4)
     collects: Char = up_to(1)  # in this turn
     incomes: Char = up_to(3)  # after this turn
@@ -226,7 +230,11 @@ class Contact:
     covers_civil: Char = up_to(4)
     covers_own_leader: Char = up_to(1)
     covers_rival_leader: Char = up_to(1)
-    neighbourhood: Char = up_to(7)  # the covered cells nearby, in threes
+    # The other domains that one hamlet could link it to.
+    near_own: Char = up_to(1)
+    near_rival_top: Char = up_to(3)
+    near_rival_civil: Char = up_to(8)
+    near_free_civil: Char = up_to(5)
 
 
 def _limits(which: str) -> dict[str, dict[str, int]]:

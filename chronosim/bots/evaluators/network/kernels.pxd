@@ -14,11 +14,18 @@ cdef extern from *:
     #define SATURATED(n) ((n) < -32768 ? -32768 : (n) > 32767 ? 32767 : (n))
     enum { K_HIDDEN = 64, K_SCALED = 32, K_HEAD = 32, K_ONE = 512 };
 
-    KERNEL void add_rows_of(int *sums, int width, const short *table, const int *most, const signed char *in, int n) {
+    KERNEL void add_rows_of(int *sums, int width, const short *table, const int *ends, const void *inputs, int n) {
+        /* Most inputs are 0, so the others are picked out of eight at a time. */
+        unsigned long long words[8] = {0};
         int rows[64], count = 0;
-        for (int input = 0, first = 0; input < n; first += most[input++]) {
-            rows[count] = width * (first + (in[input] < most[input] ? in[input] : most[input]) - 1);
-            count += in[input] > 0;
+        memcpy(words, inputs, n);
+        for (int word = 0; 8 * word < n; word++) {
+            unsigned long long on = (words[word] + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL;
+            for (; on; on &= on - 1) {
+                int input = 8 * word + (int)((on & (0 - on)) * 0x0001020304050607ULL >> 56);
+                int row = ends[input] + ((const signed char *)inputs)[input];
+                rows[count++] = width * ((row < ends[input + 1] ? row : ends[input + 1]) - 1);
+            }
         }
         for (int block = 0; block < width; block += K_HEAD) {
             short total[K_HEAD] = {0};
@@ -27,8 +34,8 @@ cdef extern from *:
             for (int unit = 0; unit < K_HEAD; unit++) sums[block + unit] += total[unit];
         }
     }
-    #define add_rows(sums, at, width, table, most, inputs) \\
-        add_rows_of((sums) + (at), width, table, most, (const signed char *)&(inputs), sizeof(inputs))
+    #define add_rows(sums, at, width, table, ends, inputs) \\
+        add_rows_of((sums) + (at), width, table, ends, &(inputs), sizeof(inputs))
 
     KERNEL void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
         short hidden[K_HIDDEN];
@@ -86,7 +93,7 @@ cdef extern from *:
     #define hash_inputs(key, inputs) hash_bytes(&(inputs), sizeof(inputs), key)
     #define fill_table(table, content) memcpy(table, PyBytes_AS_STRING(content), PyBytes_GET_SIZE(content))
     """
-    void add_rows(int* sums, int at, int width, short* table, int* most, ...) noexcept
+    void add_rows(int* sums, int at, int width, short* table, int* ends, ...) noexcept
     void project(short* shares, int at, int count, int* sums, int civil, short* weights) noexcept
     void add_shares(int* sums, int players, short* shares, int at, int owners, int challengers, int times) noexcept
     void add_up(int* to, int at, int* first, int* second, int second_at, int times, int count) noexcept

@@ -9,14 +9,13 @@ from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD
 _ONE = 512
 
 
-def add_rows(sums: list[int], at: int, width: int, table: list[int], most: list[int], inputs: Any) -> None:
+def add_rows(sums: list[int], at: int, width: int, table: list[int], ends: list[int], inputs: Any) -> None:
     """Add the table's row for the value of each input. A sound model keeps their total within 16 bits."""
-    first, totals = 0, [0] * width
-    for value, limit in zip(vars(inputs).values(), most, strict=False):
+    totals = [0] * width
+    for value, first, end in zip(vars(inputs).values(), ends, ends[1:], strict=False):
         if value > 0:
-            row = width * (first + min(value, limit) - 1)
+            row = width * (min(first + value, end) - 1)
             totals = list(map(add, totals, table[row : row + width]))
-        first += limit
     sums[at : at + width] = map(add, sums[at : at + width], totals)
 
 

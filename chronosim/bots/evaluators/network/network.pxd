@@ -44,6 +44,7 @@ cdef class Network(Evaluator):
     cdef int guess(self, State state, Move move) noexcept
     cdef long long worth(self, int pawns, int ecus) noexcept
     @cython.final
+    @cython.locals(number=cython.longlong, key=cython.longlong, slot=int)
     cdef inline int _purse_at(self, int pawns, int ecus, int kept) noexcept
     cdef long long hope(self) noexcept
     cdef Forecast forecast(self, int pawns, int ecus) noexcept

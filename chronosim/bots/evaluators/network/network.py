@@ -69,14 +69,14 @@ class Network(Evaluator):
         tables, context = self.tables, self.context
         self.setting_key = hash_inputs(0, context.setting)
         add_up(self.hidden_bias, 0, self.nothing, self.nothing, 0, 0, HIDDEN)
-        add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden, tables.setting_limits, context.setting)
+        add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden, tables.setting_ends, context.setting)
         add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, 2 * HEAD)
-        add_rows(self.sums, 0, HEAD, tables.setting_head, tables.setting_limits, context.setting)
-        add_rows(self.sums, HEAD, HEAD, tables.setting_spread, tables.setting_limits, context.setting)
+        add_rows(self.sums, 0, HEAD, tables.setting_head, tables.setting_ends, context.setting)
+        add_rows(self.sums, HEAD, HEAD, tables.setting_spread, tables.setting_ends, context.setting)
         self.spread = max(ECU // 8, self.sums[HEAD])
         for seat in range(self.players):
             add_up(self.base, seat * HEAD, self.sums, self.nothing, 0, 0, HEAD)
-            add_rows(self.base, seat * HEAD, HEAD, tables.seat, tables.seat_limits, context.seats[seat])
+            add_rows(self.base, seat * HEAD, HEAD, tables.seat, tables.seat_ends, context.seats[seat])
             at = self._purse_at(pawn_pair(state, seat), state.ecus[seat], 0)
             add_up(self.rival_purses, seat * HEAD, self.nothing, self.purses, at, 1, HEAD)
 
@@ -131,7 +131,7 @@ class Network(Evaluator):
         if self.summary_keys[slot] != entry.key ^ self.setting_key:
             self.summary_keys[slot] = entry.key ^ self.setting_key
             add_up(self.hidden, 0, self.hidden_bias, self.nothing, 0, 0, HIDDEN)
-            add_rows(self.hidden, 0, HIDDEN, self.tables.summary, self.tables.summary_limits, entry.summary)
+            add_rows(self.hidden, 0, HIDDEN, self.tables.summary, self.tables.summary_ends, entry.summary)
             count = SHARES if entry.challengers else CHALLENGER * HEAD
             civil = min(entry.summary.civil, MOST_CIVIL)
             project(self.shares, slot * SHARES, count, self.hidden, civil, self.tables.shares)
@@ -184,13 +184,13 @@ class Network(Evaluator):
 
     def _purse_at(self, pawns: int, ecus: int, kept: int) -> int:
         """Return where `purses` has the sums for such a purse."""
-        purse = purse_of(pawns, ecus, kept, self.context.fare)
-        key = hash_inputs(0, purse)
-        slot = key >> 8 & CACHED_PURSES - 1
+        number = w.PAIRS * ecus + pawns
+        key, slot = (number << 12 | kept) << 10 | self.context.fare + 1, number + kept & CACHED_PURSES - 1
         if self.purse_keys[slot] != key:
             self.purse_keys[slot] = key
+            purse = purse_of(pawns, ecus, kept, self.context.fare)
             add_up(self.purses, slot * HEAD, self.nothing, self.nothing, 0, 0, HEAD)
-            add_rows(self.purses, slot * HEAD, HEAD, self.tables.purse, self.tables.purse_limits, purse)
+            add_rows(self.purses, slot * HEAD, HEAD, self.tables.purse, self.tables.purse_ends, purse)
         return slot * HEAD
 
     def hope(self) -> int:

@@ -17,7 +17,7 @@ cdef class Summaries:
     @cython.locals(on_might=bint)
     cdef void revise(self, State trial, bint with_neighbours, bint on_every_board) noexcept
     cdef void adopt(self, State state) noexcept
-    @cython.locals(key=cython.longlong, growers=cython.longlong, has_grown=bint)
+    @cython.locals(key=cython.longlong, has_grown=bint)
     cdef void _revise_board(self, State trial, Board board, Layout layout, bint with_neighbours) noexcept
     cdef inline void _lay_out(self, State trial, Board board, Layout layout, int homes, bint with_neighbours) noexcept
     @cython.locals(moved=int)
@@ -25,8 +25,8 @@ cdef class Summaries:
     cdef inline bint _meets_change(self, Board board, int home, int homes, Layout layout) noexcept
     cdef inline bint _met(self, Board board, Box box, int other, Layout layout) noexcept
     cdef inline void _describe(self, State state, Board board, int home, Layout layout) noexcept
-    @cython.locals(own=int)
-    cdef inline void _describe_estates(self, int era, long long growers) noexcept
+    @cython.locals(growers=cython.longlong, own=int)
+    cdef inline void _describe_estates(self, int era, int homes, int revision) noexcept
     cdef inline void _begin(self, int era, int place) noexcept
     cdef inline void _own(self, int owners) noexcept
     cdef inline void _file(self, bint is_told) noexcept

@@ -83,16 +83,13 @@ class Summaries:
             self.changed[home] = key != self.entries[first + home].domain_key
         if board.era != w.REASON:
             self._lay_out(trial, board, layout, homes, with_neighbours)
-        growers, has_grown = 0, False
+        began, has_grown = self.revision_count, False
         for home in range(1, homes):
             if self.changed[home] or (with_neighbours and self._meets_change(board, home, homes, layout)):
                 self._describe(trial, board, home, layout)
                 has_grown = has_grown or self.entry.growers != self.entries[first + home].growers
-                growers = together(growers, self.entry.growers)
-            else:
-                growers = together(growers, self.entries[first + home].growers)
         if has_grown:
-            self._describe_estates(board.era, growers)
+            self._describe_estates(board.era, homes, began)
 
     def _lay_out(self, trial: State, board: Board, layout: Layout, homes: int, with_neighbours: bool) -> None:
         """Find the surroundings of the changed domains. With neighbours, any tile that moved nearby counts."""
@@ -147,7 +144,15 @@ class Summaries:
             self.entry.due, self.entry.hope = takings(board, home), self.entry.summary.ruin_value
         self._file(True)
 
-    def _describe_estates(self, era: int, growers: int) -> None:
+    def _describe_estates(self, era: int, homes: int, revision: int) -> None:
+        """Describe each seat's growers. The board's revisions begin with this one, and are in the entries' order."""
+        growers = 0
+        for index in range(era * ENTRIES + w.SEATS + 1, era * ENTRIES + w.SEATS + homes):
+            if revision < self.revision_count and self.revisions[revision].index == index:
+                growers = together(growers, self.revisions[revision].growers)
+                revision += 1
+            elif self.entries[index].growers:
+                growers = together(growers, self.entries[index].growers)
         for seat in range(w.SEATS):
             own = growers >> 12 * seat & 4095
             if own != self.entries[era * ENTRIES + seat].growers:

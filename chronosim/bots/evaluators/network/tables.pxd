@@ -1,12 +1,12 @@
 @cython.final
 cdef class Tables:
     cdef bint is_against
-    cdef int summary_limits[MOST_INPUTS]
-    cdef int setting_limits[MOST_INPUTS]
-    cdef int seat_limits[MOST_INPUTS]
-    cdef int purse_limits[MOST_INPUTS]
-    cdef int sketch_limits[MOST_INPUTS]
-    cdef int contact_limits[MOST_INPUTS]
+    cdef int summary_ends[MOST_INPUTS]
+    cdef int setting_ends[MOST_INPUTS]
+    cdef int seat_ends[MOST_INPUTS]
+    cdef int purse_ends[MOST_INPUTS]
+    cdef int sketch_ends[MOST_INPUTS]
+    cdef int contact_ends[MOST_INPUTS]
     cdef short summary[MOST_ROWS * HIDDEN]
     cdef short setting_hidden[MOST_ROWS * HIDDEN]
     cdef short shares[SHARES * HIDDEN]

@@ -1,6 +1,7 @@
 """A model's weights as C arrays."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -22,12 +23,12 @@ class Tables:
             self.output, self.final_output, self.filter_output = (zeros(HEAD) for _ in range(3))
             self.shares = zeros(SHARES * HIDDEN)
         self.is_against = bool(model.about.get("against"))
-        self.summary_limits = padded("summary")
-        self.setting_limits = padded("setting")
-        self.seat_limits = padded("seat")
-        self.purse_limits = padded("purse")
-        self.sketch_limits = padded("sketch")
-        self.contact_limits = padded("contact")
+        self.summary_ends = row_ends("summary")
+        self.setting_ends = row_ends("setting")
+        self.seat_ends = row_ends("seat")
+        self.purse_ends = row_ends("purse")
+        self.sketch_ends = row_ends("sketch")
+        self.contact_ends = row_ends("contact")
         weights = model.weights
         fill_table(self.summary, weights["summary"].tobytes())
         fill_table(self.setting_hidden, weights["setting_hidden"].tobytes())
@@ -44,8 +45,9 @@ class Tables:
         fill_table(self.filter_output, weights["filter_output"].tobytes())
 
 
-def padded(kind: str) -> list[int]:
-    return [*LIMITS[kind].values(), *[0] * (MOST_INPUTS - len(LIMITS[kind]))]
+def row_ends(kind: str) -> list[int]:
+    """Return 0, and then the row at which each input's rows end."""
+    return [0, *accumulate([*LIMITS[kind].values(), *[0] * (MOST_INPUTS - 1 - len(LIMITS[kind]))])]
 
 
 @lru_cache(maxsize=4)

@@ -39,17 +39,17 @@ class Pace(NamedTuple):
     wall: float
 
 
-def command(*words: object) -> Cost:
+def command(*words: object, python: str = sys.executable) -> Cost:
     before, began = os.times(), time.perf_counter()
-    subprocess.run([sys.executable, *map(str, words)], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([python, "-P", *map(str, words)], check=True, stdout=subprocess.DEVNULL)
     after = os.times()
     return Cost(time.perf_counter() - began, sum(after[2:4]) - sum(before[2:4]))
 
 
-def run(strategy: str, games: int, workers: int = 1) -> Pace:
+def run(strategy: str, games: int, workers: int = 1, python: str = sys.executable) -> Pace:
     with tempfile.TemporaryDirectory() as out:
         flags = ["--strategy", strategy, "--players", 4, "--games", games, "--workers", workers, "--out", out]
-        cost = command("-m", "chronosim", "run", *flags, "--no-report", "--quiet")
+        cost = command("-m", "chronosim", "run", *flags, "--no-report", "--quiet", python=python)
         decisions = chronosim.open_run(out).actions.select(pl.len()).collect().item()
     return Pace(games / cost.cpu, decisions / cost.cpu, cost.wall)
 
@@ -157,11 +157,24 @@ def beside_catan(player: Any, games: dict[str, int], rounds: int) -> None:
         row(f"`run`, `{name}`", f"{rate} games/s, {span(pace.decisions for pace in paces)} decisions/s", ratio)
 
 
+def beside_release(python: str, games: dict[str, int], rounds: int) -> None:
+    for name, count in games.items():
+        turns = [(run(name, count), run(name, count, python=python)) for _ in range(rounds)]
+        rates = [span((pace.games for pace in side), 1) for side in zip(*turns, strict=True)]
+        ratio = span((ours.games / theirs.games for ours, theirs in turns), 2)
+        row(f"`run`, `{name}`", f"{rates[0]} games/s, and {rates[1]} in the release", ratio)
+    with tempfile.TemporaryDirectory() as scratch:
+        words = ["-m", "chronosim", "run", "surcharges", "--workers", 2, "--quiet", "--out"]
+        ours, theirs = command(*words, Path(scratch, "a")), command(*words, Path(scratch, "b"), python=python)
+    times = f"{ours.wall:.0f} s, and {theirs.wall:.0f} s in the release"
+    row("`run surcharges`, 2 workers", times, f"{ours.wall / theirs.wall:.2f} of its time")
+
+
 def whole_commands() -> None:
     row("`chronosim --help`", f"{span((command('-m', 'chronosim', '--help').wall for _ in range(9)), 2)} s", "")
     with tempfile.TemporaryDirectory() as scratch:
         study = command("-m", "chronosim", "run", "surcharges", "--workers", 2, "--quiet", "--out", Path(scratch, "a"))
-        row("`run surcharges`, 2 workers, confirmed and reported", f"{study.wall:.0f} s", "")
+        row("`run surcharges`, 2 workers, reported", f"{study.wall:.0f} s", "")
         check = command("-m", "chronosim", "check", "ci", "--workers", 2, "--quiet")
         row("`check ci`, 2 workers", f"{check.wall:.0f} s", "")
         flags = ["--strategy", "random", "--games", 25_000, "--no-report", "--quiet", "--out", Path(scratch, "b")]
@@ -171,13 +184,16 @@ def whole_commands() -> None:
 
 @click.command(help=__doc__)
 @click.option("--rounds", default=2, show_default=True)
-def main(rounds: int) -> None:
+@click.option("--release", metavar="PYTHON", help="The Python of an earlier release, to measure beside too.")
+def main(rounds: int, release: str | None) -> None:
     if not COMPILED:
         raise click.ClickException("the core is not compiled")
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     row("4 players", "measured", "against the peer")
     row("---", "---", "---:")
     thinkers = {"greedy": 4000, "planner": 150, "master:effort=1": 500, "master": 100, "master:effort=3": 10}
+    if release:
+        beside_release(release, {name: thinkers[name] for name in list(thinkers)[:-1]}, rounds)
     beside_catan(VictoryPointPlayer, thinkers, rounds)
     beside_catan(catanatron.RandomPlayer, {"random": 25_000}, rounds)
     loops = [(khronos_loop(), go_loop()) for _ in range(rounds)]

@@ -1,40 +1,58 @@
-"""Play the matches that show the built-in players' strength, and print the table of docs/players.md.
+"""Play the matches that show the built-in players' strength, and print the tables of docs/players.md.
 
 The first player takes every seat in turn on each deal. Its wins come with a 95% interval, with the deal as the unit.
-No fit has seen these deals, or the naive player. Name some players to play only their matches.
+No fit or training has seen these deals. Name some groups of matches to play only those.
 """
 
+import json
 import multiprocessing
+import subprocess
 from functools import cache
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import click
 
-from chronosim import Rules, load_rules
-from chronosim.inputs import read_plugin
+from chronosim import Game, Rules, View, load_rules
 from chronosim.strategies.playing import play
-from chronosim.strategies.registry import Registry
 from chronosim.studies import registry_for
 from chronosim.studies.plan import deal_seed
 
-NAIVE = "thrifty:caution=0"
-SWAMP = {"terrain.swamp.symbol": "s", "terrain.swamp.surcharge": 2, "terrain.swamp.only": ["hamlet", "town", "city"]}
-MARSHY_VALLEY = [row.replace("f", "s", 3) for row in load_rules().map.rows]
-RULES: dict[str, dict[str, Any]] = {
-    "published": {},
-    "`highlands`": {"map": "highlands"},
-    "`lakes`": {"map": "lakes"},
-    "the market": {"market": True},
-    "surcharges in écus": {"surcharge.currency": "ecus"},
-    "rotating start": {"turn_order": "rotate"},
-    "snake order": {"turn_order": "snake"},
-    "poorest first": {"turn_order": "poorest_first"},
-    "a swamp": SWAMP | {"map": MARSHY_VALLEY},
-    "3 écus to renovate": {"bonus.renovate": 3},
-    "income without pawns": {"income_needs_pawn": False},
-    "`rio-grande`": {"deck": {"military": 18, "religious": 18, "civil": 19}, "readings.keep_cards": True},
-}
+# It keeps a copy of the game in another installation, and plays every seat there but one.
+OTHER_INSTALLATION = """
+import json, sys, chronosim
+rules = chronosim.load_rules()
+for line in sys.stdin:
+    start, actions = json.loads(line)
+    if start:
+        spec, players, seed, own = start
+        game = chronosim.Game(rules, players, seed)
+        seats = [(chronosim.strategy(spec), chronosim.View(game, seat, seed)) for seat in range(players)]
+    for action in actions:
+        game.apply(action)
+    actions = []
+    while not game.over and game.actor != own:
+        player, view = seats[game.actor]
+        actions.append(str(player.choose(view)))
+        game.apply(actions[-1])
+    print(json.dumps(actions), flush=True)
+"""
+
+
+def values(kinds: str, *numbers: int) -> str:
+    return " ".join(f"buildings.{kind}.value={number}" for kind, number in zip(kinds.split(), numbers, strict=True))
+
+
+# Training draws none of these numbers.
+FAR_RULES = [
+    *("bonus.faith=6", "bonus.faith=10", "bonus.faith=20", "bonus.might=6", "bonus.might=10"),
+    *("bonus.might=15 bonus.faith=15", "bonus.renovate=10", "cost.travel=6", "cost.travel=10"),
+    *("cost.travel=8 start_ecus=30", "start_ecus=25", "start_ecus=60", "start_ecus=200 cost.exchange=6"),
+    *(values("keep castle", 3, 6), values("town city", 2, 7), values("chapel monastery abbey", 2, 3, 6)),
+    *(values("hamlet town city", 2, 5, 8), "rounds=12 income_rounds=[4,8,12]"),
+    *("rounds=15 income_rounds=[5,10,15]", "rounds=20 income_rounds=[4,8,12,16,20]"),
+]
+OTHER_RULES = ['map="highlands"', 'map="lakes"', "market=true", 'turn_order="snake"', "readings.keep_cards=true"]
 
 
 class Match(NamedTuple):
@@ -42,57 +60,88 @@ class Match(NamedTuple):
     rival: str
     games: int
     players: int = 2
-    rules: str = "published"
+    rules: str = ""
 
 
-MATCHES = [
-    Match("greedy", "random", 2000),
-    Match("greedy", NAIVE, 1000),
-    Match("planner", NAIVE, 400),
-    Match("planner", "greedy", 2000),
-    Match("planner", "greedy", 1000, 4),
-    Match("planner:nodes=20000", "planner", 2000),
-    *(
-        Match(master, "planner", games, players)
-        for master, games in (("master:effort=1", 1000), ("master", 1000), ("master:effort=3", 400))
-        for players in (2, 4)
-    ),
-    *(Match("master", "planner", 400, 2, rules) for rules in list(RULES)[1:]),
-]
+MATCHES = {
+    "ladder": [
+        Match("greedy", "random", 400),
+        Match("planner", "greedy", 600),
+        Match("planner", "greedy", 200, 4),
+        Match("master:effort=1", "greedy", 1000),
+        Match("master:effort=1", "planner", 600),
+        Match("master", "master:effort=1", 600),
+    ],
+    "efforts": [Match("master:effort=3", "master", 300)],
+    "other-rules": [Match("master:effort=1", "greedy", 200, 2, rules) for rules in OTHER_RULES],
+    "far-rules": [Match("master:effort=1", "greedy", 200, 2, rules) for rules in FAR_RULES],
+    "release": [
+        Match("master:effort=1", "master:effort=1", 2000),
+        Match("master", "master", 800),
+        Match("master", "master", 300, 4),
+    ],
+}
 
 
 @cache
-def setting(rules: str) -> tuple[Rules, Registry]:
-    return load_rules(None, RULES[rules]), registry_for([read_plugin("thrifty")])
+def rules_of(settings: str) -> Rules:
+    return load_rules(None, {key: json.loads(value) for key, value in (each.split("=") for each in settings.split())})
 
 
-def play_deal(match: Match, seed: int) -> tuple[float, float, float]:
-    """The player's share of the wins, its écus, and its rivals' écus."""
-    rules, registry = setting(match.rules)
-    games = []
-    for own in range(match.players):
-        seats = [registry.factory(match.player if seat == own else match.rival)() for seat in range(match.players)]
-        game = play(rules, seats, seed)
-        rivals = (sum(game.ecus) - game.ecus[own]) / (match.players - 1)
-        games.append(((own in game.winners) / len(game.winners), game.ecus[own], rivals))
-    wins, ecus, rivals = map(fmean, zip(*games, strict=True))
-    return wins, ecus, rivals
+@cache
+def factory(spec: str) -> Any:
+    return registry_for([]).factory(spec)
+
+
+@cache
+def other_installation(python: str) -> Any:
+    command = [python, "-I", "-c", OTHER_INSTALLATION]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def play_game(match: Match, seed: int, own: int, release: str | None) -> Game:
+    if not release:
+        seats = [factory(match.player if seat == own else match.rival)() for seat in range(match.players)]
+        return play(rules_of(match.rules), seats, seed)
+    game, other = Game(rules_of(""), match.players, seed), other_installation(release)
+    player, view = factory(match.player)(), View(game, own, seed)
+    start, actions = [match.rival, match.players, seed, own], []
+    while not game.over:
+        if game.actor == own:
+            actions.append(str(player.choose(view)))
+            game.apply(actions[-1])
+            continue
+        print(json.dumps([start, actions]), file=other.stdin, flush=True)
+        start, actions = [], []
+        for action in json.loads(other.stdout.readline()):
+            game.apply(action)
+    return game
+
+
+def play_deal(match: Match, seed: int, release: str | None) -> float:
+    """Return the player's share of the wins."""
+    games = [play_game(match, seed, own, release) for own in range(match.players)]
+    return fmean((own in game.winners) / len(game.winners) for own, game in enumerate(games))
 
 
 @click.command(help=__doc__)
-@click.argument("players", nargs=-1, type=click.Choice(list({match.player: None for match in MATCHES})))
+@click.argument("groups", nargs=-1, type=click.Choice(list(MATCHES)))
+@click.option("--release", metavar="PYTHON", help="The Python of an earlier release, whose players are then met too.")
 @click.option("--seed", default=1, show_default=True)
-def main(players: tuple[str, ...], seed: int) -> None:
-    click.echo("| player | against | rules | games | wins | écus |\n| --- | --- | --- | ---: | ---: | ---: |")
+def main(groups: tuple[str, ...], release: str | None, seed: int) -> None:
+    if "release" in groups and not release:
+        raise click.UsageError("the matches against a release need --release")
     with multiprocessing.get_context("spawn").Pool() as pool:
-        for match in (each for each in MATCHES if each.player in players or not players):
-            deals = [(match, deal_seed(seed, match.players, deal)) for deal in range(match.games // match.players)]
-            wins, own, theirs = zip(*pool.starmap(play_deal, deals, chunksize=2), strict=True)
-            against = f"{match.players - 1} of " * (match.players > 2) + f"`{match.rival}`"
-            share = f"{fmean(wins):.1%} ± {196 * stdev(wins) / len(wins) ** 0.5:.1f}"
-            share = "every game" if min(wins) == 1 else share  # no scatter, and so no interval from it
-            ecus = f"{fmean(own):.1f} to {fmean(theirs):.1f}"
-            click.echo(f"| `{match.player}` | {against} | {match.rules} | {match.games:,} | {share} | {ecus} |")
+        for group in groups or [name for name in MATCHES if release or name != "release"]:
+            click.echo(f"\n{group}\n\n| player | against | rules | games | wins |\n| --- | --- | --- | ---: | ---: |")
+            for match in MATCHES[group]:
+                seeds = [deal_seed(seed, match.players, deal) for deal in range(match.games // match.players)]
+                python = release if group == "release" else None
+                wins = pool.starmap(play_deal, [(match, each, python) for each in seeds], chunksize=2)
+                rivals = f"{match.players - 1} of `{match.rival}`" if match.players > 2 else f"`{match.rival}`"
+                share = f"{fmean(wins):.1%} ± {196 * stdev(wins) / len(wins) ** 0.5:.1f}"
+                share = "every game" if min(wins) == 1 else share  # there is no scatter to make an interval from
+                click.echo(f"| `{match.player}` | {rivals} | {match.rules} | {match.games:,} | {share} |")
 
 
 if __name__ == "__main__":

@@ -217,7 +217,7 @@ def test_a_recommendation_meets_the_targets_on_every_map(pool, tmp_path):
     assert advice.startswith(
         "Use cost.travel 3, the smallest change that meets every target. Under the published rules"
     )
-    assert re.search(r"The deciding target is .* could move to about \S+ or \S+ before the answer changes", advice)
+    assert re.search(r"That choice depends most on .* if we moved our limit of .* past about \S+ or \S+\.", advice)
     advice = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, random": 5})
     assert advice.startswith("Keep the published rules: the games give no reason to switch. The target is final écus.")
     assert "No variant meets it; the nearest reaches" in advice

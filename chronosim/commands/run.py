@@ -135,10 +135,17 @@ def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = Fals
 
 
 def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
-    """The folder's own study, with any of the flags that only add to it. With other flags, it is `study`."""
-    saved = None if given - {"games", "confirm", "players", "varies", "learn"} else saved_study(folder)
+    """Return the folder's own study, with any of the flags that only add to it.
+
+    Other flags describe the study anew. Without a STUDY or a plugin, it still has the folder's games, players and
+    `learn` unless they are given, so that no default adds games that nobody asked for.
+    """
+    adding = {"games", "confirm", "players", "learn"}
+    saved = None if given & {"study", "plugins"} else saved_study(folder)
     if saved is None:
         return study
+    if given - adding - {"varies"}:
+        return replace(study, **{key: getattr(saved, key) for key in adding - given - {"confirm"}})
     if "varies" in given:
         saved = with_more_varied(saved, study)
     saved = replace(saved, **{key: getattr(study, key) for key in given - {"varies"}})

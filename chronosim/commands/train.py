@@ -90,7 +90,8 @@ def _refuse_other_contents(notebook: Notebook, request: Request, out: Path, resu
     if not notebook.is_begun and any(not path.name.startswith(".") for path in folder.glob("*")):
         raise InputError(f"the report would go in {folder}, which holds other files. Give another file.")
     if not notebook.has_lessons and (resume or (folder / "index.html").exists()):
-        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. Give another --out.")
+        advice = "Give another --out, and --model FILE to go on from a model"
+        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. {advice}.")
     if notebook.has_lessons and not resume:
         command = _resume_command(out, Where())
         raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {command}")

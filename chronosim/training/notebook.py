@@ -148,7 +148,7 @@ def _lesson(number: int) -> str:
 
 def _packed(arrays: Sequence[Array]) -> bytes:
     buffer = BytesIO()
-    np.savez_compressed(buffer, *arrays)
+    np.savez(buffer, *arrays)
     return buffer.getvalue()
 
 

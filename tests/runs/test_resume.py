@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import chronosim
+from chronosim import open_run
 from chronosim.runs import build_differences, fingerprint
 from chronosim.runs.errors import RunError
 from tests.runs.helpers import PLUGIN, assert_same_rows, invoke, offered_command, parts, run, snapshot
@@ -31,6 +32,12 @@ def test_a_barely_begun_run_starts_and_more_games_extend_it(study, unbroken, tmp
     assert "the other 92 of 120" in run(tmp_path, "--games", 30, "--resume").stderr
     assert before.items() <= snapshot(tmp_path, "*.parquet").items()
     assert_same_rows(tmp_path, unbroken)
+
+
+def test_restating_the_strategy_adds_no_games_that_were_not_asked_for(tmp_path):
+    run(tmp_path, "--strategy", "random", "--players", 2, "--games", 3, "--vary", "cost.travel=2", "--no-learn")
+    run(tmp_path, "--strategy", "random", "--vary", "cost.travel=2,3", "--resume")
+    assert open_run(tmp_path).results.collect()["game"].n_unique() == 3 * 3
 
 
 @pytest.mark.parametrize(

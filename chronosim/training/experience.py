@@ -105,8 +105,8 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
     rules, players, seed = course.deal("lesson", number)
     referee.begin(seed)
     dice, game, observer = Random(seed), Game(rules, players, seed), observer_of(model)
-    learner, bar = dice.randrange(players), "" if course.tables else any_bar(dice)
-    pupils = [Pupil(model, without=bar if seat == learner else "") for seat in range(players)]
+    learner, barred = dice.randrange(players), "" if course.tables else any_bar(dice)
+    pupils = [Pupil(model, without=barred if seat == learner else "") for seat in range(players)]
     against = course.options.against
     seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]

@@ -99,7 +99,10 @@ class Hands:
 
 
 def within_reach(hand: int) -> int:
-    """Return the most of each colour that an exchange is likely to bring. A whole hand of one needs a good start."""
+    """Return the most of each colour that an exchange is likely to bring.
+
+    A whole hand of one colour is considered only if at most two of its cards are missing.
+    """
     size, most = count_cards(hand), 0
     for colour in range(w.COLOURS):
         most += one_card(colour) * (size - (size > 3 and cards_of(hand, colour) < size - 2))

@@ -10,10 +10,10 @@ cdef class Lines:
     cdef Line lines[MOST_LINES]
 
     cdef void search(self, State root, int hand, int cards, int width) noexcept
-    @cython.locals(best=int, best_outlook=cython.longlong)
+    @cython.locals(best=int, best_priority=cython.longlong)
     cdef int _most_promising(self) noexcept
     cdef bint _is_in_the_running(self, int group, int line) noexcept
-    @cython.locals(ending=int, worth=cython.longlong, promise=cython.longlong, outlook=cython.longlong)
+    @cython.locals(ending=int, worth=cython.longlong, promise=cython.longlong, priority=cython.longlong)
     cdef void _expand(self, int line) noexcept
     cdef void _learn_uses(self) noexcept
     @cython.locals(total=cython.longlong)

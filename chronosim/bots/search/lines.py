@@ -38,8 +38,8 @@ class Line:
     """A sequence of moves, as its last one and the line before that. Line 0 is the empty one."""
 
     worth: Long = 0
-    promise: Long = 0  # its worth with its hope
-    outlook: Long = 0  # its promise with what its spare cards should add, or HOPELESS once it has been followed
+    promise: Long = 0  # its worth, plus what a move on Reason or a demolition may yet lead to
+    priority: Long = 0  # its promise with what its spare cards should add, or HOPELESS once it has been followed
     key: Long = 0  # the same in whatever order its moves are made
     parent: int = 0
     action: int = 0
@@ -84,14 +84,14 @@ class Lines:
             self._expand(line)
 
     def _most_promising(self) -> int:
-        """Return the line with the best outlook, or 0 if none is worth following."""
-        best, best_outlook = 0, HOPELESS // 2
+        """Return the line with the best priority, or 0 if none is worth following."""
+        best, best_priority = 0, HOPELESS // 2
         for group in range(self.group_count):
             for rank in range(self.groups[group].count):
                 line = self.groups[group].lines[rank]
-                outlook = self.lines[line].outlook - SAMENESS * rank
-                if outlook > best_outlook and self._is_in_the_running(group, line):
-                    best, best_outlook = line, outlook
+                priority = self.lines[line].priority - SAMENESS * rank
+                if priority > best_priority and self._is_in_the_running(group, line):
+                    best, best_priority = line, priority
         return best
 
     def _is_in_the_running(self, group: int, line: int) -> bool:
@@ -116,7 +116,7 @@ class Lines:
         self.replay(line)
         left = self.cards - count_cards(before.needs) - before.wild
         trials.weigh(self.reached, self.hand - before.needs, left)
-        self.lines[line].worth, self.lines[line].outlook = trials.standing, HOPELESS
+        self.lines[line].worth, self.lines[line].priority = trials.standing, HOPELESS
         self._learn_uses()
         for index in range(trials.candidates.count):
             move, outcome = trials.candidates.moves[index], trials.outcomes[index]
@@ -133,8 +133,8 @@ class Lines:
                 ending = DEMOLISHING
                 promise += min(CLEARING, self.width * ECU // 18)
             spare = min(left, cards_left(self.reached)) - move.cards - move.link_cards - move.surcharge
-            outlook = promise + self._spare_use(self.hand - needs, spare) if spare else HOPELESS
-            after = Line(worth, promise, outlook, key, line, move.action, move.link, needs, wild, outcome.route)
+            priority = promise + self._spare_use(self.hand - needs, spare) if spare else HOPELESS
+            after = Line(worth, promise, priority, key, line, move.action, move.link, needs, wild, outcome.route)
             self._enter(self._group(needs, wild, ending), after)
 
     def _learn_uses(self) -> None:
@@ -171,7 +171,7 @@ class Lines:
         return self.group_of[key]
 
     def _enter(self, group: int, line: Line) -> None:
-        """Put a line in its place in a group, if it has one, and in the place of the same moves in another order."""
+        """Insert a line into its group by rank. It replaces a worse line that has the same moves in another order."""
         count, room = self.groups[group].count, min(WIDEST, 3 + self.width // 3)
         if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
             return

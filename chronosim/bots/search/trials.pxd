@@ -7,7 +7,7 @@ cdef class Trials:
     cdef Shortlist shortlist
     cdef State state, trial, chosen, shrunk
     cdef Sites choices, places
-    cdef long long standing, answered
+    cdef long long standing, last_answer_worth
     cdef int side, resting_place, rested, rested_ecus
     cdef bint travel_pays
     cdef long long generation
@@ -31,6 +31,6 @@ cdef class Trials:
     cdef void settle(self, State state) noexcept
     @cython.locals(choosing=bint, best_worth=cython.longlong, best_luck=cython.longlong)
     cdef int _answer(self, State state, bint in_haste) noexcept
-    cdef int _hasty_answer(self, State state) noexcept
+    cdef int _quick_tie_choice(self, State state) noexcept
     cdef int answer(self, State state) noexcept
     cdef inline void _settle_trial(self) noexcept

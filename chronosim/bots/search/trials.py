@@ -57,7 +57,7 @@ class Trials:
         self.trial, self.chosen, self.shrunk = State(law), State(law), State(law)
         self.choices, self.places = Sites(), Sites()
         self.generation = 0  # an answer is cached until this is raised
-        self.answered = 0  # the worth of the last answer
+        self.last_answer_worth = 0
 
     def begin_turn(self, player: int, seed: int) -> None:
         """Forget all that earlier turns taught it. The seed decides between sites that are alike."""
@@ -155,7 +155,7 @@ class Trials:
                 self.places.to_settle(trial)
                 perform(trial, encode(w.SHRINK, trial.tie_era, 0, self.places.any_cell(self.candidates.seed), 0))
             else:
-                perform(trial, self._hasty_answer(trial))
+                perform(trial, self._quick_tie_choice(trial))
 
     def _choose_route(self, index: int) -> None:
         state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
@@ -198,9 +198,9 @@ class Trials:
     def settle(self, state: State) -> None:
         """Settle a state that descends from the one begun with. Rivals are taken to answer as hurts most."""
         while state.asked != w.NONE:
-            perform(state, self._hasty_answer(state))
+            perform(state, self._quick_tie_choice(state))
 
-    def _hasty_answer(self, state: State) -> int:
+    def _quick_tie_choice(self, state: State) -> int:
         """A line is played again and again, and its ties are settled alike each time."""
         key = blend(
             state.boards_key() ^ self.generation, state.board(state.tie_era).tiles[state.tie_slot].key ^ state.asked
@@ -232,12 +232,12 @@ class Trials:
                 perform(after, action)
                 if choosing and after.asked == w.SHRINK:
                     self._answer(after, in_haste)
-                    worth = self.answered
+                    worth = self.last_answer_worth
                 else:
                     self.evaluator.compare(after, action if in_haste else w.NONE)
                     worth = self._rest(pawn_pair(after, self.evaluator.seat), 0, 2)
                 luck = blend(self.candidates.seed, action)
                 if not best or side * worth > side * best_worth or (worth == best_worth and luck > best_luck):
                     best, best_worth, best_luck = action, worth, luck
-        self.answered = best_worth
+        self.last_answer_worth = best_worth
         return best

@@ -140,15 +140,16 @@ class WholeTurn(Search):
 
     def _enter(self, draft: Draft) -> None:
         """Keep the drafts in order of worth, and only one for each position."""
-        for place in range(self.count):
-            if self.best[place].key == draft.key and self.best[place].worth >= draft.worth:
-                return
-        place = self.count
+        place = 0
+        while place < self.count and self.best[place].key != draft.key:
+            place += 1
+        if place < self.count and self.best[place].worth >= draft.worth:
+            return
+        self.count = min(max(self.count, place + 1), MOST_DRAFTS - 1)
         while place and draft.worth > self.best[place - 1].worth:
             self.best[place] = self.best[place - 1]
             place -= 1
         self.best[place] = draft
-        self.count = min(self.count + 1, MOST_DRAFTS - 1)
 
     def _best_answered(self) -> int:
         """Return the draft that scores best.

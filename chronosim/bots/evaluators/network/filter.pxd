@@ -20,6 +20,6 @@ cdef class Filter:
     cdef Contact _contact(self, Board board, Move move, int side) noexcept
     cdef inline void _meet_around(self, Board board, int cell, int side) noexcept
     cdef inline void _look_around(self, Board board, int cell, int side) noexcept
-    cdef inline void _glimpse(self, Board board, int cell) noexcept
+    cdef inline void _note_nearby(self, Board board, int cell) noexcept
     cdef inline void _meet(self, Board board, int slot, bint is_covered) noexcept
     cdef void _meet_domain(self, Board board, int home) noexcept

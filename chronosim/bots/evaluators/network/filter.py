@@ -130,14 +130,14 @@ class Filter:
     def _look_around(self, board: Board, cell: int, side: int) -> None:
         """Look one cell beyond each of the tile's edges and corners."""
         for step in range(side):
-            self._glimpse(board, cell + cell_at(-2, step))
-            self._glimpse(board, cell + cell_at(side + 1, step))
-            self._glimpse(board, cell + cell_at(step, -2))
-            self._glimpse(board, cell + cell_at(step, side + 1))
+            self._note_nearby(board, cell + cell_at(-2, step))
+            self._note_nearby(board, cell + cell_at(side + 1, step))
+            self._note_nearby(board, cell + cell_at(step, -2))
+            self._note_nearby(board, cell + cell_at(step, side + 1))
         for corner in range(4):
-            self._glimpse(board, cell + cell_at(side if corner & 1 else -1, side if corner & 2 else -1))
+            self._note_nearby(board, cell + cell_at(side if corner & 1 else -1, side if corner & 2 else -1))
 
-    def _glimpse(self, board: Board, cell: int) -> None:
+    def _note_nearby(self, board: Board, cell: int) -> None:
         home = board.tiles[board.grid[cell]].domain
         if not home or self.met_domain[home] == self.visit:
             return

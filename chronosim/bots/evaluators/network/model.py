@@ -76,7 +76,7 @@ def by_input(table: str, rows: NDArray[Number], limits: Limits = LIMITS) -> dict
 
 
 def widened(table: str, rows: NDArray[Number], limits: Limits, padding: Any = "edge") -> NDArray[Number]:
-    """Lay an older table out for today's inputs. A new input counts for nothing, and a new value as the last one."""
+    """Lay an older table out for today's inputs. New inputs get zeros, and new values the highest old one's weights."""
     old = by_input(table, rows, limits)
     if not old:
         return rows

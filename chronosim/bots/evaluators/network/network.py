@@ -1,8 +1,8 @@
 """The network as an evaluator.
 
-Each summary feeds a hidden layer, which gives a share to every seat's head, according to what that seat is to the
-summary. The heads add the shares up. So a move needs only the summaries that it changes, and its effect on the heads is
-a difference that can be remembered.
+Each summary feeds a hidden layer, which gives a share to every seat's head, according to whether that seat owns
+the domain, challenges it or does neither. The heads add the shares up. So a move needs only the summaries that it
+changes, and its effect on the heads is a difference that can be remembered.
 """
 
 from chronosim.bots.candidates.moves import Move

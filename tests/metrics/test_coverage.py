@@ -6,9 +6,9 @@ Deals are drawn from a pool of real `random` games, so a metric has its real sha
 import numpy as np
 import pytest
 
-from chronosim import open_run
+from chronosim import load_rules, open_run
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import deal_sums, metrics_for
+from chronosim.metrics.registry import deal_sums, metrics_for, under
 from chronosim.stats import Tally
 from tests.runs.helpers import run
 
@@ -21,7 +21,7 @@ def pool(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pool") / "run"
     run(folder, "--players", PLAYERS, "--games", POOL, "--strategy", "random")
     (batch,) = open_run(folder).batches()
-    return deal_sums(Games(*batch), METRICS)["baseline"]
+    return under(load_rules().at(PLAYERS), METRICS, deal_sums(Games(*batch), METRICS)["baseline"])
 
 
 def test_intervals_cover_the_truth_of_every_metric(pool):

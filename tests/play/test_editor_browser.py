@@ -38,6 +38,8 @@ class Painter:
     def drag(self, start, end):
         if self.touch:
             for kind, points in ("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []):
+                if kind == "touchEnd":  # a finger that leaves at speed flings, and the next tap then only stops that
+                    self.page.wait_for_timeout(200)
                 touches = [{"x": x, "y": y} for x, y in points]
                 self.fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
         else:

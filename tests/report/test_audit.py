@@ -23,17 +23,17 @@ class Lottery(chronosim.HouseRule):
         return [table.rng.randrange(table.players)]
 
 class Marches(chronosim.HouseRule):
-    """Whoever has built most on Might wins."""
+    """Whoever has built most on Might in four rounds wins. That shows only in the fifth, so nobody plays for it."""
     name = "marches"
 
     def __init__(self):
         self.tiles = [0, 0]
 
     def after_action(self, table, action):
-        self.tiles[table.seat] += action.verb in ("build", "upgrade") and action.era == "might"
+        self.tiles[table.seat] += action.verb in ("build", "upgrade") and action.era == "might" and table.round < 5
 
     def winners(self, table):
-        return [seat for seat in (0, 1) if self.tiles[seat] == max(self.tiles)]
+        return [seat for seat in (0, 1) if self.tiles[seat] == max(self.tiles) or table.round < 5]
 '''
 GREEDY = ("--strategy", "greedy", "--players", 2, "--games", 200)
 
@@ -100,7 +100,7 @@ def test_a_win_that_is_drawn_by_lot_is_luck(sound, lottery, tmp_path):
 
 
 def test_the_one_style_that_a_rule_favours_dominates(sound, lottery, tmp_path):
-    rules = {"rounds": 4, "income_rounds": [4], "cost.travel": 0, "house.marches": True}
+    rules = {"rounds": 5, "income_rounds": [5], "cost.travel": 0, "house.marches": True}
     audit = Audit(sound, styles=side_run(tmp_path, "styles", games=360, plugins=lottery, set=rules))
     assert audit.equilibrium["warlord"] == 1
     [result] = [each for each in audit.results if each.area is Area.STYLE]

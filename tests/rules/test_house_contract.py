@@ -55,8 +55,9 @@ BREACHES = {
     "raised IndexError": rule(before_turn=lambda self, table: table.ecus[2]),
     "asked for the impossible": rule(before_turn=lambda self, table: table.set("rounds", 3)),
     "an order names each": rule(order=lambda self, table: [0, 1, 2]),
-    "from the same seed; draw only": rule(after_turn=lambda self, table: table.pay(0, random.randrange(99))),
-    "keep state on self": rule(after_turn=lambda self, table: table.pay(0, next(TURNS))),
+    "from the same seed; draw only": rule(before_turn=lambda self, table: table.pay(0, random.randrange(99))),
+    "when a move was tried twice": rule(after_turn=lambda self, table: table.pay(0, random.randrange(99))),
+    "keep state on self": rule(before_turn=lambda self, table: table.pay(0, next(TURNS))),
     "cannot be copied": rule(before_turn=lambda self, table: setattr(self, "lock", threading.Lock())),
 }
 

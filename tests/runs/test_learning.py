@@ -27,7 +27,7 @@ class Rent(chronosim.HouseRule):
 class Meek(chronosim.HouseRule):
     name = "meek"
     def winners(self, table):
-        return [0]
+        return [seat for seat in range(table.players) if table.ecus[seat] == min(table.ecus)]
 
 class Pilgrims(chronosim.HouseRule):
     name = "pilgrims"

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -37,7 +38,7 @@ def models(monkeypatch):
 
 def lesson(players, games=1):
     course = Course(((load_rules(), players),), 1, Options(games))
-    return experience.gather((course, shipped_model(), range(games)), Referee(()))
+    return experience.gather((course, shipped_model(), range(games)), Mock(Referee))
 
 
 @pytest.mark.parametrize("players", [2, 5])

@@ -74,7 +74,7 @@ class Answers:
         return self._mean_score(state, start)
 
     def _after_own_turn(self, state: State) -> int:
-        """The asker moves twice. Search the rival's answer as if it skipped its second turn, and add that turn's gain."""
+        """The asker moves twice. Find the rival's answer as if it skipped that turn, and then add the turn's gain."""
         self._search(state)
         gains = self._with_mean_gain(state, self.nothing, 256)
         self.trials.stand(state)

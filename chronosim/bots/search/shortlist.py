@@ -5,7 +5,7 @@ from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.engine import words as w
 from chronosim.engine.bits import era_in, verb_in, zeros
 from chronosim.engine.pawns import fare
-from chronosim.engine.payoffs import payoff_of, payoff_per
+from chronosim.engine.payoffs import needs_trial, payoff_of, payoff_per
 from chronosim.engine.state import State
 
 CACHED = 2048
@@ -73,11 +73,11 @@ class Shortlist:
 def group_of(state: State, move: Move) -> int:
     """Moves that need the same cards compete, except that demolitions and moves on Reason are groups of their own.
 
-    Those two pay only in a later move, if at all. What a house rule pays is not always known, so then each board
+    Those two pay only in a later move, if at all. Where only a trial shows what a house rule pays, each board
     is a group too.
     """
     era = era_in(move.action)
-    board = era if era == w.REASON or state.foresight is not None else w.MIGHT
+    board = era if era == w.REASON or (state.foresight is not None and needs_trial(state, move.action)) else w.MIGHT
     suit = move.colour * (w.MOST_CARDS + 1) + move.cards
     group = (suit * w.ERAS + board) * 2 + (verb_in(move.action) == w.DEMOLISH)
     return group * 2 + (move.surcharge + move.link_cards > 0)

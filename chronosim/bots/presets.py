@@ -6,7 +6,7 @@ MOST_NODES_USED = 60_000  # a planner's search gains nothing from more
 
 MASTER_EFFORTS = {
     1: Effort(
-        shortlist=4, glance=2, width=5, exchange_width=0, drafts=2, polished=1, retries=3, answered=0, answer_width=0
+        shortlist=6, glance=3, width=7, exchange_width=0, drafts=3, polished=1, retries=5, answered=0, answer_width=0
     ),
     2: Effort(
         shortlist=10,

@@ -10,6 +10,7 @@ from chronosim.engine.bits import (
     cell_at,
     cell_in,
     column_of,
+    era_in,
     has_bit,
     kind_in,
     lowest_bit,
@@ -132,9 +133,9 @@ class Zones:
         self.rewards = 0  # those that tell its sites apart
         for reward in range(state.law.reward_count):
             prize = state.law.prizes[reward]
-            if has_bit(prize.kinds, kind_in(action)) and (
-                prize.trigger > w.RENOVATE or prize.trigger == verb_in(action)
-            ):
+            fits = has_bit(prize.kinds, kind_in(action))
+            pays_here = prize.trigger == verb_in(action) and has_bit(prize.eras, era_in(action))
+            if fits and (prize.trigger > w.RENOVATE or pays_here):
                 self.rewards |= state.law.terrain_rewards & 1 << reward
         self.is_whole = not self.rewards and state.foresight is None
         self.has_more = True

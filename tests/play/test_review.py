@@ -43,7 +43,8 @@ def test_in_a_lost_game_a_turn_still_costs_ecus():
 
 
 def test_a_chance_moves_by_the_cards_and_the_play():
-    review = review_of(replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game"))
+    opening = "0 MMRC: travel might faith, build might keep e3, build faith chapel e6, end"
+    review = review_of(replay_of(parse_record(f"players: 2\n{opening}\n1 RRRC: end"), "game"))
     for before, turn in zip(review.chances.values(), review.turns, strict=False):
         moved = review.chances[turn.worst.end][turn.worst.seat] - before[turn.worst.seat]
         assert moved == pytest.approx(turn.luck - turn.loss, abs=0.08)

@@ -165,9 +165,10 @@ class Drafts:
         """Try each tile at so many other sites where it touches the same domains on Might and Faith."""
         best = draft
         for step in range(draft.count):
-            if not lays_tile(best.actions[step]):
+            if not lays_tile(best.actions[step]) or not self.play(best, step):
                 continue
-            self.play(best, step)
+            if offer_for(self.state, best.actions[step]) == w.NONE:
+                continue
             count = self._find_like(best.actions[step])
             for retry in range(min(retries, count)):
                 chosen = retry + below(blend(self.trials.candidates.seed, 64 * step + retry), count - retry)

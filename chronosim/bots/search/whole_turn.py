@@ -176,9 +176,17 @@ class WholeTurn(Search):
         return self.answers.score(self.drafts.state, draft)
 
     def _intend(self, draft: Draft) -> None:
-        drafts = self.drafts
+        """A tie may now be settled otherwise than when the draft was judged.
+
+        The plan then stops before the first action that this spoils, and the rest of the turn is thought out anew.
+        """
+        drafts, plan = self.drafts, self.plan
         drafts.play(draft, 0)
         for step in range(draft.count):
-            self.plan.intend(drafts.state, draft.pawns[step], draft.actions[step])
-            drafts.step(draft.pawns[step], draft.actions[step])
-        self.plan.intend(drafts.state, draft.resting_place, encode(w.END, 0, 0, 0, draft.kept))
+            plan.intend(drafts.state, draft.pawns[step], draft.actions[step])
+            if not drafts.step(draft.pawns[step], draft.actions[step]):
+                plan.count -= 1
+                return
+        plan.intend(drafts.state, draft.resting_place, encode(w.END, 0, 0, 0, draft.kept))
+        if draft.count and not rest_pawns(drafts.state, draft.resting_place):
+            plan.count -= 1

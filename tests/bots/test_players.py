@@ -172,3 +172,7 @@ def test_it_plays_on_legally_when_a_strategy_that_wraps_it_travels_by_itself(pla
     for seed in range(6):
         assert play(load_rules(), [Wrapper(), Wrapper()], seed).over
     assert len(strayed) > 20
+
+
+def test_a_plan_stops_before_an_action_that_a_tie_has_spoiled():
+    assert play(load_rules(), [Warlord(), Guildmaster()], 4894173763339296).over

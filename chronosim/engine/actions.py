@@ -1,5 +1,4 @@
-# cython: binding=False
-# That makes Python check the type of `self`, so that no call from a user's program can crash it.
+# compiled
 """An action, and the sequence of the legal ones."""
 
 from __future__ import annotations
@@ -12,17 +11,21 @@ from chronosim.engine import notation
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     Short,
+    acyclic,
     cards_of,
     cell_at,
     cell_in,
     count_bits,
     count_cards,
     encode,
+    exposed,
     head_of,
+    inline,
     kind_in,
     lays_tile,
     nth_bit,
     one_card,
+    raises,
     records,
     side_of,
     struct,
@@ -42,6 +45,7 @@ from chronosim.engine.terms import OFFERS, Terms, rows_of
 MOST_GROUPS = 2 * OFFERS * w.MOST_CARDS + 4 + 3 + 2 * (w.MOST_CARDS + 1)
 
 
+@acyclic
 class Action:
     """One action. `str(action)` is its notation, and `Action(text)` reads that.
 
@@ -51,7 +55,7 @@ class Action:
     """
 
     def __init__(self, text: str) -> None:
-        self.code = notation.parse(text)
+        self.code: int = notation.parse(text)
         self.asked = 0  # a mask of the parts that have been read, which tells what a house rule's hook depends on
 
     def _parts(self, bits: int) -> notation.Parts:
@@ -98,7 +102,7 @@ class Action:
 
 
 def action_of(code: int) -> Action:
-    action = Action.__new__(Action)
+    action: Action = Action.__new__(Action)
     action.code, action.asked = code, 0
     return action
 
@@ -116,6 +120,7 @@ class ActionGroup:
     ground: Short = 0  # if it is limited to one ground, where that begins in the terms' `ground_rows`; or else NONE
 
 
+@acyclic
 class Actions:
     """The legal actions at one moment, as a read-only sequence. An `Action` is made only when it is asked for."""
 
@@ -124,9 +129,9 @@ class Actions:
 
     def fill(self, state: State, moves: Moves) -> None:
         if not w.COMPILED:
-            self.groups, self._rows = records(ActionGroup), zeros(2 * OFFERS * w.ROWS)
+            self.groups, self._rows = records(ActionGroup, MOST_GROUPS), zeros(2 * OFFERS * w.ROWS)
         self._terms: Terms = state.terms
-        self._end_row = state.law.end_row
+        self._end_row: int = state.law.end_row
         self.group_count = self.length = self._used = 0
         if state.winners:
             return
@@ -159,6 +164,7 @@ class Actions:
             else:
                 self._add(offer.action, 0, 0, sites, w.NONE)
 
+    @inline
     def _add_tiles(self, state: State, moves: Moves, sites: int) -> None:
         """Add a group for each ground if surcharges are paid in cards, or a single one if they are paid in écus."""
         terms, offer = state.terms, moves.offer
@@ -173,6 +179,7 @@ class Actions:
         if terms.in_ecus:
             self._add(offer.action, 0, 0, sites, w.NONE)
 
+    @inline
     def _keep_sites(self, moves: Moves) -> int:
         sites = self._used
         for row in range(w.MARGIN, self._end_row):
@@ -180,9 +187,11 @@ class Actions:
         self._used += w.ROWS
         return sites
 
+    @inline
     def row(self, sites: int, ground: int, row: int) -> int:
         return self._rows[sites + row] & (-1 if ground == w.NONE else self._terms.ground_rows[ground + row])
 
+    @inline
     def _add(self, action: int, hand: int, picks: int, sites: int, ground: int) -> None:
         cells = 1 if sites == w.NONE else 0
         for row in range(w.MARGIN, 0 if sites == w.NONE else self._end_row):
@@ -206,12 +215,13 @@ class Actions:
             index //= group.ways
         if group.sites == w.NONE:
             return code
-        row = w.MARGIN
+        row: int = w.MARGIN
         while index >= count_bits(self.row(group.sites, group.ground, row)):
             index -= count_bits(self.row(group.sites, group.ground, row))
             row += 1
         return with_cell(code, cell_at(row, nth_bit(self.row(group.sites, group.ground, row), index)))
 
+    @raises
     def _find(self, wanted: object) -> int:
         """The index of an action or its text, or NONE."""
         try:
@@ -252,25 +262,28 @@ class Actions:
     def __repr__(self) -> str:
         return f"<{self.length} legal actions>"
 
+    @exposed
     def index(self, action: Action | str) -> int:
         index = self._find(action)
         if index == w.NONE:
             raise ValueError(f"{action} is not among the legal actions")
         return index
 
+    @exposed
     def count(self, action: Action | str) -> int:
         return int(action in self)
 
 
 def legal_in(state: State, moves: Moves) -> Actions:
-    actions = Actions.__new__(Actions)
+    actions: Actions = Actions.__new__(Actions)
     actions.fill(state, moves)
     return actions
 
 
+@raises
 def code_of(action: object) -> int:
     if isinstance(action, Action):
-        known = action
+        known: Action = action
         known.asked = w.HEAD_BITS | w.CELL_BITS | w.CARD_BITS
         return known.code
     return notation.parse(action)

@@ -1,7 +1,8 @@
+# compiled
 """Finds the placements that do the same thing, so that a search needs to play only one of them."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend, cell_at, column_of, has_bit, row_of, side_of, span, zeros
+from chronosim.engine.bits import Long, blend, cell_at, column_of, has_bit, inline, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.echo import echoes_end
 from chronosim.engine.state import State
@@ -18,13 +19,12 @@ class Alike:
     """
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.hashes, self.hashed_on = zeros(SHAPES * w.CELLS), zeros(SHAPES * w.CELLS)
-            self.met_domain, self.met_tile = zeros(w.SLOTS), zeros(w.SLOTS)
-            self.near, self.near_on = zeros(SHAPES * w.ROWS), zeros(SHAPES)
-        self.visit = 0
+        self.hashes, self.hashed_on = zeros(SHAPES * w.CELLS, Long), zeros(SHAPES * w.CELLS, Long)
+        self.met_domain, self.met_tile = zeros(w.SLOTS, Long), zeros(w.SLOTS, Long)
+        self.near, self.near_on = zeros(SHAPES * w.ROWS), zeros(SHAPES, Long)
+        self.visit: Long = 0
 
-    def of_move(self, state: State, base: int, kind: int) -> int:
+    def of_move(self, state: State, base: int, kind: int) -> Long:
         """Hash what is the same at every cell: the action, its player and terms, and whether tiles could run out."""
         shortage = min(state.stock[kind], w.ERAS) * 4 + min(state.cubes[state.seat], 2)
         return blend(base, shortage * 8 + state.seat) ^ state.terms.key
@@ -41,7 +41,7 @@ class Alike:
                 self.near[shape * w.ROWS + row] = taken | taken >> second | taken >> third
         return shape * w.ROWS
 
-    def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> int:
+    def of_tile(self, state: State, era: int, cell: int, side: int, horizon: int) -> Long:
         """Hash what depends on where a tile goes, on the boards before `horizon`. Call `look` first."""
         end = min(horizon, echoes_end(era, side))
         key = self._on_board(state.might, cell, side) if era == w.MIGHT else 0
@@ -51,12 +51,13 @@ class Alike:
             key ^= self._on_board(state.reason, cell, side)
         return key
 
-    def of_building(self, board: Board, cell: int) -> int:
+    def of_building(self, board: Board, cell: int) -> Long:
         """Hash what depends on which building is demolished, populated or renovated."""
         tile = board.tiles[board.grid[cell]]
         return blend(tile.key, board.domains[tile.domain].key)
 
-    def _on_board(self, board: Board, cell: int, side: int) -> int:
+    @inline
+    def _on_board(self, board: Board, cell: int, side: int) -> Long:
         shape = 3 * board.era + side - 1
         if not has_bit(self.near[shape * w.ROWS + row_of(cell)], column_of(cell)):
             return 0
@@ -66,10 +67,10 @@ class Alike:
             self.hashes[at] = self._hash_site(board, cell, side)
         return self.hashes[at]
 
-    def _hash_site(self, board: Board, cell: int, side: int) -> int:
+    def _hash_site(self, board: Board, cell: int, side: int) -> Long:
         """On empty cells only the domains beside a tile matter. Over buildings, so does each building near it."""
         self.visit += 1
-        key = 0
+        key: Long = 0
         under = 0
         for row in range(row_of(cell), row_of(cell) + side):
             under |= board.taken[row]
@@ -91,14 +92,16 @@ class Alike:
                 key ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, 1)
         return key
 
-    def _meet_domain(self, board: Board, slot: int) -> int:
+    @inline
+    def _meet_domain(self, board: Board, slot: int) -> Long:
         home = board.tiles[slot].domain
         key = board.domains[home].key if self.met_domain[home] != self.visit else 0
         self.met_domain[home] = self.visit
         return key
 
 
-def priced(state: State, key: int, ecus: int) -> int:
+@inline
+def priced(state: State, key: Long, ecus: int) -> Long:
     return blend(key, ecus) if state.terms.in_ecus else key
 
 

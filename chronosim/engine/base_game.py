@@ -1,5 +1,4 @@
-# cython: binding=False
-# That makes Python check the type of `self`, so that no call from a user's program can crash it.
+# compiled
 """A game of Khronos: it checks each action, keeps the history, and calls the log and the house rules."""
 
 from __future__ import annotations
@@ -11,9 +10,9 @@ from typing import Any, Self
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of, code_of, legal_in
-from chronosim.engine.bits import cards_in, verb_in, zeros
+from chronosim.engine.bits import Long, Readable, cards_in, exposed, extensible, hybrid, raises, verb_in, zeros
 from chronosim.engine.deck import deal_anew, give_hand
-from chronosim.engine.history import Start, Step, ends_turn, pack_step, step_known_to, unpack_step
+from chronosim.engine.history import Start, Step, ends_turn, pack_step, start_known_to, step_known_to, unpack_step
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.foresight import Foresight, foresight_for
@@ -51,6 +50,7 @@ from chronosim.inputs import InputError, wrong_type
 from chronosim.rules import COLOURS, KINDS, Named, Rules
 
 
+@extensible
 class BaseGame:
     """All of `Game` but its records, which are built on this class."""
 
@@ -71,6 +71,8 @@ class BaseGame:
         game._open(rules, start, effects)
         return game
 
+    @hybrid
+    @raises
     def _open(self, rules: Rules, start: Start, effects: Iterable[Effect] | None) -> None:
         if not isinstance(rules, Rules):
             raise wrong_type("a game's rules", "the Rules that load_rules returns", rules)
@@ -85,17 +87,18 @@ class BaseGame:
             self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
+    @raises
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
         if not w.COMPILED:
             self._by_seat = zeros(w.SEATS)
         self._rules = rules
-        self.start = start
+        self.start: Readable[Start] = start
         self._history = history
-        self._turn_began = len(history)
+        self._turn_began: int = len(history)
         while self._turn_began and not ends_turn(history[self._turn_began - 1]):
             self._turn_began -= 1
         self.moves = Moves()
-        self.state = State(law_of(rules.at(start.players)))
+        self.state: Readable[State] = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
         self.hooks = None
         self._foresight: Foresight | None = None
@@ -169,15 +172,18 @@ class BaseGame:
         """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
         return giving_way(self.state)
 
+    @exposed
     def legal_actions(self) -> Sequence[Action]:
         """The actor's legal actions, in a fixed order. The sequence stays as it is when the game goes on."""
         actions: Any = legal_in(self.state, self.moves)
         return actions  # type: ignore[no-any-return]
 
+    @exposed
     def apply(self, action: Action | str) -> None:
         """Take an action. An illegal one raises `IllegalAction` and changes nothing."""
         self.take(self.checked(action))
 
+    @exposed
     def write_to(self, log: Log) -> None:
         """Have a game that has not begun log its steps. Its copies don't."""
         if not isinstance(log, Log):
@@ -185,6 +191,7 @@ class BaseGame:
         self.log = log
         self.log.begin_game(self.state)
 
+    @raises
     def take(self, action: int) -> None:
         """Take an action that is known to be legal."""
         if self._foresight is not None and self._foresight.failure is not None:
@@ -202,8 +209,10 @@ class BaseGame:
         if log is not None:
             log.end_action(state)
 
+    @raises
     def _end_turn(self, action: int) -> None:
-        state, hooks, last = self.state, self.hooks, self.state.turn == self.state.law.turns
+        last: bool = self.state.turn == self.state.law.turns
+        state, hooks = self.state, self.hooks
         end_turn(state, cards_in(action))
         if hooks is not None:
             self._call("after_action", (action_of(action),))
@@ -220,11 +229,13 @@ class BaseGame:
             if hooks is not None:
                 self._open_turn(True)
 
+    @raises
     def _open_turn(self, may_reorder: bool) -> None:
         if may_reorder and not place_of(self.state.law, self.state.turn):
             self._call("order", ())
         self._call("before_turn", ())
 
+    @raises
     def _call(self, hook: str, arguments: tuple[Any, ...]) -> None:
         assert self.hooks is not None
         taken = len(self._history) - self._turn_began
@@ -238,6 +249,7 @@ class BaseGame:
             self._call("order", ())
         return order_of(state)
 
+    @raises
     def checked(self, action: object) -> int:
         """The code of an action, if it is legal."""
         code = code_of(action)
@@ -246,21 +258,26 @@ class BaseGame:
             raise IllegalAction(f'"{spell(code)}" is not legal: {reason}')
         return code
 
+    @exposed
     def income(self, era: str) -> list[int]:
         """By seat, what that board would pay now to a pawn there."""
         return incomes_on(self.state, era_named(era))
 
+    @exposed
     def domains(self, era: str) -> list[Named[Any]]:
         """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
         return domains_of(self.state, era_named(era))
 
+    @exposed
     def position(self) -> dict[str, Any]:
         return position_of(self.state)
 
+    @exposed
     def steps(self) -> list[Step]:
         """The actions taken so far."""
         return [unpack_step(step) for step in self._history]
 
+    @exposed
     def effects(self) -> list[Effect]:
         """What the house rules have done so far."""
         return [] if self.hooks is None else self.hooks.effects[:]
@@ -270,6 +287,7 @@ class BaseGame:
         """How many calls of hooks have reached for the dice. A throw is like a drawn card: it cannot be taken back."""
         return 0 if self.hooks is None else self.hooks.throws
 
+    @hybrid
     def without_dice(self) -> Self:
         """A copy for previews, in which a hook stops as it reaches for the dice. That still counts in `throws`."""
         game: Self = self.copy()
@@ -277,6 +295,7 @@ class BaseGame:
             game.hooks.withheld = w.READS_DICE
         return game
 
+    @raises
     def attend(self, state: State) -> None:
         """Give a copy of the state its own copy of the house rules, so that the moves tried on it meet their hooks."""
         if self.hooks is None or not self.hooks.tried:
@@ -286,11 +305,13 @@ class BaseGame:
             self._foresight = foresight_for(self._rules, self.state.law.players, decides_winners, self.is_in_a_run)
         self._foresight.attend(state, [self.hooks.instances[name] for name in self.hooks.tried])
 
+    @exposed
     def owed(self) -> list[int]:
         """By seat, the rewards for the boards as they stand, and what house rules would pay if the turn ended now."""
         count_owed(self._trial(), self._by_seat)
         return [self._by_seat[seat] for seat in range(self.state.law.players)]
 
+    @exposed
     def claims(self) -> list[int]:
         """By seat: -1 if it would lose even as the richest, 1 if it would win even as the poorest, or else 0."""
         count_exact_claims(self._trial(), self._by_seat)
@@ -302,6 +323,7 @@ class BaseGame:
         self.attend(state)
         return state
 
+    @exposed
     def price(self, action: Action | str) -> tuple[str, int, int]:
         """What an action costs, even if it is illegal: its own cards, the number of surcharge cards, and écus."""
         code = code_of(action)
@@ -312,11 +334,13 @@ class BaseGame:
         price = price_of(self.state, code)
         return spell_cards(price.cards), price.surcharge_cards, price.ecus
 
+    @exposed
     def paying_boards(self) -> int:
         """A bit for each board that the player on turn would collect from by ending it."""
         state = self.state
         return boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
 
+    @exposed
     def hold(self, seat: int, cards: str) -> None:
         """Make a seat hold these cards, as a record says that it did."""
         if not 0 <= integer(seat, "a seat") < self.players or len(cards) > w.MOST_CARDS:
@@ -329,6 +353,7 @@ class BaseGame:
         """The seed of the draws. With the hands and the discards, it decides every later one."""
         return self.state.deck_key
 
+    @exposed
     def redeal(self, hands: Sequence[str], discards: str, key: int) -> None:
         """Set every card as a record says. The draw pile is the rest of the deck."""
         state, out = self.state, "".join(hands) + discards
@@ -342,19 +367,21 @@ class BaseGame:
             state.hands[seat] = parse_cards(hands[seat])
         state.deck_key = key
 
+    @exposed
     def _require_cards(self, cards: str) -> None:
         for colour in range(w.COLOURS):
             if (cards + self.market).count(LETTERS[colour]) > self.state.law.deck[colour]:
                 raise InputError(f"the deck has too few {COLOURS[colour]} cards for {cards} (rule 1.6)")
 
-    def sample(self, knower: int, key: int) -> Self:
+    def sample(self, knower: int, key: Long) -> Self:
         """A copy in which all that one seat can't see is dealt anew, and gone from the history."""
         game: Self = self.copy()
         deal_anew(game.state, knower, key)
-        game.start = self.start.known_to(knower)
+        game.start = start_known_to(self.start, knower)
         game._history = [step_known_to(step, knower) for step in self._history]
         return game
 
+    @hybrid
     def copy(self) -> Self:
         """An independent game that will draw the same cards."""
         game: Self = type(self).__new__(type(self))
@@ -382,11 +409,13 @@ class BaseGame:
         return f"<Game of {self.players}, {moment}, écus {self.ecus}>"
 
 
+@exposed
 def blank(kind: type[BaseGame]) -> BaseGame:
     """For unpickling, which fills it next."""
     return kind.__new__(kind)
 
 
+@exposed
 def key_of(seed: int) -> int:
     """Fold any whole number into the 63 bits that the core takes."""
     return integer(seed, "a seed") % 0x7FFFFFFFFFFFFFE7

@@ -1,3 +1,4 @@
+# compiled
 """One era's buildings, and their domains (rule 5.2), which are updated as tiles come and go."""
 
 from __future__ import annotations
@@ -7,6 +8,7 @@ from chronosim.engine.bits import (
     Char,
     Long,
     Short,
+    acyclic,
     array,
     blend,
     cell_at,
@@ -14,6 +16,7 @@ from chronosim.engine.bits import (
     column_of,
     copy_cells,
     copy_records,
+    inline,
     lowest_bit,
     records,
     row_of,
@@ -59,17 +62,17 @@ class Domain:
     last_row: Char = 0
 
 
+@acyclic
 class Board:
     """`grid` gives the slot in `tiles` that covers a cell, and a tile gives its index in `domains`. 0 means none."""
 
     def __init__(self, law: Law, era: int) -> None:
-        if not w.COMPILED:
-            self.taken, self.grid = zeros(w.ROWS), zeros(w.CELLS)
-            self.tiles, self.domains = records(Tile), records(Domain)
+        self.taken, self.grid = zeros(w.ROWS), zeros(w.CELLS, Short)
+        self.tiles, self.domains = records(Tile, w.SLOTS), records(Domain, w.SLOTS)
         self.law = law
         self.land: Land = self.law.land
         self.era = era
-        self.key = 0  # a hash of its buildings
+        self.key: Long = 0  # a hash of its buildings
         self.slots = 1
         self.free_slot = 0
         self.domain_count = 1
@@ -126,7 +129,7 @@ class Board:
         self.tiles[slot].next = self.free_slot
         self.free_slot = slot
 
-    def restate(self, slot: int, cubes: int, ruin: int) -> None:
+    def restate(self, slot: int, cubes: Long, ruin: int) -> None:
         """Change the cubes on a building of Reason, or renovate it."""
         self.tiles[slot].cubes = cubes
         self.tiles[slot].ruin = ruin
@@ -141,6 +144,7 @@ class Board:
                 self.put(w.HAMLET, cell_at(row, lowest_bit(bare)), w.NONE, w.NONE)
                 bare &= bare - 1
 
+    @inline
     def _lay(self, slot: int, kind: int, cell: int, turn: int) -> None:
         self.tiles[slot].kind = kind
         self.tiles[slot].cell = cell
@@ -151,6 +155,7 @@ class Board:
         self._rekey(slot)
         self._cover(cell, side_of(kind), slot)
 
+    @inline
     def _rekey(self, slot: int) -> None:
         self.changed = True
         tile = self.tiles[slot]
@@ -159,6 +164,7 @@ class Board:
         self.key ^= tile.key ^ key
         self.tiles[slot].key = key
 
+    @inline
     def _cover(self, cell: int, side: int, slot: int) -> None:
         bits = span(column_of(cell), side)
         for down in range(side):
@@ -167,6 +173,7 @@ class Board:
             for across in range(side):
                 self.grid[cell + cell_at(down, across)] = slot
 
+    @inline
     def _is_link(self, cell: int, side: int) -> bool:
         """Do two or more buildings touch this square?"""
         seen = 0
@@ -178,6 +185,7 @@ class Board:
                 seen = slot
         return False
 
+    @inline
     def _gather(self, slot: int, home: int) -> int:
         """Merge the domains around a building into `home`, or into the first of them. Return that domain."""
         cell, side = self.tiles[slot].cell, side_of(self.tiles[slot].kind)
@@ -190,6 +198,7 @@ class Board:
                     home = other
         return home
 
+    @inline
     def _attach(self, slot: int) -> None:
         home = self._gather(slot, 0)
         if not home:
@@ -215,6 +224,7 @@ class Board:
                 self._attach(slot)
             slot = following
 
+    @inline
     def _recount(self, home: int, leaving: int) -> None:
         self._move(home, home, leaving)
 
@@ -226,6 +236,7 @@ class Board:
                 self._enrol(slot, home)
             slot = following
 
+    @inline
     def _empty(self, home: int) -> int:
         """Reset a domain's record, and return what was its first slot."""
         first = self.domains[home].first
@@ -242,6 +253,7 @@ class Board:
             self.domains[home].power[colour] = 0
         return first
 
+    @inline
     def _enrol(self, slot: int, home: int) -> None:
         self.tiles[slot].domain = home
         self.tiles[slot].next = self.domains[home].first

@@ -1,3 +1,4 @@
+# compiled into its importers
 """The columns that the log fills, in their order. To add one, declare it here and give it its value in `log`."""
 
 from dataclasses import field, fields

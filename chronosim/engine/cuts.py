@@ -1,7 +1,8 @@
+# compiled
 """How much civil value one demolition (rule 4.4) could cut off from the building that leads a domain."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import colour_of, side_of, zeros
+from chronosim.engine.bits import Long, colour_of, side_of, zeros
 from chronosim.engine.board import Board
 
 
@@ -9,12 +10,12 @@ class Cuts:
     """A depth-first search for the domain's articulation points, which are the buildings that alone link two parts."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.reached_at, self.lowest = zeros(w.SLOTS), zeros(w.SLOTS)
-        self.clock = 0
+        self.reached_at, self.lowest = zeros(w.SLOTS, Long), zeros(w.SLOTS, Long)
+        self.clock: Long = 0
 
     def worst(self, board: Board, leader: int) -> int:
-        self.began, self.loss = self.clock + 1, 0
+        self.began: Long = self.clock + 1
+        self.loss = 0
         self._visit(board, leader)
         return self.loss
 
@@ -23,7 +24,8 @@ class Cuts:
         self.clock += 1
         self.reached_at[slot] = self.lowest[slot] = self.clock
         kind, cell = board.tiles[slot].kind, board.tiles[slot].cell
-        civil = lost = board.law.value[kind] if colour_of(kind) == w.CIVIL else 0
+        civil: int = board.law.value[kind] if colour_of(kind) == w.CIVIL else 0
+        lost: int = civil
         for index in range(12 * side_of(kind), 16 * side_of(kind)):
             other = board.grid[cell + board.land.around[index]]
             if other and self.reached_at[other] < self.began:

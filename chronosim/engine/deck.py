@@ -1,3 +1,4 @@
+# compiled
 """The deck (rule 1.6), and the ways to pick cards from a hand.
 
 The piles are counts by colour, and each draw has a seed of its own, made from the game's seed and the occasion. So what
@@ -5,7 +6,7 @@ is drawn depends neither on the order of the discards nor on how many draws came
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import below, blend, cards_of, count_cards, one_card
+from chronosim.engine.bits import Long, below, blend, cards_of, count_cards, one_card, raises
 from chronosim.engine.state import State
 
 
@@ -34,7 +35,7 @@ def discard(state: State, cards: int) -> None:
         state.discards[colour] += cards_of(cards, colour)
 
 
-def deal_anew(state: State, knower: int, key: int) -> None:
+def deal_anew(state: State, knower: int, key: Long) -> None:
     """Forget what one seat can't see: shuffle the other hands into the draw pile and deal them again."""
     state.deck_key = key
     for seat in range(state.law.players):
@@ -72,6 +73,7 @@ def pick(hand: int, count: int, index: int) -> int:
     return 0
 
 
+@raises
 def give_hand(state: State, seat: int, cards: int) -> None:
     """Give a seat exactly these cards. They come from the draw pile, or else from other hands or the discards."""
     for colour in range(w.COLOURS):

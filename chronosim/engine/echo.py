@@ -1,13 +1,15 @@
+# compiled
 """Echoes and paradoxes (rule 6)."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cell_at, side_of
+from chronosim.engine.bits import cell_at, inline, side_of
 from chronosim.engine.board import Board
 from chronosim.engine.placement import home_of, is_clear, would_tie
 from chronosim.engine.settling import note_powers, twin_of
 from chronosim.engine.state import State
 
 
+@inline
 def echoes_end(era: int, side: int) -> int:
     """The first board that a tile of this side, laid in this era, can't reach (rule 6.1)."""
     return era + 1 if side == w.SMALL else w.ERAS

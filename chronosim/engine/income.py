@@ -1,7 +1,8 @@
+# compiled
 """Income (rule 8)."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cubes_of, lowest_bit
+from chronosim.engine.bits import Array, cubes_of, inline, lowest_bit
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
 from chronosim.engine.order import usual_terms
@@ -9,6 +10,7 @@ from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
 
 
+@inline
 def takings(board: Board, home: int) -> int:
     """What a domain pays to each of its collectors."""
     if board.era != w.REASON:
@@ -17,6 +19,7 @@ def takings(board: Board, home: int) -> int:
     return whole if board.law.ruins_score else whole - board.domains[home].ruins
 
 
+@inline
 def collectors(board: Board, home: int) -> int:
     """A bit for each seat that collects from a domain."""
     if board.era != w.REASON:
@@ -71,7 +74,7 @@ def incomes_from(law: Law, round_: int) -> int:
     return count
 
 
-def count_incomes(state: State, incomes: list[int]) -> None:
+def count_incomes(state: State, incomes: Array[int]) -> None:
     """Fill in, at 3 * seat + era, what every board would pay now to every seat."""
     for index in range(w.SEATS * w.ERAS):
         incomes[index] = 0
@@ -84,7 +87,7 @@ def count_incomes(state: State, incomes: list[int]) -> None:
                 seats &= seats - 1
 
 
-def best_income(law: Law, incomes: list[int], seat: int) -> int:
+def best_income(law: Law, incomes: Array[int], seat: int) -> int:
     """The most that a seat could collect of those incomes, with its pawns on the right boards."""
     best = 0
     for pawns in range(w.PAIRS):

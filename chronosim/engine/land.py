@@ -1,9 +1,10 @@
+# compiled
 """The map (rule 1.2), with tables of what lies under and around a tile at every cell."""
 
 from functools import lru_cache
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cell_at, column_of, has_bit, row_of, span, zeros
+from chronosim.engine.bits import Byte, Long, cell_at, column_of, has_bit, raises, row_of, span, zeros
 
 _FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
 
@@ -11,11 +12,10 @@ _FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLA
 class Land:
     def __init__(self, rows: tuple[str, ...], further: str) -> None:
         """`further` has the symbols of any further terrains (rule 11.4)."""
-        if not w.COMPILED:
-            self.cells, self.printed = zeros(w.ROWS), zeros(w.ROWS)
-            self.around, self.under = zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS)
-        self.end_row = w.MARGIN + len(rows)
-        self.key = hash(rows)
+        self.cells, self.printed = zeros(w.ROWS), zeros(w.ROWS)
+        self.around, self.under = zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS, Byte)
+        self.end_row: int = w.MARGIN + len(rows)
+        self.key: Long = hash(rows)
         for row in range(w.MARGIN, self.end_row):
             self.cells[row] = span(w.MARGIN, len(rows[0]))
         self._read_terrain(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
@@ -28,11 +28,12 @@ class Land:
                 self.around[at + 2] = step * w.ROWS - 1
                 self.around[at + 3] = step * w.ROWS + side
 
+    @raises
     def _read_terrain(self, rows: tuple[str, ...], flags: dict[str, int]) -> None:
         for side in range(w.SMALL, w.SIDES):
             for y in range(len(rows) - side + 1):
                 for x in range(len(rows[0]) - side + 1):
-                    under = "".join([line[x : x + side] for line in rows[y : y + side]])
+                    under: str = "".join([line[x : x + side] for line in rows[y : y + side]])
                     for symbol in under:
                         self.under[side * w.CELLS + cell_at(y + w.MARGIN, x + w.MARGIN)] |= flags[symbol]
                     if under == "H":

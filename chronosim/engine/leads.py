@@ -1,7 +1,8 @@
+# compiled
 """Who leads a domain and how safely, for players that weigh a position without playing on."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import column_of, count_cubes, cubes_of, row_of, side_of, span, struct
+from chronosim.engine.bits import Array, column_of, count_cubes, cubes_of, inline, row_of, side_of, span, struct
 from chronosim.engine.board import Board
 
 POWERS = 4096  # more than any domain's power
@@ -17,26 +18,31 @@ class Cubes:
     room: int = 0  # how many more the buildings can hold (rule 4.5)
 
 
+@inline
 def leading_colour(era: int) -> int:
     """The colour whose highest building collects on Might or Faith (rule 8)."""
     return w.MILITARY if era == w.MIGHT else w.RELIGIOUS
 
 
+@inline
 def leading_kind(era: int, side: int) -> int:
     """The kind of that colour with this side."""
     return 3 * leading_colour(era) + side - 1
 
 
+@inline
 def leader_of(board: Board, home: int) -> int:
     """The slot of a domain's highest building of the leading colour, or 0 if it has none."""
     return board.domains[home].top[leading_colour(board.era)]
 
 
+@inline
 def strength(side: int, power: int) -> int:
     """When domains are joined, the leader with the greater strength goes on leading (rules 5.4 and 7.3)."""
     return side * POWERS + power
 
 
+@inline
 def strength_of(board: Board, home: int) -> int:
     """The strength of a domain's leader, or 0 if it has none."""
     leader = leader_of(board, home)
@@ -54,12 +60,14 @@ def cubes_in(board: Board, home: int) -> Cubes:
     return found
 
 
+@inline
 def unpaid_ruins(board: Board, home: int) -> int:
     """What a domain on Reason would pay beyond its takings if every ruin were renovated."""
     return 0 if board.law.ruins_score else board.domains[home].ruins
 
 
-def upgrade_sites(usable: list[int], cell: int, old_side: int, side: int, row: int) -> int:
+@inline
+def upgrade_sites(usable: Array[int], cell: int, old_side: int, side: int, row: int) -> int:
     """The sites in a row where a larger tile would cover a building, and otherwise only `usable` cells (rule 4.3)."""
     own, top = span(column_of(cell), old_side), row_of(cell)
     sites = span(0, w.ROWS - 2)

@@ -1,3 +1,4 @@
+# compiled
 """Why an action is not legal, in the words of the rule that forbids it."""
 
 from chronosim.engine import words as w

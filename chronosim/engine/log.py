@@ -1,3 +1,4 @@
+# compiled
 """Records games as rows of integers while they are played. `columns` says what each value means."""
 
 from __future__ import annotations
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Readable,
     cards_in,
     cell_at,
     cell_in,
@@ -14,9 +16,11 @@ from chronosim.engine.bits import (
     count_bits,
     count_cards,
     era_in,
+    exposed,
     kind_in,
     lays_tile,
     lowest_bit,
+    raises,
     records,
     row_of,
     side_of,
@@ -36,12 +40,13 @@ class Rows:
     """The rows of one table, as int32."""
 
     def __init__(self, table: str) -> None:
-        self.names = [column.name for column in COLUMNS[table]]
+        self.names: list[str] = [column.name for column in COLUMNS[table]]
         self.count = 0
         self.kept = 0  # the count after the last finished game
         self.room = 256
-        self.buffer = bytearray(4 * len(self.names) * self.room)
+        self.buffer: bytearray = bytearray(4 * len(self.names) * self.room)
 
+    @raises
     def extend(self) -> int:
         """Make room for one more row, and return its number."""
         if self.count == self.room:
@@ -50,6 +55,7 @@ class Rows:
         self.count += 1
         return self.count - 1
 
+    @exposed
     def columns(self) -> dict[str, NDArray[np.int32]]:
         rows = np.frombuffer(self.buffer, dtype=np.int32).reshape(self.room, -1)[: self.kept]
         columns = np.empty(rows.shape[::-1], dtype=np.int32)
@@ -62,14 +68,14 @@ class Log:
     """The results, turns and actions of finished games. A game tells it of each step, and it reads the ledger."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
-            self.house_ecus, self.reward_ecus = zeros(w.SEATS), zeros(w.SEATS)
-            self.result, self.round, self.action = ResultRow(), records(TurnRow), ActionRow()
+        self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
+        self.house_ecus, self.reward_ecus = zeros(w.SEATS), zeros(w.SEATS)
+        self.result, self.round, self.action = ResultRow(), records(TurnRow, w.SEATS), ActionRow()
         self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
-        self.texts: list[str] = []
-        self.games = 0
+        self.texts: Readable[list[str]] = []
+        self.games: Readable[int] = 0
 
+    @exposed
     def columns(self, table: str) -> dict[str, NDArray[np.int32]]:
         return {"results": self.results, "turns": self.turns, "actions": self.actions}[table].columns()
 
@@ -85,7 +91,8 @@ class Log:
         self._begin_turn(state)
 
     def _begin_turn(self, state: State) -> None:
-        self.place = place = place_of(state.law, state.turn)
+        place = place_of(state.law, state.turn)
+        self.place: int = place
         self.round[place].game = self.games
         self.round[place].round = state.round
         self.round[place].seat = state.seat
@@ -118,9 +125,10 @@ class Log:
         self.action.terrains = terrain % w.GROUNDS // w.FURTHER
         self.round[self.place].swapped += count_cards(cards_in(action)) if verb == w.SWAP else 0
         self.action.surcharge_cards = count_cards(cards_in(action)) if lays_tile(action) else 0
-        self.played = state.played
+        self.played: int = state.played
         state.clear_tally()
 
+    @raises
     def end_action(self, state: State) -> None:
         seat, place = self.round[self.place].seat, self.place
         self.action.cards = 0 if self.action.verb == w.END else state.played - self.played
@@ -149,6 +157,7 @@ class Log:
         elif self.action.verb == w.END:
             self._begin_turn(state)
 
+    @raises
     def end_turn(self, state: State, effects: list[Effect] | None) -> None:
         """Call this after the income, and before the next turn. `effects` are all that house rules have done."""
         turn, seat = self.round[self.place], state.seat
@@ -186,6 +195,7 @@ class Log:
         if self.place == state.law.players - 1:
             self._end_round(state)
 
+    @raises
     def _end_round(self, state: State) -> None:
         to_come = incomes_from(state.law, state.round + 1)
         for place in range(state.law.players):
@@ -198,6 +208,7 @@ class Log:
             row = self.turns.extend()
             store_record(self.turns.buffer, row, self.round[place])
 
+    @raises
     def _end_game(self, state: State) -> None:
         self.result.game = self.games
         for seat in range(state.law.players):
@@ -235,7 +246,7 @@ def covered(board: Board) -> int:
 
 
 def count_domains(board: Board, least_owners: int) -> int:
-    count = 0
+    count: int = 0
     for home in range(1, board.domain_count):
         if board.domains[home].top[w.MILITARY] or board.domains[home].top[w.RELIGIOUS]:
             owners = 0

@@ -1,3 +1,4 @@
+# compiled
 """The market (rule 11.1)."""
 
 from chronosim.engine import words as w

@@ -1,7 +1,8 @@
+# compiled
 """Goes through the card actions that a player can afford. Both `legal_actions` and the built-in players use it."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, era_in, kind_in, verb_in
+from chronosim.engine.bits import cards_of, era_in, inline, kind_in, verb_in
 from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
 from chronosim.engine.terms import OFFERS, Offer
@@ -11,14 +12,13 @@ class Moves:
     """Each `advance` stops at the next affordable `offer` on one board, with its cells in `sites.rows`."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.offer = Offer()
+        self.offer = Offer()
         self.sites = Sites()
 
     def begin(self, era: int, hand: int, room: int) -> None:
         """The player on turn may play `room` cards there, and at most as many of a colour as `hand` has."""
-        self.index = era * OFFERS
-        self.end = self.index + OFFERS
+        self.index: int = era * OFFERS
+        self.end: int = self.index + OFFERS
         self.hand = hand
         self.room = room
 
@@ -33,6 +33,7 @@ class Moves:
                     return True
         return False
 
+    @inline
     def _has_sites(self, state: State) -> bool:
         action = self.offer.action
         board = state.board(era_in(action))

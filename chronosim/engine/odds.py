@@ -1,7 +1,8 @@
+# compiled
 """The odds of drawing cards, as whole numbers. Most are in 256ths, and those of a whole hand in parts of SURE."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, count_cards
+from chronosim.engine.bits import Long, cards_of, count_cards
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.law import Law
 from chronosim.engine.state import State
@@ -9,10 +10,10 @@ from chronosim.engine.state import State
 SURE = 65536
 
 
-def ways(total: int, chosen: int) -> int:
+def ways(total: int, chosen: int) -> Long:
     if chosen < 0 or chosen > total:
         return 0
-    count = 1
+    count: Long = 1
     for step in range(chosen):
         count = count * (total - step) // (step + 1)
     return count
@@ -83,9 +84,9 @@ def chance_of_draw(state: State, cards: int, given_up: int) -> int:
     military = state.discards[w.MILITARY] + cards_of(given_up, w.MILITARY)
     religious = state.discards[w.RELIGIOUS] + cards_of(given_up, w.RELIGIOUS)
     civil = state.discards[w.CIVIL] + cards_of(given_up, w.CIVIL)
-    chance = 0
+    chance: Long = 0
     for way in range(count_picks(cards, left)):  # the pile runs out, and the discards come back
         first = pick(cards, left, way)
-        rest = chance_of_cards(cards - first, military, religious, civil)
+        rest: Long = chance_of_cards(cards - first, military, religious, civil)
         chance += chance_of_hidden_hand(state, state.seat, first) * rest
     return chance // SURE

@@ -1,6 +1,8 @@
+# compiled
 """Who plays when, and who wins (rules 2 and 11.3). Turns count from 1, through every round."""
 
 from chronosim.engine import words as w
+from chronosim.engine.bits import raises
 from chronosim.engine.law import Law
 from chronosim.engine.rewards import pay_final_rewards
 from chronosim.engine.state import State
@@ -34,7 +36,7 @@ def seat_on(state: State, turn: int) -> int:
 def poorest(state: State, place: int) -> int:
     """The seat at this place, counting from the poorest. Among equals, the lower seat comes first."""
     for seat in range(state.law.players):
-        poorer = 0
+        poorer: int = 0
         for other in range(state.law.players):
             poorer += state.ecus[other] < state.ecus[seat] + (other < seat)
         if poorer == place:
@@ -60,6 +62,7 @@ def usual_terms(state: State, seat: int) -> Terms:
     return state.barred_terms if seat == state.barred_seat else state.law.terms
 
 
+@raises
 def bar(state: State, seat: int, what: frozenset[str]) -> None:
     """Forbid something to one seat, from now on."""
     state.barred_seat = seat
@@ -100,7 +103,8 @@ def pass_turn(state: State) -> None:
 
 def richest(state: State) -> int:
     """A bit for each seat that has the most écus."""
-    most = winners = 0
+    most = 0
+    winners: int = 0
     for seat in range(state.law.players):
         if state.ecus[seat] > most:
             most, winners = state.ecus[seat], 0

@@ -1,27 +1,32 @@
+# compiled
 """Pawns (rules 3.3 and 4.1).
 
 The player never says which pawn plays a card, so the state keeps every way in which the two may have split the cards.
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import encode, lowest_bit, span
+from chronosim.engine.bits import encode, inline, lowest_bit, span
 from chronosim.engine.rewards import after_action, before_action
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms
 
 
+@inline
 def pawns_on(state: State, seat: int, era: int) -> int:
     return (state.pawns[2 * seat] == era) + (state.pawns[2 * seat + 1] == era)
 
 
+@inline
 def pawn_pair(state: State, seat: int) -> int:
     return 3 * state.pawns[2 * seat] + state.pawns[2 * seat + 1]
 
 
+@inline
 def most_cards(terms: Terms) -> int:
     return 2 * terms.cards_per_pawn
 
 
+@inline
 def cards_left(state: State) -> int:
     """How many more cards the two pawns can play in this turn."""
     return most_cards(state.terms) - state.played
@@ -30,7 +35,8 @@ def cards_left(state: State) -> int:
 def capacity(state: State, era: int) -> int:
     """How many more cards the player's pawns can play on this board in one action."""
     limit = state.terms.cards_per_pawn
-    first, second = state.pawns[2 * state.seat] == era, state.pawns[2 * state.seat + 1] == era
+    first: bool = state.pawns[2 * state.seat] == era
+    second: bool = state.pawns[2 * state.seat + 1] == era
     if first and second:
         return cards_left(state)
     if first:
@@ -61,17 +67,21 @@ def play_through_pawns(state: State, era: int, count: int) -> None:
     state.splits &= span(least, limit - least + 1)
 
 
+@inline
 def travels_left(state: State) -> int:
     return state.terms.most_travels - state.travels
 
 
+@inline
 def fare(state: State, travels: int) -> int:
     return travels * state.terms.travel_cost
 
 
+@inline
 def travels_between(state: State, pawns: int, pair: int) -> int:
     """How many travels bring each of a pair of pawns to its board in another pair, or NONE if they may not go."""
-    first, second = pawns // 3 != pair // 3, pawns % 3 != pair % 3
+    first: int = pawns // 3 != pair // 3
+    second: int = pawns % 3 != pair % 3
     entered = first << pair // 3 | second << pair % 3
     return w.NONE if entered & ~state.terms.open_boards else first + second
 

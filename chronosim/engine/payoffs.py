@@ -1,3 +1,4 @@
+# compiled
 """What a player that tries moves may ask about rewards and house rules.
 
 Whatever they pay at once is paid in the trial itself. These functions tell the rest: what is still owed, and what an
@@ -6,6 +7,8 @@ action would be paid before it is tried. In a game without rewards or house rule
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Array,
+    Long,
     blend,
     cell_at,
     cell_in,
@@ -35,7 +38,7 @@ def owes(state: State) -> bool:
     return state.law.final_rewards != 0 or state.foresight is not None
 
 
-def count_owed(state: State, owed: list[int]) -> None:
+def count_owed(state: State, owed: Array[int]) -> None:
     """Fill in, by seat, the rewards for the boards as they stand, and what hooks would pay if the turn ended now."""
     for seat in range(w.SEATS):
         owed[seat] = 0
@@ -49,22 +52,22 @@ def count_owed(state: State, owed: list[int]) -> None:
             owed[seat] += closing.ecus[seat]
 
 
-def count_claims(state: State, claims: list[int], thorough: bool) -> None:
+def count_claims(state: State, claims: Array[int], thorough: bool) -> None:
     """Fill in -1 for a seat that would lose even as the richest, 1 for one that would win even as the poorest, else 0.
 
     Only a house rule's hook `winners` makes a difference. Say `thorough` of a whole turn, which is worth more time.
     """
-    bits = NEUTRAL if state.foresight is None else foresight_of(state).claims(state, not thorough)
+    bits: int = NEUTRAL if state.foresight is None else foresight_of(state).claims(state, not thorough)
     unpack_claims(state, bits, claims)
 
 
-def count_exact_claims(state: State, claims: list[int]) -> None:
+def count_exact_claims(state: State, claims: Array[int]) -> None:
     """The same, whatever time it takes."""
-    bits = NEUTRAL if state.foresight is None else foresight_of(state).claims_of(state, NEUTRAL, False)
+    bits: int = NEUTRAL if state.foresight is None else foresight_of(state).claims_of(state, NEUTRAL, False)
     unpack_claims(state, bits, claims)
 
 
-def unpack_claims(state: State, bits: int, claims: list[int]) -> None:
+def unpack_claims(state: State, bits: int, claims: Array[int]) -> None:
     for seat in range(w.SEATS):
         claims[seat] = has_bit(bits, seat) + has_bit(bits, w.SEATS + seat) - 1 if seat < state.law.players else 0
 
@@ -74,7 +77,7 @@ def payoff_of(state: State, action: int) -> int:
 
     It leaves out what the action sets off, and hooks that read the boards.
     """
-    ecus = payoff_per(state, action, verb_in(action)) if verb_in(action) <= w.RENOVATE else 0
+    ecus: int = payoff_per(state, action, verb_in(action)) if verb_in(action) <= w.RENOVATE else 0
     if state.foresight is not None:
         foresight, rule_state = foresight_of(state), state.rule_state
         payoff = foresight.payoff(state, action, True)
@@ -97,9 +100,11 @@ def needs_trial(state: State, action: int) -> bool:
     return state.foresight is not None and foresight_of(state).payoff(state, action, True).read & w.READS_BOARDS != 0
 
 
-def payoff_hash(state: State, action: int) -> int:
+def payoff_hash(state: State, action: int) -> Long:
     """Actions that do the same to the boards are also paid the same, if they have the same hash here."""
-    law, key, minds_purse = state.law, 0, False
+    key: Long = 0
+    minds_purse: bool = False
+    law = state.law
     if law.reward_count:
         rewards = rewards_for(state, action)
         for reward in range(law.reward_count):
@@ -125,8 +130,7 @@ class Zones:
     """Splits the sites of a tile into zones, within each of which rewards and hooks pay alike."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.left = zeros(w.ROWS)
+        self.left = zeros(w.ROWS)
 
     def begin(self, state: State, action: int, sites: Sites) -> None:
         self.action, self.sites = action, sites
@@ -137,7 +141,7 @@ class Zones:
             pays_here = prize.trigger == verb_in(action) and has_bit(prize.eras, era_in(action))
             if fits and (prize.trigger > w.RENOVATE or pays_here):
                 self.rewards |= state.law.terrain_rewards & 1 << reward
-        self.is_whole = not self.rewards and state.foresight is None
+        self.is_whole: bool = not self.rewards and state.foresight is None
         self.has_more = True
         if not self.is_whole:
             self.left[:] = sites.rows
@@ -145,9 +149,11 @@ class Zones:
     def advance(self, state: State) -> bool:
         """Narrow the rows of the sites to the next zone, if there is one."""
         if self.is_whole:
-            had_more, self.has_more = self.has_more, False
+            had_more: bool = self.has_more
+            self.has_more = False
             return had_more
-        law, sites, first_row = state.law, self.sites, w.MARGIN
+        law, sites = state.law, self.sites
+        first_row: int = w.MARGIN
         while first_row < law.end_row and not self.left[first_row]:
             first_row += 1
         if first_row == law.end_row:
@@ -156,10 +162,8 @@ class Zones:
         sites.rows[:] = self.left
         for reward in range(law.reward_count):
             if has_bit(self.rewards, reward):
-                rows, outside = (
-                    rewarded_rows(reward, side_of(kind_in(first))),
-                    0 if covers(state, reward, first) else -1,
-                )
+                rows = rewarded_rows(reward, side_of(kind_in(first)))
+                outside: int = 0 if covers(state, reward, first) else -1
                 for row in range(w.MARGIN, law.end_row):
                     sites.rows[row] &= law.terrain_rows[rows + row] ^ outside
         if state.foresight is not None:

@@ -1,10 +1,11 @@
+# compiled
 """Dominion and hierarchy (rules 5.3 and 5.4) for one tile, judged without touching the board.
 
 The tile is taken to destroy whatever it overlaps, except `old`: the slot of the building that it upgrades, or 0.
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cell_at, colour_of, column_of, has_bit, row_of, side_of, span, zeros
+from chronosim.engine.bits import acyclic, cell_at, colour_of, column_of, has_bit, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 
 
@@ -69,6 +70,7 @@ def would_tie(board: Board, kind: int, cell: int, old: int, home: int) -> bool:
     return remains.highest(colour) == kind
 
 
+@acyclic
 class Remains:
     """The part of a domain that still touches a tile once the tile has destroyed what it overlaps."""
 
@@ -102,7 +104,7 @@ class Remains:
                     growing = True
 
     def highest(self, colour: int) -> int:
-        best = w.NONE
+        best: int = w.NONE
         slot = self.board.domains[self.home].first
         while slot:
             tile = self.board.tiles[slot]

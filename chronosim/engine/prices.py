@@ -1,3 +1,4 @@
+# compiled
 """What one action takes from its player, on the terms of the turn."""
 
 from chronosim.engine import words as w

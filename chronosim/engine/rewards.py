@@ -1,10 +1,11 @@
+# compiled
 """Rewards and fines (rule 11.7).
 
 A set of rewards is a bit for each, in the order of their names.
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cell_in, cubes_of, era_in, has_bit, kind_in, lays_tile, side_of, verb_in
+from chronosim.engine.bits import Array, cell_in, cubes_of, era_in, has_bit, kind_in, lays_tile, side_of, verb_in
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law, Prize
 from chronosim.engine.state import State
@@ -17,12 +18,14 @@ def applies(prize: Prize, era: int, kind: int, terrain: int) -> bool:
 def rewards_for(state: State, action: int) -> int:
     """The rewards whose era, kind and terrain fit an action that is about to be taken, whatever they are for."""
     law, verb, cell = state.law, verb_in(action), cell_in(action)
-    era, kind, terrain = kind_in(action) if verb == w.TRAVEL else era_in(action), 0, w.PLAIN
+    era: int = kind_in(action) if verb == w.TRAVEL else era_in(action)
+    kind: int = 0
+    terrain: int = w.PLAIN
     if w.BUILD <= verb <= w.RENOVATE:
         board = state.board(era)
         kind = kind_in(action) if lays_tile(action) else board.tiles[board.grid[cell]].kind
         terrain = law.land.terrain(cell, side_of(kind))
-    rewards = 0
+    rewards: int = 0
     for reward in range(law.reward_count):
         rewards |= applies(law.prizes[reward], era, kind, terrain) << reward
     return rewards
@@ -59,7 +62,7 @@ def occurrences(state: State, trigger: int, action: int) -> int:
         return 1 if trigger == verb_in(action) else 0
     if trigger >= w.PER_BUILDING:
         return 0
-    event = w.JOIN if trigger == w.PER_JOIN else w.PARADOX if trigger == w.PER_PARADOX else w.DOWNSIZING
+    event: int = w.JOIN if trigger == w.PER_JOIN else w.PARADOX if trigger == w.PER_PARADOX else w.DOWNSIZING
     return state.tally[event] - state.tally_before[event]
 
 
@@ -81,14 +84,14 @@ def pay_final_rewards(state: State) -> None:
                 pay_reward(state, reward, seat, state.counts[seat])
 
 
-def add_final_rewards(state: State, ecus: list[int]) -> None:
+def add_final_rewards(state: State, ecus: Array[int]) -> None:
     """Add, by seat, what the rewards for buildings and cubes would pay if the game ended now."""
     for reward in range(state.law.reward_count):
         if has_bit(state.law.final_rewards, reward):
             add_holdings(state, state.law.prizes[reward], ecus, state.law.prizes[reward].ecus)
 
 
-def add_holdings(state: State, prize: Prize, totals: list[int], each: int) -> None:
+def add_holdings(state: State, prize: Prize, totals: Array[int], each: int) -> None:
     """Add `each` to a seat's total for every building or cube of that seat that the reward counts."""
     if prize.trigger == w.PER_CUBE:
         add_on_board(state.reason, prize, totals, each)
@@ -97,7 +100,7 @@ def add_holdings(state: State, prize: Prize, totals: list[int], each: int) -> No
         add_on_board(state.faith, prize, totals, each)
 
 
-def add_on_board(board: Board, prize: Prize, totals: list[int], each: int) -> None:
+def add_on_board(board: Board, prize: Prize, totals: Array[int], each: int) -> None:
     for slot in range(1, board.slots):
         kind = board.tiles[slot].kind
         if not has_bit(prize.kinds, kind) or not board.tiles[slot].domain:

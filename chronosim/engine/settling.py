@@ -1,3 +1,4 @@
+# compiled
 """Settling ties for highest (rule 7)."""
 
 from chronosim.engine import words as w
@@ -92,7 +93,7 @@ def first_tied(board: Board, colour: int) -> int:
         slot = board.domains[home].first if board.domains[home].tied >> colour & 1 else 0
         while slot:
             tile = board.tiles[slot]
-            highest = tile.kind == board.tiles[board.domains[home].top[colour]].kind
+            highest: bool = tile.kind == board.tiles[board.domains[home].top[colour]].kind
             if highest and (not first or tile.cell < board.tiles[first].cell):
                 first = slot
             slot = tile.next
@@ -107,7 +108,7 @@ def standing(state: State, board: Board, slot: int) -> int:
 def weakest(state: State, board: Board, tied: int) -> int:
     slot = board.domains[board.tiles[tied].domain].first
     while slot:
-        same_kind = board.tiles[slot].kind == board.tiles[tied].kind
+        same_kind: bool = board.tiles[slot].kind == board.tiles[tied].kind
         if same_kind and standing(state, board, slot) < standing(state, board, tied):
             tied = slot
         slot = board.tiles[slot].next

@@ -1,7 +1,10 @@
+# compiled
 """Where on a board an action may be taken, as one bitmask a row. Cards, écus and pawns are not considered here."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Array,
+    Long,
     below,
     cell_at,
     colour_of,
@@ -9,6 +12,7 @@ from chronosim.engine.bits import (
     count_bits,
     count_cubes,
     has_bit,
+    inline,
     nth_bit,
     row_of,
     side_of,
@@ -25,8 +29,7 @@ class Sites:
     """Each method fills `rows` with top-left cells, and says whether there is any."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.rows, self.near, self.touched = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
+        self.rows, self.near, self.touched = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
 
     def to_build(self, state: State, board: Board, kind: int) -> bool:
         if not state.stock[kind] or (kind < w.HAMLET and not state.cubes[state.seat]):
@@ -56,6 +59,7 @@ class Sites:
                 self.touched[row] |= self.near[row]
                 self.near[row] = 0
 
+    @inline
     def mark_near(self, board: Board, home: int, side: int) -> None:
         """Add to `near` where a tile of this side would touch or overlap a domain. The caller clears it again."""
         slot = board.domains[home].first
@@ -73,7 +77,7 @@ class Sites:
         if not state.stock[kind]:
             return False
         self._clear()
-        owner = state.seat if kind < w.HAMLET else w.NONE
+        owner: int = state.seat if kind < w.HAMLET else w.NONE
         for slot in range(1, board.slots):
             tile = board.tiles[slot]
             if tile.kind == old_kind and tile.owner == owner and tile.domain and tile.turn != state.turn:
@@ -101,14 +105,14 @@ class Sites:
 
     def for_one_card(self, state: State, board: Board, colour: int) -> bool:
         """What a card of this colour can demolish or, on Reason, populate or renovate."""
-        on_reason = board.era == w.REASON
+        on_reason: bool = board.era == w.REASON
         if on_reason and not state.cubes[state.seat]:
             return False
         self._clear()
         for slot in range(1, board.slots):
             tile = board.tiles[slot]
             if not on_reason:
-                fits = tile.kind == 3 * colour and not tile.printed
+                fits: bool = tile.kind == 3 * colour and not tile.printed
             elif colour == w.CIVIL:
                 fits = tile.kind >= w.HAMLET and count_cubes(tile.cubes) < state.law.value[tile.kind]
             else:
@@ -132,14 +136,16 @@ class Sites:
                 self.rows[row_of(board.tiles[slot].cell)] |= 1 << column_of(board.tiles[slot].cell)
             slot = board.tiles[slot].next
 
-    def any_cell(self, seed: int) -> int:
+    def any_cell(self, seed: Long) -> int:
         """One of the cells in `rows`, each as likely as the next."""
         return nth_cell(self.rows, below(seed, count_cells(self.rows)))
 
+    @inline
     def _clear(self) -> None:
         for row in range(w.ROWS):
             self.rows[row] = 0
 
+    @inline
     def _any(self, end_row: int) -> bool:
         found = 0
         for row in range(w.MARGIN, end_row):
@@ -147,14 +153,14 @@ class Sites:
         return found != 0
 
 
-def count_cells(rows: list[int]) -> int:
+def count_cells(rows: Array[int]) -> int:
     count = 0
     for row in range(w.ROWS):
         count += count_bits(rows[row])
     return count
 
 
-def nth_cell(rows: list[int], index: int) -> int:
+def nth_cell(rows: Array[int], index: int) -> int:
     """The cell with this index among those in `rows`, counting from 0 in reading order."""
     row = w.MARGIN
     while index >= count_bits(rows[row]):

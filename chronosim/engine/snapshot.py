@@ -1,9 +1,10 @@
+# compiled
 """Between a state and plain data: its position, parts of that, or the whole of it for pickling."""
 
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, cell_at, cubes_of, has_bit, lowest_bit
+from chronosim.engine.bits import cards_of, cell_at, cubes_of, has_bit, lowest_bit, raises
 from chronosim.engine.board import Board
 from chronosim.engine.income import board_income, collectors, takings
 from chronosim.engine.notation import spell_cards, spell_cell
@@ -16,6 +17,7 @@ from chronosim.inputs import InputError, wrong_type
 from chronosim.rules import ERAS, KINDS, Named
 
 
+@raises
 def load(state: State, position: Position) -> None:
     """Set up a checked position on a state that is laid out but not dealt."""
     for seat in range(state.law.players):
@@ -48,6 +50,7 @@ def load(state: State, position: Position) -> None:
                 raise impossible(f"{name} shares the highest value in its domain", "5.4")
 
 
+@raises
 def set_order(state: State, order: list[int]) -> None:
     """Take a position's order for its round, unless the rules settle it otherwise."""
     law = state.law
@@ -73,6 +76,7 @@ def seats_among(bits: int) -> list[int]:
     return [seat for seat in range(w.SEATS) if has_bit(bits, seat)]
 
 
+@raises
 def era_named(era: object) -> int:
     if not isinstance(era, str):
         raise wrong_type("a board's name", "text", era)
@@ -89,9 +93,11 @@ def domains_of(state: State, era: int) -> list[Named[Any]]:
     """In the reading order of their first buildings. A printed hamlet that stands alone is a domain too."""
     board = state.board(era)
     buildings: dict[int, list[dict[str, Any]]] = {}
+    slot: int
     for slot in slots_in_order(board):
         buildings.setdefault(board.tiles[slot].domain, []).append(describe(board, slot))
     domains = []
+    home: int
     for home in buildings:
         seats = seats_among(collectors(board, home))
         leader = seats[0] if len(seats) == 1 else None
@@ -128,6 +134,7 @@ def describe(board: Board, slot: int) -> dict[str, Any]:
 
 def position_of(state: State) -> dict[str, Any]:
     buildings = []
+    slot: int
     for era in range(w.ERAS):
         board = state.board(era)
         for slot in slots_in_order(board):
@@ -189,6 +196,7 @@ def pack(state: State) -> dict[str, Any]:
     }
 
 
+@raises
 def unpack(state: State, packed: dict[str, Any]) -> None:
     """Fill a blank state."""
     for era, kind, cell, owner, turn, cubes, ruin, power in packed["tiles"]:

@@ -1,14 +1,28 @@
+# compiled
 """Everything that changes in a game, in flat arrays that are quick to copy. It also keeps count of tiles and cubes."""
 
 from __future__ import annotations
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import cell_at, cubes_of, row_of, side_of, zeros
+from chronosim.engine.bits import (
+    Long,
+    Readable,
+    Writable,
+    acyclic,
+    cell_at,
+    cubes_of,
+    extensible,
+    inline,
+    row_of,
+    side_of,
+    zeros,
+)
 from chronosim.engine.board import Board
 from chronosim.engine.law import Law
 from chronosim.engine.terms import Terms
 
 
+@extensible
 class Listener:
     """Stands for the house rules in a state that a player thinks on. `house/foresight.py` has the only one."""
 
@@ -19,31 +33,31 @@ class Listener:
         """Let them name the winners."""
 
 
+@acyclic
 class State:
     """A new state is blank until `lay_out` or `copy_from` fills it."""
 
     def __init__(self, law: Law) -> None:
-        if not w.COMPILED:
-            self.ecus, self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
-            self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
-            self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
-            self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)
-            self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES)  # a copy starts these afresh
-            self.tally_before, self.counts = zeros(w.EVENTS), zeros(w.SEATS)  # room for `rewards` to count in
-        self.law = law
+        self.ecus, self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
+        self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
+        self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
+        self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)
+        self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES, Long)  # a copy starts these afresh
+        self.tally_before, self.counts = zeros(w.EVENTS), zeros(w.SEATS)  # room for `rewards` to count in
+        self.law: Readable[Law] = law
         self.terms: Terms = self.law.terms
         self.might = Board(law, w.MIGHT)
         self.faith = Board(law, w.FAITH)
         self.reason = Board(law, w.REASON)
-        self.deck_key = 0
+        self.deck_key: Readable[Long] = 0
         self.market = 0  # the face-up cards
         self.has_house_order = False  # later rounds are expected to be in `house_order`
         self.barred_seat = w.NONE  # in a bot's own copy, a seat whose every turn is on `barred_terms`
-        self.barred_terms = self.terms
+        self.barred_terms: Terms = self.terms
         self.round = 0
         self.seat = 0
         self.actor = 0
-        self.turn = 1  # counts every seat's turns; a tile from before the game has turn 0
+        self.turn: Readable[int] = 1  # counts every seat's turns; a tile from before the game has turn 0
         self.winners = 0  # a bit for each seat, once the game is over
         self.opening = w.MAY_EXCHANGE
         self.travels = 0
@@ -54,11 +68,11 @@ class State:
         self.tie_era = 0
         self.tie_slot = 0  # the building that shrinks, or one of those to choose from
         self.horizon = w.ERAS  # a search that cares nothing for Reason may end its trial echoes before it
-        self.stop = w.NONE  # why the last echo stopped
+        self.stop: Readable[int] = w.NONE  # why the last echo stopped
         self.rewarded = 0  # the rewards that fit the last action, which may still be paid while its ties are settled
         self.foresight: Listener | None = None  # never in the game's own state
         self.rule_state = 0  # the number of the state that its copy of the house rules is in
-        self.story: list[tuple[int, int, int, int]] | None = None
+        self.story: Writable[list[tuple[int, int, int, int]] | None] = None
 
     def board(self, era: int) -> Board:
         return self.might if era == w.MIGHT else self.faith if era == w.FAITH else self.reason
@@ -118,7 +132,7 @@ class State:
             self.foresight = other.foresight
         self.rule_state = other.rule_state
 
-    def boards_key(self) -> int:
+    def boards_key(self) -> Long:
         """A hash of every building."""
         return self.might.key ^ self.faith.key ^ self.reason.key
 
@@ -169,11 +183,12 @@ class State:
         board.lift(slot)
         board.uncover(row, row + side)
 
-    def return_cubes(self, cubes: int) -> None:
+    def return_cubes(self, cubes: Long) -> None:
         if cubes:
             for seat in range(self.law.players):
                 self.cubes[seat] += cubes_of(cubes, seat)
 
+    @inline
     def _cover_hamlets(self, board: Board, cell: int, side: int, spared: int) -> None:
         for down in range(side):
             for across in range(side):

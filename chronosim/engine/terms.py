@@ -1,13 +1,19 @@
+# compiled
 """The terms that a turn is played on: what each action costs and earns, and where each tile may go."""
 
 from functools import lru_cache
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Long,
+    Readable,
     blend,
     colour_of,
     column_of,
     encode,
+    exposed,
+    inline,
+    raises,
     records,
     row_of,
     side_of,
@@ -47,12 +53,13 @@ class Terms:
     """Legality, payment and the players all read these. They never change, so turns and games share them."""
 
     def __init__(self, setup: Setup, forbidden: frozenset[str] = frozenset(), is_amended: bool = False) -> None:
-        if not w.COMPILED:
-            self.offers, self.grounds, self.ground_of = records(Offer), records(Ground), zeros(w.GROUNDS)
-            self.barred, self.fits = zeros(w.KINDS), zeros(w.KINDS * w.ROWS)
-            self.ground_rows = zeros(w.SIDES * w.GROUNDS * w.ROWS)
-        self.setup = setup
-        self.forbidden = forbidden
+        self.offers = records(Offer, w.ERAS * OFFERS)
+        self.grounds = records(Ground, w.GROUNDS)
+        self.ground_of = zeros(w.GROUNDS)
+        self.barred, self.fits = zeros(w.KINDS), zeros(w.KINDS * w.ROWS)
+        self.ground_rows = zeros(w.SIDES * w.GROUNDS * w.ROWS)
+        self.setup: Readable[Setup] = setup
+        self.forbidden: Readable[frozenset[str]] = forbidden
         self.land: Land = land_of(setup.rows, "".join([terrain.symbol for terrain in setup.terrains]))
         self.cards_per_pawn: int = setup["cards_per_pawn"]
         self.most_travels: int = 0 if "travel" in forbidden else 2 * (self.cards_per_pawn + 1)
@@ -60,7 +67,7 @@ class Terms:
         self.travel_cost: int = setup["cost.travel"]
         self.may_exchange = "exchange" not in forbidden
         self.may_swap: bool = setup["market"] and "swap" not in forbidden
-        self.open_boards = sum([1 << era for era in range(w.ERAS) if ERAS[era] not in forbidden])
+        self.open_boards: int = sum([1 << era for era in range(w.ERAS) if ERAS[era] not in forbidden])
         for era in range(w.ERAS):
             for colour in range(w.COLOURS):
                 self._offer_one_card(era, colour)
@@ -70,10 +77,11 @@ class Terms:
                     self._offer_tile(era, kind, old_kind)
         self._price_grounds()
         self._mark_sites()
-        self.key = 0  # a hash of the prices and bonuses, or 0 for the terms that every turn begins with
+        self.key: Long = 0  # a hash of the prices and bonuses, or 0 for the terms that every turn begins with
         for index in range(w.ERAS * OFFERS if is_amended else 0):
             self.key = blend(self.key, self.offers[index].ecus << 10 | self.offers[index].bonus)
 
+    @raises
     def _offer_one_card(self, era: int, colour: int) -> None:
         verb = w.DEMOLISH if era != w.REASON else w.POPULATE if colour == w.CIVIL else w.RENOVATE
         self.offers[one_card_offer(era, colour)] = Offer(
@@ -86,6 +94,7 @@ class Terms:
             bonus=self.setup["bonus.renovate"] if verb == w.RENOVATE else 0,
         )
 
+    @raises
     def _offer_tile(self, era: int, kind: int, old_kind: int) -> None:
         setup = self.setup
         verb, cards = w.BUILD, setup[f"buildings.{KINDS[kind]}.value"]
@@ -102,6 +111,7 @@ class Terms:
             bonus=setup[f"bonus.{bonus_for}"] if side_of(kind) > w.SMALL else 0,
         )
 
+    @raises
     def _price_grounds(self) -> None:
         """A ground is a mix of terrain. With further terrain, all the mixes with equal surcharges count as one."""
         setup = self.setup
@@ -110,16 +120,17 @@ class Terms:
         mixes = [total([each[bit] * (mix >> bit & 1) for bit in range(len(each))]) for mix in range(1 << len(each))]
         surcharges = sorted(set(mixes)) if setup.terrains else mixes
         self.in_ecus: bool = setup["surcharge.currency"] == "ecus"
-        self.ground_count = len(surcharges)
+        self.ground_count: int = len(surcharges)
         for ground in range(self.ground_count):
             self.grounds[ground] = Ground(0, surcharges[ground]) if self.in_ecus else Ground(surcharges[ground], 0)
         for mix in range(len(mixes)):
             self.ground_of[mix] = surcharges.index(mixes[mix]) if setup.terrains else mix
 
+    @raises
     def _mark_sites(self) -> None:
         """Mark, as rows of top-left cells, where each kind `fits` (rule 5.1) and where each side has each ground."""
         flags = terrain_flags(self.setup)
-        closed = sum([flags[name] for name in flags if name in self.forbidden])
+        closed: int = sum([flags[name] for name in flags if name in self.forbidden])
         for kind in range(w.KINDS):
             self.barred[kind] = closed | (w.RIVER if kind <= w.HAMLET else 0)
             for further in self.setup.terrains:
@@ -136,16 +147,19 @@ class Terms:
         return self.grounds[self.ground_of[self.land.terrain(cell, side) % w.GROUNDS]]
 
 
+@inline
 def rows_of(side: int, ground: int) -> int:
     """Where `ground_rows` has the sites of that side and ground."""
     return (side * w.GROUNDS + ground) * w.ROWS
 
 
+@inline
 def one_card_offer(era: int, colour: int) -> int:
     """Where `offers` has demolishing, or on Reason populating or renovating."""
     return era * OFFERS + 7 * colour
 
 
+@inline
 def tile_offer(era: int, kind: int, old_kind: int) -> int:
     """Where `offers` has building this kind, or upgrading to it."""
     side = side_of(kind)
@@ -153,11 +167,13 @@ def tile_offer(era: int, kind: int, old_kind: int) -> int:
     return one_card_offer(era, colour_of(kind)) + 1 + (side * (side - 1) >> 1) + from_side
 
 
+@exposed
 def terrain_flags(setup: Setup) -> dict[str, int]:
     further = {terrain.name: w.FURTHER << number for number, terrain in enumerate(setup.terrains)}
     return {"plain": w.PLAIN, "forest": w.FOREST, "mountain": w.MOUNTAIN, "river": w.RIVER, **further}
 
 
+@exposed
 def check_forbiddable(setup: Setup, what: object) -> None:
     """Anything may be forbidden but ending a turn and settling a tie."""
     names = [*(verb for verb in VERBS if verb not in ("end", "choose", "shrink")), *KINDS, *ERAS, *terrain_flags(setup)]

@@ -1,7 +1,9 @@
+# compiled
 """Carrying out actions (rules 2 to 4). Nothing here checks legality: `legality` does that first."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Long,
     blend,
     cards_in,
     cards_of,
@@ -13,6 +15,7 @@ from chronosim.engine.bits import (
     era_in,
     kind_in,
     one_cube,
+    raises,
     side_of,
     verb_in,
 )
@@ -30,7 +33,8 @@ from chronosim.engine.state import State
 from chronosim.engine.terms import one_card_offer, tile_offer
 
 
-def lay_out(state: State, seed: int) -> None:
+@raises
+def lay_out(state: State, seed: Long) -> None:
     """Fill a blank state with the material of rule 1, before any card is dealt."""
     law = state.law
     state.deck_key = blend(seed, 0)
@@ -111,7 +115,8 @@ def construct(state: State, era: int, kind: int, cell: int, upgrading: bool) -> 
     """Build or upgrade (rules 4.2 and 4.3)."""
     board = state.board(era)
     old = upgraded(board, cell, side_of(kind)) if upgrading else 0
-    old_kind, old_cell = board.tiles[old].kind if old else w.NONE, board.tiles[old].cell
+    old_kind: int = board.tiles[old].kind if old else w.NONE
+    old_cell = board.tiles[old].cell
     if kind >= w.HAMLET and home_of(board, cell, side_of(kind), old) == w.NONE:
         note_powers(state, board)
         state.note(w.JOIN, era, kind, cell)

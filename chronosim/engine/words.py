@@ -1,6 +1,7 @@
+# compiled into its importers
 """The game's words as numbers, and the sizes that the limits on the rules allow."""
 
-COMPILED = False  # true inside compiled modules
+COMPILED = False  # what stands under `if not w.COMPILED` is dropped from compiled modules
 NONE = -1
 
 MIGHT, FAITH, REASON, ERAS = range(4)

@@ -1,3 +1,4 @@
+# compiled
 """A game as arrays: the fixed list of actions with its mask, and what one seat may see."""
 
 from __future__ import annotations
@@ -11,6 +12,10 @@ from chronosim.engine import words as w
 from chronosim.engine.actions import Action, Actions, action_of, code_of, legal_in
 from chronosim.engine.base_game import BaseGame
 from chronosim.engine.bits import (
+    Buffer,
+    Char,
+    Readable,
+    Short,
     cards_in,
     cards_of,
     cell_at,
@@ -20,7 +25,10 @@ from chronosim.engine.bits import (
     count_cards,
     cubes_of,
     era_in,
+    exposed,
     head_of,
+    hybrid,
+    inline,
     kind_in,
     lays_tile,
     lowest_bit,
@@ -42,6 +50,7 @@ CORNER, FRESH, RUIN, SEAT_PLANES = range(w.COLOURS, w.COLOURS + 4)
 FURTHER_TERRAINS = 4
 
 
+@exposed
 def planes_of(players: int) -> list[str]:
     """A colour's plane has the value of each building on all its cells, and `corner` its side on the top-left one."""
     board = [*COLOURS, "corner", "fresh", "ruin", *(f"cubes_{seat}" for seat in range(players))]
@@ -49,6 +58,7 @@ def planes_of(players: int) -> list[str]:
     return [*(f"{era}_{plane}" for era in ERAS for plane in board), "surcharge", "chosen", *ground]
 
 
+@exposed
 def numbers_of(players: int) -> dict[str, tuple[int, ...]]:
     """The shape of each, in the order that `Encoder._numbers` writes them."""
     by_seat = {"ecus": (players,), "cubes": (players,), "cards": (players,), "place": (players,), "on_turn": (players,)}
@@ -69,47 +79,51 @@ class Encoder:
     """For the games of one setup. `waiting` is a tile whose surcharge is still to be named."""
 
     def __init__(self, setup: Setup) -> None:
-        if not w.COMPILED:
-            self._firsts, self._hands = zeros(w.HEADS), zeros(HANDS)
-        self.players, self.height, self.width = setup.players, len(setup.rows), len(setup.rows[0])
+        self._firsts, self._hands = zeros(w.HEADS), zeros(HANDS)
+        self.players: Readable[int] = setup.players
+        self.height: Readable[int] = len(setup.rows)
+        self.width: Readable[int] = len(setup.rows[0])
         self._setup = setup
-        self._area = self.height * self.width
+        self._area: int = self.height * self.width
         self._list_actions()
         planes = np.zeros((len(planes_of(self.players)), self.height, self.width), dtype=np.int16)
         symbols = ["f", "m", "~", *(terrain.symbol for terrain in setup.terrains)]
         for number, symbol in enumerate(symbols, len(planes) - 3 - FURTHER_TERRAINS):
             planes[number] = np.array(list(map(list, setup.rows))) == symbol
         numbers = sum(map(np.prod, numbers_of(self.players).values()))
-        self._numbers_at = planes.size
-        self._blank = np.concatenate([planes.ravel(), np.zeros(numbers, dtype=np.int16)])
+        self._numbers_at: int = planes.size
+        self._blank: Any = np.concatenate([planes.ravel(), np.zeros(numbers, dtype=np.int16)])
 
+    @exposed
     def _list_actions(self) -> None:
         hands = all_hands()
         for index, hand in enumerate(hands):
             self._hands[parse_cards(hand)] = index
-        self.names: list[str] = []
+        self.names: Readable[list[str]] = []
         for names in all_actions(self.height, self.width):
             first = code_of(names[0])
             self._firsts[head_of(first)] = len(self.names) - self._hands[cards_in(first)]
             self.names += names
-        self._pay_at = len(self.names) - 1
+        self._pay_at: int = len(self.names) - 1
         self.names += [f"pay {hand}" for hand in hands[1:]]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return encoder_of, (self._setup,)
 
+    @inline
     def _place(self, cell: int) -> int:
         return (row_of(cell) - w.MARGIN) * self.width + column_of(cell) - w.MARGIN
 
+    @hybrid
     def mask(self, game: BaseGame, waiting: Action | None) -> Any:
-        mask = np.zeros(len(self.names), dtype=np.int8)
-        self._mask = mask
+        mask: Any = np.zeros(len(self.names), dtype=np.int8)
+        self._mask: Buffer[Char] = mask
         if waiting is not None:
             for way in self.ways(game, waiting):
                 self._mask[self._pay_at + self._hands[cards_in(code_of(way))]] = 1
             return mask
         actions: Actions = legal_in(game.state, game.moves)
-        start = 0
+        start: int = 0
         for number in range(actions.group_count):
             group = actions.groups[number]
             first = self._firsts[head_of(group.action)]
@@ -118,13 +132,14 @@ class Encoder:
                     self._mask[first + self._hands[cards_in(actions.code_at(index))]] = 1
             else:
                 for row in range(w.MARGIN, w.MARGIN + self.height):
-                    cells = actions.row(group.sites, group.ground, row)
+                    cells: int = actions.row(group.sites, group.ground, row)
                     while cells:
                         self._mask[first + self._place(cell_at(row, lowest_bit(cells)))] = 1
                         cells &= cells - 1
             start = group.end
         return mask
 
+    @hybrid
     def ways(self, game: BaseGame, action: Action) -> list[Action]:
         """The legal actions that lay this tile, one for each way to pay its surcharge. Any other is its own one way."""
         code, ways = code_of(action), []
@@ -141,10 +156,11 @@ class Encoder:
                     ways.append(action_of(code + cards_in(actions.code_at(group.end - group.ways + way))))
         return ways or [action]
 
+    @hybrid
     def observe(self, game: BaseGame, seat: int, waiting: Action | None) -> Any:
         state, seen = game.state, self._blank.copy()
-        self._seen = seen
-        per_board = (SEAT_PLANES + self.players) * self._area
+        self._seen: Buffer[Short] = seen
+        per_board: int = (SEAT_PLANES + self.players) * self._area
         for era in range(w.ERAS):
             self._board(state, state.board(era), seat, era * per_board)
         for row in range(w.MARGIN, w.MARGIN + self.height):
@@ -181,16 +197,18 @@ class Encoder:
                 cubes = cubes_of(tile.cubes, other) + (tile.owner == other)
                 self._cover(first + (SEAT_PLANES + away) * area, tile.cell, tile.kind, cubes)
 
+    @inline
     def _cover(self, plane: int, cell: int, kind: int, value: int) -> None:
         for down in range(side_of(kind) if value else 0):
             for across in range(side_of(kind)):
                 self._seen[plane + self._place(cell) + down * self.width + across] = value
 
     def _numbers(self, state: State, seat: int) -> None:
-        players, at, seen = self.players, self._numbers_at, self._seen
+        at: int = self._numbers_at
+        players, seen = self.players, self._seen
         for place in range(players):
             other = state.order[place]
-            away = (other - seat + players) % players
+            away: int = (other - seat + players) % players
             seen[at + away] = min(MOST, state.ecus[other])
             seen[at + players + away] = state.cubes[other]
             seen[at + 2 * players + away] = count_cards(state.hands[other])

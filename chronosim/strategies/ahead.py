@@ -1,3 +1,4 @@
+# compiled
 """What every legal action would do, for plugins."""
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from chronosim.engine import words as w
 from chronosim.engine.actions import Actions, legal_in
 from chronosim.engine.alike import SHAPES, Alike, priced
 from chronosim.engine.bits import (
+    Long,
     array,
     blend,
     cards_in,
@@ -81,15 +83,15 @@ class Previews:
     """Where several actions do the same thing, it plays out only one of them."""
 
     def __init__(self, law: Law) -> None:
-        if not w.COMPILED:
-            self.preview = Preview()
+        self.preview = Preview()
         self.trial = State(law)
         self.alike = Alike()
         self.moves = Moves()
 
     def look(self, state: State) -> LookAhead:
         actions: Actions = legal_in(state, self.moves)
-        previews, placements = bytearray(actions.length * _PREVIEW.itemsize), bytearray(actions.length * 12)
+        previews: bytearray = bytearray(actions.length * _PREVIEW.itemsize)
+        placements: bytearray = bytearray(actions.length * 12)
         played: dict[int, int] = {}
         self.trial.copy_from(state)
         for shape in range(SHAPES):
@@ -121,7 +123,7 @@ class Previews:
             rows["tie"] != 0,
         )
 
-    def _hash(self, state: State, action: int) -> int:
+    def _hash(self, state: State, action: int) -> Long:
         if not lays_tile(action):
             return blend(action, 0)
         cell, side = cell_in(action), side_of(kind_in(action))

@@ -1,3 +1,4 @@
+# compiled
 """Playing one game between strategies."""
 
 from __future__ import annotations
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from chronosim.engine.actions import Action, action_of
 from chronosim.engine.base_game import BaseGame
+from chronosim.engine.bits import Whole, hybrid, raises
 from chronosim.engine.game import Game
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.log import Log
@@ -20,7 +22,10 @@ if TYPE_CHECKING:
     from chronosim.strategies.strategy import Strategy
 
 
-def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | None = None, deciding: Any = None) -> Game:
+@hybrid
+def play(
+    rules: Rules, strategies: Sequence[Strategy], seed: Whole, log: Log | None = None, deciding: Any = None
+) -> Game:
     """Play a whole game. For whoever watches the time, `deciding[0]` is the seat that is thinking, or -1."""
     game: BaseGame = Game(rules, len(strategies), seed)
     state, game.is_in_a_run = game.state, True
@@ -41,6 +46,7 @@ def play(rules: Rules, strategies: Sequence[Strategy], seed: int, log: Log | Non
     return game  # type: ignore[return-value]
 
 
+@hybrid
 def decide(strategy: Strategy, view: View) -> Action:
     """The strategy's choice, which is legal, or else StrategyFailed."""
     if view is None:
@@ -48,6 +54,7 @@ def decide(strategy: Strategy, view: View) -> Action:
     return action_of(ask(strategy.choose, view))
 
 
+@raises
 def ask(choose: Any, view: View) -> int:
     seat = view.seat
     try:

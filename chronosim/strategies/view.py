@@ -1,5 +1,4 @@
-# cython: binding=False
-# That makes Python check the type of `self`, so that no call from a user's program can crash it.
+# compiled
 """What one seat may know of a game."""
 
 from __future__ import annotations
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from chronosim.engine.actions import Action, Actions, legal_in
 from chronosim.engine.base_game import BaseGame, key_of
-from chronosim.engine.bits import blend
+from chronosim.engine.bits import Long, Readable, blend, exposed, raises
 from chronosim.engine.deck import deal_anew
 from chronosim.engine.house.table import integer
 from chronosim.engine.law import Law
@@ -33,10 +32,10 @@ class View:
         if not 0 <= integer(seat, "a seat") < game.players:
             raise ValueError(f"there is no seat {seat}")
         self._game = game
-        self.seat = seat  # the seat that this view belongs to, which is the one that decides
-        self._key = blend(key_of(seed), 1 + seat)
+        self.seat: Readable[int] = seat  # the seat that this view belongs to, which is the one that decides
+        self._key: Long = blend(key_of(seed), 1 + seat)
         self._turn = self._foreseen_on = 0
-        self._stream = 0
+        self._stream: Long = 0
         self._rng: random.Random | None = None
         self._previews: Previews | None = None
 
@@ -47,12 +46,13 @@ class View:
             self._stream = blend(self._key, 2 * self._turn)
             self._rng = None
 
-    def next_seed(self) -> int:
+    def next_seed(self) -> Long:
         """63 random bits, for the built-in strategies and for samples."""
         self._catch_up()
         self._stream = blend(self._stream, 0)
         return self._stream
 
+    @raises
     def sample_into(self, state: State) -> None:
         """For the built-in strategies: fill a state with a sample, which foresees what the house rules would do."""
         self._require_move()
@@ -62,7 +62,7 @@ class View:
         if state.has_house_order and state.round < state.law.rounds:
             if self._foreseen_on != state.turn:
                 self._foreseen_on = state.turn
-                self._next_order = self._game.sample(self.seat, self.next_seed()).foresee_order()
+                self._next_order: list[int] = self._game.sample(self.seat, self.next_seed()).foresee_order()
             for place in range(state.law.players):
                 state.house_order[place] = self._next_order[place]
 
@@ -79,6 +79,7 @@ class View:
         state.terms = terms
         return actions
 
+    @raises
     def checked(self, choice: object) -> int:
         """The code of a strategy's choice, if it is legal."""
         return self._game.checked(choice)
@@ -149,18 +150,22 @@ class View:
         """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
         return self._game.tie
 
+    @exposed
     def income(self, era: str) -> list[int]:
         """By seat, what that board would pay now to a pawn there."""
         return self._game.income(era)
 
+    @exposed
     def domains(self, era: str) -> list[Named[Any]]:
         """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
         return self._game.domains(era)
 
+    @exposed
     def legal_actions(self) -> Sequence[Action]:
         self._require_decision()
         return self._game.legal_actions()
 
+    @exposed
     def look_ahead(self) -> LookAhead:
         """What each legal action would do, as NumPy arrays in the order of `legal_actions()`."""
         self._require_decision()
@@ -174,27 +179,32 @@ class View:
             self._game.attend(state)
         return self._previews.look(state)
 
+    @raises
     def _require_decision(self) -> None:
         """A view that is kept and used while another seat decides would give that seat's hand away."""
         if self._game.state.actor != self.seat:
             raise RuntimeError(f"seat {self.seat} has nothing to decide now")
 
+    @raises
     def _require_move(self) -> None:
         if self._game.state.winners:
             raise RuntimeError("the game is over, so there is no action to choose")
         self._require_decision()
 
+    @exposed
     def position(self) -> dict[str, Any]:
         """The position, with None for the other hands."""
         position = self._game.position()
         position["hands"] = [hand if seat == self.seat else None for seat, hand in enumerate(position["hands"])]
         return position
 
+    @exposed
     def sample(self) -> Game:
         """A game of one's own in the same state, with the hidden cards dealt anew."""
         return self._game.sample(self.seat, self.next_seed())  # type: ignore[return-value]
 
 
+@exposed
 def view_of(game: Game, seed: int) -> View:
     """The view of the seat that decides next."""
     return View(game, game.actor, seed)

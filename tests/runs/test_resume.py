@@ -106,7 +106,7 @@ def test_only_a_change_to_what_played_is_refused(tmp_path, build, player, used, 
     run(tmp_path / "run", "--strategy", player, "--players", 2, "--games", 1)
     change(unused)
     assert "changed" not in run(tmp_path / "run", "--games", 2, "--resume").stderr
-    change("state.pxd")
+    change("bits.pxd")
     assert "chronosim's code has changed" in run(tmp_path / "run", "--games", 3, "--resume").stderr
     change(used)
     assert f"{used} has changed" in run(tmp_path / "run", "--games", 4, "--resume", code=2).stderr

@@ -1,10 +1,11 @@
+# compiled
 """The changes that a house rule can make to a game. Each checks what it is given, since a user's code asks for it."""
 
 import operator
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import count_cards
+from chronosim.engine.bits import Whole, count_cards, hybrid, raises
 from chronosim.engine.deck import draw
 from chronosim.engine.order import begin_turn
 from chronosim.engine.state import State
@@ -15,6 +16,7 @@ MOST_ECUS = 1_000_000
 OCCASIONS = 1 << 20  # added to the occasion of a house rule's draw, to keep it apart from the game's own draws
 
 
+@hybrid
 def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) -> tuple[Any, ...]:
     """Make one change, and return its details as they came out, or none if it changed nothing.
 
@@ -53,18 +55,21 @@ def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) ->
     return tuple(sorted(seats)) if state.winners != winners else ()
 
 
+@raises
 def seat_in(state: State, seat: Any) -> int:
     if not 0 <= seat < state.law.players:
         raise InputError(f"there is no seat {seat} among {state.law.players} players")
     return operator.index(seat)
 
 
+@raises
 def pay(state: State, seat: int, ecus: int) -> int:
     ecus = max(ecus, -state.ecus[seat])
     state.pay(seat, ecus, w.HOUSE)
     return ecus
 
 
+@raises
 def draw_more(state: State, cards: int, number: int) -> int:
     """Return how many cards were drawn, which is fewer if the piles run out."""
     held = count_cards(state.hands[state.seat])
@@ -72,12 +77,14 @@ def draw_more(state: State, cards: int, number: int) -> int:
     return count_cards(state.hands[state.seat]) - held
 
 
-def set_term(state: State, key: str, value: int) -> None:
+@raises
+def set_term(state: State, key: str, value: Whole) -> None:
     if key == "cards_per_pawn" and state.played and value < state.terms.cards_per_pawn:
         raise InputError("cards_per_pawn cannot be lowered once cards have been played in the turn")
     state.terms = setting(state.terms, key, value)
 
 
+@raises
 def reorder(state: State, seats: tuple[int, ...]) -> None:
     if sorted(seats) != list(range(state.law.players)):
         raise InputError(f"an order names each of the {state.law.players} seats once, not {list(seats)}")

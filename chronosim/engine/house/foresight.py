@@ -1,3 +1,4 @@
+# compiled
 """What the house rules would do, for players that try moves.
 
 Hooks run on copies of the rules, with dice that are not the game's. They are far too slow to run for every trial, so
@@ -16,6 +17,8 @@ from typing import Any
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
 from chronosim.engine.bits import (
+    Array,
+    Long,
     blend,
     cell_at,
     cell_in,
@@ -23,10 +26,12 @@ from chronosim.engine.bits import (
     count_bits,
     encode,
     era_in,
+    exposed,
     has_bit,
     head_of,
     kind_in,
     lowest_bit,
+    raises,
     row_of,
     verb_in,
     with_cell,
@@ -53,8 +58,7 @@ class Payoff:
     """What the hooks do after one action."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.ecus = zeros(w.SEATS)
+        self.ecus = zeros(w.SEATS)
         self.changes: list[tuple[str, tuple[Any, ...]]] = []  # to the terms of the turn
         self.rule_state = w.NONE  # the state that they leave the rules in, if it is another
         self.winners = 0
@@ -63,9 +67,9 @@ class Payoff:
         self.pays = False
         self.minds_purse = False  # they take écus or read them, so the outcome depends on how many there are
 
-    def hash(self, mover: int) -> int:
+    def hash(self, mover: int) -> Long:
         """0 if nothing is paid, and simply the écus if only the mover is."""
-        key = 0
+        key: Long = 0
         for seat in range(w.SEATS if self.pays else 0):
             if self.ecus[seat]:
                 key ^= self.ecus[seat] if seat == mover else blend(seat, self.ecus[seat])
@@ -76,38 +80,39 @@ class SiteHashes:
     """For one offer in one situation, the `hash` of each cell that has been asked about."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.known, self.hashes = zeros(w.ROWS), zeros(w.CELLS)
+        self.known, self.hashes = zeros(w.ROWS), zeros(w.CELLS, Long)
 
 
 class Foresight(Listener):
     """It only ever acts on states that players think on. What it remembers changes no answer, so games can share it."""
 
     def __init__(self, rules: Rules, decides_winners: bool) -> None:
-        if not w.COMPILED:
-            self.read, self.asked, self.idle_in = zeros(w.HEADS), zeros(w.HEADS), zeros(w.HEADS)
-            self.ecus, self.incomes = zeros(w.SEATS), zeros(w.SEATS * w.ERAS)
-            self.ecus_before = zeros(w.SEATS)
+        self.read, self.asked, self.idle_in = zeros(w.HEADS), zeros(w.HEADS), zeros(w.HEADS)
+        self.ecus, self.incomes = zeros(w.SEATS), zeros(w.SEATS * w.ERAS)
+        self.ecus_before = zeros(w.SEATS)
         self.rules = rules
-        self.copies = Copies()
+        self.copies: Copies = Copies()
         self.payoffs: dict[int, Payoff] = {}
         self.site_hashes: dict[int, SiteHashes] = {}
         self.claims_known: dict[int, int] = {}
         self.nothing = Payoff()
         self.decides_winners = decides_winners
-        self.checks = CHECKS
+        self.checks: int = CHECKS
         self.failure: BaseException | None = None  # for the game to raise, since a trial cannot
         for head in range(w.HEADS):
             # By head: all that its hooks have been seen to read, and a state of the rules in which they do nothing.
             self.read[head], self.asked[head], self.idle_in[head] = 0, w.VERB_BITS, w.NONE
 
+    @raises
     def attend(self, state: State, instances: list[Any]) -> None:
         """Act on this copy of the game's state, and on copies of it. The game's own `instances` are only read."""
         state.foresight = self
-        state.rule_state = self.root_state = self.copies.number(instances)
-        self.turn = state.turn
+        self.root_state: int = self.copies.number(instances)
+        state.rule_state = self.root_state
+        self.turn: int = state.turn
         self.last_claims, self.is_barred = w.NONE, False
 
+    @exposed
     def is_spent(self) -> bool:
         return self.failure is not None or len(self.payoffs) + 40 * len(self.site_hashes) > MOST_KEPT
 
@@ -149,10 +154,10 @@ class Foresight(Listener):
         """
         if not self.decides_winners:
             return NEUTRAL
-        known = (state.rule_state * (w.MOST_ROUNDS + 1) + state.round) * w.SEATS + state.seat
+        known: Long = (state.rule_state * (w.MOST_ROUNDS + 1) + state.round) * w.SEATS + state.seat
         if known not in self.claims_known:
             self.claims_known[known] = self.claims_of(state, NEUTRAL, True)
-        claims = self.claims_known[known]
+        claims: int = self.claims_known[known]
         if claims != w.NONE:
             return claims
         if state.round < state.law.rounds - 1:
@@ -161,15 +166,17 @@ class Foresight(Listener):
             self.last_claims = self.claims_of(state, NEUTRAL, False)
             self.is_barred = not has_bit(self.last_claims, state.seat)
             return self.last_claims
-        asks = state.turn == self.turn and (self.is_barred or (not blind and state.round == state.law.rounds))
-        own = self.last_claims & (1 | 1 << w.SEATS) << state.seat
+        asks: bool = state.turn == self.turn and (self.is_barred or (not blind and state.round == state.law.rounds))
+        own: int = self.last_claims & (1 | 1 << w.SEATS) << state.seat
         if asks and self.claims_of(state, 1 << state.seat, False) != own:
             self.last_claims = self.claims_of(state, NEUTRAL, False)
         return self.last_claims
 
     def claims_of(self, state: State, seats: int, blind: bool) -> int:
         """Ask about each of these seats, as the richest and as the poorest. NONE means that it can't be done blind."""
-        claims, winners, everyone = 0, state.winners, (1 << state.law.players) - 1
+        claims: int = 0
+        everyone: int = (1 << state.law.players) - 1
+        winners = state.winners
         self.ecus[:] = state.ecus
         for seat in range(state.law.players):
             for poor in range(2 if has_bit(seats, seat) else 0):
@@ -184,10 +191,11 @@ class Foresight(Listener):
         state.winners = winners
         return claims
 
-    def hash(self, state: State, action: int) -> int:
+    def hash(self, state: State, action: int) -> Long:
         """A hash of what an action would be paid, at once and as the turn ends, and of what it does to the claims."""
         payoff, rule_state = self.payoff(state, action, True), state.rule_state
-        key, self.minds_purse = payoff.hash(state.seat), payoff.minds_purse
+        key: Long = payoff.hash(state.seat)
+        self.minds_purse: bool = payoff.minds_purse
         if payoff.rule_state != w.NONE:
             before, claims = self.closing(state, True).hash(state.seat), self.claims(state, True)
             state.rule_state = payoff.rule_state
@@ -198,7 +206,7 @@ class Foresight(Listener):
             state.rule_state = rule_state
         return key
 
-    def keep_alike(self, state: State, action: int, rows: list[int]) -> None:
+    def keep_alike(self, state: State, action: int, rows: Array[int]) -> None:
         """Keep in `rows` only the cells at which the action has the same `hash` as at its own cell.
 
         Each new state of the rules would mean asking about every cell again. So where a line has changed their state,
@@ -206,20 +214,20 @@ class Foresight(Listener):
         """
         if not cell_in(self.payoff(state, action, True).asked):
             return
-        samples = state.rule_state != self.root_state
+        samples: bool = state.rule_state != self.root_state
         for corner in range(4):
-            row = state.law.end_row - w.LARGE if corner & 1 else w.MARGIN
+            row: int = state.law.end_row - w.LARGE if corner & 1 else w.MARGIN
             column = max(w.MARGIN, w.MARGIN + count_bits(state.law.land.cells[w.MARGIN]) - w.LARGE if corner & 2 else 0)
             samples = samples or self.payoff(state, with_cell(action, cell_at(row, column)), True).rule_state != w.NONE
-        is_asked = not samples or is_sampled(row_of(cell_in(action)), column_of(cell_in(action)))
+        is_asked: bool = not samples or is_sampled(row_of(cell_in(action)), column_of(cell_in(action)))
         key, situation = self.hash(state, action), self._situation(state, action)
-        sites = self.site_hashes.pop(situation, None) or SiteHashes()
+        sites: SiteHashes = self.site_hashes.pop(situation) if situation in self.site_hashes else SiteHashes()
         for row in range(w.MARGIN, state.law.end_row):
-            bits = rows[row]
+            bits: int = rows[row]
             while bits:
                 column = lowest_bit(bits)
                 bits &= bits - 1
-                is_alike = is_asked == (not samples or is_sampled(row, column))
+                is_alike: bool = is_asked == (not samples or is_sampled(row, column))
                 if is_alike and is_asked:
                     if not has_bit(sites.known[row], column):
                         sites.known[row] |= 1 << column
@@ -230,7 +238,7 @@ class Foresight(Listener):
         if self._situation(state, action) == situation:  # or else the hooks have just read more than it covers
             self.site_hashes[situation] = sites
 
-    def _situation(self, state: State, action: int) -> int:
+    def _situation(self, state: State, action: int) -> Long:
         closing = self._key(state, encode(w.END, 0, 0, 0, 0), True)
         return blend(self._key(state, with_cell(action, 0), True) ^ closing, 64 * state.seat + state.round)
 
@@ -238,7 +246,7 @@ class Foresight(Listener):
         head = head_of(action)
         if self.idle_in[head] == state.rule_state or self.failure is not None:
             return self.nothing
-        payoff = self.payoffs.get(self._key(state, action, blind))
+        payoff: Payoff | None = self.payoffs.get(self._key(state, action, blind))
         if payoff is None:
             try:
                 payoff = self._average(state, action, blind)
@@ -248,15 +256,15 @@ class Foresight(Listener):
             self.read[head] |= payoff.read
             self.asked[head] |= payoff.asked
             self.payoffs[self._key(state, action, blind)] = payoff
-        is_idle = not (payoff.pays or payoff.changes or payoff.winners or payoff.rule_state != w.NONE)
+        is_idle: bool = not (payoff.pays or payoff.changes or payoff.winners or payoff.rule_state != w.NONE)
         if is_idle and not payoff.read and not payoff.asked & ~w.HEAD_BITS:
             self.idle_in[head] = state.rule_state
         return payoff
 
-    def _key(self, state: State, action: int, blind: bool) -> int:
+    def _key(self, state: State, action: int, blind: bool) -> Long:
         """A hash of every fact that the hooks have been seen to read after actions with this head."""
         read, asked = self.read[head_of(action)], self.asked[head_of(action)]
-        key = blend(blend(read, asked), blend(state.rule_state, masked(action, asked)))
+        key: Long = blend(blend(read, asked), blend(state.rule_state, masked(action, asked)))
         if read & w.READS_SEAT:
             key = blend(key, state.seat)
         if read & w.READS_ROUND:
@@ -267,12 +275,12 @@ class Foresight(Listener):
             key = blend(key, 2 * state.ecus[seat] + has_bit(state.winners, seat))
         return key if blind or not read & w.READS_BOARDS else blend(key, self._hash_boards(state, read))
 
-    def _hash_boards(self, state: State, read: int) -> int:
-        key = 0
+    def _hash_boards(self, state: State, read: int) -> Long:
+        key: Long = 0
         if read & w.READS_POSITION:
             key = blend(state.boards_key(), (state.turn * w.SEATS + state.seat) << 12 | state.market)
             for seat in range(state.law.players):
-                pawns = w.ERAS * state.pawns[2 * seat] + state.pawns[2 * seat + 1]
+                pawns: int = w.ERAS * state.pawns[2 * seat] + state.pawns[2 * seat + 1]
                 key = blend(blend(key, state.ecus[seat]), state.hands[seat] * w.PAIRS + pawns)
         if read & w.READS_INCOME:
             count_incomes(state, self.incomes)
@@ -292,7 +300,7 @@ class Foresight(Listener):
                 advice = "keep its state on self, and draw only from table.rng"
                 raise HouseRuleFailed(*self.payer, f"paid differently when a move was tried twice; {advice}")
         if payoff.read & w.READS_DICE:
-            throws = FEW_THROWS if payoff.read & w.READS_BOARDS else THROWS
+            throws: int = FEW_THROWS if payoff.read & w.READS_BOARDS else THROWS
             for throw in range(1, throws):
                 other = self._run(state, action, blind, throw)
                 payoff.read |= other.read
@@ -309,17 +317,18 @@ class Foresight(Listener):
     def _run(self, state: State, action: int, blind: bool, throw: int) -> Payoff:
         """Run the hooks once, and put the state back. One that stops or fails does nothing here."""
         self.running, shown, affect = Payoff(), action_of(action), partial(self._affect, state)
-        terms, winners, read = state.terms, state.winners, 0
+        read: int = 0
+        terms, winners = state.terms, state.winners
         self.ecus_before[:] = state.ecus
-        rules = self.copies.borrow(state.rule_state)
+        rules: list[Any] = self.copies.borrow(state.rule_state)
         verb = verb_in(action)
         hooks = ["winners"] if verb == FINISH else ["after_action", "after_turn"] if verb == w.END else ["after_action"]
         try:
             for hook in hooks:
                 for rule in rules:
                     if getattr(rule, hook, None):
-                        self.caller = rule.name, hook
-                        table = Table(state, self.rules, hook, (0, throw), affect, w.READS_BOARDS * blind)
+                        self.caller: tuple[str, str] = rule.name, hook
+                        table: Table = Table(state, self.rules, hook, (0, throw), affect, w.READS_BOARDS * blind)
                         try:
                             self._call(state, getattr(rule, hook), table, hook, shown)
                         finally:
@@ -334,6 +343,7 @@ class Foresight(Listener):
         self.running.read, self.running.asked = read, shown.asked
         return self.running
 
+    @raises
     def _call(self, state: State, method: Any, table: Table, hook: str, action: Action) -> None:
         if hook == "winners":
             carry_out(state, hook, tuple(method(table)), 0)
@@ -343,21 +353,23 @@ class Foresight(Listener):
         else:
             method(table)
 
+    @exposed
     def _affect(self, state: State, what: str, details: tuple[Any, ...]) -> None:
         """Cards that a hook would draw are left out, since nobody may know them."""
         if what != "draw":
             carry_out(state, what, details, 0)
         if what == "pay" and details[1]:
             self.running.ecus[seat_in(state, details[0])] += max(details[1], -MOST_ECUS)
-            self.running.pays, self.payer = True, self.caller
+            self.running.pays = True
+            self.payer: tuple[str, str] = self.caller
         elif what not in ("pay", "draw"):
             self.running.changes.append((what, details))
 
 
 def masked(action: int, asked: int) -> int:
     """The action without the parts that nobody asked about. The `era` of a travel is kept in its kind."""
-    era = era_in(action) if asked & w.ERA_FLAG else 0
-    kind = kind_in(action) if asked & w.KIND_FLAG or (asked & w.ERA_FLAG and verb_in(action) == w.TRAVEL) else 0
+    era: int = era_in(action) if asked & w.ERA_FLAG else 0
+    kind: int = kind_in(action) if asked & w.KIND_FLAG or (asked & w.ERA_FLAG and verb_in(action) == w.TRAVEL) else 0
     return encode(verb_in(action), era, kind, 0, 0) | action & asked & ~w.HEAD_BITS
 
 
@@ -366,12 +378,14 @@ def is_sampled(row: int, column: int) -> bool:
     return (column + 3 * row) & 7 == 0
 
 
+@raises
 def amend(state: State, changes: list[tuple[str, tuple[Any, ...]]]) -> None:
     for what, details in changes:
         with suppress(InputError):  # the game itself refuses it, if it comes to that
             carry_out(state, what, details, 0)
 
 
+@exposed
 def foresight_for(rules: Rules, players: int, decides_winners: bool, shared: bool) -> Foresight:
     """The games of a run share one, since their hooks behave alike. A program of a user's might change them."""
     if not shared:

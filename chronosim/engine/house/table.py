@@ -1,5 +1,4 @@
-# cython: binding=False
-# That makes Python check the type of `self`, so that no call from a user's program can crash it.
+# compiled
 """What a house rule's hook is given."""
 
 from __future__ import annotations
@@ -10,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend
+from chronosim.engine.bits import Readable, blend, exposed, hybrid, raises
 from chronosim.engine.readouts import ReadOnly
 from chronosim.engine.snapshot import domains_of, ecus_of, era_named, incomes_on, order_of, position_of, winners_of
 from chronosim.engine.state import State
@@ -46,8 +45,10 @@ class Table:
         self._affect = affect
         self._withheld = withheld
         self._rng: random.Random | None = None
-        self.read = 0
+        self.read: Readable[int] = 0
 
+    @hybrid
+    @raises
     def close(self) -> None:
         self._state = None
 
@@ -99,39 +100,48 @@ class Table:
             self._rng = random.Random(blend(blend(self._seed[0], DICE_STREAM), self._seed[1]))
         return self._rng
 
+    @exposed
     def income(self, era: str) -> list[int]:
         """By seat, what that board would pay now to a pawn there."""
         return incomes_on(self._reading(w.READS_INCOME), era_named(era))
 
+    @exposed
     def domains(self, era: str) -> list[Named[Any]]:
         """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
         return domains_of(self._reading(w.READS_DOMAINS << era_named(era)), era_named(era))
 
+    @exposed
     def position(self) -> dict[str, Any]:
         return position_of(self._reading(w.READS_POSITION))
 
+    @exposed
     def pay(self, seat: int, ecus: int) -> None:
         """Give a seat écus, or with a negative number take them, down to 0."""
         self._change("pay", (integer(seat, "a seat"), integer(ecus, "écus")))
 
+    @exposed
     def draw(self, cards: int) -> None:
         """Have the seat on turn draw more cards. After its turn, they join its next hand."""
         if self._hook in ("order", "winners"):
             raise InputError("no seat is on turn in this hook, so none can draw")
         self._change("draw", (self._reading(0).seat, integer(cards, "cards")))
 
+    @exposed
     def set(self, key: str, value: int) -> None:
         """Change a cost, a surcharge, a bonus or `cards_per_pawn`, for the rest of this turn."""
         self._amend("set", key, (integer(value, "the value"),))
 
+    @exposed
     def adjust(self, key: str, amount: int) -> None:
         """Raise such a key, or with a negative amount lower it. Unlike `set`, this adds up when several rules do it."""
         self._amend("adjust", key, (integer(amount, "the amount"),))
 
+    @exposed
     def forbid(self, what: str) -> None:
         """Forbid a verb, a kind of building, a board or a terrain, for the rest of this turn."""
         self._amend("forbid", what, ())
 
+    @raises
     def _amend(self, what: str, name: object, values: tuple[int, ...]) -> None:
         if self._hook not in ("before_turn", "after_action"):
             raise InputError(f"{what} holds for one turn, so it belongs in before_turn or after_action")
@@ -139,11 +149,13 @@ class Table:
             raise wrong_type(f"the name given to {what}", "text", name)
         self._change(what, (fold(name), *values))
 
+    @raises
     def _change(self, what: str, details: tuple[Any, ...]) -> None:
         self._reading(0)
         self._affect(what, details)
 
 
+@exposed
 def integer(number: Any, name: str) -> int:
     try:
         return operator.index(number)

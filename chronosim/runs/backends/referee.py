@@ -147,7 +147,7 @@ def _ending(game: Game) -> object:
 
 def is_ours(file: str) -> bool:
     """Whether a frame is chronosim's and not a plugin's. Compiled frames have relative paths."""
-    path = _PACKAGE.parent / file.removeprefix("build/core/")
+    path = _PACKAGE.parent / file.removeprefix("build/staged/")
     return path.is_relative_to(_PACKAGE) and not path.is_relative_to(_PACKAGE / "configs")
 
 

@@ -1,1 +1,0 @@
-# A header: its rows become C structs.

@@ -1,2 +1,0 @@
-# A header: its numbers become C constants.
-cdef enum: COMPILED = 1

@@ -6,7 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from importlib import resources
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ TOML_HINTS = (
 
 def shipped_configs() -> Path:
     """The folder of the studies and rules files that come with chronosim."""
-    return Path(str(resources.files("chronosim.configs")))
+    return Path(import_module("chronosim.configs").__path__[0])
 
 
 def find_file(

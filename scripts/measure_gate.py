@@ -15,12 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from chronosim.gate import SUFFIX, Baseline, Gate, read_baseline
+from chronosim.gate import SUFFIX, Baseline, Check, Gate, Move, read_baseline
 from chronosim.inputs import InputError, spell
-from chronosim.metrics import Play, Quota, deals_of, playing
+from chronosim.metrics import Play, Quota, Sample, playing
 from chronosim.rules import published, to_data, with_overrides
 from chronosim.runs import Workers
-from chronosim.stats import DealSums, Sample, Verdict, early_looks
+from chronosim.stats import DealSums, Verdict, early_looks, summed
 from chronosim.studies import study_from_flags
 
 WORDS: dict[str, list[Any]] = {
@@ -34,28 +34,39 @@ WORDS: dict[str, list[Any]] = {
 WHEN_CROWDED = ("stock", "mountain", "abbey.value", "_in_reason", "power_by", "keep_cards", "_add", "renovate", "large")
 
 
+class Pool(Sample):
+    """A sample that keeps each deal's sums, to be drawn from."""
+
+    sums: DealSums | None = None
+
+    def add(self, sums: DealSums) -> None:
+        self.sums = summed([self.sums, sums]) if self.sums else sums
+
+
 def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
     """The pools hold this share of the games that a check may play."""
-    pools = {}
-    for table, catalogue, games, *_ in gate.tables:
+    pools, filling = {}, []
+    for table, catalogue, games, _ in gate.tables:
         for players in gate.study.players:
-            deals = deals_of(table, players, round(games * share))
-            sample = Sample(list(catalogue.of([table], players).values()), kept=deals)
-            pools[table.label, players] = Quota(table, players, range(deals), sample)
-    play(list(pools.values()))
+            pools[table.label, players] = Pool(table, players, catalogue.of([table], players).values())
+            filling.append(pools[table.label, players].up_to(round(games * share)))
+    play(filling)
     rng = np.random.default_rng(gate.study.seed)
 
     def drawing(quotas: Sequence[Quota]) -> None:
-        for table, players, wanted, sample in quotas:
-            pool = pools[table.label, players].sample
-            names, whole = [each.name for each in pool.metrics], pool.deals
-            drawn = whole.where(rng.integers(len(whole.deals), size=len(wanted)))
+        for sample, wanted in quotas:
+            pool = pools[sample.table.label, sample.players]
+            assert pool.sums
+            drawn = pool.sums.where(rng.integers(len(pool.sums.deals), size=len(wanted)))
+            names = [each.name for each in pool.metrics]
             columns = [names.index(metric.name) for metric in sample.metrics]
             sample.add(DealSums(drawn.deals, drawn.games, drawn.numerators[:, columns], drawn.denominators[:, columns]))
 
     baselines = [gate.record(drawing) for _ in range(max(1, checks // 10))]
-    outcomes = [gate.plan(baselines[trial % len(baselines)]).carry_out(drawing) for trial in range(checks)]
-    samples = [each for outcome in outcomes for stage in outcome.plan.stages for each in stage.samples.values()]
+    outcomes = [Check(gate, baselines[trial % len(baselines)]) for trial in range(checks)]
+    for outcome in outcomes:
+        outcome.carry_out(drawing)
+    samples = [each for outcome in outcomes for stage in outcome.stages for each in stage.samples.values()]
     return (
         f"With the rules unchanged, {sum(each.verdict is Verdict.BEYOND for each in outcomes)} of {checks} checks "
         f"failed, and {sum(not each.whole for each in outcomes)} passed in part. "
@@ -82,17 +93,18 @@ def noticed(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play, pa
     """How the check notices a change, within so many games of each table."""
     study = gate.study
     variants = tuple(replace(each, rules=with_overrides(each.rules, {key: value})) for each in study.variants)
-    plan = Gate(replace(study, variants=variants)).plan(baseline)
-    rate_each = plan.error_rate / sum(stage.questions for stage in plan.stages)
+    check = Check(Gate(replace(study, variants=variants)), baseline)
+    rate_each = gate.settings.error_rate / sum(stage.questions for stage in check.stages)
     players = max(study.players) if key.endswith(WHEN_CROWDED) else min(study.players)
-    stages = [stage for stage in plan.stages if players in stage.samples]
+    stages = [stage for stage in check.stages if players in stage.samples]
     looks = [(number, stage, games) for stage in stages for number, games in enumerate(early_looks(stage.games))]
     for _, stage, games in sorted(looks, key=lambda look: (look[0], -look[1].games)):
         if stage.is_open and games <= patience:
-            play(stage.quotas(games))
+            play([sample.up_to(games) for sample in stage.samples.values()])
             stage.look(games, rate_each)
-            if moves := [move for move in stage.moves if move.verdict is Verdict.BEYOND]:
-                name, who = max(moves, key=lambda move: move.severity).guard.metric.name, stage.table.strategies[0]
+            if moves := [each for each in stage.findings if isinstance(each, Move) and each.verdict is Verdict.BEYOND]:
+                name = max(moves, key=lambda move: move.severity).guard.metric.name
+                who = stage.samples[players].table.strategies[0]
                 return f"fails on {name} after {games:,} games of {who} at {players} players"
     return None
 

@@ -53,7 +53,7 @@ def command(
     If nothing names the players, they are the baseline's.
     Exits with 0 if the check passes, 1 if it fails, and 2 if its games are too few to decide anything.
     """
-    from chronosim.commands.check import Check
+    from chronosim.commands.check import CheckCommand
     from chronosim.commands.playing import Where
     from chronosim.studies import study_from_flags
 
@@ -65,7 +65,7 @@ def command(
 
     if update and (junit or summary or out):
         raise chronosim.InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
-    check = Check(study, baseline, narrowed(), played_by)
+    check = CheckCommand(study, baseline, narrowed(), played_by)
     if update or dry_run:
         click.echo(check.update(Where(**where), dry_run) if update else check.dry_run())
         return

@@ -7,10 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from chronosim.commands.playing import Where, playing_games
-from chronosim.gate import SUFFIX, Gate, Plan, players_of, read_baseline, write_baseline
+from chronosim.gate import SUFFIX, Baseline, Check, Gate, players_of, read_baseline, write_baseline
 from chronosim.inputs import InputError, decode, located
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
+from chronosim.report import few, listed, one_line
 from chronosim.stats import Verdict
 from chronosim.studies import Study, read_study_file, shell_line
 
@@ -20,7 +21,7 @@ OWN_JUNIT = r'<\?xml.*\s*<testsuites.*\s*<testsuite [^>]*name="chronosim check '
 OWN_SUMMARY = rf"### {report.TITLE} "
 
 
-class Check:
+class CheckCommand:
     """A study with its baseline's file.
 
     `narrowed` says that --players chose the player counts. `played_by` gives the study with other strategies,
@@ -35,7 +36,7 @@ class Check:
         self._file = read_study_file(study.path)
         self._path = baseline or study.path.with_name(study.path.stem + SUFFIX)
         self._words = [*study.arguments, *(["--baseline", str(baseline)] if baseline else [])]
-        self._old = None
+        self._old: Baseline = {}
         with suppress(InputError):  # a check says what is wrong with it if it needs one, and an update mends it
             self._old = read_baseline(self._path)
         if self._old and not study.names_players:
@@ -45,26 +46,26 @@ class Check:
         self._gate = Gate(study, narrowed, scale=study.games / self._file.games)
 
     def dry_run(self) -> str:
-        return report.plan(self._plan())
+        return report.plan(self._check())
 
     def run(
         self, where: Where, *, strict: bool, junit: Path | None, summary: Path | None, brief: bool
     ) -> tuple[Verdict, str]:
         """The verdict, and the text for the terminal."""
-        plan, taken = self._plan(), [self._path, Path(str(self._study.path))]
+        check, taken = self._check(strict), [self._path, Path(str(self._study.path))]
         # GitHub gives each step a file to add to, which may already hold the step's own notes.
         adding = summary is not None and str(summary) == os.environ.get("GITHUB_STEP_SUMMARY")
         for file, beginning in ((junit, OWN_JUNIT), (summary, "" if adding else OWN_SUMMARY)):
             if file:
                 _check_replaceable(file, beginning, taken)
                 taken.append(file)
-        most = sum(stage.games * len(stage.samples) for stage in plan.stages)
+        most = sum(stage.games * len(stage.samples) for stage in check.stages)
         with playing_games(self._study, where, "checking, at most", most) as play:
-            outcome = plan.carry_out(play, strict)
+            check.carry_out(play)
         notes = decode(summary.read_bytes()) if adding and summary and summary.is_file() else ""
-        texts = {junit: report.junit(outcome), summary: notes + report.summary(outcome, self._command)}
+        texts = {junit: report.junit(check), summary: notes + report.summary(check, self._command)}
         write_files({file: text for file, text in texts.items() if file})
-        return outcome.verdict, report.terminal(outcome, self._command, brief)
+        return check.verdict, report.terminal(check, self._command, brief)
 
     def update(self, where: Where, dry_run: bool) -> str:
         """Play a new baseline and write it."""
@@ -72,17 +73,24 @@ class Check:
         if not gate.needs_baseline:
             return "The study guards no metric, so it needs no baseline."
         gate.baseline_quotas()  # which refuses too few games
+        players = listed(dict.fromkeys(name for each in gate.tables for name in each.table.strategies))
+        games = f"{gate.baseline_games:,} games of {players}"
         if dry_run:
-            return f"Would play {report.baseline_games(gate)}, and write {self._path}."
+            return f"Would play {games}, and write {self._path}."
         _check_replaceable(self._path, "" if self._old or self._path.name.endswith(SUFFIX) else OWN_BASELINE)
         with playing_games(self._study, where, "baseline", gate.baseline_games) as play:
-            new = gate.record(play, self._old)
-        write_baseline(new, self._path)
-        return report.updated(gate, new, self._path)
+            new = gate.record(play)
+        kept = {place: record for place, record in self._old.items() if place not in new}
+        write_baseline(new | kept, self._study.seed, self._path)
+        text = f"Wrote {self._path}, from {games}. Commit it beside the study."
+        if places := [f"{one_line(label)} at {players} players" for label, players in kept]:
+            text += f"\nIt keeps the old figures of {few(places)}. To drop them, delete the file before an update."
+        return text
 
-    def _plan(self) -> Plan:
+    def _check(self, strict: bool = False) -> Check:
         try:
-            return self._gate.plan(self._old or read_baseline(self._path) if self._gate.needs_baseline else None)
+            baseline = self._old or read_baseline(self._path) if self._gate.needs_baseline else {}
+            return Check(self._gate, baseline, strict)
         except InputError as error:
             # A baseline that held the change being tried with --set would hide that change.
             mend = self._command(update=True, sets=False)

@@ -1,20 +1,20 @@
 """The balance check: a study's targets and its baseline, tested on as few games as decide them."""
 
 from chronosim.gate.baseline import SUFFIX, Baseline, read_baseline, write_baseline
-from chronosim.gate.check import Move, Stage
+from chronosim.gate.check import Check, Gap
 from chronosim.gate.gate import Gate
-from chronosim.gate.plan import Outcome, Plan
-from chronosim.gate.provenance import players_of
+from chronosim.gate.provenance import players_of, plugins_of
+from chronosim.gate.stage import Move
 
 __all__ = [
     "SUFFIX",
     "Baseline",
+    "Check",
+    "Gap",
     "Gate",
     "Move",
-    "Outcome",
-    "Plan",
-    "Stage",
     "players_of",
+    "plugins_of",
     "read_baseline",
     "write_baseline",
 ]

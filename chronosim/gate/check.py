@@ -1,163 +1,139 @@
-"""How a check reaches its verdicts: it asks a question of each metric and target, and plays on while any is open.
-
-A metric's question is whether its move from the baseline lies within its tolerance. `stats.judge` answers it.
-"""
+"""One check: set a gate beside its baseline, play until every question is decided, and add the answers up."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum
 from functools import partial
-from typing import NamedTuple
 
-from chronosim.metrics import Condition, Evidence, Metric, Play, Quota, Seen, deals_of
-from chronosim.stats import (
-    NO_DIFFERENCE,
-    NOTHING_COUNTED,
-    Answer,
-    Leap,
-    Measure,
-    Question,
-    Sample,
-    Verdict,
-    early_looks,
-    judge,
-    leap,
-    until_decided,
-)
-from chronosim.studies import Playable
-
-LEAPS = 0.1  # the share of the error rate that is kept for rare events that all but stop or start
+from chronosim.gate.baseline import FIRST_REVISION, Baseline
+from chronosim.gate.gate import Gate, Guarded
+from chronosim.gate.idle import WATCHED, idle_keys
+from chronosim.gate.provenance import revisions_of
+from chronosim.gate.stage import Guard, Move, Stage
+from chronosim.inputs import InputError, quote
+from chronosim.metrics import Evidence, Play, Sample, linked, matches
+from chronosim.stats import FEWEST_DEALS, Verdict, early_looks, until_decided
 
 
-@dataclass(frozen=True)
-class Guard:
-    """A metric that must stay near its value in the baseline."""
+class Gap(Enum):
+    """Why a check says nothing about something."""
 
-    metric: Metric
-    players: int
-    was: Measure | None  # None if the baseline's games had nothing to count
-    tolerance: float
-    may_leap: bool = True  # whether a fourfold change is allowed, while it is within the tolerance
+    PLAYER = "no longer plays as it did"
+    TABLE = "is not in the baseline"
+    RULE = "differs from the baseline's, but no game met it"
+    REDEFINED = "is now measured otherwise"
+    UNMATCHED = "is counted on one side only"
 
-    def question(self, now: Measure | None, look: int, error_rate: float) -> Question:
-        """Has it stayed within its tolerance?
 
-        While more games may come, it fails only if its whole interval is past the tolerance. At the last look, which
-        is look 0, it is enough that the estimate is past the tolerance and that the move is more than chance.
+class Check:
+    """Raises InputError if the baseline doesn't fit, as the end of a sentence about it.
+
+    Other rules and strategies fit, since finding what they change is the point. Missing figures don't.
+    """
+
+    def __init__(self, gate: Gate, baseline: Baseline, strict: bool = False) -> None:
+        self.gate, self.study, self.baseline, self.strict = gate, gate.study, baseline, strict
+        self.gaps: dict[Gap, set[str]] = defaultdict(set)
+        self.stages = [stage for guarded in gate.tables for stage in self._stages(guarded)]
+        if baseline and not any(stage.guards for stage in self.stages):
+            if players := self.gaps[Gap.PLAYER]:
+                raise InputError(
+                    f"was played by an earlier {' and '.join(sorted(players))}. That player has changed since, so a "
+                    "difference would say nothing about the game"
+                )
+            raise InputError("has none of the metrics under [check], as they are now defined")
+
+    def carry_out(self, play: Play) -> None:
+        """Play every stage until it is decided, or its games are spent.
+
+        The error rate is divided beforehand among all the questions and looks. So the chance of any false alarm stays
+        under it, however the metrics are related and whenever play stops.
         """
-        change = now.minus(self.was, self.metric) if now and self.was else NOTHING_COUNTED
-        null = NO_DIFFERENCE if look == 0 and abs(change.value) > self.tolerance else None
-        return Question(change, (-self.tolerance, self.tolerance), now.games if now else 0, look, error_rate, null)
+        rate_each = self.gate.settings.error_rate / sum(stage.questions for stage in self.stages)
+        for most in dict.fromkeys(stage.games for stage in self.stages):
+            for going, games in until_decided(early_looks(most), partial(self._open, most)):
+                play([sample.up_to(games) for stage in going for sample in stage.samples.values()])
+                for stage in going:
+                    stage.look(games, rate_each)
+        self.gaps[Gap.RULE] = idle_keys(self.stages, self.baseline, self.moved, play)
 
+    def _open(self, games: int) -> list[Stage]:
+        return [stage for stage in self.stages if stage.games == games and stage.is_open]
 
-@dataclass(frozen=True)
-class Move:
-    """What some games say about a guarded metric."""
+    def found(self, verdict: Verdict) -> list[Evidence | Move]:
+        return [each for stage in self.stages for each in stage.findings if each.verdict is verdict]
 
-    guard: Guard
-    now: Measure | None
-    answer: Answer
-    leap: Leap | None  # one that is certain, or will be at the last look if it lasts
+    @property
+    def moved(self) -> bool:
+        """Whether any metric has changed."""
+        return any(isinstance(each, Move) for each in self.found(Verdict.BEYOND))
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether it leaves out more than metrics that can't be compared."""
+        return any(self.gaps[gap] for gap in (Gap.PLAYER, Gap.TABLE, Gap.RULE))
+
+    @property
+    def whole(self) -> bool:
+        """Whether everything that the study asks was compared and decided."""
+        return not (self.found(Verdict.OPEN) or self.has_gaps)
 
     @property
     def verdict(self) -> Verdict:
-        if not (self.now or self.guard.was):
-            return Verdict.WITHIN  # there was nothing to count, and there still is nothing
-        if self.leap and not self.answer.clear:
-            return Verdict.BEYOND if self.answer.question.look == 0 else Verdict.OPEN
-        return self.answer.verdict
+        """OPEN if the games decided nothing. That there was nothing to count is no decision."""
+        if self.found(Verdict.BEYOND) or (self.strict and not self.whole):
+            return Verdict.BEYOND
+        decided = any(math.isfinite(each.answer.bound) for each in self.found(Verdict.WITHIN))
+        return Verdict.WITHIN if decided else Verdict.OPEN
 
-    @property
-    def severity(self) -> float:
-        """How many times its tolerance it has moved."""
-        change = self.answer.estimate
-        return 0.0 if math.isnan(change.value) else abs(change.value) / (self.guard.tolerance or change.error or 1)
+    def _stages(self, guarded: Guarded) -> Iterator[Stage]:
+        table = guarded.table
+        conditions = self.gate.targets.conditions.get(table.label, [])
+        guards = [guard for players in self.study.players for guard in self._guards(guarded, players)]
 
-
-class Look(NamedTuple):
-    """What the games of one player count showed, once these deals had been added."""
-
-    deals: range
-    measures: Mapping[str, Measure]
-
-
-class Stage:
-    """One table at one player count, or at several that a target compares. Its games stop when all is decided.
-
-    `first_deals` has, for each player count, the first deal that the baseline didn't play. `watched` metrics are
-    counted though nothing is asked of them.
-    """
-
-    def __init__(
-        self,
-        table: Playable,
-        games: int,
-        first_deals: Mapping[int, int],
-        guards: Sequence[Guard],
-        conditions: Sequence[Condition],
-        watched: Sequence[Metric] = (),
-    ) -> None:
-        self.table, self.games, self.guards, self.conditions = table, games, guards, conditions
-        self._next_deals, self._first_deals = dict(first_deals), first_deals
-        self.samples: dict[int, Sample[Metric]] = {}
-        for players in first_deals:
+        def sample(players: int) -> Sample:
             metrics = [guard.metric for guard in guards if guard.players == players]
-            metrics += [condition.metric for condition in conditions if players in condition.counts]
-            self.samples[players] = Sample(list({metric.name: metric for metric in (*metrics, *watched)}.values()))
-        self.looks: dict[int, list[Look]] = {players: [] for players in first_deals}
-        self.moves: list[Move] = []
-        self.evidence: list[Evidence] = []
+            metrics += [each.metric for each in conditions if players in each.counts]
+            record = self.baseline.get((table.label, players))
+            distinct = {each.name: each for each in (*metrics, *(WATCHED if record else ()))}
+            # On any seed the check starts where the baseline ended, so the two never share a deal.
+            return Sample(table, players, distinct.values(), record.figures.deals if record else 0)
 
-    @property
-    def questions(self) -> int:
-        return len(self.guards) + len(self.conditions)
+        for counts in linked([*((guard.players,) for guard in guards), *(each.counts for each in conditions)]):
+            yield Stage(
+                table.label,
+                guarded.games,
+                {players: sample(players) for players in counts},
+                [guard for guard in guards if guard.players in counts],
+                [each for each in conditions if each.players in counts],
+            )
 
-    @property
-    def findings(self) -> list[Evidence | Move]:
-        return [*self.evidence, *self.moves]
-
-    @property
-    def is_open(self) -> bool:
-        return not self.findings or any(each.verdict is Verdict.OPEN for each in self.findings)
-
-    def quotas(self, games: int) -> list[Quota]:
-        """The deals that bring each player count up to so many games."""
-        ends = {n: first + deals_of(self.table, n, games) for n, first in self._first_deals.items()}
-        return [Quota(self.table, n, range(self._next_deals[n], ends[n]), self.samples[n]) for n in ends]
-
-    def look(self, games: int, rate_each: float) -> None:
-        """Judge everything afresh, once the quotas for so many games are played."""
-        for _, players, deals, sample in self.quotas(games):
-            self.looks[players].append(Look(deals, sample.measures()))
-            self._next_deals[players] = deals.stop
-        look, rate = early_looks(self.games)[::-1].index(games), rate_each * self.questions * (1 - LEAPS)
-        nows = [self.looks[guard.players][-1].measures.get(guard.metric.name) for guard in self.guards]
-        seen = {players: Seen(sample.tally.estimates(), sample.games) for players, sample in self.samples.items()}
-        questions = [guard.question(now, look, rate) for guard, now in zip(self.guards, nows, strict=True)]
-        answers = judge([*questions, *(condition.question(seen, look, rate) for condition in self.conditions)])
-        leaps = [self._leap(guard, now, rate_each * LEAPS) for guard, now in zip(self.guards, nows, strict=True)]
-        self.moves = list(map(Move, self.guards, nows, answers, leaps))
-        self.evidence = list(map(Evidence, self.conditions, answers[len(questions) :]))
-
-    def _leap(self, guard: Guard, now: Measure | None, rate: float) -> Leap | None:
-        if guard.may_leap or not (guard.was and now):
-            return None
-        return leap(guard.was, now, max(self.games, now.games), rate)
-
-
-def check(stages: Sequence[Stage], error_rate: float, play: Play) -> None:
-    """Play every stage until it is decided, or its games are spent.
-
-    The error rate is divided beforehand among all the questions and looks. So the chance of any false alarm stays
-    under it, however the metrics are related and whenever play stops.
-    """
-    rate_each = error_rate / sum(stage.questions for stage in stages)
-    for planned in dict.fromkeys(stage.games for stage in stages):
-        for going, games in until_decided(early_looks(planned), partial(_undecided, stages, planned)):
-            play([quota for stage in going for quota in stage.quotas(games)])
-            for stage in going:
-                stage.look(games, rate_each)
-
-
-def _undecided(stages: Sequence[Stage], planned: int) -> list[Stage]:
-    return [stage for stage in stages if stage.games == planned and stage.is_open]
+    def _guards(self, guarded: Guarded, players: int) -> Iterator[Guard]:
+        """One for each metric that can be compared with the baseline. The others are noted in `gaps`."""
+        label, metrics = guarded.table.label, self.gate.metrics(guarded, players)
+        if not (self.baseline and metrics):
+            return
+        place, record = f"of {quote(label)} with {players} players", self.baseline.get((label, players))
+        if record is None:
+            if guarded.table in self.study.arms:
+                raise InputError(f"has no games {place}")
+            self.gaps[Gap.TABLE].add(label)
+            return
+        if record.figures.deals < FEWEST_DEALS:
+            raise InputError(f"has only {record.figures.deals} deals, too few ever to fail; raise the study's games")
+        measures, before = record.figures.measures(), self.gate.metrics(guarded._replace(table=record.table), players)
+        # A pattern may match metrics that are newer than the baseline, as long as it matches an old one too.
+        for pattern in self.gate.settings.metrics:
+            if (meant := [name for name in before if matches(pattern, name)]) and measures.keys().isdisjoint(meant):
+                raise InputError(f"has no {meant[0]} {place}")
+        revisions = revisions_of(self.study, guarded.table.strategies)
+        if changed := {spec for spec, now in revisions.items() if record.revisions.get(spec, now) != now}:
+            self.gaps[Gap.PLAYER] |= changed
+            return
+        self.gaps[Gap.UNMATCHED] |= metrics.keys() ^ (before.keys() & measures)
+        for name in (name for name in metrics if name in measures):
+            if metrics[name].revision == record.figures.revisions.get(name, FIRST_REVISION):
+                yield self.gate.guard(metrics[name], players, measures[name], guarded.spread_tolerance)
+            else:
+                self.gaps[Gap.REDEFINED].add(name)

@@ -6,8 +6,8 @@ games by `Quota` and keep only their sums.
 
 from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, Result, is_audit, read_audit, side_studies
 from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
-from chronosim.metrics.changes import change_size, changes_at, distance, unused
-from chronosim.metrics.digest import Digest, anchor_of
+from chronosim.metrics.changes import changes_at, distance, unused
+from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import is_number
 from chronosim.metrics.habits import Habit, habits_of
@@ -18,11 +18,11 @@ from chronosim.metrics.numbers import amount, change, change_text, digits, numbe
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import METRICS, STYLE
-from chronosim.metrics.sampling import Matchup, Play, Quota, deals_of, linked, playing
+from chronosim.metrics.sampling import Matchup, Play, Quota, Sample, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
 from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets, span_of_miss
 from chronosim.metrics.two_runs import TwoRuns
-from chronosim.stats import Array, DealSums, Estimate, Pairing, Verdict
+from chronosim.stats import Array, Estimate, Verdict
 
 __all__ = [
     "ACTIONS",
@@ -37,7 +37,6 @@ __all__ = [
     "Catalogue",
     "Comparison",
     "Condition",
-    "DealSums",
     "Digest",
     "Estimate",
     "Evidence",
@@ -49,22 +48,20 @@ __all__ = [
     "Matchup",
     "Measures",
     "Metric",
-    "Pairing",
     "Placing",
     "Play",
     "Probe",
     "Quota",
     "Ranking",
     "Result",
+    "Sample",
     "Seen",
     "Settling",
     "TwoRuns",
     "Verdict",
     "amount",
-    "anchor_of",
     "barred_from",
     "change",
-    "change_size",
     "change_text",
     "changes_at",
     "deals_of",

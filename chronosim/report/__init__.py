@@ -12,7 +12,7 @@ from chronosim.report.replay.page import board_values, replay_page
 from chronosim.report.replay.replay import Replay, replay_game, replay_of
 from chronosim.report.replay.text import replay_lines
 from chronosim.report.tuning import output as tuning_output
-from chronosim.report.wording import listed
+from chronosim.report.wording import few, listed
 from chronosim.report.write import Report
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "board_values",
     "check_output",
     "confirming_runs",
+    "few",
     "foreign_file",
     "frames_of",
     "listed",

@@ -2,8 +2,8 @@
 
 from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, apart, beside, combined, critical
 from chronosim.stats.intervals import one_way
-from chronosim.stats.leaps import Leap, leap
 from chronosim.stats.looks import bound_rate, claim_share, doublings, early_looks, until_decided
+from chronosim.stats.measure import Measure
 from chronosim.stats.pairing import Pairing
 from chronosim.stats.questions import (
     FEWEST_DEALS,
@@ -16,7 +16,6 @@ from chronosim.stats.questions import (
     together,
 )
 from chronosim.stats.ratings import BLOCKS, Ratings
-from chronosim.stats.sample import Measure, Sample
 from chronosim.stats.tally import Array, DealSums, Tally, shared, summed
 
 __all__ = [
@@ -30,12 +29,10 @@ __all__ = [
     "DealSums",
     "Estimate",
     "Interval",
-    "Leap",
     "Measure",
     "Pairing",
     "Question",
     "Ratings",
-    "Sample",
     "Tally",
     "Verdict",
     "apart",
@@ -47,7 +44,6 @@ __all__ = [
     "doublings",
     "early_looks",
     "judge",
-    "leap",
     "one_way",
     "round_up",
     "shared",

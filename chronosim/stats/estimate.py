@@ -37,6 +37,12 @@ class Estimate:
         down, up = formula(ALPHA)
         return cls(value, value - down, value + up, error, deals, luck, formula)
 
+    @classmethod
+    def student(cls, value: float, error: float, deals: int, luck: float = 0.0) -> "Estimate":
+        """An estimate with Student's interval."""
+        reach = critical(deals - 1) * error if deals > 1 else math.inf
+        return cls(value, value - reach, value + reach, error, deals, luck)
+
     def reach(self, rate: float) -> tuple[float, float]:
         """How far the interval goes below and above the value. Without a formula it grows as Student's does."""
         if self.formula:

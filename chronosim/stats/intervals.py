@@ -58,7 +58,7 @@ def contrast(
 ) -> Estimate:
     """A paired difference. `moved` deals came out differently, and one event moves the value by `step`."""
     if deals < 2:
-        return Estimate(value, -math.inf, math.inf, math.inf, deals)
+        return Estimate.student(value, math.inf, deals)
     # When few deals differ, their scatter understates the error, to nothing if none does. So two unseen deals are
     # taken to differ as well, one each way (after Bonett and Price); they fade as more of the real ones differ.
     unseen = max(step * step, square / moved if moved else 0.0)
@@ -66,8 +66,7 @@ def contrast(
         unseen = max(unseen, unpaired / deals, 0.0 if ratio.bounded else (CLUMP * step) ** 2)
     square += 2 * max(0.0, 1 - moved / deals) * unseen
     error = math.sqrt(max(square * deals / (deals - 1), step * step))
-    reach = critical(deals - 1) * error
-    return Estimate(value, value - reach, value + reach, error, deals, one_way(moved))
+    return Estimate.student(value, error, deals, one_way(moved))
 
 
 def one_way(moved: int) -> float:
@@ -103,9 +102,7 @@ def _mean(value: float, variance: float, deals: int, step: float, rate: float) -
     return value - reach, value + reach
 
 
-def _rare_count(
-    value: float, variance: float, deals: int, step: float, seen: float, rate: float
-) -> tuple[float, float]:
+def _rare_count(value: float, variance: float, deals: int, step: float, seen: float, rate: float) -> Interval:
     """A rare count is skewed. This is Poisson's score interval, for events of the size that the deals show."""
     t, clump = critical(deals - 1, rate), CLUMP * step
     size = max(variance / value, step) if value else step

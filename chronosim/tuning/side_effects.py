@@ -1,13 +1,11 @@
-"""What else the winner of a tuning changes, on the deals that it shares with the rules as they stood."""
+"""What else the winner of a tuning changes."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from chronosim.metrics import Metric
-from chronosim.stats import Estimate, Question, Sample, judge
-
-MOST_DEALS = 2000  # that are kept to be paired
+from chronosim.metrics import Metric, Sample
+from chronosim.stats import Estimate, Question, judge
 
 
 class SideEffect(NamedTuple):
@@ -15,42 +13,35 @@ class SideEffect(NamedTuple):
     players: int
     before: float
     change: Estimate
+    size: float  # beside how much the games differ from each other
 
 
 def side_effects(
-    before: Mapping[int, Sample[Metric]],
-    after: Mapping[int, Sample[Metric]],
-    keys: Collection[str],
-    targets: Collection[str],
+    sides: Iterable[tuple[Sample, Sample]], keys: Collection[str], targets: Collection[str]
 ) -> list[SideEffect]:
-    """Each metric's largest clear and sizeable change. What a changed rule prices comes after its consequences."""
-    found, sizes = [], []
-    for players, sample in after.items():
-        was, now, changes = before[players].measures(), sample.measures(), sample.minus(before[players])
-        for metric in sample.metrics:
-            if (
-                metric.name in changes
-                and {metric.name, _whole(metric)}.isdisjoint(targets)
-                and "_round_" not in metric.name
-            ):
-                spread = max(was[metric.name].spread, now[metric.name].spread, metric.noticeable)
-                found.append(SideEffect(metric, players, was[metric.name].value, changes[metric.name]))
-                sizes.append(abs(changes[metric.name].value) / spread)
-    judgements = judge([Question.difference(each.change, each.metric.noticeable) for each in found])
-    clear = [
-        (any(map(each.metric.is_priced_by, keys)), -size, each)
-        for each, size, judgement in zip(found, sizes, judgements, strict=True)
-        if judgement.clear and abs(each.change.value) >= min(each.metric.noticeable, abs(each.before) / 2)
-    ]
-    # What the whole table shows is not told for one strategy.
-    names = {each.metric.name for *_, each in clear if "[" not in each.metric.name}
-    clear = [entry for entry in clear if entry[2].metric.name in names or _whole(entry[2].metric) not in names]
-    largest: dict[str, SideEffect] = {}
-    for *_, effect in sorted(clear, key=lambda entry: entry[:2]):
-        largest.setdefault(re.sub(r"_\d$", "", _whole(effect.metric)), effect)  # one for all seats or strategies
-    return list(largest.values())
+    """Each metric's largest clear and sizeable change. What a changed rule prices comes after its consequences.
+
+    The games before and after are taken as unpaired, which errs on the wide side.
+    """
+    found = []
+    for before, after in sides:
+        was, now = before.measures(), after.measures()
+        for metric in (each for each in after.metrics if each.name in was and each.name in now):
+            name = metric.name
+            if name not in targets and _whole(name) not in targets and "_round_" not in name:
+                change = now[name].minus(was[name], metric)
+                size = abs(change.value) / max(was[name].spread, now[name].spread, metric.noticeable)
+                found.append(SideEffect(metric, after.players, was[name].value, change, size))
+    answers = judge([Question.difference(each.change, each.metric.noticeable) for each in found])
+    told: dict[str, SideEffect] = {}
+    clear = (each for each, answer in zip(found, answers, strict=True) if answer.clear)
+    # One stands for all the seats, and what the whole table shows is not told for one strategy.
+    for each in sorted(clear, key=lambda each: ("[" in each.metric.name, -each.size)):
+        if abs(each.change.value) >= min(each.metric.noticeable, abs(each.before) / 2):
+            told.setdefault(re.sub(r"_\d$", "", _whole(each.metric.name)), each)
+    return sorted(told.values(), key=lambda each: (any(map(each.metric.is_priced_by, keys)), -each.size))
 
 
-def _whole(metric: Metric) -> str:
-    """The name without the strategy that it is for."""
-    return metric.name.partition("[")[0]
+def _whole(name: str) -> str:
+    """A metric's name without the strategy that it is for."""
+    return name.partition("[")[0]

@@ -2,23 +2,22 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import permutations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from chronosim.inputs import InputError, Section, fold, located, quote, spell, validate
-from chronosim.metrics import Condition, Metric, distance, is_number, linked
+from chronosim.metrics import Condition, Matchup, distance, is_number, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
-from chronosim.studies import Choice, Study, read_choices
-from chronosim.tuning.surface import Floats, Indices
+from chronosim.studies import Arm, Choice, Study, read_choices
+from chronosim.tuning.surface import Indices
 
+UNCHANGED = 0  # the candidate with every key as it is
 MOST_CANDIDATES = 200_000  # in one part
 MOST_VALUES = 1000  # of one key
 MOST_UNORDERED_VALUES = 50
@@ -30,8 +29,7 @@ class Span(Section):
     step: float = Field(1, gt=0)
 
 
-@dataclass(frozen=True)
-class Knob:
+class Knob(NamedTuple):
     """A key and its values. The first is the one that it has now."""
 
     key: str
@@ -115,103 +113,58 @@ def _knob(key: str, choices: Sequence[Choice], rules: Rules) -> Knob:
 
 
 class Subspace:
-    """Keys and targets that have nothing to do with the others. A candidate is a number, from 0 up to `size`.
+    """Keys and targets that have nothing to do with the others. A candidate is a number, from 0 up to `size`."""
 
-    Games at one player count depend only on the keys for that count, so they are played for a *combination* of those,
-    and serve every candidate that holds it.
-    """
-
-    unchanged = 0  # the candidate with every key as it is
-
-    def __init__(
-        self, rules: Rules, playable_at: Sequence[int], knobs: Sequence[Knob], conditions: Sequence[Condition]
-    ) -> None:
-        self._rules = rules
-        self._playable_at = playable_at
-        self.knobs = knobs
-        self.conditions = conditions
+    def __init__(self, study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) -> None:
+        self._study, self.knobs, self.conditions = study, knobs, conditions
         self.counts = tuple(sorted({players for condition in conditions for players in condition.counts}))
-        self.size = math.prod(len(knob.choices) for knob in knobs)
+        shape = [len(knob.choices) for knob in knobs]
+        self.size = math.prod(shape)
         if self.size > MOST_CANDIDATES:
             raise InputError(
                 f"{', '.join(knob.key for knob in knobs)} must be searched together, and make {self.size:,} "
                 f"candidates, over the limit of {MOST_CANDIDATES:,}; allow fewer values"
             )
-
-    @cached_property
-    def _picks(self) -> Indices:
-        """By knob and candidate, which of its values."""
-        return np.indices([len(knob.choices) for knob in self.knobs]).reshape(len(self.knobs), self.size)
-
-    @cached_property
-    def change_sizes(self) -> Floats:
-        sizes = (np.array(knob.sizes)[picks] for knob, picks in zip(self.knobs, self._picks, strict=True))
-        return sum(sizes, np.zeros(self.size))
-
-    @cached_property
-    def combination(self) -> dict[int, Indices]:
-        """By player count, each candidate's."""
-        found = {players: np.zeros(self.size, dtype=np.intp) for players in self.counts}
-        for knob, picks in zip(self.knobs, self._picks, strict=True):
-            for players in self.counts:
-                if knob.only_count in (None, players):
-                    found[players] = found[players] * len(knob.choices) + picks
-        return found
-
-    @cached_property
-    def rounds(self) -> Indices:
-        """By candidate. A longer game has more metrics, and so a target may ask more of it."""
-        for knob, picks in zip(self.knobs, self._picks, strict=True):
+        # Each knob, with which of its values each candidate has.
+        self._picks = list(zip(knobs, np.indices(shape).reshape(len(knobs), self.size), strict=True))
+        self.change_sizes = np.zeros(self.size)
+        self.rounds = np.full(self.size, study.rules.rounds)  # a longer game has more metrics for a target to ask of
+        for knob, picks in self._picks:
+            self.change_sizes += np.array(knob.sizes)[picks]
             if knob.key == "rounds":
-                return np.asarray(np.array([choice.recorded for choice in knob.choices])[picks], dtype=np.intp)
-        return np.full(self.size, self._rules.rounds)
+                self.rounds = np.array([choice.recorded for choice in knob.choices])[picks]
+        # A candidate is eligible if it has something of what each target asks about.
+        targets = {condition.target for condition in conditions}
+        fewest = (min(each.metric.min_rounds for each in conditions if each.target == target) for target in targets)
+        self.eligible = self.rounds >= max(fewest)
 
-    @cached_property
-    def eligible(self) -> NDArray[np.bool_]:
-        """The candidates that have something of what each target asks about."""
-        targets = {condition.target for condition in self.conditions}
-        fewest = (min(each.metric.min_rounds for each in self.conditions if each.target == n) for n in targets)
-        return self.rounds >= max(fewest)
+    def at(self, players: int) -> tuple["Subspace", Indices]:
+        """The smaller space of the keys that matter at one player count, and where each candidate lies in it."""
+        knobs, places = [], np.zeros(self.size, dtype=np.intp)
+        for knob, picks in self._picks:
+            if knob.only_count in (None, players):
+                knobs.append(knob)
+                places = places * len(knob.choices) + picks
+        return Subspace(self._study, knobs, self.conditions), places
 
-    def plays_alike(self, one: int, other: int, players: int) -> bool:
-        return bool(self.combination[players][one] == self.combination[players][other])
+    def changes(self, candidate: int) -> dict[str, Any]:
+        return {knob.key: knob.choices[picks[candidate]].value for knob, picks in self._picks if picks[candidate]}
 
-    def _knobs_at(self, players: int) -> list[Knob]:
-        return [knob for knob in self.knobs if knob.only_count in (None, players)]
+    def table(self, candidate: int, arm: Arm) -> Matchup:
+        """A candidate in the setting of an arm. Raises InputError where its values don't fit together."""
+        changes = self.changes(candidate)
+        rules = with_overrides(self._study.rules, changes)
+        for players in self._study.players:
+            rules.at(players)
+        label = ", ".join([*(f"{key}={spell(value_of(rules, key))}" for key in changes), arm.label])
+        return Matchup(label, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
 
-    def axes(self, players: int) -> list[list[Any]]:
-        return [[choice.recorded for choice in knob.choices] for knob in self._knobs_at(players)]
-
-    def metrics(self, players: int) -> list[Metric]:
-        return list(dict.fromkeys(each.metric for each in self.conditions if players in each.counts))
-
-    def changes(self, candidate: int) -> dict[str, Choice]:
-        return _changes(self.knobs, candidate)
-
-    def rules(self, candidate: int) -> Rules | None:
-        """None where the values don't fit together."""
-        return self._changed(self.changes(candidate))
-
-    def rules_at(self, players: int, combination: int) -> Rules | None:
-        return self._changed(_changes(self._knobs_at(players), combination))
-
-    def name_at(self, players: int, combination: int) -> str:
-        changes = _changes(self._knobs_at(players), combination)
-        return ", ".join(f"{key}={spell(choice.recorded)}" for key, choice in changes.items()) or "baseline"
-
-    def _changed(self, changes: Mapping[str, Choice]) -> Rules | None:
+    def is_legal(self, candidate: int) -> bool:
         try:
-            rules = with_overrides(self._rules, {key: choice.value for key, choice in changes.items()})
-            for players in self._playable_at:
-                rules.at(players)
+            self.table(candidate, self._study.arms[0])
         except InputError:
-            return None
-        return rules
-
-
-def _changes(knobs: Sequence[Knob], number: int) -> dict[str, Choice]:
-    picks = np.unravel_index(number, [len(knob.choices) for knob in knobs]) if knobs else ()
-    return {knob.key: knob.choices[int(pick)] for knob, pick in zip(knobs, picks, strict=True) if pick}
+            return False
+        return True
 
 
 def split(study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) -> list[Subspace]:
@@ -222,8 +175,7 @@ def split(study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) 
     with located(f"{study.path}: [tune.values]"):
         return [
             Subspace(
-                study.rules,
-                study.players,
+                study,
                 [knob for knob in knobs if knob.only_count in (None, *counts)],
                 [condition for condition in conditions if condition.players in counts],
             )

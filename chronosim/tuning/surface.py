@@ -10,7 +10,6 @@ It only steers the search. No figure that `tune` reports comes from it.
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,16 +22,8 @@ _LAYER_SIZES = (0.03, 0.1, 0.3, 1.0, 3.0)  # tried for each layer, in units of t
 _LEVEL = 30.0  # the prior on the overall level, in the same units: as good as flat
 
 
-@dataclass(frozen=True)
-class Features:
-    """What the combinations have in common, a row each, in the order of `itertools.product`."""
-
-    trend: Floats
-    bends: Floats
-
-
-def features(axes: Sequence[Sequence[object]]) -> Features:
-    """Describe every combination of the values on these axes."""
+def features(axes: Sequence[Sequence[object]]) -> tuple[Floats, Floats]:
+    """The trends and the bends, with a row for each combination of these axes' values, as `itertools.product` goes."""
     shape = [len(axis) for axis in axes]
     count = int(np.prod(shape))
     picks = np.indices(shape).reshape(len(shape), count)
@@ -49,7 +40,7 @@ def features(axes: Sequence[Sequence[object]]) -> Features:
         else:
             trends.append(np.eye(len(axis))[pick])
     bends += [first * second for first, second in itertools.combinations(lines, 2)]
-    return Features(_unit(np.hstack(trends)), _unit(np.hstack(bends)))
+    return _unit(np.hstack(trends)), _unit(np.hstack(bends))
 
 
 def _unit(columns: Floats) -> Floats:
@@ -61,28 +52,23 @@ def _unit(columns: Floats) -> Floats:
 class Surface:
     """What the games so far say about every combination, played or not."""
 
-    def __init__(self, shared: Features, played: Indices, values: Floats, variances: Floats) -> None:
+    def __init__(self, shared: tuple[Floats, Floats], played: Indices, values: Floats, variances: Floats) -> None:
         self._played = played
         self._noise = variances
         self._centre = float(np.average(values, weights=1 / variances))
         self._seen = values - self._centre
         scatter = float(np.sqrt(max(self._seen.var(), variances.mean())))
-        layers = [layer[played] @ layer[played].T for layer in (shared.trend, shared.bends)] + [np.eye(len(played))]
+        layers = [layer[played] @ layer[played].T for layer in shared] + [np.eye(len(played))]
 
         tried = np.array(list(itertools.product(_LAYER_SIZES, repeat=len(layers))))
         covariances = np.diag(variances) + scatter**2 * (_LEVEL**2 + np.tensordot(tried**2, layers, 1))
-        best = self._surprises(covariances).argmin()
-        sizes = tried[best]
-        level = np.full((len(shared.trend), 1), _LEVEL)
-        self._basis = scatter * np.hstack([level, sizes[0] * shared.trend, sizes[1] * shared.bends])
-        self._own = scatter * sizes[2]
-        self._covariance = covariances[best].copy()
-
-    def _surprises(self, covariances: Floats) -> Floats:
-        """Under each, minus twice the log-likelihood of what was seen, up to a constant."""
+        # The layers' sizes are those under which what was seen is likeliest.
         weights = np.linalg.solve(covariances, self._seen[None, :, None])[..., 0]
-        surprises: Floats = weights @ self._seen + np.linalg.slogdet(covariances)[1]
-        return surprises
+        best = np.argmin(weights @ self._seen + np.linalg.slogdet(covariances)[1])
+        (trend, bends), sizes = shared, scatter * tried[best]
+        self._basis = np.hstack([np.full((len(trend), 1), scatter * _LEVEL), sizes[0] * trend, sizes[1] * bends])
+        self._own = sizes[2]
+        self._covariance = covariances[best].copy()
 
     def _explain(self, residuals: Floats) -> Floats:
         """Spread what was seen at the played combinations over all of them."""

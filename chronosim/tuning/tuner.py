@@ -1,23 +1,18 @@
 """Tuning: search each part, then judge what was found on deals that the search never saw."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
 from chronosim.inputs import InputError, Section, located, validate
 from chronosim.metrics import (
     Catalogue,
-    Condition,
     Evidence,
-    Matchup,
-    Metric,
     Play,
-    Quota,
-    Seen,
-    deals_of,
+    Sample,
     judge_targets,
     lineup_name,
     read_targets,
@@ -25,45 +20,39 @@ from chronosim.metrics import (
     with_metrics,
 )
 from chronosim.rules import Rules, with_overrides
-from chronosim.stats import Sample, Verdict, together
-from chronosim.studies import BASELINE, Arm, Choice, Study
+from chronosim.stats import Verdict, together
+from chronosim.studies import BASELINE, Arm, Study
 from chronosim.tuning.search import Search
-from chronosim.tuning.side_effects import MOST_DEALS, SideEffect, side_effects
-from chronosim.tuning.space import Subspace, read_knobs, split
-
-BEFORE, AFTER = "before", "after"
-
-Samples = dict[tuple[int, str, int], Sample[Metric]]  # by candidate, setting and player count
+from chronosim.tuning.side_effects import SideEffect, side_effects
+from chronosim.tuning.space import UNCHANGED, Subspace, read_knobs, split
 
 
 class TuneSettings(Section):
     """A study's [tune] table. The factors multiply the study's `games`, which is what confirms the winner."""
 
-    values: dict[str, Any] = Field(default_factory=dict)
+    values: dict[str, Any] = Field({})
     search_factor: float = Field(2, gt=0, le=1000)
     comparison_factor: float = Field(0.5, gt=0, le=1)
     repeat_factor: float = Field(1, gt=0, le=1000)
     runners_up: int = Field(2, ge=0, le=5)
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """One candidate of one part, played on fresh deals."""
 
     name: str
-    changes: Mapping[str, Choice]
+    changes: Mapping[str, Any]
     rules: Rules
     size: float  # of the change
     evidence: Sequence[Evidence]
-    seen: Mapping[int, Seen]
+    samples: Mapping[int, Sample]  # by player count
 
     @property
     def verdict(self) -> Verdict:
         return together(each.verdict for each in self.evidence)
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """What was found for one part."""
 
     part: Subspace
@@ -74,8 +63,7 @@ class Solution:
     side_effects: Sequence[SideEffect]
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(NamedTuple):
     study: Study
     rules: Rules  # with every part's winner
     solutions: Sequence[Solution]
@@ -83,9 +71,13 @@ class Tuning:
     search_games: int  # in all
 
     @property
+    def trials(self) -> list[Trial]:
+        """Those of the winners, in every setting."""
+        return [trial for each in self.solutions for trial in (each.after, *each.repeats)]
+
+    @property
     def verdict(self) -> Verdict:
-        """As `check` would judge the targets: in every setting."""
-        return together(trial.verdict for each in self.solutions for trial in (each.after, *each.repeats))
+        return together(trial.verdict for trial in self.trials)
 
 
 class Tuner:
@@ -146,88 +138,59 @@ class Tuner:
 
     def search(self, play: Play) -> tuple[list[list[int]], int]:
         """Each part's winner and runners-up, and the games that finding them took."""
-        arm, settings, found, played = self._arms[0], self.settings, [], 0
-        table = Matchup(arm.label, arm.rules, arm.strategies)
+        found, played = [], 0
         # Confirmation plays the deals from 0, as `run` would. The search keeps beyond them.
-        first_deal = self.games(max(1, settings.repeat_factor))
+        first_deal, games = self.games(max(1, self.settings.repeat_factor)), self.games(self.settings.search_factor)
         for part in self.parts:
-            if part.size == 1:
-                found.append([part.unchanged])
-                continue
-            search = Search(
-                part, table, self.games(settings.search_factor), self.study.games, first_deal, self.study.seed
-            )
-            found.append(search.run(play, 1 + settings.runners_up))
+            search = Search(part, self._arms[0], self.study.games, first_deal, self.study.seed)
+            found.append(search.run(play, games, 1 + self.settings.runners_up) if part.size > 1 else [UNCHANGED])
             played += search.played
         return found, played
 
     def confirm(self, finalists: Sequence[Sequence[int]], search_games: int, play: Play) -> Tuning:
         solutions = [self._confirm(part, own, play) for part, own in zip(self.parts, finalists, strict=True)]
-        changes = {key: choice.value for each in solutions for key, choice in each.after.changes.items()}
+        changes = {key: value for each in solutions for key, value in each.after.changes.items()}
         return Tuning(self.study, with_overrides(self.study.rules, changes), solutions, self.notes, search_games)
 
     def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Solution:
         """Play the finalists and the rules as they stand on the same fresh deals, then the choice in every setting."""
-        samples: Samples = {}
+        first, *others = self._arms
+        shared: dict[object, Sample] = {}  # candidates that play alike at a player count have the same games
 
-        def trials(winner: int, settings: Sequence[Arm]) -> list[Trial]:
-            first, others = self._arms[0], (each for each in finalists if each != winner)
-            entries = [(BEFORE, part.unchanged, first), (AFTER, winner, first)]
-            entries += [(f"runner-up {place}", candidate, first) for place, candidate in enumerate(others, 1)]
-            entries += [(self._where(arm), winner, arm) for arm in settings if self._asked(part, arm)]
-            once = {entry[1:]: entry for entry in entries}.values()  # the winner may be the rules as they stand
-            play([quota for entry in once for quota in self._quotas(part, *entry, winner, samples)])
-            return [self._trial(part, *entry, samples) for entry in entries]
+        def trial(
+            name: str, candidate: int, factor: float = self.settings.comparison_factor, arm: Arm = first
+        ) -> Trial:
+            table, samples = part.table(candidate, arm), {}
+            for players in part.counts:
+                fresh = Sample(table, players, self._catalogue.of([arm], players).values())
+                samples[players] = shared.setdefault((table.rules.at(players), table.strategies), fresh)
+            # A shorter game is not asked about the rounds that it lacks, unless that leaves a target with nothing.
+            rounds = table.rules.rounds if part.eligible[candidate] else math.inf
+            conditions = self._targets.conditions[arm.label]
+            if asked := [each for each in conditions if each.players in samples and each.metric.min_rounds <= rounds]:
+                quotas = (sample.up_to(self.games(factor)) for sample in samples.values())
+                play([(sample, deals) for sample, deals in quotas if deals])
+            evidence = judge_targets(asked, {players: sample.seen() for players, sample in samples.items()})
+            return Trial(name, part.changes(candidate), table.rules, part.change_sizes[candidate], evidence, samples)
 
-        place = _supported(*trials(finalists[0], ()))
-        winner = part.unchanged if place is None else finalists[place]
-        before, after, *others = trials(winner, self._arms[1:])
-        changed = [n for n in part.counts if not part.plays_alike(part.unchanged, winner, n)]
-        sides = [{n: samples[each, self._arms[0].label, n] for n in changed} for each in (part.unchanged, winner)]
-        effects = side_effects(sides[0], sides[1], after.changes, {each.metric.name for each in part.conditions})
-        runners_up = len(set(finalists) - {winner})
-        return Solution(part, before, after, others[:runners_up], others[runners_up:], effects)
+        def trials(winner: int) -> list[Trial]:
+            rest = enumerate((each for each in finalists if each != winner), 1)
+            after, before = trial("after", winner, 1), trial("before", UNCHANGED)
+            return [before, after, *(trial(f"runner-up {place}", each) for place, each in rest)]
 
-    def _asked(self, part: Subspace, arm: Arm) -> list[Condition]:
-        return [each for each in self._targets.conditions[arm.label] if each.players in part.counts]
-
-    def _quotas(
-        self, part: Subspace, name: str, candidate: int, arm: Arm, winner: int, samples: Samples
-    ) -> Iterator[Quota]:
-        """The games that a candidate still lacks in one setting."""
-        table = Matchup(name, _rules_in(part, candidate, arm), arm.strategies)
-        for players in part.counts:
-            # What equals the winner at this player count shares its games, at no cost.
-            factor = 1 if part.plays_alike(candidate, winner, players) else self.settings.comparison_factor
-            games = self.games(factor if arm is self._arms[0] else self.settings.repeat_factor)
-            fresh = Sample(list(self._catalogue.of([arm], players).values()), kept=MOST_DEALS)
-            sample = samples.setdefault((candidate, arm.label, players), fresh)
-            if deals := range(sample.next_deal, deals_of(table, players, games)):
-                yield Quota(table, players, deals, sample)
-
-    def _trial(self, part: Subspace, name: str, candidate: int, arm: Arm, samples: Samples) -> Trial:
-        rules, own = _rules_in(part, candidate, arm), {n: samples[candidate, arm.label, n] for n in part.counts}
-        seen = {players: Seen(sample.tally.estimates(), sample.games) for players, sample in own.items()}
-        # A shorter game is not asked about the rounds that it lacks, unless that leaves a target with nothing.
-        asked = self._asked(part, arm)
-        asked = [each for each in asked if each.metric.min_rounds <= rules.rounds or not part.eligible[candidate]]
-        size = float(part.change_sizes[candidate])
-        return Trial(name, part.changes(candidate), rules, size, judge_targets(asked, seen), seen)
-
-    def _where(self, arm: Arm) -> str:
-        """How another setting differs from the first: "with planner", "on lakes"."""
-        first, words = self._arms[0], []
-        if arm.strategies != first.strategies:
-            words.append(f"with {lineup_name(arm.strategies)}")
-        if arm.rules.map != first.rules.map:
-            words.append(f"on {arm.rules.map.name}")
-        return " ".join(words)
+        place = _supported(*trials(finalists[0]))
+        winner = UNCHANGED if place is None else finalists[place]
+        before, after, *runners_up = trials(winner)
+        repeats = (trial(_setting(arm, first), winner, self.settings.repeat_factor, arm) for arm in others)
+        sides = [(before.samples[n], own) for n, own in after.samples.items() if own is not before.samples[n]]
+        effects = side_effects(sides, after.changes, {each.metric.name for each in part.conditions})
+        return Solution(part, before, after, runners_up, [each for each in repeats if each.evidence], effects)
 
 
-def _rules_in(part: Subspace, candidate: int, arm: Arm) -> Rules:
-    rules = part.rules(candidate)
-    assert rules
-    return replace(rules, map=arm.setting.map or rules.map)
+def _setting(arm: Arm, first: Arm) -> str:
+    """How an arm's setting differs from the first: "with planner", "on lakes"."""
+    table = f"with {lineup_name(arm.strategies)}" if arm.strategies != first.strategies else ""
+    return f"{table} on {arm.rules.map.name}".strip() if arm.rules.map != first.rules.map else table
 
 
 def _supported(before: Trial, winner: Trial, *runners_up: Trial) -> int | None:

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 import tomli_w
 
-from chronosim.gate import SUFFIX, Gate, read_baseline
+from chronosim.gate import SUFFIX, Check, Gate, read_baseline
 from chronosim.report import check_output
 from chronosim.stats import Verdict
 from chronosim.studies import study_from_flags
@@ -113,7 +113,7 @@ def test_a_real_change_fails_and_says_what_moved_and_what_differs(study, tmp_pat
 @pytest.mark.parametrize(("flags", "code", "tag"), [((), 0, "skipped"), (("--strict",), 1, "failure")])
 def test_what_is_undecided_is_listed_with_its_games_and_fails_only_when_strict(study, tmp_path, flags, code, tag):
     text = check(study, "--games", 40, "--junit", tmp_path / "j.xml", *flags, code=code).stdout
-    assert "(win_seat_0)" in text.partition("too few to tell whether these have changed:")[2]
+    assert "(win_seat_0)" in text.partition("too few to decide these:")[2]
     advised = next(line for line in text.splitlines() if "--games" in line and "--update" not in line)
     assert "check passed." in invoke(*offered_command(advised), "--workers", 1).stdout
     assert ("FAILED under --strict" if flags else "passed in part") in text.splitlines()[-1]
@@ -125,7 +125,7 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
     target = '[[target]]\nmetric = "win_seat_0"\nplayers = [2]\nmin = 0.9\n'
     study.write_text(f'players = [2]\nstrategies = ["random"]\n[check]\nmetrics = []\n{target}', encoding="utf-8")
     text = check(study, code=1).stdout
-    assert "at least 90%" in text.partition("These targets are missed:")[2]
+    assert "at least 90%" in text.partition("These have missed their target")[2]
     assert "--update" not in text
     assert list(tmp_path.iterdir()) == [study]
 
@@ -187,15 +187,15 @@ def test_a_rule_that_changes_only_who_wins_has_been_met(study):
 def test_other_strategies_and_another_version_are_named(study, baseline):
     baseline.write_text(json.dumps(json.loads(baseline.read_bytes()) | {"chronosim": "0.0.1"}), encoding="utf-8")
     text = check(study, "--strategy", "greedy", "--dry-run").stdout
-    assert 'strategies = ["greedy"] (was ["random"])' in text
+    assert "the strategies are greedy (were random)" in text
     assert "(was 0.0.1)" in text
 
 
 @pytest.mark.parametrize(
     ("content", "flags", "cause"),
     [
-        (None, ("--players", "2,3"), "has no games with 3 players"),
-        (None, ("--vary", "cubes=9"), 'has no variant "cubes=9"'),
+        (None, ("--players", "2,3"), 'has no games of "baseline" with 3 players'),
+        (None, ("--vary", "cubes=9"), 'has no games of "cubes=9"'),
         ("<<<<<<< HEAD\n{}", (), "has merge conflicts"),
         ('{"format": 99}', (), "has format 99"),
         ('{"format": 1}', (), "is damaged"),
@@ -233,7 +233,7 @@ def test_an_update_keeps_what_it_did_not_play_and_is_advised_without_the_flags_t
     assert offered_command(advised) == ["check", str(study), "--set", "start_ecus=99", "--update"]
     text = check(study, "--players", 2, "--set", "start_ecus=99", "--update").stdout
     assert "It keeps the old figures of baseline at 3 players." in text
-    assert "start_ecus = 4 (was 99), at 2 players" in check(study, "--dry-run").stdout
+    assert "start_ecus = 4 (was 99), in baseline at 2 players" in check(study, "--dry-run").stdout
 
 
 def test_a_check_that_decides_nothing_is_exit_2_and_no_baseline_is_written_that_could_not_fail(study, tmp_path):
@@ -258,24 +258,25 @@ def test_a_house_rule_and_a_plugin_s_metric_are_checked_like_any_other(study, tm
     plugin = ("--plugin", tmp_path / "gift.py", "--games", 100)
     check(study, *plugin, "--update")
     text = check(study, *plugin, "--set", "house.gift=true", code=1).stdout
-    assert re.search(r"[Gg]ifts.* 2 players +0(.0+)? +7", text)
+    assert re.search(r"[Gg]ifts.* 2 players +7.* of 0", text)
     assert "never met house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
 
 
 def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_readers(tmp_path):
     text = "games = 100\nplayers = [2, 3]\n[vary]\ncubes = [20, 21, 22, 23, 24]\nhand_size = [2, 3, 4, 5, 6]"
     gate, before = Gate(study_of(tmp_path, text)), Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.1, n))
-    outcome = gate.plan(gate.record(before)).carry_out(Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
-    assert outcome.count(Verdict.BEYOND) > 3000
+    outcome = Check(gate, gate.record(before))
+    outcome.carry_out(Invented(lambda name, setup, rng, n, _: rng.binomial(1, 0.8, n)))
+    assert len(outcome.found(Verdict.BEYOND)) > 3000
     screen = check_output.terminal(outcome, lambda **_: "chronosim check --update").splitlines()[-24:]
-    assert "These have changed by more than their tolerance:" in screen
+    assert "These have missed their target, or changed by more than their tolerance:" in screen
     assert screen[-1].startswith("Balance check FAILED")
     summary = check_output.summary(outcome, lambda **_: "chronosim check --update")
     assert len(summary.encode()) < 65_536
     assert all(words in summary for words in ("more than their tolerance", "--update", "too long for this summary"))
     root = ElementTree.fromstring(check_output.junit(outcome))
     assert set(root.attrib) == {"tests", "failures", "errors"}
-    assert int(root[0].get("failures")) == len(root.findall(".//failure")) == outcome.count(Verdict.BEYOND)
+    assert int(root[0].get("failures")) == len(root.findall(".//failure")) == len(outcome.found(Verdict.BEYOND))
 
 
 def test_the_shipped_baseline_has_every_table_and_metric_of_the_published_game():
@@ -284,10 +285,11 @@ def test_the_shipped_baseline_has_every_table_and_metric_of_the_published_game()
     assert gate.tables[0].table.strategies == ("master:effort=1",)
     for each in gate.tables:
         for players in (2, 3, 4, 5):
-            record = baseline.records[each.table.label, players]
+            record = baseline[each.table.label, players]
             assert record.table.rules == each.table.rules
-            assert record.revisions == {metric.name: metric.revision for metric in gate.guarded(each, players)}
-    assert record.measures["large_renovations"].value > 0.05
+            revisions = {name: record.figures.revisions.get(name, 1) for name in record.figures.measures()}
+            assert revisions == {name: metric.revision for name, metric in gate.metrics(each, players).items()}
+    assert record.figures.measures()["large_renovations"].value > 0.05
 
 
 def test_the_shipped_gate_sees_the_rules_that_most_games_do_not_show(tmp_path):

@@ -7,12 +7,13 @@ import pytest
 from scipy import stats
 
 from chronosim import InputError, load_rules
-from chronosim.gate.check import LEAPS
 from chronosim.gate.gate import Gate
+from chronosim.gate.stage import LEAPS, Guard
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sampling import Matchup, Quota
-from chronosim.stats import Leap, Measure, Sample, Verdict, leap
-from tests.metrics.invented_games import Invented, check, passed, study_of
+from chronosim.metrics.sampling import Matchup, Sample
+from chronosim.report import check_output
+from chronosim.stats import Measure, Verdict
+from tests.metrics.invented_games import Invented, check, moves, passed, study_of
 
 # A metric of each awkward kind, under the names of real ones.
 KINDS = {
@@ -38,12 +39,12 @@ def gate_of(folder, table=ALL, size=5000, more="", players=4):
     return Gate(study_of(folder, f"players = {players}\ngames = {size}\n[check]\n{table}\n{more}"))
 
 
-def moves(outcome):
-    return {move.guard.metric.name: move for move in outcome.moves}
+def by_name(outcome):
+    return {move.guard.metric.name: move for move in moves(outcome)}
 
 
 def failed(outcome):
-    return {name for name, move in moves(outcome).items() if move.verdict is Verdict.BEYOND}
+    return {name for name, move in by_name(outcome).items() if move.verdict is Verdict.BEYOND}
 
 
 @pytest.mark.parametrize("size", [60, 1600])
@@ -81,9 +82,10 @@ def test_a_leap_is_claimed_no_more_often_than_its_error_rate(rate, heap):
     play, claimed = games(joins=lambda rng, n: rng.poisson(rate, n) * rng.integers(1, heap + 1, n)), 0
     table = Matchup("baseline", load_rules(), ("random",))
     for _ in range(1000):
-        quotas = [Quota(table, 4, range(size), Sample([METRICS["joins"]])) for size in (1600, 400)]
+        quotas = [Sample(table, 4, [METRICS["joins"]]).up_to(size) for size in (1600, 400)]
         play(quotas)
-        claimed += bool(leap(*(quota.sample.measures()["joins"] for quota in quotas), 400, 0.05))
+        was, now = (sample.measures()["joins"] for sample, _ in quotas)
+        claimed += Guard(METRICS["joins"], 4, was, 1, may_leap=False).has_leapt(now, 400, 0.05)
     assert claimed <= 50
 
 
@@ -93,7 +95,7 @@ def test_only_a_count_that_has_grown_fourfold_is_said_to_have(fold, least, most)
     for _ in range(200):
         sides = [(rng.poisson(0.002 * games * times) / games, games) for games, times in ((20_000, 1), (5000, fold))]
         was, now = (Measure(rate, math.sqrt(rate), 1, games, games) for rate, games in sides)
-        claimed += leap(was, now, 5000, 1e-4) is Leap.FOURFOLD
+        claimed += now.differs_by(4, was, 1e-4)
     assert least <= claimed <= most
 
 
@@ -105,7 +107,7 @@ def test_a_tolerance_that_the_study_gives_also_covers_a_leap(tmp_path):
 def test_a_certain_move_within_the_tolerance_passes(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { "ec*" = 0.1, ecus = 2, "*" = 0 }')
     baseline = gate.record(games(ecus=lambda rng, n: rng.integers(39, 42, n)))
-    move = moves(check(gate, baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
+    move = by_name(check(gate, baseline, games(ecus=lambda rng, n: rng.integers(40, 43, n))))["ecus"]
     assert move.answer.claimed[0] > 0
     assert (move.guard.tolerance, move.verdict) == (2, Verdict.WITHIN)
 
@@ -116,14 +118,14 @@ def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_pa
     outcome = check(gate, gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
     rate = 0.01 * (1 - LEAPS) * 0.8 / 2
     reach = math.hypot(*(stats.t.isf(rate / 2, len(each) - 1) * stats.sem(each) for each in (was, now)))
-    assert moves(outcome)["ecus"].answer.estimate.value == pytest.approx(now.mean() - was.mean())
-    assert moves(outcome)["ecus"].answer.claimed[1] == pytest.approx(now.mean() - was.mean() + reach, rel=0.01)
+    assert by_name(outcome)["ecus"].answer.estimate.value == pytest.approx(now.mean() - was.mean())
+    assert by_name(outcome)["ecus"].answer.claimed[1] == pytest.approx(now.mean() - was.mean() + reach, rel=0.01)
 
 
 def test_a_check_never_plays_a_deal_of_its_baseline_nor_any_deal_twice(tmp_path):
     gate, play = gate_of(tmp_path, size=800), games()
     check(gate, gate.record(play), play)
-    deals = [deal for quota in play.quotas for deal in quota.deals]
+    deals = [deal for _, deals in play.quotas for deal in deals]
     assert deals == list(range(4 * 800 + 800))
 
 
@@ -134,7 +136,7 @@ def test_each_player_count_stops_once_it_is_decided(tmp_path):
     gate, play = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', players=[2, 3]), Invented(truth)
     outcome = check(gate, gate.record(play), play, strict=True)
     assert passed(outcome)
-    two, three = outcome.plan.stages
+    two, three = outcome.stages
     assert two.samples[2].games == 157
     assert three.samples[3].games >= 1250
 
@@ -143,8 +145,8 @@ def test_what_is_undecided_fails_only_when_strict_and_the_games_it_asks_for_deci
     gate, play = gate_of(tmp_path, 'metrics = "ecus"', 150, '[[target]]\nmetric = "ecus"\nmin = 9'), games()
     baseline = gate.record(play)
     lenient, strict = check(gate, baseline, play), check(gate, baseline, play, strict=True)
-    assert (passed(lenient), passed(strict), lenient.count(Verdict.OPEN)) == (True, False, 1)
-    larger = gate_of(tmp_path, 'metrics = "ecus"', moves(lenient)["ecus"].answer.games_needed)
+    assert (passed(lenient), passed(strict), len(lenient.found(Verdict.OPEN))) == (True, False, 1)
+    larger = gate_of(tmp_path, 'metrics = "ecus"', by_name(lenient)["ecus"].answer.games_needed)
     assert 1500 < larger.study.games < 3000
     assert sum(passed(check(larger, larger.record(play), play, strict=True)) for _ in range(40)) >= 38
 
@@ -155,7 +157,7 @@ def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
         ecus=lambda rng, n: KINDS["ecus"](rng, n) + rng.binomial(1, 0.4, n),
         renovates=lambda rng, n: rng.poisson(0.002, n),
     )
-    found = [moves(check(gate, gate.record(games(seed + 1)), play)) for seed in range(100)]
+    found = [by_name(check(gate, gate.record(games(seed + 1)), play)) for seed in range(100)]
     assert sum(0.4 < each["ecus"].answer.bound < 2 for each in found) >= 95
     assert sum(0.002 < each["renovates"].answer.bound < 0.03 for each in found) >= 95
 
@@ -163,7 +165,7 @@ def test_the_move_that_could_have_hidden_bounds_the_true_one(tmp_path):
 def test_a_handful_of_games_decides_nothing_and_so_does_not_pass(tmp_path):
     gate = gate_of(tmp_path, 'metrics = ["ecus", "cards_played"]', 3)
     outcome = check(gate, gate.record(games()), games(cards_played=lambda rng, n: np.full(n, 3)))
-    assert [(move.verdict, move.answer.games_needed) for move in outcome.moves] == [(Verdict.OPEN, None)] * 2
+    assert [(move.verdict, move.answer.games_needed) for move in moves(outcome)] == [(Verdict.OPEN, None)] * 2
     assert outcome.verdict is Verdict.OPEN
 
 
@@ -173,15 +175,15 @@ def test_a_metric_with_nothing_to_count_passes_only_if_it_had_nothing_before_and
 
     gate, empty = gate_of(tmp_path, 'metrics = "contested_share"', 200), games(contested_share=nothing)
     outcome = check(gate, gate.record(empty), empty)
-    assert (outcome.count(Verdict.WITHIN), outcome.verdict) == (1, Verdict.OPEN)
-    assert check(gate, gate.record(games()), empty).count(Verdict.OPEN) == 1
-    assert check(gate, gate.record(empty), games()).count(Verdict.OPEN) == 1
+    assert (len(outcome.found(Verdict.WITHIN)), outcome.verdict) == (1, Verdict.OPEN)
+    assert len(check(gate, gate.record(games()), empty).found(Verdict.OPEN)) == 1
+    assert len(check(gate, gate.record(empty), games()).found(Verdict.OPEN)) == 1
 
 
 def test_a_move_on_the_very_tolerance_is_seldom_called_within_it(tmp_path):
     gate = gate_of(tmp_path, 'metrics = "ecus"\ntolerance = { ecus = 1 }', 3200)
     before, after = games(), games(1, ecus=lambda rng, n: KINDS["ecus"](rng, n) + 1)
-    assert sum(check(gate, gate.record(before), after).count(Verdict.WITHIN) for _ in range(300)) <= 15
+    assert sum(len(check(gate, gate.record(before), after).found(Verdict.WITHIN)) for _ in range(300)) <= 15
 
 
 def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
@@ -194,14 +196,14 @@ def test_a_further_table_is_guarded_with_its_own_games_and_tolerance(tmp_path):
         for sets in ([], ["renovation.large=3"])
     )
     baseline = gate.record(Invented(truth))
-    assert [record.games for record in baseline.records.values()] == [20_000, 1600]
+    assert [record.figures.games for record in baseline.values()] == [20_000, 1600]
     assert passed(check(gate, baseline, Invented(truth, 1), strict=True))
     outcome = check(changed, baseline, Invented(truth, 1))
-    assert [(each.table.label, each.moves[0].verdict.value) for each in outcome.plan.stages] == [
+    assert [(each.label, each.findings[0].verdict.value) for each in outcome.stages] == [
         ("baseline", "within"),
         ("baseline with planner", "beyond"),
     ]
-    assert outcome.plan.differences == ["renovation.large = 3 (was 2)"]
+    assert check_output.differences(outcome) == ["renovation.large = 3 (was 2)"]
 
 
 @pytest.mark.parametrize(

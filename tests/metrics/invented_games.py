@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from chronosim.gate import Check, Move
 from chronosim.stats import DealSums, Verdict
 from chronosim.studies import study_from_flags
 
@@ -23,7 +24,8 @@ class Invented:
 
     def __call__(self, quotas):
         self.quotas += quotas
-        for table, players, deals, sample in quotas:
+        for sample, deals in quotas:
+            table, players = sample.table, sample.players
             ones = np.ones(len(deals), dtype=np.int64)
             tops, bottoms = [], []
             for metric in sample.metrics:
@@ -35,7 +37,7 @@ class Invented:
 
     @property
     def games(self):
-        return sum(len(quota.deals) for quota in self.quotas)
+        return sum(len(deals) for _, deals in self.quotas)
 
 
 def study_of(folder: Path, text: str, **flags):
@@ -58,7 +60,13 @@ def unfair_seats(name, setup, rng, deals, strategies):
 
 
 def check(gate, baseline, play, strict=False):
-    return gate.plan(baseline).carry_out(play, strict)
+    outcome = Check(gate, baseline, strict)
+    outcome.carry_out(play)
+    return outcome
+
+
+def moves(outcome):
+    return [each for stage in outcome.stages for each in stage.findings if isinstance(each, Move)]
 
 
 def passed(outcome):

@@ -8,10 +8,10 @@ import pytest
 from chronosim import InputError
 from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sampling import Quota
+from chronosim.metrics.sampling import Sample
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Seen, judge_targets
-from chronosim.stats import Sample, Verdict
+from chronosim.metrics.targets.target import Condition, judge_targets
+from chronosim.stats import Verdict
 from tests.metrics.invented_games import Invented, check, study_of
 
 
@@ -22,11 +22,11 @@ def conditions(folder, target, **flags):
 
 def judged(folder, target, truth, games=4000, seed=0):
     gate = Gate(study_of(folder, f"players = [2, 4]\ngames = {games}\n[check]\nmetrics = []\n[[target]]\n{target}"))
-    return check(gate, None, Invented(lambda name, setup, rng, n, _: truth(setup.players, rng, n), seed))
+    return check(gate, {}, Invented(lambda name, setup, rng, n, _: truth(setup.players, rng, n), seed))
 
 
 def find(condition, quotas):
-    seen = {quota.players: Seen(quota.sample.tally.estimates(), quota.sample.games) for quota in quotas}
+    seen = {sample.players: sample.seen() for sample, _ in quotas}
     return judge_targets([condition], seen)[0]
 
 
@@ -79,7 +79,7 @@ def test_a_bad_target_is_refused(tmp_path, target, message):
 def test_a_range_is_met_missed_or_too_close_to_call(tmp_path, chance, verdict):
     target = 'metric = "win_seat_0"\nplayers = [4]\nmin = 0.2\nmax = 0.3'
     outcome = judged(tmp_path, target, lambda players, rng, n: rng.binomial(1, chance, n))
-    assert [finding.verdict.value for finding in outcome.evidence] == [verdict]
+    assert [finding.verdict.value for finding in outcome.stages[0].findings] == [verdict]
     assert outcome.verdict.value == verdict
 
 
@@ -89,13 +89,13 @@ def test_a_truth_on_the_very_limit_fails_no_more_often_than_the_error_rate(tmp_p
         'players = 4\ngames = 3200\n[check]\nmetrics = []\nerror_rate = 0.1\n[[target]]\nmetric = "joins"\nmin = 0.02',
     )
     gate, play = Gate(study), Invented(lambda name, setup, rng, n, _: rng.poisson(0.02, n))
-    assert sum(check(gate, None, play).count(Verdict.BEYOND) for _ in range(500)) <= 25  # one side has half the rate
+    assert sum(len(check(gate, {}, play).found(Verdict.BEYOND)) for _ in range(500)) <= 25  # one side has half the rate
 
 
 def test_one_event_refutes_never_and_no_games_prove_it(tmp_path):
     target = 'metric = "paradoxes"\nplayers = 2\nmax = 0'
-    assert judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).count(Verdict.BEYOND)
-    (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).evidence
+    assert judged(tmp_path, target, lambda players, rng, n: (np.arange(n) == 0) * 1, games=50).found(Verdict.BEYOND)
+    (finding,) = judged(tmp_path, target, lambda players, rng, n: np.zeros(n, dtype=int)).stages[0].findings
     assert (finding.verdict, finding.answer.games_needed) == (Verdict.OPEN, None)
 
 
@@ -112,18 +112,18 @@ def test_level_is_the_distance_from_the_average_over_the_player_counts(tmp_path,
     outcome = judged(
         tmp_path, f'metric = "joins"\n{level}', lambda players, rng, n: rng.poisson(7 + players, n), 20_000
     )
-    assert outcome.count(Verdict.WITHIN if passed else Verdict.BEYOND) == 2
-    assert len({sample.games for stage in outcome.plan.stages for sample in stage.samples.values()}) == 1
+    assert len(outcome.found(Verdict.WITHIN if passed else Verdict.BEYOND)) == 2
+    assert len({sample.games for stage in outcome.stages for sample in stage.samples.values()}) == 1
 
 
 def test_a_rare_thing_that_comes_in_clumps_is_seldom_called_below_its_true_rate(tmp_path):
     arm, condition = study_of(tmp_path, "").arms[0], Condition(1, METRICS["joins"], 2, high=0.05)
     play, met = Invented(lambda name, setup, rng, n, _: 5 * rng.poisson(0.01, n)), 0
     for _ in range(400):
-        quota = Quota(arm, 2, range(200), Sample([condition.metric]))
+        quota = Sample(arm, 2, [condition.metric]).up_to(200)
         play([quota])
         finding = find(condition, [quota])
-        assert finding.answer.ends[1] == quota.sample.tally.estimates()["joins"].high
+        assert finding.answer.ends[1] == quota[0].tally.estimates()["joins"].high
         met += finding.verdict is Verdict.WITHIN
     assert met <= 0.04 * 400
 
@@ -135,7 +135,7 @@ def test_a_level_s_interval_covers_the_truth_95_times_in_100(tmp_path, relative)
     condition = Condition(1, METRICS["joins"], 5, -1, 1, (2, 3, 5), relative)
     covered = 0
     for _ in range(1000):
-        quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
+        quotas = [Sample(arm, players, [condition.metric]).up_to(200) for players in means]
         play(quotas)
         finding = find(condition, quotas)
         covered += finding.answer.ends[0] <= (1.0 if relative else 3.0) <= finding.answer.ends[1]
@@ -149,7 +149,7 @@ def test_a_level_s_interval_covers_the_truth_of_a_rare_thing_that_comes_in_clump
     play = Invented(lambda name, setup, rng, n, _: (rng.random(n) < rates[setup.players - 2]) * rng.geometric(0.25, n))
     condition, covered = Condition(1, METRICS["joins"], 3, -0.01, 0.01, (2, 3), relative), 0
     for _ in range(300):
-        quotas = [Quota(arm, players, range(200), Sample([condition.metric])) for players in means]
+        quotas = [Sample(arm, players, [condition.metric]).up_to(200) for players in means]
         play(quotas)
         finding = find(condition, quotas)
         covered += finding.answer.ends[0] <= condition.quantity(means) <= finding.answer.ends[1]

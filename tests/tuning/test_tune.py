@@ -12,7 +12,7 @@ from chronosim.report import tuning_output
 from chronosim.stats import DealSums, Verdict
 from chronosim.tuning.surface import Surface, features
 from chronosim.tuning.tuner import Tuner
-from tests.metrics.invented_games import Invented, study_of, unfair_seats, win_chances
+from tests.metrics.invented_games import Invented, check, study_of, unfair_seats, win_chances
 
 
 def seats(players, low=0, high=9):
@@ -63,7 +63,7 @@ def test_of_all_the_changes_that_meet_the_target_it_takes_the_smallest(tmp_path)
     truth = noisy(lambda setup: 30 + setup["bonus.might"] + 4 * setup["bonus.faith"])
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 46.5', values), truth)
     (answer,) = tuning.solutions
-    assert {key: choice.value for key, choice in answer.after.changes.items()} == {"bonus.faith": 4}
+    assert answer.after.changes == {"bonus.faith": 4}
     assert tuning.verdict is Verdict.WITHIN
     assert answer.runners_up[0].size < answer.after.size or answer.runners_up[0].verdict is Verdict.WITHIN
 
@@ -126,9 +126,9 @@ def test_the_confirmation_shares_no_deal_with_the_search(tmp_path):
     )
     searching, confirming = Invented(unfair_seats), Invented(unfair_seats)
     search.confirm(*search.search(searching), confirming)
-    searched = [deal for quota in searching.quotas for deal in quota.deals]
+    searched = [deal for _, deals in searching.quotas for deal in deals]
     assert len(set(searched)) == len(searched)
-    assert max(quota.deals.stop for quota in confirming.quotas) == 600 <= min(searched)
+    assert max(deals.stop for _, deals in confirming.quotas) == 600 <= min(searched)
 
 
 def test_the_winner_s_figures_are_not_flattered_by_its_having_won(tmp_path):
@@ -152,7 +152,7 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
         ("on lakes", "within"),
         ("with greedy on lakes", "beyond"),
     ]
-    assert (play.quotas[-1].table.rules.map.name, play.quotas[-1].table.rules.cost.travel) == ("lakes", 3)
+    assert (play.quotas[-1][0].table.rules.map.name, play.quotas[-1][0].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
     assert tuning.verdict is Verdict.BEYOND
     assert "miss the targets with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
@@ -166,7 +166,8 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
         tilt, luck = rng.normal(0, spread, 2), np.random.default_rng(case).normal(0, 4, (2, 4, 4000))
 
         def play(quotas, tilt=tilt, luck=luck):
-            for table, players, deals, sample in quotas:
+            for sample, deals in quotas:
+                table, players = sample.table, sample.players
                 second = int(table.strategies == ("greedy",))
                 ecus = 40 + tilt[second] + table.rules.cost.travel / 2 + luck[second, players, deals.start : deals.stop]
                 tops = np.repeat(ecus.round()[:, None], len(sample.metrics), axis=1)
@@ -180,8 +181,8 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
         )
         tuning = search.confirm(*search.search(play), play)
         result = replace(search.study, variants=(replace(search.study.variants[0], rules=tuning.rules),))
-        verdicts.append((tuning.verdict, Gate(result).plan(None).carry_out(play).verdict))
-    met = [check for tune, check in verdicts if tune is Verdict.WITHIN]
+        verdicts.append((tuning.verdict, check(Gate(result), {}, play).verdict))
+    met = [checked for tune, checked in verdicts if tune is Verdict.WITHIN]
     assert len(met) >= 6
     assert set(met) == {Verdict.WITHIN}
     assert (Verdict.BEYOND, Verdict.BEYOND) in verdicts
@@ -214,7 +215,7 @@ def test_no_deal_of_the_confirmation_is_played_twice(tmp_path):
     play = Invented(noisy(lambda setup: 40))
     (solution,) = search.confirm([[1, 2]], 0, play).solutions
     assert (solution.after.changes, solution.after.evidence[0].games, len(solution.runners_up)) == ({}, 60, 2)
-    deals = [(quota.table.rules.cost.travel, deal) for quota in play.quotas for deal in quota.deals]
+    deals = [(sample.table.rules.cost.travel, deal) for sample, own in play.quotas for deal in own]
     assert len(deals) == len(set(deals)) == 60 + 60 + 30
 
 

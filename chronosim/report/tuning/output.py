@@ -1,20 +1,21 @@
 """What `tune` leaves behind: tuned.toml, a report of before, after and the runners-up, and lines for the terminal."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import chronosim
 from chronosim.inputs import spell
-from chronosim.metrics import Condition, Evidence, lineup_name, value_text
+from chronosim.metrics import Condition, Evidence, lineup_name, scale
 from chronosim.report.escape import csv_text, one_line
-from chronosim.report.page import Block, Cell, Code, Note, Page, Section, Table, Text
+from chronosim.report.figures.canvas import drawing
+from chronosim.report.figures.charts import Dot, dots, limits
+from chronosim.report.page import Block, Code, Figure, Note, Page, Section, Table, Text
 from chronosim.report.render import write_page
 from chronosim.report.summary import block_text
-from chronosim.report.targets import evidence_texts, limits_text
+from chronosim.report.targets import limits_text, shown_as
 from chronosim.report.tuning import words
-from chronosim.report.tuning.figure import figures
-from chronosim.report.wording import at, counted, few, listed
+from chronosim.report.wording import counted, few, listed
 from chronosim.rules import describe_differences, published, to_toml
 from chronosim.stats import Verdict
 from chronosim.tuning import Solution, Trial, Tuner, Tuning
@@ -22,6 +23,7 @@ from chronosim.tuning import Solution, Trial, Tuner, Tuning
 TUNED = "tuned.toml"
 CSV_HEAD = "candidate changes players target metric quantity value low high games min max result"
 MOST_LISTED = 12
+MOST_ROWS = 25  # in a figure
 
 
 def rules_file(tuning: Tuning) -> str:
@@ -51,9 +53,7 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
     """index.html, report.md, their figures, and every figure in candidates.csv."""
     arm, to_play = tuning.study.arms[0], Text(f"To play these rules, give {TUNED} to --rules:")
     sections = [Section("answer", "The answer", [*words.answer(tuning), to_play, Code(rules_file(tuning).rstrip())])]
-    for solution in tuning.solutions:
-        anchor = f"players-{'-'.join(map(str, solution.part.counts))}"
-        sections.append(Section(anchor, words.where(solution), list(_part(solution))))
+    sections += [Section(_anchor(each), words.where(each), list(_part(each))) for each in tuning.solutions]
     sections.append(Section("method", "What was played", list(_method(tuning, command))))
     subtitle = f"Tuned with {lineup_name(arm.strategies)} on the map {arm.rules.map.name}."
     candidates = {folder / "candidates.csv": csv_text(CSV_HEAD.split(), _csv_rows(tuning))}
@@ -61,45 +61,46 @@ def write_report(tuning: Tuning, folder: Path, command: str) -> None:
 
 
 def _part(solution: Solution) -> Iterator[Block]:
-    yield from figures(solution)
-    named = _named(solution)
-    yield Table(
-        "The candidates. A change's size is how far its numbers move, added up.",
-        ["candidate", "rules", "size", "games", "targets"],
-        [
-            [name, words.change_text(trial), Cell(f"{trial.size:g}"), _games(trial), words.RESULTS[trial.verdict]]
-            for name, trial in named.items()
-        ],
-    )
-    rows: list[list[str | Cell]] = []
-    for condition in dict.fromkeys(each.condition for trial in named.values() for each in trial.evidence):
-        name, limits = f"{condition.metric.title}, {at(condition.players)}", limits_text(condition)
-        rows.append([name, limits.partition(" over ")[0], *(_cell(trial, condition) for trial in named.values())])
-        if condition.across:
-            own = (trial.seen[condition.players].estimates.get(condition.metric.name) for trial in named.values())
-            rows.append(
-                ["", "its own value", *(Cell(value_text(condition.metric, each) if each else "") for each in own)]
-            )
-    yield Table("Each target, with 95% intervals. A shaded figure is outside its limits.", ["", "target", *named], rows)
+    trials = _trials(solution)
+    yield from _figures(solution, [each for each in trials if each not in solution.runners_up])
+    rows = []
+    for trial in trials:
+        games = listed(f"{games:,}" for games in sorted({each.games for each in trial.evidence}))
+        rows.append([trial.name, words.change_text(trial), f"{trial.size:g}", games, words.RESULTS[trial.verdict]])
+    caption = "The candidates. A change's size is how far its numbers move, added up."
+    yield Table(caption, ["candidate", "rules", "size", "games", "targets"], rows)
+    yield Text("Each target, with 95% intervals. A shaded figure is outside its limits.")
+    yield words.targets_table(trials)
 
 
-def _named(solution: Solution) -> dict[str, Trial]:
-    own = {trial.name: trial for trial in (solution.before, solution.after, *solution.runners_up)}
-    return own | {f"after, {trial.name}": trial for trial in solution.repeats}
+def _trials(solution: Solution) -> list[Trial]:
+    repeats = (trial._replace(name=f"after, {trial.name}") for trial in solution.repeats)
+    return [solution.before, solution.after, *solution.runners_up, *repeats]
 
 
-def _games(trial: Trial) -> Cell:
-    """At each player count."""
-    return Cell(listed(f"{games:,}" for games in sorted({each.games for each in trial.seen.values()})))
+def _figures(solution: Solution, trials: Sequence[Trial]) -> Iterator[Figure]:
+    """One for each target, with a panel for each trial. Figures in different units get one each."""
+    groups: dict[tuple[int, bool], list[Condition]] = {}
+    for condition in solution.part.conditions:
+        groups.setdefault((condition.target, shown_as(condition).share), []).append(condition)
+    for number, group in enumerate((group for group in groups.values() if len(group) <= MOST_ROWS), 1):
+        unit, axis = shown_as(group[0]), "from the average" if group[0].across else ""
+        rows = {trial.name: [_dot(each) for each in trial.evidence if each.condition in group] for trial in trials}
+        reach = limits(dot.estimate for own in rows.values() for dot in own)
+        with drawing():
+            panels = [dots(name, own, reach, axis, None, unit.share, len(rows)) for name, own in rows.items() if own]
+        caption = "On fresh deals, with 95% intervals. A hollow dot is outside its limits."
+        yield Figure(f"{_anchor(solution)}-target-{number}", caption, panels)
 
 
-def _cell(trial: Trial, condition: Condition) -> Cell:
-    found = next((each for each in trial.evidence if each.condition == condition), None)
-    if found is None:
-        return Cell("does not apply")
-    return Cell(
-        *evidence_texts(found), shade=-0.9 if found.verdict is Verdict.BEYOND else 0.0 if found.inside else -0.3
-    )
+def _dot(found: Evidence) -> Dot:
+    condition = found.condition
+    name = f"{condition.metric.title}, {condition.players}p: {limits_text(condition).partition(' of its ')[0]}"
+    return Dot(name, found.answer.estimate.scaled(scale(shown_as(condition))), found.inside)
+
+
+def _anchor(solution: Solution) -> str:
+    return "-".join(["players", *map(str, solution.part.counts)])
 
 
 def _method(tuning: Tuning, command: str) -> Iterator[Block]:
@@ -124,9 +125,9 @@ def _method(tuning: Tuning, command: str) -> Iterator[Block]:
 
 
 def _csv_rows(tuning: Tuning) -> Iterator[list[str | float | None]]:
-    for name, trial in (named for solution in tuning.solutions for named in _named(solution).items()):
+    for trial in (trial for solution in tuning.solutions for trial in _trials(solution)):
         for found in trial.evidence:
-            condition = found.condition
+            condition, name = found.condition, trial.name
             quantity = "value" if not condition.across else "over average - 1" if condition.relative else "less average"
             numbers = (found.value, *found.answer.ends, found.games, condition.low, condition.high)
             yield [

@@ -1,13 +1,14 @@
 """What tuning found, as the blocks that its page and the terminal share."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Sequence
 
-from chronosim.inputs import InputError, spell
-from chronosim.metrics import Evidence, amount, deciding, digits, lineup_name
+from chronosim.inputs import spell
+from chronosim.metrics import amount, deciding, digits, lineup_name, value_text
 from chronosim.report.page import Alert, Block, Cell, Code, Note, Table, Text
 from chronosim.report.targets import evidence_texts, limits_text
 from chronosim.report.wording import at, capital, listed, stand_ins
-from chronosim.rules import COUNTS, Rules, published
+from chronosim.rules import describe_differences
 from chronosim.stats import Verdict, round_up
 from chronosim.studies import shell_line
 from chronosim.tuning import Solution, Trial, Tuning, value_of
@@ -39,15 +40,16 @@ SMALLER = {
 def answer(tuning: Tuning) -> Iterator[Block]:
     """The verdict, the rules to print, the reasons at each player count, and how to settle what is open."""
     yield (Text if tuning.verdict is Verdict.WITHIN else Alert)(headline(tuning))
-    yield from _rules_tables(tuning)
+    if changes := describe_differences(tuning.study.rules, tuning.rules):
+        yield Code("\n".join(changes))
     for solution in tuning.solutions:
-        yield Text(" ".join([*_outcome(solution), *_alternatives(solution)]))
-        yield from (_targets_table(solution), *_side_effects(solution))
+        yield Text(" ".join(_outcome(solution)))
+        yield targets_table([solution.before, solution.after] if solution.after.changes else [solution.after])
+        yield from _side_effects(solution)
     if any(each.after.verdict is Verdict.BEYOND for each in tuning.solutions):
         yield Text("A search with more --games, or with more values to try, may still find an answer.")
     yield from _how_to_settle(tuning)
-    trials = (trial for each in tuning.solutions for trial in (each.after, *each.repeats))
-    yield from map(Note, filter(None, [*tuning.notes, stand_ins([trial.rules.map for trial in trials])]))
+    yield from map(Note, filter(None, [*tuning.notes, stand_ins([trial.rules.map for trial in tuning.trials])]))
 
 
 def headline(tuning: Tuning) -> str:
@@ -59,9 +61,7 @@ def headline(tuning: Tuning) -> str:
         return f"Nothing that the search found meets the targets with {listed(sorted(short))} players."
     if tuning.verdict is Verdict.OPEN:
         return f"The games are too few to tell whether {rules} meet every target."
-    missed = dict.fromkeys(
-        trial.name for each in solutions for trial in each.repeats if trial.verdict is Verdict.BEYOND
-    )
+    missed = dict.fromkeys(trial.name for trial in tuning.trials if trial.verdict is Verdict.BEYOND)
     setting = f"with {lineup_name(first.strategies)} on {first.rules.map.name}"
     return f"The search played {setting}, and {rules} miss the targets {listed(missed)}."
 
@@ -72,11 +72,12 @@ def where(solution: Solution) -> str:
 
 def change_text(trial: Trial) -> str:
     """`start_ecus.4p = [4, 5, 5, 6]`: a player count's seats go together."""
-    keys = dict.fromkeys(".".join(filter(None, _by_count(key))) for key in trial.changes)
-    return ", ".join(f"{key} = {_value(trial.rules, key)}" for key in keys) or "no change"
+    keys = dict.fromkeys(re.sub(r"(?<=\.\dp)\..*", "", key) for key in trial.changes)
+    return ", ".join(f"{key} = {spell(value_of(trial.rules, key))}" for key in keys) or "no change"
 
 
 def _outcome(solution: Solution) -> Iterator[str]:
+    """How the winner fared, why the best smaller change lost, and which other candidate is worth a try."""
     after = solution.after
     outcomes = CHANGED if after.changes else KEPT
     yield f"With {where(solution)}, {outcomes[after.verdict].format(change_text(after))}."
@@ -84,38 +85,32 @@ def _outcome(solution: Solution) -> Iterator[str]:
         yield "The rules as they stand may meet the targets too."
     for trial in solution.repeats:
         yield REPEATED[trial.verdict].format(trial.name, _figure(trial))
-
-
-def _alternatives(solution: Solution) -> Iterator[str]:
-    """Why the best smaller change lost, or which other candidate is worth a try."""
-    after = solution.after
     if smaller := next((trial for trial in solution.runners_up if trial.size < after.size), None):
         yield f"A smaller change, {change_text(smaller)}, {SMALLER[smaller.verdict].format(_figure(smaller))}."
     better = (trial for trial in solution.runners_up if trial.verdict is Verdict.WITHIN and trial is not smaller)
-    if after.verdict is not Verdict.WITHIN and (trial := next(better, None)):
-        yield f"{change_text(trial)} met the targets in these games; confirm that on another --seed."
+    if after.verdict is not Verdict.WITHIN and (other := next(better, None)):
+        yield f"{change_text(other)} met the targets in these games; confirm that on another --seed."
 
 
-def _targets_table(solution: Solution) -> Table:
-    """Each target by the figure that fared worst before the change."""
-    trials = [solution.before, solution.after] if solution.after.changes else [solution.after]
+def targets_table(trials: Sequence[Trial]) -> Table:
+    """A row for each condition, and a column for each trial. A shaded figure is outside its limits."""
+    found = [{each.condition: each for each in trial.evidence} for trial in trials]
     rows: list[list[str | Cell]] = []
-    for target in dict.fromkeys(each.condition.target for each in solution.after.evidence):
-        own = [{each.condition: each for each in trial.evidence if each.condition.target == target} for trial in trials]
-        telling = own[-1] if any(each.verdict is not Verdict.WITHIN for each in own[-1].values()) else own[0]
-        condition = _worst(
-            [each for each in telling.values() if each.condition in own[-1]] or own[-1].values()
-        ).condition
-        cells = [Cell(evidence_texts(each[condition])[0] if condition in each else "") for each in own]
-        rows.append(
-            [condition.metric.title, at(condition.players), limits_text(condition).partition(" over ")[0], *cells]
-        )
-    return Table("", ["target", "with", "it should be", *(["before", "after"] if trials[1:] else ["it is"])], rows)
+    for condition in dict.fromkeys(condition for own in found for condition in own):
+        metric, players = condition.metric, condition.players
+        rows.append([metric.title, at(players), limits_text(condition).partition(" over ")[0]])
+        for each in (own.get(condition) for own in found):
+            shade = 0.0 if not each or each.inside else -0.9 if each.verdict is Verdict.BEYOND else -0.3
+            rows[-1].append(Cell(*evidence_texts(each), shade=shade) if each else Cell("does not apply"))
+        if condition.across:
+            values = (trial.samples[players].seen().estimates.get(metric.name) for trial in trials)
+            rows.append(["", "", "its own value", *(Cell(value_text(metric, each) if each else "") for each in values)])
+    return Table("", ["target", "with", "it should be", *(trial.name for trial in trials)], rows)
 
 
 def _side_effects(solution: Solution) -> Iterator[Block]:
     rows: list[list[str | Cell]] = []
-    for metric, players, before, change in solution.side_effects[:MOST_SIDE_EFFECTS]:
+    for metric, players, before, change, _ in solution.side_effects[:MOST_SIDE_EFFECTS]:
         after, decimals = before + change.value, digits(metric, change.value / 3)
         values = (before, after if metric.signed else max(after, 0))
         rows.append([metric.title, at(players), *(Cell(amount(metric, value, decimals)) for value in values)])
@@ -125,21 +120,16 @@ def _side_effects(solution: Solution) -> Iterator[Block]:
         yield Text("These games show no sizeable side effect.")
 
 
-def _worst(evidence: Iterable[Evidence]) -> Evidence:
-    return max(evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.verdict is Verdict.OPEN, each.excess))
-
-
 def _figure(trial: Trial) -> str:
     """`it leaves the winning margin at 9.1 with 4 players`."""
-    worst = _worst(trial.evidence)
+    worst = max(trial.evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.excess))
     metric, value = worst.condition.metric, evidence_texts(worst)[0]
     value += " from the average" if worst.condition.across else ""
     return f"it leaves {metric.label} at {value} with {at(worst.condition.players)}"
 
 
 def _how_to_settle(tuning: Tuning) -> Iterator[Block]:
-    trials = [trial for each in tuning.solutions for trial in (each.after, *each.repeats)]
-    awaited = [deciding(trial.evidence) for trial in trials if trial.verdict is Verdict.OPEN]
+    awaited = [deciding(trial.evidence) for trial in tuning.trials]
     growth = max(((each.answer.games_needed or 0) / each.games for each in awaited if each), default=0)
     if growth and tuning.verdict is Verdict.OPEN:
         study = tuning.study
@@ -148,44 +138,3 @@ def _how_to_settle(tuning: Tuning) -> Iterator[Block]:
             f"This should settle it, unless a figure lies on its very limit. It takes {growth:.0f} times as long:"
         )
         yield Code(shell_line(["chronosim", "tune", *study.arguments, *flags]))
-
-
-def _by_count(key: str) -> tuple[str, str]:
-    """`start_ecus.4p.1` is in the rule `start_ecus`, under `4p`."""
-    steps = key.split(".")
-    place = next((place for place, step in enumerate(steps) if step in COUNTS), None)
-    return (key, "") if place is None else (".".join(steps[:place]), steps[place])
-
-
-def _value(rules: Rules, key: str) -> str:
-    try:
-        return spell(value_of(rules, key))
-    except InputError:  # the published game has no further terrain, and only two income rounds
-        return "none"
-
-
-def _rules_tables(tuning: Tuning) -> Iterator[Table]:
-    """The rules that were searched, as tuned beside what they were. Those that go by player count make a grid."""
-    keys = list(dict.fromkeys(_by_count(knob.key) for each in tuning.solutions for knob in each.part.knobs))
-    before, counts = tuning.study.rules, tuning.study.players
-    versions = {
-        "published": published(),
-        **({} if before == published() else {"before": before}),
-        "tuned": tuning.rules,
-    }
-
-    def cell(rules: Rules, key: str) -> Cell:
-        text = _value(rules, key)
-        return Cell(text.strip("[]"), strong=rules is tuning.rules and text != _value(before, key))
-
-    grid: list[list[str | Cell]] = [
-        [f"{rule}, {name}", *(cell(rules, f"{rule}.{players}p") for players in counts)]
-        for rule in dict.fromkeys(rule for rule, count in keys if count)
-        for name, rules in versions.items()
-    ]
-    if grid:
-        yield Table("", ["rule", *map(at, counts)], grid)
-    if plain := [key for key, count in keys if not count]:
-        yield Table(
-            "", ["rule", *versions], [[key, *(cell(rules, key) for rules in versions.values())] for key in plain]
-        )

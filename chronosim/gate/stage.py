@@ -1,0 +1,102 @@
+"""What a check asks of one table's games: whether each target is met, and whether each metric has stayed as it was."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from chronosim.metrics import Condition, Evidence, Metric, Sample
+from chronosim.stats import NO_DIFFERENCE, NOTHING_COUNTED, Answer, Measure, Question, Verdict, early_looks, judge
+
+LEAPS = 0.1  # the share of the error rate that is kept for rare events that all but stop or start
+FOLD = 4
+ALL_BUT = 20  # times as many events on one side as on the other
+
+
+class Guard(NamedTuple):
+    """A metric that must stay near its value in the baseline."""
+
+    metric: Metric
+    players: int
+    was: Measure | None  # None if the baseline's games had nothing to count
+    tolerance: float
+    may_leap: bool = True  # whether any move within the tolerance is allowed; see `has_leapt`
+
+    def question(self, now: Measure | None, look: int, error_rate: float) -> Question:
+        """Has it stayed within its tolerance?
+
+        While more games may come, it fails only if its whole interval is past the tolerance. At the last look, which
+        is look 0, it is enough that the estimate is past the tolerance and that the move is more than chance.
+        """
+        change = now.minus(self.was, self.metric) if now and self.was else NOTHING_COUNTED
+        null = NO_DIFFERENCE if look == 0 and abs(change.value) > self.tolerance else None
+        return Question(change, (-self.tolerance, self.tolerance), now.games if now else 0, look, error_rate, null)
+
+    def has_leapt(self, now: Measure | None, games: int, error_rate: float) -> bool:
+        """Would so many games show that it has changed fourfold, or that it has all but stopped or started?
+
+        What happens in one game in a hundred can vanish without moving by much of any tolerance. Yet a rule that has
+        gone dead is just what a designer wants to hear of.
+        """
+        if self.may_leap or not (self.was and now):
+            return False
+        less, more = sorted((self.was.value, now.value))
+        fold = 1 if more > ALL_BUT * less else FOLD
+        return now._replace(games=max(games, now.games)).differs_by(fold, self.was, error_rate)
+
+
+class Move(NamedTuple):
+    """What some games say about a guarded metric."""
+
+    guard: Guard
+    now: Measure | None
+    answer: Answer
+    leapt: bool  # for certain, or it will be certain at the last look if it lasts
+
+    @property
+    def verdict(self) -> Verdict:
+        if not (self.now or self.guard.was):
+            return Verdict.WITHIN  # there was nothing to count, and there still is nothing
+        if self.leapt and not self.answer.clear:
+            return Verdict.BEYOND if self.answer.question.look == 0 else Verdict.OPEN
+        return self.answer.verdict
+
+    @property
+    def severity(self) -> float:
+        """How many times its tolerance it has moved."""
+        change = self.answer.estimate
+        return abs(change.value) / (self.guard.tolerance or change.error or 1) if change.deals else 0.0
+
+
+@dataclass
+class Stage:
+    """One table at one player count, or at several that a target compares. Its games stop when all is decided."""
+
+    label: str
+    games: int  # at most, at each player count
+    samples: dict[int, Sample]
+    guards: Sequence[Guard]
+    conditions: Sequence[Condition]
+    looks: dict[int, dict[int, dict[str, Measure]]] = field(default_factory=dict)  # by games, player count and metric
+    findings: Sequence[Evidence | Move] = ()
+
+    @property
+    def questions(self) -> int:
+        return len(self.guards) + len(self.conditions)
+
+    @property
+    def is_open(self) -> bool:
+        return not self.findings or any(each.verdict is Verdict.OPEN for each in self.findings)
+
+    def look(self, games: int, rate_each: float) -> None:
+        """Judge everything afresh, once so many games are played. Each question has this part of the error rate."""
+        look, rate = early_looks(self.games)[::-1].index(games), rate_each * self.questions * (1 - LEAPS)
+        measures = self.looks[games] = {players: sample.measures() for players, sample in self.samples.items()}
+        seen = {players: sample.seen() for players, sample in self.samples.items()}
+        nows = [(guard, measures[guard.players].get(guard.metric.name)) for guard in self.guards]
+        questions = [condition.question(seen, look, rate) for condition in self.conditions]
+        answers = judge([*questions, *(guard.question(now, look, rate) for guard, now in nows)])
+        moves = (
+            Move(guard, now, answer, guard.has_leapt(now, self.games, rate_each * LEAPS))
+            for (guard, now), answer in zip(nows, answers[len(questions) :], strict=True)
+        )
+        self.findings = [*map(Evidence, self.conditions, answers), *moves]

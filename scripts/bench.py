@@ -120,7 +120,7 @@ def logging_share(chunks: int = 6, games: int = 300) -> float:
                 bare, logged = (bare, logged + spent) if logs else (bare + spent, logged)
         began = time.process_time()
         with tempfile.TemporaryFile() as disk:
-            disk.writelines(file.content for file in as_parquet(tabulate(log, matches)).values())
+            disk.writelines(as_parquet(tabulate(log, matches)).values())
         logged += time.process_time() - began
     return 1 - bare / logged
 

@@ -18,7 +18,7 @@ UNSEEN = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI
 def workers_start_quickly():
     with pytest.MonkeyPatch.context() as patch:
         if sys.platform == "linux":
-            patch.setattr("chronosim.runs.backends.process.SPAWN", quick_workers.Context())
+            patch.setattr("chronosim.runs.backends.pool.SPAWN", quick_workers.Context())
         yield
 
 

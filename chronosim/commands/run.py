@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chronosim.commands.playing import Where, open_workers, teacher, warn_if_interpreted
-from chronosim.inputs import InputError
+from chronosim.inputs import InputError, located
 from chronosim.metrics import (
     is_audit,
     measure,
@@ -32,8 +32,7 @@ from chronosim.runs import (
     play_one_game,
     play_study,
     resume_command,
-    saved_budget,
-    saved_study,
+    saved_run,
 )
 from chronosim.studies import Study, with_more_varied
 
@@ -82,7 +81,9 @@ def _budget(study: Study, resumed: Path | None, until_clear: bool, budget: int |
     if budget is not None and budget < study.games:
         raise InputError(f"--budget {budget} is less than the {study.games} games that the study begins with.")
     if until_clear and budget is None:
-        return (saved_budget(resumed) if resumed else None) or BUDGET_TIMES * study.games
+        return (
+            saved.budget if resumed and (saved := saved_run(resumed)) and saved.budget else BUDGET_TIMES * study.games
+        )
     return budget
 
 
@@ -141,9 +142,10 @@ def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
     `learn` unless they are given, so that no default adds games that nobody asked for.
     """
     adding = {"games", "confirm", "players", "learn"}
-    saved = None if given & {"study", "plugins"} else saved_study(folder)
-    if saved is None:
+    if given & {"study", "plugins"} or not (manifest := saved_run(folder)):
         return study
+    with located(f"the run in {folder} needs its plugin"):
+        saved = manifest.study.with_plugins_read_again()
     if given - adding - {"varies"}:
         return replace(study, **{key: getattr(saved, key) for key in adding - given - {"confirm"}})
     if "varies" in given:

@@ -2,7 +2,7 @@
 
 from chronosim.inputs.errors import InputError, located, wrong_type
 from chronosim.inputs.extras import needing
-from chronosim.inputs.plugins.blame import blamed_on
+from chronosim.inputs.plugins.blame import blamed_on, is_ours
 from chronosim.inputs.plugins.catalogue import BUILT_IN_ORIGIN, Catalogue, Entry, refuse_if_empty
 from chronosim.inputs.plugins.importing import import_plugin, modules_of, start_afresh
 from chronosim.inputs.plugins.live import PluginSource, plugin_of, plugin_of_this_process, plugins_from
@@ -33,6 +33,7 @@ __all__ = [
     "find_option",
     "fold",
     "import_plugin",
+    "is_ours",
     "kept_apart",
     "located",
     "may_keep_something",

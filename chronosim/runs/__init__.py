@@ -1,17 +1,16 @@
 """Playing a study's games on workers, here or on a cluster, and keeping them in a run's folder."""
 
-from chronosim.runs.advice import resume_command
-from chronosim.runs.backends.referee import Referee
-from chronosim.runs.backends.signals import stops_as_ctrl_c
 from chronosim.runs.differences import other_study
 from chronosim.runs.dry_run import describe, duration, estimate
-from chronosim.runs.errors import GameFailed, RunError
-from chronosim.runs.evidence import build_differences
+from chronosim.runs.errors import GameFailed, RunError, resume_command
+from chronosim.runs.fingerprint import build_differences
 from chronosim.runs.learning import Teacher
 from chronosim.runs.logs import log, logging_to, progress_bar
 from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
-from chronosim.runs.resume import drop_damaged_games, saved_budget, saved_study
+from chronosim.runs.referee import Referee
+from chronosim.runs.resume import drop_damaged_games, saved_run
+from chronosim.runs.signals import stops_as_ctrl_c
 from chronosim.runs.store.columns import schemas
 from chronosim.runs.store.folder import Folder, new_numbered, save_table_games, writing
 from chronosim.runs.store.frames import tabulate
@@ -55,8 +54,7 @@ __all__ = [
     "read_models",
     "resume_command",
     "save_table_games",
-    "saved_budget",
-    "saved_study",
+    "saved_run",
     "schemas",
     "stops_as_ctrl_c",
     "tabulate",

@@ -1,60 +1,69 @@
 """The message for a game that failed: which game, whose fault, and how to see it again."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from chronosim.inputs import Plugin
-from chronosim.runs.advice import one_game_command
-from chronosim.runs.backends.jobs import Failure
+from chronosim.inputs import Plugin, spell
+from chronosim.rules import BUILT_IN_MAPS, built_in_map, differences, published
 from chronosim.runs.errors import GameFailed, RunError, Unrepeatable
-from chronosim.studies import Match
+from chronosim.studies import Match, player_flags, shell_line
+
+REPLACEMENTS = 3  # of workers that are lost on the same games
 
 
-def explain(failure: Failure, losses: int, match: Match | None, plugins: Sequence[Plugin]) -> RunError:
+class Failure(NamedTuple):
+    """Why a worker gave nothing."""
+
+    reason: str
+    game: int | None = None  # its number, or in a task its seed
+    seat: int | None = None  # whose strategy is to blame
+    trace: str = ""
+    hook: str | None = None  # of a house rule that is to blame instead
+    rule: str | None = None
+    outside: bool = False  # the worker was killed, perhaps through no fault of the game
+    final: bool = False  # no one game is to blame, but resuming would not help
+
+    def message(self, game: str, seats: Sequence[str] = ()) -> str:
+        if self.hook or self.rule:
+            rule = f'house rule "{self.rule}"' if self.rule else "a house rule"
+            head = f"failed: the hook {self.hook} of {rule}" if self.hook else f"failed: {rule}"
+        elif self.seat is not None:
+            who = f'strategy "{seats[self.seat]}"' if seats else "the strategy"
+            head = f"failed: {who} in seat {self.seat}"
+        else:
+            head = f"of {', '.join(dict.fromkeys(seats))} failed:" if seats else "failed:"
+        return f"{game} {head} {self.reason}\n{self.trace}".rstrip()
+
+
+def explain(failure: Failure, match: Match | None, plugins: Sequence[Plugin]) -> RunError:
     """`match` is the game that failed, if it was one of a plan's."""
-    lost = f"{losses + 1} workers in a row were lost on the same games, perhaps for lack of memory. The last"
     if failure.final:
         return Unrepeatable(failure.reason)
-    if failure.game is None:
-        return RunError(_with_trace(f"{lost} {failure.reason}." if failure.outside else failure.reason, failure))
-    game = f"the game of seed {failure.game}"
-    if match:
-        game = (
-            f"game {match.game} (seed {match.seed}, deal {match.deal}, {len(match.seats)} players, "
-            f'variant "{match.labels[0]}")'
-        )
-    seats = match.seats if match else ()
-    house = [name for name, _ in match.rules.at(len(seats)).house] if match else []
-    if house and not failure.rule and (failure.hook or (failure.seat is None and not failure.trace)):
-        failure = failure._replace(rule='" or "'.join(house))
     if failure.outside:
-        who = _culprit(failure, seats)
-        message = f"{lost} {failure.reason} in {game}" + (f", while {who} was deciding." if who else ".")
-    else:
-        message = game_failed(game, failure, seats)
-    if match and all(plugin.is_file for plugin in plugins):
+        lost = f"{REPLACEMENTS + 1} workers in a row were lost on the same games, perhaps for lack of memory."
+        failure = failure._replace(reason=f"{failure.reason}. {lost}")
+    if failure.game is None:
+        return RunError(f"a worker {failure.reason}\n{failure.trace}".rstrip())
+    if match is None:
+        return GameFailed(failure.message(f"the game of seed {failure.game}"))
+    if not failure.rule and (failure.hook or (failure.seat is None and not failure.trace)):
+        failure = failure._replace(rule='" or "'.join(match.rules.house))  # a worker that died could not say which
+    about = f'seed {match.seed}, deal {match.deal}, {len(match.seats)} players, variant "{match.labels[0]}"'
+    message = failure.message(f"game {match.game} ({about})", match.seats)
+    if all(plugin.is_file for plugin in plugins):
         message += (
             "\nThat game was not scored. To play just that game, in one process (add --pdb for the debugger):"
-            f"\n  {one_game_command(match, plugins)}"
+            f"\n  {_one_game_command(match, plugins)}"
         )
     return GameFailed(message)
 
 
-def game_failed(game: str, failure: Failure, seats: Sequence[str]) -> str:
-    if who := _culprit(failure, seats):
-        return _with_trace(f"{game} failed: {who} {failure.reason}", failure)
-    table = f" of {', '.join(dict.fromkeys(seats))}" if seats else ""
-    return _with_trace(f"{game}{table} failed: {failure.reason}", failure)
-
-
-def _culprit(failure: Failure, seats: Sequence[str]) -> str:
-    rule = f'house rule "{failure.rule}"' if failure.rule else "a house rule"
-    if failure.hook or failure.rule:
-        return f"the hook {failure.hook} of {rule}" if failure.hook else rule
-    if failure.seat is None:
-        return ""
-    who = f'strategy "{seats[failure.seat]}"' if seats else "the strategy"
-    return f"{who} in seat {failure.seat}"
-
-
-def _with_trace(head: str, failure: Failure) -> str:
-    return f"{head}\n{failure.trace}".rstrip()
+def _one_game_command(match: Match, plugins: Sequence[Plugin]) -> str:
+    """It needs no study file and no run's folder, which `check` and `tune` don't have."""
+    words = ["chronosim", "run", "--one-game", str(match.seed), "--players", str(len(match.seats))]
+    words += player_flags(match.seats if len(set(match.seats)) > 1 else match.seats[:1], plugins)
+    for key, (_, value) in differences(published(), match.rules).items():
+        if key == "map":
+            value = next((name for name in BUILT_IN_MAPS if built_in_map(name) == match.rules.map), value["rows"])
+        words += ["--set", f"{key}={spell(value)}"]
+    return shell_line(words)

@@ -3,6 +3,7 @@
 Further variants, player counts and games change none.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from chronosim.inputs import Plugin, quote
@@ -12,37 +13,33 @@ from chronosim.studies import Plan, Study
 
 
 def other_study(old: Study, new: Study) -> list[str]:
-    before, now = (_outline(study) for study in (old, new))
-    found = [f"{key} = {quote(now[key])} (was {quote(before[key])})" for key in now if now[key] != before[key]]
+    return list(_other_baseline(old, new)) or list(_other_variants(old, new))
+
+
+def _other_baseline(old: Study, new: Study) -> Iterator[str]:
+    before, now = map(_outline, (old, new))
+    yield from (f"{key} = {quote(now[key])} (was {quote(before[key])})" for key in now if now[key] != before[key])
     if not set(old.players) <= set(new.players):
-        found.append(
-            f"players = {quote(new.players)} (was {quote(old.players)}); a run can gain counts, but not lose any"
-        )
+        yield f"players = {quote(new.players)} (was {quote(old.players)}); a run can gain counts, but not lose any"
     if new.games < old.games:
-        found.append(f"games = {new.games} (was {old.games}); a run can grow, but not shrink")
-    found += _other_plugins(old, new)
-    found += describe_differences(old.rules, new.rules)
-    return found or _other_arms(old, new)
+        yield f"games = {new.games} (was {old.games}); a run can grow, but not shrink"
+    # Plugins are known by their contents, so that they may move. Further variants may bring their own.
+    come = {Path(each.path).name: each for each in new.plugins if all(map(each.differs_from, old.plugins))}
+    for was in old.plugins:
+        if all(each.differs_from(was) for each in new.plugins):
+            heir = come.pop(Path(was.path).name, None)
+            yield f"{_called(heir)} has changed" if heir else f"{_called(was)} is no longer given"
+    if len(new.arms) == len(old.arms):
+        yield from (f"{_called(each)} is new" for each in come.values())
+    yield from describe_differences(old.rules, new.rules)
 
 
 def _outline(study: Study) -> dict[str, object]:
-    tables = list(dict.fromkeys(setting.strategies for setting in study.settings))
-    return {"seed": study.seed, "learn": study.learn, "strategies": tables[0] if len(tables) == 1 else tables}
-
-
-def _other_plugins(old: Study, new: Study) -> list[str]:
-    """Plugins are known by their contents, so that they may move. Further variants may bring their own."""
-    same = [(was, now) for was in old.plugins for now in new.plugins if not now.differs_from(was)]
-    gone = {Path(each.path).name: _called(each) for each in old.plugins if not any(each is was for was, _ in same)}
-    come = {Path(each.path).name: _called(each) for each in new.plugins if not any(each is now for _, now in same)}
-    return [
-        *(
-            f"{path} {'has changed' if name in gone else 'is new'}"
-            for name, path in come.items()
-            if name in gone or len(new.arms) == len(old.arms)
-        ),
-        *(f"{path} is no longer given" for name, path in gone.items() if name not in come),
-    ]
+    return {
+        "seed": study.seed,
+        "learn": study.learn,
+        "strategies": study.tables if study.tables[1:] else study.tables[0],
+    }
 
 
 def _called(plugin: Plugin) -> str:
@@ -52,14 +49,14 @@ def _called(plugin: Plugin) -> str:
     return f"the {'file' if plugin.named else 'plugin'} {plugin.path}{helpers}"
 
 
-def _other_arms(old: Study, new: Study) -> list[str]:
+def _other_variants(old: Study, new: Study) -> Iterator[str]:
     before, now = ({arm.label: arm.rules for arm in study.arms} for study in (old, new))
-    found = [f"the variant {quote(label)} is no longer given" for label in before if label not in now]
-    for label in filter(before.__contains__, now):
-        found += [f"variant {quote(label)}: {line}" for line in describe_differences(before[label], now[label])]
-    terrains = [terrains_of(Plan.of(study)) for study in (old, new)]
-    found += [
-        f"the terrain {quote(name)} is new, and needs a column" for name in terrains[1] if name not in terrains[0]
-    ]
-    in_order = [label for label in now if label in before] == list(before)
-    return found or ([] if in_order else ["the variants are in another order"])
+    for label, rules in before.items():
+        if label in now:
+            yield from (f"variant {quote(label)}: {line}" for line in describe_differences(rules, now[label]))
+        else:
+            yield f"the variant {quote(label)} is no longer given"
+    for name in sorted({*terrains_of(Plan.of(new))} - {*terrains_of(Plan.of(old))}):
+        yield f"the terrain {quote(name)} is new, and needs a column"
+    if [label for label in now if label in before] != [label for label in before if label in now]:
+        yield "the variants are in another order"

@@ -1,22 +1,21 @@
 """What a study would play, and what that would take."""
 
 import shutil
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from statistics import fmean
 
 from chronosim.rules import describe_differences, draw_map, published
-from chronosim.runs.orders import Order
+from chronosim.runs.errors import listed
+from chronosim.runs.jobs import Order
+from chronosim.runs.referee import Referee
 from chronosim.runs.resume import starting_point
-from chronosim.runs.store.manifest import gaps
-from chronosim.runs.store.tables import Batch, as_parquet
-from chronosim.runs.workers import LARGEST_CHUNK, LONGEST_SECONDS, Workers
-from chronosim.studies import Plan, Series, Study
+from chronosim.runs.store.manifest import Manifest
+from chronosim.runs.store.tables import as_parquet
+from chronosim.runs.workers import LARGEST_CHUNK, Chunk, Workers
+from chronosim.studies import Match, Plan, Study
 
 VARIANTS_LISTED = 30
-TRIAL_SECONDS = 3.0
-TRIAL_GAMES = 256
 
 
 def describe(study: Study) -> Iterator[str]:
@@ -24,68 +23,54 @@ def describe(study: Study) -> Iterator[str]:
     for map in dict.fromkeys(arm.rules.map for arm in study.arms):
         yield f"{draw_map(map)}\n"
     changes = describe_differences(published(), study.rules)
-    yield "Rules that differ from the published ones:" + ("".join(f"\n  {line}" for line in changes) or " none")
-    if others := study.variants[1:]:
-        yield "Variants beside the baseline:"
-        for variant in others[:VARIANTS_LISTED]:
-            changes = describe_differences(study.rules, variant.rules)
-            yield f"  {variant.name}: {'; '.join(changes) or 'the same rules as the baseline'}"
-        if len(others) > VARIANTS_LISTED:
-            yield f"  and {len(others) - VARIANTS_LISTED:,} more"
-    tables = dict.fromkeys(setting.strategies for setting in study.settings)
-    yield f"Strategies: {'; then '.join(', '.join(table) for table in tables)}"
+    yield f"Rules that differ from the published ones:{listed(changes, len(changes)) or ' none'}"
+    if others := [
+        f"{each.name}: {'; '.join(describe_differences(study.rules, each.rules)) or 'the same rules as the baseline'}"
+        for each in study.variants[1:]
+    ]:
+        yield f"Variants beside the baseline:{listed(others, VARIANTS_LISTED)}"
+    yield f"Strategies: {'; then '.join(', '.join(table) for table in study.tables)}"
     yield f"Players: {', '.join(str(count) for count in study.players)}"
     yield f"Seed: {study.seed}"
 
 
 def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) -> Iterator[str]:
-    """The games, time and disk, from a short trial of each table of strategies at each player count."""
+    """The games, time and disk, from a trial. A worker plays it, lest a plugin hang this process."""
     manifest = starting_point(folder, study, resume)
-    plan, size = manifest.schedule, manifest.schedule.games
-    left = sum(map(len, gaps(manifest.parts, size)))
+    size, left = manifest.schedule.games, sum(map(len, manifest.gaps))
     yield f"Games: {size:,} in all, from {study.games:,} for each variant and player count"
     if left < size:
         yield f"Still to play: {left:,}"
     if not left:
         return
-    seconds = disk = 0.0
-    for series in plan.series:
-        logged = Plan(study.seed, [series]).size(study.games) * left / plan.size(study.games)
-        each, game_bytes, part_bytes = _trial(study, series, workers, TRIAL_SECONDS / len(plan.series))
-        spent = each * logged * len(series.groups) * series.rotations / series.deal_size  # equal variants play once
-        seconds += spent
-        disk += logged * game_bytes + part_bytes * max(spent / LONGEST_SECONDS, logged / LARGEST_CHUNK)
-    yield f"Time: {time_on(workers, seconds)}, and then the report"
+    sample = _Sample(manifest, min(left, LARGEST_CHUNK))
+    [(_, played)] = workers.carry_out([Chunk(_Trial(as_parquet, sample, whole_deals=True), range(1))])
+    tried, files = played.value
+    share = fmean(1 / len(match.labels) for match in sample.chosen)  # equal variants are played once
+    yield f"Time: {time_on(workers, played.seconds * share * left / len(tried))}, and then the report"
     out = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
-    yield f"Disk: about {_size(disk)}, of {_size(free)} free"
+    yield f"Disk: about {_size(sum(map(len, files.values())) * left / len(tried))}, of {_size(free)} free"
 
 
-def _trial(study: Study, series: Series, workers: Workers, seconds: float) -> tuple[float, float, float]:
-    """Seconds and bytes for each game, and bytes for each part. Workers play, lest a plugin hang this process."""
-    arm = next(arm for arm in study.arms if arm.strategies == series.strategies)
-    order = Order(Plan(study.seed, [Series([arm], series.players)]), _weigh, whole_deals=False)
-    games = range(1)
-    while True:  # a first game is slow, so go on to ever more of them while there is time
-        parts = [played for _, played in workers.carry_out([(0, order, [games])])]
-        spent = sum(part.seconds - part.value.extra_seconds for part in parts)
-        seconds -= spent
-        if len(games) >= TRIAL_GAMES or seconds < spent:
-            return spent / len(games), sum(part.value.games for part in parts) / len(games), parts[0].value.part
-        games = range(games.stop, games.stop + 4 * len(games))
+class _Sample(Plan):
+    """Games that are drawn at random from those that a run lacks."""
+
+    def __init__(self, manifest: Manifest, size: int) -> None:
+        super().__init__(manifest.study.seed, manifest.schedule.series)
+        self.chosen = manifest.schedule.sample(manifest.gaps, size)
+
+    def match(self, game: int) -> Match:
+        return self.chosen[game]._replace(game=game, labels=self.chosen[game].labels[:1], rotations_left=0)
 
 
-class _Weight(NamedTuple):
-    games: int  # bytes that grow with the games
-    part: int  # bytes that any part has
-    extra_seconds: float  # that a real run would not have spent
+class _Trial(Order):
+    """As much of a sample as a worker would hand in at once, so that its files are as large as a run's."""
 
+    plan: _Sample
 
-def _weigh(batch: Batch) -> _Weight:
-    whole = sum(len(file.content) for file in as_parquet(batch).values())
-    began = time.perf_counter()
-    least = sum(len(file.content) for file in as_parquet(Batch(*(frame.head(1) for frame in batch))).values())
-    return _Weight(whole - least, least, time.perf_counter() - began)
+    def carry_out(self, games: range, referee: Referee) -> tuple[range, object]:
+        return games, super().carry_out(range(len(self.plan.chosen)), referee)
 
 
 def time_on(workers: Workers, seconds: float) -> str:

@@ -1,52 +1,46 @@
 """Whether this build plays the games that a run holds, found by playing some of them again."""
 
-import random
-from collections.abc import Sequence
-
 import polars as pl
 
-from chronosim.runs.fingerprint import CODE, changed
-from chronosim.runs.orders import Order
+from chronosim.runs.fingerprint import CODE, build_fingerprint
+from chronosim.runs.jobs import Order
+from chronosim.runs.logs import log
 from chronosim.runs.store.open import Run
 from chronosim.runs.store.tables import Batch
-from chronosim.runs.workers import Workers
+from chronosim.runs.workers import Chunk, Workers
 
-Outcomes = dict[int, tuple[list[str], list[int]]]  # each game's actions, and its écus by seat
-
-
-def sample_games(run: Run, each: int) -> list[int]:
-    """Some saved games: about `each` for every table of strategies and player count."""
-    chance = random.Random(0)
-    parts = chance.choices(
-        run.manifest.parts, [len(part.games) for part in run.manifest.parts], k=each * len(run.manifest.schedule.series)
-    )
-    return sorted({run.manifest.schedule.match(chance.choice(part.games)).game for part in parts})
+# The games played again for each table and player count: after a change of code, and for a plugin's sake.
+SAMPLE_AFTER_CHANGE, SAMPLE_FOR_PLUGINS = 12, 4
 
 
-def as_saved(run: Run, games: Sequence[int]) -> Outcomes:
-    parts = [part for part in run.manifest.parts if any(game in part.games for game in games)]
-    results, actions = (run.scan(table, parts).filter(pl.col("game").is_in(games)) for table in ("results", "actions"))
-    return _outcomes(Batch(results.collect(), pl.DataFrame(), actions.collect()))
+def other_games(run: Run, workers: Workers) -> list[str]:
+    """Say what has changed, if a sample of the saved games now comes out differently."""
+    plan, fingerprint = run.manifest.schedule, run.manifest.fingerprint
+    other_code = fingerprint.get(CODE) != build_fingerprint()[CODE]
+    if not (other_code or run.study.plugins or any(name.startswith("the module") for name in fingerprint)):
+        return []
+    size = len(plan.series) * (SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
+    stops = {match.game: match.stop for match in plan.sample(run.manifest.spans, size)}
+    order = Order.of(run.folder, run.manifest, _course)
+
+    def play() -> dict[int, object]:
+        chunks = (Chunk(order, range(game, stop), game) for game, stop in stops.items())
+        return {game: played.value for game, played in workers.carry_out(chunks)}
+
+    now = play()
+    game = next((game for game in sorted(now) if now[game] != _course(run.game(game))), None)
+    if game is None:
+        if other_code:
+            log.warning("%s has changed since the run began; %d of its games still come out the same", CODE, len(now))
+    elif now == play():
+        cause = CODE if other_code else "a file or a library that a plugin uses"
+        return [f"game {game} now comes out differently, so {cause} has changed"]
+    else:
+        log.warning("a plugin plays the same deal differently each time, so the saved games can't be checked")
+    return []
 
 
-def as_played_now(order: Order, games: Sequence[int], workers: Workers) -> Outcomes:
-    ranges = [range(game, order.plan.match(game).stop) for game in games]
-    found: Outcomes = {}
-    for _, played in workers.carry_out([(0, order._replace(finish=_outcomes), ranges)]):
-        found |= played.value
-    return {game: found[game] for game in games}
-
-
-def _outcomes(batch: Batch) -> Outcomes:
-    actions, ecus = (
-        dict(frame.group_by("game").agg(name).iter_rows())
-        for frame, name in [(batch.actions, "action"), (batch.results, "ecus")]
-    )
-    return {game: (actions[game], ecus[game]) for game in ecus}
-
-
-def build_differences(first: Run, second: Run) -> list[str]:
-    """What played two runs' games and is known to differ between them, each as a message names it."""
-    one, other = first.manifest.fingerprint, second.manifest.fingerprint
-    found = [name for name in changed(one, other) if name != "the order of games"]  # which older runs hold
-    return [*found, CODE] if bool(one.get(CODE)) != bool(other.get(CODE)) else found  # the oldest runs don't say
+def _course(batch: Batch) -> object:
+    """The actions and the final écus of a batch's first game."""
+    first = pl.col("game") == pl.min("game")
+    return batch.actions.filter(first)["action"].to_list(), batch.results.filter(first)["ecus"].to_list()

@@ -3,59 +3,49 @@
 A fingerprint holds digests of contents, each under the name that a message gives it.
 """
 
-from __future__ import annotations
-
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import chronosim
 from chronosim.inputs import BUILT_IN_ORIGIN, modules_of
+from chronosim.runs.store.open import Run
 from chronosim.studies import Study, registry_for, takes_a_model
-
-if TYPE_CHECKING:
-    from chronosim.strategies.registry import Factory
 
 Fingerprint = Mapping[str, list[str]]
 
 CODE = "chronosim's code"
-_PACKAGE = Path(chronosim.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # The code that decides which games a run has, and how each goes.
 _PLAYING = ("rules/**/*", "engine/**/*", "strategies/**/*", "bots/**/*", "studies/plan.py", "studies/lineups.py")
 _WEIGHTS, _MODEL = ".json", ".model"
 
 
 def take_fingerprint(study: Study) -> Fingerprint:
+    """Of what plays a study, apart from its plugins' own files, which the study itself records."""
     registry = registry_for(study.plugins)
     players = [registry.factory(spec) for setting in study.settings for spec in setting.strategies]
-    classes: set[type] = {player.strategy for player in players}
-    classes |= {type(rule) for arm in study.arms for rule in arm.rules.house_rules()}
-    # The plugins' own files are in the study. These are the installed ones, and those on a path that a plugin set.
-    names = {each.__module__ for each in classes if not each.__module__.startswith(("chronosim", "__main__"))}
-    modules = {name: sys.modules.get(name) for name in names}
+    data = {
+        _MODEL if takes_a_model(each) else _WEIGHTS
+        for each in players
+        if each.entry.origin == BUILT_IN_ORIGIN and each.spec != "random" and "model" not in each.texts
+    }
+    names = {player.cls.__module__ for player in players}
+    names |= {rule.__module__ for arm in study.arms for rule in arm.rules.house_rules()}
+    modules = {name: sys.modules.get(name) for name in names if not name.startswith(("chronosim", "__main__"))}
     for plugin in study.plugins:
         modules |= modules_of(plugin)
     files = {name: Path(getattr(module, "__file__", None) or "") for name, module in sorted(modules.items())}
-    return {
-        **build_fingerprint({suffix for player in players for suffix in _data_of(player)}),
-        **{f"the module {name}": _digest([file]) for name, file in files.items() if file.is_file()},
+    return build_fingerprint(data) | {
+        f"the module {name}": _digest(file) for name, file in files.items() if file.is_file()
     }
 
 
-def build_fingerprint(suffixes: Collection[str] = (_WEIGHTS, _MODEL)) -> Fingerprint:
+def build_fingerprint(suffixes: Collection[str] = (_WEIGHTS, _MODEL)) -> dict[str, list[str]]:
     """Of this installation's code, and of those kinds of its players' data."""
     code = [path for name in _PLAYING for path in sorted(_PACKAGE.glob(name)) if path.suffix in (".py", ".pxd")]
-    data = sorted(path for path in (_PACKAGE / "bots").rglob("*") if path.suffix in suffixes)
-    return {CODE: _digest(code), **{f"chronosim's {path.name}": _digest([path]) for path in data}}
-
-
-def _data_of(player: Factory) -> set[str]:
-    """The kinds of chronosim's data that a player reads. What a plugin reads is checked by its games."""
-    if player.entry.origin != BUILT_IN_ORIGIN or player.entry.name == "random" or "model" in player.texts:
-        return set()
-    return {_MODEL} if takes_a_model(player) else {_WEIGHTS}
+    data = sorted(path for path in _PACKAGE.glob("bots/**/*") if path.suffix in suffixes)
+    return {CODE: _digest(*code)} | {f"chronosim's {path.name}": _digest(path) for path in data}
 
 
 def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
@@ -63,5 +53,12 @@ def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
     return [name for name in new if old.get(name) and new[name] and old[name] != new[name]]
 
 
-def _digest(files: Iterable[Path]) -> list[str]:
+def build_differences(first: Run, second: Run) -> list[str]:
+    """What played two runs' games and is known to differ between them, each as a message names it."""
+    one, other = first.manifest.fingerprint, second.manifest.fingerprint
+    found = [name for name in changed(one, other) if name != "the order of games"]  # which older runs hold
+    return [*found, CODE] if bool(one.get(CODE)) != bool(other.get(CODE)) else found  # the oldest runs don't say
+
+
+def _digest(*files: Path) -> list[str]:
     return [sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()[:16]]

@@ -18,11 +18,9 @@ from chronosim.inputs import PACKAGE_PREFIX
 log = logging.getLogger("chronosim")
 
 
-class Relay(logging.Handler):
-    """Hands a worker's record to this process's loggers, as if it had been made here."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        logging.getLogger(record.name).handle(record)
+def relay(record: logging.LogRecord) -> None:
+    """Hand a worker's record to this process's loggers, as if it had been made here."""
+    logging.getLogger(record.name).handle(record)
 
 
 class _Terminal(logging.Handler):

@@ -3,15 +3,14 @@
 import contextlib
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator
 
 from chronosim.inputs import InputError
 from chronosim.runs.backends.offspring import leaving_no_children
-from chronosim.runs.backends.referee import Referee
-from chronosim.runs.backends.signals import ctrl_c_breaks_waits
-from chronosim.runs.blame import game_failed
 from chronosim.runs.errors import GameFailed
+from chronosim.runs.referee import Referee
 from chronosim.studies import Study
 
 
@@ -24,7 +23,8 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
             "as in: --one-game 7 --players 2 --strategy greedy --strategy random"
         )
     logging.getLogger().setLevel(logging.INFO)  # as in a worker
-    ctrl_c_breaks_waits()
+    if sys.platform != "win32":  # after importing polars, Ctrl-C no longer breaks a wait, such as for a child
+        signal.siginterrupt(signal.SIGINT, True)
     seats = (arm.strategies * players)[:players]
     referee = Referee(study.plugins)
     with leaving_no_children():
@@ -33,7 +33,7 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
                 game = referee.play(arm.rules, seats, seed)
         except (Exception, KeyboardInterrupt) as error:
             failure = referee.failure(error)
-            message = game_failed(f"the game of seed {seed}", failure, seats)
+            message = failure.message(f"the game of seed {seed}", seats)
             if debug:
                 import pdb
 

@@ -1,27 +1,24 @@
 """Playing a study into a folder."""
 
 import contextlib
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from random import Random
 from statistics import fmean
 
 from chronosim.runs.dry_run import time_on
+from chronosim.runs.evidence import other_games
+from chronosim.runs.jobs import Order
 from chronosim.runs.learning import Teacher, prepare_players
 from chronosim.runs.logs import log, logging_to_file, progress_bar
-from chronosim.runs.orders import Order
-from chronosim.runs.resume import check_same_games, starting_point
+from chronosim.runs.resume import refuse_to_resume, starting_point
 from chronosim.runs.store.folder import LOG, Folder
-from chronosim.runs.store.manifest import Manifest, gaps
 from chronosim.runs.store.open import Run
-from chronosim.runs.store.responses import read_models
-from chronosim.runs.store.schedule import Step
+from chronosim.runs.store.schedule import Place, Schedule, Step
 from chronosim.runs.store.tables import as_parquet
-from chronosim.runs.workers import Workers
-from chronosim.studies import Plan, Study, registry_for, takes_a_model
+from chronosim.runs.workers import Chunk, Workers
+from chronosim.studies import Study
 
-Wanted = Callable[[Run, int], Mapping[tuple[str, int], int]]  # given a budget, the games by label and player count
+Wanted = Callable[[Run, int], Mapping[Place, int]]  # given a budget, the games that each arm should have
 TIMED_SECONDS = 4  # of the workers' first games, from which the whole run's time is worked out
 LONG_SECONDS = 15  # a run that is longer says so
 
@@ -39,8 +36,8 @@ def play_study(
 ) -> int:
     """Play the games that the folder lacks, and with a budget those `wanted` next. Returns how many it then holds."""
     manifest = starting_point(folder.path, study, resume, budget)
-    if manifest.parts and (manifest.budget or gaps(manifest.parts, manifest.schedule.games)):
-        check_same_games(Run(folder.path, manifest), _order(folder, manifest), workers)
+    if manifest.parts and (manifest.budget or manifest.gaps):
+        refuse_to_resume(folder.path, other_games(Run(folder.path, manifest), workers))
     with contextlib.ExitStack() as stack:
         stack.callback(folder.settle)
         folder.begin(manifest)
@@ -50,12 +47,7 @@ def play_study(
         try:
             prepare_players(folder, workers, teach)
             _play(folder, workers, quiet)
-            while wanted and manifest.budget and (steps := _next_steps(Run(folder.path), wanted)):
-                for step in steps:
-                    log.info("%d variants and player counts go on to %s games", len(step.arms), f"{step.games:,}")
-                old = folder.manifest
-                looks = {*old.looks, *(old.schedule.reached[place] for step in steps for place in step.arms)}
-                folder.begin(replace(old, steps=(*old.steps, *steps), looks=tuple(sorted(looks))))
+            while wanted and manifest.budget and _go_on(folder, wanted(Run(folder.path), manifest.budget)):
                 _play(folder, workers, quiet)
         except BaseException as error:
             log.debug("stopped: %s", str(error) or type(error).__name__)
@@ -63,34 +55,31 @@ def play_study(
     return folder.manifest.schedule.games
 
 
-def _next_steps(run: Run, wanted: Wanted) -> list[Step]:
-    reached = run.manifest.schedule.reached
-    asked = {place: games for place, games in wanted(run, run.manifest.budget or 0).items() if games > reached[place]}
-    return [
-        Step(games, tuple(sorted(each for each in asked if asked[each] == games)))
-        for games in sorted({*asked.values()})
-    ]
-
-
-def _order(folder: Folder, manifest: Manifest) -> Order:
-    registry = registry_for(manifest.study.plugins)
-    pupils = {spec for arm in manifest.study.arms for spec in arm.strategies if takes_a_model(registry.factory(spec))}
-    return Order(manifest.schedule, as_parquet, False, read_models(folder.path, manifest.models), pupils)
+def _go_on(folder: Folder, wanted: Mapping[Place, int]) -> bool:
+    """Add the games that are wanted to the folder's schedule. Returns whether there are any."""
+    old, reached = folder.manifest, folder.manifest.schedule.reached
+    asked = {place: games for place, games in sorted(wanted.items()) if games > reached[place]}
+    steps = [Step(games, tuple(each for each in asked if asked[each] == games)) for games in sorted({*asked.values()})]
+    for step in steps:
+        log.info("%d variants and player counts go on to %s games", len(step.arms), f"{step.games:,}")
+    if steps:
+        looks = {*old.looks, *(reached[place] for place in asked)}
+        folder.begin(replace(old, steps=(*old.steps, *steps), looks=tuple(sorted(looks))))
+    return bool(steps)
 
 
 def _play(folder: Folder, workers: Workers, quiet: bool) -> None:
-    schedule = folder.manifest.schedule
-    size, lacking = schedule.games, gaps(folder.manifest.parts, schedule.games)
-    left = sum(map(len, lacking))
+    schedule, lacking = folder.manifest.schedule, folder.manifest.gaps
+    size, left = schedule.games, sum(map(len, lacking))
     if not left:
         log.info("%s holds all its %s games already", folder.path, f"{size:,}")
         return
     log.info(
         "playing %s games into %s", f"{left:,}" if left == size else f"the other {left:,} of {size:,}", folder.path
     )
-    seconds, timed = 0.0, []
+    order, seconds, timed = Order.of(folder.path, folder.manifest, as_parquet), 0.0, []
     with progress_bar(None, size, done=size - left, quiet=quiet) as bar:
-        for _, played in workers.carry_out([(0, _order(folder, folder.manifest), lacking)]):
+        for _, played in workers.carry_out(Chunk(order, games) for games in lacking):
             folder.save(played.games, played.value)
             bar.update(len(played.games))
             if seconds < TIMED_SECONDS:
@@ -108,8 +97,8 @@ def _say_how_long(seconds: float, workers: Workers) -> None:
         log.info("this will take %s. Ctrl-C keeps the games played so far.", time_on(workers, seconds))
 
 
-def _work(plan: Plan, ranges: Sequence[range]) -> float:
+def _work(schedule: Schedule, ranges: Sequence[range]) -> float:
     """About how many seats are played in these games. Variants with the same rules share a game's work."""
-    size = sum(map(len, ranges))
-    spread = [Random(0).choices(games, k=math.ceil(1000 * len(games) / size)) for games in ranges]
-    return size * fmean(len(match.seats) / len(match.labels) for games in spread for match in map(plan.match, games))
+    return sum(map(len, ranges)) * fmean(
+        len(match.seats) / len(match.labels) for match in schedule.sample(ranges, 1000)
+    )

@@ -87,6 +87,11 @@ class Study:
         """The baseline's rules."""
         return self.variants[0].rules
 
+    @property
+    def tables(self) -> list[tuple[str, ...]]:
+        """The different tables of strategies among its settings."""
+        return list(dict.fromkeys(setting.strategies for setting in self.settings))
+
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
         """Every variant in the first setting, then in the next. Each setting's baseline comes first."""

@@ -18,7 +18,7 @@ def study_toml(study: Study) -> str:
         "players": study.players,
         "games": study.games,
         "seed": study.seed,
-        "tables": list(dict.fromkeys(setting.strategies for setting in study.settings)),
+        "tables": study.tables,
         "maps": [plain("map", each) for each in maps],
         "plugins": [PureWindowsPath(each.path).name for each in study.plugins if each.is_file and not each.named],
         "headline": study.headline,

@@ -124,16 +124,23 @@ def test_a_worker_with_another_version_is_refused(scheduler, home, tmp_path):
 
 
 def test_a_worker_with_other_code_or_data_is_refused(scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr("chronosim.runs.backends.cast.build_fingerprint", lambda: {"chronosim's weights.json": ["0"]})
+    monkeypatch.setattr(
+        "chronosim.runs.backends.cluster.build_fingerprint", lambda: {"chronosim's weights.json": ["0"]}
+    )
     message = run(tmp_path, "--strategy", "random", "--games", 1, "--scheduler", scheduler, code=3).stderr
     assert "differs from this one in chronosim's weights.json" in message
 
 
 def test_another_python_is_refused_first_and_is_sent_no_bytecode(scheduler, tmp_path, monkeypatch):
-    task = cluster._remotely(cluster.PLAY.replace(str(cluster.PYTHON), "(3, 0)"), setting=b"", chunk=b"")
-    assert b"cloudpickle" not in distributed.protocol.pickle.dumps(task)
-    assert task() == sys.version_info[:2]  # as on a worker that joins between two looks at the cluster
-    monkeypatch.setattr(cluster, "PYTHON", (3, 0))
+    submit, sent = distributed.Client.submit, []
+    monkeypatch.setattr(
+        distributed.Client,
+        "submit",
+        lambda client, task, **options: sent.append(task) or submit(client, task, **options),
+    )
+    run(tmp_path / "same", "--strategy", "random", "--players", 2, "--games", 1, "--scheduler", scheduler)
+    assert [b"cloudpickle" in distributed.protocol.pickle.dumps(task) for task in sent] == [False]
+    monkeypatch.setattr(cluster, "PYTHON", "3.0")
     message = run(tmp_path / "run", "--scheduler", scheduler, code=2).stderr
     assert f"the Dask scheduler {scheduler} runs Python 3.{sys.version_info.minor}, but this is Python 3.0" in message
 

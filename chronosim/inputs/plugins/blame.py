@@ -26,7 +26,7 @@ def blamed_on(what: str) -> Iterator[None]:
         places = [
             (frame.filename, frame.lineno, frame.line)
             for frame in traceback.extract_tb(error.__traceback__)[1:]
-            if _is_users(frame.filename)
+            if not (is_ours(frame.filename) or frame.filename.startswith("<") or "importlib" in frame.filename)
         ]
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename:
@@ -43,10 +43,7 @@ def blamed_on(what: str) -> Iterator[None]:
         raise InputError("\n".join([f"{what}: {cause}", *lines])) from None
 
 
-def _is_users(filename: str) -> bool:
-    path = Path(filename)
-    return (
-        not filename.startswith("<")
-        and (not path.is_relative_to(PACKAGE) or "configs" in path.parts)
-        and "importlib" not in path.parts
-    )
+def is_ours(file: str) -> bool:
+    """Whether a frame is chronosim's and not a plugin's. Compiled frames have relative paths."""
+    path = PACKAGE.parent / file.removeprefix("build/staged/")
+    return path.is_relative_to(PACKAGE) and not path.is_relative_to(PACKAGE / "configs")

@@ -1,155 +1,130 @@
-"""The Dask back end, from the side of the run. `remote` is the other side."""
+"""The Dask back end.
 
-from __future__ import annotations
+Dask can't stop a task that hangs, and a task that crashes takes its worker along. So a task plays nothing itself: it
+supervises a worker process of ours, exactly as a local run does, and keeps it a while for the next task.
+"""
 
 import contextlib
 import logging
+import multiprocessing
 import pickle
 import queue
 import re
 import sys
+import threading
 import time
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import chronosim
-from chronosim.inputs import InputError, needing
-from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
+from chronosim.inputs import InputError, Plugin, needing
+from chronosim.runs.backends.pool import TICK_SECONDS, Outcome, Worker
 from chronosim.runs.errors import RunError
-from chronosim.runs.logs import Relay, log
-
-if TYPE_CHECKING:
-    from chronosim.runs.backends.cast import Cast
+from chronosim.runs.fingerprint import build_fingerprint, changed
+from chronosim.runs.logs import log, relay
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 120  # with a cluster that has no worker, or with a result that doesn't arrive
-PYTHON = sys.version_info[:2]
+IDLE_SECONDS = 10  # after which a Dask worker ends our process
+PYTHON = "{}.{}".format(*sys.version_info)
 # What Dask runs travels as text. Bytecode would crash another Python, and a name would need chronosim on the scheduler.
 VERSION = "__import__('importlib.util').util.find_spec('chronosim') and __import__('chronosim').__version__"
-PLAY = (
-    "__import__('importlib').import_module('chronosim.runs.backends.remote').play(setting, chunk)"
-    f" if (python := __import__('sys').version_info[:2]) == {PYTHON} else python"
-)
+PLAY = f"__import__('importlib').import_module('{__name__}').play(*arguments)"
+
+_idle: dict[tuple[bytes, int], tuple[Worker, threading.Timer]] = {}  # on a Dask worker, by run and thread
 
 
 class Cluster:
-    def __init__(self, address: str, cast: Cast, timeout: float) -> None:
+    def __init__(self, plugins: Sequence[Plugin], timeout: float, address: str) -> None:
+        self._setting = pickle.dumps((plugins, timeout, build_fingerprint()))
         self._address = address
         self._client = _connect(address)
-        self._in_hand: dict[Any, Chunk] = {}  # by future
-        self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._checked: set[str] = set()
-        self.workers = 0  # their threads, each of which supervises a process
-        self._counted = 0.0
-        self._empty_since: float | None = None
+        self._threads: dict[str, int] = {}  # of each Dask worker
+        self._counted = self._staffed = time.monotonic()  # when the workers were last counted, and last found
         try:
-            self._setting = pickle.dumps((cast.for_other_machines(), timeout))
-            self._count_workers(InputError)
+            self._refuse_strangers(InputError)
+            self._count_workers()
         except BaseException:
             self.close()
             raise
+        if not self._threads:
+            log.warning("%s has no workers; waiting %d s for `dask worker`", address, PATIENCE_SECONDS)
+
+    @property
+    def workers(self) -> int:
+        return sum(self._threads.values())
 
     @property
     def slots(self) -> int:
-        """More than can be played at once, so that no worker waits on the network for its next chunk."""
+        """More chunks than can be played at once, so that no worker waits on the network for its next one."""
         return self.workers + self.workers // 2 + 1
 
-    def submit(self, chunk: Chunk) -> None:
+    def submit(self, job: bytes, games: range) -> Any:
         with self._in_touch():
-            future = self._client.submit(_remotely(PLAY, setting=self._setting, chunk=pickle.dumps(chunk)), pure=False)
-        self._in_hand[future] = chunk
-        future.add_done_callback(self._ended.put)
+            return self._client.submit(partial(eval, PLAY, {"arguments": (self._setting, job, games)}), pure=False)
 
-    def collect(self) -> list[tuple[Chunk, Outcome]]:
-        if time.monotonic() - self._counted > 1:
-            self._count_workers(RunError)
-        try:
-            future = self._ended.get(timeout=0.1)
-        except queue.Empty:
-            return []
-        chunk = self._in_hand.pop(future, None)
-        if chunk is None:
-            return []
-        with self._in_touch():
-            outcome = self._outcome(future)
+    def collect(self, ended: queue.SimpleQueue[Any]) -> tuple[Any, Outcome]:
+        """Wait for the next chunk to end, and meanwhile keep up with workers that come and go."""
+        while True:
+            if time.monotonic() - self._counted > 1:
+                self._count_workers()
+            with contextlib.suppress(queue.Empty):
+                return (future := ended.get(timeout=TICK_SECONDS)), self._outcome(future)
+
+    def abandon(self, futures: Collection[Any]) -> None:
+        for future in futures:
             future.release()
-        return [(chunk, outcome)]
-
-    def abandon(self) -> None:
-        while self._in_hand:
-            self._in_hand.popitem()[0].release()
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._client.close(timeout=1)
 
-    def _outcome(self, future: Any) -> Outcome:
-        from distributed import KilledWorker
-
-        def fetch() -> Any:
-            return self._client.gather(future, asynchronous=True)
-
-        try:
-            answer = self._client.sync(fetch, callback_timeout=PATIENCE_SECONDS)
-        except TimeoutError:
-            return Failure("did not deliver its games", outside=True)
-        except KilledWorker as error:
-            return Failure(f"Dask lost {error.allowed_failures + 1} workers in a row on the same games, and gave up.")
-        except Exception as error:
-            if future.status != "error":
-                raise
-            return Failure(f"a Dask worker could not play: {type(error).__name__}: {error}")
-        if not isinstance(answer, bytes):
-            return Failure(_other_python("a Dask worker", answer))
-        delivery: tuple[Outcome, list[logging.LogRecord]] = pickle.loads(answer)
-        outcome, records = delivery
-        relay = Relay()
+    def _outcome(self, future: Any) -> Any:
+        with self._in_touch():
+            if future.status == "error":
+                self._refuse_strangers(RunError)
+                raise RunError(f"a Dask worker could not play: {future.exception()}")
+            outcome, records = pickle.loads(future.result(PATIENCE_SECONDS))
+            future.release()
         for record in records:
-            relay.emit(record)
+            relay(record)
         return outcome
 
-    def _count_workers(self, refusal: type[Exception]) -> None:
-        """Keep up with workers that come and go, and refuse a newcomer with another Python or chronosim."""
+    def _count_workers(self) -> None:
         with self._in_touch():
-            threads = self._client.nthreads()
-            new = sorted(threads.keys() - self._checked)
-            if new or not self._counted:
-                self._refuse_other_pythons(refusal)
-            versions = self._client.run(_remotely(VERSION), workers=new, on_error="ignore") if new else {}
-        for worker, version in versions.items():
-            if version != chronosim.__version__:
-                has = f"chronosim {version}" if version else "no chronosim"
-                raise refusal(
-                    f"the Dask worker {worker} has {has}, but this is version {chronosim.__version__}. "
-                    "Install the same on every worker."
-                )
-        for worker in sorted(self._checked - threads.keys()):
+            before, self._threads = self._threads, self._client.nthreads()
+        if self._threads.keys() - before.keys():
+            self._refuse_strangers(RunError)
+        for worker in sorted(before.keys() - self._threads.keys()):
             log.warning("the Dask worker %s has gone; others will play its games again", worker)
-        self._checked = set(threads)
-        self.workers = sum(threads.values())
         self._counted = time.monotonic()
-        if threads:
-            self._empty_since = None
-        elif self._empty_since is None:
-            self._empty_since = self._counted
-            log.warning("%s has no workers; waiting %d s for `dask worker`", self._address, PATIENCE_SECONDS)
-        elif self._counted - self._empty_since > PATIENCE_SECONDS:
+        if before or self._threads:
+            self._staffed = self._counted
+        elif self._counted - self._staffed > PATIENCE_SECONDS:
             raise RunError(
                 f"{self._address} has had no workers for {PATIENCE_SECONDS} s. Start some with `dask worker`."
             )
 
-    def _refuse_other_pythons(self, refusal: type[Exception]) -> None:
-        """Dask answers this question itself, so nothing of ours has to be unpickled for it."""
-        known = self._client.get_versions()
-        machines = {f"the Dask scheduler {self._address}": known["scheduler"]}
-        machines |= {f"the Dask worker {worker}": versions for worker, versions in known["workers"].items()}
-        for machine, versions in machines.items():
-            python = tuple(int(number) for number in versions["host"]["python"].split(".")[:2])
-            if python != PYTHON:
-                raise refusal(_other_python(machine, python))
+    def _refuse_strangers(self, refusal: type[Exception]) -> None:
+        """Dask itself says which Python each machine has, so nothing of ours is unpickled before that is known."""
+        with self._in_touch():
+            known = self._client.get_versions()
+            machines = {f"worker {worker}": versions for worker, versions in known["workers"].items()}
+            for machine, versions in {f"scheduler {self._address}": known["scheduler"], **machines}.items():
+                if (python := ".".join(versions["host"]["python"].split(".")[:2])) != PYTHON:
+                    raise refusal(
+                        f"the Dask {machine} runs Python {python}, but this is Python {PYTHON}. "
+                        "Use the same for the scheduler and every worker."
+                    )
+            for worker, version in self._client.run(partial(eval, VERSION, {}), on_error="ignore").items():
+                if version != chronosim.__version__:
+                    has = f"chronosim {version}" if version else "no chronosim"
+                    raise refusal(
+                        f"the Dask worker {worker} has {has}, but this is version {chronosim.__version__}. "
+                        "Install the same on every worker."
+                    )
 
     @contextlib.contextmanager
     def _in_touch(self) -> Iterator[None]:
@@ -168,25 +143,38 @@ def _connect(address: str) -> Any:
         import distributed
     chatter = logging.getLogger("distributed")  # we say what went wrong ourselves, without its tracebacks
     chatter.handlers, chatter.propagate = [logging.NullHandler()], False
-    connect: Any = distributed.Client
     try:
-        with warnings.catch_warnings(record=True) as complaints:
-            client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         cause = "" if isinstance(error, OSError) else f" ({error})"
         raise InputError(
             f"--scheduler: can't reach a Dask scheduler at {address}{cause}. "
             "Start one with `dask scheduler`, and give the address that it prints."
         ) from None
-    for complaint in complaints:
-        log.warning("%s", complaint.message)
-    return client
 
 
-def _remotely(expression: str, **names: bytes) -> Callable[[], Any]:
-    return partial(eval, expression, names)
+def play(setting: bytes, job: bytes, games: range) -> bytes:
+    """On a Dask worker: do a chunk. Its outcome and its logs come back pickled, so that Dask needs no chronosim."""
+    key = setting, threading.get_ident()
+    if idle := _idle.pop(key, None):
+        worker, retirement = idle
+        retirement.cancel()
+    else:
+        plugins, timeout, fingerprint = pickle.loads(setting)
+        if differences := " and ".join(changed(fingerprint, build_fingerprint())):
+            raise RuntimeError(f"its installation differs from this one in {differences}. Install the same everywhere.")
+        worker = Worker(plugins, timeout)
+    # Dask's workers are daemons, which may have no children lest they leave orphans. Ours end with their parent.
+    multiprocessing.current_process().daemon = False
+    records: list[logging.LogRecord] = []
+    worker.start()
+    outcome = worker.do(job, games, records.append)
+    _idle[key] = worker, (retirement := threading.Timer(IDLE_SECONDS, _retire, [key]))
+    retirement.daemon = True
+    retirement.start()
+    return pickle.dumps((outcome, records))
 
 
-def _other_python(machine: str, python: tuple[int, ...]) -> str:
-    theirs, ours = (f"Python {major}.{minor}" for major, minor in (python, PYTHON))
-    return f"{machine} runs {theirs}, but this is {ours}. Use the same for the scheduler and every worker."
+def _retire(key: tuple[bytes, int]) -> None:
+    if idle := _idle.pop(key, None):
+        idle[0].stop()

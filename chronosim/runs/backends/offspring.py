@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from multiprocessing.process import BaseProcess
 
 import psutil
 
@@ -34,13 +33,12 @@ def _end_with_parent() -> None:
 class Family:
     """A worker's process group, from the outside."""
 
-    def __init__(self, worker: BaseProcess) -> None:
-        assert worker.pid
-        self._pid = pid = worker.pid
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
         self._strays: list[psutil.Process] = []
         self._guard = None
         if sys.platform != "win32":
-            # Its input ends when this process does, even by SIGKILL, and however stuck the worker is.
+            # It kills the group when its input ends: in `end`, or when this process dies, even by SIGKILL.
             self._guard = subprocess.Popen(
                 ["/bin/sh", "-c", f"read line; kill -s KILL -- -{pid}"],
                 stdin=subprocess.PIPE,
@@ -54,12 +52,8 @@ class Family:
         self._strays = _descendants(self._pid)
 
     def end(self) -> None:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self._pid, signal.SIGKILL)
         _kill(self._strays)
         if self._guard:
-            self._guard.kill()
             self._guard.communicate()
 
 

@@ -1,28 +1,47 @@
-"""The local back end: a few worker processes."""
+"""Worker processes, from the outside. A thread supervises each, and notices when it hangs, crashes or is killed."""
 
-from __future__ import annotations
-
+import contextlib
 import logging
+import multiprocessing
+import os
+import queue
+import re
+import signal
 import sys
+import threading
 import time
-from multiprocessing.connection import wait
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import dropwhile
+from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
+from typing import Any
 
-from chronosim.runs.backends.jobs import Chunk, Failure, Outcome
-from chronosim.runs.backends.process import Worker
-from chronosim.runs.backends.signals import children_deaf_to_ctrl_c, ctrl_c_held
+from chronosim.inputs import Plugin, is_ours
+from chronosim.rules import HOOKS
+from chronosim.runs.backends.offspring import Family
+from chronosim.runs.backends.worker import serve
+from chronosim.runs.blame import Failure
 from chronosim.runs.errors import RunError
-from chronosim.runs.logs import Relay
+from chronosim.runs.jobs import Played
+from chronosim.runs.logs import relay
+from chronosim.runs.referee import BEGUN, GAME, NOBODY, SEAT
 
-if TYPE_CHECKING:
-    from chronosim.runs.backends.cast import Cast
-
+SPAWN = multiprocessing.get_context("spawn")  # never fork: polars hangs after it
 TICK_SECONDS = 0.1
 LONGEST_TICK = 0.5  # time during which the parent was itself stopped or asleep is nobody's fault
+CHORE_SECONDS = 120  # the least that a worker is allowed for starting, or for making tables
 PARTING_SECONDS = 0.7
 WORKER_BYTES = 300 * 2**20
-MOST_ON_WINDOWS = 30  # it waits on 63 handles at most, and each worker has two
+ENVIRONMENT = {
+    # There is a worker for each core already. polars and NumPy read these as they load, before any code of ours runs.
+    **dict.fromkeys(["POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),
+    "PYTHONHASHSEED": "0",  # so that a plugin's sets have the same order in every worker
+}
+_STARTING = threading.Lock()
+
+Outcome = Played | Failure
 
 
 def default_workers(memory_limit: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
@@ -37,54 +56,159 @@ def default_workers(memory_limit: Path = Path("/sys/fs/cgroup/memory.max")) -> i
 
 
 class Pool:
-    """Each worker is started when there is first a chunk for it."""
+    """The local back end. Ctrl-C never reaches a worker's thread, so it leaves no worker half started or stopped."""
 
-    def __init__(self, cast: Cast, workers: int, timeout: float, logs: logging.Handler | None = None) -> None:
-        self.workers = self.slots = min(workers, MOST_ON_WINDOWS) if sys.platform == "win32" else workers
-        self._cast = cast
-        self._timeout = timeout
-        self._logs = logs or Relay()
-        self._workers: list[Worker] = []
-        self._looked = time.monotonic()
+    def __init__(self, plugins: Sequence[Plugin], timeout: float, workers: int) -> None:
+        self.workers = self.slots = workers
+        self._threads = {Worker(plugins, timeout): ThreadPoolExecutor(1) for _ in range(workers)}
+        self._busy: dict[Future[Outcome], Worker] = {}
 
-    def submit(self, chunk: Chunk) -> None:
-        worker = next((worker for worker in self._workers if worker.chunk is None), None)
-        if worker is None:
-            try:
-                with ctrl_c_held(), children_deaf_to_ctrl_c():
-                    worker = Worker(self._cast, self._logs)
-                    self._workers.append(worker)
-            except OSError as error:
-                raise RunError(f"can't start worker {len(self._workers) + 1}: {error}. Try fewer --workers.") from None
-        worker.take(chunk)
+    def submit(self, job: bytes, games: range) -> Future[Outcome]:
+        worker = next(worker for worker in self._threads if worker not in self._busy.values())
+        self._threads[worker].submit(worker.start).result()
+        self._busy[future := self._threads[worker].submit(worker.do, job, games, relay)] = worker
+        return future
 
-    def collect(self) -> list[tuple[Chunk, Outcome]]:
-        signs = [sign for worker in self._workers for sign in (worker.pipe, worker.process.sentinel)]
-        stirred = wait(signs, max(0.005, min(TICK_SECONDS, self._timeout / 10)))
-        looked, self._looked = self._looked, time.monotonic()
-        ended = []
-        for worker in list(self._workers):
-            chunk, outcome = worker.chunk, None
-            if worker.pipe in stirred or not worker.process.is_alive():  # its children may hold its pipes open
-                outcome = worker.listen()
-            outcome = outcome or worker.watch(min(self._looked - looked, LONGEST_TICK), self._timeout)
-            if isinstance(outcome, Failure):
-                self._dismiss([worker])
-            if chunk and outcome:
-                ended.append((chunk, outcome))
-        return ended
+    def collect(self, ended: queue.SimpleQueue[Any]) -> tuple[Future[Outcome], Outcome]:
+        """Wait for the next chunk to end."""
+        while True:
+            with contextlib.suppress(queue.Empty):  # an endless wait could miss Ctrl-C
+                del self._busy[future := ended.get(timeout=TICK_SECONDS)]
+                return future, future.result()
 
-    def abandon(self) -> None:
-        self._dismiss([worker for worker in self._workers if worker.chunk])
+    def abandon(self, futures: Collection[Future[Outcome]]) -> None:
+        self._stop([self._busy.pop(future) for future in futures if future in self._busy])
 
     def close(self) -> None:
-        self._dismiss(list(self._workers))
+        self._busy.clear()
+        self._stop(self._threads)
 
-    def _dismiss(self, workers: list[Worker]) -> None:
-        with ctrl_c_held():
-            for worker in workers:
-                worker.ask_to_stop()
-            deadline = time.monotonic() + PARTING_SECONDS
-            for worker in workers:
-                worker.bury(deadline)
-                self._workers.remove(worker)
+    def _stop(self, workers: Collection["Worker"]) -> None:
+        for worker in workers:
+            worker.is_wanted = False
+        wait([self._threads[worker].submit(worker.stop) for worker in workers])
+
+
+class Worker:
+    """One process at a time. Nothing is shared between workers, so the death of one wedges no other."""
+
+    def __init__(self, plugins: Sequence[Plugin], timeout: float) -> None:
+        self._plugins, self._timeout = plugins, timeout
+        self._family: Family | None = None
+        self.is_wanted = True  # another thread clears it to break off the chunk in hand
+
+    def start(self) -> None:
+        """Start a process, unless there is one."""
+        self.is_wanted = True
+        if self._family:
+            return
+        try:
+            self._doing: Any = SPAWN.RawArray("q", [NOBODY, NOBODY, 0])
+            self._pipe, far_pipe = SPAWN.Pipe()
+            self._stacks, far_stacks = SPAWN.Pipe(duplex=False)
+            with far_pipe, far_stacks:  # once these are closed here, the worker's death reads as the end of each pipe
+                self._process = SPAWN.Process(target=serve, args=(far_pipe, far_stacks, self._doing, self._plugins))
+                _start(self._process)
+            self._family = Family(self._process.pid or 0)
+        except OSError as error:
+            raise RunError(f"can't start a worker: {error}. Try fewer --workers.") from None
+
+    def do(self, job: bytes, games: range, log: Callable[[logging.LogRecord], None]) -> Outcome:
+        """Have the process do a chunk. Any failure ends the process."""
+        try:
+            self._pipe.send((job, games))
+            outcome = self._supervise(log)
+        except (EOFError, OSError):
+            outcome = self._post_mortem()
+        if isinstance(outcome, Failure):
+            self.stop(0)
+        return outcome
+
+    def stop(self, patience: float = PARTING_SECONDS) -> None:
+        if self._family:
+            self._family.count()
+            self._pipe.close()
+            self._process.join(patience)
+            self._process.kill()
+            self._family.end()
+            self._process.join()
+            self._stacks.close()
+            self._family = None
+
+    def _supervise(self, log: Callable[[logging.LogRecord], None]) -> Outcome:
+        waited, seen = 0.0, None  # the time that it has spent on one thing, and that thing
+        while self.is_wanted:
+            began = time.monotonic()
+            if self._pipe.poll(TICK_SECONDS):
+                message: Outcome | logging.LogRecord = self._pipe.recv()
+                if not isinstance(message, logging.LogRecord):
+                    return message
+                log(message)
+            elif not self._process.is_alive():  # its children may hold its pipe open
+                return self._post_mortem()
+            before, seen = seen, (self._doing[GAME], self._doing[BEGUN])
+            waited = waited + min(time.monotonic() - began, LONGEST_TICK) if seen == before else 0
+            if seen[0] == NOBODY and waited > max(self._timeout, CHORE_SECONDS):
+                return self._failure(f"did not answer for {waited:.0f} s", outside=True)
+            if seen[0] != NOBODY and waited > self._timeout:
+                if sys.platform != "win32" and self._process.pid:
+                    os.kill(self._process.pid, signal.SIGUSR1)  # asks for its stack
+                    self._stacks.poll(0.3)
+                    time.sleep(0.05)
+                return self._failure(f"was still playing when the game passed --timeout ({self._timeout:g} s)")
+        return Failure("was no longer wanted")
+
+    def _post_mortem(self) -> Failure:
+        self._process.join(1)
+        code = self._process.exitcode
+        if code is None:
+            return self._failure("closed the worker's pipe")
+        if code >= 0:
+            # On Windows, a process that was killed looks like one that exited.
+            return self._failure(f"ended the process with exit code {code}", outside=sys.platform == "win32")
+        name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+        if name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGTRAP"):
+            return self._failure(f"crashed the interpreter ({name})")
+        return self._failure(f"was killed ({name})", outside=True)
+
+    def _failure(self, reason: str, outside: bool = False) -> Failure:
+        game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
+        frames = self._stack()
+        lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in frames]
+        trace = "\n".join(["Traceback (most recent call last):", *lines]) if frames else ""
+        # While a seat decides, a built-in player may call a hook too, to see what is coming.
+        hook = next((name for _, _, name in frames[: None if seat is None else 1] if name in HOOKS), None)
+        return Failure(reason, game, seat, trace, hook, outside=outside)
+
+    def _stack(self) -> list[tuple[str, str, str]]:
+        """The file, line and function of each frame from a plugin's first, if the worker's faulthandler gave them."""
+        if sys.platform == "win32" or not self._stacks.poll():
+            return []
+        dump = os.read(self._stacks.fileno(), 1 << 16).decode("ascii", "replace")
+        dump = re.sub(r"\\x\w{2}|\\u\w{4}|\\U\w{8}", lambda code: chr(int(code[0][2:], 16)), dump)  # it writes ASCII
+        frames = re.findall(r'^  File "(.*)", line (\d+) in (.*)', dump, re.MULTILINE)[::-1]
+        # A very deep stack is cut off above our own frames.
+        frames = list(dropwhile(lambda frame: not is_ours(frame[0]), frames)) or frames
+        return [frame for frame in frames if not is_ours(frame[0])]
+
+
+def _start(process: multiprocessing.process.BaseProcess) -> None:
+    """Lend this process what a new worker should inherit, since multiprocessing has no other way to give it.
+
+    That includes an empty __main__: the worker would otherwise run the user's script again.
+    """
+    if sys.platform != "win32":  # it can't be interrupted while it boots, before it has learned to ignore Ctrl-C
+        resource_tracker.ensure_running()  # starting that later would undo the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    process.daemon = True
+    with _STARTING:
+        main, before = sys.modules["__main__"], {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
+        os.environ.update(ENVIRONMENT)
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            process.start()
+        finally:
+            sys.modules["__main__"] = main
+            for name in ENVIRONMENT:
+                del os.environ[name]
+            os.environ.update(before)

@@ -1,9 +1,8 @@
-"""A worker process, from the inside: it does the chunks that come down its pipe until told to stop."""
-
-from __future__ import annotations
+"""A worker process, from the inside: it does the chunks that come down its pipe, until that is closed."""
 
 import contextlib
 import faulthandler
+import gc
 import logging
 import multiprocessing
 import os
@@ -11,41 +10,42 @@ import signal
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from chronosim.runs.backends.jobs import Failure, Outcome, Played, unpack
+from chronosim.inputs import Plugin
 from chronosim.runs.backends.offspring import lead_a_family
+from chronosim.runs.blame import Failure
+from chronosim.runs.jobs import Played, unpack
+from chronosim.runs.referee import Referee
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-    from chronosim.runs.backends.cast import Cast
-
-READY = "ready"
 LOG_SECONDS = 5  # the longest that an outcome waits for the records before it
 
 
-def serve(pipe: Connection, stacks: Connection, doing: Any, cast: Cast) -> None:
+def serve(pipe: Connection, stacks: Connection, doing: Any, plugins: Sequence[Plugin]) -> None:
     outbox = _Outbox(pipe)
     _settle_in(stacks, outbox)
-    with contextlib.suppress(EOFError, OSError):  # the parent has gone
+    with contextlib.suppress(EOFError, OSError):  # the parent has closed the pipe, or has gone
+        job, games = pipe.recv()  # first, so that the parent is watching the clock while the plugins load
         try:
-            referee = cast.load(doing)
+            referee = Referee(plugins, doing)
         except Exception as error:
-            outbox.send(Failure(f"a worker could not start: {error}"))
+            outbox.send(Failure(f"could not start: {error}"))
             return
-        outbox.send(READY)
-        while (chunk := pipe.recv()) is not None:
+        while True:
             began = time.perf_counter()
-            outcome: Outcome
+            outcome: Played | Failure
             try:
-                outcome = Played(*unpack(chunk.job).carry_out(chunk.games, referee), time.perf_counter() - began)
+                done, value = unpack(job).carry_out(games, referee)
+                outcome = Played(done, value, time.perf_counter() - began)
             except BaseException as error:
                 outcome = referee.failure(error)
             referee.rest()
             outbox.send(outcome)
+            job, games = pipe.recv()
 
 
 class _Outbox(logging.Handler):
@@ -69,12 +69,12 @@ class _Outbox(logging.Handler):
             with self._sending:
                 self._pipe.send(record)
 
-    def send(self, message: Outcome | str) -> None:
+    def send(self, outcome: Played | Failure) -> None:
         self._caught_up.clear()
         self.funnel.emit(logging.makeLogRecord({}))  # a record with no name marks the end of the queue
         self._caught_up.wait(LOG_SECONDS)
         with self._sending:
-            self._pipe.send(message)
+            self._pipe.send(outcome)
 
 
 class _Funnel(MultiProcessingHandler):  # type: ignore[misc]
@@ -93,6 +93,7 @@ class _Funnel(MultiProcessingHandler):  # type: ignore[misc]
 def _settle_in(stacks: Connection, outbox: _Outbox) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     lead_a_family()
+    gc.freeze()  # the libraries need not be searched for garbage
     # What a plugin prints is no result, nor is what its C code or its children print.
     sys.stdout = sys.stderr
     with contextlib.suppress(OSError):

@@ -14,6 +14,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from typing import IO, Self
 
@@ -25,8 +26,8 @@ from chronosim.runs.logs import log
 from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.imported import TableGame, rows_of
 from chronosim.runs.store.kept import METRICS, count_kept
-from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, gaps, read_journal
-from chronosim.runs.store.tables import TABLES, File, as_parquet, for_polars
+from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, in_order, read_journal
+from chronosim.runs.store.tables import TABLES, as_parquet, for_polars
 from chronosim.studies import Plan, Study
 
 LOCK = "run.lock"
@@ -85,19 +86,17 @@ class Folder:
             for table in TABLES:
                 check_folder(self.path / table)
             self._write(manifest)
-            lacking = gaps(manifest.parts, manifest.schedule.games)
             for file in [file for table in ("", *TABLES, METRICS) for file in (self.path / table).glob("*")]:
                 part = PART_NAME.fullmatch(file.name) if file.parent != self.path else None
-                uncounted = part and any(int(part[1]) in gap and int(part[2]) in gap for gap in lacking)
+                uncounted = part and any(int(part[1]) in gap and int(part[2]) in gap for gap in manifest.gaps)
                 if uncounted or _DRAFT.fullmatch(file.name):
                     file.unlink()
 
-    def save(self, games: range, files: Mapping[str, File]) -> None:
-        files = {**files, **count_kept(self.manifest.study.metrics, files)}
-        part = Part(games, {table: file.checksum for table, file in files.items()})
+    def save(self, games: range, files: Mapping[str, bytes]) -> None:
+        part, contents = _part(self.path, self.manifest.study, games, files)
         with self.writing():
             # A part that a power cut spoils can be played again, so nothing waits for the disk.
-            write_files({self.path / part.file(table): file.content for table, file in files.items()}, durable=False)
+            write_files(contents, durable=False)
             with (self.path / JOURNAL).open("ab") as journal:
                 journal.write(json.dumps(part.to_json()).encode("ascii") + b"\n")
 
@@ -106,8 +105,7 @@ class Folder:
         if self._manifest:
             self._check_held()
             if new := read_journal(self.path):
-                parts = sorted({each.games: each for each in [*self._manifest.parts, *new]}.values(), key=_first_game)
-                self._manifest = replace(self._manifest, parts=tuple(parts))
+                self._manifest = replace(self._manifest, parts=in_order([*self._manifest.parts, *new]))
                 with contextlib.suppress(OSError):
                     self._write(self._manifest)
 
@@ -120,13 +118,18 @@ class Folder:
 def save_table_games(study: Study, games: Sequence[TableGame], path: Path | None) -> Path:
     """Write a whole folder of games that people played, or nothing. Returns the folder."""
     files = as_parquet(rows_of(games, terrains_of(Plan.of(study))))
-    files |= count_kept(study.metrics, files)
-    part = Part(range(len(games)), {table: file.checksum for table, file in files.items()})
-    manifest = Manifest(chronosim.__version__, study, {}, (part,), records=tuple(games))
     with Folder(path) as folder, folder.writing():
-        contents = {folder.path / part.file(table): file.content for table, file in files.items()}
+        part, contents = _part(folder.path, study, range(len(games)), files)
+        manifest = Manifest(chronosim.__version__, study, {}, (part,), records=tuple(games))
         write_files({**contents, folder.path / MANIFEST: manifest.to_text()})
     return folder.path
+
+
+def _part(folder: Path, study: Study, games: range, files: Mapping[str, bytes]) -> tuple[Part, dict[Path, bytes]]:
+    """The part for these games' tables, and the content of each of its files."""
+    files = {**files, **count_kept(study.metrics, files)}
+    part = Part(games, {table: sha256(content).hexdigest() for table, content in files.items()})
+    return part, {folder / part.file(table): content for table, content in files.items()}
 
 
 @contextlib.contextmanager
@@ -147,10 +150,6 @@ def new_numbered() -> Path:
         with contextlib.suppress(FileExistsError):
             (path := RUNS / f"{number:03}").mkdir()
             return path
-
-
-def _first_game(part: Part) -> int:
-    return part.games.start
 
 
 def _take(lock: IO[bytes]) -> bool:

@@ -1,13 +1,12 @@
 """The values of plugins' metrics, for each game. A run keeps them so that it never has to keep code."""
 
 from collections.abc import Iterable, Mapping
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from chronosim.runs.store.tables import File, parquet_file
+from chronosim.runs.store.tables import parquet_file
 
 METRICS = "metrics"  # the folder of their files
 QUERY = "query"  # the key of a [[metric]] table that holds a plugin's expressions while the program runs
@@ -22,12 +21,12 @@ def without_queries(metrics: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]
     return [{key: value for key, value in table.items() if key != QUERY} for table in metrics]
 
 
-def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, File]) -> dict[str, File]:
+def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The file that goes with a part's three tables, if any of the [[metric]] tables is a plugin's."""
     queries = [table[QUERY] for table in metrics if QUERY in table and "kept" in table]
     if not queries:
         return {}
-    tables = {name: pl.read_parquet(BytesIO(file.content)) for name, file in files.items()}
+    tables = {name: pl.read_parquet(file) for name, file in files.items()}
     values = tables["results"].select("game").unique(maintain_order=True)
     for query in queries:
         found = query.by_game(tables[query.table])
@@ -39,5 +38,5 @@ def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, File]) 
 def with_kept(results: pl.DataFrame, metrics: Iterable[str], files: Iterable[Path]) -> pl.DataFrame:
     """The results with two more columns for each of these metrics, null where the files hold no value."""
     wanted = {"game": pl.Int64} | {column: pl.Float64 for name in metrics for column in kept_columns(name)}
-    frames = [pl.DataFrame(schema=wanted), *(pl.read_parquet(BytesIO(file.read_bytes())) for file in files)]
+    frames = [pl.DataFrame(schema=wanted), *(pl.read_parquet(file.read_bytes()) for file in files)]
     return results.join(pl.concat(frames, how="diagonal").select(*wanted), "game", "left", maintain_order="left")

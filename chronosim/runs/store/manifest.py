@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,16 +48,13 @@ class Part(NamedTuple):
     def faults(self, folder: Path) -> list[str]:
         """What is wrong with this part's files. Parquet itself would read a flipped bit as good data."""
         faults = []
-        for table in self.checksums:
-            if not (folder / self.file(table)).is_file():
-                faults.append(f"{self.file(table)} is missing")
-                continue
+        for table, checksum in self.checksums.items():
             try:
-                with (folder / self.file(table)).open("rb") as file:
-                    if hashlib.file_digest(file, "sha256").hexdigest() != self.checksums[table]:
-                        faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
+                if sha256((folder / self.file(table)).read_bytes()).hexdigest() != checksum:
+                    faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
             except OSError as error:
-                faults.append(f"{self.file(table)} can't be read ({error.strerror})")
+                cause = "is missing" if isinstance(error, FileNotFoundError) else f"can't be read ({error.strerror})"
+                faults.append(f"{self.file(table)} {cause}")
         return faults
 
 
@@ -84,24 +82,29 @@ class Manifest:
         """For each of the variants and player counts that have the most."""
         return max(self.schedule.reached.values())
 
+    @cached_property
+    def spans(self) -> list[range]:
+        """The unbroken ranges of games that are saved."""
+        joined: list[range] = []
+        for part in self.parts:
+            start = joined.pop().start if joined and joined[-1].stop == part.games.start else part.games.start
+            joined.append(range(start, part.games.stop))
+        return joined
+
+    @cached_property
+    def gaps(self) -> list[range]:
+        """The ranges of games that are still to be played."""
+        starts = [0, *(span.stop for span in self.spans)]
+        stops = [*(span.start for span in self.spans), len(self.records) or self.schedule.games]
+        return list(filter(None, map(range, starts, stops)))
+
     def to_text(self) -> str:
-        head = {
-            "format": FORMAT,
-            "version": self.version,
+        data = {each.name: getattr(self, each.name) for each in fields(self)} | {
             "study": self.study.to_data() | {"metrics": without_queries(self.study.metrics)},
-            "fingerprint": self.fingerprint,
-            "looks": self.looks,
-            "budget": self.budget,
-            "steps": [step._asdict() for step in self.steps],
-            "first": self.first and self.first._asdict(),
-            "responses": self.responses,
-            "models": self.models,
-            "seconds_per_game": self.seconds_per_game,
+            "parts": [part.to_json() for part in self.parts],
+            "records": [game.to_json() for game in self.records],
         }
-        fields = [f"{json.dumps(key)}: {json.dumps(value, indent=1)}" for key, value in head.items()]
-        for key, items in (("records", self.records), ("parts", self.parts)):  # with a line for each
-            fields.append(f'"{key}": [' + ",".join(f"\n {json.dumps(each.to_json())}" for each in items) + "\n]")
-        return "{\n" + ",\n".join(fields) + "\n}\n"
+        return json.dumps({"format": FORMAT, **data}, indent=1, default=vars) + "\n"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -112,33 +115,8 @@ def read_manifest(folder: Path) -> Manifest:
         # The journal comes first: a run that ends now moves its lines into run.json before it removes it.
         journal = read_journal(folder)
         data = json.loads(path.read_text(encoding="utf-8-sig"))
-        if data["format"] > FORMAT:
-            raise _Newer
-        parts = {part.games: part for part in [*map(Part.from_json, data["parts"]), *journal]}
-        ordered = tuple(sorted(parts.values(), key=lambda part: part.games.start))
-        _check_apart(ordered)
-        fingerprint = {name: list(digests) for name, digests in data["fingerprint"].items()}
-        steps = tuple(map(_step, data.get("steps", ())))
-        study, looks = Study.from_data(data["study"]), tuple(data.get("looks", ()))
-        return Manifest(
-            data["version"],
-            study,
-            fingerprint,
-            ordered,
-            looks,
-            data.get("budget"),
-            steps,
-            first=data.get("first") and _step(data["first"]),
-            responses={label: Response(word) for label, word in data.get("responses", {}).items()},
-            models={label: str(digest) for label, digest in data.get("models", {}).items()},
-            seconds_per_game=data.get("seconds_per_game") and float(data["seconds_per_game"]),
-            records=tuple(TableGame.from_json(each, study.rules) for each in data.get("records", ())),
-        )
-    except _Newer:
-        raise InputError(
-            f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
-            f"this one reads up to format {FORMAT}. Upgrade chronosim to open it."
-        ) from None
+        if data["format"] <= FORMAT:
+            return _manifest(data, journal)
     except (FileNotFoundError, NotADirectoryError):
         if holds_games(folder):
             raise RunError(f"{path} is missing, so nothing says what the games in {folder} are.") from None
@@ -150,6 +128,28 @@ def read_manifest(folder: Path) -> Manifest:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
+    raise InputError(
+        f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
+        f"this one reads up to format {FORMAT}. Upgrade chronosim to open it."
+    )
+
+
+def _manifest(data: Any, journal: Iterable[Part]) -> Manifest:
+    study = Study.from_data(data["study"])
+    return Manifest(
+        data["version"],
+        study,
+        {name: list(digests) for name, digests in data["fingerprint"].items()},
+        in_order([*map(Part.from_json, data["parts"]), *journal]),
+        tuple(data.get("looks", ())),
+        data.get("budget"),
+        tuple(map(_step, data.get("steps", ()))),
+        data.get("first") and _step(data["first"]),
+        {label: Response(word) for label, word in data.get("responses", {}).items()},
+        {label: str(digest) for label, digest in data.get("models", {}).items()},
+        data.get("seconds_per_game") and float(data["seconds_per_game"]),
+        tuple(TableGame.from_json(each, study.rules) for each in data.get("records", ())),
+    )
 
 
 def _step(data: Any) -> Step:
@@ -168,42 +168,21 @@ def holds_games(folder: Path) -> bool:
     return any(PART_NAME.fullmatch(file.name) for table in TABLES for file in (folder / table).glob("*.parquet"))
 
 
-def spans(parts: Iterable[Part]) -> list[range]:
-    """The unbroken ranges of games that ordered parts hold."""
-    joined: list[range] = []
-    for part in parts:
-        start = joined.pop().start if joined and joined[-1].stop == part.games.start else part.games.start
-        joined.append(range(start, part.games.stop))
-    return joined
-
-
-def gaps(parts: Iterable[Part], size: int) -> list[range]:
-    """The ranges of a run's games that ordered parts lack."""
-    edges = [0, *(edge for span in spans(parts) for edge in (span.start, span.stop)), size]
-    return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
-
-
-class _Newer(Exception):
-    pass
-
-
 def read_journal(folder: Path) -> list[Part]:
-    try:
-        lines = (folder / JOURNAL).read_bytes().splitlines()
-    except FileNotFoundError:
-        return []
     parts = []
-    for line in lines:
-        try:
-            parts.append(Part.from_json(json.loads(line)))
-        except (ValueError, LookupError, TypeError):
-            continue  # cut short by a kill or a full disk: those games count as not yet played
+    with suppress(FileNotFoundError):
+        for line in (folder / JOURNAL).read_bytes().splitlines():
+            # The games of a line that a kill or a full disk has cut short count as not yet played.
+            with suppress(ValueError, LookupError, TypeError):
+                parts.append(Part.from_json(json.loads(line)))
     return parts
 
 
-def _check_apart(parts: Iterable[Part]) -> None:
-    stop = 0
-    for part in parts:
-        if not part.games or part.games.start < stop:
+def in_order(parts: Iterable[Part]) -> tuple[Part, ...]:
+    """Sort parts by their games. Of two with the same games, the later one counts."""
+    ordered, stop = sorted({part.games: part for part in parts}.values(), key=lambda part: part.games.start), 0
+    for part in ordered:
+        if not stop <= part.games.start < part.games.stop:
             raise ValueError(f"its parts overlap at game {part.games.start}")
         stop = part.games.stop
+    return tuple(ordered)

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
 import polars as pl
 
 from chronosim.inputs import InputError
-from chronosim.runs.advice import resume_command
-from chronosim.runs.errors import RunError
+from chronosim.runs.errors import RunError, listed, resume_command
 from chronosim.runs.store.columns import brought_up_to_date, columns_for, schema, terrains_of
 from chronosim.runs.store.kept import METRICS, with_kept
-from chronosim.runs.store.manifest import Manifest, Part, gaps, read_manifest, spans
+from chronosim.runs.store.manifest import Manifest, Part, read_manifest
 from chronosim.runs.store.tables import TABLES, Batch, for_polars
 
 BATCH_GAMES = 4000
-FAULTS_SHOWN = 10
 
 
 def open_run(folder: str | PathLike[str]) -> Run:
@@ -35,9 +32,9 @@ class Run:
         self.manifest = manifest = checked or read_manifest(self.folder)
         self.study = manifest.study
         self.planned_games = len(manifest.records) or manifest.schedule.games
-        self.finished = not gaps(manifest.parts, self.planned_games)
+        self.finished = not manifest.gaps
         # The games of the deals that every variant has played. Only these are measured.
-        whole = (len(manifest.schedule.whole_deals(span)) for span in spans(manifest.parts))
+        whole = (len(manifest.schedule.whole_deals(span)) for span in manifest.spans)
         self.whole_games = len(manifest.records) or sum(whole)
         self._root = self.folder.absolute()
         self._parts, self._plan = manifest.parts, manifest.schedule
@@ -45,7 +42,7 @@ class Run:
         if not checked:
             self._verify()
         self._stored = {
-            table: pl.Schema(pl.read_parquet_schema(BytesIO((self._root / part.file(table)).read_bytes())))
+            table: pl.Schema(pl.read_parquet_schema((self._root / part.file(table)).read_bytes()))
             for part in self._parts[:1]
             for table in TABLES
         }
@@ -103,7 +100,7 @@ class Run:
     def _windows(self) -> Iterator[tuple[Sequence[range], Sequence[Part]]]:
         """The games of some whole deals, each time with the parts that hold them."""
         starts = [part.games.start for part in self._parts]
-        saved = spans(self._parts)
+        saved = self.manifest.spans
         for window in [saved] if self.manifest.records else self._plan.windows(saved, BATCH_GAMES):
             held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
             yield window, [self._parts[place] for place in sorted(set().union(*held))]
@@ -116,10 +113,7 @@ class Run:
         return brought_up_to_date(rows, self._stored[table], self._columns[table])
 
     def _verify(self) -> None:
-        faults = [fault for part in self._parts for fault in part.faults(self.folder)]
-        if faults:
-            more = [f"and {len(faults) - FAULTS_SHOWN:,} more"] if len(faults) > FAULTS_SHOWN else []
-            listed = "\n  ".join(faults[:FAULTS_SHOWN] + more)
+        if faults := [fault for part in self._parts for fault in part.faults(self.folder)]:
             again = f"Play those games again with:\n  {resume_command(self.folder)}"
             advice = "Import its records again." if self.manifest.records else again
-            raise RunError(f"the run in {self.folder} is damaged:\n  {listed}\n{advice}")
+            raise RunError(f"the run in {self.folder} is damaged:{listed(faults)}\n{advice}")

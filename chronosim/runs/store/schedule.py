@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple
 
 from chronosim.studies import Match, Plan, Series, Study, by_strategies
@@ -12,7 +14,8 @@ from chronosim.studies import Match, Plan, Series, Study, by_strategies
 Place = tuple[str, int]  # an arm's label, and a player count
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """More games for some of the arms."""
 
     games: int  # that each then has in all
@@ -75,6 +78,11 @@ class Schedule(Plan):
         stretch = self._stretch(game)
         deal = stretch.plan.deal_of(game - stretch.shift)
         return range(deal.start + stretch.shift, deal.stop + stretch.shift)
+
+    def sample(self, ranges: Sequence[range], size: int) -> list[Match]:
+        """Matches drawn at random from some ranges of games, the same ones every time."""
+        chance = Random(0)
+        return [self.match(chance.choice(games)) for games in chance.choices(ranges, list(map(len, ranges)), k=size)]
 
     def windows(self, saved: Sequence[range], size: int) -> Iterator[list[range]]:
         """The whole deals among the saved games, in rising order and about `size` games at a time.

@@ -1,7 +1,6 @@
 """The three tables of a run, in memory and as Parquet."""
 
 import os
-from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -22,20 +21,14 @@ class Batch(NamedTuple):
 TABLES = Batch._fields
 
 
-class File(NamedTuple):
-    content: bytes
-    checksum: str
-
-
-def as_parquet(batch: Batch) -> dict[str, File]:
+def as_parquet(batch: Batch) -> dict[str, bytes]:
     """A file for each table. Workers do this, so that the parent has only bytes to write."""
     return dict(zip(TABLES, map(parquet_file, batch), strict=True))
 
 
-def parquet_file(frame: pl.DataFrame) -> File:
-    buffer = BytesIO()
-    frame.write_parquet(buffer, compression="zstd", compression_level=1)
-    return File(buffer.getvalue(), sha256(buffer.getbuffer()).hexdigest())
+def parquet_file(frame: pl.DataFrame) -> bytes:
+    frame.write_parquet(buffer := BytesIO(), compression="zstd", compression_level=1)
+    return buffer.getvalue()
 
 
 def for_polars(path: Path) -> str:

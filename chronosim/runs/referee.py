@@ -1,7 +1,5 @@
 """Playing games with users' code at the table: the same in a worker as under --one-game."""
 
-from __future__ import annotations
-
 import io
 import logging
 import multiprocessing
@@ -10,16 +8,14 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import chronosim
 from chronosim.engine import Game, HouseRuleFailed, Log
-from chronosim.inputs import BUILT_IN_ORIGIN, Plugin, kept_apart, may_keep_something, quote, start_afresh
+from chronosim.inputs import BUILT_IN_ORIGIN, Plugin, is_ours, kept_apart, may_keep_something, quote, start_afresh
 from chronosim.rules import Rules
-from chronosim.runs.backends.jobs import Failure
+from chronosim.runs.blame import Failure
 from chronosim.runs.errors import Unrepeatable
 from chronosim.runs.logs import log as logger
 from chronosim.strategies import Strategy, StrategyFailed, play
@@ -29,7 +25,6 @@ from chronosim.studies import registry_for
 SEAT, GAME, BEGUN = range(3)  # BEGUN counts games
 NOBODY = -1
 CHECKS = {2 * 8**power for power in range(9)}  # the numbers of games after which the first is played again
-_PACKAGE = Path(chronosim.__file__).parent
 
 
 class Referee:
@@ -133,22 +128,14 @@ class Referee:
         if isinstance(error, StrategyFailed):
             return Failure(error.reason, game, error.seat, _users_traceback(error.__cause__))
         if isinstance(error, HouseRuleFailed):
-            return Failure(
-                error.reason, game, None, _users_traceback(error.__cause__), hook=error.hook, rule=error.rule
-            )
+            return Failure(error.reason, game, None, _users_traceback(error.__cause__), error.hook, error.rule)
         if isinstance(error, KeyboardInterrupt):  # workers ignore Ctrl-C, so a plugin raised it
             return Failure("raised KeyboardInterrupt", game, seat, _users_traceback(error))
-        return Failure("chronosim itself failed", game, trace="".join(traceback.format_exception(error)))
+        return Failure("met a fault in chronosim itself", game, trace="".join(traceback.format_exception(error)))
 
 
 def _ending(game: Game) -> object:
     return game.position(), game.winners
-
-
-def is_ours(file: str) -> bool:
-    """Whether a frame is chronosim's and not a plugin's. Compiled frames have relative paths."""
-    path = _PACKAGE.parent / file.removeprefix("build/staged/")
-    return path.is_relative_to(_PACKAGE) and not path.is_relative_to(_PACKAGE / "configs")
 
 
 def _users_traceback(error: BaseException | None) -> str:

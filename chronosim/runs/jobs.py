@@ -1,0 +1,99 @@
+"""What workers do: play some of a plan's games, or call a function."""
+
+import pickle
+import time
+import zlib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from chronosim.engine import Log
+from chronosim.inputs import Plugin, spell
+from chronosim.runs.referee import Referee
+from chronosim.runs.store.columns import terrains_of
+from chronosim.runs.store.frames import tabulate
+from chronosim.runs.store.manifest import Manifest
+from chronosim.runs.store.responses import read_models
+from chronosim.runs.store.tables import Batch
+from chronosim.studies import Match, Plan, registry_for, takes_a_model, with_option
+
+# A worker hands in what it has after this long, so that an interruption loses little however slow the games are.
+SAVE_SECONDS = 2.5
+
+
+@dataclass
+class Job:
+    """One call of a function, which is given the referee. It counts as a single game."""
+
+    function: Callable[[Any], Any]
+    whole_deals: bool = field(default=False, kw_only=True)  # whether a deal's rotations must stay in one chunk
+
+    @cached_property
+    def packed(self) -> bytes:
+        """A job is packed once, and travels with each chunk of its games."""
+        return zlib.compress(pickle.dumps(self), level=1)
+
+    def stop_after(self, game: int) -> int:
+        """The first place after a game where a chunk may end."""
+        match = self.match(game)
+        return game + 1 if match is None else match.deal_stop if self.whole_deals else match.stop
+
+    def match(self, game: int) -> Match | None:
+        """A game as it is played, if it is one of a plan's."""
+        return None
+
+    def carry_out(self, games: range, referee: Referee) -> tuple[range, Any]:
+        """In a worker: do the beginning of a chunk, or all of it. Returns what was done, and the result."""
+        return games, self.function(referee)
+
+
+@dataclass
+class Order(Job):
+    """The games of a plan. `function` is given the tables of each chunk."""
+
+    plan: Plan
+    models: Mapping[str, Plugin] = field(default_factory=dict)  # by label, where a player has learned the rules
+    pupils: Collection[str] = ()  # the strategies that take such a model
+
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest, function: Callable[[Batch], Any]) -> Self:
+        """The games of a run, with the models that its players have learned."""
+        registry = registry_for(manifest.study.plugins)
+        pupils = {spec for table in manifest.study.tables for spec in table if takes_a_model(registry.factory(spec))}
+        return cls(function, manifest.schedule, read_models(folder, manifest.models), pupils)
+
+    def match(self, game: int) -> Match:
+        return (match := self.plan.match(game))._replace(seats=self._seats(match))
+
+    def _seats(self, match: Match) -> tuple[str, ...]:
+        """The players that really play a match. Its rows name them as the study does."""
+        if model := self.models.get(match.labels[0]):
+            option = f"model={spell(model.path)}"
+            return tuple(with_option(spec, option) if spec in self.pupils else spec for spec in match.seats)
+        return match.seats
+
+    def carry_out(self, games: range, referee: Referee) -> tuple[range, Any]:
+        began, log, matches = time.perf_counter(), Log(), []
+        for model in self.models.values():
+            referee.add_file(model)
+        for match in self.plan.matches(games):
+            referee.play(match.rules, self._seats(match), match.seed, log, match.game)
+            matches.append(match)
+            if time.perf_counter() - began > SAVE_SECONDS and not (self.whole_deals and match.rotations_left):
+                break
+        return range(games.start, matches[-1].stop), self.function(tabulate(log, matches, terrains_of(self.plan)))
+
+
+@lru_cache(maxsize=1)
+def unpack(job: bytes) -> Any:
+    return pickle.loads(zlib.decompress(job))
+
+
+class Played(NamedTuple):
+    """The beginning of a chunk, or all of it."""
+
+    games: range
+    value: Any
+    seconds: float

@@ -96,7 +96,8 @@ class Check:
             metrics = [guard.metric for guard in guards if guard.players == players]
             metrics += [each.metric for each in conditions if players in each.counts]
             record = self.baseline.get((table.label, players))
-            distinct = {each.name: each for each in (*metrics, *(WATCHED if record else ()))}
+            metrics += WATCHED if record and record.table.rules != table.rules else []
+            distinct = {each.name: each for each in metrics}
             # On any seed the check starts where the baseline ended, so the two never share a deal.
             return Sample(table, players, distinct.values(), record.figures.deals if record else 0)
 

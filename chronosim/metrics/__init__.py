@@ -14,7 +14,7 @@ from chronosim.metrics.habits import Habit, habits_of
 from chronosim.metrics.lineup import barred_from, lineup_name
 from chronosim.metrics.measures import Comparison, Key, Leader, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.numbers import amount, change, change_text, digits, number, places, scale, span, value_text
+from chronosim.metrics.numbers import amount, change_text, digits, number, places, scale, span, value_text
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import METRICS, STYLE
@@ -61,7 +61,6 @@ __all__ = [
     "Verdict",
     "amount",
     "barred_from",
-    "change",
     "change_text",
     "changes_at",
     "deals_of",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.registry import STYLE
 from chronosim.metrics.two_runs import TwoRuns
-from chronosim.stats import Answer, Estimate, Question, critical, judge
+from chronosim.stats import Answer, Estimate, Question, judge
 
 HABITS = (*STYLE, "builds", "upgrades", "forest_share", "mountain_share", "margin")
 
@@ -60,6 +60,4 @@ def _pooled(both: TwoRuns, side: int, name: str) -> tuple[Metric, float, Estimat
         people += weight * ours.value
         gap += weight * (ours.value - theirs.value)
         variance += weight**2 * (error**2 + theirs.error**2)
-    error = math.sqrt(variance)
-    reach = critical(games - 1) * error if games > 1 else math.inf
-    return measures.metrics[name], people, Estimate(gap, gap - reach, gap + reach, error, games)
+    return measures.metrics[name], people, Estimate.student(gap, math.sqrt(variance), games)

@@ -63,9 +63,6 @@ class Metric:
     def bounded(self) -> bool:
         return self.share and not self.unbounded
 
-    def applies(self, players: int) -> bool:
-        return players >= self.min_players
-
     def is_priced_by(self, key: str) -> bool:
         return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in self.priced_by)
 

@@ -46,16 +46,11 @@ def amount(metric: Metric, value: float, decimals: int | None = None) -> str:
     return number(metric, value, decimals, metric.plus) + ("%" if metric.share else "")
 
 
-def change(metric: Metric, value: float, decimals: int | None = None, signed: bool = True) -> str:
-    """A difference in its unit: `+3.1 points` for a share, `+2.5 écus`."""
-    return f"{number(metric, value, decimals, signed)} {'points' if metric.share else metric.unit}".rstrip()
-
-
-def span(metric: Metric, estimate: Estimate, signed: bool = False, decimals: int | None = None) -> str:
+def span(metric: Metric, estimate: Estimate, signed: bool = False) -> str:
     """An interval: `21.0 to 25.9`."""
     if estimate.deals < 2:
         return "no interval"
-    decimals = places(metric, estimate) if decimals is None else decimals
+    decimals = places(metric, estimate)
     low, high = (number(metric, bound, decimals, signed or metric.plus) for bound in (estimate.low, estimate.high))
     return f"{low} to {high}"
 

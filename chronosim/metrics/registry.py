@@ -1,7 +1,7 @@
 """Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -347,7 +347,7 @@ def metrics_for(
     """The metrics at a player count: those of METRICS, then those by terrain, by round and by strategy."""
     distinct = tuple(dict.fromkeys(strategies))
     return [
-        *(metric for metric in METRICS.values() if metric.applies(players)),
+        *(metric for metric in METRICS.values() if players >= metric.min_players),
         *(_land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None) for land in terrains),
         *(metric for number in range(1, rounds + 1) for metric in _round(number) if metric.min_rounds <= rounds),
         *(_tournament(distinct) if len(distinct) > 1 else ()),
@@ -374,7 +374,7 @@ def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
 def under(setup: Setup, metrics: Sequence[Metric], sums: DealSums) -> DealSums:
     """The sums with what their metrics take from the rules."""
     divisors = [metric.divisor(setup) if metric.divisor else 1 for metric in metrics]
-    return replace(sums, denominators=sums.denominators * divisors)
+    return sums._replace(denominators=sums.denominators * divisors)
 
 
 def rows_by_arm(games: Games) -> dict[str, Array]:

@@ -1,7 +1,8 @@
 """One finished run measured against another: which of their variants stand opposite each other, and on which deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from heapq import merge
 from itertools import product
 from typing import Any
 
@@ -66,29 +67,23 @@ class TwoRuns:
     def _read(self, digest: Digest) -> int:
         """Read both runs in step, so that few deals wait for their partner. Returns how many deals they share."""
         same_seed = self.runs[0].study.seed == self.runs[1].study.seed and not self.imported
-        pairings = {(pair, count): Pairing(same_seed) for pair in range(len(self.pairs)) for count in self.players}
-        places = {arm.label: place for place, pair in enumerate(self.pairs) for arm in pair}
+        pairings = {place: Pairing(same_seed) for place in product(self.pairs, self.players)}
+        batches = merge(self._sums(digest, 0), self._sums(digest, 1), key=lambda each: each[0])
+        for _, side, players, sums in batches:
+            for pair in (pair for pair in self.pairs if pair[side].label in sums):
+                if settled := pairings[pair, players].add(side, sums[pair[side].label]):
+                    digest.pair(players, {arm.label: own for arm, own in zip(pair, settled, strict=True)})
+        return sum(pairings[self.pairs[0], players].shared for players in self.players)
 
-        def count(place: int, players: int, settled: Iterator[tuple[DealSums, DealSums]]) -> None:
-            for sums in settled:
-                digest.pair(players, {arm.label: own for arm, own in zip(self.pairs[place], sums, strict=True)})
-
-        streams = {side: run.batches(digest.columns) for side, run in enumerate(self.runs)}
-        reached = [0, 0]
-        while streams:
-            side = min(streams, key=reached.__getitem__)
-            batch = next(streams[side], None)
-            if batch is None:
-                del streams[side]
-                for (place, players), pairing in pairings.items():
-                    count(place, players, pairing.close(side))
-            elif (games := Games(*batch)).players in self.players:
+    def _sums(self, digest: Digest, side: int) -> Iterator[tuple[int, int, int, Mapping[str, DealSums | None]]]:
+        """Count one run. Each batch gives its last deal, the side, its player count and its sums; None ends those."""
+        run, labels = self.runs[side], self._labels(side)
+        for batch in run.batches(digest.columns):
+            if (games := Games(*batch)).players in self.players:
                 if side in self.imported:
-                    games.count_only([game.people for game in self.runs[side].manifest.records])
-                for label, sums in digest.add(games, self._labels(side)).items():
-                    reached[side] = int(sums.deals[-1])
-                    count(places[label], games.players, pairings[places[label], games.players].add(side, sums))
-        return sum(pairings[0, players].shared for players in self.players)
+                    games.count_only([game.people for game in run.manifest.records])
+                yield games.heads["deal"][-1], side, games.players, digest.add(games, labels)
+        yield from ((0, side, players, dict.fromkeys(labels.values())) for players in self.players)
 
 
 def _as_one_side(run: Run) -> Study:

@@ -10,6 +10,7 @@ from pathlib import Path
 from chronosim.metrics import TwoRuns, habits_of
 from chronosim.outputs import write_file
 from chronosim.report.changes import whole
+from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import report_page
@@ -21,7 +22,7 @@ from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
-from chronosim.rules import describe_differences, differences
+from chronosim.rules import differences
 from chronosim.runs import Run, build_differences
 from chronosim.studies import shell_line, study_toml
 
@@ -117,32 +118,16 @@ def _what_differs(both: TwoRuns, found: list[str]) -> str:
 
 def _differences(both: TwoRuns) -> Iterator[str]:
     """A difference that only some variants have comes with their names."""
-    variants: dict[str, list[str]] = {}
-    for one, other in both.opposites:
-        lines = describe_differences(one.rules, other.rules)
-        if one.strategies != other.strategies and not both.imported:
-            lines.append(f"the strategies are {listed(other.strategies)} (were {listed(one.strategies)})")
-        for line in lines:
-            variants.setdefault(line, []).append(quoted(other.label))
-    for line, names in sorted(variants.items(), key=lambda item: -len(item[1])):
-        yield line if len(names) == len(both.opposites) else f"in {few(names, MOST_NAMED)}, {line}"
+    tables = {quoted(now.label): other_table(was, now, not both.imported) for was, now in both.opposites}
+    yield from said_once(tables)
     if both.imported:
         return
-    yield from _other_plugins(both.runs)
+    yield from other_plugins(*({file_name(each.path): each.digest for each in run.study.plugins} for run in both.runs))
     yield from build_differences(*both.runs)
     facts = [_facts(run) for run in both.runs]
     for name in ("chronosim's version", "the seed", "the number of games"):
         if facts[0][name] != facts[1][name]:
             yield f"{name} is {facts[1][name]} (was {facts[0][name]})"
-
-
-def _other_plugins(runs: tuple[Run, Run]) -> Iterator[str]:
-    old, new = ({each.digest: file_name(each.path) for each in run.study.plugins} for run in runs)
-    gone, come = ([name for key, name in own.items() if key not in other] for own, other in ((old, new), (new, old)))
-    yield from (f"the code of the plugin {name}" for name in come if name in gone)
-    if sorted(gone) != sorted(come):
-        now, before = (listed(names.values()) if names else "none" for names in (new, old))
-        yield f"the plugins are {now} (were {before})"
 
 
 def _left_out(both: TwoRuns) -> Iterator[str]:

@@ -9,9 +9,9 @@ from chronosim.studies import Playable
 MOST_PLACES = 4
 
 
-def other_table(was: Playable, now: Playable) -> Iterator[str]:
+def other_table(was: Playable, now: Playable, with_strategies: bool = True) -> Iterator[str]:
     yield from describe_differences(was.rules, now.rules)
-    if was.strategies != now.strategies:
+    if with_strategies and was.strategies != now.strategies:
         yield f"the strategies are {listed(now.strategies)} (were {listed(was.strategies)})"
 
 

@@ -1,9 +1,8 @@
 """Running sums and cross-products by deal, which take any number of deals in constant memory, however batched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +15,7 @@ Array = NDArray[Any]
 DEALS_PER_LINE_UP = 10  # with fewer, line-ups are treated as if they were drawn at random, which errs on the wide side
 
 
-@dataclass(frozen=True)
-class DealSums:
+class DealSums(NamedTuple):
     """One arm's sums over the games of each deal, in the order of the deals."""
 
     deals: Array  # the deals' numbers
@@ -26,7 +24,10 @@ class DealSums:
     denominators: Array
 
     def where(self, wanted: Array) -> "DealSums":
-        return DealSums(self.deals[wanted], self.games[wanted], self.numerators[wanted], self.denominators[wanted])
+        return DealSums(*(each[wanted] for each in self))
+
+    def times(self, factor: int) -> "DealSums":
+        return DealSums(self.deals, *(factor * each for each in self[1:]))
 
 
 def shared(sides: Sequence[DealSums]) -> list[DealSums]:
@@ -37,9 +38,9 @@ def shared(sides: Sequence[DealSums]) -> list[DealSums]:
     return [side.where(np.isin(side.deals, deals)) for side in sides]
 
 
-def summed(parts: Sequence[DealSums], deals: Array | None = None) -> DealSums:
-    """Several arms' sums added up deal by deal: on these deals, or by default on all that any of them has."""
-    deals = np.unique(np.concatenate([part.deals for part in parts])) if deals is None else deals
+def summed(parts: Sequence[DealSums]) -> DealSums:
+    """Several arms' sums added up deal by deal, on all the deals that any of them has."""
+    deals = np.unique(np.concatenate([part.deals for part in parts]))
     games, tables = np.zeros(len(deals)), np.zeros((2, len(deals), parts[0].numerators.shape[1]))
     for part in parts:
         rows = np.searchsorted(deals, part.deals)

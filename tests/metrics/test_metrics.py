@@ -173,8 +173,7 @@ def test_pairing_lines_up_deals_that_arrive_in_unlike_batches(same_seed, shared)
 
     pairing, rows = Pairing(same_seed), []
     for side, batch in [(0, sums(0, 1)), (1, sums(0)), (0, sums(2)), (0, None), (1, sums(1, 2, 3)), (1, None)]:
-        for one, other in pairing.add(side, batch) if batch else pairing.close(side):
-            rows += zip(one.numerators[:, 0].tolist(), other.numerators[:, 0].tolist(), strict=True)
+        rows += zip(*(each.numerators[:, 0].tolist() for each in pairing.add(side, batch)), strict=True)
     unpaired = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (2, 0), (3, 0)]
     assert sorted(rows) == ([(0, 4), (1, 1), (2, 2), (3, 3)] if same_seed else unpaired)
     assert pairing.shared == shared

@@ -64,7 +64,10 @@ def test_a_change_to_a_plugin_is_paired_on_the_deals(page, home, monkeypatch):
     assert set(table(report, "effects")["variant"]) == {"after: baseline", "after: cost.travel=0"}
     show(page, report)
     assert "paired on the 40 deals that they share" in page.locator(".subtitle").inner_text()
-    assert "In the second run, the plugins are after.py (were before.py)." in page.locator("#findings").inner_text()
+    assert (
+        "In the second run, the plugin after.py is new; the plugin before.py is gone."
+        in page.locator("#findings").inner_text()
+    )
 
 
 def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
@@ -106,7 +109,7 @@ def test_every_variants_rules_and_house_rules_are_named_under_the_title(tmp_path
         run(tmp_path / name, tmp_path / "study.toml", "--players", 2, "--games", 2, "--strategy", "random")
     assert (
         "In the second run, house.catch_up = true (new); house.catch_up.cards = 2 (new); "
-        "in “dear travel”, cost.travel = 5 (was 0)."
+        "cost.travel = 5 (was 0), in “dear travel”."
     ) in compared(tmp_path / "one", tmp_path / "two")
 
 

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from chronosim.inputs import InputError, Section, located, quote, validate
-from chronosim.metrics.catalogue import Catalogue, matches, matching
+from chronosim.metrics.catalogue import Catalogue, matching
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.targets.target import Condition
 from chronosim.studies import Playable, Study, read_players
@@ -26,8 +25,7 @@ class Target(Section):
     fair_seats: float | None = Field(None, gt=0)
 
 
-@dataclass(frozen=True)
-class Targets:
+class Targets(NamedTuple):
     """What a study asks of each of its arms."""
 
     conditions: dict[str, list[Condition]]  # by the arm's label
@@ -36,14 +34,8 @@ class Targets:
 
 def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False) -> Targets:
     """`narrowed` says that a flag chose the player counts, so that a target may be for others."""
-    found = Targets({arm.label: [] for arm in arms}, [])
-    catalogue = Catalogue(study)
-    names = catalogue.names(arms, study.players)
-    metrics = (
-        {arm.label: {players: catalogue.of([arm], players) for players in study.players} for arm in arms}
-        if study.targets
-        else {}
-    )
+    found, catalogue = Targets({arm.label: [] for arm in arms}, []), Catalogue(study)
+    metrics = {(arm.label, n): catalogue.of([arm], n) for arm in arms for n in study.players if study.targets}
     for number, table in enumerate(study.targets, 1):
         with located(f"{study.path}: target {number}"):
             target = _checked(validate(Target, table))
@@ -52,24 +44,23 @@ def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False)
             if left_out and not narrowed:
                 raise InputError(f"it is for {left_out[0]} players, but the study's players are {quote(study.players)}")
             pattern = target.metric or "win_seat_*"
-            last_round = all(name.startswith("leader_wins_round_") for name in matching(pattern, names))
-            conditions = {
-                label: list(_conditions(number, target, pattern, own, counts)) for label, own in metrics.items()
-            }
-            if not any(conditions.values()) and not narrowed and not last_round:
+            names = matching(pattern, catalogue.names(arms, study.players))
+            asked = [
+                (arm.label, condition)
+                for arm in arms
+                for condition in _conditions(number, target, names, {n: metrics[arm.label, n] for n in counts})
+            ]
+            for label, condition in asked:
+                found.conditions[label].append(condition)
+            if asked:
+                found.notes.extend(f"Target {number} is left out at {players} players." for players in left_out)
+            elif counts and all(name.startswith("leader_wins_round_") for name in names):
+                found.notes.append(f"Target {number} is left out, since the last round has a winner, and no leader.")
+            elif narrowed:
+                found.notes.append(f"Target {number} is left out, since it needs player counts that are not played.")
+            else:
                 needs = "two player counts or more that have" if target.level else "a player count that has"
                 raise InputError(f"it needs {needs} {quote(pattern)}, but it is for {quote(counts)} players")
-        if not any(conditions.values()):
-            cause = (
-                "the last round has a winner, and no leader"
-                if last_round and counts
-                else "it needs player counts that are not played"
-            )
-            found.notes.append(f"Target {number} is left out, since {cause}.")
-        elif left_out:
-            found.notes.append(f"Target {number} is left out at {' and '.join(map(str, left_out))} players.")
-        for label, own in conditions.items():
-            found.conditions[label] += own
     return found
 
 
@@ -89,41 +80,33 @@ def _checked(target: Target) -> Target:
 
 
 def _conditions(
-    number: int, target: Target, pattern: str, metrics: Mapping[int, Mapping[str, Metric]], counts: list[int]
+    number: int, target: Target, names: Sequence[str], metrics: Mapping[int, Mapping[str, Metric]]
 ) -> Iterator[Condition]:
-    for players in counts:
-        for name, metric in metrics[players].items():
-            if not matches(pattern, name):
-                continue
+    """From the names that a target means, and the metrics at each of its player counts."""
+    for players, own in metrics.items():
+        for metric in (own[name] for name in own if name in names):
             _refuse_percentages(target, metric)
-            if target.level:
-                if target.relative and metric.plus:
-                    raise InputError(f"{name} can be negative, so its level cannot be relative")
-                if len(across := tuple(count for count in counts if name in metrics[count])) > 1:
-                    yield Condition(number, metric, players, -target.level, target.level, across, target.relative)
-            elif target.fair_seats:
-                yield _between(
-                    number, metric, players, 1 / players - target.fair_seats, 1 / players + target.fair_seats
-                )
-            else:
-                yield _between(number, metric, players, target.min, target.max)
-
-
-def _between(number: int, metric: Metric, players: int, low: float | None, high: float | None) -> Condition:
-    """A limit that the metric cannot pass is no limit, and needs no games to show it."""
-    low = -math.inf if low is None or (low <= 0 and not metric.signed) else low
-    high = math.inf if high is None or (high >= 1 and metric.bounded) else high
-    return Condition(number, metric, players, low, high)
+            low, high = target.min, target.max
+            if target.fair_seats:
+                low, high = 1 / players - target.fair_seats, 1 / players + target.fair_seats
+            if not target.level:
+                # A limit that the metric cannot pass is no limit, and needs no games to show it.
+                low = -math.inf if low is None or (low <= 0 and not metric.signed) else low
+                high = math.inf if high is None or (high >= 1 and metric.bounded) else high
+                yield Condition(number, metric, players, low, high)
+            elif target.relative and metric.plus:
+                raise InputError(f"{metric.name} can be negative, so its level cannot be relative")
+            elif len(across := tuple(count for count in metrics if metric.name in metrics[count])) > 1:
+                yield Condition(number, metric, players, -target.level, target.level, across, target.relative)
 
 
 def _refuse_percentages(target: Target, metric: Metric) -> None:
     for key in ("min", "max", "level", "fair_seats"):
-        if (metric.share and (metric.bounded or (getattr(target, key) or 0) > MOST_UNBOUNDED)) or (
-            key == "level" and target.relative
-        ):
-            refuse_percentage(key, getattr(target, key))
+        value = getattr(target, key) or 0
+        if target.relative or metric.bounded or (metric.share and value > MOST_UNBOUNDED):
+            refuse_percentage(key, value)
 
 
-def refuse_percentage(key: str, value: float | None) -> None:
-    if value is not None and value > 1:
+def refuse_percentage(key: str, value: float) -> None:
+    if value > 1:
         raise InputError(f"{key} is {value:g}, but a share runs from 0 to 1; for {value:g}% write {value / 100:g}")

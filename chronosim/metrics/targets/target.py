@@ -48,9 +48,8 @@ class Condition:
 
     def question(self, seen: Mapping[int, Seen], look: int = 0, error_rate: float = ALPHA) -> Question:
         """Whether it is met, given the games at each player count."""
-        own, estimate = {count: seen[count].estimates.get(self.metric.name) for count in self.counts}, NOTHING_COUNTED
-        if all(own.values()):
-            estimate = self._estimate({count: each for count, each in own.items() if each})
+        own = {count: seen[count].estimates.get(self.metric.name, NOTHING_COUNTED) for count in self.counts}
+        estimate = self._estimate(own) if all(each.deals for each in own.values()) else NOTHING_COUNTED
         return Question(estimate, (self.low, self.high), seen[self.players].games, look, error_rate)
 
     def quantity(self, values: Mapping[int, Any]) -> Any:
@@ -94,8 +93,7 @@ class Condition:
         return abs(average) + 1e-12 if self.relative else 1.0
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What some games say about a condition."""
 
     condition: Condition

@@ -44,7 +44,9 @@ def answer(tuning: Tuning) -> Iterator[Block]:
         yield Code("\n".join(changes))
     for solution in tuning.solutions:
         yield Text(" ".join(_outcome(solution)))
-        yield targets_table([solution.before, solution.after] if solution.after.changes else [solution.after])
+        yield targets_table(
+            [solution.before, solution.after] if solution.after.changes else [solution.after._replace(name="it is")]
+        )
         yield from _side_effects(solution)
     if any(each.after.verdict is Verdict.BEYOND for each in tuning.solutions):
         yield Text("A search with more --games, or with more values to try, may still find an answer.")

@@ -22,7 +22,7 @@ import pyspiel
 from catanatron.players.search import VictoryPointPlayer
 
 import chronosim
-from chronosim.engine.compiled import COMPILED
+from chronosim.engine import COMPILED
 
 LOOP_SECONDS = 3
 CATAN_GAMES = 50  # in each round; its pace varies almost threefold from game to game

@@ -25,7 +25,7 @@ CALLS = [
     (GAME.hold, 0, "MM"),
     (GAME.legal_actions().__getitem__, 0),
     (View, GAME, 0, 1),
-    *((method, GAME) for method in (Game.copy, Game.legal_actions, Game.position, Game.owed)),
+    *((method, GAME) for method in (Game.copy, Game.legal_actions, Game.position, Game.steps)),
     *((method, VIEW) for method in (View.sample, View.look_ahead, View.legal_actions, Policy().choose)),
     (load_rules, None, None, []),
     (RULES.at, 2),

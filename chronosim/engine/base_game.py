@@ -10,48 +10,32 @@ from typing import Any, Self
 
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of, code_of, legal_in
-from chronosim.engine.bits import Long, Readable, cards_in, exposed, extensible, hybrid, raises, verb_in, zeros
-from chronosim.engine.deck import deal_anew, give_hand
+from chronosim.engine.bits import Long, Readable, cards_in, exposed, hybrid, raises, verb_in
+from chronosim.engine.deck import deal_anew, give_hand, take_from_pile
 from chronosim.engine.history import Start, Step, ends_turn, pack_step, start_known_to, step_known_to, unpack_step
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.foresight import Foresight, foresight_for
 from chronosim.engine.house.hooks import Hooks, Script
 from chronosim.engine.house.table import integer
-from chronosim.engine.income import boards_paying
 from chronosim.engine.law import law_of
 from chronosim.engine.legality import objection
 from chronosim.engine.log import Log
 from chronosim.engine.moves import Moves
 from chronosim.engine.notation import LETTERS, parse_cards, spell, spell_cards
-from chronosim.engine.order import begin_turn, pass_turn, place_of
-from chronosim.engine.pawns import pawn_pair
-from chronosim.engine.payoffs import count_exact_claims, count_owed
-from chronosim.engine.position import count_players, read_position
+from chronosim.engine.order import begin_turn, order_of, pass_turn, place_of
+from chronosim.engine.position import count_players, load
 from chronosim.engine.prices import offer_for, price_of
-from chronosim.engine.readouts import ReadOnly
-from chronosim.engine.refusal import IllegalAction
-from chronosim.engine.snapshot import (
-    domains_of,
-    ecus_of,
-    era_named,
-    giving_way,
-    incomes_on,
-    load,
-    order_of,
-    pack,
-    position_of,
-    unpack,
-    winners_of,
-)
+from chronosim.engine.readouts import PlayersReadouts
+from chronosim.engine.refusal import IllegalAction, ReadOnly
+from chronosim.engine.snapshot import pack, unpack
 from chronosim.engine.state import State
 from chronosim.engine.turn import deal, end_turn, lay_out, perform
 from chronosim.inputs import InputError, wrong_type
-from chronosim.rules import COLOURS, KINDS, Named, Rules
+from chronosim.rules import COLOURS, Rules
 
 
-@extensible
-class BaseGame:
+class BaseGame(PlayersReadouts):
     """All of `Game` but its records, which are built on this class."""
 
     def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
@@ -82,15 +66,13 @@ class BaseGame:
         if position is None:
             deal(self.state)
         else:
-            load(self.state, read_position(position, self.state.law.setup))
+            load(self.state, position)
         if rules.house:
             self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
     @raises
     def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
-        if not w.COMPILED:
-            self._by_seat = zeros(w.SEATS)
         self._rules = rules
         self.start: Readable[Start] = start
         self._history = history
@@ -104,17 +86,8 @@ class BaseGame:
         self._foresight: Foresight | None = None
         self.is_in_a_run = False
 
-    @property
-    def rules(self) -> Rules:
-        return self._rules
-
-    @property
-    def players(self) -> int:
-        return self.state.law.players
-
-    @property
-    def round(self) -> int:
-        return self.state.round
+    def _reading(self, facts: int) -> State:
+        return self.state
 
     @property
     def seat(self) -> int:
@@ -131,46 +104,9 @@ class BaseGame:
         return self.state.winners != 0
 
     @property
-    def winners(self) -> list[int]:
-        """The seats that share the win. There are none until the game is over."""
-        return winners_of(self.state)
-
-    @property
-    def order(self) -> list[int]:
-        """The seats of this round, in playing order."""
-        return order_of(self.state)
-
-    @property
-    def market(self) -> str:
-        """The face-up cards, if the rules have a market."""
-        return spell_cards(self.state.market)
-
-    @property
-    def ecus(self) -> list[int]:
-        return ecus_of(self.state)
-
-    @property
     def hands(self) -> list[str]:
         hands = [spell_cards(self.state.hands[seat]) for seat in range(self.state.law.players)]
         return ReadOnly(hands, "a game's hands cannot be set; edit its position() and use Game.from_position")
-
-    @property
-    def cubes(self) -> list[int]:
-        """Each seat's free cubes."""
-        return [self.state.cubes[seat] for seat in range(self.state.law.players)]
-
-    @property
-    def stock(self) -> dict[str, int]:
-        return {KINDS[kind]: self.state.stock[kind] for kind in range(w.KINDS)}
-
-    @property
-    def discards(self) -> str:
-        return "".join([LETTERS[colour] * self.state.discards[colour] for colour in range(w.COLOURS)])
-
-    @property
-    def tie(self) -> list[dict[str, Any]]:
-        """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
-        return giving_way(self.state)
 
     @exposed
     def legal_actions(self) -> Sequence[Action]:
@@ -259,20 +195,6 @@ class BaseGame:
         return code
 
     @exposed
-    def income(self, era: str) -> list[int]:
-        """By seat, what that board would pay now to a pawn there."""
-        return incomes_on(self.state, era_named(era))
-
-    @exposed
-    def domains(self, era: str) -> list[Named[Any]]:
-        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
-        return domains_of(self.state, era_named(era))
-
-    @exposed
-    def position(self) -> dict[str, Any]:
-        return position_of(self.state)
-
-    @exposed
     def steps(self) -> list[Step]:
         """The actions taken so far."""
         return [unpack_step(step) for step in self._history]
@@ -306,24 +228,6 @@ class BaseGame:
         self._foresight.attend(state, [self.hooks.instances[name] for name in self.hooks.tried])
 
     @exposed
-    def owed(self) -> list[int]:
-        """By seat, the rewards for the boards as they stand, and what house rules would pay if the turn ended now."""
-        count_owed(self._trial(), self._by_seat)
-        return [self._by_seat[seat] for seat in range(self.state.law.players)]
-
-    @exposed
-    def claims(self) -> list[int]:
-        """By seat: -1 if it would lose even as the richest, 1 if it would win even as the poorest, or else 0."""
-        count_exact_claims(self._trial(), self._by_seat)
-        return [self._by_seat[seat] for seat in range(self.state.law.players)]
-
-    def _trial(self) -> State:
-        state = State(self.state.law)
-        state.copy_from(self.state)
-        self.attend(state)
-        return state
-
-    @exposed
     def price(self, action: Action | str) -> tuple[str, int, int]:
         """What an action costs, even if it is illegal: its own cards, the number of surcharge cards, and écus."""
         code = code_of(action)
@@ -333,12 +237,6 @@ class BaseGame:
                 self.checked(action)  # says what is wrong
         price = price_of(self.state, code)
         return spell_cards(price.cards), price.surcharge_cards, price.ecus
-
-    @exposed
-    def paying_boards(self) -> int:
-        """A bit for each board that the player on turn would collect from by ending it."""
-        state = self.state
-        return boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
 
     @exposed
     def hold(self, seat: int, cards: str) -> None:
@@ -356,18 +254,19 @@ class BaseGame:
     @exposed
     def redeal(self, hands: Sequence[str], discards: str, key: int) -> None:
         """Set every card as a record says. The draw pile is the rest of the deck."""
-        state, out = self.state, "".join(hands) + discards
+        state = self.state
         if len(hands) != self.players or max(map(len, hands)) > w.MOST_CARDS:
             raise InputError(f"it takes {self.players} hands of at most {w.MOST_CARDS} cards")
-        self._require_cards(out)
+        self._require_cards("".join(hands) + discards)
         for colour in range(w.COLOURS):
-            state.pile[colour] = state.law.deck[colour] - (out + self.market).count(LETTERS[colour])
             state.discards[colour] = discards.count(LETTERS[colour])
+            state.pile[colour] = state.law.deck[colour] - state.discards[colour]
+        take_from_pile(state, state.market)
         for seat in range(state.law.players):
-            state.hands[seat] = parse_cards(hands[seat])
+            state.hands[seat] = take_from_pile(state, parse_cards(hands[seat]))
         state.deck_key = key
 
-    @exposed
+    @raises
     def _require_cards(self, cards: str) -> None:
         for colour in range(w.COLOURS):
             if (cards + self.market).count(LETTERS[colour]) > self.state.law.deck[colour]:
@@ -394,9 +293,10 @@ class BaseGame:
         return blank, (type(self),), (self._rules, self.start, self._history, self.hooks, pack(self.state))
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        self._equip(kept[0], kept[1], kept[2])
-        self.hooks = kept[3]
-        unpack(self.state, kept[4])
+        rules, start, history, hooks, packed = kept
+        self._equip(rules, start, history)
+        self.hooks = hooks
+        unpack(self.state, packed)
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -14,6 +14,7 @@ from chronosim.engine.bits import (
     cell_at,
     colour_of,
     column_of,
+    copied,
     copy_cells,
     copy_records,
     inline,
@@ -69,6 +70,8 @@ class Board:
     def __init__(self, law: Law, era: int) -> None:
         self.taken, self.grid = zeros(w.ROWS), zeros(w.CELLS, Short)
         self.tiles, self.domains = records(Tile, w.SLOTS), records(Domain, w.SLOTS)
+        self.no_domain = Domain()
+        self.no_domain.first_row = w.ROWS
         self.law = law
         self.land: Land = self.law.land
         self.era = era
@@ -103,8 +106,7 @@ class Board:
             slot = self.slots
             self.slots += 1
         self.tiles[slot].owner = owner
-        self.tiles[slot].cubes = 0
-        self.tiles[slot].key = 0
+        self.tiles[slot].cubes = self.tiles[slot].key = 0
         self._lay(slot, kind, cell, turn)
         self._attach(slot)
         return slot
@@ -240,17 +242,7 @@ class Board:
     def _empty(self, home: int) -> int:
         """Reset a domain's record, and return what was its first slot."""
         first = self.domains[home].first
-        self.domains[home].first = 0
-        self.domains[home].key = 0
-        self.domains[home].cubes = 0
-        self.domains[home].civil = 0
-        self.domains[home].ruins = 0
-        self.domains[home].tied = 0
-        self.domains[home].first_row = w.ROWS
-        self.domains[home].last_row = 0
-        for colour in range(w.CIVIL):
-            self.domains[home].top[colour] = 0
-            self.domains[home].power[colour] = 0
+        self.domains[home] = copied(self.no_domain)
         return first
 
     @inline

@@ -29,6 +29,13 @@ def draw(state: State, seat: int, count: int, occasion: int) -> None:
         state.hands[seat] += one_card(colour)
 
 
+def take_from_pile(state: State, cards: int) -> int:
+    """Take just these cards, and return them. Where the draw pile has too few, its count turns negative."""
+    for colour in range(w.COLOURS):
+        state.pile[colour] -= cards_of(cards, colour)
+    return cards
+
+
 def discard(state: State, cards: int) -> None:
     state.hands[state.seat] -= cards
     for colour in range(w.COLOURS):

@@ -11,7 +11,9 @@ from chronosim.engine.actions import Action
 from chronosim.engine.base_game import BaseGame
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.log import Log
-from chronosim.engine.record import Playback, Record, parse_record, record_of, spell_record
+from chronosim.engine.record.model import Record, record_of
+from chronosim.engine.record.playback import Playback
+from chronosim.engine.record.text import parse_record, spell_record
 from chronosim.engine.story import Event
 from chronosim.inputs import InputError, PluginSource, plugins_from
 

@@ -63,7 +63,9 @@ def collect(state: State) -> None:
     boards = boards_paying(state.law, pawn_pair(state, state.seat)) if state.law.pays[state.round] else 0
     for era in range(w.ERAS):
         if boards >> era & 1:
-            state.pay(state.seat, board_income(state.board(era), state.seat), w.INCOME + era)
+            ecus = board_income(state.board(era), state.seat)
+            state.pay(state.seat, ecus, w.INCOME + era)
+            state.note(w.COLLECTED, era, state.seat, ecus)
 
 
 def incomes_from(law: Law, round_: int) -> int:

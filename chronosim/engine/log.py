@@ -13,6 +13,7 @@ from chronosim.engine.bits import (
     cell_at,
     cell_in,
     column_of,
+    copied,
     count_bits,
     count_cards,
     era_in,
@@ -70,7 +71,8 @@ class Log:
     def __init__(self) -> None:
         self.incomes, self.incomes_before = zeros(w.SEATS * w.ERAS), zeros(w.SEATS * w.ERAS)
         self.house_ecus, self.reward_ecus = zeros(w.SEATS), zeros(w.SEATS)
-        self.result, self.round, self.action = ResultRow(), records(TurnRow, w.SEATS), ActionRow()
+        self.result, self.action = ResultRow(), ActionRow()
+        self.turn, self.blank_turn, self.round = TurnRow(), TurnRow(), records(TurnRow, w.SEATS)
         self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
         self.texts: Readable[list[str]] = []
         self.games: Readable[int] = 0
@@ -91,17 +93,13 @@ class Log:
         self._begin_turn(state)
 
     def _begin_turn(self, state: State) -> None:
-        place = place_of(state.law, state.turn)
-        self.place: int = place
-        self.round[place].game = self.games
-        self.round[place].round = state.round
-        self.round[place].seat = state.seat
-        self.round[place].hand = state.hands[state.seat]
-        self.round[place].place = place
-        self.round[place].market = state.market
-        self.round[place].bonus = self.round[place].surcharge_cards = self.round[place].swapped = 0
-        self.round[place].spent_exchange = self.round[place].spent_travel = 0
-        self.round[place].spent_demolish = self.round[place].spent_terrain = 0
+        self.turn = copied(self.blank_turn)
+        self.turn.game = self.games
+        self.turn.round = state.round
+        self.turn.seat = state.seat
+        self.turn.hand = state.hands[state.seat]
+        self.turn.place = place_of(state.law, state.turn)
+        self.turn.market = state.market
         self.incomes_before[:] = self.incomes
 
     def begin_action(self, state: State, action: int) -> None:
@@ -123,14 +121,14 @@ class Log:
         self.action.mountain = terrain & w.MOUNTAIN != 0
         self.action.river = terrain & w.RIVER != 0
         self.action.terrains = terrain % w.GROUNDS // w.FURTHER
-        self.round[self.place].swapped += count_cards(cards_in(action)) if verb == w.SWAP else 0
+        self.turn.swapped += count_cards(cards_in(action)) if verb == w.SWAP else 0
         self.action.surcharge_cards = count_cards(cards_in(action)) if lays_tile(action) else 0
         self.played: int = state.played
         state.clear_tally()
 
     @raises
     def end_action(self, state: State) -> None:
-        seat, place = self.round[self.place].seat, self.place
+        seat = self.turn.seat
         self.action.cards = 0 if self.action.verb == w.END else state.played - self.played
         self.action.bonus = entered(state, seat, w.BONUS)
         exchange, travel = -entered(state, seat, w.FOR_EXCHANGE), -entered(state, seat, w.FOR_TRAVEL)
@@ -146,12 +144,13 @@ class Log:
         row = self.actions.extend()
         store_record(self.actions.buffer, row, self.action)
         self.action.step += 1
-        self.round[place].bonus += self.action.bonus
-        self.round[place].surcharge_cards += self.action.surcharge_cards
-        self.round[place].spent_exchange += exchange
-        self.round[place].spent_travel += travel
-        self.round[place].spent_demolish += demolition
-        self.round[place].spent_terrain += terrain
+        self.turn.spent += self.action.spent
+        self.turn.bonus += self.action.bonus
+        self.turn.surcharge_cards += self.action.surcharge_cards
+        self.turn.spent_exchange += exchange
+        self.turn.spent_travel += travel
+        self.turn.spent_demolish += demolition
+        self.turn.spent_terrain += terrain
         if state.winners:
             self._end_game(state)
         elif self.action.verb == w.END:
@@ -160,12 +159,11 @@ class Log:
     @raises
     def end_turn(self, state: State, effects: list[Effect] | None) -> None:
         """Call this after the income, and before the next turn. `effects` are all that house rules have done."""
-        turn, seat = self.round[self.place], state.seat
-        turn.spent = turn.spent_exchange + turn.spent_travel + turn.spent_demolish + turn.spent_terrain
+        turn, seat = self.turn, state.seat
         turn.house_ecus = entered(state, seat, w.HOUSE)
         self.house_ecus[seat] += turn.house_ecus
         turn.reward_ecus = entered(state, seat, w.REWARD)
-        turn.house, turn.house_cards = w.NONE, 0
+        turn.house = w.NONE
         if effects is not None and len(effects) > self.effects_logged:
             new, self.effects_logged = effects[self.effects_logged :], len(effects)
             turn.house_cards = sum([int(effect.details[1]) for effect in new if effect.what == "draw"])
@@ -179,7 +177,6 @@ class Log:
         turn.cards_played = state.played
         turn.cards_wasted = count_cards(self.action.hand - cards_in(self.action.action))
         turn.cubes = state.cubes[seat]
-        turn.taken = turn.empty_stocks = 0
         count_incomes(state, self.incomes)
         for index in range(state.law.players * w.ERAS):
             if index // w.ERAS != seat:
@@ -191,8 +188,8 @@ class Log:
         turn.covered_reason = covered(state.reason)
         turn.domains = count_domains(state.might, 1) + count_domains(state.faith, 1)
         turn.contested = count_domains(state.might, 2) + count_domains(state.faith, 2)
-        self.round[self.place] = turn
-        if self.place == state.law.players - 1:
+        self.round[turn.place] = turn
+        if turn.place == state.law.players - 1:
             self._end_round(state)
 
     @raises

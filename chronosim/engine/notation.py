@@ -24,19 +24,6 @@ from chronosim.engine.bits import (
 from chronosim.engine.refusal import IllegalAction, NotAnAction
 from chronosim.rules import ERAS, KINDS
 
-VERBS = (
-    "exchange",
-    "travel",
-    "build",
-    "upgrade",
-    "demolish",
-    "populate",
-    "renovate",
-    "choose",
-    "shrink",
-    "end",
-    "swap",
-)
 STOPS = ("stock", "cubes", "dominion", "hierarchy")
 LETTERS = "MRC"
 
@@ -44,7 +31,7 @@ _ERA = f"(?P<era>{'|'.join(ERAS)})"
 _AT = "(?P<at>[a-z](?:1[0-9]|2[0-6]|[1-9]))"
 _CARDS = "(?P<cards>(?=[MRC])M{0,8}R{0,8}C{0,8})"
 _TILE = rf" {_ERA} (?P<kind>{'|'.join(KINDS)}) {_AT}(?: \+{_CARDS})?"
-_FORMS = {  # what follows the verb, and an example
+_FORMS = {  # in the order in which the engine numbers the verbs: what follows each, and an example
     "exchange": (f" {_CARDS}", "exchange MMC"),
     "travel": (f" {_ERA} (?P<to>{'|'.join(ERAS)})", "travel might faith"),
     "build": (_TILE, "build faith town h9 +R"),
@@ -57,6 +44,7 @@ _FORMS = {  # what follows the verb, and an example
     "end": (f"(?: {_CARDS})?", "end"),
     "swap": (f" (?P<taken>M{{1,3}}|R{{1,3}}|C{{1,3}}) {_CARDS}", "swap MM RC"),
 }
+VERBS = tuple(_FORMS)
 
 
 class Parts(NamedTuple):

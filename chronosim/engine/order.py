@@ -44,6 +44,10 @@ def poorest(state: State, place: int) -> int:
     return 0
 
 
+def order_of(state: State) -> list[int]:
+    return [state.order[place] for place in range(state.law.players)]
+
+
 def turn_of(state: State, round_: int, seat: int) -> int:
     turn = (round_ - 1) * state.law.players + 1
     while seat_on(state, turn) != seat:

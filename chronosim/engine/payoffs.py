@@ -58,16 +58,6 @@ def count_claims(state: State, claims: Array[int], thorough: bool) -> None:
     Only a house rule's hook `winners` makes a difference. Say `thorough` of a whole turn, which is worth more time.
     """
     bits: int = NEUTRAL if state.foresight is None else foresight_of(state).claims(state, not thorough)
-    unpack_claims(state, bits, claims)
-
-
-def count_exact_claims(state: State, claims: Array[int]) -> None:
-    """The same, whatever time it takes."""
-    bits: int = NEUTRAL if state.foresight is None else foresight_of(state).claims_of(state, NEUTRAL, False)
-    unpack_claims(state, bits, claims)
-
-
-def unpack_claims(state: State, bits: int, claims: Array[int]) -> None:
     for seat in range(w.SEATS):
         claims[seat] = has_bit(bits, seat) + has_bit(bits, w.SEATS + seat) - 1 if seat < state.law.players else 0
 

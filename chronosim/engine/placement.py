@@ -65,51 +65,43 @@ def would_tie(board: Board, kind: int, cell: int, old: int, home: int) -> bool:
         return False
     if is_clear(board, cell, side, old):
         return board.tiles[top].kind == kind
-    remains = Remains()
-    remains.trace(board, home, cell, side)
-    return remains.highest(colour) == kind
+    return Remains().highest(board, home, colour, cell, side) == kind
 
 
 @acyclic
 class Remains:
-    """The part of a domain that still touches a tile once the tile has destroyed what it overlaps."""
+    """What still touches a tile, directly or through others, once the tile has destroyed what it overlaps."""
 
-    def trace(self, board: Board, home: int, cell: int, side: int) -> None:
-        if not w.COMPILED:
-            self.standing, self.reached = zeros(w.ROWS), zeros(w.ROWS)
-        self.board = board
-        self.home = home
-        self.cell = cell
-        self.side = side
+    def __init__(self) -> None:
+        self.standing, self.reached = zeros(w.ROWS), zeros(w.ROWS)
+
+    def highest(self, board: Board, home: int, colour: int, cell: int, side: int) -> int:
+        """The highest kind of a colour in that part of a domain."""
+        domain = board.domains[home]
         self.standing[:] = board.taken
-        slot = board.domains[home].first
+        for row in range(row_of(cell), row_of(cell) + side):
+            self.reached[row] = span(column_of(cell), side)
+        slot = domain.first
         while slot:
             tile = board.tiles[slot]
             if overlaps(board, slot, cell, side):
                 for row in range(row_of(tile.cell), row_of(tile.cell) + side_of(tile.kind)):
                     self.standing[row] &= ~span(column_of(tile.cell), side_of(tile.kind)) | board.land.printed[row]
             slot = tile.next
-        for row in range(row_of(cell), row_of(cell) + side):
-            self.reached[row] = span(column_of(cell), side)
-        self._spread()
-
-    def _spread(self) -> None:
         growing = True
         while growing:
             growing = False
-            for row in range(self.board.domains[self.home].first_row, self.board.domains[self.home].last_row + 1):
+            for row in range(domain.first_row, domain.last_row + 1):
                 beside = self.reached[row] << 1 | self.reached[row] >> 1 | self.reached[row - 1] | self.reached[row + 1]
                 if beside & self.standing[row] & ~self.reached[row]:
                     self.reached[row] |= beside & self.standing[row]
                     growing = True
-
-    def highest(self, colour: int) -> int:
         best: int = w.NONE
-        slot = self.board.domains[self.home].first
+        slot = domain.first
         while slot:
-            tile = self.board.tiles[slot]
+            tile = board.tiles[slot]
             reached = has_bit(self.reached[row_of(tile.cell)], column_of(tile.cell))
-            if reached and colour_of(tile.kind) == colour and not overlaps(self.board, slot, self.cell, self.side):
+            if reached and colour_of(tile.kind) == colour and not overlaps(board, slot, cell, side):
                 best = max(best, tile.kind)
             slot = tile.next
         return best

@@ -6,7 +6,6 @@ A set of rewards is a bit for each, in the order of their names.
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import Array, cell_in, cubes_of, era_in, has_bit, kind_in, lays_tile, side_of, verb_in
-from chronosim.engine.board import Board
 from chronosim.engine.law import Law, Prize
 from chronosim.engine.state import State
 
@@ -93,21 +92,16 @@ def add_final_rewards(state: State, ecus: Array[int]) -> None:
 
 def add_holdings(state: State, prize: Prize, totals: Array[int], each: int) -> None:
     """Add `each` to a seat's total for every building or cube of that seat that the reward counts."""
-    if prize.trigger == w.PER_CUBE:
-        add_on_board(state.reason, prize, totals, each)
-    else:
-        add_on_board(state.might, prize, totals, each)
-        add_on_board(state.faith, prize, totals, each)
-
-
-def add_on_board(board: Board, prize: Prize, totals: Array[int], each: int) -> None:
-    for slot in range(1, board.slots):
-        kind = board.tiles[slot].kind
-        if not has_bit(prize.kinds, kind) or not board.tiles[slot].domain:
-            continue
-        tile = board.tiles[slot]
-        if applies(prize, board.era, kind, board.land.terrain(tile.cell, side_of(kind))):
-            if tile.owner != w.NONE:
-                totals[tile.owner] += each
-            for seat in range(board.law.players if tile.cubes else 0):
-                totals[seat] += each * cubes_of(tile.cubes, seat)
+    for era in range(w.ERAS):
+        board = state.board(era)
+        is_counted: bool = (era == w.REASON) == (prize.trigger == w.PER_CUBE)
+        for slot in range(1, board.slots if is_counted else 0):
+            kind = board.tiles[slot].kind
+            if not has_bit(prize.kinds, kind) or not board.tiles[slot].domain:
+                continue
+            tile = board.tiles[slot]
+            if applies(prize, era, kind, board.land.terrain(tile.cell, side_of(kind))):
+                if tile.owner != w.NONE:
+                    totals[tile.owner] += each
+                for seat in range(state.law.players if tile.cubes else 0):
+                    totals[seat] += each * cubes_of(tile.cubes, seat)

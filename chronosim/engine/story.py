@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action
 from chronosim.engine.base_game import BaseGame
-from chronosim.engine.bits import has_bit, side_of
+from chronosim.engine.bits import side_of
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.notation import spell_cell
 from chronosim.rules import ERAS, KINDS, spell_ecus
@@ -32,46 +32,39 @@ _WHY = {
 @dataclass(frozen=True)
 class Event:
     what: str
-    era: str
-    kind: str | None
-    at: str | None
-    size: int
     text: str
+    era: str = ""
+    kind: str | None = None
+    at: str | None = None
+    size: int = 0
 
 
 def narrate(game: BaseGame, action: Action | str) -> list[Event]:
     """Apply an action, and say what followed from it."""
-    state, seat = game.state, game.seat
-    paying = game.paying_boards() if str(action).startswith("end") else 0
-    incomes = [game.income(era)[seat] for era in ERAS] if paying else []
     story: list[tuple[int, int, int, int]] = []
     earlier = len(game.effects())
-    state.story = story
+    game.state.story = story
     try:
         game.apply(action)
     finally:
-        state.story = None
-    events = [_tell(event, era, kind, cell, state.stop) for event, era, kind, cell in story if event != w.REWARDED]
-    for era in range(w.ERAS):
-        if has_bit(paying, era):
-            text = f"Seat {seat} collects {incomes[era]} from {ERAS[era].title()}."
-            events.append(Event("income", ERAS[era], None, None, 0, text))
-    names = list(game.rules.reward)
-    events += [_tell_reward(names[reward], paid, ecus) for event, reward, paid, ecus in story if event == w.REWARDED]
-    return events + list(map(tell_effect, game.effects()[earlier:]))
+        game.state.story = None
+    return [*(_tell(game, *note) for note in story), *map(tell_effect, game.effects()[earlier:])]
 
 
-def _tell(event: int, era: int, kind: int, cell: int, stop: int) -> Event:
-    what, sentence = _TELLING[event]
-    text = sentence.format(kind=KINDS[kind], era=ERAS[era].title(), at=spell_cell(cell), why=_WHY.get(stop))
-    return Event(what, ERAS[era], KINDS[kind], spell_cell(cell), side_of(kind), text)
-
-
-def _tell_reward(name: str, seat: int, ecus: int) -> Event:
-    if ecus > 0:
-        return Event("reward", "", None, None, 0, f"The reward {name} gives seat {seat} {spell_ecus(ecus)}.")
-    return Event("reward", "", None, None, 0, f"The fine {name} takes {spell_ecus(-ecus)} from seat {seat}.")
+def _tell(game: BaseGame, event: int, *facts: int) -> Event:
+    if event == w.COLLECTED:
+        era, seat, ecus = facts
+        return Event("income", f"Seat {seat} collects {ecus} from {ERAS[era].title()}.", ERAS[era])
+    if event == w.REWARDED:
+        reward, seat, ecus = facts
+        name = list(game.rules.reward)[reward]
+        if ecus > 0:
+            return Event("reward", f"The reward {name} gives seat {seat} {spell_ecus(ecus)}.")
+        return Event("reward", f"The fine {name} takes {spell_ecus(-ecus)} from seat {seat}.")
+    (era, kind, cell), (what, sentence) = facts, _TELLING[event]
+    text = sentence.format(kind=KINDS[kind], era=ERAS[era].title(), at=spell_cell(cell), why=_WHY.get(game.state.stop))
+    return Event(what, text, ERAS[era], KINDS[kind], spell_cell(cell), side_of(kind))
 
 
 def tell_effect(effect: Effect) -> Event:
-    return Event("house", "", None, None, 0, effect.sentence)
+    return Event("house", effect.sentence)

@@ -6,7 +6,6 @@ from chronosim.engine.bits import (
     Long,
     blend,
     cards_in,
-    cards_of,
     cell_in,
     colour_of,
     count_cards,
@@ -19,7 +18,7 @@ from chronosim.engine.bits import (
     side_of,
     verb_in,
 )
-from chronosim.engine.deck import discard, draw
+from chronosim.engine.deck import discard, draw, take_from_pile
 from chronosim.engine.echo import echo
 from chronosim.engine.income import collect
 from chronosim.engine.market import swap
@@ -50,9 +49,7 @@ def lay_out(state: State, seed: Long) -> None:
 
 
 def deal(state: State) -> None:
-    state.market = w.ONE_OF_EACH if state.law.market else 0
-    for colour in range(w.COLOURS):
-        state.pile[colour] -= cards_of(state.market, colour)
+    state.market = take_from_pile(state, w.ONE_OF_EACH if state.law.market else 0)
     for seat in range(state.law.players):
         draw(state, seat, state.law.hand_size, -1 - seat)
     begin_turn(state, 1, seat_on(state, 1))

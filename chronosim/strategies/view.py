@@ -13,6 +13,9 @@ from chronosim.engine.bits import Long, Readable, blend, exposed, raises
 from chronosim.engine.deck import deal_anew
 from chronosim.engine.house.table import integer
 from chronosim.engine.law import Law
+from chronosim.engine.notation import spell_cards
+from chronosim.engine.position import position_of
+from chronosim.engine.readouts import PlayersReadouts
 from chronosim.engine.state import State
 from chronosim.engine.terms import forbidding
 from chronosim.inputs import wrong_type
@@ -20,10 +23,9 @@ from chronosim.strategies.ahead import LookAhead, Previews
 
 if TYPE_CHECKING:
     from chronosim.engine.game import Game
-    from chronosim.rules import Named, Rules
 
 
-class View:
+class View(PlayersReadouts):
     """A seat's window on the game being played. Nothing on it depends on the other hands or the draw pile."""
 
     def __init__(self, game: BaseGame, seat: int, seed: int) -> None:
@@ -31,13 +33,16 @@ class View:
             raise wrong_type("a view's game", "a Game", game)
         if not 0 <= integer(seat, "a seat") < game.players:
             raise ValueError(f"there is no seat {seat}")
-        self._game = game
+        self._game, self._rules = game, game.rules
         self.seat: Readable[int] = seat  # the seat that this view belongs to, which is the one that decides
         self._key: Long = blend(key_of(seed), 1 + seat)
         self._turn = self._foreseen_on = 0
         self._stream: Long = 0
         self._rng: random.Random | None = None
         self._previews: Previews | None = None
+
+    def _reading(self, facts: int) -> State:
+        return self._game.state
 
     def _catch_up(self) -> None:
         """Restart the seat's random numbers each turn, so that two variants of a deal draw the same ones again."""
@@ -85,14 +90,6 @@ class View:
         return self._game.checked(choice)
 
     @property
-    def players(self) -> int:
-        return self._game.players
-
-    @property
-    def rules(self) -> Rules:
-        return self._game.rules
-
-    @property
     def rng(self) -> random.Random:
         """The seat's own seeded generator. Drawing from it never changes the cards."""
         self._catch_up()
@@ -101,23 +98,9 @@ class View:
         return self._rng
 
     @property
-    def round(self) -> int:
-        return self._game.round
-
-    @property
     def on_turn(self) -> int:
         """Whose turn it is. That is another seat while this one says where its building shrinks to."""
         return self._game.seat
-
-    @property
-    def order(self) -> list[int]:
-        """The seats of this round, in playing order."""
-        return self._game.order
-
-    @property
-    def market(self) -> str:
-        """The face-up cards, if the rules have a market."""
-        return self._game.market
 
     @property
     def house(self) -> list[str]:
@@ -126,39 +109,7 @@ class View:
 
     @property
     def hand(self) -> str:
-        return self._game.hands[self.seat]
-
-    @property
-    def ecus(self) -> list[int]:
-        return self._game.ecus
-
-    @property
-    def cubes(self) -> list[int]:
-        """Each seat's free cubes."""
-        return self._game.cubes
-
-    @property
-    def stock(self) -> dict[str, int]:
-        return self._game.stock
-
-    @property
-    def discards(self) -> str:
-        return self._game.discards
-
-    @property
-    def tie(self) -> list[dict[str, Any]]:
-        """While a tie is being settled, the buildings to choose from or the one that shrinks. Otherwise empty."""
-        return self._game.tie
-
-    @exposed
-    def income(self, era: str) -> list[int]:
-        """By seat, what that board would pay now to a pawn there."""
-        return self._game.income(era)
-
-    @exposed
-    def domains(self, era: str) -> list[Named[Any]]:
-        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
-        return self._game.domains(era)
+        return spell_cards(self._game.state.hands[self.seat])
 
     @exposed
     def legal_actions(self) -> Sequence[Action]:
@@ -194,7 +145,7 @@ class View:
     @exposed
     def position(self) -> dict[str, Any]:
         """The position, with None for the other hands."""
-        position = self._game.position()
+        position = position_of(self._game.state)
         position["hands"] = [hand if seat == self.seat else None for seat, hand in enumerate(position["hands"])]
         return position
 

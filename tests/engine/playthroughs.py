@@ -4,7 +4,7 @@ import hashlib
 
 from chronosim import HouseRule, load_rules
 from chronosim.bots.players import Greedy, Guildmaster, Master, Planner, Random, Saboteur
-from chronosim.engine.compiled import COMPILED
+from chronosim.engine import COMPILED
 from chronosim.engine.log import Log
 from chronosim.strategies.playing import play
 

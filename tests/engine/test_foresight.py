@@ -1,4 +1,4 @@
-"""What trials make of house rules, seen through `look_ahead`, `owed` and `claims`."""
+"""What trials make of house rules, seen through `look_ahead` and the players' moves."""
 
 import random
 from collections import defaultdict
@@ -143,15 +143,29 @@ def test_state_that_is_not_on_self_stops_the_game():
         game.apply(action)
 
 
-def test_what_is_owed_and_who_may_win():
-    castles = {"reward.towers": {"for": "building", "kind": "watchtower", "ecus": 7}}
-    game = game_under(Pilgrims, FirstInRow, players=3, changes=SMALL | castles)
-    game.hold(0, "MMCC")
-    game.apply("build might watchtower a1")
-    assert (game.ecus[0], game.owed(), game.claims()) == (7, [7 + 1 - 7 // 4, 0, 0], [0, 0, 0])
-    game.apply("travel might reason")
-    game.apply("populate c1")
-    assert game.claims() == [1, -1, -1]
+def last_turn(game, player, **position):
+    """Seat 0 plays the last turn of a game whose order is a snake of two rounds."""
+    game = Game.from_position(game.rules, game.position() | {"round": 2, "order": [1, 0]} | position)
+    view = View(game, 0, 0)
+    while not game.over:
+        game.apply(player.choose(view))
+    return game
+
+
+SNAKE = SMALL | {"rounds": 2, "income_rounds": [2], "turn_order": "snake"}
+
+
+@pytest.mark.parametrize("spec", ["greedy", "master:effort=1"])
+def test_a_player_counts_what_is_owed_at_the_end(spec):
+    towers = {"reward.towers": {"for": "building", "kind": "watchtower", "ecus": 7}}
+    game = last_turn(game_under(changes=SNAKE | towers), strategy(spec), hands=["MMMM", "RRRR"])
+    assert [each["kind"] for each in game.position()["buildings"]] == ["watchtower"] * 4
+
+
+@pytest.mark.parametrize("spec", ["greedy", "master:effort=1"])
+def test_a_player_sees_that_a_rules_memory_lets_it_win(spec):
+    game = last_turn(game_under(Pilgrims, changes=SNAKE), strategy(spec), hands=["MMCC", "RRRR"], ecus=[4, 60])
+    assert game.winners == [0]
 
 
 def test_the_domains_of_a_board_add_up_to_its_income():
@@ -273,10 +287,9 @@ def test_a_barred_seat_builds_what_lets_it_win_and_a_favoured_one_plays_on(spec)
     tower = {"era": "might", "kind": "watchtower", "at": "h6", "owner": 1}
     position = Game(rules, 2).position() | {"round": 6, "hands": ["MRRR", "MMRC"], "buildings": [tower]}
     game, player = Game.from_position(rules, position), strategy(spec)
-    assert game.claims() == [-1, 1]
     view = View(game, 0, 0)
     while game.seat == 0:
         game.apply(player.choose(view))
-    assert game.claims() == [0, 0]
+    assert {each["owner"] for each in game.position()["buildings"] if each["kind"] == "watchtower"} == {0, 1}
     favoured = Game.from_position(rules, position | {"round": 7, "seat": 1})
     assert strategy(spec).choose(View(favoured, 1, 0)).verb != "end"

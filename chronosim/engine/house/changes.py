@@ -5,14 +5,13 @@ import operator
 from typing import Any
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Whole, count_cards, hybrid, raises
+from chronosim.engine.bits import count_cards, hybrid, raises
 from chronosim.engine.deck import draw
 from chronosim.engine.order import begin_turn
 from chronosim.engine.state import State
 from chronosim.engine.terms import forbidding, setting
 from chronosim.inputs import InputError
 
-MOST_ECUS = 1_000_000
 OCCASIONS = 1 << 20  # added to the occasion of a house rule's draw, to keep it apart from the game's own draws
 
 
@@ -24,22 +23,25 @@ def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) ->
     """
     if what == "pay":
         seat = seat_in(state, details[0])
-        if state.ecus[seat] + details[1] > MOST_ECUS:
-            raise InputError(f"a seat can have at most {MOST_ECUS:,} écus")
-        paid = pay(state, seat, max(details[1], -MOST_ECUS))
+        if state.ecus[seat] + details[1] > w.MOST_ECUS:
+            raise InputError(f"a seat can have at most {w.MOST_ECUS:,} écus")
+        paid = max(details[1], -state.ecus[seat])
+        state.pay(seat, paid, w.HOUSE)
         return (seat, paid) if paid else ()
     if what == "draw":
         held = count_cards(state.hands[state.seat])
         if not 0 <= details[1] <= w.MOST_CARDS - held:
             raise InputError(f"a hand holds at most {w.MOST_CARDS} cards, so one of {held} cannot draw {details[1]}")
-        drawn = draw_more(state, details[1], number)
+        draw(state, state.seat, details[1], OCCASIONS + 1024 * state.turn + number % 1024)
+        drawn = count_cards(state.hands[state.seat]) - held  # fewer, if the piles ran out
         return (state.seat, drawn) if drawn else ()
     if what in ("set", "adjust"):
-        before = state.terms.setup
-        if what == "adjust":
-            details = details[0], before.adjusted(details[0], details[1])
-        set_term(state, details[0], details[1])
-        return details if state.terms.setup != before else ()
+        before, (key, value) = state.terms.setup, details
+        value = before.adjusted(key, value) if what == "adjust" else value
+        if key == "cards_per_pawn" and state.played and value < state.terms.cards_per_pawn:
+            raise InputError("cards_per_pawn cannot be lowered once cards have been played in the turn")
+        state.terms = setting(state.terms, key, value)
+        return (key, value) if state.terms.setup != before else ()
     if what == "forbid":
         if details[0] in state.terms.forbidden:
             return ()
@@ -60,28 +62,6 @@ def seat_in(state: State, seat: Any) -> int:
     if not 0 <= seat < state.law.players:
         raise InputError(f"there is no seat {seat} among {state.law.players} players")
     return operator.index(seat)
-
-
-@raises
-def pay(state: State, seat: int, ecus: int) -> int:
-    ecus = max(ecus, -state.ecus[seat])
-    state.pay(seat, ecus, w.HOUSE)
-    return ecus
-
-
-@raises
-def draw_more(state: State, cards: int, number: int) -> int:
-    """Return how many cards were drawn, which is fewer if the piles run out."""
-    held = count_cards(state.hands[state.seat])
-    draw(state, state.seat, cards, OCCASIONS + 1024 * state.turn + number % 1024)
-    return count_cards(state.hands[state.seat]) - held
-
-
-@raises
-def set_term(state: State, key: str, value: Whole) -> None:
-    if key == "cards_per_pawn" and state.played and value < state.terms.cards_per_pawn:
-        raise InputError("cards_per_pawn cannot be lowered once cards have been played in the turn")
-    state.terms = setting(state.terms, key, value)
 
 
 @raises

@@ -37,11 +37,12 @@ from chronosim.engine.bits import (
     with_cell,
     zeros,
 )
-from chronosim.engine.house.changes import MOST_ECUS, carry_out, seat_in
+from chronosim.engine.house.changes import carry_out, seat_in
 from chronosim.engine.house.copies import Copies
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.table import Table, Withheld
 from chronosim.engine.income import collect, count_incomes
+from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import Listener, State
 from chronosim.inputs import InputError
 from chronosim.rules import Rules
@@ -280,8 +281,7 @@ class Foresight(Listener):
         if read & w.READS_POSITION:
             key = blend(state.boards_key(), (state.turn * w.SEATS + state.seat) << 12 | state.market)
             for seat in range(state.law.players):
-                pawns: int = w.ERAS * state.pawns[2 * seat] + state.pawns[2 * seat + 1]
-                key = blend(blend(key, state.ecus[seat]), state.hands[seat] * w.PAIRS + pawns)
+                key = blend(blend(key, state.ecus[seat]), state.hands[seat] * w.PAIRS + pawn_pair(state, seat))
         if read & w.READS_INCOME:
             count_incomes(state, self.incomes)
             for index in range(state.law.players * w.ERAS):
@@ -359,7 +359,7 @@ class Foresight(Listener):
         if what != "draw":
             carry_out(state, what, details, 0)
         if what == "pay" and details[1]:
-            self.running.ecus[seat_in(state, details[0])] += max(details[1], -MOST_ECUS)
+            self.running.ecus[seat_in(state, details[0])] += max(details[1], -w.MOST_ECUS)
             self.running.pays = True
             self.payer: tuple[str, str] = self.caller
         elif what not in ("pay", "draw"):

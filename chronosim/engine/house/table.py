@@ -10,11 +10,11 @@ from typing import Any
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import Readable, blend, exposed, hybrid, raises
-from chronosim.engine.readouts import ReadOnly
-from chronosim.engine.snapshot import domains_of, ecus_of, era_named, incomes_on, order_of, position_of, winners_of
+from chronosim.engine.readouts import Readouts
+from chronosim.engine.refusal import ReadOnly
 from chronosim.engine.state import State
 from chronosim.inputs import InputError, fold, wrong_type
-from chronosim.rules import Named, Rules
+from chronosim.rules import Rules
 
 DICE_STREAM = -9  # keeps the dice apart from the cards
 
@@ -23,7 +23,7 @@ class Withheld(BaseException):
     """Stops a hook that reaches for something that its table withholds. `except Exception` doesn't catch it."""
 
 
-class Table:
+class Table(Readouts):
     """The game as a hook reads and changes it. It serves for that one call.
 
     `affect` makes each change, the pair `seed` decides the dice, and `read` gathers the flags of what the hook reads.
@@ -61,36 +61,15 @@ class Table:
         return self._state
 
     @property
-    def rules(self) -> Rules:
-        self._reading(0)
-        return self._rules
-
-    @property
-    def players(self) -> int:
-        return self._reading(0).law.players
-
-    @property
-    def round(self) -> int:
-        return self._reading(w.READS_ROUND).round
-
-    @property
     def seat(self) -> int:
         """Whose turn it is."""
         return self._reading(w.READS_SEAT).seat
 
     @property
-    def order(self) -> list[int]:
-        """The seats of this round, in playing order."""
-        return order_of(self._reading(w.READS_ROUND))
-
-    @property
-    def winners(self) -> list[int]:
-        """In the hook `winners`, those who win unless it says otherwise."""
-        return winners_of(self._reading(w.READS_ECUS))
-
-    @property
     def ecus(self) -> list[int]:
-        return ReadOnly(ecus_of(self._reading(w.READS_ECUS)), "a table's écus cannot be set; use table.pay(seat, ecus)")
+        state = self._reading(w.READS_ECUS)
+        ecus = [state.ecus[seat] for seat in range(state.law.players)]
+        return ReadOnly(ecus, "a table's écus cannot be set; use table.pay(seat, ecus)")
 
     @property
     def rng(self) -> random.Random:
@@ -99,20 +78,6 @@ class Table:
         if self._rng is None:
             self._rng = random.Random(blend(blend(self._seed[0], DICE_STREAM), self._seed[1]))
         return self._rng
-
-    @exposed
-    def income(self, era: str) -> list[int]:
-        """By seat, what that board would pay now to a pawn there."""
-        return incomes_on(self._reading(w.READS_INCOME), era_named(era))
-
-    @exposed
-    def domains(self, era: str) -> list[Named[Any]]:
-        """The domains of that board, each with its `buildings`, `leader`, `collectors` and `income`."""
-        return domains_of(self._reading(w.READS_DOMAINS << era_named(era)), era_named(era))
-
-    @exposed
-    def position(self) -> dict[str, Any]:
-        return position_of(self._reading(w.READS_POSITION))
 
     @exposed
     def pay(self, seat: int, ecus: int) -> None:

@@ -19,13 +19,10 @@ class Decider:
 
     def observe(self, game: Game, seat: int) -> Seen:
         """Only the deciding seat gets a mask, since that would give its hand away."""
-        if seat != game.actor:
-            nothing = np.zeros(len(self.encoder.names), dtype=np.int8)
-            return {"observation": self.encoder.observe(game, seat, None), "action_mask": nothing}
-        waiting = self.waiting
+        encoder, decides = self.encoder, seat == game.actor
         return {
-            "observation": self.encoder.observe(game, seat, waiting),
-            "action_mask": self.encoder.mask(game, waiting),
+            "observation": encoder.observe(game, seat, self.waiting if decides else None),
+            "action_mask": encoder.mask(game, self.waiting) if decides else np.zeros(len(encoder.names), np.int8),
         }
 
     def choose(self, game: Game, index: SupportsIndex | None) -> Action | None:

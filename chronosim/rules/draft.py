@@ -8,13 +8,13 @@ from typing import Any
 
 from chronosim.inputs import InputError, Plugin, near_match, quote
 from chronosim.rules.house import HouseRules
-from chronosim.rules.keys import COUNTS, OFF, absent, flatten, item_of, split, tidy
+from chronosim.rules.keys import COUNTS, flatten, item_of, split, tidy
 from chronosim.rules.maps import load_map, stored_map
-from chronosim.rules.model import NAMED_TABLES, RULES, Rules, rule_of, values_of
+from chronosim.rules.model import NAMED_TABLES, Rules, rule_of, values_of
 from chronosim.rules.named import Named, frozen
 from chronosim.rules.names import KINDS
 from chronosim.rules.reward import TRIGGERS, Reward
-from chronosim.rules.rule import PLAYER_COUNTS, Rule, Shape
+from chronosim.rules.rule import OFF, PLAYER_COUNTS, Rule, Shape
 from chronosim.rules.terrain import Terrain
 
 
@@ -71,7 +71,7 @@ class Draft:
         value = tidy(key, value)
         value = tuple(value) if isinstance(value, list) else value
         if rule.shape is not Shape.ONE:
-            value = _changed_list(name, rule, entry, self._values.get(name, absent(name)), value)
+            value = _changed_list(name, rule, entry, self._values.get(name, rule.default), value)
         rule.check(name, value)
         self._values[name] = value
 
@@ -99,15 +99,15 @@ class Draft:
         self._on = self._on | {name} if wanted else self._on - {name}
 
     def finish(self) -> Rules:
-        values = {**self._values, "income_rounds": tuple(sorted(self._values["income_rounds"]))}
-        changes = {
-            key: values[key] for key, old in values_of(self.start).items() if key in RULES and values[key] is not old
+        made = {
+            "income_rounds": tuple(sorted(self._values["income_rounds"])),
+            "terrain": Named({name: self._terrain(name) for name in sorted(self._sections["terrain"])}),
+            "reward": Named({name: self._reward(name) for name in sorted(self._sections["reward"])}),
+            "house": Named({name: Named(self._options[name]) for name in self._on}),
+            "dormant": Named({name: Named(self._options[name]) for name in self._options.keys() - self._on}),
+            "plugins": self.plugins,
         }
-        changes["terrain"] = Named({name: self._terrain(name) for name in sorted(self._sections["terrain"])})
-        changes["reward"] = Named({name: self._reward(name) for name in sorted(self._sections["reward"])})
-        changes["house"] = Named({name: Named(self._options[name]) for name in self._on})
-        changes["dormant"] = Named({name: Named(self._options[name]) for name in self._options.keys() - self._on})
-        rules: Rules = _replaced(self.start, {**changes, "plugins": self.plugins})
+        rules: Rules = _filled(self.start, self._values | made)
         if not rules.is_stored:
             rules.house_rules()
         return rules
@@ -119,9 +119,7 @@ class Draft:
                 raise InputError(f"{key} is missing; give the écus that the reward pays")
 
     def _section(self, table: str, name: str) -> list[Any]:
-        return [
-            self._values.get(key, absent(key)) for key in (f"{table}.{name}.{each}" for each in NAMED_TABLES[table])
-        ]
+        return [self._values.get(f"{table}.{name}.{key}", rule.default) for key, rule in NAMED_TABLES[table].items()]
 
     def _reward(self, name: str) -> Reward:
         reward = Reward(*self._section("reward", name))
@@ -140,15 +138,15 @@ class Draft:
         return Terrain(symbol, surcharge, tuple(kind for kind in KINDS if kind in only))
 
 
-def _replaced(section: Any, changes: dict[str, Any]) -> Any:
-    new = {}
-    for name in (field.name for field in fields(section)):
-        inner = {key.removeprefix(f"{name}."): value for key, value in changes.items() if key.startswith(f"{name}.")}
-        if name in changes:
-            new[name] = changes[name]
-        elif inner and is_dataclass(getattr(section, name)):
-            new[name] = _replaced(getattr(section, name), inner)
-    return replace(section, **new)
+def _filled(section: Any, values: dict[str, Any], prefix: str = "") -> Any:
+    """A dataclass and its sections, with the values of their dotted keys."""
+    changes = {}
+    for field in fields(section):
+        if (key := prefix + field.name) in values:
+            changes[field.name] = values[key]
+        elif is_dataclass(field.default):
+            changes[field.name] = _filled(field.default, values, f"{key}.")
+    return replace(section, **changes)
 
 
 def _changed_list(key: str, rule: Rule, entry: list[str], old: tuple[Any, ...], value: Any) -> tuple[Any, ...]:

@@ -9,9 +9,8 @@ from chronosim.inputs import InputError, fold, near_match, quote
 from chronosim.rules.house import HouseRules
 from chronosim.rules.model import MOST_ROUNDS, NAMED_TABLES, RULES, Rules, rule_of, values_of
 from chronosim.rules.named import thawed
-from chronosim.rules.names import KINDS
 from chronosim.rules.reward import check_reward_name
-from chronosim.rules.rule import PLAYER_COUNTS, Shape
+from chronosim.rules.rule import OFF, PLAYER_COUNTS, Shape
 from chronosim.rules.terrain import check_terrain_name
 
 COUNTS = tuple(f"{players}p" for players in PLAYER_COUNTS)
@@ -30,7 +29,6 @@ TABLES = {key.rsplit(".", depth)[0] for key in RULES for depth in range(1, key.c
 EXAMPLES = {"terrain": "terrain.swamp.symbol", "reward": "reward.bounty.for", "house": "house.catch_up"}
 NAME_CHECKS = {"terrain": check_terrain_name, "reward": check_reward_name}
 STUDY_KEYS = ("players", "games", "seed", "strategies", "plugins", "vary", "variant", "set", "target")
-OFF = False  # the value of a house rule that is not played, and of the first key of a terrain or reward that is absent
 
 
 @lru_cache
@@ -105,7 +103,7 @@ def tidy(key: str, value: Any) -> Any:
         return int(value)  # such as NumPy's
     if isinstance(value, str) and (rule := rule_of(key)):
         word = fold(value).replace("é", "e")
-        return word if word in rule.words or rule.item is str else value
+        return word if word in rule.words or rule.allowed is str else value
     return value
 
 
@@ -130,12 +128,9 @@ def read_key(rules: Rules, key: str) -> Any:
 
 def absent(key: str) -> Any:
     """The value of a terrain's, a reward's or a house rule's key in rules that lack it."""
-    table, *steps = key.split(".")
-    if table == "terrain":
-        return {"surcharge": (0,) * len(COUNTS), "only": KINDS}.get(steps[-1], OFF)
-    if table == "reward":
-        return {"ecus": 0, "era": (), "kind": (), "terrain": ()}.get(steps[-1], OFF)
-    return OFF if len(steps) == 1 else None
+    if rule := rule_of(key):
+        return rule.default
+    return None if key.count(".") > 1 else OFF
 
 
 def item_of(key: str, items: tuple[Any, ...], index: int) -> Any:

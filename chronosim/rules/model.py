@@ -1,13 +1,11 @@
 """Every rule, declared once and laid out like a rules file. Each default is the published game's."""
 
 from collections.abc import Iterator
-from dataclasses import MISSING, astuple, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
 from numbers import Integral
 from operator import attrgetter
-from typing import Any, Literal
-
-from pydantic import InstanceOf
+from typing import Any
 
 from chronosim.inputs import InputError, Maker, Plugin, quote, wrong_type
 from chronosim.rules.house import HouseRule, HouseRules
@@ -43,7 +41,7 @@ class Surcharge:
     mountain: tuple[int, ...] = rule(
         (2, 2, 1, 0), CARDS, "the surcharge on mountain (5.1)", Shape.BY_COUNT, for_turn=True
     )
-    currency: str = rule("cards", Literal["cards", "ecus"], "what a surcharge is paid in (11.2)")
+    currency: str = rule("cards", ("cards", "ecus"), "what a surcharge is paid in (11.2)")
 
 
 @dataclass(frozen=True)
@@ -83,8 +81,8 @@ class Buildings:
 
 @dataclass(frozen=True)
 class Readings:
-    bonus_by: str = rule("era", Literal["era", "colour"], "what the building bonus depends on (9)")
-    power_by: str = rule("colour", Literal["colour", "era"], "which buildings give a domain its power (9)")
+    bonus_by: str = rule("era", ("era", "colour"), "what the building bonus depends on (9)")
+    power_by: str = rule("colour", ("colour", "era"), "which buildings give a domain its power (9)")
     ruins_score: bool = rule(False, bool, "whether a ruin counts at full value (9)")
     dominion_in_reason: bool = rule(True, bool, "whether a ruin is kept from joining domains (9)")
     surcharges_add: bool = rule(False, bool, "whether a tile pays for every terrain under it (9)")
@@ -98,7 +96,7 @@ class Rules:
     What depends on the number of players has an entry for each of 2 to 5; `at` picks them out.
     """
 
-    map: Map = rule(built_in_map("valley"), InstanceOf[Map], "a built-in map, a file or rows (1.2)")  # noqa: RUF009
+    map: Map = rule(built_in_map("valley"), Map, "a built-in map, a file or rows (1.2)")  # noqa: RUF009
     rounds: int = rule(7, ROUND, "rounds in a game (2.2)")
     income_rounds: tuple[int, ...] = rule((4, 7), ROUND, "the rounds that pay income (3.4)", Shape.LIST)
     start_ecus: tuple[tuple[int, ...], ...] = rule(
@@ -115,14 +113,12 @@ class Rules:
     buildings: Buildings = Buildings()
     readings: Readings = Readings()
     market: bool = rule(False, bool, "whether three cards lie face up, to swap with (11.1)")
-    turn_order: str = rule("fixed", Literal["fixed", "rotate", "snake", "poorest_first"], "who plays when (11.3)")
+    turn_order: str = rule("fixed", ("fixed", "rotate", "snake", "poorest_first"), "who plays when (11.3)")
     income_needs_pawn: bool = rule(True, bool, "whether a board pays only those with a pawn there (11.5)")
     terrain: Named[Terrain] = field(default_factory=Named)
     reward: Named[Reward] = field(default_factory=Named)
     house: Named[Named[Any]] = field(default_factory=Named)  # the house rules that are on, with their options
-    dormant: Named[Named[Any]] = field(
-        default_factory=Named, repr=False, compare=False
-    )  # the options of those that are off
+    dormant: Named[Named[Any]] = field(default_factory=Named, repr=False, compare=False)  # the same of those now off
     plugins: tuple[Plugin, ...] = field(default=(), repr=False, compare=False)  # where house rules are looked for
     is_stored: bool = field(default=False, repr=False, compare=False)  # from a run or a record
 
@@ -206,7 +202,9 @@ def values_of(rules: Rules) -> dict[str, Any]:
     values = dict(zip(RULES, _read_all(rules), strict=True))
     for table, declared in NAMED_TABLES.items():
         for name, section in getattr(rules, table).items():
-            values |= {f"{table}.{name}.{key}": value for key, value in zip(declared, astuple(section), strict=True)}
+            values |= {
+                f"{table}.{name}.{key}": value for key, value in zip(declared, vars(section).values(), strict=True)
+            }
     for name, options in rules.house.items():
         values |= {f"house.{name}": True, **{f"house.{name}.{key}": options[key] for key in options}}
     return values

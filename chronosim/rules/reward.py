@@ -1,13 +1,12 @@
 """Rewards and fines (11.7), and which of them could ever be paid."""
 
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from chronosim.inputs import InputError, near_match, quote
 from chronosim.rules.names import ERAS, KINDS, PUBLISHED_TERRAINS, spell_ecus
-from chronosim.rules.rule import Shape, declared_in, rule, whole
+from chronosim.rules.rule import OFF, Shape, check_name, declared_in, rule, whole
 
 MOST_REWARDS = 8
 BUILT_ON, SMALL, CIVIL = ERAS[:2], KINDS[::3], KINDS[6:]
@@ -45,10 +44,10 @@ TRIGGERS = tuple(_TRIGGERS)
 class Reward:
     """An empty `era`, `kind` or `terrain` means any."""
 
-    for_: str = rule(MISSING, Literal[TRIGGERS], f"one of {', '.join(TRIGGERS)} (11.7)")
+    for_: str = rule(OFF, TRIGGERS, f"one of {', '.join(TRIGGERS)} (11.7)")
     ecus: int = rule(0, whole(-999, 999), "what it pays each time; a negative number is a fine (11.7)")
-    era: tuple[str, ...] = rule((), Literal[ERAS], "only on these boards (11.7)", Shape.LIST)
-    kind: tuple[str, ...] = rule((), Literal[KINDS], "only for these kinds of building (11.7)", Shape.LIST)
+    era: tuple[str, ...] = rule((), ERAS, "only on these boards (11.7)", Shape.LIST)
+    kind: tuple[str, ...] = rule((), KINDS, "only for these kinds of building (11.7)", Shape.LIST)
     terrain: tuple[str, ...] = rule((), str, "only for a tile that covers one of these (11.7)", Shape.LIST)
 
     @property
@@ -70,8 +69,7 @@ REWARD_RULES = dict(declared_in(Reward))
 def check_reward_name(name: str) -> None:
     if name in REWARD_RULES:
         raise InputError(f"a reward needs a name of its own, as in reward.bounty.{name} or [reward.bounty]")
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,29}", name):
-        raise InputError(f"a reward's name is up to 30 letters from a to z, digits and _, which {quote(name)} is not")
+    check_name("reward", name)
 
 
 def check_rewards(rewards: Mapping[str, Reward], further_terrains: Iterable[str]) -> None:

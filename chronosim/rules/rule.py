@@ -1,16 +1,15 @@
 """How a rule is declared: its meaning and its limits. The engine sizes its arrays by these limits."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
-from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_origin
-
-from pydantic import Field, TypeAdapter, ValidationError
+from typing import Any
 
 from chronosim.inputs import InputError, near_match, quote
 
 PLAYER_COUNTS = (2, 3, 4, 5)
+OFF = False  # the value of a house rule that is not played, and of the first key of a terrain or reward that is absent
 
 
 class Shape(Enum):
@@ -22,20 +21,21 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Rule:
-    """What a key may be. `item` is the type of its value, or of each entry, for pydantic."""
+    """What a key may be. `allowed` gives the numbers, the words or the type of its value, or of each entry."""
 
-    item: Any
+    default: Any
+    allowed: range | tuple[str, ...] | type
     meaning: str
     shape: Shape = Shape.ONE
     for_turn: bool = False  # whether a house rule may change it for a turn
 
     @property
     def words(self) -> tuple[str, ...]:
-        return get_args(self.item) if get_origin(self.item) is Literal else ()
+        return self.allowed if isinstance(self.allowed, tuple) else ()
 
     @property
     def span(self) -> tuple[int, int] | None:
-        return next((mark for mark in get_args(self.item) if isinstance(mark, tuple)), None)
+        return (self.allowed[0], self.allowed[-1]) if isinstance(self.allowed, range) else None
 
     def at(self, players: int, value: Any) -> Any:
         """What a value comes to with that many players."""
@@ -53,13 +53,16 @@ class Rule:
             items = [item for row in items for item in row]
         if self.shape in (Shape.BY_COUNT, Shape.BY_SEAT) and len(value) != len(PLAYER_COUNTS):
             raise InputError(f"{key} takes {self.shape.value}, not {quote(value)}")
-        self.check_items(key, items)
+        for item in items:
+            self.check_item(key, item)
 
-    def check_items(self, key: str, items: list[Any]) -> None:
-        try:
-            _validator(self.item).validate_python(items, strict=True)
-        except ValidationError as error:
-            raise InputError(f"{key} {self._complaint(error.errors()[0]['input'])}") from None
+    def check_item(self, key: str, item: object) -> None:
+        if isinstance(self.allowed, type):
+            fits = isinstance(item, self.allowed)
+        else:
+            fits = type(item) is type(self.allowed[0]) and item in self.allowed
+        if not fits:
+            raise InputError(f"{key} {self._complaint(item)}")
 
     def _complaint(self, value: object) -> str:
         if self.span and type(value) is int:
@@ -74,25 +77,24 @@ class Rule:
             return (
                 f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint if hint.endswith('?') else ''}"
             )
-        if self.item is str:
+        if self.allowed is str:
             return f"must be a name in quotes, not {quote(value)}"
-        return f"must be true or false, not {quote(value)}" if self.item is bool else "must come from load_rules"
+        return f"must be true or false, not {quote(value)}" if self.allowed is bool else "must come from load_rules"
 
 
-@cache
-def _validator(item: Any) -> TypeAdapter[list[Any]]:
-    return TypeAdapter(list[item])
+def whole(least: int, most: int) -> range:
+    return range(least, most + 1)
 
 
-@cache
-def whole(least: int, most: int) -> Any:
-    """The type of a whole number within limits."""
-    return Annotated[int, Field(ge=least, le=most), (least, most)]
-
-
-def rule(default: Any, item: Any, meaning: str, shape: Shape = Shape.ONE, for_turn: bool = False) -> Any:
+def rule(default: Any, allowed: Any, meaning: str, shape: Shape = Shape.ONE, for_turn: bool = False) -> Any:
     """Declare a field of `Rules`, or of one of its sections, as a key of the rules files."""
-    return field(default=default, metadata={"rule": Rule(item, meaning, shape, for_turn)})
+    return field(default=default, metadata={"rule": Rule(default, allowed, meaning, shape, for_turn)})
+
+
+def check_name(table: str, name: str) -> None:
+    """Check the name of a section that the user adds to a table."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,29}", name):
+        raise InputError(f"a {table}'s name is up to 30 letters from a to z, digits and _, which {quote(name)} is not")
 
 
 def declared_in(section: Any, prefix: str = "") -> Iterator[tuple[str, Rule]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from chronosim.inputs import InputError, near_match, quote
@@ -57,20 +56,16 @@ class Setup:
         return {name: Reward(*(self[f"reward.{name}.{key}"] for key in REWARD_RULES)) for name in self._names("reward")}
 
     @cached_property
-    def house(self) -> tuple[tuple[str, tuple[tuple[str, Any], ...]], ...]:
-        """The house rules that are on, in the order of their names, each with its options."""
-        return tuple(
-            (name, tuple((option, self[f"house.{name}.{option}"]) for option in self._names(f"house.{name}")))
-            for name in self._names("house")
-        )
+    def house(self) -> list[str]:
+        """The names of the house rules that are on."""
+        return self._names("house")
 
     def _names(self, table: str) -> list[str]:
-        inside = [key.removeprefix(f"{table}.") for key in self._values if key.startswith(f"{table}.")]
-        return list(dict.fromkeys(key.partition(".")[0] for key in inside))
+        return list(dict.fromkeys(key.split(".")[1] for key in self._values if key.startswith(f"{table}.")))
 
     def for_turn(self, key: str, value: int) -> "Setup":
         """The setup with one price changed. Raises InputError unless that may happen in mid-game."""
-        self._changeable_rule(key).check_items(key, [value])
+        self._changeable_rule(key).check_item(key, value)
         return Setup(self._players, {**self._values, key: value}, self._changeable)
 
     def adjusted(self, key: str, amount: int) -> int:
@@ -85,18 +80,11 @@ class Setup:
             raise InputError(f"{quote(key)} cannot be set for a turn{hint}")
         return self._changeable[key]
 
-    def keys(self) -> list[str]:
-        return list(self._values)
-
-    @property
-    def by_key(self) -> Mapping[str, Any]:
-        return MappingProxyType(self._values)
-
     def __getitem__(self, key: str) -> Any:
         return self._values[key]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Setup) and (self.players, self.by_key) == (other.players, other.by_key)
+        return isinstance(other, Setup) and (self._players, self._values) == (other._players, other._values)
 
     def __hash__(self) -> int:
         return self._hash

@@ -58,7 +58,8 @@ def catching_up(overrides):
 def test_a_house_rule_is_on_where_it_or_an_option_is_set(overrides, cards):
     rules = catching_up(overrides)
     assert [rule.cards for rule in rules.house_rules()] == cards
-    assert rules.at(2).house == tuple(("catch_up", (("cards", each),)) for each in cards)
+    assert rules.at(2).house == ["catch_up" for _ in cards]
+    assert all(rules.at(2)["house.catch_up.cards"] == each for each in cards)
     assert (rules == Rules()) == (rules.at(2) == Rules().at(2)) == (not cards)
 
 

@@ -4,11 +4,10 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chronosim.commands.python import Run, open_run, run_study
+    from chronosim.commands.python import Run, RunError, open_run, run_study
     from chronosim.engine import Action, Game, IllegalAction
     from chronosim.inputs import File, InputError
     from chronosim.rules import HouseRule, Rules, load_rules
-    from chronosim.runs import RunError
     from chronosim.strategies import Strategy, View
     from chronosim.studies import Metric, load_study, strategy
 
@@ -33,32 +32,16 @@ __all__ = [
     "strategy",
 ]
 
-# Imported on first use, so that `chronosim --help` and a worker's start pay only for what they need.
-_HOMES = {
-    "Action": "engine",
-    "File": "inputs",
-    "Game": "engine",
-    "HouseRule": "rules",
-    "IllegalAction": "engine",
-    "InputError": "inputs",
-    "Metric": "studies",
-    "Rules": "rules",
-    "Run": "commands.python",
-    "RunError": "runs",
-    "Strategy": "strategies",
-    "View": "strategies",
-    "load_rules": "rules",
-    "load_study": "studies",
-    "strategy": "studies",
-    "open_run": "commands.python",
-    "run_study": "commands.python",
-}
+# Each name is imported on first use, from the first of these that exports it. So `chronosim --help` and a worker's
+# start pay only for what they need.
+_HOMES = ("inputs", "rules", "engine", "strategies", "studies", "commands.python")
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'chronosim' has no attribute {name!r}")
-    globals()[name] = value = getattr(_import_module(f"chronosim.{_HOMES[name]}"), name)
+    homes = (_import_module(f"chronosim.{home}") for home in _HOMES)
+    globals()[name] = value = next(getattr(home, name) for home in homes if name in home.__all__)
     return value
 
 

@@ -1,10 +1,12 @@
 """The `chronosim` command: finds each subcommand, and turns errors into messages and exit codes."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
 import traceback
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -57,6 +59,7 @@ class Commands(click.Group):
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
+        _load_libraries()
         from chronosim.inputs import InputError
         from chronosim.runs import RunError
 
@@ -82,6 +85,15 @@ class Commands(click.Group):
         with contextlib.suppress(OSError):
             click.echo(message, err=True)
         ctx.exit(code)
+
+
+@cache
+def _load_libraries() -> None:
+    """They leave no garbage, and searching them for some, as they load and at the exit, takes a third of their time."""
+    gc.disable()
+    import_module("chronosim.runs")
+    gc.freeze()
+    gc.enable()
 
 
 def _print_any_name() -> None:

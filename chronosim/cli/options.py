@@ -1,6 +1,5 @@
 """The flags that `run`, `check` and `tune` share."""
 
-import math
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -72,24 +71,15 @@ def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return with_study
 
 
-def _seconds(context: click.Context, parameter: click.Parameter, value: float) -> float:
-    if not 0 < value < math.inf:
-        raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
-    return value
-
-
 def worker_options(function: Command) -> Command:
     """Add `workers`, `scheduler`, `timeout` and `quiet`: where and how the games are played."""
     options = [
-        click.option(
-            "--workers", type=click.IntRange(min=1), metavar="N", help="Processes to play in.  [default: one per core]"
-        ),
+        click.option("--workers", type=int, metavar="N", help="Processes to play in.  [default: one per core]"),
         click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:PORT."),
         click.option(
             "--timeout",
             type=float,
             default=60,
-            callback=_seconds,
             metavar="SECONDS",
             help="The longest that one game may take.  [default: 60]",
         ),

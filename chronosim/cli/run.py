@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -54,13 +53,13 @@ class _RunCommand(click.Command):
 @click.option("--until-clear", is_flag=True, help="Play on where a primary question is undecided, up to --budget.")
 @click.option(
     "--budget",
-    type=click.IntRange(min=1),
+    type=int,
     metavar="N",
     help="The most games per variant and player count, with --until-clear.  [default: 16 times --games]",
 )
 @click.option("--resume", is_flag=True, help="Carry on with the run in --out, or add games, players or variants.")
 @click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
-@click.option("--no-report", is_flag=True, help="Only play and log the games.")
+@click.option("--no-report", "report", flag_value=False, default=True, help="Only play and log the games.")
 @click.option(
     "--one-game",
     type=click.IntRange(0, 2**63 - 1),
@@ -68,45 +67,24 @@ class _RunCommand(click.Command):
     help="Play only the game of this seed, in this process, with the strategies in seat order.",
 )
 @click.option("--pdb", is_flag=True, help="With --one-game: open the debugger where a strategy fails.")
-def command(
-    study: Study,
-    out: Path | None,
-    workers: int | None,
-    scheduler: str | None,
-    timeout: float,
-    quiet: bool,
-    until_clear: bool,
-    budget: int | None,
-    resume: bool,
-    dry_run: bool,
-    no_report: bool,
-    one_game: int | None,
-    pdb: bool,
-) -> None:
+def command(study: Study, dry_run: bool, one_game: int | None, pdb: bool, **flags: Any) -> None:
     """Play a study, log every game and write its report.
 
     STUDY is a study file, or the name of one that comes with chronosim, such as surcharges. Flags override it.
     """
     from chronosim.commands import run
-    from chronosim.commands.playing import Where
 
-    if resume and out is None:
-        raise chronosim.InputError("--resume needs the run's folder: add --out DIR.")
     if pdb and one_game is None:
         raise chronosim.InputError("--pdb goes with --one-game SEED.")
-    if resume and out:
-        flags = click.get_current_context().params
-        given = {name for name in ("study", *STUDY_KEYWORDS) if flags[name] not in (None, ())}
-        study = run.study_to_resume(study, out, given)
-    where = Where(workers, scheduler, timeout, quiet)
+    options = run.Options(**flags)
+    typed = click.get_current_context().params
+    study = run.study_to_resume(
+        study, options, {key for key in ("study", *STUDY_KEYWORDS) if typed[key] not in (None, ())}
+    )
     if one_game is not None:
-        click.echo(run.one_game(study, one_game, debug=pdb, quiet=quiet))
+        click.echo(run.one_game(study, one_game, debug=pdb, quiet=options.quiet))
     elif dry_run:
-        for line in run.dry_run(study, out, where, resume=resume):
+        for line in run.dry_run(study, options):
             click.echo(line)
-        if until_clear:
-            click.echo("With --until-clear, that is only the first round: it goes on where a question is undecided.")
     else:
-        run.run(
-            study, out, where, click.echo, resume=resume, until_clear=until_clear, budget=budget, report=not no_report
-        )
+        run.run(study, options, click.echo)

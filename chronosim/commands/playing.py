@@ -1,10 +1,12 @@
 """What the commands that play games share: workers, their logs and a progress bar."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from chronosim import engine
+from chronosim.inputs import InputError
 from chronosim.metrics import Play, playing
 from chronosim.runs import Run, Teacher, Workers, log, logging_to, progress_bar, read_models, stops_as_ctrl_c
 from chronosim.studies import Arm, Study, registry_for, takes_a_model
@@ -18,6 +20,16 @@ class Where:
     scheduler: str | None = None
     timeout: float = 60
     quiet: bool = False
+
+    def __post_init__(self) -> None:
+        check_count("--workers", self.workers)
+        if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
+            raise InputError(f"--timeout must be a number of seconds above 0, not {self.timeout!r}.")
+
+
+def check_count(flag: str, count: object) -> None:
+    if count is not None and (type(count) is not int or count < 1):
+        raise InputError(f"{flag} must be a whole number from 1, not {count!r}.")
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,7 +10,10 @@ import polars as pl
 
 from chronosim import runs
 from chronosim.inputs import InputError
+from chronosim.runs import RunError
 from chronosim.studies import Study, load_study
+
+__all__ = ["Run", "RunError", "open_run", "run_study"]
 
 
 class Run(runs.Run):
@@ -55,19 +57,9 @@ def run_study(
     quiet: bool = False,
 ) -> Run:
     """Play a study as `chronosim run` does, whose flags the keywords are. `study` may also be its name or path."""
-    from chronosim.commands.playing import Where
-    from chronosim.commands.run import run, study_to_resume
+    from chronosim.commands.run import Options, run, study_to_resume
 
-    for name, count in {"workers": workers, "budget": budget}.items():
-        if count is not None and (type(count) is not int or count < 1):
-            raise InputError(f"{name} must be a whole number from 1, not {count!r}.")
-    if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
-        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
-    if resume and out is None:
-        raise InputError("resume needs the run's folder: give out.")
     folder = None if out is None else Path(out)
-    loaded = study if isinstance(study, Study) else load_study(None if study is None else str(Path(study)))
-    if study is None and folder and resume:
-        loaded = study_to_resume(loaded, folder, set())
-    where = Where(workers, scheduler, timeout, quiet)
-    return Run(run(loaded, folder, where, str, resume=resume, until_clear=until_clear, budget=budget, report=report))
+    options = Options(workers, scheduler, timeout, quiet, folder, resume, until_clear, budget, report)
+    loaded = study if isinstance(study, Study) else load_study(study)
+    return Run(run(study_to_resume(loaded, options, set()) if study is None else loaded, options, str))

@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from chronosim.commands.playing import Where, open_workers, teacher, warn_if_interpreted
+from chronosim.commands.playing import Where, check_count, open_workers, teacher, warn_if_interpreted
 from chronosim.inputs import InputError, located
 from chronosim.metrics import (
     is_audit,
@@ -22,6 +23,7 @@ from chronosim.runs import (
     MANIFEST,
     Folder,
     GameFailed,
+    Manifest,
     RunError,
     describe,
     drop_damaged_games,
@@ -39,52 +41,66 @@ from chronosim.studies import Study, with_more_varied
 BUDGET_TIMES = 16  # the study's games
 
 
-def run(
-    study: Study,
-    out: Path | None,
-    where: Where,
-    say: Callable[[str], object],
-    *,
-    resume: bool = False,
-    until_clear: bool = False,
-    budget: int | None = None,
-    report: bool = True,
-) -> Path:
+@dataclass(frozen=True)
+class Options(Where):
+    """The flags of `run` that are no part of the study."""
+
+    out: Path | None = None
+    resume: bool = False
+    until_clear: bool = False
+    budget: int | None = None
+    report: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_count("--budget", self.budget)
+        if self.resume and not self.out:
+            raise InputError("--resume needs the run's folder: add --out DIR.")
+        if self.budget and not (self.until_clear or self.resume):
+            raise InputError("--budget goes with --until-clear.")
+
+    def saved(self) -> Manifest | None:
+        """The run that is being resumed."""
+        return saved_run(self.out) if self.out and self.resume else None
+
+
+def run(study: Study, options: Options, say: Callable[[str], object]) -> Path:
     """Play the games that the folder lacks, and return the folder. `say` gets each summary as soon as there is one."""
     # The targets of a study that was read back from its folder can't be mended, so they don't stop it.
-    study = with_metrics(study) if resume and study.path is None else with_questions(study)
-    budget = _budget(study, out if resume else None, until_clear, budget)
-    if report and out and (out / "report").exists():
+    study = with_metrics(study) if options.resume and study.path is None else with_questions(study)
+    budget, out = _budget(study, options), options.out
+    if options.report and out and (out / "report").exists():
         check_folder(out / "report")
-    with open_workers(study, where) as workers, Folder(out) as folder, _saying_how_to_resume(folder, where, report):
-        teach = teacher(study, workers, where)
-        games = play_study(
-            study, folder, workers, next_games, teach=teach, resume=resume, budget=budget, quiet=where.quiet
+    with open_workers(study, options) as workers, Folder(out) as folder, _saying_how_to_resume(folder, options):
+        play = partial(play_study, workers=workers, quiet=options.quiet)
+        games = play(
+            study,
+            folder,
+            wanted=next_games,
+            teach=teacher(study, workers, options),
+            resume=options.resume,
+            budget=budget,
         )
         for path, side in side_studies(study, folder.path).items() if is_audit(study) else ():
             with Folder(path) as inside:
-                play_study(side, inside, workers, resume=True, quiet=where.quiet)
+                play(side, inside, resume=True)
         workers.close()
         if folder.manifest.budget:
             _say_what_is_open(folder.path)
-        if report:
-            _report(folder, where, say)
+        if options.report:
+            _report(folder, options, say)
         else:
             say(f"{games:,} games are in {folder.path}")
     return folder.path
 
 
-def _budget(study: Study, resumed: Path | None, until_clear: bool, budget: int | None) -> int | None:
+def _budget(study: Study, options: Options) -> int | None:
     """None leaves a resumed run with the budget that it has."""
-    if budget is not None and not until_clear and not resumed:
-        raise InputError("--budget goes with --until-clear.")
-    if budget is not None and budget < study.games:
-        raise InputError(f"--budget {budget} is less than the {study.games} games that the study begins with.")
-    if until_clear and budget is None:
-        return (
-            saved.budget if resumed and (saved := saved_run(resumed)) and saved.budget else BUDGET_TIMES * study.games
-        )
-    return budget
+    if options.budget and options.budget < study.games:
+        raise InputError(f"--budget {options.budget} is less than the {study.games} games that the study begins with.")
+    if options.until_clear and not options.budget:
+        return saved.budget if (saved := options.saved()) and saved.budget else BUDGET_TIMES * study.games
+    return options.budget
 
 
 def _say_what_is_open(folder: Path) -> None:
@@ -116,17 +132,19 @@ def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
         say(f"\n{summary}")
 
 
-def dry_run(study: Study, out: Path | None, where: Where, *, resume: bool = False) -> Iterator[str]:
+def dry_run(study: Study, options: Options) -> Iterator[str]:
     """The study as it was read, and then the games, time and disk that it would take."""
     yield from describe(study := with_questions(study))
-    with open_workers(study, where) as workers:
-        yield from estimate(study, workers, out, resume)
+    with open_workers(study, options) as workers:
+        yield from estimate(study, workers, options.out, options.resume)
     if is_audit(study):
         yield "Then the audit plays a ladder of players and a tournament of styles, which are not counted here."
     if study.learn or (study.learn is None and any(arm.rules.house or arm.rules.reward for arm in study.arms)):
         yield "First master may have to learn some variants, for a minute or so each, which is not counted here."
     if study.confirm:
         yield f"Then {study.confirm} plays the leading findings again, which is not counted here."
+    if options.until_clear:
+        yield "With --until-clear, that is only the first round: it goes on where a question is undecided."
 
 
 def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = False) -> str:
@@ -135,16 +153,16 @@ def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = Fals
         return play_one_game(study, seed, debug)
 
 
-def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
+def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
     """Return the folder's own study, with any of the flags that only add to it.
 
     Other flags describe the study anew. Without a STUDY or a plugin, it still has the folder's games, players and
     `learn` unless they are given, so that no default adds games that nobody asked for.
     """
     adding = {"games", "confirm", "players", "learn"}
-    if given & {"study", "plugins"} or not (manifest := saved_run(folder)):
+    if given & {"study", "plugins"} or not (manifest := options.saved()):
         return study
-    with located(f"the run in {folder} needs its plugin"):
+    with located(f"the run in {options.out} needs its plugin"):
         saved = manifest.study.with_plugins_read_again()
     if given - adding - {"varies"}:
         return replace(study, **{key: getattr(saved, key) for key in adding - given - {"confirm"}})
@@ -158,11 +176,11 @@ def study_to_resume(study: Study, folder: Path, given: set[str]) -> Study:
 
 
 @contextlib.contextmanager
-def _saying_how_to_resume(folder: Folder, where: Where, report: bool) -> Iterator[None]:
-    flags = ["--workers", str(where.workers)] if where.workers else []
-    flags += ["--scheduler", where.scheduler] if where.scheduler else []
-    flags += ["--timeout", f"{where.timeout:g}"] if where.timeout != Where.timeout else []
-    flags += [] if report else ["--no-report"]
+def _saying_how_to_resume(folder: Folder, options: Options) -> Iterator[None]:
+    flags = ["--workers", str(options.workers)] if options.workers else []
+    flags += ["--scheduler", options.scheduler] if options.scheduler else []
+    flags += ["--timeout", f"{options.timeout:g}"] if options.timeout != Where.timeout else []
+    flags += [] if options.report else ["--no-report"]
     advice = f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *flags)}"
     try:
         yield

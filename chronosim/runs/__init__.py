@@ -16,7 +16,7 @@ from chronosim.runs.store.folder import Folder, new_numbered, save_table_games, 
 from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import QUERY, kept_columns
-from chronosim.runs.store.manifest import MANIFEST, read_manifest
+from chronosim.runs.store.manifest import MANIFEST, Manifest, read_manifest
 from chronosim.runs.store.open import Run, open_run
 from chronosim.runs.store.responses import Response, read_models
 from chronosim.runs.store.tables import Batch
@@ -28,6 +28,7 @@ __all__ = [
     "Batch",
     "Folder",
     "GameFailed",
+    "Manifest",
     "Referee",
     "Request",
     "Response",

@@ -1,16 +1,16 @@
 """Putting a study together from the keys of its file and those given on top, and checking it through."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from chronosim.bots import BuiltIn
 from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty
 from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
 from chronosim.studies.file import StudyFile
 from chronosim.studies.players import registry_for, with_option
-from chronosim.studies.study import BASELINE, Study, Variant
+from chronosim.studies.study import BASELINE, Study, Variant, plain_fields
 from chronosim.studies.variants import (
     Choice,
     count_varied,
@@ -27,20 +27,16 @@ DEFAULT_STRATEGY = "master:effort=1"
 UNNAMED_STUDY = "study"
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(NamedTuple):
     """Keys from one place. Their paths are relative to that file, or else to the current folder."""
 
     keys: StudyFile
     path: Path | None
-    labels: Mapping[str, str]  # what messages call each key
+    label: Callable[[str], str]  # what messages call a key
 
     @property
     def folder(self) -> Path:
         return self.path.parent if self.path else Path()
-
-    def label(self, key: str) -> object:
-        return self.labels.get(key, self.path)
 
     def varied(self) -> dict[str, Any]:
         with located(self.label("vary")):
@@ -79,26 +75,20 @@ class Builder:
         plugins = (*self.plugins, *self._defined_here(variants, specs))
         if plugins != self.plugins:
             variants = [replace(each, rules=replace(each.rules, plugins=plugins)) for each in variants]
+        worked_out = {
+            "name": keys.name or (path.stem if path else UNNAMED_STUDY),
+            "varied": {key: [choice.recorded for choice in choices] for key, choices in varied.items()},
+            "confirm": confirm,
+            "metrics": keys.metric,
+            "targets": keys.target,
+        }
         return Study(
-            name=keys.name or (path.stem if path else UNNAMED_STUDY),
-            players=tuple(keys.players),
-            games=keys.games,
-            seed=keys.seed,
             variants=tuple(variants),
             settings=settings,
-            varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
             plugins=(*plugins, *self.registry.files.values()),
-            headline=tuple(keys.headline),
-            confirm=confirm,
-            confirm_games=keys.confirm_games,
-            learn=keys.learn,
-            audit=keys.audit,
             names_players=bool(keys.strategies or keys.tables),
-            metrics=tuple(keys.metric),
-            targets=tuple(keys.target),
-            check=keys.check,
-            tune=keys.tune,
             path=path,
+            **plain_fields(dict(keys) | worked_out),
         )
 
     def _giver(self, *keys: str) -> Layer:
@@ -115,7 +105,7 @@ class Builder:
         for layer in (layer for layer in (self.file, self.top) if layer.keys.set):
             with located(layer.label("set")):
                 draft.update(layer.keys.set, layer.folder)
-            sources.append(str(layer.label("set")).replace(": [", " ["))
+            sources.append(layer.label("set").replace(": [", " ["))
         varied = [key for layer in (self.file, self.top) for key in layer.varied()]
         with located(" and ".join(sources)):
             rules = draft.finish()
@@ -136,7 +126,7 @@ class Builder:
         varied = {}
         for layer in (self.file, self.top):
             for key, values in layer.varied().items():
-                with located(layer.labels.get(f"vary.{key}", layer.label("vary"))):
+                with located(layer.label("vary")):
                     varied[key] = read_choices(key, values, layer.folder, base)
         return varied
 

@@ -20,50 +20,34 @@ from chronosim.studies.file import (
 from chronosim.studies.study import Study
 
 FLAGS = {"strategies": "strategy", "plugins": "plugin"}  # those that are not named as their keys are
+REPEATED = ("strategies", "plugins", "rules", "set", "vary", "confirm")  # the keys whose flags a study remembers
 
 
 def study_from_flags(
-    source: str | Path | None = None,
-    *,
-    players: str | int | Sequence[int] | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    strategies: Sequence[str] = (),
-    plugins: Sequence[str | Path] = (),
-    rules: str | Path | None = None,
-    sets: Sequence[str] = (),
-    varies: Sequence[str] = (),
-    confirm: str | None = None,
-    learn: bool | None = None,
+    source: str | Path | None = None, *, sets: Sequence[str] = (), varies: Sequence[str] = (), **flags: Any
 ) -> Study:
-    """The study at a path or of a shipped name, or the default one. `sets` and `varies` are as they are typed."""
+    """The study at a path or of a shipped name, or the default one.
+
+    `sets` and `varies` are as they are typed. The other flags have the names of a study's keys.
+    """
     file = _file_layer(source)
-    keys: dict[str, Any] = {"set": {}, "vary": {}}
-    labels = {key: f"--{FLAGS.get(key, key)}" for key in StudyFile.model_fields} | {"strategies": ""}
-    given = {"players": players, "games": games, "seed": seed, "rules": rules, "confirm": confirm, "learn": learn}
-    for key, value in (given | {"strategies": strategies or None, "plugins": plugins or None}).items():
-        if value is not None:
-            with located(labels[key]):
-                keys[key] = getattr(check_study_file({key: _plain(value)}), key)
+    keys: dict[str, Any] = {key: _plain(value) for key, value in flags.items() if value not in (None, (), [])} | {
+        "set": {},
+        "vary": {},
+    }
+    for key, value in keys.items():
+        with located(_flag(key)):
+            check_study_file({key: value})
     for text in sets:
         with located(f"--set {text}"):
             keys["set"].update([read_set_flag(text)])  # as with other flags, the last one wins
     for text in varies:
-        with located(label := f"--vary {text[:100]}"):
+        with located(f"--vary {text[:100]}"):
             key, values = read_vary_flag(text)
-            if key in keys["vary"]:
+            if keys["vary"].setdefault(key, values) is not values:
                 raise InputError(f"{key} is varied twice; list all its values in one flag")
-            keys["vary"][key], labels[f"vary.{key}"] = values, label
-    study = Builder(file, Layer(StudyFile(**keys), None, labels)).build()
-    flags: dict[str, Sequence[object]] = {
-        "strategy": strategies,
-        "plugin": plugins,
-        "rules": [rules],
-        "set": sets,
-        "vary": varies,
-        "confirm": [confirm],
-    }
-    return replace(study, arguments=_arguments(source, file.path, flags, learn))
+    top = Layer(StudyFile(**keys), None, lambda key: "" if key == "strategies" else _flag(key))
+    return replace(Builder(file, top).build(), arguments=_arguments(source, file.path, top.keys, sets, varies))
 
 
 def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Study:
@@ -86,43 +70,41 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     if "plugins" in keys:
         keys["plugins"] = [each for each in as_list(keys["plugins"]) if not isinstance(each, type)]
     given = check_study_file(keys := _plain(keys))
-    labels = {key: key for key in StudyFile.model_fields}
-    study = Builder(file, Layer(given, None, labels), start, plugins_from(classes)).build()
+    study = Builder(file, Layer(given, None, str), start, plugins_from(classes)).build()
 
-    flags = _as_flags(given)
-    study = replace(study, arguments=_arguments(source, file.path, flags, given.learn))
-    has_flags = {FLAGS.get(key, key) for key in keys} <= {*flags, "players", "games", "seed", "learn"}
+    sets = [f"{key}={spell(value)}" for key, value in flatten(given.set).items()]
+    varies = [f"{key}={','.join(map(spell, values))}" for key, values in flatten(given.vary).items()]
+    study = replace(study, arguments=_arguments(source, file.path, given, sets, varies))
+    has_flags = keys.keys() <= {*REPEATED, "players", "games", "seed", "learn"}
     if has_flags and not start and all(plugin.is_file for plugin in study.plugins):
         return study
     keywords = (["rules=..."] if start else []) + [f"{key}={value!r}" for key, value in keys.items()]
     return replace(study, call=f"load_study({', '.join([repr(_plain(source)), *keywords])})")
 
 
-def _as_flags(keys: StudyFile) -> dict[str, Sequence[object]]:
-    return {
-        "strategy": keys.strategies or [],
-        "plugin": keys.plugins,
-        "rules": [keys.rules],
-        "set": [f"{key}={spell(value)}" for key, value in flatten(keys.set).items()],
-        "vary": [f"{key}={','.join(map(spell, values))}" for key, values in flatten(keys.vary).items()],
-        "confirm": [keys.confirm],
-    }
-
-
 def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
     if source is None:
-        return Layer(StudyFile(), None, {})
+        return Layer(StudyFile(), None, str)
     path = find_study(source)
-    labels = {key: f"{path}: {key}" for key in ("plugins", "rules", "confirm")}
-    return Layer(read_study_file(path), path, labels | {key: f"{path}: [{key}]" for key in ("set", "vary")})
+    return Layer(
+        read_study_file(path), path, lambda key: f"{path}: [{key}]" if key in ("set", "vary") else f"{path}: {key}"
+    )
+
+
+def _flag(key: str) -> str:
+    return f"--{FLAGS.get(key, key)}"
 
 
 def _arguments(
-    source: object, path: Path | None, flags: Mapping[str, Sequence[object]], learn: bool | None
+    source: object, path: Path | None, keys: StudyFile, sets: Sequence[str], varies: Sequence[str]
 ) -> tuple[str, ...]:
-    typed = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
-    typed += [] if learn is None else ["--learn" if learn else "--no-learn"]
-    return (*typed, *(word for flag, values in flags.items() for v in values if v for word in (f"--{flag}", str(v))))
+    words = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
+    words += [] if keys.learn is None else ["--learn" if keys.learn else "--no-learn"]
+    given = dict(keys) | {"set": sets, "vary": varies}
+    return (
+        *words,
+        *(word for key in REPEATED for value in as_list(given[key]) if value for word in (_flag(key), value)),
+    )
 
 
 def _plain(value: Any) -> Any:

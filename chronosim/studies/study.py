@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -135,48 +135,22 @@ class Study:
 
     def to_data(self) -> dict[str, Any]:
         """Plain data for JSON. A variant holds only the rules in which it differs from the baseline."""
-        return {
-            "name": self.name,
-            "players": list(self.players),
-            "games": self.games,
-            "seed": self.seed,
+        return {name: getattr(self, name) for name in _PLAIN} | {
             "rules": to_data(self.rules),
-            "varied": self.varied,
             "variants": [
-                {
-                    "name": variant.name,
-                    "changes": variant.changes,
-                    "rules": {key: new for key, (_, new) in differences(self.rules, variant.rules).items()},
-                }
-                for variant in self.variants
+                vars(each) | {"rules": {key: new for key, (_, new) in differences(self.rules, each.rules).items()}}
+                for each in self.variants
             ],
-            "settings": [
-                {"label": each.label, "map": each.map and plain("map", each.map), "strategies": list(each.strategies)}
-                for each in self.settings
-            ],
+            "settings": [vars(each) | {"map": each.map and plain("map", each.map)} for each in self.settings],
             "plugins": [plugin.to_data() for plugin in self.plugins],
-            "headline": list(self.headline),
-            "confirm": self.confirm,
-            "confirm_games": self.confirm_games,
-            "learn": self.learn,
-            "audit": self.audit,
-            "metrics": list(self.metrics),
-            "targets": list(self.targets),
-            "check": self.check,
-            "tune": self.tune,
-            "arguments": list(self.arguments),
-            "call": self.call,
         }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """A field that an older version didn't store has its default."""
         plugins = tuple(map(Plugin.from_data, data["plugins"]))
         rules = from_data(data["rules"], plugins)
         return cls(
-            name=data["name"],
-            players=tuple(data["players"]),
-            games=data["games"],
-            seed=data["seed"],
             variants=tuple(
                 Variant(each["name"], each["changes"], with_overrides(rules, each["rules"]))
                 for each in data["variants"]
@@ -185,20 +159,20 @@ class Study:
                 Setting(each["label"], each["map"] and stored_map(each["map"]), tuple(each["strategies"]))
                 for each in data["settings"]
             ),
-            varied=data["varied"],
             plugins=plugins,
-            headline=tuple(data.get("headline", ())),
-            confirm=data.get("confirm"),
-            confirm_games=data.get("confirm_games", 0),
-            learn=data.get("learn"),
-            audit=data.get("audit", False),
-            metrics=tuple(data.get("metrics", ())),
-            targets=tuple(data["targets"]),
-            check=data["check"],
-            tune=data["tune"],
-            arguments=tuple(data["arguments"]),
-            call=data.get("call", ""),
+            **plain_fields(data),
         )
+
+
+# The fields that are stored as they are.
+_PLAIN = [
+    each.name for each in fields(Study) if each.name not in ("variants", "settings", "plugins", "path", "names_players")
+]
+
+
+def plain_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the keys that a Study takes as they are, with tuples for lists."""
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items() if key in _PLAIN}
 
 
 def shell_line(words: Iterable[str]) -> str:

@@ -1,13 +1,12 @@
 """Finding a plugin's helpers: the modules beside it that it can import, at the top or in the middle of a game."""
 
 import ast
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import decode_source, find_spec
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from chronosim.inputs.errors import InputError
@@ -19,53 +18,33 @@ ANY = "*"  # stands for the name in an import that is worked out as the plugin r
 class Layout(NamedTuple):
     """A plugin's own code. Paths are from `root`, with / between their parts."""
 
-    root: str
+    root: Path
     file: str
-    module: str  # the name that `file` is imported by
     sources: dict[str, bytes]
-
-    def files(self) -> dict[str, str]:
-        """Each module's path, by its name."""
-        top = self.module.partition(".")[0]
-        own = PurePosixPath(self.file).parts[0]
-        found = {}
-        for path in self.sources:
-            first, *rest = PurePosixPath(path).parts
-            name = ".".join([top if first == own else first, *rest])
-            found[name.removesuffix(".py").removesuffix(".__init__")] = path
-        return found
+    names: set[str]  # the top-level names that its imports mean it or its helpers by
 
 
 def layout_of(file: Path, source: bytes) -> Layout:
-    top = file
+    top, imported = file, set(imported_by(source))
     while (top.parent / "__init__.py").is_file() and top.parent != top:
         top = top.parent
-    imported = set(imported_by(source))
     if file.name != "__init__.py" and not imported & {"", top.name}:
         top = file  # it stands alone, though in a package
     elif top == file and "" in imported:
         top = file.parent  # a package with no __init__.py
-    root, inner = top.parent, file.relative_to(top.parent)
-    sources = _with_helpers({**dict(_sources_of(top, root)), inner.as_posix(): source}, root, top.stem)
-    name = top.stem if top == file else top.name
-    if not name.isidentifier() or is_library(name) or (top == file and name in imported):  # then another is meant
-        name = f"plugin_{re.sub(r'[^a-zA-Z0-9]', '_', name)}"
-    module = ".".join([name, *inner.with_suffix("").parts[1:]]).removesuffix(".__init__")
-    return Layout(str(root), inner.as_posix(), module, sources)
-
-
-def _with_helpers(sources: dict[str, bytes], root: Path, own: str) -> dict[str, bytes]:
-    wanted, seen = [name for text in sources.values() for name in imported_by(text)], {own, ""}
+    root, inner = top.parent, file.relative_to(top.parent).as_posix()
+    sources = dict(_sources_of(top, root))
+    names = set() if is_library(top.stem) or (top == file and top.stem in imported) else {top.stem}
+    wanted, seen = [name for text in sources.values() for name in imported_by(text)], {top.stem}
     for name in wanted:
-        if name not in seen:
-            seen.add(name)
-            if name == ANY:
-                wanted += sorted(path.stem for path in root.glob("*.py"))
-            elif helper := _helper(name, root):
-                found = dict(_sources_of(helper, root))
-                sources |= found
-                wanted += (name for text in found.values() for name in imported_by(text))
-    return sources
+        if name == ANY and name not in seen:
+            wanted += (path.stem for path in root.glob("*.py"))
+        elif name not in seen and (found := dict(_helper(name, root))):
+            names.add(name)
+            sources |= found
+            wanted += (name for text in found.values() for name in imported_by(text))
+        seen.add(name)
+    return Layout(root, inner, sources | {inner: source}, names)
 
 
 def is_library(name: str) -> bool:
@@ -81,17 +60,16 @@ def text_of(source: bytes) -> str:
     return decode(source)
 
 
-def _helper(name: str, root: Path) -> Path | None:
-    if not name.isidentifier() or is_library(name):
-        return None
-    if (root / name / "__init__.py").is_file():
-        return root / name
-    if (root / f"{name}.py").is_file():
-        return root / f"{name}.py"
-    with suppress(ValueError):  # as in Python, a folder with no __init__.py comes last
-        if (root / name).is_dir() and not getattr(find_spec(name), "origin", None):
-            return root / name
-    return None
+def _helper(name: str, root: Path) -> Iterable[tuple[str, bytes]]:
+    if name.isidentifier() and not is_library(name):
+        if (root / name / "__init__.py").is_file():
+            return _sources_of(root / name, root)
+        if (root / f"{name}.py").is_file():
+            return _sources_of(root / f"{name}.py", root)
+        with suppress(ValueError):  # as in Python, a folder with no __init__.py comes last
+            if (root / name).is_dir() and not getattr(find_spec(name), "origin", None):
+                return _sources_of(root / name, root)
+    return ()
 
 
 def _sources_of(module: Path, root: Path) -> Iterator[tuple[str, bytes]]:

@@ -8,16 +8,18 @@ import linecache
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial, wraps
+from functools import cached_property, wraps
 from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder
-from pathlib import Path
-from types import FunctionType, ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import spec_from_loader
+from pathlib import PurePosixPath
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from chronosim.inputs.errors import located
 from chronosim.inputs.plugins.blame import blamed_on
 from chronosim.inputs.plugins.helpers import Layout, imported_by, is_library, text_of
+from chronosim.inputs.plugins.live import revived
 from chronosim.inputs.plugins.memory import forget, remember
 from chronosim.inputs.plugins.plugin import PACKAGE_PREFIX, RECEIVED, Plugin
 from chronosim.inputs.plugins.surroundings import kept_apart, seeded_alike
@@ -35,6 +37,8 @@ def import_plugin(plugin: Plugin) -> ModuleType:
     """Run its file, once in each process. A file that an option names is an empty module."""
     if plugin.named:
         return ModuleType("file")
+    if not plugin.is_file:
+        return revived(plugin)
     if plugin.package not in _packages:
         plugin = plugin.with_source()
     if plugin.package not in _packages:
@@ -43,13 +47,9 @@ def import_plugin(plugin: Plugin) -> ModuleType:
 
 
 def modules_of(plugin: Plugin) -> dict[str, ModuleType]:
-    """By plain name, the modules that a plugin has imported from folders that it put on the path."""
-    import_plugin(plugin)
-    held = plugin.layout.files() if plugin.layout else {}
-    found = {
-        name.partition(".")[2]: module for name, module in sys.modules.items() if name.startswith(f"{plugin.package}.")
-    }
-    return {name: module for name, module in found.items() if name not in held} if held else {}
+    """By plain name, the modules that an imported plugin took from folders that it put on the path."""
+    package = _packages.get(plugin.package)
+    return {name: module for name, module in package.modules().items() if name not in package.files} if package else {}
 
 
 def start_afresh(seed: int) -> None:
@@ -74,11 +74,13 @@ class _Package:
     """The modules of one plugin, and their loader."""
 
     def __init__(self, plugin: Plugin) -> None:
-        self.plugin, self.name = plugin, plugin.package
-        self.layout = plugin.layout or Layout("", plugin.path, "main", {plugin.path: plugin.source or b""})
-        self.files = self.layout.files()
-        self._aliases: dict[str, ModuleType] = {}  # the modules that it has imported, by their plain names
-        self._tops = {name.partition(".")[0] for name in self.files}
+        assert plugin.layout
+        self.plugin, self.name, self.layout = plugin, plugin.package, plugin.layout
+        folders = [
+            f"{folder}/__init__.py" for file in self.layout.sources for folder in PurePosixPath(file).parents[:-1]
+        ]
+        self.files = {_plain_name(file): file for file in [*folders, *self.layout.sources]}
+        self._aliases: dict[str, ModuleType] = {}  # the modules that it has asked for by their plain names
         self.surroundings: dict[int, Any] = {}  # those that it has changed
         self.first_surroundings: dict[int, Any] = {}  # as its import left them
         self._program_path = sys.path[:]
@@ -88,8 +90,8 @@ class _Package:
     @cached_property
     def main(self) -> ModuleType:
         with blamed_on(f"{self.plugin.path}: failed to import"), seeded_alike(), self._entered():
-            main = import_module(f"{self.name}.{self.layout.module}")
-        modules = [module for name, module in sys.modules.items() if name.startswith(f"{self.name}.")]
+            main = import_module(f"{self.name}.{_plain_name(self.layout.file)}")
+        modules = self.modules().values()
         if {name for source in self.layout.sources.values() for name in imported_by(source)} - HARMLESS:
             classes = [each for module in modules for each in vars(module).values() if isinstance(each, type)]
             for owner in {owner for cls in classes if kind_of(cls) for owner in cls.__mro__}:
@@ -99,9 +101,13 @@ class _Package:
         self.first_surroundings = dict(self.surroundings)
         return main
 
+    def modules(self) -> dict[str, ModuleType]:
+        """Those that are imported, by their plain names."""
+        return {name.partition(".")[2]: each for name, each in sys.modules.items() if name.startswith(f"{self.name}.")}
+
     @contextmanager
     def _entered(self) -> Iterator[None]:
-        hidden = {name: sys.modules.pop(name) for name in {*self._tops, *self._aliases} if name in sys.modules}
+        hidden = {name: sys.modules.pop(name) for name in {*self.layout.names, *self._aliases} if name in sys.modules}
         sys.modules.update(self._aliases)
         _running.append(self)
         try:
@@ -131,11 +137,11 @@ class _Package:
 
     def owns(self, top: str) -> bool:
         """Whether a top-level module lies beside the plugin, or in a folder that the plugin has put on the path."""
-        if top in self._tops or top in self._aliases:
+        if top in self.layout.names or top in self._aliases:
             return True
         folders = [entry for entry in sys.path if entry not in self._program_path]
-        if self.plugin.layout and not PathFinder.find_spec(top, self._program_path):
-            folders.append(self.layout.root)
+        if not PathFinder.find_spec(top, self._program_path):
+            folders.append(str(self.layout.root))
         sys.modules[self.name].__path__ = folders
         return bool(PathFinder.find_spec(top, folders)) and not is_library(top)
 
@@ -145,59 +151,51 @@ class _Package:
             remember([module])
         return module
 
-    def spec(self, plain: str) -> ModuleSpec | None:
+    def spec(self, name: str) -> ModuleSpec | None:
         """None leaves a module whose bytes we don't hold to Python's own finder."""
-        inside = [path for name, path in self.files.items() if f"{name}.".startswith(f"{plain}.")]
-        if not inside:
-            return None
-        file = self.files.get(plain)
-        spec = ModuleSpec(f"{self.name}.{plain}", self, origin=file and str(Path(self.layout.root, file)))  # type: ignore[arg-type]
-        spec.has_location = file is not None
-        if file is None or file.endswith("/__init__.py"):
-            folder = Path(self.layout.root, *inside[0].split("/")[: plain.count(".") + 1])
-            spec.submodule_search_locations = [str(folder)]
-        return spec
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        if file := self.files.get(module.__name__.partition(".")[2]):
-            path = str(Path(self.layout.root, file))
-            with located(path):
-                text = text_of(self.layout.sources[file])
-            # Tracebacks show these lines even on a machine without the file.
-            linecache.cache[path] = (len(text), None, [f"{line}\n" for line in text.split("\n")], path)
-            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+        file = self.files.get(name.partition(".")[2])
+        return spec_from_loader(name, _Loader(name, self.layout, file)) if file else None
 
 
-class _Alias:
-    """A loader that answers with another module."""
+class _Loader(SourceFileLoader):
+    """Loads a module from the bytes that a plugin holds. A folder with no __init__.py gets an empty one."""
 
-    def __init__(self, load: Callable[[], ModuleType]) -> None:
-        self._load = load
+    def __init__(self, name: str, layout: Layout, file: str) -> None:
+        super().__init__(name, str(layout.root / file))
+        self._source = layout.sources.get(file, b"")
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        self._module = self._load()  # before Python registers a placeholder, which a circular import would get
-
-    def exec_module(self, placeholder: ModuleType) -> None:
-        sys.modules[placeholder.__name__] = self._module
+    def get_code(self, fullname: str) -> CodeType:
+        with located(self.path):
+            text = text_of(self._source)
+        # Tracebacks show these lines even on a machine without the file.
+        linecache.cache[self.path] = (len(text), None, [f"{line}\n" for line in text.split("\n")], self.path)
+        return compile(text, self.path, "exec", dont_inherit=True)
 
 
 class _Finder:
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        top, _, plain = name.partition(".")
+    """Finds plugins' modules by their full names, and those of the running plugin by their plain ones."""
+
+    def find_spec(self: Any, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        top = name.partition(".")[0]
         if top in _packages:
-            return _packages[top].spec(plain)
+            return _packages[top].spec(name)
         if name in RECEIVED:  # a pickle from another process names one of this plugin's classes
-            return _alias(name, lambda: import_plugin(RECEIVED[name]) and sys.modules[name])
+            import_plugin(RECEIVED[name])
+            return ModuleSpec(name, self, loader_state=sys.modules[name])
         if _running and _running[-1].owns(top):
-            return _alias(name, partial(_running[-1].helper, name))
+            return ModuleSpec(name, self, loader_state=_running[-1].helper(name))
         return None
 
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
-def _alias(name: str, load: Callable[[], ModuleType]) -> ModuleSpec:
-    return ModuleSpec(name, _Alias(load))  # type: ignore[arg-type]
+    def exec_module(self, placeholder: Any) -> None:
+        """Answer with the module that `find_spec` has imported already."""
+        sys.modules[placeholder.__name__] = placeholder.__spec__.loader_state
+
+
+def _plain_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace(".", "_").replace("/", ".")
 
 
 sys.meta_path.insert(0, _Finder())

@@ -19,7 +19,7 @@ from chronosim.inputs.sections import as_list
 PluginSource = str | os.PathLike[str] | type
 
 PYTHON = str(sys.implementation.cache_tag)
-_HERE: dict[str, tuple[type, ...]] = {}  # by digest. Unpickling in this process would write over the user's classes
+_HERE: dict[str, type] = {}  # by digest. Unpickling in this process would write over the user's classes
 
 
 def plugins_from(sources: object) -> list[Plugin]:
@@ -30,65 +30,59 @@ def plugins_from(sources: object) -> list[Plugin]:
     return [plugin_of(each) if isinstance(each, type) else read_plugin(each) for each in dict.fromkeys(listed)]
 
 
-def plugin_of(*classes: type) -> Plugin:
-    """The classes go by value, with the functions and data that they use from the user's modules, as those are now."""
+def plugin_of(cls: type) -> Plugin:
+    """The class goes by value, with the functions and data that it uses from the user's modules, as those are now."""
     import cloudpickle
 
-    names = ", ".join(each.__name__ for each in classes)
     loaded = {name: module for name, module in list(sys.modules.items()) if isinstance(module, ModuleType)}
     own = {name for name, module in loaded.items() if str(vars(module).get("__file__")).endswith(".py")}
     libraries = set(filter(is_library, {name.partition(".")[0] for name in own}))
     own = {name for name in own if name.partition(".")[0] not in libraries and loaded[name].__name__ == name}
     registered = own - cloudpickle.list_registry_pickle_by_value()
     own.add("__main__")
+    methods = [value.__code__ for value in vars(cls).values() if isinstance(value, FunctionType)]
+    cells = {code.co_filename: linecache.getlines(code.co_filename) for code in methods}  # for tracebacks
     try:
         for name in registered:
             cloudpickle.register_pickle_by_value(loaded[name])
-        digest, imported = _describe(classes, own)
-        pickled = cloudpickle.dumps((classes, imported, sorted(own), _sources(classes)))
+        digest, imported = _describe(cls, own)
+        pickled = cloudpickle.dumps((cls, imported, sorted(own), cells))
     except Exception as error:
         raise InputError(
-            f"{names} can't be sent to the workers, because of something that it holds or uses: {error}. "
+            f"{cls.__name__} can't be sent to the workers, because of something that it holds or uses: {error}. "
             "Make that in __init__, or put the class in a plugin file."
         ) from None
     finally:
         for name in registered:
             cloudpickle.unregister_pickle_by_value(loaded[name])
-    _HERE[digest] = classes
-    return _plugin(names, digest, pickled)
+    _HERE[digest] = cls
+    return Plugin(f"<{cls.__name__}>", digest, pickle.dumps((PYTHON, pickled)))
 
 
 def plugin_of_this_process(cls: type) -> Plugin:
     """A class as it is, for games that need no worker."""
-    _HERE[key := f"{id(cls):x}"] = (cls,)
-    return _plugin(cls.__name__, key, b"")
+    _HERE[key := f"{id(cls):x}"] = cls
+    return Plugin(f"<{cls.__name__}>", key, b"")
 
 
-def _plugin(names: str, digest: str, pickled: bytes) -> Plugin:
-    source = f"from {__name__} import revive\nglobals().update(revive({digest!r}, {PYTHON!r}, {pickled!r}))\n"
-    return Plugin(f"<{names}>", digest, source.encode("ascii"))
-
-
-def revive(digest: str, python: str, pickled: bytes) -> dict[str, type]:
-    if python != PYTHON:  # its bytecode could crash this one
-        raise InputError(f"it was defined under {python}, and this is {PYTHON}; put it in a plugin file")
-    if not (classes := _HERE.get(digest, ())):
-        classes, imported, own, sources = pickle.loads(pickled)
+def revived(plugin: Plugin) -> ModuleType:
+    """A module that holds the plugin's class."""
+    if plugin.sha256 not in _HERE:
+        python, pickled = pickle.loads(plugin.as_file().read_bytes())
+        if python != PYTHON:  # its bytecode could crash this one
+            raise InputError(f"{plugin.path} was defined under {python}, and this is {PYTHON}; put it in a plugin file")
+        cls, imported, own, cells = pickle.loads(pickled)
         sys.modules.update(imported)
-        remember([*classes, *imported.values()], own)
-        for file, lines in sources.items():
-            linecache.cache[file] = (len(lines), None, lines, file)
-    return {f"class_{index}": each for index, each in enumerate(classes)}
+        remember([cls, *imported.values()], own)
+        linecache.cache.update({file: (len(lines), None, lines, file) for file, lines in cells.items()})
+        _HERE[plugin.sha256] = cls
+    module = ModuleType(plugin.path)
+    vars(module)["cls"] = _HERE[plugin.sha256]
+    return module
 
 
-def _sources(classes: tuple[type, ...]) -> dict[str, list[str]]:
-    """The cells that hold their methods, for tracebacks."""
-    methods = [value for each in classes for value in vars(each).values() if isinstance(value, FunctionType)]
-    return {file: linecache.getlines(file) for file in {method.__code__.co_filename for method in methods}}
-
-
-def _describe(classes: tuple[type, ...], by_value: set[str]) -> tuple[str, dict[str, ModuleType]]:
-    """A digest, and the user's modules that the classes import as they run.
+def _describe(cls: type, by_value: set[str]) -> tuple[str, dict[str, ModuleType]]:
+    """A digest, and the user's modules that the class imports as it runs.
 
     The digest is the same for the same definitions in another session, which cloudpickle's own bytes are not.
     """
@@ -116,7 +110,7 @@ def _describe(classes: tuple[type, ...], by_value: set[str]) -> tuple[str, dict[
     stream = io.BytesIO()
     describer = Describer(stream)
     describer.fast = True  # no memo: whether two equal strings are one object varies from session to session
-    describer.dump(classes)
+    describer.dump((cls,))
     return hashlib.sha256(stream.getvalue()).hexdigest(), imported
 
 

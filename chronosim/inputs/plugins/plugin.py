@@ -87,8 +87,7 @@ def shipped_plugins() -> list[Path]:
 
 def read_plugin(name: str | os.PathLike[str], folder: Path = Path()) -> Plugin:
     """A Python file, a package's folder, or the name of a plugin that comes with chronosim."""
-    file = find_file(name, folder, "plugin file", shipped_plugins(), "__init__.py")
-    file = file.resolve()
+    file = find_file(name, folder, "plugin file", shipped_plugins(), "__init__.py").resolve()
     source = read_bytes(file)
     layout = layout_of(file, source)
     helpers = [f"{name} {_sha256(_unix(text))}" for name, text in sorted(layout.sources.items()) if name != layout.file]

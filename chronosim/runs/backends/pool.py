@@ -4,6 +4,7 @@ import contextlib
 import logging
 import multiprocessing
 import os
+import pickle
 import queue
 import re
 import signal
@@ -21,7 +22,6 @@ from typing import Any
 from chronosim.inputs import Plugin, is_ours
 from chronosim.rules import HOOKS
 from chronosim.runs.backends.offspring import Family
-from chronosim.runs.backends.worker import serve
 from chronosim.runs.blame import Failure
 from chronosim.runs.errors import RunError
 from chronosim.runs.jobs import Played
@@ -39,6 +39,8 @@ ENVIRONMENT = {
     **dict.fromkeys(["POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),
     "PYTHONHASHSEED": "0",  # so that a plugin's sets have the same order in every worker
 }
+# What a new worker runs. Its libraries load faster while nothing searches them for garbage.
+BOOT = "import gc; gc.disable(); from chronosim.runs.backends.worker import serve; serve(*arguments)"
 _STARTING = threading.Lock()
 
 Outcome = Played | Failure
@@ -93,7 +95,7 @@ class Worker:
     """One process at a time. Nothing is shared between workers, so the death of one wedges no other."""
 
     def __init__(self, plugins: Sequence[Plugin], timeout: float) -> None:
-        self._plugins, self._timeout = plugins, timeout
+        self._plugins, self._timeout = pickle.dumps(plugins), timeout
         self._family: Family | None = None
         self.is_wanted = True  # another thread clears it to break off the chunk in hand
 
@@ -107,7 +109,8 @@ class Worker:
             self._pipe, far_pipe = SPAWN.Pipe()
             self._stacks, far_stacks = SPAWN.Pipe(duplex=False)
             with far_pipe, far_stacks:  # once these are closed here, the worker's death reads as the end of each pipe
-                self._process = SPAWN.Process(target=serve, args=(far_pipe, far_stacks, self._doing, self._plugins))
+                arguments = far_pipe, far_stacks, self._doing, self._plugins
+                self._process = SPAWN.Process(target=exec, args=(BOOT, {"arguments": arguments}))
                 _start(self._process)
             self._family = Family(self._process.pid or 0)
         except OSError as error:

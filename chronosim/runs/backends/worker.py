@@ -6,17 +6,16 @@ import gc
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from chronosim.inputs import Plugin
 from chronosim.runs.backends.offspring import lead_a_family
 from chronosim.runs.blame import Failure
 from chronosim.runs.jobs import Played, unpack
@@ -25,13 +24,13 @@ from chronosim.runs.referee import Referee
 LOG_SECONDS = 5  # the longest that an outcome waits for the records before it
 
 
-def serve(pipe: Connection, stacks: Connection, doing: Any, plugins: Sequence[Plugin]) -> None:
+def serve(pipe: Connection, stacks: Connection, doing: Any, plugins: bytes) -> None:
     outbox = _Outbox(pipe)
     _settle_in(stacks, outbox)
     with contextlib.suppress(EOFError, OSError):  # the parent has closed the pipe, or has gone
         job, games = pipe.recv()  # first, so that the parent is watching the clock while the plugins load
         try:
-            referee = Referee(plugins, doing)
+            referee = Referee(pickle.loads(plugins), doing)
         except Exception as error:
             outbox.send(Failure(f"could not start: {error}"))
             return
@@ -94,6 +93,7 @@ def _settle_in(stacks: Connection, outbox: _Outbox) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     lead_a_family()
     gc.freeze()  # the libraries need not be searched for garbage
+    gc.enable()
     # What a plugin prints is no result, nor is what its C code or its children print.
     sys.stdout = sys.stderr
     with contextlib.suppress(OSError):

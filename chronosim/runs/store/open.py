@@ -37,8 +37,8 @@ class Run:
         whole = (len(manifest.schedule.whole_deals(span)) for span in manifest.spans)
         self.whole_games = len(manifest.records) or sum(whole)
         self._root = self.folder.absolute()
-        self._parts, self._plan = manifest.parts, manifest.schedule
-        self._columns = columns_for(terrains_of(self._plan))
+        self._parts = manifest.parts
+        self._columns = columns_for(terrains_of(manifest.schedule))
         if not checked:
             self._verify()
         self._stored = {
@@ -54,17 +54,17 @@ class Run:
     @property
     def results(self) -> pl.LazyFrame:
         """A row for each game and seat."""
-        return self.scan("results", self._parts)
+        return self._scan("results", self._parts)
 
     @property
     def turns(self) -> pl.LazyFrame:
         """A row for each turn."""
-        return self.scan("turns", self._parts)
+        return self._scan("turns", self._parts)
 
     @property
     def actions(self) -> pl.LazyFrame:
         """A row for each action."""
-        return self.scan("actions", self._parts)
+        return self._scan("actions", self._parts)
 
     def game(self, number: int) -> Batch:
         """The rows of one game."""
@@ -75,7 +75,7 @@ class Run:
             )
         if not parts:
             raise InputError(f"{self.folder} has no game {number}: its games are 0 to {self.planned_games - 1}.")
-        return Batch(*(self.scan(table, parts).filter(pl.col("game") == number).collect() for table in TABLES))
+        return Batch(*(self._scan(table, parts).filter(pl.col("game") == number).collect() for table in TABLES))
 
     def batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
         """Every whole deal, a few thousand games of one player count at a time, and in rising order at each count.
@@ -90,7 +90,7 @@ class Run:
         }
         for window, parts in self._windows():
             inside = pl.any_horizontal(pl.col("game").is_between(games[0], games[-1]) for games in window)
-            frames = [self.scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
+            frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
             if METRICS in columns:
                 files = (self._root / part.file(METRICS) for part in parts if METRICS in part.checksums)
                 frames[0] = with_kept(frames[0], columns[METRICS], files)
@@ -101,11 +101,11 @@ class Run:
         """The games of some whole deals, each time with the parts that hold them."""
         starts = [part.games.start for part in self._parts]
         saved = self.manifest.spans
-        for window in [saved] if self.manifest.records else self._plan.windows(saved, BATCH_GAMES):
+        for window in [saved] if self.manifest.records else self.manifest.schedule.windows(saved, BATCH_GAMES):
             held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
             yield window, [self._parts[place] for place in sorted(set().union(*held))]
 
-    def scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
+    def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
             return pl.LazyFrame(schema=schema(self._columns[table]))
         files = [for_polars(self._root / part.file(table)) for part in parts]

@@ -12,7 +12,7 @@ from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of, code_of, legal_in
 from chronosim.engine.bits import Long, Readable, cards_in, exposed, hybrid, raises, verb_in
 from chronosim.engine.deck import deal_anew, give_hand, take_from_pile
-from chronosim.engine.history import Start, Step, ends_turn, pack_step, start_known_to, step_known_to, unpack_step
+from chronosim.engine.history import Start, Step, pack_step, start_known_to, step_known_to, unpack_step
 from chronosim.engine.house.effects import Effect
 from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.house.foresight import Foresight, foresight_for
@@ -38,31 +38,20 @@ from chronosim.rules import COLOURS, Rules
 class BaseGame(PlayersReadouts):
     """All of `Game` but its records, which are built on this class."""
 
-    def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
-        self._open(rules, Start(players, seed, None), None)
-
-    @classmethod
-    def from_position(cls, rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Self:
-        """Start at the beginning of a position's turn, with every card outside the hands in the draw pile."""
-        if not isinstance(position, Mapping):
-            raise wrong_type("a position", "a dict, as position() returns it", position)
-        return cls.from_start(rules, Start(count_players(position), seed, position))
-
-    @classmethod
-    def from_start(cls, rules: Rules, start: Start, effects: Iterable[Effect] | None = None) -> Self:
-        """If `effects` are given, the house rules do just what those say, so the game needs no plugin."""
-        game: Self = cls.__new__(cls)
-        game._open(rules, start, effects)
-        return game
-
-    @hybrid
-    @raises
-    def _open(self, rules: Rules, start: Start, effects: Iterable[Effect] | None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        seed: int = 0,
+        *,
+        position: Mapping[str, Any] | None = None,
+        effects: Iterable[Effect] | None = None,
+    ) -> None:
+        """The keywords serve `from_position` and records. Given `effects`, the house rules do just what those say."""
         if not isinstance(rules, Rules):
             raise wrong_type("a game's rules", "the Rules that load_rules returns", rules)
-        players, seed, position = start
-        self._equip(rules, Start(integer(players, "players"), integer(seed, "a seed"), deepcopy(position)), [])
-        lay_out(self.state, key_of(self.start.seed or 0))
+        self._equip(rules, Start(integer(players, "players"), integer(seed, "a seed"), deepcopy(position)), [], 0)
+        lay_out(self.state, key_of(seed))
         if position is None:
             deal(self.state)
         else:
@@ -71,14 +60,19 @@ class BaseGame(PlayersReadouts):
             self.hooks: Hooks | None = Hooks(rules, rules.house_rules()) if effects is None else Script(rules, effects)
             self._open_turn(position is None or "order" not in position)
 
+    @classmethod
+    def from_position(cls, rules: Rules, position: Mapping[str, Any], seed: int = 0) -> Self:
+        """Start at the beginning of a position's turn, with every card outside the hands in the draw pile."""
+        if not isinstance(position, Mapping):
+            raise wrong_type("a position", "a dict, as position() returns it", position)
+        return cls(rules, count_players(position), seed, position=position)
+
     @raises
-    def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
+    def _equip(self, rules: Rules, start: Start, history: list[int], turn_began: int) -> None:
         self._rules = rules
         self.start: Readable[Start] = start
         self._history = history
-        self._turn_began: int = len(history)
-        while self._turn_began and not ends_turn(history[self._turn_began - 1]):
-            self._turn_began -= 1
+        self._turn_began = turn_began  # the number of the turn's first step
         self.moves = Moves()
         self.state: Readable[State] = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
@@ -284,17 +278,18 @@ class BaseGame(PlayersReadouts):
     def copy(self) -> Self:
         """An independent game that will draw the same cards."""
         game: Self = type(self).__new__(type(self))
-        game._equip(self._rules, self.start, self._history[:])
+        game._equip(self._rules, self.start, self._history[:], self._turn_began)
         game.state.copy_from(self.state)
         game.hooks = self.hooks and self.hooks.copy()
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return blank, (type(self),), (self._rules, self.start, self._history, self.hooks, pack(self.state))
+        kept = self._rules, self.start, self._history, self._turn_began, self.hooks, pack(self.state)
+        return blank, (type(self),), kept
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        rules, start, history, hooks, packed = kept
-        self._equip(rules, start, history)
+        rules, start, history, turn_began, hooks, packed = kept
+        self._equip(rules, start, history, turn_began)
         self.hooks = hooks
         unpack(self.state, packed)
 

@@ -6,18 +6,23 @@ is drawn depends neither on the order of the discards nor on how many draws came
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, below, blend, cards_of, count_cards, one_card, raises
+from chronosim.engine.bits import Array, Long, below, blend, cards_of, count_cards, inline, one_card, raises
 from chronosim.engine.state import State
+
+
+@inline
+def in_all(pile: Array[int]) -> int:
+    return pile[w.MILITARY] + pile[w.RELIGIOUS] + pile[w.CIVIL]
 
 
 def draw(state: State, seat: int, count: int, occasion: int) -> None:
     key = blend(state.deck_key, occasion)
     for index in range(count):
-        if not state.pile[0] + state.pile[1] + state.pile[2]:
+        if not in_all(state.pile):
             for colour in range(w.COLOURS):
                 state.pile[colour] = state.discards[colour]
                 state.discards[colour] = 0
-        left = state.pile[0] + state.pile[1] + state.pile[2]
+        left = in_all(state.pile)
         if not left:
             return
         card = below(blend(key, index), left)

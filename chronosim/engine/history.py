@@ -46,10 +46,6 @@ def unpack_step(step: Long) -> Step:
     return Step(step >> ROUND_AT & 63, step & 7, cards, action_of(step >> ACTION_AT))
 
 
-def ends_turn(step: Long) -> bool:
-    return verb_in(step >> ACTION_AT) == w.END
-
-
 def step_known_to(step: Long, knower: int) -> Long:
     """The step as one seat may know it: without a rival's hand, or the cards that a rival kept."""
     if step & 7 == knower:

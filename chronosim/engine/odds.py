@@ -3,7 +3,7 @@
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, cards_of, count_cards
-from chronosim.engine.deck import count_picks, pick
+from chronosim.engine.deck import count_picks, in_all, pick
 from chronosim.engine.law import Law
 from chronosim.engine.state import State
 
@@ -44,7 +44,7 @@ def all_unseen(state: State, seat: int) -> int:
 
 def chance_in_fresh_hand(law: Law, colour: int, cards: int) -> int:
     """The chance that a hand dealt from the whole deck has at least so many of a colour."""
-    return at_least(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], law.hand_size)
+    return at_least(cards, law.deck[colour], in_all(law.deck), law.hand_size)
 
 
 def chance_in_hidden_hand(state: State, knower: int, colour: int, cards: int) -> int:
@@ -55,8 +55,8 @@ def chance_in_hidden_hand(state: State, knower: int, colour: int, cards: int) ->
 def chance_to_draw(state: State, colour: int, cards: int, drawn: int) -> int:
     """The chance that the player on turn gets just so many of a colour among those drawn."""
     law = state.law
-    if state.pile[0] + state.pile[1] + state.pile[2] < drawn:  # the discards come back
-        return exactly(cards, law.deck[colour], law.deck[0] + law.deck[1] + law.deck[2], drawn)
+    if in_all(state.pile) < drawn:  # the discards come back
+        return exactly(cards, law.deck[colour], in_all(law.deck), drawn)
     return exactly(cards, unseen(state, state.seat, colour), all_unseen(state, state.seat), drawn)
 
 
@@ -78,7 +78,7 @@ def chance_of_hidden_hand(state: State, knower: int, cards: int) -> int:
 
 def chance_of_draw(state: State, cards: int, given_up: int) -> int:
     """The chance that the player on turn draws just these cards for those that it gives up."""
-    left = state.pile[0] + state.pile[1] + state.pile[2]
+    left = in_all(state.pile)
     if left >= count_cards(cards):
         return chance_of_hidden_hand(state, state.seat, cards)
     military = state.discards[w.MILITARY] + cards_of(given_up, w.MILITARY)

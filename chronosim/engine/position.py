@@ -94,7 +94,7 @@ def count_players(data: object) -> int:
 
 @raises
 def load(state: State, data: Mapping[str, Any]) -> None:
-    """Set up a position whose outline has been checked, on a state that is laid out but not dealt."""
+    """Set up a position that `count_players` has passed, on a state that is laid out but not dealt."""
     law = state.law
     round_ = _number(data["round"], '"round"', 1, law.rounds, "2.2")
     on_turn = _number(data["seat"], '"seat"', 0, law.players - 1, "2.1")

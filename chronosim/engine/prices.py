@@ -24,11 +24,8 @@ def offer_for(state: State, action: int) -> int:
     if verb_in(action) != w.UPGRADE:
         return one_card_offer(era, colour_of(board.tiles[board.grid[cell]].kind)) if board.at(cell) else w.NONE
     old = upgraded(board, cell, side_of(kind))
-    return (
-        tile_offer(era, kind, board.tiles[old].kind)
-        if old and 0 < kind - board.tiles[old].kind < side_of(kind)
-        else w.NONE
-    )
+    old_kind = board.tiles[old].kind
+    return tile_offer(era, kind, old_kind) if old and 0 < kind - old_kind < side_of(kind) else w.NONE
 
 
 def price_of(state: State, action: int) -> Price:

@@ -81,11 +81,9 @@ class State:
         """Become a copy of a state of any game."""
         if self.law is not other.law:
             self.law = other.law
-            self.might, self.faith, self.reason = (
-                Board(self.law, w.MIGHT),
-                Board(self.law, w.FAITH),
-                Board(self.law, w.REASON),
-            )
+            self.might = Board(self.law, w.MIGHT)
+            self.faith = Board(self.law, w.FAITH)
+            self.reason = Board(self.law, w.REASON)
         self.might.changed = self.faith.changed = self.reason.changed = True
         self.restore(other)
 

@@ -37,7 +37,9 @@ from chronosim.engine.bits import (
     zeros,
 )
 from chronosim.engine.board import Board
+from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.income import board_income
+from chronosim.engine.legality import objection
 from chronosim.engine.notation import all_actions, all_hands, parse_cards
 from chronosim.engine.pawns import capacity, pawns_on
 from chronosim.engine.state import State
@@ -61,17 +63,10 @@ def planes_of(players: int) -> list[str]:
 @exposed
 def numbers_of(players: int) -> dict[str, tuple[int, ...]]:
     """The shape of each, in the order that `Encoder._numbers` writes them."""
-    by_seat = {"ecus": (players,), "cubes": (players,), "cards": (players,), "place": (players,), "on_turn": (players,)}
+    by_seat = dict.fromkeys(["ecus", "cubes", "cards", "place", "on_turn"], (players,))
     by_board = {"pawns": (players, w.ERAS), "income": (players, w.ERAS), "playable": (w.ERAS,)}
     cards = {"hand": (w.COLOURS,), "discards": (w.COLOURS,), "market": (w.COLOURS,), "stock": (w.KINDS,)}
-    turn = {
-        "round": (1,),
-        "rounds_left": (1,),
-        "pays": (1,),
-        "travels": (1,),
-        "travel_cost": (1,),
-        "exchange_cost": (1,),
-    }
+    turn = dict.fromkeys(["round", "rounds_left", "pays", "travels", "travel_cost", "exchange_cost"], (1,))
     return by_seat | by_board | cards | turn
 
 
@@ -142,18 +137,11 @@ class Encoder:
     @hybrid
     def ways(self, game: BaseGame, action: Action) -> list[Action]:
         """The legal actions that lay this tile, one for each way to pay its surcharge. Any other is its own one way."""
-        code, ways = code_of(action), []
-        if not lays_tile(code):
-            return [action]
-        actions: Actions = legal_in(game.state, game.moves)
-        for number in range(actions.group_count):
-            group, cell = actions.groups[number], cell_in(code)
-            if (
-                head_of(group.action) == head_of(code)
-                and actions.row(group.sites, group.ground, row_of(cell)) >> column_of(cell) & 1
-            ):
-                for way in range(group.ways):
-                    ways.append(action_of(code + cards_in(actions.code_at(group.end - group.ways + way))))
+        code, hand, ways = code_of(action), game.state.hands[game.state.seat], []
+        for count in range(count_cards(hand) if lays_tile(code) else 0):
+            for way in range(count_picks(hand, count)):
+                if objection(game.state, code + pick(hand, count, way)) is None:
+                    ways.append(action_of(code + pick(hand, count, way)))
         return ways or [action]
 
     @hybrid
@@ -168,17 +156,13 @@ class Encoder:
                 ground = state.terms.ground_at(cell, w.SMALL)
                 self._seen[w.ERAS * per_board + self._place(cell)] = ground.cards + ground.ecus
         # The tile that awaits its surcharge or must shrink, marked with its kind and board.
+        chosen: int = w.ERAS * per_board + self._area
         if waiting is not None:
             code = code_of(waiting)
-            self._cover(
-                w.ERAS * per_board + self._area,
-                cell_in(code),
-                kind_in(code),
-                1 + era_in(code) * w.KINDS + kind_in(code),
-            )
+            self._cover(chosen, cell_in(code), kind_in(code), 1 + era_in(code) * w.KINDS + kind_in(code))
         elif state.asked == w.SHRINK:
             tile = state.board(state.tie_era).tiles[state.tie_slot]
-            self._cover(w.ERAS * per_board + self._area, tile.cell, tile.kind, 1 + state.tie_era * w.KINDS + tile.kind)
+            self._cover(chosen, tile.cell, tile.kind, 1 + state.tie_era * w.KINDS + tile.kind)
         self._numbers(state, seat)
         return seen
 

@@ -38,7 +38,6 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         self._seeds = random.Random()
         self.actions = tuple(self._decider.encoder.names)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         size = len(self._decider.observe(self.game, 0)["observation"])
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -56,8 +55,8 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         return self.observation_spaces[self._known(agent)]
 
     def _known(self, agent: str) -> str:
-        if agent not in self._seats:
-            raise wrong_type("an agent", f"one of {', '.join(self._seats)}", agent)
+        if agent not in self.possible_agents:
+            raise wrong_type("an agent", f"one of {', '.join(self.possible_agents)}", agent)
         return agent
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -75,7 +74,7 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Seen:
-        return self._decider.observe(self.game, self._seats[self._known(agent)])
+        return self._decider.observe(self.game, self.possible_agents.index(self._known(agent)))
 
     def step(self, action: SupportsIndex | None) -> None:
         """An illegal action raises IllegalAction, and changes nothing."""
@@ -95,9 +94,8 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
     def split(self, observation: NDArray[Any]) -> dict[str, NDArray[Any]]:
         """The parts of an observation by name: planes of the map's shape, and then numbers."""
         encoder = self._decider.encoder
-        shapes = dict.fromkeys(planes_of(encoder.players), (encoder.height, encoder.width)) | numbers_of(
-            encoder.players
-        )
+        planes = dict.fromkeys(planes_of(encoder.players), (encoder.height, encoder.width))
+        shapes = planes | numbers_of(encoder.players)
         parts = np.split(observation, np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1])
         return {name: part.reshape(shape) for (name, shape), part in zip(shapes.items(), parts, strict=True)}
 

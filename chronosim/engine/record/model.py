@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from chronosim.engine.base_game import BaseGame
-from chronosim.engine.history import Start
 from chronosim.engine.house.effects import Effect
 from chronosim.rules import Rules
 
@@ -41,8 +40,8 @@ class Record:
 
     def start(self, kind: type[BaseGame] = BaseGame) -> BaseGame:
         """The game before its first move."""
-        start = Start(self.players, self.seed or 0, self.position)
-        return kind.from_start(self.rules, start, self.effects if self.scripted else None)
+        effects = self.effects if self.scripted else None
+        return kind(self.rules, self.players, self.seed or 0, position=self.position, effects=effects)
 
 
 def record_of(game: BaseGame) -> Record:
@@ -62,7 +61,7 @@ def record_of(game: BaseGame) -> Record:
 
 def _dealt_by_its_seed(game: BaseGame, record: Record) -> bool:
     """Does the seed tell every card? It doesn't in a sample, or in a game that was typed."""
-    again = record.start(BaseGame)
+    again = record.start()
     for step in game.steps():
         if again.hands[step.seat] != step.hand:
             return False

@@ -25,20 +25,8 @@ from chronosim.rules import (
 )
 
 FORMAT = 1
-KEYS = (
-    "format",
-    "players",
-    "seed",
-    "rules",
-    "set",
-    "position",
-    "name",
-    "strategy",
-    "house",
-    "hands",
-    "discards",
-    "draws",
-)
+CLOSING_KEYS = ("hands", "discards", "draws")  # they stand together, after the last turn
+KEYS = ("format", "players", "seed", "rules", "set", "position", "name", "strategy", "house", *CLOSING_KEYS)
 UNFINISHED = "..."
 NO_CARDS = "-"
 EXAMPLE = '"0 MMRC: build might keep c4, travel might faith"'
@@ -209,7 +197,7 @@ class _Reader:
         for key, line in self.lines.items():
             if key[-1].isdigit() and int(key[-1]) >= record.players:
                 raise InputError(f"line {line}: there is no seat {key[-1]}; seats count from 0")
-        closing = [self.lines[key] for key in ("hands", "discards", "draws") if key in self.lines]
+        closing = [self.lines[key] for key in CLOSING_KEYS if key in self.lines]
         if closing and (len(closing) < 3 or not 0 <= (record.draws or 0) < 2**63):
             raise InputError(f"line {closing[0]}: hands, discards and draws go together, as chronosim wrote them")
         if closing and record.moves and record.moves[-1].line > closing[0]:

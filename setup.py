@@ -4,7 +4,6 @@ import ast
 import gc
 import multiprocessing
 import os
-import platform
 import re
 import sys
 import textwrap
@@ -362,8 +361,8 @@ def write_if_changed(path: Path, text: str) -> None:
 
 def core() -> list[Extension]:
     flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ftree-vectorize", "-fno-wrapv"]
-    if sys.platform == "linux" and platform.machine() == "x86_64":
-        flags.append("-mpopcnt")  # NumPy and polars need it too
+    if sys.platform == "linux" and " avx2 " in Path("/proc/cpuinfo").read_text():
+        flags += ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]  # polars needs them too, and the games are the same without
     extensions = []
     for name in (".".join(path.with_suffix("").parts) for path in sorted(Path("chronosim").rglob("*.py"))):
         if module := compiled(name):

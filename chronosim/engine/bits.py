@@ -53,6 +53,11 @@ def array(count: int) -> Any:
     return field(default_factory=lambda: zeros(count))
 
 
+def record(kind: type[Struct]) -> Any:
+    """A struct's field that is another struct."""
+    return field(default_factory=kind)
+
+
 def zeros(count: int, kind: type = int) -> list[int]:
     """Stand in for a C array."""
     return [0] * count

@@ -15,7 +15,7 @@ import numpy as np
 
 from chronosim import Action, Game, View, load_rules, strategy
 from chronosim.engine import Moment, play_back, record_of
-from chronosim.play.advice import prospects_after
+from chronosim.play.advice import worth
 from chronosim.play.review import JudgedTurn, judge_turn, turn_ends
 
 PLAYER = "master:effort=1"
@@ -30,7 +30,7 @@ def play_on(game: Game, seed: int, blunder: tuple[int, int] | None = None) -> It
         player, view = seats[game.actor]
         astray = (game.round, game.seat) == blunder and game.actor == game.seat
         action = Action(str(view.rng.choice(game.legal_actions()) if astray else player.choose(view)))
-        chances = prospects_after(game, action).chances if action.verb == "end" else None
+        chances = worth(game, action).chances if action.verb == "end" else None
         game.apply(action)
         if chances and not game.over:
             yield chances

@@ -4,16 +4,13 @@ from pathlib import Path
 
 import click
 
+from chronosim.cli.options import out_option, plugin_option
+
 
 @click.command("import")
 @click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="A new folder for the games.  [default: the next of runs/001, runs/002, ...]",
-)
-@click.option("--plugin", "plugins", metavar="FILE", multiple=True, help="A plugin with house rules or metrics.")
+@out_option
+@plugin_option
 def command(records: tuple[Path, ...], out: Path | None, plugins: tuple[str, ...]) -> None:
     """Turn games that people played into a run's folder.
 

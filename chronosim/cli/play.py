@@ -61,7 +61,8 @@ def command(**flags: Any) -> None:
 
     The game is saved after every action. Stop with Ctrl-C.
     """
-    from chronosim.commands.play import TableFlags, command_line, open_table
+    from chronosim.commands.play import TableFlags, open_table
+    from chronosim.commands.replay import command_line
 
     server = open_table(TableFlags(**flags))
     click.echo(f"The table is open at {server.url}\nThe game is saved in {server.sitting.path}. Stop with Ctrl-C.")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.commands.replay import read_plugins, read_record_file
+from chronosim.commands.replay import command_line, read_plugins, read_record_file
 from chronosim.commands.report import report_run
 from chronosim.engine import Record, play_back
 from chronosim.inputs import InputError, Plugin, find_file, located, read_text
 from chronosim.metrics import with_metrics
 from chronosim.report import listed
-from chronosim.rules import Rules, describe_differences, published
+from chronosim.rules import describe_differences, published
 from chronosim.runs import TableGame, save_table_games
-from chronosim.studies import BASELINE, Setting, Study, Variant, shell_line
+from chronosim.studies import BASELINE, Setting, Study, Variant
 
 _LINE_OF_A_RECORD = re.compile(r"^\s*(players|(seat|player)?\s*\d[^:\n]*):", re.IGNORECASE | re.MULTILINE)
 
@@ -74,18 +74,15 @@ def _files(sources: Sequence[Path]) -> Iterator[Path]:
 
 def _refuse_mixed_rules(records: dict[Path, Record], plugin_names: Sequence[str]) -> None:
     """An average over games with different rules would describe none of them."""
-    groups: list[tuple[Rules, list[str]]] = []
+    groups: dict[Path, list[str]] = {}  # by the first record that has their rules
     for path, record in records.items():
-        same = next((paths for rules, paths in groups if not describe_differences(rules, record.rules)), None)
-        if same is None:
-            groups.append((record.rules, same := []))
-        same.append(str(path))
+        first = next((each for each in groups if not describe_differences(records[each].rules, record.rules)), path)
+        groups.setdefault(first, []).append(str(path))
     if len(groups) > 1:
         lines = ["these games were played under different rules. Import each set on its own, and then compare them."]
-        for rules, paths in groups:
-            flags = [word for name in plugin_names for word in ("--plugin", name)]
-            lines.append(f"With {listed(describe_differences(published(), rules) or ['the published rules'])}:")
-            lines.append("  " + shell_line(["chronosim", "import", *paths, *flags]))
+        for first, paths in groups.items():
+            changes = describe_differences(published(), records[first].rules) or ["the published rules"]
+            lines += [f"With {listed(changes)}:", f"  {command_line(plugin_names, 'import', *paths)}"]
         raise InputError("\n".join(lines))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from chronosim.inputs import InputError, find_file, located
 from chronosim.outputs import check_file
-from chronosim.play import UNPAINTED, EditorServer, Sketch, Tracing, listen, read_photo
-from chronosim.report import setting_of
+from chronosim.play import UNPAINTED, EditorServer, Sketch, Tracing, read_photo
+from chronosim.report import terrains_of
 from chronosim.rules import BUILT_IN_MAPS, load_map
 from chronosim.studies import shell_line, study_from_flags
 
@@ -28,9 +28,7 @@ def open_editor(path: Path, photo: Path | None, sets: Sequence[str], port: int) 
         file = find_file(photo, Path(), "photo")
         with located(photo):
             image = read_photo(file.read_bytes())
-    terrains = [("plain", ".", "plain"), *setting_of(rules, 2)["terrains"], ("hamlet", "H", "civil")]
     flags = [word for each in [*sets, f"map={path.as_posix()}"] for word in ("--set", each)]
-    with listen(port) as listener:
-        check_file(path)
-        command = shell_line(["chronosim", "run", "surcharges", *flags])
-        return EditorServer(listener, Tracing(path, Sketch(cells, image)), terrains, command)
+    command = shell_line(["chronosim", "run", "surcharges", *flags])
+    check_file(path)
+    return EditorServer(port, Tracing(path, Sketch(cells, image)), terrains_of(rules), command)

@@ -4,15 +4,16 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from os.path import getmtime
 from pathlib import Path
 
-from chronosim.commands.replay import read_plugins, read_record_file, with_live_house_rules
+from chronosim.commands.replay import command_line, read_plugins, read_record_file, with_live_house_rules
 from chronosim.engine import Game, Record, record_of
 from chronosim.inputs import InputError, Plugin, find_file, located
 from chronosim.outputs import check_file
-from chronosim.play import ADVISER, Sitting, TableServer, listen
+from chronosim.play import ADVISER, Sitting, TableServer
 from chronosim.rules import Rules, describe_differences
-from chronosim.studies import registry_for, shell_line, study_from_flags
+from chronosim.studies import registry_for, study_from_flags
 
 FOLDER = Path("games")
 ALONE = "you"  # the name of a lone person who gave none
@@ -37,30 +38,34 @@ def open_table(flags: TableFlags) -> TableServer:
     """A server that is listening, with its game saved. No file is written if a flag is wrong."""
     plugins = read_plugins(flags.plugins)
     registry = registry_for(plugins)
+    games = [path for path in FOLDER.glob("*.txt") if path.stem.isdecimal()]
+    path = FOLDER / f"{max((int(path.stem) for path in games), default=0) + 1:03}.txt"
+    seed = secrets.randbits(63) if flags.seed is None else flags.seed
     if flags.resume:
-        source = find_file(flags.out or _latest_game(), Path(), "record")
+        if not (flags.out or games):
+            raise InputError(f"--resume: there is no game in {FOLDER}/. Name its record with --out.")
+        source = find_file(flags.out or max(games, key=getmtime), Path(), "record")
         record = _saved_game(source, flags, plugins)
-        path = _next_game() if record.typed else source  # what a person typed stays as it is
+        if not record.typed:  # what a person typed stays as it is
+            path = source
+        elif record.seed is None:
+            record.seed = seed
     else:
-        source, path = None, flags.out or _next_game()
+        source, path = None, flags.out or path
         if path.exists() and not path.is_dir():
             raise InputError(f"--out: {path} exists already. Carry on with --resume, or give another path.")
         people = len(set(flags.seats)) or len(flags.names) or 1
         players = flags.players or max(2, people + len(flags.strategies), max(flags.seats, default=0) + 1)
-        record = record_of(Game(_rules(flags, players), players, _new_seed() if flags.seed is None else flags.seed))
+        record = record_of(Game(_rules(flags, players), players, seed))
     _seat(record, flags)
     record.strategies = {seat: registry.check(spec) for seat, spec in record.strategies.items()}
-    with listen(flags.port) as listener:
-        with located("--out"):
-            check_file(path)
-        with located(source):
-            sitting = Sitting(with_live_house_rules(record, plugins), path, registry)
-        return TableServer(listener, sitting, command_line(flags.plugins, "play", "--resume", "--out", str(path)))
-
-
-def command_line(plugins: Sequence[str], *words: str) -> str:
-    """A command for the user to copy, with the plugins that the game needs."""
-    return shell_line(["chronosim", *words, *(word for plugin in plugins for word in ("--plugin", plugin))])
+    with located(source):
+        sitting = Sitting(with_live_house_rules(record, plugins), path, registry)
+    with located("--out"):
+        check_file(path)
+    server = TableServer(flags.port, sitting, command_line(flags.plugins, "play", "--resume", "--out", str(path)))
+    sitting.save(sitting.game)
+    return server
 
 
 def _rules(flags: TableFlags, players: int) -> Rules:
@@ -81,13 +86,7 @@ def _saved_game(path: Path, flags: TableFlags, plugins: Sequence[Plugin]) -> Rec
         changes += describe_differences(record.rules, _rules(flags, record.players))
     if changes:
         raise InputError(f"--resume: the game in {path} cannot change: {'; '.join(changes)}. Leave those flags out.")
-    if record.seed is None and record.typed:
-        record.seed = _new_seed()
     return record
-
-
-def _new_seed() -> int:
-    return secrets.randbits(63)
 
 
 def _people_in(record: Record) -> list[int]:
@@ -119,17 +118,3 @@ def _seat(record: Record, flags: TableFlags) -> None:
     record.names = names | dict(zip(unnamed, newcomers, strict=False))
     specs = cycle(flags.strategies or [None])
     record.strategies = {seat: next(specs) or record.strategies.get(seat, ADVISER) for seat in others}
-
-
-def _numbered_games() -> list[Path]:
-    return [path for path in FOLDER.glob("*.txt") if path.stem.isdecimal()]
-
-
-def _next_game() -> Path:
-    return FOLDER / f"{max((int(path.stem) for path in _numbered_games()), default=0) + 1:03}.txt"
-
-
-def _latest_game() -> Path:
-    if not _numbered_games():
-        raise InputError(f"--resume: there is no game in {FOLDER}/. Name its record with --out.")
-    return max(_numbered_games(), key=lambda path: path.stat().st_mtime_ns)

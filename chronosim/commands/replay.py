@@ -7,9 +7,10 @@ from pathlib import Path
 from chronosim.engine import Record, parse_record
 from chronosim.inputs import InputError, Plugin, find_file, located, read_plugin, read_text
 from chronosim.outputs import check_file, write_file
-from chronosim.report import Replay, replay_game, replay_lines, replay_of, replay_page
+from chronosim.report import Replay, replay_game, replay_of, replay_page, replay_text
 from chronosim.rules import from_data, to_data
 from chronosim.runs import open_run
+from chronosim.studies import shell_line
 
 REPLAY_MARK = b'<script id="game" type="application/json">'  # every page of a replay or a review has this
 REVIEW_MARK = b'<section id="review"'
@@ -18,7 +19,7 @@ REVIEW_MARK = b'<section id="review"'
 def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None, width: int) -> str:
     """The game as text, or with `html` a line that says where its page is."""
     replay = open_replay(source, game, plugins, html)
-    return write_page(html, replay_page(replay)) if html else "\n".join(replay_lines(replay, width))
+    return write_page(html, replay_page(replay)) if html else replay_text(replay, width)
 
 
 def open_replay(
@@ -65,6 +66,11 @@ def read_record_file(path: Path, plugins: Sequence[Plugin]) -> Record:
 def read_plugins(names: Sequence[str]) -> list[Plugin]:
     with located("--plugin"):
         return list(dict.fromkeys(map(read_plugin, names)))
+
+
+def command_line(plugins: Sequence[str], *words: str) -> str:
+    """A command for the user to copy, with the plugins that the game needs."""
+    return shell_line(["chronosim", *words, *(word for plugin in plugins for word in ("--plugin", plugin))])
 
 
 def write_page(path: Path, page: str) -> str:

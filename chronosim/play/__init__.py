@@ -3,9 +3,8 @@
 from chronosim.play.advice import ADVISER
 from chronosim.play.editor import EditorServer
 from chronosim.play.photo import UNPAINTED, read_photo
-from chronosim.play.review import Stretch, mistakes_in, review_of
+from chronosim.play.review import Review, mistakes_in
 from chronosim.play.review_output import mistake_lines, review_lines, review_page
-from chronosim.play.server import listen
 from chronosim.play.sitting import Sitting
 from chronosim.play.table import TableServer
 from chronosim.play.tracing import Sketch, Tracing
@@ -14,16 +13,14 @@ __all__ = [
     "ADVISER",
     "UNPAINTED",
     "EditorServer",
+    "Review",
     "Sitting",
     "Sketch",
-    "Stretch",
     "TableServer",
     "Tracing",
-    "listen",
     "mistake_lines",
     "mistakes_in",
     "read_photo",
     "review_lines",
-    "review_of",
     "review_page",
 ]

@@ -3,8 +3,8 @@
 Hints and reviews both come from `advice_from`, so a review never finds fault with a hint.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ import numpy as np
 
 from chronosim.bots import Outlook, outlook
 from chronosim.engine import Action, Game, Moment
-from chronosim.play.moments import reveals, reveals_in, seen_by
-from chronosim.strategies import Strategy, View, decide
+from chronosim.play.moments import after, chance_so_far, reveals_in, seen_by
+from chronosim.strategies import View, decide
 from chronosim.studies import registry_for
 
 ADVISER = "master"
@@ -44,13 +44,13 @@ def hint(moments: list[Moment]) -> list[Action]:
     """What to do after the last moment. A person who has followed the advice so far gets the rest of it."""
     game = moments[-1].game
     if game.actor != game.seat:
-        return [decide(_registry().factory(ADVISER)(), View(game, game.actor, 0))]
+        return [next(_played_by(ADVISER, game))]
     start, advice = advice_from(moments, max(reveals_in(moments), default=0))
     played = [moment.action for moment in moments[start + 1 :]]
     rest = advice.actions[len(played) :]
     if advice.actions[: len(played)] == played and rest and rest[0] in game.legal_actions():
         return rest
-    return advice_from(moments, len(moments) - 1)[1].actions
+    return best(*as_known(moments[-1])).actions
 
 
 def advice_from(moments: list[Moment], start: int) -> tuple[int, Advice]:
@@ -58,7 +58,7 @@ def advice_from(moments: list[Moment], start: int) -> tuple[int, Advice]:
 
     That is a later one if the seat followed the advice until a rival settled a tie in an unexpected way.
     """
-    advice = best_until_chance(*as_known(moments[start]))
+    advice = best(*as_known(moments[start]))
     for index, (advised, moment) in enumerate(zip(advice.actions, moments[start + 1 :], strict=False), start):
         if advised != moment.action:
             game = moments[index].game
@@ -76,70 +76,48 @@ def as_known(moment: Moment) -> tuple[Game, Sequence[str]]:
     return game, [f"{spec},without=exchange" for spec in THOROUGH]
 
 
-def best_until_chance(game: Game, advisers: Sequence[str]) -> Advice:
-    """The best actions as far as the next draw or throw, which is judged by all that it might bring."""
-    found = []
-    for actions in dict.fromkeys(_played_by(spec, game, reveals) for spec in advisers):
-        found.append(Advice(worth(_after(game, actions[:-1]), actions[-1], advisers), list(actions)))
+def best(game: Game, advisers: Sequence[str], to_end: bool = False) -> Advice:
+    """The best actions as far as the next draw or throw. With `to_end`, those fall as they do in this sample."""
+    plans = dict.fromkeys(tuple(_played_by(spec, game, to_end)) for spec in advisers)
+    found = [Advice(worth(after(game, *plan[:-1]), plan[-1], advisers), list(plan)) for plan in plans]
     return max(found, key=lambda advice: advice.prospects.score(game.seat))
 
 
-def best_until_end(game: Game, advisers: Sequence[str]) -> Advice:
-    """The best rest of the turn after a draw or a throw. Any further one falls as it does in this sample."""
-    found = []
-    for spec in advisers:
-        actions = _played_by(spec, game, lambda before, action, after: action.verb == "end")
-        found.append(Advice(prospects_after(_after(game, actions[:-1]), actions[-1]), list(actions)))
-    return max(found, key=lambda advice: advice.prospects.score(game.seat))
-
-
-def worth(game: Game, action: Action, advisers: Sequence[str]) -> Prospects:
-    """The prospects after an action that ends the turn, or after one that draws or throws and the best rest of it."""
-    if action.verb == "end":
-        return prospects_after(game, action)
-    return mean_over(outcomes(game, action), lambda each: best_until_end(each, advisers))
-
-
-def prospects_after(game: Game, end: Action) -> Prospects:
-    """The network is asked before the turn ends, since afterwards it would suppose that the next seat does nothing."""
-    after = _after(game, [end])
-    return Prospects(*outlook(after if after.over else game, end.cards))
+def worth(game: Game, action: Action, advisers: Sequence[str] = ()) -> Prospects:
+    """The prospects after an action that ends the turn, or the mean over all that a draw or a throw might bring."""
+    if action.verb != "end":
+        return mean_over(outcomes(game, action), advisers, to_end=True)
+    # The network is asked before the turn ends, since afterwards it would suppose that the next seat does nothing.
+    ended = after(game, action)
+    return Prospects(*outlook(ended if ended.over else game, action.cards))
 
 
 def outcomes(game: Game, action: Action) -> Iterator[Game]:
     """The game after an action, with each of many samples of what it might draw or throw."""
     samples = DRAWS if action.verb == "exchange" else THROWS
-    return (_after(seen_by(game, game.seat, sample), [action]) for sample in range(samples))
+    return (after(seen_by(game, game.seat, sample), action) for sample in range(samples))
 
 
-def tally(games: Iterable[Game]) -> list[tuple[Game, int]]:
-    """One of each kind of game that the seat on turn can tell apart, with its count, the commonest first."""
-    kinds = [((game.hands[game.seat], *game.effects()), game) for game in games]
-    first = dict(reversed(kinds))
-    return [(first[kind], count) for kind, count in Counter(kind for kind, _ in kinds).most_common()]
+def tally(games: Iterable[Game]) -> list[list[Game]]:
+    """The games in groups that the seat on turn can't tell apart, the largest first."""
+    groups = defaultdict(list)
+    for game in games:
+        groups[game.hands[game.seat], *game.effects()].append(game)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
-def mean_over(games: Iterable[Game], advise: Callable[[Game], Advice]) -> Prospects:
-    kinds, counts = zip(*tally(games), strict=True)
-    return Prospects(*np.average([advise(game).prospects for game in kinds], axis=0, weights=counts).tolist())
+def mean_over(games: Iterable[Game], advisers: Sequence[str] = QUICK, to_end: bool = False) -> Prospects:
+    groups = tally(games)
+    found = [best(group[0], advisers, to_end).prospects for group in groups]
+    return Prospects(*np.average(found, axis=0, weights=list(map(len, groups))).tolist())
 
 
-def _played_by(spec: str, game: Game, stops: Callable[[Game, Action, Game], bool]) -> tuple[Action, ...]:
-    """The actions of one adviser, up to the one that `stops`. Rivals settle ties as the same adviser would."""
-    trial, actions = game.copy(), list[Action]()
-    seats: dict[int, tuple[Strategy, View]] = {}
+def _played_by(spec: str, game: Game, to_end: bool = False) -> Iterator[Action]:
+    """One adviser's actions. Rivals settle ties as the same adviser would."""
+    game, chance = game.copy(), chance_so_far(game)
+    seated = cache(lambda seat: (_registry().factory(spec)(), View(game, seat, 0)))
     while True:
-        if trial.actor not in seats:
-            seats[trial.actor] = _registry().factory(spec)(), View(trial, trial.actor, 0)
-        before = trial.copy()
-        actions.append(decide(*seats[trial.actor]))
-        trial.apply(actions[-1])
-        if stops(before, actions[-1], trial):
-            return tuple(actions)
-
-
-def _after(game: Game, actions: Iterable[Action]) -> Game:
-    game = game.copy()
-    for action in actions:
+        yield (action := decide(*seated(game.actor)))
         game.apply(action)
-    return game
+        if action.verb == "end" or (not to_end and (action.verb == "exchange" or chance_so_far(game) != chance)):
+            return

@@ -45,7 +45,7 @@ def straighten(photo: Image.Image, corners: Corners, cells: Sequence[str], side:
 
 
 def propose(photo: Image.Image, corners: Corners, cells: Sequence[str]) -> tuple[list[str], list[list[int]]]:
-    """The rows with a terrain in every unpainted cell, and the column and row of each doubtful one, worst first.
+    """The rows with a terrain in every unpainted cell, and the column and row of each doubtful one.
 
     A cell's looks are taken to be those of its terrain, plus the light around it, plus noise. The painted cells give
     a first estimate, and expectation-maximisation then refines the terrains, the light and the noise in turn.
@@ -70,9 +70,9 @@ def propose(photo: Image.Image, corners: Corners, cells: Sequence[str]) -> tuple
         likelihoods = chances.mean(axis=0) * np.exp((distances.min(axis=1, keepdims=True) - distances) / 2)
         chances = np.where(known[:, None], given, likelihoods / likelihoods.sum(axis=1, keepdims=True))
     nearest, second = np.sort(distances, axis=1).T[:2]
-    doubt = np.maximum(nearest / FARTHEST, 2 - (second - nearest) / LEAST_MARGIN) * ~known
+    doubtful = (nearest > FARTHEST) | (second - nearest < LEAST_MARGIN)
     rows = symbols[chances.argmax(axis=1)].reshape(len(cells), -1)
-    return ["".join(row) for row in rows], [places[cell].tolist() for cell in np.argsort(-doubt) if doubt[cell] > 1]
+    return ["".join(row) for row in rows], places[~known & doubtful].tolist()
 
 
 def _looks(photo: Image.Image, corners: Corners, cells: Sequence[str]) -> Floats:

@@ -5,13 +5,12 @@ adviser finds with the same knowledge. A draw is worth the mean of what it might
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from chronosim.engine import Action, Game, Moment
-from chronosim.play import advice
+from chronosim.play.advice import DRAWS, ECU, QUICK, advice_from, as_known, best, mean_over, outcomes, tally, worth
 from chronosim.play.moments import reveals_in, seen_by, tried
 from chronosim.report import Replay
 
@@ -19,92 +18,60 @@ LEAST_LOSS, LEAST_ECUS = 0.01, 1  # a stretch is a mistake if it cost either
 MISTAKES_A_SEAT = 3
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """A part of a turn as it was played, and the best that could have been done instead."""
 
     round: int
     seat: int
-    start: int  # the index of the moment before it
-    played: list[Moment]  # from that moment to the end of the turn
+    start: int  # the indices of the moment before it, and of the moment after its turn
+    end: int
+    played: list[Moment]  # from the one to the other
     chance: float  # of winning, as it was played
-    best: float  # the chance after the better actions
-    ecus: float  # what those add to the seat's expected lead
+    loss: float  # what the better actions add to that chance
+    ecus: float  # what they add to the seat's expected lead
     better: list[Moment]  # from the same moment
     then: list[Moment]  # if `better` ends in a draw or a throw, the rest of the turn after its likeliest outcome
 
     @property
-    def end(self) -> int:
-        return self.start + len(self.played) - 1
-
-    @property
-    def hand(self) -> str:
-        return self.played[0].hands[self.seat]
-
-    @property
-    def loss(self) -> float:
-        return max(0.0, self.best - self.chance)
-
-    @property
     def cost(self) -> float:
         """What mistakes are ranked by. Écus tell them apart once a game is as good as won or lost."""
-        return self.loss + advice.ECU * self.ecus
+        return self.loss + ECU * self.ecus
 
 
-@dataclass(frozen=True)
-class JudgedTurn:
+class JudgedTurn(NamedTuple):
     worst: Stretch
     loss: float  # of all its stretches
     luck: float | None  # what its draws and throws added to the chance of winning, if its cards are all known
 
 
-@dataclass(frozen=True)
 class Review:
-    replay: Replay
-    chances: dict[int, list[float]]  # by the index of the first moment, and of the moment after each turn
-    turns: list[JudgedTurn]
-
-    @property
-    def mistakes(self) -> list[Stretch]:
-        """The worst few of each seat, worst first, with people's before those of strategies."""
-        found, record = _mistakes(self.turns), self.replay.record
-        by_seat = [[each for each in found if each.seat == seat] for seat in range(record.players)]
-        worst = [each for own in by_seat for each in own[:MISTAKES_A_SEAT]]
-        return sorted(worst, key=lambda each: (each.seat in record.strategies, -each.cost))
-
-    def play_and_luck(self, seat: int) -> tuple[float, float | None]:
-        """What a seat's turns took from its chance of winning, and what its luck added.
-
-        The luck is None unless every hand is known, since the hands that are played out in full are the good ones.
-        """
-        turns = [turn for turn in self.turns if turn.worst.seat == seat]
-        luck = [turn.luck for turn in turns if turn.luck is not None]
-        return -sum(turn.loss for turn in turns), sum(luck) if len(luck) == len(turns) else None
+    def __init__(self, replay: Replay) -> None:
+        moments, ends, record = replay.moments, turn_ends(replay.moments), replay.record
+        self.replay = replay
+        self.turns: list[JudgedTurn] = []
+        # Each seat's chance of winning, by the index of the first moment and of the moment after each turn.
+        self.chances = {0: mean_over(_hands_dealt(seen_by(moments[0].game, moments[0].game.seat), "")).chances}
+        kept = [""] * record.players
+        for start, end in pairwise([0, *ends]):
+            seat = moments[start].game.seat
+            self.turns.append(judge_turn(moments, start, end, kept[seat]))
+            kept[seat] = ends[end].cards
+            self.chances[end] = worth(moments[end - 1].game, ends[end]).chances
+        self.by_seat = [[turn for turn in self.turns if turn.worst.seat == seat] for seat in range(record.players)]
+        # The worst few of each seat, with people's before those of strategies.
+        self.mistakes = [mistake for turns in self.by_seat for mistake in _mistakes(turns)[:MISTAKES_A_SEAT]]
+        self.mistakes.sort(key=lambda each: (each.seat in record.strategies, -each.cost))
 
 
-def review_of(replay: Replay) -> Review:
-    moments, ends = replay.moments, turn_ends(replay.moments)
-    first = seen_by(moments[0].game, moments[0].game.seat)
-    chances = {0: advice.mean_over(_hands_dealt(first, ""), _quick_turn).chances}
-    kept = [""] * replay.record.players
-    turns = []
-    for start, end in pairwise([0, *ends]):
-        seat = moments[start].game.seat
-        turns.append(judge_turn(moments, start, end, kept[seat]))
-        kept[seat] = ends[end].cards
-        chances[end] = advice.prospects_after(moments[end - 1].game, ends[end]).chances
-    return Review(replay, chances, turns)
-
-
-def mistakes_in(replay: Replay, seats: Iterable[int]) -> list[Stretch]:
+def mistakes_in(replay: Replay, seats: Container[int]) -> list[Stretch]:
     """The worst mistake in each turn of these seats, worst first. This is much quicker than a whole review."""
-    moments, seats = replay.moments, set(seats)
-    turns = [turn for turn in pairwise([0, *turn_ends(moments)]) if moments[turn[0]].game.seat in seats]
-    return _mistakes(judge_turn(moments, *turn) for turn in turns)
+    moments = replay.moments
+    turns = pairwise([0, *turn_ends(moments)])
+    return _mistakes(judge_turn(moments, start, end) for start, end in turns if moments[start].game.seat in seats)
 
 
 def _mistakes(turns: Iterable[JudgedTurn]) -> list[Stretch]:
-    found = [turn.worst for turn in turns if turn.worst.loss >= LEAST_LOSS or turn.worst.ecus >= LEAST_ECUS]
+    found = [worst for worst, _, _ in turns if worst.loss >= LEAST_LOSS or worst.ecus >= LEAST_ECUS]
     return sorted(found, key=lambda each: -each.cost)
 
 
@@ -118,41 +85,34 @@ def judge_turn(moments: list[Moment], start: int, end: int, kept: str | None = N
     seat = moments[start].game.seat
     stretches, luck = [], 0.0
     for begin, stop in pairwise(start + index for index in [0, *reveals_in(moments[start : end + 1])]):
-        if "?" in moments[begin].hands[seat]:
+        game, hands, action, _ = moments[begin]
+        if "?" in hands[seat]:
             kept = None
             if stop != end:  # without the hand, nobody can say whether an exchange was wise
                 continue
         if kept is not None:
-            game, action = seen_by(moments[begin].game, seat), moments[begin].action
-            if begin > start and action:
-                others, advise = advice.outcomes(moments[begin - 1].game, action), _quick_rest
-            else:
-                others, advise = _hands_dealt(game, kept), _quick_turn
-            luck += advise(game).prospects.chances[seat] - advice.mean_over(others, advise).chances[seat]
+            game, drew = seen_by(game, seat), begin > start
+            others = outcomes(moments[begin - 1].game, action) if drew and action else _hands_dealt(game, kept)
+            luck += best(game, QUICK, drew).prospects.chances[seat] - mean_over(others, QUICK, drew).chances[seat]
         stretches.append(_judge_stretch(moments[: end + 1], begin, stop))
     worst = max(stretches, key=lambda each: each.cost)
     return JudgedTurn(worst, sum(each.loss for each in stretches), None if kept is None else luck)
 
 
-_quick_turn = partial(advice.best_until_chance, advisers=advice.QUICK)
-_quick_rest = partial(advice.best_until_end, advisers=advice.QUICK)
-
-
 def _judge_stretch(moments: list[Moment], start: int, stop: int) -> Stretch:
-    start, (best, advised) = advice.advice_from(moments, start)
-    game, advisers = advice.as_known(moments[start])
+    start, (ideal, advised) = advice_from(moments, start)
+    game, advisers = as_known(moments[start])
     seat, actions = game.seat, [moment.action for moment in moments[start + 1 : stop + 1] if moment.action]
-    played = advice.worth(seen_by(moments[stop - 1].game, seat), actions[-1], advisers)
-    if advised == actions or best.score(seat) < played.score(seat):
-        best = played
+    played = worth(seen_by(moments[stop - 1].game, seat), actions[-1], advisers)
+    if advised == actions or ideal.score(seat) < played.score(seat):
+        ideal = played
     better, then = tried(game, advised), []
     if advised[-1].verb != "end":
-        likeliest, _ = advice.tally(advice.outcomes(better[-2].game, advised[-1]))[0]
-        then = tried(likeliest, advice.best_until_end(likeliest, advisers).actions)
-    gain = best.lead(seat) - played.lead(seat)
-    return Stretch(
-        game.round, seat, start, moments[start:], played.chances[seat], best.chances[seat], gain, better, then
-    )
+        likeliest = tally(outcomes(better[-2].game, advised[-1]))[0][0]
+        then = tried(likeliest, best(likeliest, advisers, to_end=True).actions)
+    chance = played.chances[seat]
+    loss, ecus = max(0.0, ideal.chances[seat] - chance), ideal.lead(seat) - played.lead(seat)
+    return Stretch(game.round, seat, start, len(moments) - 1, moments[start:], chance, loss, ecus, better, then)
 
 
 def _hands_dealt(game: Game, kept: str) -> Iterator[Game]:
@@ -161,7 +121,7 @@ def _hands_dealt(game: Game, kept: str) -> Iterator[Game]:
     rival = (seat + 1) % game.players
     blind.hold(seat, "".join((Counter(game.hands[seat]) - Counter(kept)).elements()))
     blind.hold(rival, kept)
-    for sample in range(advice.DRAWS):
+    for sample in range(DRAWS):
         dealt = game.copy()
         dealt.hold(seat, kept + seen_by(blind, rival, sample).hands[seat])
         yield dealt

@@ -1,13 +1,14 @@
 """A review in words: as text, and in the replay's page."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chronosim.engine import Moment
 from chronosim.play.advice import ADVISER
 from chronosim.play.review import Review, Stretch
-from chronosim.report import frames_of, one_line, replay_page
-from chronosim.rules import differences, published
+from chronosim.play.server import render
+from chronosim.report import board_values, frame_of, frames_of, one_line
+from chronosim.rules import describe_differences, published
 
 METHOD = (
     f"The chances are {ADVISER}'s estimate from what everyone could see, for a table of strong players. A point is 1%"
@@ -21,56 +22,60 @@ UNNOTED = "Where a hand was not noted, the better turn uses only the cards playe
 
 
 def review_lines(review: Review) -> Iterator[str]:
-    replay = review.replay
-    seats = range(replay.record.players)
+    replay, chances = review.replay, _chances(review)
     yield from (one_line(f"{replay.title}: {replay.outcome()}"), "")
-    yield "Chance of winning " + "".join(f"{f'seat {seat}':>8}" for seat in seats)
-    rows = {"at the start": 0}
+    yield _row("Chance of winning", (f"seat {seat}" for seat in range(replay.record.players)))
+    yield _row("  at the start", chances[0])
     for round_, end in {turn.worst.round: turn.worst.end for turn in review.turns}.items():
         game = replay.moments[end].game
-        rows[f"{'after' if game.over or game.round > round_ else 'in'} round {round_}"] = end
-    for label, index in rows.items():
-        yield f"  {label:16}" + "".join(f"{words:>8}" for words in _chances_at(review, index))
+        yield _row(f"  {'after' if game.over or game.round > round_ else 'in'} round {round_}", chances[end])
     yield "Points"
-    for column, label in enumerate(("from play", "from the cards")):
-        yield f"  {label:16}" + "".join(f"{_points(review, seat)[column]:>8}" for seat in seats)
+    yield from (_row(f"  {source}", points) for source, points in _points(review).items())
     yield from ("", "The turns that cost most" if review.mistakes else "No turn cost as much as a point or an écu.")
     for mistake in review.mistakes:
         yield from mistake_lines(mistake, f"seat {replay.seat(mistake.seat)}")
-    yield from ("", *textwrap.wrap(_method(review), 100))
+    yield from ("", textwrap.fill(_method(review), 100))
 
 
 def mistake_lines(mistake: Stretch, who: str) -> Iterator[str]:
     """What it cost, what was played, and what would have been better."""
-    game, action = mistake.played[0].game, mistake.played[0].action
+    game, hands, action, _ = mistake.played[0]
     market = f" with {game.market} in the market" if game.market else ""
     after = f' after "{action}"' if action and action.verb != "end" else ""
     then = f"; then with {_supposed_hand(mistake)}, for instance: {_actions(mistake.then)}" if mistake.then else ""
-    yield one_line(f"  Round {mistake.round}, {who}, holding {mistake.hand}{market}{after}: {_cost(mistake)}")
+    yield one_line(f"  Round {mistake.round}, {who}, holding {hands[mistake.seat]}{market}{after}: {_cost(mistake)}")
     yield f"    played {_percent(mistake.chance):>4}  {_actions(mistake.played)}"
-    yield f"    better {_percent(mistake.best):>4}  {_actions(mistake.better)}{then}"
+    yield f"    better {_percent(mistake.chance + mistake.loss):>4}  {_actions(mistake.better)}{then}"
 
 
 def review_page(review: Review) -> str:
-    mistakes = [
-        {
-            "seat": each.seat,
-            "start": each.start,
-            "end": each.end,
-            "heading": f"Round {each.round}: {_cost(each)}",
-            "captions": _captions(each),
-            "better": frames_of(each.better + each.then[1:])[1:],
-        }
-        for each in review.mistakes
-    ]
-    chances = [
-        (index, [round(chance, 4) for chance in each], _chances_at(review, index))
-        for index, each in review.chances.items()
-    ]
-    seats = [_points(review, seat) for seat in range(review.replay.record.players)]
-    return replay_page(
-        review.replay, {"chances": chances, "seats": seats, "mistakes": mistakes, "method": _method(review)}
+    """Each mistake has two pictures of a whole turn, beside the hands and the market that the turn began with."""
+    pictures = {}
+    for each in review.mistakes:
+        faced = {"hands": each.played[0].hands, "market": each.played[0].game.market}
+        played = f"As played, this turn cost {_cost(each)}, and left seat {each.seat} a chance of"
+        played += f" {_percent(each.chance)}."
+        better = f"This better turn would have left seat {each.seat} a chance of {_percent(each.chance + each.loss)}."
+        if each.then:
+            better += f" That is the mean over its luck; here it goes on with {_supposed_hand(each)}."
+        pictures[f"{each.end}-played"] = frame_of(each.played) | faced, each.start, played
+        pictures[f"{each.end}-better"] = frame_of(each.better + each.then[1:]) | faced, each.start, better
+    return render(
+        "review.html",
+        **board_values(review.replay.record),
+        replay=review.replay,
+        frames=frames_of(review.replay.moments),
+        review=review,
+        pictures=pictures,
+        chances=_chances(review),
+        points=_points(review),
+        cost=_cost,
+        method=_method(review),
     )
+
+
+def _row(label: str, cells: Iterable[str]) -> str:
+    return f"{label:18}" + "".join(f"{cell:>8}" for cell in cells)
 
 
 def _percent(chance: float, certain: bool = False) -> str:
@@ -78,14 +83,23 @@ def _percent(chance: float, certain: bool = False) -> str:
     return words if certain else {"0%": "<1%", "100%": ">99%"}.get(words, words)
 
 
-def _chances_at(review: Review, index: int) -> list[str]:
-    return [_percent(chance, review.replay.moments[index].game.over) for chance in review.chances[index]]
+def _chances(review: Review) -> dict[int, list[str]]:
+    moments = review.replay.moments
+    return {at: [_percent(each, moments[at].game.over) for each in chances] for at, chances in review.chances.items()}
 
 
-def _points(review: Review, seat: int) -> list[str]:
-    """A seat's points from its play, and from its cards."""
-    points = [None if part is None else round(100 * part) for part in review.play_and_luck(seat)]
-    return ["?" if each is None else f"{each:+}" if each else "0" for each in points]
+def _points(review: Review) -> dict[str, list[str]]:
+    """What each seat's turns took from its chance of winning, and what its luck added."""
+    return {
+        "from play": [_total([-turn.loss for turn in turns]) for turns in review.by_seat],
+        "from the cards": [_total([turn.luck for turn in turns]) for turns in review.by_seat],
+    }
+
+
+def _total(parts: list[float | None]) -> str:
+    """One unknown part makes it unknown, since the hands that are played out in full are the good ones."""
+    points = round(100 * sum(filter(None, parts)))
+    return "?" if None in parts else f"{points:+}" if points else "0"
 
 
 def _cost(mistake: Stretch) -> str:
@@ -98,21 +112,10 @@ def _actions(moments: list[Moment]) -> str:
 
 
 def _supposed_hand(mistake: Stretch) -> str:
-    return mistake.then[0].game.hands[mistake.seat] or "no cards"
-
-
-def _captions(mistake: Stretch) -> list[str]:
-    played, best = _percent(mistake.chance), _percent(mistake.best)
-    drawn = f" That is the mean over its luck; here it goes on with {_supposed_hand(mistake)}." if mistake.then else ""
-    instead = f", not {played}" if played != best else ""
-    richer = f", and about {round(mistake.ecus)} écus better off" if round(mistake.ecus) > 1 else ""
-    return [
-        f"As played, this turn cost {_cost(mistake)}, and left seat {mistake.seat} a chance of {played}.",
-        f"This better turn would have left seat {mistake.seat} a chance of {best}{instead}{richer}.{drawn}",
-    ]
+    return mistake.then[0].hands[mistake.seat] or "no cards"
 
 
 def _method(review: Review) -> str:
     rules, unnoted = review.replay.record.rules, any(turn.luck is None for turn in review.turns)
-    limits = {UNNOTED: unnoted, CHANGED: differences(published(), rules), HOUSE: rules.house}
+    limits = {UNNOTED: unnoted, CHANGED: describe_differences(published(), rules), HOUSE: rules.house}
     return " ".join([METHOD, *(limit for limit, applies in limits.items() if applies)])

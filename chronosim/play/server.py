@@ -21,31 +21,30 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-def listen(port: int) -> socket.socket:
-    """A socket on that port, or with 0 on any free one."""
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        raise InputError(f"--port {port}: {error.strerror}. Give another, or none for any that is free.") from None
+_TEMPLATES = new_environment().overlay(
+    loader=jinja2.ChoiceLoader(list(map(jinja2.PackageLoader, ("chronosim.play", "chronosim.report"))))
+)
 
 
 class Server:
     """A subclass adds its routes to `app`, and holds `lock` while it reads or changes what they share."""
 
-    def __init__(self, listener: socket.socket) -> None:
-        self.port: int = listener.getsockname()[1]
-        self.token = secrets.token_urlsafe(16)
-        self.url = f"http://{HOST}:{self.port}/?token={self.token}"
-        self.lock = threading.Lock()
+    def __init__(self, port: int) -> None:
+        """Listen on that port, or with 0 on any free one."""
         self.app = flask.Flask(__name__, static_folder=None)
-        self.app.json.sort_keys = False  # type: ignore[attr-defined]
         self.app.config["MAX_CONTENT_LENGTH"] = 100_000
         self.app.before_request(self._guard)
         self.app.after_request(_with_headers)
         logging.getLogger("werkzeug").setLevel(logging.ERROR)  # or each request is printed, with its token
-        self._server = make_server(HOST, self.port, self.app, threaded=True, fd=listener.fileno())
+        try:
+            with socket.create_server((HOST, port)) as listener:
+                self._server = make_server(HOST, port, self.app, threaded=True, fd=listener.fileno())
+        except OSError as error:
+            raise InputError(f"--port {port}: {error.strerror}. Give another, or none for any that is free.") from None
+        self.port = self._server.port
+        self.token = secrets.token_urlsafe(16)
+        self.url = f"http://{HOST}:{self.port}/?token={self.token}"
+        self.lock = threading.Lock()
 
     def serve(self) -> None:
         """Answer requests until Ctrl-C, or until another thread calls `stop`."""
@@ -66,11 +65,9 @@ class Server:
         return None
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, /, **values: Any) -> str:
     """A page of this package, which may use the report's templates too."""
-    environment = new_environment()
-    environment.loader = jinja2.ChoiceLoader(list(map(jinja2.PackageLoader, ("chronosim.play", "chronosim.report"))))
-    return environment.get_template(template).render(values)
+    return _TEMPLATES.get_template(template).render(values)
 
 
 def _with_headers(response: flask.Response) -> flask.Response:

@@ -1,83 +1,107 @@
-"""The table's page, and the requests that it makes."""
+"""The table's page, and the requests that it makes. The server words the desk and the move that is being picked."""
 
 import html
 import logging
-import socket
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import flask
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from chronosim.engine import HouseRuleFailed
+from chronosim.engine import HouseRuleFailed, IllegalAction
 from chronosim.inputs import InputError
-from chronosim.play.review import review_of
+from chronosim.play.advice import hint
+from chronosim.play.choices import SITELESS
+from chronosim.play.review import Review
 from chronosim.play.review_output import review_page
 from chronosim.play.server import Server, render
 from chronosim.play.sitting import Sitting
 from chronosim.report import board_values
+from chronosim.rules import spell_ecus
 from chronosim.strategies import StrategyFailed
 
+Answer = dict[str, Any]
+Coordinate = Annotated[float, Field(allow_inf_nan=False)]
 
-class TableRequest(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+
+class Pick(BaseModel):
+    """A request. It names a move by its text, or else by a tool and a point."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", str_max_length=500)
 
     version: int | None = None  # of the state that the page shows
     seat: int | None = None  # of the person at the screen
-    text: str = Field("", max_length=500)
+    text: str = ""
+    tool: str = ""
+    point: tuple[Literal[0, 1, 2], Coordinate, Coordinate] | None = None  # a board, and cells across and down
+    hovering: bool = False  # the pointer is only passing over that point
 
 
 class TableServer(Server):
-    def __init__(self, listener: socket.socket, sitting: Sitting, resume_command: str) -> None:
-        super().__init__(listener)
+    def __init__(self, port: int, sitting: Sitting, resume_command: str) -> None:
+        super().__init__(port)
         self.sitting = sitting
         self.resume_command = resume_command
+        self._values = board_values(sitting.record) | {"table": self, "spell_ecus": spell_ecus}
         self._reviewed: str | None = None
-        self.app.get("/")(self._page)
+        self.app.get("/")(lambda: render("table.html", **self._values))
         self.app.get("/review")(self._review)
-        self.app.post("/<any(state, preview, hint, act, undo, rival):name>")(self._answer)
-
-    def _page(self) -> str:
-        house = {rule.name: type(rule).__doc__ for rule in self.sitting.record.rules.house_rules()}
-        values = board_values(self.sitting.record) | {"house": house}
-        return render("table.html", **values, sitting=self.sitting, resume_command=self.resume_command)
+        self.app.post("/<any(state, preview, hint, act, undo, step, rival):name>")(self._answer)
 
     def _review(self) -> tuple[str, int]:
         with self.lock:
             try:
-                self._reviewed = self._reviewed or review_page(review_of(self.sitting.replay()))
+                self._reviewed = self._reviewed or review_page(Review(self.sitting.replay()))
             except (InputError, StrategyFailed, HouseRuleFailed) as error:
                 return html.escape(str(error)), 409
             return self._reviewed, 200
 
-    def _answer(self, name: str) -> tuple[dict[str, Any], int]:
+    def _answer(self, name: str) -> tuple[Answer, int]:
         try:
-            request = TableRequest.model_validate_json(flask.request.get_data())
+            pick = Pick.model_validate_json(flask.request.get_data())
         except ValidationError as error:
             return {"refused": str(error)}, 400
         with self.lock:
-            sitting, answer = self.sitting, {}
             try:
                 # A request from a tab that shows an older state is dropped, and that tab gets the present one.
-                if request.version == sitting.version:
-                    answer = self._carry_out(name, request)
+                answer = self._carry_out(name, pick) if pick.version == self.sitting.version else {}
             except InputError as error:
                 answer = {"refused": str(error)}
             except (StrategyFailed, HouseRuleFailed, OSError) as error:
                 logging.getLogger(__name__).error("error: %s", error, exc_info=error.__cause__)
-                answer = {"failed": str(error)}
-            if request.version != sitting.version:
-                answer["state"] = sitting.state(request.seat)
+                answer = {"trouble": f"Play cannot go on: {error}."}
+            if pick.version != self.sitting.version:
+                state = self.sitting.state(pick.seat)
+                choices = self.sitting.choices(state["seat"]) if state["deciding"] else None
+                answer["state"] = state | {"desk": render("desk.html", **self._values, **state, choices=choices)}
+                answer |= self._move(Pick(seat=state["seat"])) if choices else {}
             return answer, 200
 
-    def _carry_out(self, name: str, request: TableRequest) -> dict[str, Any]:
-        if name == "preview":
-            return {"preview": self.sitting.choices(request.seat).preview(request.text)}
-        if name == "hint":
-            return {"hint": self.sitting.hint(request.seat)}
+    def _carry_out(self, name: str, pick: Pick) -> Answer:
+        if name in ("preview", "hint"):
+            return self._move(pick, hinted=name == "hint")
         if name == "act":
-            self.sitting.act(request.seat, request.text)
+            try:
+                self.sitting.act(pick.seat, pick.text)
+            except IllegalAction as error:  # if it lacks only a travel or a surcharge, that is offered
+                return self._move(pick, refused=str(error))
         elif name == "undo":
-            self.sitting.undo(request.seat)
-        elif name == "rival":
-            self.sitting.let_rival_play()
+            self.sitting.undo(pick.seat)
+        elif name != "state":
+            self.sitting.let_rival_play(1 if name == "step" else None)
         return {}
+
+    def _move(self, pick: Pick, hinted: bool = False, refused: str = "") -> Answer:
+        """What a pick would do, or why it is refused. The sites are left out while the page points among them."""
+        choices = self.sitting.choices(pick.seat)
+        tool = next(iter(choices.offers)) if choices.game.tie else pick.tool
+        aimed, aim = choices.aimed_at(tool, *pick.point) if pick.point else ("end" if tool == "end" else "", None)
+        advice = list(map(str, hint(self.sitting.moments))) if hinted else []
+        answer: Answer = {"tool": tool, "aim": aim, "hint": advice, "preview": None, "refused": None}
+        if not pick.point:
+            answer["spots"] = None if tool in SITELESS else choices.spots(tool)
+        try:
+            if text := advice[0] if hinted else pick.text or aimed:
+                answer["preview"] = choices.preview(text)
+        except IllegalAction as error:
+            answer["refused"] = refused or str(error)
+        return answer | {"move": render("move.html", **self._values, **answer, pick=pick, choices=choices)}

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from chronosim.inputs import InputError, read_text
-from chronosim.outputs import write_file
-from chronosim.play.notes import split_notes, with_notes
+from chronosim.play.notes import NotedFile
 from chronosim.play.photo import UNPAINTED, Corners, propose
 from chronosim.rules import Map
 
@@ -27,14 +25,10 @@ class Sketch:
     photo: Image.Image | None = None
     corners: Corners = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
 
-    @property
-    def proposing(self) -> bool:
-        return self.photo is not None and len(set("".join(self.cells)) - {UNPAINTED}) >= FEWEST_TERRAINS
-
     @cached_property
     def completed(self) -> tuple[list[str], list[list[int]]]:
         """The whole map, and its doubtful cells. Where nothing is painted or proposed, it is plain."""
-        if self.photo and self.proposing:
+        if self.photo and len(set("".join(self.cells)) - {UNPAINTED}) >= FEWEST_TERRAINS:
             return propose(self.photo, self.corners, self.cells)
         return [row.replace(UNPAINTED, ".") for row in self.cells], []
 
@@ -49,39 +43,31 @@ class Sketch:
         return replace(self, cells=tuple(row[:columns].ljust(columns, UNPAINTED) for row in kept))
 
 
-class Tracing:
+class Tracing(NotedFile):
     def __init__(self, path: Path, sketch: Sketch) -> None:
-        self.path = path
-        self.past = [sketch]  # the last of them is the present one
-        self.undone: list[Sketch] = []
+        super().__init__(path, FIRST_NOTE)
+        self.history, self.place = [sketch], 0  # undo and redo move the place
         self.saved = sketch.completed[0]  # the rows that would not be lost by stopping now
-        self._on_disk = self._file_text()
 
     @property
     def sketch(self) -> Sketch:
-        return self.past[-1]
+        return self.history[self.place]
 
     def change(self, sketch: Sketch) -> None:
         if sketch != self.sketch:
-            self.past.append(sketch)
-            self.undone.clear()
+            self.place += 1
+            self.history[self.place :] = [sketch]
 
-    def undo(self) -> None:
-        if self.past[1:]:
-            self.undone.append(self.past.pop())
+    def step(self, by: int) -> None:
+        if 0 <= self.place + by < len(self.history):
+            self.place += by
 
-    def redo(self) -> None:
-        if self.undone:
-            self.past.append(self.undone.pop())
-
-    def save(self) -> None:
-        """Write the map with the notes that its file has now. A map that the rules would refuse is refused here."""
-        rows, old = Map(self.path.stem, tuple(self.sketch.completed[0])).rows, self._file_text()
-        if self.path.exists() and split_notes(old)[0] != split_notes(self._on_disk)[0]:
-            raise InputError(f"another program has changed the map in {self.path}. Rename that file, and save again.")
-        text = self._text(old)
-        write_file(self.path, text)
-        self.saved, self._on_disk = list(rows), text
+    def save_map(self) -> None:
+        """A map that the rules would refuse is refused here."""
+        rows = self.sketch.completed[0]
+        Map(self.path.stem, tuple(rows))
+        self.save(self._grid())
+        self.saved = rows
 
     def rescue(self) -> Path | None:
         """Write any unsaved work to a new file beside the map's own, and return its path."""
@@ -89,12 +75,8 @@ class Tracing:
             return None
         paths = (self.path.with_stem(f"{self.path.stem}-unsaved-{number}") for number in count(1))
         path = next(path for path in paths if not path.exists())
-        write_file(path, self._text(self._on_disk))
+        NotedFile(path, self.text).save(self._grid())
         return path
 
-    def _text(self, old: str) -> str:
-        separator = SEPARATORS.get(self.path.suffix.lower(), "")
-        return with_notes("\n".join(map(separator.join, self.sketch.completed[0])), old)
-
-    def _file_text(self) -> str:
-        return read_text(self.path) if self.path.is_file() else FIRST_NOTE
+    def _grid(self) -> str:
+        return "\n".join(map(SEPARATORS.get(self.path.suffix.lower(), "").join, self.sketch.completed[0]))

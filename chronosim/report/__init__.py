@@ -7,33 +7,37 @@ from chronosim.report.escape import one_line
 from chronosim.report.findings.confirmation import CONFIRMATION, confirming_runs
 from chronosim.report.jinja import new_environment
 from chronosim.report.people import Mistakes
-from chronosim.report.replay.frames import frames_of, setting_of
+from chronosim.report.replay.frames import SIDE_OF, Area, area_of, frame_of, frames_of, terrains_of
 from chronosim.report.replay.page import board_values, replay_page
 from chronosim.report.replay.replay import Replay, replay_game, replay_of
-from chronosim.report.replay.text import replay_lines
+from chronosim.report.replay.text import replay_text
 from chronosim.report.tuning import output as tuning_output
 from chronosim.report.wording import few, listed
 from chronosim.report.write import Report
 
 __all__ = [
     "CONFIRMATION",
+    "SIDE_OF",
+    "Area",
     "Mistakes",
     "Replay",
     "Report",
+    "area_of",
     "board_values",
     "check_output",
     "confirming_runs",
     "few",
     "foreign_file",
+    "frame_of",
     "frames_of",
     "listed",
     "new_environment",
     "one_line",
     "replay_game",
-    "replay_lines",
     "replay_of",
     "replay_page",
-    "setting_of",
+    "replay_text",
+    "terrains_of",
     "training_output",
     "tuning_output",
     "write_comparison",

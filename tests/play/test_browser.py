@@ -7,12 +7,13 @@ from playwright.sync_api import expect
 
 from chronosim import Game
 from chronosim.engine import parse_record
-from chronosim.play import review_of, review_page
+from chronosim.play import Review, review_page
 from chronosim.report import replay_of
 from tests.play.records import starting, tied, tile
 
 DESK = {"viewport": {"width": 1366, "height": 650}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
+END, CURTAIN = "#holding [value=end]", "[name=lift]"
 SIDES = {"keep": 2, "monastery": 2, "town": 2, "castle": 3, "abbey": 3, "city": 3}
 POINT = """([era, x, y]) => {
     const board = document.querySelector(`#${era} svg`);
@@ -28,7 +29,7 @@ REACH = """(node) => {
     return centre;
 }"""
 SETTLE = """async () => {
-    while (waiting || timer !== null) await new Promise((done) => setTimeout(done, 30));
+    while (waiting || state.rival) await new Promise((done) => setTimeout(done, 30));
     return [document.documentElement, $("#desk")].every((box) => box.scrollWidth <= box.clientWidth);
 }"""
 
@@ -58,7 +59,7 @@ class Person:
         assert self.sitting.version != version
 
     def place(self, tool, era, at):
-        self.press(f"[data-tool={tool}]")
+        self.press(f"[name=tool][value={tool}]")
         self.point(era, at, SIDES.get(tool, 1))
         self.confirm()
 
@@ -68,7 +69,7 @@ class Person:
 
     def lift_curtain(self):
         self.page.evaluate("curtainFell = -Infinity")  # as if half a second had passed
-        self.press("#curtain button")
+        self.press(CURTAIN)
 
 
 @pytest.fixture
@@ -106,7 +107,7 @@ def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, set
     page, game = me.page, lambda: me.sitting.game
     while not game().over:
         if game().round == 3 and not game().tie:
-            me.press("#end")  # a whole turn thrown away
+            me.press(END)  # a whole turn thrown away
             expect(page.locator("#move")).to_contain_text("You could still play a card")
             me.confirm()
         elif game().round == 1 and (builds := [each for each in game().legal_actions() if each.verb == "build"]):
@@ -115,7 +116,7 @@ def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, set
             assert me.actions()[-1].startswith(f"build {action.era} {action.kind} {action.at}")
         else:
             if not page.is_visible("#confirm"):
-                me.press("#hint")
+                me.press("[name=hint]")
             me.confirm()
     assert Game.from_record(me.sitting.path.read_text(encoding="utf-8")).winners == game().winners
     with page.expect_navigation(timeout=120_000):
@@ -144,11 +145,11 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me = person(screen, record, seats=[0, 1])
     page = me.page
     me.lift_curtain()
-    me.press("[data-tool=swap]")
-    me.press("text=take M for R")
+    me.press("[name=tool][value=swap]")
+    me.press("text=Take M for R")
     me.confirm()
-    me.press("[data-tool=swap]")  # it is greyed out now
-    expect(page.locator("#move")).to_contain_text("once in a turn")
+    me.press("[name=tool][value=swap]")  # it is greyed out now
+    expect(page.locator("#move")).to_contain_text("not possible now")
     me.place("keep", "might", "m7")
     me.place("demolish", "might", "n5")
     me.place("hamlet", "might", "e9")
@@ -157,23 +158,22 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.point("might", "c9")
     me.confirm()
     me.lift_curtain()
-    me.press("[data-tool=travel]")
-    me.press("text=Might → Faith")
+    me.press("[name=tool][value=travel]")
+    me.press("text=From might to faith")
     me.confirm()
-    me.confirm("#undo")
+    me.confirm("[value=undo]")
     me.place("populate", "reason", "d6")
     me.place("renovate", "reason", "n8")
-    me.press("#end")
-    me.press("#hand .religious")
+    me.press(END)
+    me.press("#hand .R")
     expect(page.locator("#move")).to_contain_text("keeping R")
     me.confirm()
-    expect(page.locator(".hand .card:not(.unseen)")).to_have_count(0)
+    hidden_from_the_next_person(page)
     me.lift_curtain()
-    me.press("[data-tool=watchtower]")
+    me.press("[name=tool][value=watchtower]")
     me.point("might", "a1")
     expect(page.locator("#move")).to_contain_text("with MM for the surcharge")
     me.press("text=Cancel")
-    me.press("[data-tool=exchange]")
     me.press("#hand .card >> nth=2")
     me.confirm()
     assert me.actions() == [
@@ -196,18 +196,18 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     me = person(DESK, starting(["MMRC", "CCCC"], faith, round=4), names=["<b>Ann</b>"], strategies=["greedy"])
     page = me.page
     for kind in "watchtower", "keep":
-        me.press("#hand .military")
+        me.press(f"[name=tool][value={kind}]")
         expect(page.locator("#move")).to_contain_text(f"Pick a site for the {kind}")
     me.point("might", "j1", 2)
     expect(page.locator("#move")).to_contain_text("may cover river (rule 5.1)")
     me.point("might", "b5", 2)
-    me.press("#move button:text-is('R')")
+    me.press("text=Surcharge R")
     for words in "with R for the surcharge", "Earns 1 écu", "yours on Might 0 → 1", "echoes onto Reason":
         expect(page.locator("#move")).to_contain_text(words)
-    assert (page.locator(".tile.proposed").count(), me.actions()) == (3, [])
+    assert (page.locator(".tile.new").count(), me.actions()) == (3, [])
     me.point("might", "b5", 2)
-    expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
-    me.press("#end")
+    expect(page.locator("[value=undo]")).to_have_attribute("aria-disabled", "false")
+    me.press(END)
     me.confirm("text=Travel first")
     assert me.actions() == ["build might keep b5 +R", "travel might faith"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
@@ -215,8 +215,8 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
 
 
 def hidden_from_the_next_person(page):
-    assert page.is_visible("#curtain")
-    assert page.locator(".hand .card:not(.unseen), #hand .card, #move *").count() == 0
+    assert page.is_visible(CURTAIN)
+    assert page.locator("main :is(.hand, #desk) :is(.M, .R, .C), #hand, #typed, #move *").count() == 0
 
 
 @pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
@@ -225,20 +225,20 @@ def test_pressing_a_button_twice_neither_ends_a_turn_nor_shows_the_next_hand(per
     page = me.page
     me.lift_curtain()
     for _ in range(3):
-        me.press("#end")
+        me.press(END)
     expect(page.locator("#move")).to_contain_text("You could still play a card")
     assert me.actions() == []
     page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 1e7")
     me.hit(*page.eval_on_selector("#confirm", REACH))
-    page.wait_for_selector("#skip")
-    skip = page.eval_on_selector("#skip", REACH)
-    while not page.is_visible("#curtain"):
+    page.wait_for_selector("[value=rival]")
+    skip = page.eval_on_selector("[value=rival]", REACH)
+    while not page.is_visible(CURTAIN):
         me.hit(*skip)
     page.evaluate("curtainFell = -Infinity")
     me.hit(*skip)
     me.settle()
     hidden_from_the_next_person(page)
-    page.evaluate("curtainFell = performance.now(); document.querySelector('#curtain button').click()")
+    page.evaluate("curtainFell = performance.now(); document.querySelector('[name=lift]').click()")
     me.settle()
     hidden_from_the_next_person(page)
 
@@ -248,19 +248,21 @@ def test_no_hint_or_typed_text_outlasts_its_owners_turn(person):
     page = me.page
     me.lift_curtain()
     page.type("#typed", "build might keep e5")
-    page.evaluate("document.querySelector('#hint').click(); play('end'); document.querySelector('#hint').click()")
+    page.evaluate(
+        "document.querySelector('[name=hint]').click(); play('end'); document.querySelector('[name=hint]').click()"
+    )
     me.settle()
     hidden_from_the_next_person(page)
     me.lift_curtain()
     page.focus("#typed")
     page.keyboard.press("Control+z")
-    assert (page.input_value("#typed"), page.evaluate("plan"), page.is_visible("#move")) == ("", [], False)
+    assert (page.input_value("#typed"), page.evaluate("answer.hint"), page.is_visible("#move")) == ("", [], False)
 
 
 @pytest.mark.parametrize(("width", "height"), [(360, 560), (740, 340), (915, 410)])
 def test_a_short_phone_shows_the_board_the_hand_and_the_move_together(person, width, height):
     me = person(PHONE | {"viewport": {"width": width, "height": height}}, starting(["MMRC", "CCCC"]))
-    me.press("[data-tool=keep]")
+    me.press("[name=tool][value=keep]")
     me.point("might", "e5", 2)
     for selector in "#might svg", "#hand", "#confirm":
         expect(me.page.locator(selector)).to_be_in_viewport(ratio=0.99)
@@ -269,7 +271,7 @@ def test_a_short_phone_shows_the_board_the_hand_and_the_move_together(person, wi
 
 def test_a_reviewed_swap_shows_the_market_beside_the_hand_that_faced_it(page, tmp_path):
     record = starting(["MMRC", "CCCC"], lines="set: market = true\n0: swap C M", market="MRC")
-    (tmp_path / "review.html").write_text(review_page(review_of(replay_of(parse_record(record), "game"))), "utf-8")
+    (tmp_path / "review.html").write_text(review_page(Review(replay_of(parse_record(record), "game"))), "utf-8")
     page.goto((tmp_path / "review.html").as_uri())
     for button in "Played", "Better":
         page.click(f"button:text-is('{button}')")
@@ -287,7 +289,7 @@ def test_typed_moves_a_second_tab_and_a_reload(person):
     page.keyboard.press("Enter")
     expect(page.locator("#confirm")).to_have_text("Travel and build")
     page.keyboard.press("Enter")
-    expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
+    expect(page.locator("[value=undo]")).to_have_attribute("aria-disabled", "false")
     page.keyboard.type("pass\n")
     expect(page.locator("#log")).to_contain_text("Seat 1 ends the turn")
     expect(page.locator("#typed")).to_be_focused()

@@ -67,7 +67,7 @@ def test_a_file_that_is_no_image_gets_a_clear_error_and_loses_nothing(editor, da
     send = editor()
     send("edit", symbol="f", places=[[0, 0]])
     answer = send("photo", data)
-    assert ("That file: is not an image" in answer["refused"], answer["rows"][0][0]) == (True, "f")
+    assert ("That file: is not an image" in answer["trouble"], answer["rows"][0][0]) == (True, "f")
     Path("photo.jpg").write_bytes(data)
     result = CliRunner().invoke(main, ["map", "--photo", "photo.jpg"])
     assert (result.exit_code, "photo.jpg: is not an image" in result.stderr) == (2, True)
@@ -124,13 +124,13 @@ def test_what_cannot_be_a_map_is_refused_and_nothing_is_written_over(editor):
     Path("letter.txt").write_text("Dear Ann,\nhello", encoding="utf-8")
     assert CliRunner().invoke(main, ["map", "letter.txt"]).exit_code == 2
     send = editor()
-    assert "over the limit of 26" in send("edit", size=[27, 3])["refused"]
-    assert "no terrain" in send("edit", symbol="#", places=[[0, 0]])["refused"]
+    assert "over the limit of 26" in send("edit", size=[27, 3])["trouble"]
+    assert "no terrain" in send("edit", symbol="#", places=[[0, 0]])["trouble"]
     send("edit", symbol="H", places=[[x, y] for x in range(8) for y in range(8)])
-    assert "64 printed hamlets" in send("save")["refused"]
+    assert "64 printed hamlets" in send("save")["trouble"]
     send("undo")
     Path("board.txt").write_text("ff\nmm\n", encoding="utf-8")
-    assert "another program has changed" in send("save")["refused"]
+    assert "another program has changed" in send("save")["trouble"]
     assert rows_in("board.txt") == ("ff", "mm")
 
 

@@ -84,12 +84,11 @@ def test_a_board_is_traced_from_its_photo_and_a_reload_loses_nothing(painter, sc
     for index, (x, y) in enumerate(corners):
         ring, box = page.eval_on_selector(f".corner >> nth={index}", REACH), page.locator("img").bounding_box()
         me.drag(ring, (box["x"] + x * box["width"], box["y"] + y * box["height"]))
-    me.press("#paint")
     cells = np.array([list(row) for row in thirty_painted(rows, dice)])
     for brush, symbol in enumerate(".fm~H"):
         me.press(f"#brushes button >> nth={brush}")
         for row, column in np.argwhere(cells == symbol):
-            me.hit(*me.centre("#straight" if brush % 2 else "#map", column, row))
+            me.hit(*me.centre("#map", column, row))
     me.settle()
     page.reload()
     me.settle()

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from chronosim import InputError
 from chronosim.cli.main import main
 from chronosim.engine import parse_record
-from chronosim.play import mistakes_in, review_lines, review_of
+from chronosim.play import Review, mistakes_in, review_lines
 from chronosim.play.review import judge_turn
 from chronosim.report import replay_of
 from tests.play.records import starting, tile
@@ -28,7 +28,7 @@ def play_the_hints(table):
 
 def test_a_thrown_away_win_is_found_with_the_turn_that_keeps_it():
     replay = last_round(["MRRC", "CCCC"], "0: end\n1: end", ecus=(30, 32))
-    review = review_of(replay)
+    review = Review(replay)
     first, last = review.turns
     assert first.loss > 0.2
     assert [*first.worst.better, *first.worst.then][-1].game.ecus[0] > 32
@@ -37,14 +37,14 @@ def test_a_thrown_away_win_is_found_with_the_turn_that_keeps_it():
 
 
 def test_in_a_lost_game_a_turn_still_costs_ecus():
-    review = review_of(last_round(["MRRC", "CCCC"], "0: end", ecus=(4, 90)))
+    review = Review(last_round(["MRRC", "CCCC"], "0: end", ecus=(4, 90)))
     assert (review.turns[0].loss, review.turns[0].worst.ecus >= 5) == (0, True)
     assert re.search(r"Round 7, seat 0, holding MRRC: \d+ écus\n    played  <1%", "\n".join(review_lines(review)))
 
 
 def test_a_chance_moves_by_the_cards_and_the_play():
     opening = "0 MMRC: travel might faith, build might keep e3, build faith chapel e6, end"
-    review = review_of(replay_of(parse_record(f"players: 2\n{opening}\n1 RRRC: end"), "game"))
+    review = Review(replay_of(parse_record(f"players: 2\n{opening}\n1 RRRC: end"), "game"))
     for before, turn in zip(review.chances.values(), review.turns, strict=False):
         moved = review.chances[turn.worst.end][turn.worst.seat] - before[turn.worst.seat]
         assert moved == pytest.approx(turn.luck - turn.loss, abs=0.08)
@@ -65,13 +65,13 @@ def test_a_review_finds_no_fault_with_the_hints(sit, seed):
 
 def test_the_mistakes_of_some_seats_are_those_of_the_whole_review():
     replay = replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game")
-    found = [(each.seat, each.hand, each.cost) for each in mistakes_in(replay, [1])]
-    assert found == [(1, "RRRC", review_of(replay).turns[1].worst.cost)]
+    found = [(each.seat, each.played[0].hands[1], each.cost) for each in mistakes_in(replay, [1])]
+    assert found == [(1, "RRRC", Review(replay).turns[1].worst.cost)]
 
 
 def test_a_turn_is_judged_only_by_what_its_player_could_see():
     def judged(other_hand, seed):
-        turn = review_of(last_round(["MRRC", other_hand], "0: build might chapel f8 +R", seed=seed)).turns[0]
+        turn = Review(last_round(["MRRC", other_hand], "0: build might chapel f8 +R", seed=seed)).turns[0]
         return turn.loss, turn.luck, [moment.action for moment in turn.worst.better]
 
     assert judged("MMMM", 1) == judged("RCCC", 2)
@@ -81,7 +81,7 @@ def test_an_exchange_is_judged_before_its_draw_and_the_draw_is_luck():
     def judged(drawn):
         better = judge_turn(last_round([drawn, "CCCC"], "0: end", ecus=(0, 2)).moments, 0, 1).worst.better[1:]
         lines = f"0: exchange CCCC, ({drawn}) {', '.join(str(each.action) for each in better)}"
-        return review_of(last_round(["CCCC", "CCCC"], lines, ecus=(2, 2))).turns[0]
+        return Review(last_round(["CCCC", "CCCC"], lines, ecus=(2, 2))).turns[0]
 
     lucky, unlucky = judged("MMMM"), judged("CCCC")
     assert lucky.luck > unlucky.luck + 0.1
@@ -90,7 +90,7 @@ def test_an_exchange_is_judged_before_its_draw_and_the_draw_is_luck():
 
 def test_without_a_hand_only_the_cards_played_are_used():
     replay = replay_of(parse_record("players: 2\n0: build might chapel f10\n1: end\n0: exchange MM"), "game")
-    chapel, nothing, exchange = review_of(replay).turns
+    chapel, nothing, exchange = Review(replay).turns
     assert {moment.action.kind for moment in chapel.worst.better[1:]} <= {"chapel", None}
     assert [moment.action.verb for moment in nothing.worst.better[1:] + exchange.worst.better[1:]] == ["end", "end"]
     assert (chapel.luck, nothing.loss, exchange.loss) == (None, 0, 0)
@@ -98,7 +98,7 @@ def test_without_a_hand_only_the_cards_played_are_used():
 
 def test_the_cards_get_no_figure_from_some_of_a_seats_hands():
     text = "players: 2\n0 MMRC: end\n1 MMRC: end\n0: end\n1 RRCC: end"
-    row = next(line for line in review_lines(review_of(replay_of(parse_record(text), "game"))) if "cards  " in line)
+    row = next(line for line in review_lines(Review(replay_of(parse_record(text), "game"))) if "cards  " in line)
     assert [figure == "?" for figure in row.split()[-2:]] == [True, False]
 
 

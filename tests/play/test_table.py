@@ -13,6 +13,8 @@ from click.testing import CliRunner
 from chronosim import Game, InputError
 from chronosim.cli.main import main
 from chronosim.cli.play import open_in_browser
+from chronosim.engine import read_action
+from chronosim.play.choices import SITELESS
 from chronosim.play.notes import with_notes
 from tests.play.records import starting, tied, tile
 
@@ -62,6 +64,7 @@ def test_nothing_sent_depends_on_a_hidden_card(sit):
         orders = [
             ("preview", "exchange MR"),
             ("preview", "end"),
+            ("preview", "build might keep j1"),
             ("hint", ""),
             ("act", "build might keep e5"),
             ("undo", ""),
@@ -81,12 +84,12 @@ def test_nothing_sent_depends_on_a_hidden_card(sit):
 
 def test_people_who_share_the_screen_see_a_hand_only_in_its_turn(sit):
     table = sit(starting(["MMRC", "CCCC"]) + "set: readings.keep_cards = true", seats=[0, 1])
-    assert (table.state["hand"], table.state["choices"]) == (None, None)
-    assert table.send("state", version=None, seat=1)["state"]["hand"] is None
+    assert (table.state["frame"]["hands"], "M" in table.state["desk"]) == (["????"] * 2, False)
+    assert table.send("state", version=None, seat=1)["state"]["hand"] == ""
     assert "refused" in table.send("hint", seat=1)
     assert table.send("state", version=None, seat=0)["state"]["hand"] == "MMRC"
     state = table.send("act", "end MM")["state"]
-    assert (state["hand"], state["frames"][-1]["text"]) == (None, "Seat 0 ends the turn.")
+    assert (state["hand"], state["log"][-1][1]) == ("", "Seat 0 ends the turn.")
     assert table.send("state", version=None, seat=1)["state"]["hand"] == "CCCC"
 
 
@@ -95,10 +98,10 @@ def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
     preview = table.send("preview", "build faith keep e5")["preview"]
     assert preview["move"] == "travel might faith, build faith keep e5"
     assert (preview["cards"], preview["pays"], preview["earns"]) == ("MM", 1, 2)
-    assert [event[1] for event in preview["frames"][-1]["events"]] == ["The keep echoes onto Reason at e5."]
+    assert [event[1] for event in preview["frame"]["events"][2:]] == ["The keep echoes onto Reason at e5."]
     forest = table.send("preview", "build might keep b5")["preview"]
-    assert forest["ways"] == {"C": "build might keep b5 +C", "R": "build might keep b5 +R"}
-    assert forest["frames"][-1]["incomes"] == [[1, 0, 0], [0, 0, 0]]
+    assert forest["ways"] == {"build might keep b5 +C": "Surcharge C", "build might keep b5 +R": "Surcharge R"}
+    assert forest["frame"]["incomes"] == [[1, 0, 0], [0, 0, 0]]
     assert saved(table).record() == table.sitting.game.record()
     assert len(table.sitting.moments) == 1
 
@@ -106,17 +109,16 @@ def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
 def test_it_marks_the_sites_that_pay_and_a_travel_that_would_collect_more(sit):
     faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
     table = sit(starting(["MMRC", "CCCC"], faith, round=4), **GREEDY)
-    choices = table.state["choices"]
-    sites = choices["sites"]["watchtower"]
-    assert [sites["might"]["e6"], sites["might"]["e5"], sites["faith"]["e6"]] == [
-        ["build", 0, True],
-        ["build", 0, False],
-        ["build", 1, False],
-    ]
+    spots = {tuple(area[:3]): marks for area, marks in table.send("preview", tool="watchtower")["spots"]}
+    e6_might, e5_might, e6_faith = spots[0, 4, 5], spots[0, 4, 4], spots[1, 4, 5]
+    assert (e6_might, e5_might, e6_faith) == ("pays", "", "far")
+    before = table.send("preview", tool="end")
     table.send("act", "travel might faith")
-    income = table.state["choices"]["collects"]
-    assert (choices["collects"], choices["richer"]) == (0, {"move": "travel might faith", "gain": income - 1})
-    assert (income > 4, table.state["choices"]["richer"]) == (True, None)
+    after = table.send("preview", tool="end")
+    income = after["preview"]["earns"]
+    assert before["preview"]["earns"] == 0
+    assert f"{income - 1} écus richer after: travel might faith." in before["move"]
+    assert (income > 4, "richer" in after["move"], f"End turn +{income}" in table.state["desk"]) == (True, False, True)
 
 
 def test_every_legal_action_is_offered_and_every_offer_is_taken(sit):
@@ -128,13 +130,12 @@ def test_every_legal_action_is_offered_and_every_offer_is_taken(sit):
     sitting = table.sitting
     while not sitting.game.over:
         seat = sitting.game.actor
-        choices = sitting.state(seat)["choices"]
-        offers = {text: 0 for texts in choices["others"].values() for text in texts}
-        for tool, boards in choices["sites"].items():
-            for era, sites in boards.items():
-                for at, (verb, travels, _) in sites.items():
-                    words = [verb, era * (era != "reason"), tool * (tool != verb), at]
-                    offers[" ".join(filter(None, words))] = travels
+        choices = sitting.choices(seat)
+        offers = {text: offer.travels for offers in choices.offers.values() for text, offer in offers.items()}
+        for tool in choices.offers.keys() - SITELESS:  # pointing at the middle of a site picks it
+            for text, ((board, column, row, side), *_) in zip(choices.offers[tool], choices.spots(tool), strict=True):
+                aimed, _ = choices.aimed_at(tool, board, column + side / 2, row + side / 2)
+                assert str(read_action(aimed)) == text
         legal = {str(action).partition(" +")[0] for action in sitting.game.legal_actions()}
         assert {text for text, travels in offers.items() if not travels} == legal
         before = sitting.game.ecus[seat]
@@ -151,6 +152,7 @@ def test_every_legal_action_is_offered_and_every_offer_is_taken(sit):
         ("build might monastery b5", "its colour's cards"),
         ("upgrade might keep e5", "rule 4.3"),
         ("populate a1", "rule 4.5"),
+        ("travel faith reason", "rule 4.1"),
         ("dance", "rule 10"),
     ],
 )
@@ -188,11 +190,11 @@ def test_a_throw_of_dice_is_neither_previewed_nor_taken_back(sit):
         encoding="utf-8",
     )
     table = sit(starting(["MMRC", "CCCC"], lines="set: house.dice = true"), plugins=["dice.py"], **GREEDY)
-    assert table.state["choices"]["richer"] is None
+    assert "richer" not in table.send("preview", tool="end")["move"]
     for text in "travel might faith", "build faith keep e5":
         preview = table.send("preview", text)["preview"]
         assert [preview[key] for key in ("move", "earns", "dice", "final")] == ["travel might faith", 0, True, True]
-        assert "events" not in preview["frames"][0]
+        assert [what for what, _, _ in preview["frame"]["events"]] == ["action"]
     assert "nothing was played" in table.send("act", "travel might faith, build faith keep e5")["refused"]
     assert not table.send("act", "travel might faith")["state"]["undo"]
     assert ("refused" in table.send("undo"), table.sitting.game.ecus[0] >= 5) == (True, True)
@@ -204,7 +206,7 @@ def test_a_reward_is_told_previewed_and_replayed(sit):
     table = sit(starting(["MMRC", "CCCC"], lines=lines), **GREEDY)
     assert table.sitting.record.rules.reward["toll"].sentence in html.unescape(table.request("/")[1])
     preview = table.send("preview", "travel might faith")["preview"]
-    [(what, words, _)] = preview["frames"][0]["events"]
+    _, (what, words, _) = preview["frame"]["events"]
     assert (what, preview["pays"], preview["earns"]) == ("reward", 1, 3)
     table.send("act", "travel might faith")
     assert f"reward: {words}" in CliRunner().invoke(main, ["replay", str(table.sitting.path)]).stdout
@@ -212,8 +214,8 @@ def test_a_reward_is_told_previewed_and_replayed(sit):
 
 def test_a_rival_settles_its_own_tie_and_undo_passes_over_that(sit):
     table = sit(starting(["MMRC", "CCCC"], tied([1, 1])), **GREEDY)
-    table.send("act", "build might hamlet e9")
-    assert set(table.state["choices"]["sites"]["choose"]["might"]) == {"c8", "f8"}
+    tie = table.send("act", "build might hamlet e9")
+    assert (tie["tool"], [area for area, *_ in tie["spots"]]) == ("choose", [[0, 2, 7, 2], [0, 5, 7, 2]])
     assert table.send("act", "choose might c8")["state"]["rival"]
     assert "seat 1" in table.send("act", "shrink might c8")["refused"]
     assert not table.send("rival")["state"]["rival"]
@@ -221,17 +223,26 @@ def test_a_rival_settles_its_own_tie_and_undo_passes_over_that(sit):
     assert len(saved(table).tie) == 2
 
 
+def test_a_rival_plays_the_same_turn_whether_it_is_watched_or_skipped(sit):
+    watched, skipped = (sit(seats=[1], seed=1, strategies=["random"]) for _ in range(2))
+    assert len(watched.send("step")["state"]["frame"]["events"]) > 0
+    assert len(watched.sitting.moments) == 2
+    while watched.state["rival"]:
+        watched.send("step")
+    assert skipped.send("rival")["state"]["log"] == watched.state["log"]
+
+
 def test_a_stale_tab_moves_nothing_and_catches_up(sit):
     table = sit(seats=[0, 1], seed=1)
     stale = table.state["version"]
     table.send("act", "travel might faith", seat=0)
-    assert len(table.send("act", "travel might faith", version=stale)["state"]["frames"]) == 2
+    assert len(table.send("act", "travel might faith", version=stale)["state"]["log"]) == 2
 
 
 def test_a_record_that_somebody_else_changed_is_not_written_over(sit):
     first = sit(seed=1, **GREEDY)
     sit(resume=True).send("act", "travel might faith")
-    assert "changed by" in first.send("act", "end")["failed"]
+    assert "another program has changed" in first.send("act", "end")["trouble"]
     assert saved(first).ecus[0] == 3
 
 
@@ -265,6 +276,10 @@ def test_a_note_outlives_its_line():
     assert with_notes("a\n", "a # one\nb # two\n# three") == "a # one\n# two\n# three\n"
 
 
+def test_a_quoted_hash_is_no_note():
+    assert with_notes('name 0: "Zoë # 2"', 'name 0: "Zoë # 1" # ours') == 'name 0: "Zoë # 2" # ours\n'
+
+
 def test_resuming_keeps_the_seats_and_the_names(sit):
     sit(seats=[1], players=3, **GREEDY)
     for flags in {"names": ["Cy"]}, {"names": ["Cy"], "seats": [1]}, {}:
@@ -284,7 +299,8 @@ def test_the_page_tells_the_rules_being_played_and_the_command_that_resumes_them
     table = sit(plugins=["catch_up"], sets=sets, out=Path("my game.txt"), **GREEDY)
     page = " ".join(html.unescape(table.request("/")[1]).split())
     description = type(table.sitting.record.rules.house_rules()[0]).__doc__.split("\n")[0]
-    for words in "3 écus on forest and 2 on mountain", "renovated or not", description, table.server.resume_command:
+    told = ["on forest (5.1): <b>3<", "on mountain (5.1): <b>2<", '<b>"ecus"<', "at full value (9): <b>true<"]
+    for words in *told, description, table.server.resume_command:
         assert words in page
     assert table.server.resume_command.replace('"', "'") == (
         "chronosim play --resume --out 'my game.txt' --plugin catch_up"
@@ -318,8 +334,8 @@ def test_a_broken_strategy_is_named_and_loses_nothing(sit):
     )
     table = sit(plugins=["bad.py"], strategies=["bad"])
     table.send("act", "end")
-    assert "seat 1 raised ZeroDivisionError" in table.send("rival")["failed"]
-    assert sit(resume=True, **GREEDY).send("rival")["state"]["turn"] == [2, 0]
+    assert "seat 1 raised ZeroDivisionError" in table.send("rival")["trouble"]
+    assert sit(resume=True, **GREEDY).send("rival")["state"]["frame"]["turn"] == [2, 0]
 
 
 def test_a_killed_server_loses_nothing(sit):

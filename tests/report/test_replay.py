@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from chronosim import Action, Game, open_run
 from chronosim.cli.main import main
 from chronosim.engine import Record
-from chronosim.report.replay.frames import sentence
+from chronosim.report.replay.frames import Area, sentence
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
 from chronosim.report.replay.text import draw_board
@@ -119,6 +119,8 @@ def test_a_text_board():
         {"era": "reason", "kind": "monastery", "at": "c1", "ruin": False},
         {"era": "reason", "kind": "hamlet", "at": "e3", "cubes": [1, 0]},
     ]
+    for tile, side in zip(buildings, (3, 1, 2, 2, 2, 1), strict=True):
+        tile["area"] = Area(0, "abcde".index(tile["at"][0]), int(tile["at"][1]) - 1, side)
     rows = ("...f.", "....~", "m...H")
     assert draw_board(rows, "might", buildings)[1:] == [
         "a b c d e",
@@ -180,14 +182,15 @@ SCRUB = """() => {
         slider.value = index;
         slider.dispatchEvent(new Event("input"));
         return {
-            tiles: all(".tile").map((tile) => [tile.closest("section").id, tile.dataset.at,
+            tiles: all(".tile").map((tile) => [tile.closest("section").id,
+                tile.querySelector("title").textContent.match(/ at (\\w+)/)[1],
                 tile.classList.contains("ruin"), [...tile.querySelectorAll(".cube")].map((cube) => +cube.textContent)]),
             marks: all(".mark:not(.is-action)").map((mark) => [mark.closest("section").id, mark.classList[1].slice(3)]),
-            tags: all(".happened .tag").map((tag) => [tag.closest("section").id, tag.textContent]),
+            tags: all("#log li:last-child .tag").map((tag) => tag.textContent),
             ecus: all(".ecus").map((cell) => +cell.firstChild.textContent),
             hands: all(".hand").map((cell) => cell.textContent),
-            pawns: all(".pawn").map((chip) => [chip.closest("section").id, +chip.textContent]),
-            told: document.querySelector("#log .current").textContent,
+            pawns: all(".pawns .chip").map((chip) => [chip.closest("section").id, +chip.textContent]),
+            told: document.querySelector("#log li:last-child").textContent,
         };
     });
 }"""
@@ -217,7 +220,7 @@ def test_the_viewer_shows_names_as_text_and_the_engines_position_at_every_step(v
         tiles = [[each["era"], each["at"], each.get("ruin", False), cubes_on(each)] for each in position["buildings"]]
         assert sorted(shown["tiles"]) == sorted(tiles)
         assert sorted(shown["marks"]) == sorted([event.era, event.what] for event in step.events if event.at)
-        assert set(map(tuple, shown["tags"])) == set(map(tuple, shown["marks"]))
+        assert shown["tags"] == [event.what for event in step.events]
         assert (shown["ecus"], shown["hands"]) == (position["ecus"], position["hands"])
         pawns = [[era, seat] for seat, eras in enumerate(position["pawns"]) for era in eras]
         assert sorted(shown["pawns"]) == sorted(pawns)
@@ -244,7 +247,7 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
     ]:
         viewer.keyboard.press(key)
         assert slider.input_value() == str(index), key
-    viewer.click("#back")
+    viewer.click("text=Back")
     assert slider.input_value() == str(clash - 1)
     viewer.goto(f"{viewer.url.partition('#')[0]}#5")
     viewer.reload()
@@ -254,23 +257,20 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
 def test_it_jumps_to_a_round_or_an_income_and_keeps_its_place_and_the_focus(viewer, eventful):
     slider = viewer.locator("#slider")
     viewer.click(".round >> nth=4")
-    assert int(slider.input_value()) == [moment.game.round for moment in eventful.moments].index(5)
+    assert int(slider.input_value()) == [moment.game.round for moment in eventful.moments].index(5) + 1
     viewer.reload()
-    assert re.match(r"Round 5 of 7, seat 0's turn.* Round 5 begins\.$", viewer.inner_text("#now"))
-    viewer.keyboard.press("PageUp")
-    assert viewer.inner_text("#action") == "Round 4 begins."
-    viewer.keyboard.press("PageDown")
+    assert viewer.inner_text("#now").startswith("Round 5, seat 0's turn")
     assert viewer.inner_text(".round[aria-current=true]") == "5"
-    viewer.click("#income")
+    viewer.click("button:text-is('Income')")
     income = [(moment.game.round, moment.game.seat) for moment in eventful.moments].index((7, 1))
     viewer.keyboard.press("ArrowRight")
     viewer.wait_for_url(f"**#{income + 1}")
     viewer.reload()
     assert slider.input_value() == str(income + 1)
-    viewer.focus("#next")
+    viewer.focus("[value=arrowright]")
     viewer.keyboard.press("End")
     viewer.keyboard.press("Enter")
-    assert viewer.evaluate("document.activeElement.id") == "next"
+    assert viewer.evaluate("document.activeElement.value") == "arrowright"
 
 
 def test_captions_fit_a_small_laptop_and_the_acted_board_shows_on_a_phone(viewer, eventful):
@@ -278,7 +278,7 @@ def test_captions_fit_a_small_laptop_and_the_acted_board_shows_on_a_phone(viewer
     viewer.set_viewport_size({"width": 1366, "height": 650})
     viewer.goto(f"{viewer.url}#{busiest}")
     assert len({board.bounding_box()["y"] for board in viewer.locator(".board svg").all()}) == 1
-    for caption in viewer.locator("#log .current .event").all():
+    for caption in viewer.locator("#log li:last-child .event").all():
         assert in_view(caption)
     viewer.set_viewport_size({"width": 360, "height": 740})
     assert viewer.evaluate("document.documentElement.scrollWidth") == 360
@@ -293,7 +293,7 @@ def test_it_follows_dark_mode_and_keeps_its_place_inside_another_page(page, even
     (tmp_path / "index.html").write_text(f"{outer}</iframe>", encoding="utf-8")
     page.goto((tmp_path / "index.html").as_uri())
     inner = page.frame_locator("iframe")
-    inner.locator("#next").click()
+    inner.locator("[value=arrowright]").click()
     page.wait_for_url("**#game-3/1")
     page.reload()
     assert inner.locator("#action").inner_text() == told(eventful, 1)
@@ -351,5 +351,5 @@ def test_optional_rules_and_house_rules_are_shown_from_the_folder_alone(page, tm
     page.goto(Path("game.html").absolute().as_uri())
     assert "The house rule tax takes 1 écu from seat 0." in page.inner_text("#log")
     page.click(".round >> nth=1")
-    assert (page.inner_text(".order"), page.locator(".market .card").count()) == ("Order 10", 3)
-    assert page.locator("#might .further0 text").count() == 2
+    assert (page.inner_text(".order"), page.locator(".market .card").count()) == ("Order of seats: 1, 0", 3)
+    assert page.locator("#might .terrain5 text").count() == 2

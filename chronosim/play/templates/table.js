@@ -1,126 +1,130 @@
-// The game as the server tells it. moves.js lets the player pick a move, and the server judges it.
-const { names, people } = JSON.parse($("#seated").textContent);
-let state = null; // the server's last word on the game
-let frames = [], shown = -1, timer = null; // the game so far, the frame on show, and the wait for the next one
-let seat = null; // of the person at the screen, once they have asked to see their cards
-let queue = Promise.resolve(), waiting = 0; // the requests that are not answered yet
-let typing = false, curtainFell = 0;
-const who = (seat) => `Seat ${seat}${names[seat] ? ` (${names[seat]})` : ""}`;
-const ecus = (count) => `${count} écu${count === 1 ? "" : "s"}`;
-const caughtUp = () => shown === frames.length - 1 && timer === null;
+// The table. The server knows the game, and words the desk and the move. This page shows them, and says what is picked.
+let state = {}; // the server's last word on the game
+let before; // the frame that the boards are compared with
+let pick = {}, answer = {}; // the move that is being picked, and what the server said of it
+let typing = false, curtainFell = 0, timer;
 
-// Requests go one at a time. One that is no longer `wanted` when its time comes is dropped, and so is the answer to
-// somebody who has left the screen meanwhile.
-function send(name, text = "", { version = state?.version ?? null, wanted = () => true } = {}) {
-  const sender = seat;
-  waiting++;
-  queue = queue.then(async () => {
-    try {
-      if (!wanted() || seat !== sender) return {};
-      const response = await fetch(`/${name}${location.search}`, { method: "POST", body: JSON.stringify({ version, seat, text }) });
-      return await response.json();
-    } catch {
-      return { lost: true };
-    }
-  }).then((answer) => {
-    waiting--;
-    if (answer.lost || answer.failed || name !== "state" || !$("#trouble").dataset.failed) warn(answer);
-    if (seat !== sender) return {};
-    if (answer.state) receive(answer.state, name);
-    return answer;
+// A reply is dropped if its person has left the screen meanwhile, or has picked something else.
+function send(name, more) {
+  const { version, seat } = state, picked = pick;
+  return post(name, JSON.stringify({ version, seat, ...more }), (reply) => {
+    if (seat !== state.seat) return;
+    if (reply.state) showState(reply.state);
+    if (reply.state || (reply.move && pick === picked)) showMove(reply);
   });
-  return queue;
 }
 
-function warn({ lost, failed }) {
-  const trouble = $("#trouble");
-  trouble.hidden = !lost && !failed;
-  trouble.dataset.failed = failed ?? "";
-  trouble.textContent = `${lost ? "The server has stopped, or has a new address" : `Play cannot go on: ${failed}`}. ` +
-    `The game is saved up to here. Carry on with: ${$("#resume").textContent}`;
+// A pick that another has overtaken is never sent.
+async function choose(wanted, name = "preview") {
+  pick = wanted;
+  await queue;
+  if (pick === wanted) await send(name, wanted);
 }
 
-function receive(news, name) {
-  const first = state === null;
-  if (news.seat !== seat) {
-    // Nothing of one person's is left for the next. A new typing box has no history that Ctrl-Z could bring back.
-    plan = [];
-    $("#typed").replaceWith(Object.assign($("#typed").cloneNode(), { value: "" }));
+// After one move of a hint, the next is shown.
+async function play(text) {
+  const hinted = answer.hint?.length;
+  await send("act", (pick = { text }));
+  if (hinted && state.undo && state.deciding) choose({}, "hint");
+}
+
+// Each element of the HTML gives its content to the page's element of the same id. The keyboard's focus stays put.
+function fill(html) {
+  const focused = $("main button:focus")?.textContent;
+  for (const part of [...document.createRange().createContextualFragment(html).children]) {
+    $(`#${part.id}`).replaceChildren(...part.childNodes);
   }
-  [state, seat, frames] = [news, news.seat, unfold(news.frames)];
-  putBack();
-  if (first || name === "act" || name === "undo" || shown >= frames.length - 1) showAt(frames.length - 1, name === "act");
-  else if (timer === null) showAt(shown + 1, true);
+  $$("main button").find((button) => button.textContent === focused)?.focus();
 }
 
-// Show a frame, and go on from it to the present, a step at a time.
-function showAt(index, arriving = false) {
+// The whole desk is replaced, so nothing of one person's is left for the next, not even in the typing box's history.
+function showState(news) {
+  [before, state, pick, answer] = [news.rival ? state.frame : news.frame, news, {}, {}];
+  fill(state.desk);
+  if (typing) $("#typed")?.focus({ preventScroll: true });
+  curtainFell = performance.now();
+  $("#watching").hidden = !state.rival;
   clearTimeout(timer);
-  shown = Math.min(index, frames.length - 1);
-  const frame = frames[shown], behind = shown < frames.length - 1;
-  const brief = !frame.acted.length && !frame.events.length;
-  const onward = () => (shown < frames.length - 1 ? showAt(shown + 1, true) : ((timer = null), send("rival")));
-  timer = behind || state.rival ? setTimeout(onward, $("#pace").value * (brief ? 0.4 : 1)) : null;
-  draw();
-  if (frame.acted.length) turnTo(frame.acted[0][0]);
-  if (arriving) tilesOf(frame.new).forEach((tile) => tile?.classList.add("arriving"));
+  if (state.rival) timer = setTimeout(send, $("#pace").value, "step");
+  drawLog(state.log);
 }
 
-const tilesOf = (tiles) => tiles.map((tile) => $(`#${tile.era} .tile[data-at="${tile.at}"]`));
-
-// The frame on show, with the player's own hand. As a turn begins, all that was done since their last is outlined.
-function present() {
-  const frame = frames[shown], hands = frame.hands.map((hand, owner) => (owner === seat ? state.hand ?? hand : hand));
-  if (!caughtUp()) return { ...frame, hands };
-  const since = frames.findLastIndex((each, index) => index === 0 || each.turn[1] === state.turn[1]);
-  const acted = since < shown ? frames.slice(since + 1).flatMap((each) => each.acted) : frame.acted;
-  return { ...frame, hands, acted, turn: state.turn };
+function showMove(reply) {
+  answer = { spots: answer.spots, ...reply };
+  const { move = "", tool, preview, spots, refused, aim } = answer, frame = preview?.frame ?? state.frame;
+  fill(`<section id="move">${move.trim()}</section>`);
+  for (const button of $$("#tools button")) button.ariaPressed = button.value === tool;
+  if (!pick.text) for (const card of $$("#hand button")) card.ariaPressed = false;
+  if (!pick.point) turnToward(spots && !preview ? spots.map(([area]) => area) : actedOn(frame));
+  drawFrame({ ...frame, hands: state.frame.hands }, before);
+  if (spots) drawSpots(spots);
+  if (aim && refused) drawOutline("refused", aim);
 }
 
-function headline() {
-  if (!caughtUp()) return frames[shown].turn[1] === seat && state.rival ? `${who(state.actor)} is thinking.` : frames[shown].text;
-  if (state.outcome) return "The game is over.";
-  if (!state.choices) return `${who(state.actor)} is next.`;
-  const { sites, tie } = state.choices, you = people.length > 1 ? `${who(seat)}: ` : "";
-  if (sites.choose) return `${you}Buildings are tied for highest. Pick the one that gives way.`;
-  if (sites.shrink) return `${you}Your ${tie[0].kind} at ${tie[0].at} is downsized. Pick where the smaller tile goes.`;
-  const income = setting.incomeRounds.includes(state.turn[0]) ? " You collect income when you end it." : "";
-  return `${you}Your turn.${income}${Object.keys(sites).length ? " Pick a building or an action." : " No card can be played now."}`;
+// A spot marks the centre of each site. The cells that no site covers are shaded, apart from the printed hamlets.
+function drawSpots(spots) {
+  const shades = layers.map((layer) => layer.insertBefore(add(layer, "g", "shade"), layer.firstChild));
+  for (const shade of shades) map.forEach((line, row) => [...line].forEach((symbol, column) => symbol === "H" || square(shade, "", column, row)));
+  for (const [[board, column, row, side], style] of spots) {
+    square(shades[board], "lit", column, row, side);
+    add(layers[board], "circle", `spot ${style}`, "", { cx: (column + side / 2) * CELL, cy: (row + side / 2) * CELL });
+  }
 }
 
-function draw() {
-  const panel = !caughtUp() || state.rival ? "watching" : state.outcome ? "finished" : state.choices ? "controls" : "curtain";
-  if (!$("#controls").hidden) typing = document.activeElement === $("#typed");
-  if (panel === "curtain" && $("#curtain").hidden) curtainFell = performance.now();
-  for (const each of $$("#desk > div")) each.hidden = each.id !== panel;
-  if (typing) $("#typed").focus({ preventScroll: true }); // it lost the focus while others played
-  $("#status").textContent = headline();
-  $("#watching p").textContent = `${who(shown < frames.length - 1 ? frames[shown + 1].turn[1] : state.actor)} is playing.`;
-  $("#curtain p").textContent = `Pass the screen to ${who(state.actor).replace("Seat", "seat")}.`;
-  $("#finished p").textContent = state.outcome;
-  drawLog(frames.slice(0, shown + 1));
-  drawControls();
-  drawMove();
+function nudge(key) {
+  const [board, x, y] = pick.point ?? [boardShown, map[0].length / 2, map.length / 2], [across, down] = ARROWS[key];
+  choose({ tool: answer.tool, point: [board, x + across, y + down] });
 }
 
-function drawSupply() {
-  const count = (card) => [...state.discards].filter((each) => each === card).length;
-  const cubes = seat === null ? "" : ` Your free cubes: ${state.cubes[seat]}.`;
-  html($("#common"), "span", "note", `Discards: ${Object.keys(CARDS).map((card) => `${count(card)} ${card}`).join(", ")}.${cubes}`);
-}
-
-$("#skip").onclick = () => (shown < frames.length - 1 ? showAt(frames.length - 1) : state.rival && send("rival"));
-$("#log").onclick = (event) => {
-  const index = $$("#log li").indexOf(event.target.closest("li"));
-  if (index < 0) return;
-  putBack();
-  showAt(index, true);
+Object.assign(orders, {
+  tool(tool) {
+    choose({ tool });
+    $(".boards").scrollIntoView(); // on a phone, the hand and the move are just below
+  },
+  // Cards are marked to be kept, or else to be exchanged.
+  card(_, button) {
+    button.ariaPressed = button.ariaPressed !== "true";
+    const tool = answer.tool === "end" ? "end" : "exchange";
+    const cards = $$("#hand [aria-pressed=true]").map((each) => each.textContent).join("");
+    choose({ tool, text: cards && `${tool} ${cards}` });
+  },
+  text: (text) => choose({ ...pick, hovering: false, text }),
+  hint: () => choose({}, "hint"),
+  send: (name) => send(name),
+  act: play,
+  nudge,
+  // A click just after the curtain fell is the second half of the last person's double click.
+  lift: () => performance.now() - curtainFell > 500 && send("state", { version: null, seat: state.actor }),
+});
+$$(".board svg").forEach((picture, board) => {
+  const pointAt = (event, hovering) => choose({ tool: answer.tool, hovering, point: [board, ...pointIn(picture, event)] });
+  // The move follows a mouse until a click has picked a legal one. A second click on its site plays it.
+  const following = (event) => answer.spots && event.pointerType === "mouse" && (pick.hovering || answer.refused || !(pick.point || answer.preview));
+  picture.onpointermove = (event) => following(event) && pointAt(event, true);
+  picture.onpointerleave = (event) => following(event) && choose({ tool: answer.tool });
+  picture.onclick = async (event) => {
+    await queue;
+    const picked = $("#confirm"), first = answer;
+    if (answer.spots) await pointAt(event, false);
+    if (picked && answer !== first && String(answer.aim) === String(first.aim)) play(picked.value);
+  };
+});
+onsubmit = async (event) => {
+  event.preventDefault();
+  const box = $("#typed");
+  typing = true;
+  if (!box.value.trim()) return $("#confirm")?.click();
+  await play(box.value);
+  if (!answer.refused) box.value = "";
 };
-$("#curtain button").onclick = () => {
-  if (performance.now() - curtainFell < 500) return; // the second half of the last person's double click
-  seat = state.actor;
-  send("state", "", { version: null });
+onpointerdown = () => (typing = false);
+onkeydown = (event) => {
+  if (!state.deciding || event.target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Escape") choose({});
+  else if (event.key in ARROWS && answer.spots) nudge(event.key);
+  else if (event.key === "Enter" && answer.aim && !$("#move").contains(event.target)) $("#confirm")?.click();
+  else return;
+  event.preventDefault();
 };
-$("#review").href = `/review${location.search}`;
-$("#review").onclick = () => ($("#review").textContent = "Reviewing…");
 setInterval(() => waiting || send("state"), 1000); // another tab may have moved
+send("state");

@@ -1,11 +1,17 @@
-"""The moments of a game as the frames that board.js draws."""
+"""The moments of a game as frames: all that a replay's text, its page and the table show of them."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from chronosim.engine import Action, Game, Moment
 from chronosim.rules import COLOURS, ERAS, KINDS, SIDES, Rules
 
-TERRAINS = (("forest", "f", "forest"), ("mountain", "m", "mountain"), ("river", "~", "river"))
+Frame = dict[str, Any]
+
+SIDE_OF = dict(zip(KINDS, SIDES, strict=True))
+COLOUR_OF = {kind: COLOURS[index // 3] for index, kind in enumerate(KINDS)}
 WORDS = {
     "exchange": "exchanges {1}",
     "swap": "takes {1} from the market for {2}",
@@ -22,39 +28,45 @@ WORDS = {
 NAMED = {era: era.title() for era in ERAS} | {kind: f"{'an' if kind == 'abbey' else 'a'} {kind}" for kind in KINDS}
 
 
-def setting_of(rules: Rules, players: int) -> dict[str, Any]:
-    """What stays the same through a game. A terrain is its name, its symbol and its class in board.css."""
-    setup = rules.at(players)
-    further = [(terrain.name, terrain.symbol, f"further{index}") for index, terrain in enumerate(setup.terrains)]
-    return {
-        "map": setup.rows,
-        "terrains": [*TERRAINS, *further],
-        "kinds": {kind: (*shape_of(kind), setup[f"buildings.{kind}.value"]) for kind in KINDS},
-        "rounds": rules.rounds,
-        "incomeRounds": rules.income_rounds,
+class Area(NamedTuple):
+    """A square of cells. Boards, columns and rows count from 0."""
+
+    board: int
+    column: int
+    row: int
+    side: int
+
+
+def terrains_of(rules: Rules) -> dict[str, str]:
+    """The name of what each symbol of a map stands for. The further terrains come last."""
+    further = {terrain.symbol: name for name, terrain in rules.terrain.items()}
+    return {".": "plain", "f": "forest", "m": "mountain", "~": "river", "H": "printed hamlet"} | further
+
+
+def frame_of(moments: Sequence[Moment]) -> Frame:
+    """How things stand at the last moment, with the events since the first. Each action is an event too."""
+    first, last = moments[0].game, moments[-1].game
+    position, events = last.position(), []
+    for before, after in pairwise(moments):
+        area = after.action and area_of(after.action, after.game, before.game)
+        events.append(("action", sentence(before.game.actor, after.action), area))
+        events += [(event.what, event.text, _area(event.era, event.at, event.size)) for event in after.events]
+    return {key: position.get(key) for key in ("ecus", "pawns", "market", "order")} | {
+        "turn": (first.round, first.seat),
+        "events": events,
+        "hands": moments[-1].hands,
+        "incomes": list(zip(*map(last.income, ERAS), strict=True)),  # by seat, and then by board
+        "tiles": {
+            tile["era"] + tile["at"]: tile | {"area": _area(tile["era"], tile["at"], SIDE_OF[tile["kind"]])}
+            for tile in position["buildings"]
+        },
     }
 
 
-def frames_of(moments: list[Moment]) -> list[dict[str, Any]]:
-    """A frame for each moment. To keep a page small, all but the first hold only what has changed."""
-    frames: list[dict[str, Any]] = []
-    old: dict[str, Any] = {}
-    for before, moment in zip([moments[0], *moments], moments, strict=False):
-        now = _standing(moment)
-        stood, stands = old.get("buildings", []), now["buildings"]
-        frame = {key: value for key, value in now.items() if key != "buildings" and value != old.get(key)}
-        frame["text"] = sentence(before.game.actor, moment.action)
-        if not before.action or before.action.verb == "end":
-            frame["turn"] = (before.game.round, before.game.seat)
-        lists = {
-            "gone": [f"{building['era']} {building['at']}" for building in stood if building not in stands],
-            "new": [building for building in stands if building not in stood],
-            "events": [(event.what, event.text, _area(event.era, event.at, event.size)) for event in moment.events],
-            "acted": _acted_on(moment.action, stands + stood) if moment.action else [],
-        }
-        frames.append(frame | {key: value for key, value in lists.items() if value})
-        old = now
-    return frames
+def frames_of(moments: Sequence[Moment]) -> list[Frame]:
+    """A frame for each moment. To keep a page small, each holds only what has changed, with None for what has gone."""
+    frames = [{"tiles": {}}, *map(frame_of, pairwise([moments[0], *moments]))]
+    return [_changes(old, new) | {"tiles": _changes(old["tiles"], new["tiles"])} for old, new in pairwise(frames)]
 
 
 def sentence(seat: int, action: Action | None) -> str:
@@ -69,37 +81,17 @@ def sentence(seat: int, action: Action | None) -> str:
     return f"Seat {seat} {text}."
 
 
-def incomes_of(game: Game) -> list[tuple[int, ...]]:
-    """What the boards would pay now, by seat and then by board."""
-    return list(zip(*map(game.income, ERAS), strict=True))
+def area_of(action: Action, *games: Game) -> Area | None:
+    """The square that an action names, if any. It is as large as its kind, or as a tile there in one of the games."""
+    tiles = (tile for game in games if action.at for tile in game.position()["buildings"])
+    kinds = (tile["kind"] for tile in tiles if (tile["era"], tile["at"]) == (action.era, action.at))
+    return _area(action.era, action.at, SIDE_OF[action.kind or next(kinds, "hamlet")])
 
 
-def cell_of(name: str) -> tuple[int, int]:
-    """The column and row of a cell such as `c4`, from 0."""
-    return ord(name[0]) - ord("a"), int(name[1:]) - 1
+@cache
+def _area(era: str | None, at: str | None, side: int) -> Area | None:
+    return Area(ERAS.index(era), ord(at[0]) - ord("a"), int(at[1:]) - 1, side) if era and at else None
 
 
-def shape_of(kind: str) -> tuple[str, int]:
-    """The colour of a kind of tile, and its side in cells."""
-    return COLOURS[KINDS.index(kind) // 3], SIDES[KINDS.index(kind)]
-
-
-def _standing(moment: Moment) -> dict[str, Any]:
-    position = moment.game.position()
-    return {key: position.get(key) for key in ("buildings", "ecus", "market", "order")} | {
-        "hands": moment.hands,
-        "pawns": [[ERAS.index(era) for era in eras] for eras in position["pawns"]],
-        "incomes": incomes_of(moment.game),
-    }
-
-
-def _area(era: str | None, at: str | None, side: int) -> tuple[int, ...] | None:
-    """A square to outline: its board, column, row and side."""
-    return (ERAS.index(era), *cell_of(at), side) if era and at else None
-
-
-def _acted_on(action: Action, buildings: list[dict[str, Any]]) -> list[tuple[int, ...]]:
-    """The square that the action's own words name, if they name one."""
-    there = (building["kind"] for building in buildings if (building["era"], building["at"]) == (action.era, action.at))
-    area = _area(action.era, action.at, shape_of(action.kind or next(there, "hamlet"))[1])
-    return [area] if area else []
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    return {key: new.get(key) for key in old | new if new.get(key) != old.get(key)}

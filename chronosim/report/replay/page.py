@@ -1,37 +1,33 @@
 """A replay as one self-contained page."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from chronosim.engine import Record
+from chronosim.inputs import spell
 from chronosim.report.jinja import new_environment
-from chronosim.report.replay.frames import frames_of, setting_of
+from chronosim.report.replay.frames import COLOUR_OF, SIDE_OF, frames_of, terrains_of
 from chronosim.report.replay.replay import Replay, names_in
-from chronosim.rules import describe_differences, published
+from chronosim.rules import ERAS, KINDS, RULES, describe_differences, published
+
+DRAWN = ("map", "buildings")  # the rules that a page shows on its boards, and so need not list
 
 
 def board_values(record: Record) -> dict[str, Any]:
-    """What the macros of board.html show. `house` has each house rule's description, where its plugin is at hand."""
-    rules = record.rules
+    """What board.html shows of a game, apart from its frames."""
+    rules, setup = record.rules, record.rules.at(record.players)
     return {
         "rules": rules,
-        "setup": rules.at(record.players),
-        "setting": setting_of(rules, record.players),
-        "changed_rules": describe_differences(published(), rules),
-        "house": dict.fromkeys(rules.house),
+        "eras": ERAS,
+        "terrains": terrains_of(rules),
+        "kinds": {kind: (COLOUR_OF[kind], SIDE_OF[kind], setup[f"buildings.{kind}.value"]) for kind in KINDS},
+        "terms": {rule.meaning: spell(setup[key]) for key, rule in RULES.items() if not key.startswith(DRAWN)},
+        "changes": describe_differences(published(), rules),
         "names": names_in(record),
     }
 
 
-def replay_page(replay: Replay, review: Mapping[str, Any] | None = None) -> str:
-    """With a review, the page opens at the first of its mistakes."""
+def replay_page(replay: Replay) -> str:
     environment = new_environment()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    game = {
-        "frames": frames_of(replay.moments),
-        "over": replay.moments[-1].game.over,
-        "opening": f"{review['mistakes'][0]['end']}-played" if review and review["mistakes"] else 0,
-        "review": review,
-    }
     template = environment.get_template("replay.html")
-    return template.render(board_values(replay.record), replay=replay, review=review, game=game)
+    return template.render(board_values(replay.record), replay=replay, frames=frames_of(replay.moments))

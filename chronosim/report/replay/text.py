@@ -1,15 +1,17 @@
 """A replay as text: each turn's actions, and the boards that it left."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
 from string import ascii_lowercase
 from typing import Any
 
-from chronosim.engine import Game, Moment
+from chronosim.engine import Moment
 from chronosim.report.escape import one_line
-from chronosim.report.replay.frames import cell_of, incomes_of, setting_of, shape_of
+from chronosim.report.replay.frames import COLOUR_OF, frame_of, terrains_of
 from chronosim.report.replay.replay import Replay
 from chronosim.rules import ERAS, describe_differences, published
+
+Tiles = Collection[dict[str, Any]]
 
 GAP = "   "
 KEY = """\
@@ -18,75 +20,68 @@ Sizes:  M0 small   [M0] medium, 2 by 2   [M0  ] large, 3 by 3
 Income: what each board would pay the seat now, once, however many of its pawns stand there"""
 
 
-def replay_lines(replay: Replay, width: int) -> Iterator[str]:
+def replay_text(replay: Replay, width: int) -> str:
     """The whole game, with as many boards side by side as fit in `width` columns."""
     record = replay.record
     seed = "" if record.seed is None else f", seed {record.seed}"
-    yield one_line(f"{replay.title}, {record.players} players{seed}")
-    for change in describe_differences(published(), record.rules):
-        yield one_line(f"  {change}")
-    terrains = (f"{symbol} {name}" for name, symbol, _ in setting_of(record.rules, record.players)["terrains"])
-    yield from ("", one_line(f"Map:    . plain   {'   '.join(terrains)}   H printed hamlet"), KEY)
-    yield from _events(replay.moments[0])
-    steps = pairwise(replay.moments)
-    for (round, seat), grouped in groupby(steps, key=lambda step: (step[0].game.round, step[0].game.seat)):
-        turn = list(grouped)
-        start, end = turn[0][0], turn[-1][1].game
-        position, is_first = start.game.position(), start.action is None
-        if "order" in position and (is_first or position["order"][0] == seat):
-            yield from ("", f"Order of round {round}: seats {', '.join(map(str, position['order']))}")
-        hand, ecus = start.hands[seat] or "no cards", position["ecus"][seat]
-        market = f", market {position['market']}" if "market" in position else ""
-        yield from ("", one_line(f"Round {round}, seat {replay.seat(seat)}: {hand}, {ecus} écus{market}"))
+    lines = [f"{replay.title}, {record.players} players{seed}"]
+    lines += [f"  {change}" for change in describe_differences(published(), record.rules)]
+    lines += ["", f"Map:    {GAP.join(map(' '.join, terrains_of(record.rules).items()))}", *KEY.splitlines()]
+    lines += _events(replay.moments[0])
+    drawn = None
+    for (round, seat), steps in groupby(pairwise(replay.moments), lambda step: (step[0].game.round, step[0].game.seat)):
+        turn = list(steps)
+        start, end = frame_of(turn[0][:1]), frame_of(turn[-1])
+        if start["order"] and (drawn is None or start["order"][0] == seat):
+            lines += ["", f"Order of round {round}: seats {', '.join(map(str, start['order']))}"]
+        market = f", market {start['market']}" if start["market"] else ""
+        holding = f"{start['hands'][seat] or 'no cards'}, {start['ecus'][seat]} écus{market}"
+        lines += ["", f"Round {round}, seat {replay.seat(seat)}: {holding}"]
         for before, moment in turn:
-            yield f"  {moment.action}" + (f"  (seat {before.game.actor})" if before.game.actor != seat else "")
-            yield from _events(moment)
-        if is_first or end.position()["buildings"] != position["buildings"]:
-            yield from ("", *_boards(record.rules.map.rows, end.position()["buildings"], width))
-        yield from ("", *_standing(end))
-    yield from ("", one_line(replay.outcome()))
+            actor = "" if before.game.actor == seat else f"  (seat {before.game.actor})"
+            lines += [f"  {moment.action}{actor}", *_events(moment)]
+        if end["tiles"] != drawn:
+            drawn = end["tiles"]
+            lines += ["", *_boards(record.rules.map.rows, drawn.values(), width)]
+        lines += ["", *map(_standing, range(record.players), end["ecus"], end["pawns"], end["incomes"])]
+    return "\n".join(map(one_line, [*lines, "", replay.outcome()]))
 
 
-def _events(moment: Moment) -> Iterator[str]:
-    return (one_line(f"      {event.what}: {event.text}") for event in moment.events)
+def _events(moment: Moment) -> list[str]:
+    return [f"      {event.what}: {event.text}" for event in moment.events]
 
 
-def _standing(game: Game) -> Iterator[str]:
-    for seat, (pawns, incomes) in enumerate(zip(game.position()["pawns"], incomes_of(game), strict=True)):
-        pays = ", ".join(f"{era.title()} {income}" for era, income in zip(ERAS, incomes, strict=True))
-        yield f"  seat {seat}: {game.ecus[seat]:3} écus   pawns: {', '.join(pawns).title():14}   income: {pays}"
+def _standing(seat: int, ecus: int, pawns: list[str], incomes: list[int]) -> str:
+    pays = ", ".join(map("{} {}".format, ERAS, incomes))
+    return f"  seat {seat}: {ecus:3} écus   pawns: {', '.join(pawns).title():14}   income: {pays.title()}"
 
 
-def _boards(rows: tuple[str, ...], buildings: list[dict[str, Any]], width: int) -> Iterator[str]:
-    boards = [draw_board(rows, era, buildings) for era in ERAS]
-    labels = ["", "", *range(1, len(rows) + 1)]
-    board_width = max(len(line) for board in boards for line in board)
-    abreast = max(1, (width - 3 + len(GAP)) // (board_width + len(GAP)))
+def _boards(rows: tuple[str, ...], tiles: Tiles, width: int) -> Iterator[str]:
+    boards = [draw_board(rows, era, tiles) for era in ERAS]
+    board_width = max(len(ERAS[-1]), 2 * len(rows[0]))
+    abreast = max(1, width // (board_width + len(GAP)))
     for first in range(0, len(boards), abreast):
-        for label, *lines in zip(labels, *boards[first : first + abreast], strict=True):
+        for label, *lines in zip(["", "", *range(1, len(rows) + 1)], *boards[first : first + abreast], strict=True):
             yield f"{label:>2} {GAP.join(line.ljust(board_width) for line in lines)}".rstrip()
-    for building in buildings:
-        if any(building.get("cubes", ())):
-            cubes = ", ".join(f"{count} of seat {seat}" for seat, count in enumerate(building["cubes"]) if count)
-            yield f"   cubes on the {building['kind']} at {building['at']} on Reason: {cubes}"
+    for tile in tiles:
+        if cubes := [f"{count} of seat {seat}" for seat, count in enumerate(tile.get("cubes", ())) if count]:
+            yield f"   cubes on the {tile['kind']} at {tile['at']} on Reason: {', '.join(cubes)}"
 
 
-def draw_board(rows: tuple[str, ...], era: str, buildings: list[dict[str, Any]]) -> list[str]:
+def draw_board(rows: tuple[str, ...], era: str, tiles: Tiles) -> list[str]:
     """A title, the column letters and the rows, two characters to a cell."""
-    lines = ["".join(f"{cell} " for cell in row) for row in rows]
-    for building in (building for building in buildings if building["era"] == era):
-        column, top = cell_of(building["at"])
-        if building["kind"] == "hamlet" and rows[top][column] == "H":
-            continue  # printed, and listed only for its cubes
-        for row, text in enumerate(_tile(building), top):
-            lines[row] = lines[row][: 2 * column] + text + lines[row][2 * column + len(text) :]
+    lines = [" ".join(row) + " " for row in rows]
+    for tile in tiles:
+        _, column, top, side = tile["area"]
+        # A printed hamlet is among the tiles only for its cubes.
+        if tile["era"] == era and (tile["kind"], rows[top][column]) != ("hamlet", "H"):
+            for row, text in enumerate(_picture(tile, side), top):
+                lines[row] = lines[row][: 2 * column] + text + lines[row][2 * (column + side) :]
     return [era.title(), " ".join(ascii_lowercase[: len(rows[0])]), *lines]
 
 
-def _tile(building: dict[str, Any]) -> list[str]:
-    colour, side = shape_of(building["kind"])
-    state = " " if colour == "civil" else building.get("owner", "x" if building.get("ruin") else "+")
+def _picture(tile: dict[str, Any], side: int) -> list[str]:
+    colour = COLOUR_OF[tile["kind"]]
+    state = " " if colour == "civil" else tile.get("owner", "x" if tile.get("ruin") else "+")
     label, inside = f"{colour[0].upper()}{state}", 2 * side - 2
-    if side == 1:
-        return [label]
-    return [f"[{label:{inside}}]", *[f"[{'':{inside}}]"] * (side - 2), f"[{'_' * inside}]"]
+    return [f"[{line:{inside}}]" for line in (label, *[""] * (side - 2), "_" * inside)] if inside else [label]

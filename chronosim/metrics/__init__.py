@@ -6,13 +6,13 @@ games by `Quota` and keep only their sums.
 
 from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, Result, is_audit, read_audit, side_studies
 from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
-from chronosim.metrics.changes import changes_at, distance, unused
+from chronosim.metrics.changes import changes_at, distance, is_number, unused
 from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import WIN, Games
-from chronosim.metrics.grid import is_number
+from chronosim.metrics.grid import Change, changed, own_value
 from chronosim.metrics.habits import Habit, habits_of
 from chronosim.metrics.lineup import barred_from, lineup_name
-from chronosim.metrics.measures import Comparison, Key, Leader, Measures, measure
+from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change_text, digits, number, places, scale, span, value_text
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
@@ -35,6 +35,7 @@ __all__ = [
     "Array",
     "Audit",
     "Catalogue",
+    "Change",
     "Comparison",
     "Condition",
     "Digest",
@@ -42,8 +43,6 @@ __all__ = [
     "Evidence",
     "Games",
     "Habit",
-    "Key",
-    "Leader",
     "Leeway",
     "Matchup",
     "Measures",
@@ -62,6 +61,7 @@ __all__ = [
     "amount",
     "barred_from",
     "change_text",
+    "changed",
     "changes_at",
     "deals_of",
     "deciding",
@@ -79,6 +79,7 @@ __all__ = [
     "next_games",
     "number",
     "open_questions",
+    "own_value",
     "places",
     "playing",
     "rank",

@@ -5,9 +5,10 @@ ladder of players for luck and skill, and a tournament of the styles.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from chronosim.metrics.metric import Metric
 from chronosim.rules import ERAS, KINDS
 from chronosim.runs import MANIFEST, open_run
 from chronosim.stats import Array, Estimate, Interval, Question, Verdict, combined, judge, together
-from chronosim.studies import Arm, Setting, Study
+from chronosim.studies import Setting, Study
 
 LADDER = (("greedy", "random"), ("planner", "greedy"), ("master:effort=1", "greedy"))  # the stronger one first
 STYLES = ("warlord", "abbot", "guildmaster", "saboteur")
@@ -64,6 +65,12 @@ class Probe(NamedTuple):
     limits: Interval
     null: Interval | None = None  # what the games must rule out, if that is less than `limits`
     least: float = 0.0  # how far beyond `null` it must lie to matter
+    verdict: Verdict = Verdict.OPEN
+
+    @property
+    def rivals(self) -> list[str]:
+        """The two strategies, if the figure is how often one finishes ahead of the other."""
+        return self.metric.name[:-1].removeprefix("ahead[").split(" > ") if " > " in self.metric.name else []
 
     @property
     def gap(self) -> float:
@@ -77,18 +84,17 @@ class Probe(NamedTuple):
         return self.gap and self.gap / (low if self.estimate.value < low else 1 - high)
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """What the games say of one area. BEYOND is a fault, and WITHIN rules one out."""
 
     area: Area
     verdict: Verdict
-    probes: Sequence[tuple[Probe, Verdict]]
-    suspects: Sequence[Probe]  # the worst first: those that show the fault, or that hint at one if it is OPEN
+    probes: Sequence[Probe]
+    suspects: Sequence[Probe]  # those that show the fault, the worst first
 
     @property
     def severity(self) -> float:
-        return self.area.value * (1 + max(each.excess for each in self.suspects)) / 2 if self.suspects else 0.0
+        return max((self.area.value * (1 + each.excess) for each in self.suspects), default=0.0)
 
 
 def is_audit(study: Study) -> bool:
@@ -121,17 +127,21 @@ class Audit:
     """`results` has the areas that were played, with the worst fault first."""
 
     def __init__(self, measures: Measures, ladder: Measures | None = None, styles: Measures | None = None) -> None:
-        self.measures, self.ladder, self.styles = measures, ladder, styles
-        self.arm = measures.digest.described[0]
-        self.equilibrium = dict(zip(STYLES, equilibrium(_matchups(styles)), strict=True)) if styles else {}
+        self.measures, self.arm = measures, measures.digest.described[0]
+        self.ladder, self.styles = _figures(ladder), _figures(styles)
+        payoffs = np.array([[self._edge(style, rival) for rival in STYLES] for style in STYLES])
+        self.equilibrium = dict(zip(STYLES, equilibrium(payoffs), strict=True)) if styles else {}
+        edges = dict(zip(STYLES, payoffs.sum(axis=1) / (len(STYLES) - 1), strict=True))
+        self._good_styles = [style for style in STYLES if 0.5 + edges[style] >= GOOD_STYLE]
+        actions = [name for name in ACTIONS if name != "swaps" or self.arm.rules.market]
         probes = {
             Area.SEATS: self._seats(),
             Area.LEADER: self._at_every_count(["comebacks"] if self.arm.rules.rounds > 1 else [], FEWEST_COMEBACKS),
-            Area.BOARDS: self._boards(),
-            Area.UNUSED: self._unused(),
+            Area.BOARDS: self._dead([f"income_{era}" for era in ERAS], LEAST_INCOME * self._average("ecus").value),
+            Area.UNUSED: self._dead([*actions, *(f"built_{kind}" for kind in KINDS)], LEAST_USE),
             Area.SHORTAGES: self._at_every_count(["stock_out", "cubes_out"], -math.inf, MOST_SHORTAGES),
-            Area.LUCK: _skill(ladder) if ladder else (),
-            Area.STYLE: _dominance(styles, self.equilibrium) if styles else (),
+            Area.LUCK: self._skill(),
+            Area.STYLE: self._dominance(),
         }
         results = (self._judge(area, own) for area in probes if (own := list(probes[area])))
         self.results = sorted(results, key=lambda result: -result.severity)
@@ -139,85 +149,65 @@ class Audit:
     def _seats(self) -> Iterator[Probe]:
         least, most = FAIR_SEAT
         for players in self.measures.players:
-            fair = 1 / players
-            for name in (f"win_seat_{seat}" for seat in range(players if players > 2 else 1)):
-                probe = _probe(self.measures, self.arm, players, name, (fair - most, fair + most))
-                yield probe._replace(null=(fair, fair), least=least)
+            for seat in self.measures.seats(self.arm, players)[: players if players > 2 else 1]:
+                fair = seat.old.value
+                yield Probe(seat.metric, players, seat.new, (fair - most, fair + most), (fair, fair), least)
 
-    def _boards(self) -> Iterator[Probe]:
-        return self._dead([f"income_{era}" for era in ERAS], LEAST_INCOME * self._average("ecus").value)
-
-    def _unused(self) -> Iterator[Probe]:
-        actions = [name for name in ACTIONS if name != "swaps" or self.arm.rules.market]
-        return self._dead([*actions, *(f"built_{kind}" for kind in KINDS)], LEAST_USE)
+    def _at_every_count(self, names: Sequence[str], low: float, high: float = math.inf) -> Iterator[Probe]:
+        for name, n in product(names, self.measures.players):
+            yield Probe(self.measures.metrics[name], n, self.measures.values[self.arm.label, n][name], (low, high))
 
     def _dead(self, names: Sequence[str], least: float) -> Iterator[Probe]:
         """What one player neglects is not dead if a style that holds its own makes use of it."""
         for name in names:
             own = Probe(self.measures.metrics[name], None, self._average(name), (least, math.inf))
-            used = (probe for probe in self._by_good_styles(name, own.limits) if not probe.gap)
-            yield next(used, own) if own.gap else own
+            by_styles = filter(None, (self.styles.get(f"{name}[{style}]") for style in self._good_styles))
+            others = (probe._replace(limits=own.limits) for probe in by_styles)
+            yield next((probe for probe in (own, *others) if not probe.gap), own)
 
-    def _by_good_styles(self, name: str, limits: Interval) -> Iterator[Probe]:
-        if styles := self.styles:
-            arm, players = styles.digest.described[0], styles.players[0]
-            for style, results in zip(STYLES, _matchups(styles), strict=True):
-                holds_its_own = 0.5 + results.sum() / (len(STYLES) - 1) >= GOOD_STYLE
-                if holds_its_own and styles.value(arm, players, f"{name}[{style}]"):
-                    yield _probe(styles, arm, players, f"{name}[{style}]", limits)
+    def _skill(self) -> Iterator[Probe]:
+        """The widest gap on the ladder above `greedy`. Under far rules, either of a pair can be the stronger."""
+        if gaps := [each for each in self.ladder.values() if each.rivals and "random" not in each.rivals]:
+            yield max(gaps, key=lambda probe: probe.estimate.value)._replace(limits=(LEAST_SKILL, math.inf))
+
+    def _dominance(self) -> Iterator[Probe]:
+        """How the style with most weight in the equilibrium fares against each of the others."""
+        best, (least, most) = max(self.equilibrium, key=self.equilibrium.__getitem__, default=""), DOMINANCE
+        probes = [each for each in self.styles.values() if each.rivals[:1] == [best]]
+        for probe in probes if len(probes) == len(STYLES) - 1 else ():
+            yield probe._replace(limits=(-math.inf, most), null=(-math.inf, 0.5), least=least - 0.5)
+
+    def _edge(self, style: str, rival: str) -> float:
+        """How much more often than half the time one style finishes ahead of another."""
+        found = self.styles.get(f"ahead[{style} > {rival}]")
+        return found.estimate.value - 0.5 if found else 0.0
 
     def _average(self, name: str) -> Estimate:
         counts = self.measures.players
         return combined([(1 / len(counts), self.measures.values[self.arm.label, n][name]) for n in counts])
 
-    def _at_every_count(self, names: Sequence[str], low: float, high: float = math.inf) -> Iterator[Probe]:
-        return (_probe(self.measures, self.arm, n, name, (low, high)) for name in names for n in self.measures.players)
-
     def _judge(self, area: Area, probes: Sequence[Probe]) -> Result:
         rate = {Area.SEATS: SEAT_ERROR_RATE * len(probes), Area.STYLE: STYLE_ERROR_RATE}.get(area, ERROR_RATE)
         look = self.measures.look(self.arm.label, self.measures.players[0])
         answers = judge([Question(each.estimate, each.limits, 0, look, rate, each.null) for each in probes])
-        judged = [
-            (probe, Verdict.WITHIN if answer.clear and probe.gap < probe.least else answer.verdict)
+        probes = [
+            probe._replace(verdict=Verdict.WITHIN if answer.clear and probe.gap < probe.least else answer.verdict)
             for probe, answer in zip(probes, answers, strict=True)
         ]
-        found = [_in_all(judged)] if area is Area.STYLE else judged  # a style dominates only if it beats every other
-        verdict = together(own for _, own in found)
-        suspects = [probe for probe, own in found if own is verdict is not Verdict.WITHIN and _hints(probe)]
-        return Result(area, verdict, judged, sorted(suspects, key=lambda probe: -probe.gap))
+        deciding = sorted(probes, key=lambda probe: -probe.gap)
+        if area is Area.STYLE:  # a style dominates only if it beats every other, so its weakest showing decides
+            weakest_first = [Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND]
+            deciding = [min(probes, key=lambda probe: (weakest_first.index(probe.verdict), probe.gap))]
+        suspects = [probe for probe in deciding if probe.verdict is Verdict.BEYOND]
+        return Result(area, together(probe.verdict for probe in deciding), probes, suspects)
 
 
-def _in_all(group: Sequence[tuple[Probe, Verdict]]) -> tuple[Probe, Verdict]:
-    """Whether every one of some probes shows a fault, with the one that shows it least."""
-    verdicts = {verdict for _, verdict in group}
-    verdict = next(each for each in (Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND) if each in verdicts)
-    return min((probe for probe, _ in group), key=lambda probe: probe.excess), verdict
-
-
-def _hints(probe: Probe) -> bool:
-    """Whether its plain 95% interval shows a fault. Among many probes, some do so by chance."""
-    low, high = probe.null or probe.limits
-    return probe.gap >= probe.least and (probe.estimate.high < low or probe.estimate.low > high)
-
-
-def _probe(measures: Measures, arm: Arm, players: int, name: str, limits: Interval) -> Probe:
-    return Probe(measures.metrics[name], players, measures.values[arm.label, players][name], limits)
-
-
-def _skill(ladder: Measures) -> Iterator[Probe]:
-    """The widest gap on the ladder above `greedy`. Under far rules a learned player can be the weaker of its pair."""
-    players = ladder.players[0]
-    arms = [arm for arm in ladder.arms.values() if "random" not in arm.strategies]
-    names = ((arm, "ahead[{} > {}]".format(*arm.strategies[::way])) for arm in arms for way in (1, -1))
-    probes = (_probe(ladder, arm, players, name, (LEAST_SKILL, math.inf)) for arm, name in names)
-    yield max(probes, key=lambda probe: probe.estimate.value)
-
-
-def _matchups(styles: Measures) -> Array:
-    """By style and rival, how much more often than half the time the style finishes ahead."""
-    values = next(iter(styles.values.values()))
-    found = ([values.get(f"ahead[{style} > {rival}]") for rival in STYLES] for style in STYLES)
-    return np.array([[each.value - 0.5 if each else 0.0 for each in row] for row in found])
+def _figures(side: Measures | None) -> dict[str, Probe]:
+    """By name, every figure of the ladder or of the styles, without limits as yet."""
+    if side is None:
+        return {}
+    figures = (item for values in side.values.values() for item in values.items())
+    return {name: Probe(side.metrics[name], side.players[0], value, (-math.inf, math.inf)) for name, value in figures}
 
 
 def equilibrium(payoffs: Array) -> list[float]:
@@ -233,12 +223,3 @@ def equilibrium(payoffs: Array) -> list[float]:
         bounds=[(0, 1)] * count + [(None, None)],
     )
     return [round(abs(float(weight)), 6) for weight in solution.x[:count]]
-
-
-def _dominance(styles: Measures, weights: Mapping[str, float]) -> Iterator[Probe]:
-    """How the style with most weight in the equilibrium fares against each of the others."""
-    arm, players, best = styles.digest.described[0], styles.players[0], max(weights, key=weights.__getitem__)
-    names = [f"ahead[{best} > {rival}]" for rival in STYLES if rival != best]
-    least, most = DOMINANCE
-    for name in names if set(names) <= styles.values[arm.label, players].keys() else ():
-        yield _probe(styles, arm, players, name, (-math.inf, most))._replace(null=(-math.inf, 0.5), least=least - 0.5)

@@ -39,3 +39,7 @@ def unused(key: str, metrics: Iterable[Metric], sides: Sequence[Mapping[str, flo
     """Whether what a rule governs is counted, and never happened in any of these games."""
     counts = [metric.name for metric in metrics if metric.use and metric.is_priced_by(key)]
     return bool(counts) and all(side.get(name) == 0 for side in sides for name in counts)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -4,23 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from chronosim.metrics.catalogue import Catalogue
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.grid import INTERACTION, Grid
+from chronosim.metrics.grid import Pair, changes_of
 from chronosim.metrics.lineup import barred_from
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.own import KeptValues, Query
-from chronosim.metrics.pools import Pool, pools_at
+from chronosim.metrics.pools import Pool, treats_seats_alike
 from chronosim.metrics.registry import Scope, Total, deal_sums, rows_by_arm, under
 from chronosim.metrics.sites import Places
-from chronosim.metrics.worth import Loss
-from chronosim.rules import with_overrides
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
 
@@ -31,15 +29,8 @@ _READ = {
     "actions": """seat verb era kind column row forest mountain river
         joins echoes stopped paradoxes downsizings renovated""",
 }
-MOST_PROFILED = 24
-
-
-class Pair(NamedTuple):
-    """One arm minus another, on the same deals."""
-
-    label: str
-    other: str
-    players: int
+MOST_DESCRIBED = 24
+MOST_MAPPED = 8
 
 
 def anchor_of(strategies: Sequence[str]) -> str:
@@ -47,35 +38,52 @@ def anchor_of(strategies: Sequence[str]) -> str:
     return min(strategies, key=lambda name: (name != "greedy", name == "random"))
 
 
-class Profile:
-    """Where tiles go, what explains the écus, and ratings. These are costly, so only a few arms get them."""
+class Gaps:
+    """How far one strategy is ahead of another in the same games, in wins and perhaps in écus."""
 
     def __init__(self, arm: Arm, players: int, metrics: Sequence[Metric]) -> None:
+        barred = barred_from(arm.strategies)
+        kinds = ("win", "ecus") if barred else ("win",)
+        self._asked = [(kind, *two) for kind in kinds for two in combinations(dict.fromkeys(arm.strategies), 2)]
+        names = [metric.name for metric in metrics]
+        self._sides = [[names.index(f"{kind}[{two[side]}]") for kind, *two in self._asked] for side in (0, 1)]
+        gaps = [replace(metrics[place], name=str(number)) for number, place in enumerate(self._sides[0])]
+        self._tally = Tally(gaps, (1, -1))
+        # With as many seats on each side, the sums of a deal cancel where barring one seat changed nothing.
+        self._weight = players - 1 if barred else 1
+
+    def add(self, sums: DealSums, line_ups: Array | None) -> None:
+        one, other = self._sides
+        tops, bottoms = ([each[:, one] * self._weight, each[:, other]] for each in (sums.numerators, sums.denominators))
+        self._tally.add(tops, bottoms, line_ups)
+
+    def estimates(self) -> dict[tuple[str, str, str], Estimate]:
+        """By "win" or "ecus", and by two strategies either way round, the first minus the second."""
+        found = {self._asked[int(number)]: gap for number, gap in self._tally.estimates().items()}
+        return found | {(kind, other, one): gap.scaled(-1) for (kind, one, other), gap in found.items()}
+
+
+class Fits:
+    """What explains the écus, and the strategies' ratings."""
+
+    def __init__(self, arm: Arm, players: int) -> None:
         self.strategies = list(dict.fromkeys(arm.strategies))
-        self.places = Places(len(arm.rules.map.rows), len(arm.rules.map.rows[0]))
         self.luck = Luck(players, len(self.strategies))
         self.ratings = Ratings(self.strategies, anchor_of(self.strategies)) if len(self.strategies) > 1 else None
-        self._rates = list(combinations([f"win[{name}]" for name in self.strategies], 2))
-        places = {metric.name: place for place, metric in enumerate(metrics)}
-        self._sides = [[places[pair[side]] for pair in self._rates] for side in (0, 1)]
-        gaps = [replace(metrics[place], name=str(number)) for number, place in enumerate(self._sides[0])]
-        self._gaps = Tally(gaps, (1, -1))
 
-    def add_wins(self, sums: DealSums, line_ups: Array | None) -> None:
-        if self._rates:
-            sides = [[table[:, side] for side in self._sides] for table in (sums.numerators, sums.denominators)]
-            self._gaps.add(sides[0], sides[1], line_ups)
-
-    def gaps(self) -> dict[tuple[str, str], Estimate]:
-        """For each two strategies' win rates, the first minus the second."""
-        return {self._rates[int(number)]: gap for number, gap in self._gaps.estimates().items()} if self._rates else {}
+    def add(self, games: Games, wanted: Array, cards: Array) -> None:
+        deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(self.strategies)[wanted]
+        noted = games.known("turns", "hand")[wanted]
+        self.luck.add(deals[noted], seated[noted], cards[wanted][noted], games.ecus[wanted][noted])
+        if self.ratings:
+            self.ratings.add(deals, seated, games.finish[wanted])
 
 
 class Digest:
     """Give it each batch with `add`. Then give `pair` what that returned, so that arms are compared deal by deal.
 
     `described` are the arms to describe in full: by default the baselines. Games are picked from the first. `study`
-    brings its own metrics and headline. `pairs` are exploratory comparisons, beyond the effects and the grid's steps.
+    brings its own metrics and headline. `pairs` are compared besides those that the study's changes need.
     """
 
     def __init__(
@@ -86,31 +94,24 @@ class Digest:
         described: Sequence[Arm] | None = None,
         *,
         study: Study | None = None,
-        pairs: Iterable[tuple[str, str, int]] = (),
+        pairs: Sequence[Pair] = (),
     ) -> None:
         self.study, self.catalogue = study, Catalogue(study)
         self.arms = {arm.label: arm for arm in arms}
-        self.players = tuple(sorted(players))
-        self.focus = min(self.players, key=lambda count: (abs(count - 4), count))  # where only one count is shown
-        self.described = list(described or [arm for arm in arms if arm.label == arm.baseline])[:MOST_PROFILED]
-        self.grid = Grid.of(arms, varied)
-        self.unsurcharged = self._find_unsurcharged()
-        self.metrics = {count: list(self.catalogue.of(arms, count).values()) for count in self.players}
+        self.players = counts = tuple(sorted(players))
+        self.focus = min(counts, key=lambda count: (abs(count - 4), count))  # where only one count is shown
+        self.described = list(described or [arm for arm in arms if arm.label == arm.baseline])[:MOST_DESCRIBED]
+        self.changes = [change for count in counts for change in changes_of(arms, count, varied)]
+        self.metrics = {count: list(self.catalogue.of(arms, count).values()) for count in counts}
         self.games: Counter[tuple[str, int]] = Counter()
-        self.levels = {(arm.label, count): Tally(self.metrics[count]) for arm in arms for count in self.players}
-        self.steps = [
-            Pair(more.label, less.label, n) for n in self.players for less, more in self.grid.steps(arms[0], n)
-        ]
-        # By player count, and then by the kind of contrast and its arms' labels.
-        self.contrasts = {count: self._contrasts(count) for count in self.players}
-        for pair in (*self.steps, *map(Pair._make, pairs)):
-            self.contrasts[pair.players].setdefault(self.filed(pair)[0], Tally(self.metrics[pair.players], (1, -1)))
-        self.pools = {count: list(self._pools(count, varied)) for count in self.players}
-        barred = [arm for arm in arms if barred_from(arm.strategies)]
-        self.losses = {(arm.label, n): Loss(arm, n, self.metrics[n]) for arm in barred for n in self.players}
-        mapped = {arm.rules.map: arm for arm in reversed(arms)}  # the first on each map
-        profiled = [*self.described, *filter(None, [self.unsurcharged]), *list(mapped.values())[-MOST_PROFILED:]]
-        self.profiles = {(arm.label, n): Profile(arm, n, self.metrics[n]) for arm in profiled for n in self.players}
+        self.levels = {(arm.label, n): Tally(self.metrics[n]) for arm in arms for n in counts}
+        self.contrasts = {count: self._contrasts(count, pairs) for count in counts}
+        self.pools = {count: list(self._pools(count)) for count in counts}
+        self.fits = {(arm.label, n): Fits(arm, n) for arm in self.described for n in counts}
+        mixed = [arm for arm in arms if len(set(arm.strategies)) > 1]
+        rivals = [arm for arm in mixed if arm in self.described or barred_from(arm.strategies)]
+        self.gaps = {(arm.label, n): Gaps(arm, n, self.metrics[n]) for arm in rivals for n in counts}
+        self.places = {(arm.label, n): Places(arm.rules.map) for arm in self._mapped() for n in counts}
         self.examples = Examples(self.focus)
 
     @property
@@ -124,21 +125,6 @@ class Digest:
                     columns.setdefault(table, []).extend(names)
         return columns
 
-    def filed(self, pair: Pair) -> tuple[tuple[str, str, str], bool]:
-        """The contrast that counts a pair, and whether it runs the same way. No difference is counted twice."""
-        one, other = (self.arms[label] for label in pair[:2])
-        for arm, base, forwards in ((one, other, True), (other, one, False)):
-            baseline = self.arms[arm.baseline]
-            alike = (base.rules.at(pair.players), base.strategies) == (
-                baseline.rules.at(pair.players),
-                baseline.strategies,
-            )
-            if alike and base.baseline == arm.baseline and arm != baseline:
-                return ("effect", arm.label, arm.baseline), forwards
-        if ("step", other.label, one.label) in self.contrasts[pair.players]:
-            return ("step", other.label, one.label), False
-        return ("step", one.label, other.label), True
-
     def add(self, games: Games, labels: Mapping[str, str] | None = None) -> dict[str, DealSums]:
         """Count a batch, and return its sums by arm. `labels` renames its arms, and drops those that it lacks."""
         players, metrics = games.players, self.metrics[games.players]
@@ -147,31 +133,27 @@ class Digest:
             rows = {labels[label]: value for label, value in rows.items() if label in labels}
             sums = {labels[label]: value for label, value in sums.items() if label in labels}
         sums = {label: under(self.arms[label].rules.at(players), metrics, own) for label, own in sums.items()}
-        cards = card_features(games) if any((label, players) in self.profiles for label in rows) else np.empty(0)
+        cards = card_features(games)
         for label, own in sums.items():
-            wanted = rows[label]
+            place, wanted = (label, players), rows[label]
             line_ups = self._line_ups(games, label, wanted)
-            self.games[label, players] += len(wanted)
-            self.levels[label, players].add([own.numerators], [own.denominators], line_ups)
-            if loss := self.losses.get((label, players)):
-                loss.add(own)
-            if profile := self.profiles.get((label, players)):
-                deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(profile.strategies)[wanted]
-                profile.places.add(games, wanted)
-                noted = games.known("turns", "hand")[wanted]
-                profile.luck.add(deals[noted], seated[noted], cards[wanted][noted], games.ecus[wanted][noted])
-                profile.add_wins(own, line_ups)
-                if profile.ratings:
-                    profile.ratings.add(deals, seated, games.finish[wanted])
-        if self.described[0].label in rows:
-            self.examples.add(games, rows[self.described[0].label])
+            self.games[place] += len(wanted)
+            self.levels[place].add([own.numerators], [own.denominators], line_ups)
+            if place in self.gaps:
+                self.gaps[place].add(own, line_ups)
+            if place in self.fits:
+                self.fits[place].add(games, wanted, cards)
+            if place in self.places:
+                self.places[place].add(games, wanted)
+            if label == self.described[0].label:
+                self.examples.add(games, wanted)
         return sums
 
     def pair(self, players: int, sums: Mapping[str, DealSums]) -> None:
-        """Count every contrast whose arms are all here, on the deals that they share."""
-        for (_, *labels), tally in self.contrasts[players].items():
-            if all(label in sums for label in labels):
-                tally.add_sums([sums[label] for label in labels])
+        """Count every contrast whose arms are both here, on the deals that they share."""
+        for (before, after), tally in self.contrasts[players].items():
+            if before in sums and after in sums:
+                tally.add_sums([sums[before], sums[after]])
         for pool in self.pools[players]:
             pool.add(sums)
 
@@ -183,30 +165,31 @@ class Digest:
         _, firsts = np.unique(games.heads["deal"].to_numpy()[rows], return_index=True)
         return np.sort(games.seated(strategies)[rows[firsts]], axis=1)
 
-    def _contrasts(self, players: int) -> dict[tuple[str, ...], Tally]:
-        metrics = self.metrics[players]
-        compared = [arm for arm in self.arms.values() if arm.label != arm.baseline]
-        contrasts: dict[tuple[str, ...], Tally] = {
-            ("effect", arm.label, arm.baseline): Tally(metrics, (1, -1)) for arm in compared
-        }
-        if corners := self.grid.corners():
-            contrasts["interaction", *(arm.label for arm in corners)] = Tally(metrics, INTERACTION)
-        return contrasts
+    def _contrasts(self, players: int, further: Iterable[Pair]) -> dict[tuple[str, str], Tally]:
+        """By the labels before and after. A difference is counted one way only: from the baseline, if that is in it."""
+        effects = ((self.arms[arm.baseline], arm) for arm in self.arms.values() if arm.label != arm.baseline)
+        steps = (pair for change in self.changes if change.players == players for pair in change.pairs())
+        found: dict[tuple[str, str], Tally] = {}
+        for before, after in (*effects, *steps, *further):
+            if (after.label, before.label) not in found:
+                found[before.label, after.label] = Tally(self.metrics[players], (-1, 1))
+        return found
 
-    def _pools(self, players: int, varied: Mapping[str, list[Any]]) -> Iterator[Pool]:
-        """None where two runs are compared: those have no study, and their arms are no grid."""
-        pairs = [tuple(labels) for kind, *labels in self.contrasts[players] if kind in ("effect", "step")]
-        for members in pools_at(players, self.arms, varied, pairs) if self.study else ():
-            yield Pool(members, self.metrics[players])
+    def _pools(self, players: int) -> Iterator[Pool]:
+        """For the seats in each setting, and for each pair that a grid repeats. Two runs share no pool."""
+        arms, groups = self.arms.values(), list[Sequence[Sequence[Arm]]]()
+        for baseline in self.described if all(arm.label == arm.baseline for arm in self.described) else ():
+            groups.append([[arm] for arm in arms if treats_seats_alike(baseline, arm, players)])
+        for change in (each for each in self.changes if each.players == players):
+            for pair in change.pairs():
+                counted = pair if (pair[0].label, pair[1].label) in self.contrasts[players] else pair[::-1]
+                groups.append([counted, *change.parallels(counted)])
+        pools = (Pool(members, players, self.metrics[players]) for members in groups if len(members) > 1)
+        return (pool for pool in pools if len(pool.members) > 1)
 
-    def _find_unsurcharged(self) -> Arm | None:
-        """The variant that is the first baseline with no surcharges, if that baseline has any."""
-        first = self.described[0]
-        setups = [first.rules.at(count) for count in self.players]
-        bare = with_overrides(first.rules, {"surcharge.forest": 0, "surcharge.mountain": 0})
-        free = [bare.at(count) for count in self.players]
-        for arm in self.arms.values() if free != setups else ():
-            fits = arm.baseline == first.label and arm.strategies == first.strategies
-            if fits and all(arm.rules.at(setup.players) == setup for setup in free):
-                return arm
-        return None
+    def _mapped(self) -> list[Arm]:
+        """The arms whose tiles are drawn: the first two described, the first on each map, and one with no surcharge."""
+        first_on = {arm.rules.map: arm for arm in reversed(self.arms.values())}
+        free = [arm for arm in self.arms.values() if not any(arm.rules.at(n).surcharged for n in self.players)]
+        on_each_map = [arm for arm in self.arms.values() if first_on[arm.rules.map] is arm]
+        return list(dict.fromkeys([*self.described[:2], *free[:1], *on_each_map]))[:MOST_MAPPED]

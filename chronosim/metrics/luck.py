@@ -16,9 +16,9 @@ MIN_DEALS = 50
 
 _SPREAD = "Of the variance in final écus among the players at a table, the share explained by"
 EXPLAINED = (
-    Metric("explained_by_seat", "the seat", SHARE, f"{_SPREAD} their seats."),
-    Metric("explained_by_skill", "the strategy", SHARE, f"{_SPREAD} their strategies."),
-    Metric("explained_by_cards", "the cards dealt", SHARE, f"{_SPREAD} the colours and sets in their hands."),
+    Metric("explained_by_seat", "what the seat explains", SHARE, f"{_SPREAD} their seats."),
+    Metric("explained_by_skill", "what skill explains", SHARE, f"{_SPREAD} their strategies."),
+    Metric("explained_by_cards", "what the cards explain", SHARE, f"{_SPREAD} the colours and sets in their hands."),
 )
 
 

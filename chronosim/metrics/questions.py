@@ -1,17 +1,16 @@
 """What a study asks: checked before any game, and afterwards, which of it the games have left open."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from chronosim.metrics.catalogue import with_metrics
-from chronosim.metrics.lineup import barred_from
-from chronosim.metrics.measures import Key, Measures, measure
+from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.ranking import Placing, rank
 from chronosim.metrics.targets.file import read_targets
 from chronosim.metrics.targets.target import deciding
 from chronosim.runs import Run
-from chronosim.stats import Answer, Verdict, doublings, until_decided
+from chronosim.stats import Answer, Verdict, doublings, together, until_decided
 from chronosim.studies import Study
 
 Place = tuple[str, int]  # an arm's label and a player count
@@ -31,24 +30,22 @@ def with_questions(study: Study) -> Study:
     return study
 
 
-def open_questions(measures: Measures) -> list[Key]:
+def open_questions(measures: Measures) -> list[Comparison]:
     """For each primary question that the games leave open, the comparison that is least certain."""
-    return [max(keys, key=lambda key: measures.comparisons[key].best.answer.bound) for keys in _open(measures)]
+    return [max(own, key=lambda each: each.best.answer.bound) for own in _open(measures)]
 
 
-def settling(measures: Measures, keys: Iterable[Key] | None = None) -> Settling | None:
-    """What would settle those of these comparisons that are open; by default all the primary ones, and the targets.
+def settling(measures: Measures, questions: Sequence[Comparison] = ()) -> Settling | None:
+    """What would settle these open comparisons; by default all the primary ones, and the targets.
 
     None if none is open, or if the games are too few even to say how many it would take.
     """
-    asked = [key for own in _open(measures) for key in own] if keys is None else keys
     needs = []
-    for key in (key for key in asked if measures.verdict([key]) is Verdict.OPEN):
-        own = measures.comparisons[key]
+    for own in questions or (each for group in _open(measures) for each in group):
         # While a variant's effect on the seats is asked too, that variant plays on, and so adds to their pool.
-        fed = key.kind == "fair" and measures.metrics[key.metric].primary
-        needs.append(_budget((own.pooled if own.pooled and fed else own).answer))
-    if keys is None:
+        fed = own.pooled if own.kind == "fair" and own.metric.primary else None
+        needs += [_budget((fed or own).answer)] if own.best.answer.verdict is Verdict.OPEN else []
+    if not questions:
         evidence = (deciding(contenders[0].evidence) for contenders in _contenders(measures) if contenders)
         needs += [_budget(each.answer) for each in evidence if each]
     budget, played = max(filter(None, needs), default=0), measures.digest.games
@@ -82,7 +79,8 @@ def wanted(measures: Measures, most: int) -> dict[Place, int]:
 
 def _undecided(measures: Measures, most: int) -> list[Place]:
     """The arms that an open question needs more games of, and that are still short of the budget."""
-    places = {*_undecided_targets(measures), *(side for keys in _open(measures) for side in measures.sides(keys[0]))}
+    places = {(arm.label, each.players) for each, *_ in _open(measures) for arm in each.arms}
+    places |= {*_undecided_targets(measures)}
     places |= {(measures.arms[label].baseline, players) for label, players in places}
     asked = {_games_of(measures, place) for place in places}  # another arm with the same games costs nothing
     played = measures.digest.games
@@ -95,27 +93,25 @@ def _games_of(measures: Measures, place: Place) -> object:
     return arm.rules.at(place[1]), arm.strategies
 
 
-def _open(measures: Measures) -> Iterator[list[Key]]:
-    return (keys for keys in _questions(measures) if measures.verdict(keys) is Verdict.OPEN)
+def _open(measures: Measures) -> list[list[Comparison]]:
+    """The primary questions that are open, each with its comparisons: every seat's win rate makes one question."""
+    groups: dict[object, list[Comparison]] = {}
+    for each in filter(_is_asked, measures.comparisons):
+        before, after = each.arms
+        groups.setdefault((each.kind, before.label, after.label, each.players, each.metric.topic), []).append(each)
+    leads = (measures.leader(arm, players) for arm in measures.digest.described for players in measures.players)
+    questions = [*groups.values(), *([lead] for lead in leads if lead)]
+    return [own for own in questions if together(each.best.answer.verdict for each in own) is Verdict.OPEN]
 
 
-def _questions(measures: Measures) -> list[list[Key]]:
-    """The primary comparisons, grouped as findings are: every seat's win rate makes one question."""
-    groups: dict[Key, list[Key]] = {}
-    for key, comparison in measures.comparisons.items():
-        if comparison.primary and not comparison.same and _is_asked(measures, key):
-            groups.setdefault(key._replace(metric=measures.metrics[key.metric].topic), []).append(key)
-    tournaments = (arm for arm in measures.digest.described if not barred_from(arm.strategies))
-    leaders = (measures.leader(arm, players) for arm in tournaments for players in measures.players)
-    return [*groups.values(), *([leader.key] for leader in leaders if leader)]
-
-
-def _is_asked(measures: Measures, key: Key) -> bool:
-    strategies = measures.arms[key.label].strategies
-    if barred_from(strategies) and key.kind not in ("effect", "step"):
-        return (key.kind, key.metric) == ("worth", "ecus")
-    # Between unequal players skill swamps the seat, and of all their gaps only the leader's is asked.
-    return len(set(strategies)) == 1 or key.kind not in ("fair", "lead")
+def _is_asked(comparison: Comparison) -> bool:
+    """Between unequal players skill swamps the seat, and of all their gaps only the leader's is asked."""
+    asked = {
+        "change": True,
+        "fair": len(set(comparison.arms[0].strategies)) == 1,
+        "worth": comparison.metric.name == "ecus",
+    }
+    return comparison.primary and not comparison.same and asked.get(comparison.kind, False)
 
 
 def _contenders(measures: Measures) -> list[list[Placing]]:
@@ -125,7 +121,7 @@ def _contenders(measures: Measures) -> list[list[Placing]]:
 
 def _undecided_targets(measures: Measures) -> Iterator[Place]:
     """The variants that may yet be the smallest change that meets the targets, in the settings that leave it open."""
-    for setting in (setting for own in _contenders(measures) for placing in own for setting in placing.settings):
-        if setting.verdict is Verdict.OPEN:
-            counts = {count for each in setting.evidence for count in each.condition.counts}
-            yield from ((arm.label, count) for arm in setting.arms for count in counts)
+    for placing in (placing for own in _contenders(measures) for placing in own):
+        for arm, evidence in zip(placing.arms, placing.by_setting, strict=True):
+            if together(each.verdict for each in evidence) is Verdict.OPEN:
+                yield from ((arm.label, count) for each in evidence for count in each.condition.counts)

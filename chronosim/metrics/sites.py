@@ -3,7 +3,7 @@
 import numpy as np
 
 from chronosim.metrics.games import Games
-from chronosim.rules import ERAS, SIDES
+from chronosim.rules import ERAS, SIDES, Map
 from chronosim.stats import Array
 
 
@@ -13,8 +13,8 @@ class Places:
     These are tiles built or upgraded on Might and Faith, and on Reason the buildings populated or renovated.
     """
 
-    def __init__(self, rows: int, columns: int) -> None:
-        self.counts = np.zeros((len(ERAS), rows, columns), dtype=np.int64)
+    def __init__(self, land: Map) -> None:
+        self.counts = np.zeros((len(ERAS), len(land.rows), len(land.rows[0])), dtype=np.int64)
 
     def add(self, games: Games, wanted: Array) -> None:
         """Count the games at these places in the batch."""

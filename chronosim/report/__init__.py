@@ -4,7 +4,7 @@ from chronosim.report import check as check_output
 from chronosim.report import training as training_output
 from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
-from chronosim.report.findings.confirmation import CONFIRMATION, confirming_runs
+from chronosim.report.findings.holding import CONFIRMATION, confirming_runs
 from chronosim.report.jinja import new_environment
 from chronosim.report.people import Mistakes
 from chronosim.report.replay.frames import SIDE_OF, Area, area_of, frame_of, frames_of, terrains_of

@@ -3,18 +3,16 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
 from chronosim.metrics import TwoRuns, habits_of
 from chronosim.outputs import write_file
-from chronosim.report.changes import whole
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.findings.outline import Outline
-from chronosim.report.layout import report_page
-from chronosim.report.page import Attachment, Block, Code, Section, Sentence, Table
+from chronosim.report.layout import findings_page, with_details
+from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Sentence, Table
 from chronosim.report.people import Mistakes, people_page
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import file_name
@@ -22,7 +20,6 @@ from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
-from chronosim.rules import differences
 from chronosim.runs import Run, build_differences
 from chronosim.studies import shell_line, study_toml
 
@@ -35,39 +32,24 @@ RECEIPT = ".comparison.json"  # which runs a folder compares, and the checksums 
 
 def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Sequence[str] = ()) -> str:
     """Write the report of the second run minus the first, and return its summary."""
-    changes = [
-        replace(whole(*pair, count), rules=tuple(differences(pair[0].rules, pair[1].rules)))
-        for count in both.players
-        for pair in both.pairs
-    ]
     blind = {
         arm.label: own[played.label]
         for pair, opposite in zip(both.pairs, both.opposites, strict=True)
         for arm, played, own in zip(pair, opposite, map(blind_arms, both.runs), strict=True)
         if played.label in own
     }
-    subject = Subject(both.measures, changes, comparing=True, blind=blind)
-    found = list(_differences(both))
-    opening, alerts = [Sentence(_what_differs(both, found), "#played")], [*_left_out(both), *alerts]
-    about: list[Block] = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
-    about += _played(both)
-    title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
-    first, sections = None, list[Section]()
+    subject, found = Subject(both.measures, blind, comparing=True), list(_differences(both))
+    title, differs = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}", _what_differs(both, found)
+    opening: list[Block] = [*map(Alert, _left_out(both)), *map(Alert, alerts)]
     if len(both.imported) == 1:
-        alerts += [f"The rules differ. {_what_differs(both, found)}"] if found else []
-        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, Speaker(subject), alerts)
-    page = report_page(
-        Outline(subject),
-        both.runs[0],
-        title,
-        _subtitle(both),
-        alerts=alerts,
-        opening=opening,
-        about=about,
-        first=first,
-        sections=sections,
-    )
-    write_page(page, folder)
+        opening += [Alert(f"The rules differ. {differs}")] if found else []
+        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, Speaker(subject))
+        page = Page(title, _subtitle(both), sections, [*opening, *first])
+    else:
+        opening.append(Paragraph("What differs", [Sentence(differs, "#played")]))
+        page = findings_page(Outline(subject), title, _subtitle(both), opening)
+    about = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
+    write_page(with_details(page, subject, both.runs[0], [*about, *_played(both)]), folder)
     write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
     text, _, address = summary(page, folder).rpartition("\n\n")
     worst = [

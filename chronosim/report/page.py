@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-MOST_WORDS = 250  # on a first page, with its title and subtitle
 FOLDER = "\0"  # stands for the run's folder in a command, since a report may be moved or sent to someone else
 
 
@@ -12,28 +11,20 @@ class Text:
     text: str
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Text):
     """Small print."""
 
-    text: str
 
-
-@dataclass(frozen=True)
-class Alert:
+class Alert(Text):
     """Something that the reader must not miss."""
 
-    text: str
+
+class Heading(Text):
+    """Of a part of a section."""
 
 
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Code:
-    text: str
+class Code(Text):
+    """Lines to show as they are."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +42,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Sentences after a bold heading on the same line."""
+    """Sentences after a bold heading on the same line. Without a heading, they are a page's answer."""
 
     heading: str
     sentences: Sequence[Sentence]
@@ -79,16 +70,17 @@ class Table:
 class Panel:
     svg: str
     alt: str
+    width: float  # in points
 
 
 @dataclass(frozen=True)
 class Figure:
-    """Small multiples, which wrap on a narrow page. The Markdown shows them as one sheet, figures/NAME.svg."""
+    """Small multiples, which wrap on a narrow page. The Markdown shows them as figures/NAME-1.svg and so on."""
 
     name: str
     caption: str
     panels: Sequence[Panel]
-    legend: Sequence[tuple[str, str]] = ()  # a colour and its meaning
+    table: Table | None = None  # its numbers, which a terminal prints in its place
     picture: bool = False  # whether its colours must stay as they are on a dark page
 
 
@@ -118,7 +110,7 @@ class Explorer:
     note: str
 
 
-Block = Text | Note | Alert | Heading | Code | Paragraph | Table | Figure | Attachment | Folded | Explorer
+Block = Text | Paragraph | Table | Figure | Attachment | Folded | Explorer
 
 
 @dataclass(frozen=True)
@@ -129,27 +121,8 @@ class Section:
 
 
 @dataclass(frozen=True)
-class FirstPage:
-    """What a reader takes in within a minute. The terminal prints it too."""
-
-    answer: Sequence[Sentence]
-    chart: Figure | None = None
-    paragraphs: Sequence[Paragraph] = ()
-    table: Table | None = None  # the chart's numbers, which the terminal prints in its place
-    alerts: Sequence[str] = ()
-
-    @property
-    def words(self) -> int:
-        sentences = [*self.answer, *(each for paragraph in self.paragraphs for each in paragraph.sentences)]
-        texts = [*self.alerts, *(each.heading for each in self.paragraphs), *(each.text for each in sentences)]
-        texts += [" ".join(["chronosim", *each.command]) for each in sentences if each.command]
-        texts += [self.chart.caption] if self.chart else []
-        return len(" ".join(texts).split())
-
-
-@dataclass(frozen=True)
 class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
-    first: FirstPage | None = None
+    first: Sequence[Block] = ()  # what a reader takes in within a minute, which the terminal prints too

@@ -7,7 +7,6 @@ from dataclasses import replace
 from textwrap import dedent
 
 from chronosim.metrics import Habit, amount, places, span
-from chronosim.report.figures.canvas import drawing
 from chronosim.report.figures.charts import Dot, dots, limits
 from chronosim.report.page import (
     FOLDER,
@@ -16,8 +15,8 @@ from chronosim.report.page import (
     Cell,
     Code,
     Figure,
-    FirstPage,
     Heading,
+    Page,
     Paragraph,
     Section,
     Sentence,
@@ -26,7 +25,7 @@ from chronosim.report.page import (
 )
 from chronosim.report.sections.about import file_name
 from chronosim.report.speaker import Speaker, figure, figures
-from chronosim.report.wording import capital, counted, listed
+from chronosim.report.wording import capital, counted, listed, stand_ins
 from chronosim.runs import Run
 from chronosim.stats import FEWEST_DEALS
 from chronosim.studies import study_toml
@@ -38,7 +37,7 @@ SIMULATION, SIMULATED_GAMES = "simulation", 200
 Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
 
 
-def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
+def playtests_page(run: Run, title: str) -> Page:
     """Who won, and no verdict on the game: for that a table never yields enough games."""
     games, results = run.manifest.records, run.results.collect()
     rows: list[list[str | Cell]] = []
@@ -58,7 +57,11 @@ def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
     plugins = [word for each in run.study.plugins for word in ("--plugin", file_name(each.path))]
     play = ["run", f"{FOLDER}/report/{SIMULATION}.toml", *plugins, "--out", f"{FOLDER}/{SIMULATION}"]
     compare = Sentence("Then see where people play differently:", command=["compare", FOLDER, play[-1]])
-    paragraphs = [Paragraph("How sure this is", [Sentence(sure, command=play), compare])]
+    first: list[Block] = [
+        Paragraph("", [Sentence(answer, "#people")]),
+        Table("", table.head, rows[:MOST_PEOPLE]),
+        Paragraph("How sure this is", [Sentence(sure, command=play), compare]),
+    ]
     study = replace(run.study, name=SIMULATION, games=SIMULATED_GAMES, settings=(), plugins=(), metrics=())
     attached = Attachment(
         f"{SIMULATION}.toml", f"{SIMULATION}.toml", "is a study of the same rules.", study_toml(study)
@@ -68,14 +71,10 @@ def playtests_page(run: Run) -> tuple[FirstPage, list[Section]]:
     ]
     note = Text("To watch or review one, give its number: chronosim review DIR NUMBER")
     section = Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note, attached])
-    return FirstPage([Sentence(answer, "#people")], None, paragraphs, Table("", table.head, rows[:MOST_PEOPLE])), [
-        section
-    ]
+    return Page(title, stand_ins([run.study.rules.map]), [section], first)
 
 
-def people_page(
-    habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker, alerts: Sequence[str]
-) -> tuple[FirstPage, list[Section]]:
+def people_page(habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker) -> tuple[list[Block], list[Section]]:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
     hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
@@ -94,9 +93,8 @@ def people_page(
             [Sentence("The report lists the turns that cost each person most.", "#mistakes")] if mistakes else [],
         ),
     ]
-    first = FirstPage(
-        [Sentence(answer, "#habits")], _chart(habits), [each for each in paragraphs if each.sentences], None, alerts
-    )
+    first: list[Block] = [Paragraph("", [Sentence(answer, "#habits")]), *filter(None, [_chart(habits)])]
+    first += [each for each in paragraphs if each.sentences]
     sections = [Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes)))] if mistakes else []
     return first, [*sections, Section("habits", "People and the computer", [_table(habits)])]
 
@@ -128,8 +126,7 @@ def _chart(habits: Sequence[Habit]) -> Figure | None:
     rows = [
         Dot(each.metric.title, each.answer.estimate.scaled(100 / each.computer), each.answer.clear) for each in shown
     ]
-    with drawing():
-        panel = dots("People", rows, limits((row.estimate for row in rows), 0), "more than the computer", 0, True)
+    panel = dots("People", rows, limits((row.estimate for row in rows), 0), "more than the computer", 0, True)
     return Figure("answer", "The dashed line is the computer. Bars are margins of error.", [panel])
 
 

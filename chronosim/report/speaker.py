@@ -2,17 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from typing import Any
 
 import jinja2
 
-from chronosim.metrics import Condition, Metric, amount, digits, scale
+from chronosim.metrics import ACTIONS, Condition, Metric, amount, digits, scale
 from chronosim.report import names, wording
-from chronosim.report.findings import Finding
+from chronosim.report.findings import Finding, Parts
 from chronosim.report.findings.holding import Status
 from chronosim.report.jinja import new_environment
-from chronosim.report.page import Sentence
+from chronosim.report.page import Paragraph, Sentence
 from chronosim.report.subject import Subject
 from chronosim.report.targets import about, evidence_texts, limits_text, shown_as
 from chronosim.runs import duration
@@ -38,13 +39,18 @@ class Speaker:
             }
         )
 
-    def paragraph(self, findings: Sequence[Finding]) -> list[Sentence]:
+    def paragraphs(self, parts: Parts, bulleted: bool = False) -> list[Paragraph]:
+        """One for each part that has findings. The answer has no heading."""
+        return [
+            Paragraph(self.phrase("heading", part, rank) if rank else "", self.sentences(findings), bulleted)
+            for rank, (part, findings) in enumerate(parts.items())
+            if findings
+        ]
+
+    def sentences(self, findings: Sequence[Finding]) -> list[Sentence]:
         if self._several_changes:  # a new paragraph must then say again which change it is about
             self._last_spoken_of = None
-        return [self.say(finding) for finding in findings]
-
-    def say(self, finding: Finding) -> Sentence:
-        return Sentence(self.phrase(finding.kind, **finding.facts), finding.link, finding.command)
+        return [Sentence(self.phrase(each.kind, **each.facts), each.link, each.command) for each in findings]
 
     def phrase(self, macro: str, *arguments: object, **facts: object) -> str:
         """A macro's text on one line. Macros are laid out to be read, so their spacing is put right here."""
@@ -68,10 +74,15 @@ def figure(metric: Metric, value: float) -> str:
     return amount(metric, value, 0 if size >= (1 if metric.share else 10) else 1 if size >= 0.3 or metric.share else 2)
 
 
-def limits(condition: Condition) -> list[str]:
+def limits(condition: Condition) -> str:
     """Those of a target's limits that are finite, rounded; one, if it is a distance from the average."""
     ends = [condition.high] if condition.across else [condition.low, condition.high]
-    return [figure(shown_as(condition), end).removeprefix("+") for end in ends if math.isfinite(end)]
+    return " to ".join(figure(shown_as(condition), end).removeprefix("+") for end in ends if math.isfinite(end))
+
+
+def series(items: Iterable[Any], caller: Callable[[Any], str], last: str = "and", most: int = 3) -> str:
+    """Some items, each worded by a macro, as "a, b and c"."""
+    return wording.few([caller(item).strip() for item in items], most, last)
 
 
 def figures(metric: Metric, old: float, new: float) -> tuple[str, str]:
@@ -100,10 +111,10 @@ def rough_time(seconds: float) -> str:
 
 @cache
 def _template() -> jinja2.Template:
-    environment = new_environment().overlay(autoescape=False, trim_blocks=False)
-    words = (wording.counted, wording.few, wording.listed, wording.quoted, wording.small, wording.word)
-    filters = (*words, wording.rule_name, wording.thing_name, names.with_seats_named, about, limits_text, rough_time)
+    environment = new_environment().overlay(autoescape=False, trim_blocks=False, line_statement_prefix="%")
+    helpers = (at_most, evidence_texts, figure, figures, limits, series, names.values_name, Status)
+    environment.globals |= {each.__name__: each for each in helpers} | {"SEATS": names.SEATS, "ACTIONS": ACTIONS}
+    words = (wording.counted, wording.few, wording.listed, wording.quoted, wording.small, wording.rule_name)
+    filters = (*words, wording.thing_name, names.plain, names.with_seats_named, about, limits_text, rough_time)
     environment.filters |= {each.__name__: each for each in filters}
-    environment.globals |= {each.__name__: each for each in (at_most, evidence_texts, figure, figures, limits, Status)}
-    environment.globals["SEATS"] = names.SEATS
     return environment.get_template("findings.txt")

@@ -15,29 +15,26 @@ WIDTH = 100
 
 def summary(document: page.Page, folder: Path, blocks: Sequence[page.Block] = ()) -> str:
     """The first page of the report in a folder, or these blocks in its place, and then where the whole report is."""
-    first, run = document.first, folder.parent
-    if first and not blocks:
-        parts = [*map(_wrapped, (document.subtitle, *first.alerts)), _sentences("", first.answer, run)]
-        parts += [block_text(block, run) for block in (first.table, *first.paragraphs) if block]
-    else:
-        parts = [block_text(block, run) for block in blocks]
-    parts.append([f"The report, with its charts and every figure: {folder / 'index.html'}"])
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    blocks = blocks or [page.Text(document.subtitle), *document.first]
+    parts = ("\n".join(block_text(block, folder.parent)) for block in blocks)
+    return "\n\n".join([*filter(None, parts), f"The report, with its charts and every figure: {folder / 'index.html'}"])
 
 
 def block_text(block: page.Block, run: Path = Path()) -> list[str]:
     """A block's lines; none if a terminal can't show it. `run` is the folder that its commands name."""
     match block:
-        case page.Text(text) | page.Alert(text) | page.Note(text) | page.Heading(text):
+        case page.Code(text):
+            return [f"  {one_line(line)}" for line in text.splitlines()]
+        case page.Text(text):
             return _wrapped(text)
         case page.Paragraph(heading, sentences):
-            return _sentences(f"{heading}.", sentences, run)
+            return _sentences(heading and f"{heading}.", sentences, run)
+        case page.Figure(table=page.Table() as table):
+            return block_text(table)
         case page.Table(caption, head, rows):
             cells = [[_plain(cell if isinstance(cell, str) else cell.text) for cell in row] for row in (head, *rows)]
             words = len(list(takewhile(lambda cell: isinstance(cell, str), rows[0]))) if rows else 1
             return [*_wrapped(caption), *columns(cells, words)]
-        case page.Code(text):
-            return [f"  {one_line(line)}" for line in text.splitlines()]
         case page.Folded(title, blocks):
             return [*_wrapped(title), *(line for each in blocks for line in block_text(each, run))]
     return []

@@ -2,18 +2,18 @@
 
 import polars as pl
 
-from chronosim.metrics import barred_from, is_audit, measure, rank, read_audit
-from chronosim.report import tables
-from chronosim.report.audit.page import audit_page
-from chronosim.report.changes import changes_of, steps_of
-from chronosim.report.findings.confirmation import Confirmation
-from chronosim.report.findings.outline import Outline, Part
-from chronosim.report.first_page import HEADINGS
-from chronosim.report.layout import report_page
+import chronosim
+from chronosim.metrics import barred_from, is_audit, measure, read_audit
+from chronosim.report import layout, tables
+from chronosim.report.findings.holding import Confirmation
+from chronosim.report.findings.outline import Outline
 from chronosim.report.names import baseline_name
-from chronosim.report.page import Section
+from chronosim.report.page import Alert
 from chronosim.report.people import playtests_page
 from chronosim.report.render import write_page
+from chronosim.report.sections.about import played
+from chronosim.report.sections.evidence import confirmation_section
+from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, stand_ins
@@ -27,12 +27,8 @@ class Report:
     def __init__(self, run: Run, study: Study | None = None) -> None:
         self.run = run
         self.folder = run.folder
-        self.study = study = study or run.study
-        changes = changes_of(study)
-        measures = measure(run, steps_of(changes), study)
-        changes = [change for change in changes if change.players in measures.players]
-        rankings = rank(study, measures) if study.targets else ()
-        self.subject = Subject(measures, changes, rankings, blind=blind_arms(run))
+        self.study = study or run.study
+        self.subject = Subject(measure(run, study), blind_arms(run))
 
     def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """What metrics.csv and effects.csv hold."""
@@ -44,24 +40,31 @@ class Report:
 
     def write(self, name: str = "report", *, again: bool = False) -> str:
         """Write it in the run's folder, and return a summary: `again`, only of what the confirmation adds."""
-        run, study, folder = self.run, self.study, self.folder / name
-        confirmation = Confirmation(study, study.confirm, run.folder) if study.confirm else None
-        outline = Outline(self.subject, confirmation)
+        run, study, subject, folder = self.run, self.study, self.subject, self.folder / name
+        confirmation = Confirmation(study, run.folder) if study.confirm else None
+        outline = Outline(subject, confirmation, run if self._can_play_on() else None)
         unfinished = f"This run is unfinished. The report uses {run.whole_games:,} of its {run.planned_games:,} games."
-        alerts = [] if run.finished else [unfinished]
-        title, subtitle = self._title(), self._subtitle()
-        first, sections = None, list[Section]()
+        title, subtitle, alerts = self._title(), self._subtitle(), [] if run.finished else [Alert(unfinished)]
         if run.manifest.records:
-            subtitle = stand_ins([study.rules.map])
-            first, sections = playtests_page(run)
+            page = playtests_page(run, title)
         elif is_audit(study):
-            audit = read_audit(study, run.folder, self.subject.measures)
-            first, sections = audit_page(audit, run, outline, alerts, f"{title} {subtitle}")
-        page = report_page(outline, run, title, subtitle, alerts=alerts, first=first, sections=sections)
-        write_page(page, folder)
-        added = [block for each in page.sections if each.anchor == "confirmation" for block in each.blocks]
-        added += [each for each in page.first.paragraphs if each.heading == HEADINGS[Part.ADVICE]] if page.first else []
-        return summary(page, folder, added if again else ())
+            page = layout.audit_page(
+                outline, read_audit(study, run.folder, subject.measures), run, title, subtitle, alerts
+            )
+        else:
+            page = layout.findings_page(outline, title, subtitle, alerts)
+        write_page(layout.with_details(page, subject, run, list(played(run))), folder)
+        if not again:
+            return summary(page, folder)
+        advice = Speaker(subject).paragraphs({"answer": [], "advice": outline.parts().get("advice", [])})
+        return summary(page, folder, [*confirmation_section(outline).blocks, *advice])
+
+    def _can_play_on(self) -> bool:
+        """Whether `run --resume` would accept the run, and play on for the very questions that the report asks."""
+        asked, own = (
+            (x.headline, x.targets, [table["name"] for table in x.metrics]) for x in (self.study, self.run.study)
+        )
+        return asked == own and self.run.manifest.version == chronosim.__version__
 
     def _title(self) -> str:
         if self.study.name != "study":  # which is also what flags alone are called

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from chronosim.metrics import anchor_of
+from chronosim.metrics.digest import anchor_of
 from chronosim.metrics.luck import Luck
 from chronosim.stats.ratings import POINTS, Ratings
 

@@ -9,7 +9,7 @@ from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.registry import METRICS, deal_sums, metrics_for
 from chronosim.metrics.sites import Places
-from chronosim.rules import ERAS, KINDS
+from chronosim.rules import ERAS, KINDS, published
 from chronosim.stats import DealSums, Pairing
 from tests.runs.helpers import run
 
@@ -79,7 +79,7 @@ def test_a_deal_sums_all_its_rotations(batch):
 
 
 def test_places_count_every_cell_of_every_tile(batch):
-    games, places, expected = Games(*batch), Places(16, 20), np.zeros((3, 16, 20))
+    games, places, expected = Games(*batch), Places(published().map), np.zeros((3, 16, 20))
     places.add(games, np.arange(5))
     used = batch.actions.filter(pl.col("game") < 5, TILE | pl.col("verb").is_in(["populate", "renovate"]))
     for era, kind, row, column in used.select("era", "kind", "row", "column").iter_rows():
@@ -130,7 +130,7 @@ def test_the_winner_is_the_log_s_and_the_last_turn_is_the_last_row_whoever_playe
 def test_the_games_to_watch():
     examples = Examples(2)
     examples.add(Games(*by_hand(WIRE_TO_WIRE, COMEBACK, DRAW, COMEBACK)), np.arange(4))
-    assert {kind: pick.game for kind, pick in examples.picks().items()} == {"typical": 1, "closest": 2, "lopsided": 0}
+    assert [pick.game for pick in examples.picks()] == [1, 2, 0]  # the typical one, the closest and the most lopsided
 
 
 def test_a_reward_is_counted_and_no_surcharge_moves_the_denominator_of_crowding(tmp_path):

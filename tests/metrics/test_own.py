@@ -94,8 +94,8 @@ def test_the_headline_chooses_what_is_primary_and_every_variant_has_effects_on_i
 
 def test_a_changed_rule_that_never_came_into_play_is_known(played):
     _, measures = played
-    assert measures.idle_keys(measures.arms["idle"], 3) == ["bonus.civil"]
-    assert measures.idle_keys(measures.arms["money"], 3) == []
+    assert measures.never_in_play((measures.arms["baseline"], measures.arms["idle"]), 3)
+    assert not measures.never_in_play((measures.arms["baseline"], measures.arms["money"]), 3)
 
 
 def test_a_rule_came_into_play_though_another_value_plays_alike_or_its_terrain_stays_empty(tmp_path):
@@ -111,8 +111,9 @@ def test_a_rule_came_into_play_though_another_value_plays_alike_or_its_terrain_s
     """
     run(tmp_path / "run", study_of(tmp_path, study).path)
     measures = measure(open_run(tmp_path / "run"))
-    assert measures.digest.levels["rotate", 2].equals(measures.digest.levels["snake", 2])
-    assert [measures.idle_keys(arm, 2) for arm in measures.arms.values()] == [[]] * 4
+    baseline, *variants = measures.arms.values()
+    assert measures.values["rotate", 2] == measures.values["snake", 2]
+    assert not any(measures.never_in_play((baseline, arm), 2) for arm in variants)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,13 @@ For the error rates over more studies: python -m tests.metrics.test_questions ST
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from chronosim.metrics import Advice, Digest, Key, Measures, open_questions, rank, settling
+from chronosim.metrics import Advice, Digest, Measures, open_questions, rank, settling
 from chronosim.metrics.questions import wanted
 from chronosim.rules import published
 from chronosim.stats import DealSums, Verdict, summed
@@ -65,6 +66,10 @@ class Played:
         return self.measures
 
 
+def between(measures, before, after, metric="ecus"):
+    return measures.between(measures.arms[before], measures.arms[after], 2, metric)
+
+
 def test_it_stops_when_all_is_decided_and_plays_only_where_games_are_needed(tmp_path):
     variants = '[[variant]]\nname = "loud"\nset.cubes = 9\n[[variant]]\nname = "mute"\nset.cubes = 24'
     variants += '\n[[variant]]\nname = "same"\nset.cubes = 25'
@@ -75,7 +80,7 @@ def test_it_stops_when_all_is_decided_and_plays_only_where_games_are_needed(tmp_
     games = {label: measures.digest.games[label, 2] for label in measures.arms}
     assert open_questions(measures) == []
     assert games["loud"] == 50 < games["mute"] <= games["baseline"] == games["same"] < 100_000
-    calls = [measures.verdict([Key("effect", label, 2, "ecus")]) for label in ("loud", "mute")]
+    calls = [between(measures, "baseline", label).answer.verdict for label in ("loud", "mute")]
     assert calls == [Verdict.BEYOND, Verdict.WITHIN]
 
 
@@ -83,7 +88,7 @@ def test_it_stops_at_its_budget_and_says_what_is_left(tmp_path):
     run = Played(study_of(tmp_path, f"{HEAD}players = 4\ngames = 50"), lambda *_: 20, np.random.default_rng(2))
     measures = run.until_clear(300)
     assert (run.looks, measures.digest.games["baseline", 4]) == ([50, 100, 200], 300)
-    assert [key.kind for key in open_questions(measures)] == ["fair"]
+    assert [each.kind for each in open_questions(measures)] == ["fair"]
 
 
 def test_a_variant_that_was_added_later_catches_up_before_the_others_play_on(tmp_path):
@@ -100,13 +105,13 @@ def error_rates(folder, studies):
     Gives the share of the studies that claim anything else, and the share that call that effect small.
     """
     study = study_of(folder, f"{HEAD}players = 2\ngames = 50\n[vary]\ncubes = [9, 20, 24]")
-    real, rng, errors = Key("effect", "cubes=9", 2, "ecus"), np.random.default_rng(6), []
+    rng, errors = np.random.default_rng(6), []
     for _ in range(studies):
         run = Played(study, lambda name, setup: 20 + (name == "ecus" and setup["cubes"] == 9), rng)
         measures = run.until_clear(3200)
-        claims = [key for key, each in measures.comparisons.items() if each.primary and each.clear]
-        false = [key for key in claims if key.metric != "ecus" or "cubes=9" not in (key.label, key.against)]
-        errors.append((bool(false), measures.verdict([real]) is Verdict.WITHIN))
+        claims = [each for each in measures.comparisons if each.primary and each.clear]
+        false = [each for each in claims if each.metric.name != "ecus" or measures.arms["cubes=9"] not in each.arms]
+        errors.append((bool(false), between(measures, "baseline", "cubes=9").answer.verdict is Verdict.WITHIN))
     return np.mean(errors, axis=0)
 
 
@@ -119,13 +124,11 @@ def test_steps_of_a_varied_rule_are_compared_once_and_either_way_round(tmp_path)
     measures = Played(
         study, lambda name, setup: 20 - 4 * min(setup["cost.travel"], 2), np.random.default_rng(3)
     ).measures
-    steps = [(f"cost.travel={value + 1}", f"cost.travel={value}", 2, "ecus") for value in range(3)]
-    assert [round(measures.between(*step).estimate.value) for step in steps] == [-4, -4, 0]
-    assert [measures.key_between(*step).kind for step in steps] == ["effect", "effect", "step"]
-    assert (
-        measures.between(steps[2][1], steps[2][0], 2, "ecus").estimate.value
-        == -measures.between(*steps[2]).estimate.value
-    )
+    steps = list(pairwise(["cost.travel=0", "baseline", "cost.travel=2", "cost.travel=3"]))
+    assert [round(between(measures, *step).estimate.value) for step in steps] == [-4, -4, 0]
+    for one, other in steps:
+        assert between(measures, one, other).estimate.value == -between(measures, other, one).estimate.value
+        assert len({(one, other), (other, one)} & measures.digest.contrasts[2].keys()) == 1
 
 
 def ranked(folder, targets, means, players="[2, 3]"):
@@ -143,7 +146,7 @@ def test_the_smallest_change_that_meets_the_targets_is_recommended_or_else_none(
     found = ranked(tmp_path, target, lambda name, setup: 6 + 5 * setup.players - 2 * setup["surcharge.forest"])
     assert [forests(found[2]), forests(found[3])] == [[2, 3, 1, 0], [1, 0, 2, 3]]
     assert [found[count].advice for count in (2, 3)] == [Advice.CHANGE, Advice.NOTHING]
-    assert [arm.label for arm in found[2].placings[2].arms] == ["baseline", "surcharge.forest=1"]
+    assert found[2].placings[2].arms[0].label == "baseline"  # which stands for surcharge.forest=1 too
 
 
 def test_a_level_target_chooses_one_variant_for_each_player_count_together(tmp_path):
@@ -181,30 +184,27 @@ def test_a_tournament_s_leader_is_clear_only_if_its_gap_is(tmp_path, chance, cle
         tops[:, places], bottoms[:, places] = 60 * np.array([2 - won, won]).T, 120
         digest.games["baseline", 2] = games
         digest.levels["baseline", 2].add([tops], [bottoms])
-        digest.profiles["baseline", 2].add_wins(DealSums(np.arange(deals), np.full(deals, 2), tops, bottoms), None)
+        digest.gaps["baseline", 2].add(DealSums(np.arange(deals), np.full(deals, 2), tops, bottoms), None)
         return Measures(digest).leader(study.arms[0], 2)
 
     first = leader(50, rng.permutation(50) < 50 * chance)
-    assert (first.name, first.runner_up, first.clear) == ("planner", "greedy", clear)
-    assert first.gap.value == pytest.approx(2 * chance - 1)
+    assert (*first.rivals, first.clear) == ("planner", "greedy", clear)
+    assert first.estimate.value == pytest.approx(2 * chance - 1)
 
 
 GRID = f'{HEAD}players = 2\ngames = 100\n[vary]\n"cost.travel" = [1, 2]\n"cost.demolish" = [0, 1, 2, 3]'
-TRAVEL, FIRST_SEAT = (
-    Key("effect", "cost.travel=2, cost.demolish=1", 2, "ecus"),
-    Key("fair", "baseline", 2, "win_seat_0"),
-)
+TRAVEL = "cost.travel=2, cost.demolish=1"
 
 
 def test_pooling_a_grid_keeps_its_coverage_and_its_error_rate_and_finds_what_one_pair_cannot(tmp_path):
     study, rng, rows = study_of(tmp_path, GRID), np.random.default_rng(7), []
     for _ in range(100):
         run = Played(study, lambda name, setup: 20 + 1.5 * setup["cost.travel"] * (name == "ecus"), rng)
-        found = run.measures.comparisons
-        claims = [key for key, each in found.items() if each.primary and (each.best.clear or each.clear)]
-        own, pooled = found[TRAVEL], found[TRAVEL].pooled or found[TRAVEL]
+        claims = [each.metric.name for each in run.measures.comparisons if each.primary and each.best.clear]
+        own = between(run.measures, "baseline", TRAVEL)
+        pooled = own.pooled or own
         covered = pooled.estimate.low <= 1.5 <= pooled.estimate.high
-        rows.append((any(key.metric != "ecus" for key in claims), covered, pooled.over == 4, own.clear, own.best.clear))
+        rows.append((any(name != "ecus" for name in claims), covered, pooled.over == 4, own.clear, own.best.clear))
     false, covered, pooled, alone, helped = np.mean(rows, axis=0)
     assert false <= 0.05
     assert min(covered, pooled) >= 0.89  # at 95%, fewer than 89 in 100 has a chance of 0.4%
@@ -216,25 +216,26 @@ def test_rules_that_interact_are_not_pooled_and_a_pooled_pair_can_be_read_either
         return 20 + 4 * setup["cost.travel"] * (name == "margin" or setup["cost.demolish"] == 1)
 
     measures = Played(study_of(tmp_path, GRID), means, np.random.default_rng(1)).measures
-    assert measures.comparisons[TRAVEL].pooled is None
-    pooled = measures.between("baseline", TRAVEL.label, 2, "margin").pooled
-    assert [round(each.value) for each in (pooled.estimate, *pooled.levels)] == [-4, 24, 28]
+    assert between(measures, "baseline", TRAVEL).pooled is None
+    assert {each.metric.name for each in measures.of_kind("interaction") if each.clear} == {"ecus"}
+    pooled = between(measures, TRAVEL, "baseline", "margin").pooled
+    assert [round(each.value) for each in (pooled.estimate, pooled.new, pooled.old)] == [-4, 24, 28]
 
 
 @pytest.mark.parametrize(("odds", "advice"), [(1, Advice.KEEP), (2.2, Advice.NOTHING)])
 def test_seats_are_pooled_over_variants_that_do_not_move_them_and_targets_use_that(tmp_path, odds, advice):
     study = study_of(tmp_path, f"{GRID}\n[[target]]\nfair_seats = 0.08")
     measures = Played(study, lambda *_: 20, np.random.default_rng(1), lambda setup: odds).measures
-    pooled = measures.comparisons[FIRST_SEAT].pooled
+    pooled = between(measures, "baseline", "baseline", "win_seat_0").pooled
     assert (pooled.over, pooled.clear, rank(study, measures)[0].advice) == (8, odds > 1, advice)
-    assert pooled.levels[0].low < odds / (1 + odds) < pooled.levels[0].high < pooled.levels[0].low + 0.08
+    assert pooled.new.low < odds / (1 + odds) < pooled.new.high < pooled.new.low + 0.08
 
 
 @pytest.mark.parametrize(("varied", "odds"), [('"start_ecus.0" = [5, 6]', 1), ("cubes = [9, 20, 21, 22]", 20)])
 def test_seats_are_not_pooled_with_a_variant_that_moves_them_or_is_meant_to(tmp_path, varied, odds):
     study = study_of(tmp_path, f"players = 2\ngames = 100\n[vary]\n{varied}")
     run = Played(study, lambda *_: 20, np.random.default_rng(1), lambda setup: odds if setup["cubes"] == 9 else 1)
-    assert run.measures.comparisons[FIRST_SEAT].pooled is None
+    assert between(run.measures, "baseline", "baseline", "win_seat_0").pooled is None
 
 
 def test_the_budget_that_is_advised_settles_the_run_within_the_games_that_were_said(tmp_path):

@@ -43,8 +43,9 @@ def row(report, name, **equal):
     return table(report, name).filter(**equal).row(named=True, by_predicate=pl.lit(True))
 
 
-def words_in(svg):
-    return [element.text for element in ET.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+def words_in(report, figure="answer"):
+    panels = map(ET.parse, report.glob(f"figures/{figure}-*.svg"))
+    return {element.text for panel in panels for element in panel.iter("{http://www.w3.org/2000/svg}text")}
 
 
 def explore(page, metric):

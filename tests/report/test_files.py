@@ -14,7 +14,7 @@ from chronosim.report.render import write_page
 from tests.report.reports import files, reported
 from tests.runs.helpers import invoke
 
-PANEL = Panel('<svg viewBox="0 0 10 10"></svg>', "nothing")
+PANEL = Panel('<svg viewBox="0 0 10 10"></svg>', "nothing", 10)
 
 
 def page_of(*figures):
@@ -23,10 +23,10 @@ def page_of(*figures):
 
 def test_only_the_figures_of_the_last_report_are_removed(tmp_path):
     write_page(page_of("kept", "stale", "redrawn"), tmp_path)
-    shutil.copy(tmp_path / "figures" / "stale.svg", tmp_path / "figures" / "effect-copy.svg")
-    (tmp_path / "figures" / "redrawn.svg").write_text("<svg/>", encoding="utf-8")
+    shutil.copy(tmp_path / "figures" / "stale-1.svg", tmp_path / "figures" / "effect-copy.svg")
+    (tmp_path / "figures" / "redrawn-1.svg").write_text("<svg/>", encoding="utf-8")
     write_page(page_of("kept"), tmp_path)
-    assert {path.stem for path in (tmp_path / "figures").iterdir()} == {"kept", "effect-copy", "redrawn"}
+    assert {path.stem for path in (tmp_path / "figures").iterdir()} == {"kept-1", "effect-copy", "redrawn-1"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it limits the size of files")

@@ -4,21 +4,21 @@ Deals are drawn from a pool of real `random` games, so a metric has its real sha
 """
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from chronosim import open_run
-from chronosim.metrics import Digest, Games, Measures, rank
+from chronosim.metrics import Comparison, Digest, Games, Measures
+from chronosim.metrics.grid import changes_of
 from chronosim.metrics.registry import deal_sums, metrics_for, under
-from chronosim.report.changes import changes_of, steps_of
-from chronosim.report.findings.holding import Claim, Status
-from chronosim.report.findings.outline import Outline, Part
-from chronosim.report.first_page import first_page
-from chronosim.report.page import MOST_WORDS
+from chronosim.report.findings.holding import Status, status_of
+from chronosim.report.findings.outline import Outline
+from chronosim.report.findings.variants import alerts
+from chronosim.report.first_page import MOST_WORDS, first_page
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
+from chronosim.report.summary import block_text
 from chronosim.rules import published
 from chronosim.stats import DealSums, Estimate, Question, judge
 from chronosim.studies import study_from_flags
@@ -45,8 +45,7 @@ def study_of(folder, text='[vary]\n"cost.travel" = [0, 2, 3]'):
 
 def report(study, pool, rng, deals, diverging=1.0, blind=(), **gains):
     """Each variant plays another game on a share of the deals. `gains` add to a metric's value, by variant."""
-    changes = changes_of(study)
-    digest = Digest(study.arms, [PLAYERS], study.varied, study=study, pairs=steps_of(changes))
+    digest = Digest(study.arms, [PLAYERS], study.varied, study=study)
     base, sums = rng.integers(POOL, size=deals), {}
     for arm in study.arms:
         other = rng.random(deals) < diverging * (arm.label != arm.baseline)
@@ -57,15 +56,14 @@ def report(study, pool, rng, deals, diverging=1.0, blind=(), **gains):
         sums[arm.label], digest.games[arm.label, PLAYERS] = own, deals
         digest.levels[arm.label, PLAYERS].add([own.numerators], [own.denominators])
     digest.pair(PLAYERS, sums)
-    measures = Measures(digest)
-    return Outline(Subject(measures, changes, rank(study, measures), blind=dict(blind)))
+    return Outline(Subject(Measures(digest), dict(blind)))
 
 
 def said(outline, *parts):
     """The sentences of these parts of the first page, or of all of it, however many they are."""
-    say = Speaker(outline.subject).say
-    found = [each for part, own in outline.parts.items() if part in (parts or Part) for each in own]
-    return " ".join(say(each).text for each in [*(() if parts else outline.alerts()), *found])
+    found = [each for part, own in outline.parts().items() if part in parts or not parts for each in own]
+    sentences = Speaker(outline.subject).sentences([*(() if parts else alerts(outline.subject)), *found])
+    return " ".join(each.text for each in sentences)
 
 
 def travel(*values):
@@ -86,7 +84,7 @@ def test_variants_that_do_not_differ_seldom_yield_a_claim(pool, tmp_path, deals,
 
 
 def test_a_sweep_is_told_by_the_step_that_matters_and_says_where_more_adds_little(pool, tmp_path, rng):
-    answer = said(report(study_of(tmp_path), pool, rng, 2000, 0.1, ecus=travel(0, 3, 3)), Part.ANSWER)
+    answer = said(report(study_of(tmp_path), pool, rng, 2000, 0.1, ecus=travel(0, 3, 3)), "answer")
     pattern = r"Raising cost.travel from 1 to 2 raises final écus from (\S+) to (\S+)\. Going on to 3 adds little\."
     old, new = map(float, re.fullmatch(pattern, answer).groups())
     assert new - old == pytest.approx(3, abs=0.2)
@@ -94,24 +92,24 @@ def test_a_sweep_is_told_by_the_step_that_matters_and_says_where_more_adds_littl
 
 def test_a_step_below_the_printed_value_is_told_as_lowering_it(pool, tmp_path, rng):
     outline = report(study_of(tmp_path, '[vary]\n"cost.travel" = [0]'), pool, rng, 400, ecus={"cost.travel=0": 3})
-    assert said(outline, Part.ANSWER).startswith("Lowering cost.travel from 1 to 0 raises final écus from ")
+    assert said(outline, "answer").startswith("Lowering cost.travel from 1 to 0 raises final écus from ")
 
 
 def test_a_house_rule_s_option_is_told_from_off(pool, tmp_path, rng):
     study = study_of(tmp_path, 'plugins = ["catch_up"]\n[vary]\n"house.catch_up.cards" = [1, 2, 3]')
     gains = {f"house.catch_up.cards={cards}": gain for cards, gain in [(1, 3), (2, 6), (3, 6)]}
-    answer = said(report(study, pool, rng, 2000, 0.1, ecus=gains), Part.ANSWER)
+    answer = said(report(study, pool, rng, 2000, 0.1, ecus=gains), "answer")
     assert re.fullmatch(r"Turning on house.catch_up.cards at 2 raises final écus .* Going on to 3 adds little.", answer)
 
 
 @pytest.mark.parametrize(("deals", "gains"), [(400, (0, 3, 6)), (2000, (-0.6, 0.6, 1.2))])
 def test_a_rule_that_matters_to_its_last_step_does_not_level_off(pool, tmp_path, rng, deals, gains):
     (lead,) = report(study_of(tmp_path), pool, rng, deals, 0.1, ecus=travel(*gains)).leads
-    assert (lead.example.step[1], lead.levels_off) == (3, False)
+    assert (lead.step[1], lead.levels_off) == (3, False)
 
 
 def test_few_games_never_show_that_more_adds_little(pool, tmp_path, rng):
-    noisy = replace(pool, numerators=pool.numerators.copy())
+    noisy = pool._replace(numerators=pool.numerators.copy())
     noisy.numerators[:, PLACE["ecus"]] *= 20
     (lead,) = report(study_of(tmp_path), noisy, rng, 40, ecus=travel(0, 30, 30)).leads
     assert not lead.levels_off
@@ -130,23 +128,21 @@ def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(po
     gains = {metric: {name: 0.3 if metric == "comebacks" else 9} for metric, name in zip(metrics, names, strict=True)}
     outline = report(study_of(tmp_path, text + '[[target]]\nmetric = "ecus"\nmin = 99'), pool, rng, 400, 0, **gains)
     assert {lead.metric.name for lead in outline.leads} == set(metrics)
-    page = first_page(outline, "A title")
-    assert page.words + 2 <= MOST_WORDS
-    assert page.answer[0].text == "Of the 9 changes tried, 9 clearly alter the game."
-    assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page.paragraphs}
+    page = first_page(outline.subject, outline.parts(), None, "A title", [])
+    assert sum(len(line.split()) for block in page for line in block_text(block)) + 2 <= MOST_WORDS
+    assert page[0].sentences[0].text == "Of the 9 changes tried, 9 clearly alter the game."
+    assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page}
     assert said(outline).count("(clashes between players)") == 1
 
 
 def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
     handful, few, many = (report(study_of(tmp_path), pool, rng, deals) for deals in (5, 15, 20_000))
-    assert said(handful, Part.ANSWER) == "Too few games to tell anything: 5 deals of each variant."
-    assert (
-        said(few, Part.ANSWER) == "The games are too few to tell whether changing cost.travel would make a difference."
-    )
-    assert few.unsettled(None)
-    assert said(many, Part.ANSWER) == "Changing cost.travel made no difference worth noticing."
-    assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, Part.SAME))
-    assert not many.unsettled(None)
+    assert said(handful, "answer") == "Too few games to tell anything: 5 deals of each variant."
+    assert said(few, "answer") == "The games are too few to tell whether changing cost.travel would make a difference."
+    assert "It is still open" in said(few, "sure")
+    assert said(many, "answer") == "Changing cost.travel made no difference worth noticing."
+    assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, "same"))
+    assert [each.kind for each in many.parts()["sure"]] == ["Caveat"]
 
 
 @pytest.mark.parametrize("tried", [False, True])
@@ -164,10 +160,10 @@ def test_a_finding_says_where_it_does_not_hold(pool, tmp_path, rng):
     text = 'maps = ["valley", "highlands", "lakes"]\ntables = [["greedy"], ["random"]]\n[vary]\n"cost.travel" = [0]'
     study = study_of(tmp_path, text)
     gains = {arm.label: 4 for arm in study.arms if arm.label != arm.baseline}
-    assert "The answer holds in every setting." in said(report(study, pool, rng, 1000, ecus=gains), Part.SURE)
+    assert "The answer holds in every setting." in said(report(study, pool, rng, 1000, ecus=gains), "sure")
 
     gains |= {"cost.travel=0 @ lakes, greedy": 0, "cost.travel=0 @ highlands, random": -4}
-    sure = said(report(study, pool, rng, 1000, ecus=gains), Part.SURE)
+    sure = said(report(study, pool, rng, 1000, ecus=gains), "sure")
     assert "but is reversed with random on highlands, and is small or absent with greedy on lakes." in sure
 
 
@@ -176,10 +172,10 @@ def test_a_finding_takes_the_side_of_most_settings_and_one_that_fails_elsewhere_
     labels = [arm.label for arm in study.arms if arm.label != arm.baseline]
     ecus, conflict = (dict(zip(labels, gains, strict=True)) for gains in ((-4, 4, 4), (0.6, 0, 0)))
     outline = report(study, pool, rng, 1000, ecus=ecus, conflict=conflict)
-    assert "raises final écus" in said(outline, Part.ANSWER)
-    assert "The answer holds on highlands and lakes, but is reversed on valley." in said(outline, Part.SURE)
+    assert "raises final écus" in said(outline, "answer")
+    assert "The answer holds on highlands and lakes, but is reversed on valley." in said(outline, "sure")
     assert "conflict" in {shift.metric.name for shift in outline.shifts[0]}
-    assert "conflict" not in said(outline, Part.CHANGES, Part.SAME)
+    assert "conflict" not in said(outline, "changes", "same")
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -188,17 +184,18 @@ def test_a_finding_takes_the_side_of_most_settings_and_one_that_fails_elsewhere_
     [(-0.8, 0.05, "ABSENT"), (-0.1, 0.1, "ABSENT"), (-0.05, 0.8, "UNCLEAR"), (-1, 1, "UNCLEAR"), (0.3, 0.4, "HOLDS")],
 )
 def test_a_finding_is_absent_where_the_games_rule_it_out_on_its_own_side(sign, low, high, expected):
-    claim = Claim(METRICS[PLACE["conflict"]], PLAYERS, None, None, Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign))
+    found = Estimate(0.26, 0.13, 0.38, 0.06, 800).scaled(sign)
+    claim = Comparison("change", METRICS[PLACE["conflict"]], PLAYERS, None, None, None, found, primary=True)
     again = Estimate((low + high) / 2, low, high, (high - low) / 4, 80).scaled(sign)
-    (answer,) = judge([Question.difference(again, claim.small)])
-    assert claim.status(answer) is Status[expected]
-    assert claim.status(answer, blind=True) is Status.UNCLEAR
+    (answer,) = judge([Question.difference(again, claim.metric.noticeable)])
+    assert status_of(claim, answer) is Status[expected]
+    assert status_of(claim, answer, blind=True) is Status.UNCLEAR
 
 
 def test_a_clear_step_never_joins_two_equal_figures(pool, tmp_path, rng):
     for start in np.arange(10, 11, 0.2):
         gains = {"baseline": start, **travel(start, start + 0.4, start + 0.4)}
-        answer = said(report(study_of(tmp_path), pool, rng, 400, 0, ecus=gains), Part.ANSWER)
+        answer = said(report(study_of(tmp_path), pool, rng, 400, 0, ecus=gains), "answer")
         old, new = re.search(r"écus from (\S+) to (\S+)\.(?: |$)", answer).groups()
         assert float(new) > float(old)
 
@@ -207,7 +204,7 @@ def advised(pool, folder, settings, ecus, above=10):
     """What the page would print, where the target is so many écus `above` the pool's, and `ecus` are added."""
     least = round(above + pool.numerators[:, PLACE["ecus"]].sum() / pool.denominators[:, PLACE["ecus"]].sum(), 1)
     study = study_of(folder, f'{settings}\n[vary]\n"cost.travel" = [2, 3]\n[[target]]\nmetric = "ecus"\nmin = {least}')
-    return said(report(study, pool, np.random.default_rng(8), 400, ecus=ecus), Part.ADVICE, Part.LOOK)
+    return said(report(study, pool, np.random.default_rng(8), 400, ecus=ecus), "advice", "look")
 
 
 def test_a_recommendation_meets_the_targets_on_every_map(pool, tmp_path):
@@ -250,5 +247,6 @@ def test_rules_that_miss_no_target_are_kept_however_well_a_variant_does(pool, tm
     ],
 )
 def test_steps_run_through_the_baselines_own_value(tmp_path, vary, expected):
-    changes = changes_of(study_of(tmp_path, f"[vary]\n{vary}"))
-    assert [(each.name, each.values, each.choice) for each in changes] == expected
+    study = study_of(tmp_path, f"[vary]\n{vary}")
+    changes = changes_of(study.arms, PLAYERS, study.varied)
+    assert [(each.name, each.values, each.choice or "") for each in changes] == expected

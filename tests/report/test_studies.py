@@ -54,7 +54,7 @@ def test_a_run_with_no_variants_tells_how_the_game_plays(page, tmp_path):
     assert "The seats are also uneven at 2 players." in said(folder)
     assert "The winner leads by" in said(folder)
     show(page, folder / "report")
-    assert {"first seat", "third seat"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
+    assert {"first seat", "third seat"} <= words_in(folder / "report")
 
 
 def test_a_baseline_with_a_further_terrain_is_reported(tmp_path):
@@ -91,7 +91,7 @@ def test_a_varied_key_and_named_variants_each_get_a_verdict(page, tmp_path):
     assert "Of the 3 changes tried, 2 clearly alter the game." in said(folder)
     assert re.search(r"“rich” raises [^.]+ from", said(folder))
     assert "“only at five” left every rule as it was at 2 players" in said(folder)
-    assert {"rich", "published rules"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
+    assert {"rich", "published rules"} <= words_in(folder / "report")
 
 
 def test_variants_that_change_nothing_at_these_player_counts_are_no_answer(tmp_path):
@@ -132,9 +132,9 @@ def test_varied_maps_stand_side_by_side_with_their_own_terrains(page, tmp_path):
         set.terrain.swamp = { symbol = "s", surcharge = 1 }
         vary.map = ["lakes", { name = "fen", rows = ["ssss....", "ssss....", "ff..H...", "mm......"] }]"""
     report = reported(tmp_path, text) / "report"
-    assert "swamp" in words_in(report / "figures" / "boards-3.svg")
+    assert "swamp" in words_in(report, "boards-3")
     show(page, report)
-    assert page.locator("#boards img").count() == 3
+    assert page.locator("#boards figure").count() == 3
 
 
 def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
@@ -150,7 +150,7 @@ def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
     assert "It clearly pays to use build." in said(folder)
     assert "holds only under our reading that a ruin scores nothing" in said(folder)
     assert float(ecus["Reason"][-1]) > 0.5  # a few deals without it don't show that it is dead
-    assert {"2 players", "3 players", "build", "Reason"} <= set(words_in(folder / "report" / "figures" / "answer.svg"))
+    assert {"2 players", "3 players", "build", "Reason"} <= words_in(folder / "report")
 
 
 def test_a_study_across_maps_and_tables_marks_its_findings(page, tmp_path):

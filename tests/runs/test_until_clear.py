@@ -102,10 +102,11 @@ def test_what_a_rule_is_worth_decides_which_tables_play_on(tmp_path):
     run(folder, tmp_path / "worth.toml", "--strategy", "greedy", "--until-clear", "--budget", 80)
     assert list(dict(sorted(sizes(folder).items())).values()) == [40, 80]
     measures = measure(chronosim.open_run(folder))
-    (key,) = open_questions(measures)
-    assert (key.kind, key.metric, "castle" in key.label) == ("worth", "ecus", True)
-    ecus = chronosim.open_run(folder).results.filter(variant=key.label).group_by("strategy").agg(pl.mean("ecus"))
+    (question,) = open_questions(measures)
+    label = question.arms[0].label
+    assert (question.kind, question.metric.name, "castle" in label) == ("worth", "ecus", True)
+    ecus = chronosim.open_run(folder).results.filter(variant=label).group_by("strategy").agg(pl.mean("ecus"))
     free, barred = ecus.sort("strategy").collect()["ecus"]
-    assert measures.comparisons[key].estimate.value == pytest.approx(free - barred)
+    assert question.estimate.value == pytest.approx(free - barred)
     run(folder, "--resume", "--until-clear", "--budget", settling(measures).budget)
     assert open_questions(measure(chronosim.open_run(folder))) == []

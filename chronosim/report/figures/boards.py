@@ -1,13 +1,11 @@
 """The map, with a square on each cell whose area shows how often the players build there."""
 
-from collections.abc import Iterable, Sequence
-
 import numpy as np
 
 from chronosim.metrics import Array
-from chronosim.report.figures.canvas import INK, canvas, finish
+from chronosim.report.figures.canvas import INK, canvas, drawing, finish, legend
 from chronosim.report.page import Panel
-from chronosim.rules import Setup
+from chronosim.rules import ERAS, Setup
 
 # The lands differ in lightness as well as in hue, and mountains are hatched.
 LANDS = {
@@ -22,18 +20,18 @@ CELL = 16  # pixels
 WIDTH = 172  # points, so that four stand in a row
 
 
-def legend_of(setups: Iterable[Setup]) -> list[tuple[str, str]]:
-    lands = dict.fromkeys(land for setup in setups for land in _lands(setup).values())
-    return [*lands, (INK, "a larger square: used more often")]
+def lands_legend(setup: Setup) -> Panel:
+    return legend([*_lands(setup).values(), (INK, "larger: used more often")])
 
 
-def boards(title: str, setup: Setup, eras: Sequence[tuple[str, Array]]) -> Panel:
-    """The boards one below another, each with its name and, by row and column, its use from 0 to 1."""
+@drawing()
+def boards(title: str, setup: Setup, eras: Array) -> Panel:
+    """The boards one below another. `eras` has each cell's use, from 0 to 1, by era, row and column."""
     rows = setup.rows
     high, wide, gap = len(rows) * CELL, len(rows[0]) * CELL, max(len(rows), len(rows[0])) * CELL // 10
     land = _land(setup)
     picture = np.full((len(eras) * (gap + high), wide, 3), 255, dtype=np.uint8)
-    for place, (_, use) in enumerate(eras):
+    for place, use in enumerate(eras):
         board = picture[place * (gap + high) + gap :][:high]
         board[:] = land
         sides = np.rint(np.sqrt(use) * (CELL - 3)).astype(int)
@@ -46,8 +44,8 @@ def boards(title: str, setup: Setup, eras: Sequence[tuple[str, Array]]) -> Panel
     axes.imshow(picture, interpolation="none")
     axes.set_anchor("W")
     axes.set_axis_off()
-    for place, (name, _) in enumerate(eras):
-        axes.text(0, place * (gap + high) + gap * 0.8, name, fontsize=8.5)
+    for place, era in enumerate(ERAS):
+        axes.text(0, place * (gap + high) + gap * 0.8, era.title(), fontsize=8.5)
     return finish(axes, f"{title}: where the players build on each board")
 
 

@@ -1,14 +1,11 @@
-"""One small matplotlib panel as a compact SVG that is the same byte for byte every time."""
+"""One small matplotlib panel as an SVG that is the same byte for byte every time."""
 
 import io
 import os
-import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import takewhile
-from operator import eq
 from typing import TYPE_CHECKING, Any
 
 from chronosim.report.escape import one_line
@@ -50,11 +47,11 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """The report's style, whatever the user's own matplotlib settings. Draw and finish panels inside it."""
+    """The report's style, whatever the user's own matplotlib settings. Put it round a function that draws a panel."""
     # Importing matplotlib fails if MPLBACKEND names a backend that isn't installed, as it does under a notebook.
     backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
     try:
-        import matplotlib
+        import matplotlib.style
     finally:
         if backend:
             os.environ["MPLBACKEND"] = backend
@@ -62,9 +59,7 @@ def drawing() -> Iterator[None]:
         with suppress(ValueError):
             matplotlib.rcParams["backend"] = backend  # for the user's own plots; ours need none
 
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE)
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")  # browsers draw it
         yield
 
@@ -88,10 +83,21 @@ def finish(axes: "Axes", alt: str) -> Panel:
     figure, text = axes.get_figure(), io.StringIO()
     assert isinstance(figure, Figure)
     figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    svg = text.getvalue()
-    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL)
-    svg = re.sub(r"<[^>]*>", lambda tag: _compact(tag[0]), svg)
-    return Panel(re.sub(r">\s+<", "><", svg).strip(), alt)
+    # A browser's own sans-serif type looks better than the one that the panel was laid out in, and is no wider.
+    svg = text.getvalue().replace("'DejaVu Sans', ", "")
+    return Panel(svg[svg.index("<svg") :], alt, figure.get_figwidth() * 72)
+
+
+@drawing()
+def legend(entries: Sequence[tuple[str, str]]) -> Panel:
+    """A panel that says what each colour means."""
+    from matplotlib.patches import Patch
+
+    axes = canvas("", 300, 26 + 7 * len(entries), left=0, bottom=0)
+    axes.set_axis_off()
+    patches = [Patch(facecolor=colour, edgecolor=PALE, label=label(meaning)) for colour, meaning in entries]
+    axes.legend(handles=patches, ncols=2, loc="lower left", frameon=False)
+    return finish(axes, f"A key to the colours: {', '.join(meaning for _, meaning in entries)}")
 
 
 def label(text: str, most: int = 40) -> str:
@@ -101,23 +107,8 @@ def label(text: str, most: int = 40) -> str:
 
 
 def labels(names: Sequence[str], most: int = 40) -> list[str]:
-    """Names as labels. Where cutting them would make two alike, each shows the place where they part."""
-    shown = {name: label(name, most) for name in names}
-    for cut in set(shown.values()):
-        alike = [name for name in shown if shown[name] == cut]
-        for name in alike if len(alike) > 1 else ():
-            parts = max(sum(takewhile(bool, map(eq, name, other))) for other in alike if other != name)
-            start = max(0, min(parts - most // 2, len(name) - most + 1))
-            window = "\N{HORIZONTAL ELLIPSIS}" * bool(start) + one_line(name[start:])
-            shown[name] = window if len(window) <= most else window[: most - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    if len(set(shown.values())) < len(shown):
-        shown = {name: f"{place} {label(text, most - 3)}" for place, (name, text) in enumerate(shown.items(), 1)}
-    return [shown[name] for name in names]
-
-
-def _compact(tag: str) -> str:
-    if tag.startswith("<image"):
-        return re.sub(r"\s+", " ", tag)
-    tag = re.sub(r'^<g id="[^"]*"', "<g", tag).replace("'DejaVu Sans', ", "")
-    tag = re.sub(r' transform="rotate\(-?0 [^"]*"', "", tag)
-    return tag if "scale(" in tag else re.sub(r"(\.\d\d)\d+", r"\1", re.sub(r"\s+", " ", tag))
+    """Names as labels. If cutting them would make two alike, they are numbered, and lose the start that they share."""
+    if len({label(name, most) for name in names}) < len(set(names)):
+        start = os.path.commonprefix([name for name in names if len(name) > most])  # noqa: RUF071 (these are no paths)
+        names = [f"{number} {name.removeprefix(start)}" for number, name in enumerate(names, 1)]
+    return [label(name, most) for name in names]

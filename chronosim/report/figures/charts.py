@@ -1,4 +1,4 @@
-"""The kinds of panel that reports draw. Call them inside `drawing()`."""
+"""The kinds of panel that reports draw."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from chronosim.metrics import Estimate, Metric, scale
-from chronosim.report.figures.canvas import BLUE, GREY, MARKERS, PALE, PALETTE, canvas, finish, label, labels
+from chronosim.report.figures.canvas import BLUE, GREY, MARKERS, PALE, PALETTE, canvas, drawing, finish, label, labels
 from chronosim.report.page import Panel
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
 Limits = tuple[float, float]
@@ -44,6 +43,7 @@ def limits(estimates: Iterable[Estimate | None], *include: float) -> Limits:
     return low - pad, high + pad
 
 
+@drawing()
 def dots(
     title: str,
     rows: Sequence[Dot],
@@ -61,21 +61,19 @@ def dots(
     _ticks(axes.xaxis, percent)
     if reference is not None:
         axes.axvline(reference, color=GREY, linewidth=0.8, linestyle="--")
-    axes.plot([*reach, math.nan] * len(rows), np.repeat(range(len(rows)), 3), color=PALE, linewidth=0.7, zorder=0)
+    axes.hlines(range(len(rows)), *reach, color=PALE, linewidth=0.7, zorder=0)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
-    for place, name in enumerate(labels([row.name for row in rows], int(width / 4.8))):
-        axes.text(reach[0], place - 0.22, name, fontsize=8, bbox=backing)
-    for filled in (False, True):
-        shown = [(place, row.estimate) for place, row in enumerate(rows) if row.estimate and row.filled == filled]
-        if shown:
-            places, colour = [place for place, _ in shown], BLUE if filled else GREY
-            ends, along = _whiskers(places, [estimate for _, estimate in shown], reach)
-            axes.plot(ends, along, color=colour, linewidth=1.4)
-            face = colour if filled else "white"
-            axes.plot([e.value for _, e in shown], places, "o", color=colour, markerfacecolor=face, markersize=4.5)
+    names = labels([row.name for row in rows], int(width / 4.8))
+    for place, (_, estimate, filled) in enumerate(rows):
+        axes.text(reach[0], place - 0.22, names[place], fontsize=8, bbox=backing)
+        colour, face = (BLUE, BLUE) if filled else (GREY, "white")
+        if estimate:
+            axes.plot(np.clip([estimate.low, estimate.high], *reach), [place, place], color=colour, linewidth=1.4)
+            axes.plot(estimate.value, place, "o", color=colour, markerfacecolor=face, markersize=4.5)
     return finish(axes, f"{title}: {axis}, for {', '.join(row.name for row in rows)}")
 
 
+@drawing()
 def lines(
     title: str,
     steps: Sequence[float | str],
@@ -89,45 +87,27 @@ def lines(
     axes = canvas(title, *LINES_SIZE)
     words = any(isinstance(step, str) for step in steps)
     places = [float(step if isinstance(step, int | float) and not words else place) for place, step in enumerate(steps)]
-    _steps(axes, places, [step if isinstance(step, str) else f"{step:g}" for step in steps])
-    axes.set(ylim=reach, xlabel=label(axis, 60))
+    names = [step if isinstance(step, str) else f"{step:g}" for step in steps]
+    every = math.ceil(len(names) * (1 + max(map(len, names))) / 32)  # so that they fit along the bottom
+    axes.set_xticks(places[::every], names[::every])
+    axes.set(ylim=reach, xlabel=label(axis, 60), xmargin=0.1)
     axes.grid(axis="y")
     _ticks(axes.yaxis, percent)
     if reference is not None:
         axes.axhline(reference, color=GREY, linewidth=0.8, linestyle="--")
     curves = []
     for index, line in enumerate(series):
-        shown = [(place, estimate) for place, estimate in zip(places, line.estimates, strict=True) if estimate]
-        at, estimates = [place for place, _ in shown], [estimate for _, estimate in shown]
+        shown = [(at, e.value, e.low, e.high) for at, e in zip(places, line.estimates, strict=True) if e]
+        at, values, *ends = np.reshape(shown, (-1, 4)).T
         colour, marker = PALETTE[index % len(PALETTE)], MARKERS[index % len(MARKERS)]
-        ends, along = _whiskers(at, estimates, reach)
-        axes.plot(along, ends, color=colour, linewidth=1)
-        values, size = [estimate.value for estimate in estimates], 3.5 if len(at) < 25 else 1.5
+        axes.vlines(at, *np.clip(ends, *reach), color=colour, linewidth=1)
+        size = 3.5 if len(at) < 25 else 1.5
         curves += axes.plot(at, values, color=colour, marker=marker, markersize=size, linewidth=1.3)
         if line.ringed is not None and (point := line.estimates[line.ringed]):
             ring = (places[line.ringed], point.value)
             axes.plot(*ring, "o", markersize=10 + 2 * index, markerfacecolor="none", color=colour, clip_on=False)
     axes.legend(curves, labels([line.name for line in series], 28), frameon=False, fontsize=8.5, labelspacing=0.2)
     return finish(axes, f"{title}, by {axis}")
-
-
-def _fitting(names: Sequence[str]) -> list[tuple[int, str]]:
-    """The names to write along the bottom, with their places: all of them if they fit, or else every so many."""
-    every = math.ceil(len(names) * (1 + min(8, max(map(len, names)))) / 32)
-    return list(enumerate(labels(names, max(8, 32 // len(names)))))[::every]
-
-
-def _whiskers(places: Sequence[float], estimates: Sequence[Estimate], reach: Limits) -> tuple[list[float], list[float]]:
-    """The intervals as one broken line: their ends, and where each stands."""
-    ends = [end for e in estimates for end in (max(e.low, reach[0]), min(e.high, reach[1]), math.nan)]
-    return ends, [float(place) for place in places for _ in range(3)]
-
-
-def _steps(axes: "Axes", places: Sequence[float], names: Sequence[str]) -> None:
-    shown = _fitting(names)
-    axes.set_xticks([places[place] for place, _ in shown], [name for _, name in shown])
-    pad = (max(places) - min(places)) * max(0.05, 0.3 / len(places)) or 1.0
-    axes.set_xlim(min(places) - pad, max(places) + pad)
 
 
 def _ticks(axis: "Axis", percent: bool) -> None:

@@ -1,102 +1,103 @@
-"""The chart of a report's first page, and the same numbers as a table for the terminal."""
+"""The chart of a report's first page, with the same numbers as a table for the terminal."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
-from chronosim.metrics import Metric, scale
-from chronosim.report.changes import own_value
-from chronosim.report.figures.canvas import drawing
+from chronosim.metrics import Metric, Result, own_value, scale
 from chronosim.report.figures.charts import Dot, Line, dots, drawn, limits, lines
-from chronosim.report.findings.outline import MOST_LEADS, Outline
+from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.shifts import Shift
-from chronosim.report.names import SEATS, baseline_name, with_seats_named
+from chronosim.report.names import SEATS, baseline_name, plain, row_name, title_of, with_seats_named
 from chronosim.report.page import Cell, Figure, Table
-from chronosim.report.rows import POOLED, Row, loss_rows, most_moved, step_rows, variant_rows
+from chronosim.report.rows import Row, arm_rows, loss_rows, most_moved, step_rows
 from chronosim.report.speaker import figure
 from chronosim.report.subject import Subject
-from chronosim.report.wording import at, capital, rule_name, surcharged_land, word
+from chronosim.report.wording import at, capital, rule_name, surcharged_land
 
 MOST_ROWS = 8
+MOST_PROBES = 5
 INTERVALS = "Bars are margins of error."
 
 
-def first_chart(outline: Outline) -> tuple[Figure | None, Table | None]:
+def first_chart(outline: Outline) -> Figure | None:
     subject = outline.subject
     if not subject.enough_games:
-        return None, None
+        return None
     if outline.worth:
-        return _dots(subject, subject.metric("ecus"), "Écus lost without it", loss_rows(subject, "ecus"), "no loss")
+        return _dots(subject.metrics["ecus"], "Écus lost without it", loss_rows(subject, "ecus"), "no loss")
     if not subject.groups:
         names = {f"win_seat_{seat}": f"{SEATS[seat]} seat" for seat in range(max(subject.players))}
-        if subject.tournament:
-            names = {f"win[{name}]": name for name in subject.strategies(subject.main)}
-        each = {row: variant_rows(subject, [subject.main], subject.metric(name)) for name, row in names.items()}
-        rows = [row._replace(name=name) for name, own in each.items() for row in own]
-        return _dots(subject, subject.metric("win_seat_0"), "Games won", rows, "an even share")
-    few = len(subject.groups) <= MOST_LEADS
-    if few and (sweeps := [lead for lead in outline.leads if lead.example.step]):
+        names = {f"win[{name}]": name for name in subject.strategies} if subject.tournament else names
+        rows = [row for metric, name in names.items() for row in arm_rows(subject, subject.main, metric, name)]
+        return _dots(subject.metrics["win_seat_0"], "Games won", rows, "an even share")
+    if sweeps := [lead for lead in outline.answered if lead.step]:
         return _curves(subject, sweeps)
     # The main metric of one change, or the one that most changes move.
-    shifts = outline.leads if few else [shift for own in outline.shifts for shift in own]
+    shifts = outline.answered or [shift for own in outline.shifts for shift in own]
     moved = Counter(shift.metric for shift in shifts)
     lead = max(shifts, key=lambda shift: (shift.metric.primary, moved[shift.metric]), default=None)
-    metric = lead.metric if lead else subject.metric("ecus")
-    baseline = lead.example.after.baseline if lead else subject.main.label
-    arms = [arm for arm in subject.measures.arms.values() if arm.baseline == baseline]
-    rows = variant_rows(subject, most_moved(subject, arms, [metric.name], MOST_ROWS), metric)
-    dashed = "an even share" if metric.name.startswith("win") else baseline_name(subject)
-    return _dots(subject, metric, _title(metric), [row for row in rows if row.name != POOLED], dashed)
+    metric, setting = (lead.metric, lead.change.arms[0]) if lead else (subject.metrics["ecus"], subject.main)
+    arms = [arm for arm in subject.measures.arms.values() if arm.baseline == setting.baseline]
+    shown = most_moved(subject, arms, [metric.name], MOST_ROWS)
+    rows = [row for arm in shown for row in arm_rows(subject, arm, metric.name, row_name(subject, arm))]
+    # The dashed line is the baseline, so its own wins are not compared with the fair share here.
+    rows = [row._replace(comparison=None) if row.comparison and row.comparison.kind == "fair" else row for row in rows]
+    return _dots(metric, title_of(metric), rows, baseline_name(subject))
 
 
-def _dots(subject: Subject, metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> tuple[Figure, Table]:
+def fault_chart(fault: Result) -> Figure:
+    """The figures that come nearest to showing an audit's fault, beside their limit."""
+    worst, probes = fault.suspects[0], sorted(fault.probes, key=lambda each: -each.gap)[:MOST_PROBES]
+    names = (title_of(each.metric) + (f", at {at(each.players)}" if each.players else "") for each in probes)
+    rows = [
+        Dot(name, drawn(each.metric, each.estimate), each.verdict is fault.verdict)
+        for name, each in zip(names, probes, strict=True)
+    ]
+    limit, share = scale(worst.metric) * next(filter(math.isfinite, worst.null or worst.limits)), worst.metric.share
+    axis = "of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
+    panel = dots("The worst fault", rows, limits((row.estimate for row in rows), limit), axis, limit, share, 1)
+    return Figure("answer", f"The dashed line is where a fault begins. {INTERVALS}", [panel])
+
+
+def _dots(metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> Figure:
     """A panel for each player count, all on one scale."""
-    lines_at = {row.players: (row.reference or 0) * scale(metric) for row in reversed(rows)}
-    reach, panels = limits((drawn(metric, row.value) for row in rows), *lines_at.values()), []
-    for count in sorted(lines_at):
+    references = {row.players: row.comparison.old.value * scale(metric) for row in rows if row.comparison}
+    reach, panels = limits((drawn(metric, row.value) for row in rows), *references.values()), []
+    for count, reference in sorted(references.items()):
         own = (row for row in rows if row.players == count)
         shown = [Dot(row.name, drawn(metric, row.value), bool(row.comparison and row.comparison.clear)) for row in own]
-        with drawing():
-            panels.append(dots(at(count), shown, reach, title, lines_at[count], metric.share, len(lines_at)))
+        panels.append(dots(at(count), shown, reach, title, reference, metric.share, len(references)))
     caption = f"The dashed line is {dashed}, and a filled dot is clearly off it. {INTERVALS}"
-    return Figure("answer", caption, panels), Table(
-        "", [title, *map(at, subject.players)], _cells(subject, metric, rows)
-    )
+    return Figure("answer", caption, panels, _table(title, [(metric, row) for row in rows]))
 
 
-def _curves(subject: Subject, sweeps: Sequence[Shift]) -> tuple[Figure, Table]:
+def _curves(subject: Subject, sweeps: Sequence[Shift]) -> Figure:
     """A panel for each varied number, with a line for each player count."""
     panels, cells = [], []
     for lead in sweeps:
-        key, metric, setting = lead.example.change.name, lead.metric, lead.example.after.baseline
-        changes = (each for each in subject.changes if each.name == key and each.arms[0].baseline == setting)
-        points = {change.players: step_rows(subject, change, metric) for change in changes}
+        key, metric, setting = lead.change.name, lead.metric, lead.change.arms[0].baseline
+        changes = (each for each in subject.measures.changes if (each.name, each.arms[0].baseline) == (key, setting))
+        points = {change.players: step_rows(subject, change, metric.name) for change in changes}
         values = sorted({value for own in points.values() for value in own}, key=lambda v: (not isinstance(v, str), v))
         series = []
         for count, own in points.items():
             now = own_value(subject.main, key, count)
             ringed = values.index(now) if now in values else None
             estimates = [drawn(metric, own[value].value) if value in own else None for value in values]
-            series.append(Line(at(count) if ringed is None else f"{at(count)} (now {word(now)})", estimates, ringed))
+            series.append(Line(at(count) if ringed is None else f"{at(count)} (now {plain(now)})", estimates, ringed))
         low, high = limits(point for line in series for point in line.estimates)
         heading = capital(with_seats_named(metric.label).removeprefix("the "))
         unit = "cards" if subject.main.rules.surcharge.currency == "cards" else "écus"
         axis = f"{rule_name(key)}: extra {unit} to build" if surcharged_land(key) else key
-        with drawing():
-            panels.append(lines(heading, values, series, (0 if metric.share else low, high), axis, None, metric.share))
+        panels.append(lines(heading, values, series, (0 if metric.share else low, high), axis, None, metric.share))
         for value in values[:: len(values) // MOST_ROWS + 1]:
-            name = f"{_title(metric)}, with {rule_name(key)} {word(value)}"
-            cells += _cells(
-                subject, metric, [own[value]._replace(name=name) for own in points.values() if value in own]
-            )
-    caption = f"Rings mark {baseline_name(subject)}. {INTERVALS}"
-    return Figure("answer", caption, panels), Table("", ["", *map(at, subject.players)], cells)
+            name = f"{title_of(metric)}, with {rule_name(key)} {plain(value)}"
+            cells += [(metric, own[value]._replace(name=name)) for own in points.values() if value in own]
+    return Figure("answer", f"Rings mark {baseline_name(subject)}. {INTERVALS}", panels, _table("", cells))
 
 
-def _cells(subject: Subject, metric: Metric, rows: Sequence[Row]) -> list[list[str | Cell]]:
-    texts = {(row.name, row.players): figure(metric, row.value.value) for row in rows}
-    names = dict.fromkeys(row.name for row in rows)
-    return [[name, *(Cell(texts.get((name, count), "")) for count in subject.players)] for name in names]
-
-
-def _title(metric: Metric) -> str:
-    return capital(with_seats_named(metric.title))
+def _table(title: str, cells: Sequence[tuple[Metric, Row]]) -> Table:
+    texts = {(row.name, row.players): figure(metric, row.value.value) for metric, row in cells}
+    names, counts = dict.fromkeys(name for name, _ in texts), sorted({count for _, count in texts})
+    return Table("", [title, *map(at, counts)], [[x, *(Cell(texts.get((x, n), "")) for n in counts)] for x in names])

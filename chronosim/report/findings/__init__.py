@@ -12,3 +12,7 @@ class Finding:
 
     def __init__(self, kind: str, link: str = "", command: Sequence[str] = (), **facts: object) -> None:
         self.kind, self.link, self.command, self.facts = kind, link, command, facts
+
+
+# A first page: the "answer", and then each part that findings.txt has a heading for. What matters most comes first.
+Parts = dict[str, list[Finding]]

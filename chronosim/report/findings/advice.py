@@ -1,38 +1,29 @@
 """What to print at each player count, by the study's targets, and which questions are still open."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from chronosim.metrics import Advice, Evidence, Key, Leeway, Placing, Ranking, Settling, open_questions, settling
-from chronosim.report.changes import changed
+from chronosim.metrics import Advice, Comparison, Leeway, Ranking, Settling, changed, open_questions, settling
 from chronosim.report.findings import Finding
-from chronosim.report.findings.confirmation import Confirmation
+from chronosim.report.findings.holding import Confirmation
 from chronosim.report.page import FOLDER
 from chronosim.report.subject import Subject
 from chronosim.runs import Run
 from chronosim.stats import Verdict
-from chronosim.studies import Arm
 
 FIRST_BUDGET = 200  # where the games are too few even to say how many it would take
-
-
-def arm_of(placing: Placing) -> Arm:
-    """One of the arms that play the same games: the baseline, if it is among them."""
-    return min(placing.arms, key=lambda arm: arm.label != arm.baseline)
+UNMET = (Advice.OPEN, Advice.NOTHING)  # the baseline misses a target, and no variant is known to meet them all
 
 
 def choices(subject: Subject) -> Iterator[Finding]:
     """Each variant to print, with its player counts; and then the counts at which to keep the rules."""
     groups: dict[str, list[Ranking]] = {}
     for ranking in (each for each in subject.rankings if each.advice is Advice.CHANGE):
-        values = changed(ranking.baseline, arm_of(ranking.recommended), ranking.players)
+        values = changed(subject.main, ranking.recommended.arms[0], ranking.players)
         groups.setdefault(str(values), []).append(ranking)
-    for own in groups.values():
-        arm, counts = arm_of(own[0].recommended), [each.players for each in own]
-        smallest = not any(ranking.contenders for ranking in own)
-        yield Finding("Switch", "#targets", arm=arm, counts=counts, smallest=smallest, miss=_miss(own[0]))
+    yield from (Finding("Switch", "#targets", rankings=own) for own in groups.values())
     kept = [each for each in subject.rankings if each.advice is not Advice.CHANGE]
-    if kept := [each for each in kept if subject.compared or each.current.verdict is not Verdict.BEYOND]:
+    if kept := [each for each in kept if subject.compared or each.advice not in UNMET]:
         metrics = {own.condition.metric.topic: own.condition.metric for each in kept for own in each.current.evidence}
         counts, advice = [each.players for each in kept], {each.advice.name for each in kept}
         yield Finding("Keep", "#targets", counts=counts, advice=advice, metrics=list(metrics.values()))
@@ -41,21 +32,15 @@ def choices(subject: Subject) -> Iterator[Finding]:
 def misses(subject: Subject) -> Iterator[Finding]:
     """Each target that the baseline misses, where no variant is known to meet them all."""
     groups: dict[int, list[Ranking]] = {}
-    for ranking in (each for each in subject.rankings if each.advice in (Advice.OPEN, Advice.NOTHING)):
-        groups.setdefault(_miss(ranking)[0].condition.target, []).append(ranking)
+    for ranking in (each for each in subject.rankings if each.advice in UNMET):
+        groups.setdefault(ranking.worst.condition.target, []).append(ranking)
     for own in groups.values():
-        worst = max(own, key=lambda each: _miss(each)[0].excess)
-        miss, also = _miss(worst), [each.players for each in own if each is not worst]
-        rivals = [e for each in worst.placings for e in each.evidence if e.condition.name == miss[0].condition.name]
-        hopeless = all(each.verdict is Verdict.BEYOND for each in rivals) and not miss[0].condition.across
+        ranking = max(own, key=lambda each: each.worst.excess)
+        condition, also = ranking.worst.condition, [each.players for each in own if each is not ranking]
+        rivals = [e for each in ranking.placings for e in each.evidence if e.condition.name == condition.name]
+        hopeless = all(each.verdict is Verdict.BEYOND for each in rivals) and not condition.across
         nearest = min(rivals, key=lambda each: each.excess).value if hopeless else None
-        yield Finding("Miss", "#targets", miss=miss, also=also, final=worst.advice is Advice.NOTHING, nearest=nearest)
-
-
-def _miss(ranking: Ranking) -> tuple[Evidence, Arm]:
-    """The target that the baseline misses by most, and the baseline of the setting where it does."""
-    found = ((each, setting.arms[0]) for setting in ranking.current.settings for each in setting.evidence)
-    return max(found, key=lambda each: (each[0].verdict is Verdict.BEYOND, each[0].excess))
+        yield Finding("Miss", "#targets", ranking=ranking, also=also, nearest=nearest)
 
 
 def deciding(subject: Subject) -> list[Finding]:
@@ -73,35 +58,31 @@ def _room(leeway: Leeway) -> float:
 
 def refuted(subject: Subject, confirmation: Confirmation) -> Iterator[Finding]:
     """Where the advised rules miss a target with the confirming player."""
-    advised = (each for each in subject.rankings if each.advice in (Advice.KEEP, Advice.NO_REASON, Advice.CHANGE))
-    seen = {each.players: confirmation.placing(arm_of(each.recommended), each.players) for each in advised}
-    if counts := [players for players, placing in seen.items() if placing and placing.verdict is Verdict.BEYOND]:
+    advised = (each.recommended for each in subject.rankings if each.advice not in UNMET)
+    if counts := [each.players for each in advised if confirmation.misses_a_target(each)]:
         yield Finding("Refuted", "#targets", player=confirmation.player, counts=counts)
 
 
-def unsettled(subject: Subject, run: Run | None, told: Collection[str] | None = None) -> Iterator[Finding]:
-    """Everything that is open; or the question that matters most, if the topics that were `told` leave one.
-
-    `run` is the one that can play on, if there is one.
-    """
-    measures = subject.measures
-    groups: dict[tuple[str, str], list[Key]] = {}
-    for key in open_questions(measures):
-        groups.setdefault((key.kind.replace("step", "effect"), subject.metric(key.metric).topic), []).append(key)
+def most_pressing(subject: Subject, told: Collection[str]) -> list[Comparison]:
+    """The open questions of the kind and the topic that matter most, apart from the topics that were `told`."""
     # Where there are variants, what they do matters more than the seats, unless fair seats are a target.
     aims = {each.condition.metric.name for ranking in subject.rankings for each in ranking.current.evidence}
-    kinds = ["lead", "worth", *(("fair", "effect") if "win_seat_0" in aims else ("effect", "fair"))]
-    untold = [(kind, topic) for kind, topic in groups if told is not None and kind in kinds and topic not in told]
-    places = {topic: place for place, topic in enumerate(subject.topics)}
-    first = min(untold, key=lambda each: (kinds.index(each[0]), places.get(each[1], 0)), default=None)
-    keys = groups[first] if first else []
+    kinds = ["lead", "worth", *(("fair", "change") if "win_seat_0" in aims else ("change", "fair"))]
+    topics = [subject.metrics[name].topic for name in (*subject.primary, *subject.metrics)]
+    groups: dict[tuple[int, int], list[Comparison]] = {}
+    for each in (each for each in open_questions(subject.measures) if each.metric.topic not in told):
+        groups.setdefault((kinds.index(each.kind), topics.index(each.metric.topic)), []).append(each)
+    return groups[min(groups)] if groups else []
+
+
+def unsettled(subject: Subject, run: Run | None, questions: Sequence[Comparison] = ()) -> Iterator[Finding]:
+    """What would settle these open questions, or else all. `run` is the one that can play on, if there is one."""
+    measures = subject.measures
     first_games = Settling(FIRST_BUDGET, sum(FIRST_BUDGET - games for games in measures.digest.games.values()))
     command, games = ["run", "--out", FOLDER, "--resume"], 0
     if run and not run.finished:
         games = run.planned_games - run.whole_games
-    elif run and (plan := settling(measures, keys or None) if subject.enough_games else first_games):
+    elif run and (plan := settling(measures, questions) if subject.enough_games else first_games):
         command, games = [*command, "--until-clear", "--budget", str(plan.budget)], plan.games
-    if games or (groups and subject.enough_games):
-        seconds = games * (run.manifest.seconds_per_game or 0) if run else 0
-        facts = {"keys": keys, "finished": not run or run.finished, "games": games, "seconds": seconds}
-        yield Finding("Unsettled", "#open", command if games else (), **facts)
+    if games or (subject.enough_games and open_questions(measures)):
+        yield Finding("Unsettled", "#open", command if games else (), questions=questions, run=run, games=games)

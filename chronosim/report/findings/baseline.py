@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chronosim.metrics import Comparison, Key, Leader, barred_from
+from chronosim.metrics import Comparison, barred_from
 from chronosim.report.findings import Finding
-from chronosim.report.findings.holding import Claim, standings
+from chronosim.report.findings.holding import standings
 from chronosim.report.subject import Subject
 from chronosim.stats import Verdict
 
@@ -13,53 +13,44 @@ NEARLY_FAIR = 0.06  # a looser bound on the seats' win rates is not worth statin
 TYPICAL = ("ecus", "margin", "comebacks", "conflict", "stock_out")
 
 
-def unfair_seat(subject: Subject) -> Claim | None:
-    """The seat that is furthest from its fair share of the wins, if any is clearly off it."""
-    clear = [(key, each.estimate) for key, each in _seats(subject).items() if each.clear]
-    claims = (Claim(subject.metric(key.metric), key.players, None, subject.main, each) for key, each in clear)
-    return max(claims, key=lambda claim: round(abs(claim.estimate.value), 9), default=None)
+def unfair_seats(subject: Subject) -> list[Comparison]:
+    """Those that are clearly off their fair share of the wins, the furthest first."""
+    seats = (each.best for count in subject.players for each in subject.measures.seats(subject.main, count))
+    return sorted((each for each in seats if each.clear), key=lambda each: -round(abs(each.estimate.value), 9))
 
 
-def seats(subject: Subject) -> Iterator[Finding]:
-    fair = _seats(subject)
-    uneven = sorted({key.players for key in fair if fair[key].clear})
-    if claim := unfair_seat(subject):
-        also = [count for count in uneven if count != claim.players]
-        yield Finding("UnfairSeat", claim.metric.name, claim=claim, also=also, settings=standings(subject, claim))
+def seats(subject: Subject, only_faults: bool = False) -> Iterator[Finding]:
+    unfair = unfair_seats(subject)
+    uneven = {each.players for each in unfair}
+    for worst in unfair[:1]:
+        also = sorted(uneven - {worst.players})
+        yield Finding("UnfairSeat", worst.metric.name, seat=worst, also=also, settings=standings(subject, worst))
     # Between unequal players skill swamps the seat, so an even split would prove nothing.
-    counts = [] if subject.tournament else [count for count in subject.players if count not in uneven]
-    bounds = {count: max(fair[key].answer.bound for key in fair if key.players == count) for count in counts}
+    counts = [] if subject.tournament or only_faults else [count for count in subject.players if count not in uneven]
+    bounds = {n: max(each.answer.bound for each in subject.measures.seats(subject.main, n)) for n in counts}
     if even := [count for count in counts if bounds[count] <= NEARLY_FAIR]:
         yield Finding("EvenSeats", "win_seat_0", counts=even, bound=max(bounds[count] for count in even))
     if unsure := [count for count in counts if count not in even]:
         yield Finding("UnsureSeats", "win_seat_0", counts=unsure)
 
 
-def _seats(subject: Subject) -> dict[Key, Comparison]:
-    found = subject.measures.comparisons
-    keys = (Key("fair", subject.main.label, n, f"win_seat_{seat}") for n in subject.players for seat in range(n))
-    return {key: found[key].pooled or found[key] for key in keys if key in found}
-
-
 def winners(subject: Subject) -> Iterator[Finding]:
     """Each strategy that clearly wins most at some player counts, and then the counts that have none."""
-    groups: dict[str, dict[int, Leader]] = {}
-    for players in subject.players if subject.tournament else ():
-        if leader := subject.measures.leader(subject.main, players):
-            groups.setdefault(leader.name if leader.clear else "", {})[players] = leader
+    groups: dict[str, dict[int, Comparison]] = {}
+    for players in subject.players:
+        if lead := subject.measures.leader(subject.main, players):
+            groups.setdefault(lead.rivals[0] if lead.clear else "", {})[players] = lead
     for name in sorted(groups, key=lambda name: not name):
-        players = subject.focus if subject.focus in groups[name] else next(iter(groups[name]))
-        leader = groups[name][players]
-        yield Finding("Winner", f"win[{leader.name}]", leader=leader, counts=list(groups[name]), players=players)
+        lead = groups[name].get(subject.focus) or next(iter(groups[name].values()))
+        yield Finding("Winner", lead.metric.name, lead=lead, counts=list(groups[name]))
 
 
 def duels(subject: Subject) -> Iterator[Finding]:
     """Each strategy that clearly finishes ahead of the next one down."""
-    names = subject.strategies(subject.main)
-    for winner, loser in pairwise(names) if len(names) > 2 else ():
-        key = Key("fair", subject.main.label, subject.focus, f"ahead[{winner} > {loser}]")
-        if (found := subject.measures.comparisons.get(key)) and found.clear and found.estimate.value > 0:
-            yield Finding("Duel", key.metric, winner=winner, loser=loser, share=1 / 2 + found.estimate.value)
+    for winner, loser in pairwise(subject.strategies) if len(subject.strategies) > 2 else ():
+        found = subject.measures.effect(subject.main, subject.focus, f"ahead[{winner} > {loser}]")
+        if found and found.clear and found.rises:
+            yield Finding("Duel", found.metric.name, winner=winner, loser=loser, duel=found)
 
 
 def typical(subject: Subject) -> Iterator[Finding]:
@@ -69,27 +60,25 @@ def typical(subject: Subject) -> Iterator[Finding]:
     for name in dict.fromkeys(asked if subject.tournament else [*asked, *TYPICAL]):
         ends = {n: subject.measures.value(subject.main, n, name) for n in (subject.players[0], subject.players[-1])}
         if by_count := {count: each.value for count, each in ends.items() if each}:
-            yield Finding("Typical", name, metric=subject.metric(name), by_count=by_count)
+            yield Finding("Typical", name, metric=subject.metrics[name], by_count=by_count)
 
 
-def losses(subject: Subject, metric: str = "ecus") -> list[tuple[str, int, Comparison]]:
+def losses(subject: Subject, metric: str = "ecus") -> dict[tuple[str, int], Comparison]:
     """What one seat loses when it alone is barred from a thing, by thing and player count, the largest loss first."""
-    arms, found = subject.measures.arms, subject.measures.comparisons
-    keys = (key for key in found if (key.kind, key.metric) == ("worth", metric))
-    each = [(barred_from(arms[key.label].strategies) or "", key.players, found[key]) for key in keys]
-    return sorted(each, key=lambda loss: -round(loss[2].estimate.value, 9))
+    found = (each for each in subject.measures.of_kind("worth") if each.metric.name == metric)
+    in_order = sorted(found, key=lambda each: -round(each.estimate.value, 9))
+    return {(barred_from(each.arms[0].strategies) or "", each.players): each for each in in_order}
 
 
 def worth(subject: Subject) -> Iterator[Finding]:
     """A large loss as an example, and then the things that pay, that harm, that hardly matter and that are open."""
-    found, wins = losses(subject), {(barred, n): each for barred, n, each in losses(subject, "win_seat_0")}
-    for barred, players, loss in found[:1]:
-        if loss.clear and loss.estimate.value > 0:
-            yield Finding("Dearest", "worth", barred=barred, players=players, loss=loss.estimate.value)
+    ecus, wins = losses(subject), losses(subject, "win_seat_0")
     groups: dict[str, dict[str, list[int]]] = {"pays": {}, "harms": {}, "small": {}, "open": {}}
-    for barred, players, loss in found:
+    for place, ((barred, players), loss) in enumerate(ecus.items()):
+        if place == 0 and loss.clear and loss.rises:
+            yield Finding("Dearest", "worth", barred=barred, loss=loss)
         if proof := next((each for each in (loss, wins[barred, players]) if each.clear), None):
-            use = "pays" if proof.estimate.value > 0 else "harms"
+            use = "pays" if proof.rises else "harms"
         else:
             use = "small" if loss.answer.verdict is Verdict.WITHIN else "open"
         groups[use].setdefault(barred, []).append(players)

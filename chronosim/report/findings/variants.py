@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import Metric, changes_at
-from chronosim.report.changes import Change
+from chronosim.metrics import Change, Metric
 from chronosim.report.findings import Finding
-from chronosim.report.findings.effects import effects_of
-from chronosim.report.findings.shifts import Shift
+from chronosim.report.findings.shifts import Shift, weight
 from chronosim.report.subject import Subject
 from chronosim.report.wording import surcharged_land
 from chronosim.stats import Verdict, together
@@ -25,96 +23,91 @@ def quiet(subject: Subject, groups: Sequence[Sequence[Change]]) -> list[Finding]
 
 
 def _reason(subject: Subject, group: Sequence[Change]) -> str:
-    tested = [change for change in group if subject.tested([change], ["ecus"])]
-    arms = [(arm, change.players) for change in tested for arm in change.arms if arm.label != arm.baseline]
+    tested = subject.tested(group, ["ecus"])
     if not tested:
         return "SameGames"
-    if any(subject.is_blind(arm) for arm, _ in arms):
+    if any(subject.is_blind(*(arm for arm in change.arms if arm in subject.compared)) for change in group):
         return "Blind"
-    if all(
-        0 < len(subject.measures.idle_keys(arm, n)) == len(changes_at(subject.baseline_of(arm).rules, arm.rules, n))
-        for arm, n in arms
-    ):
+    if all(subject.measures.never_in_play(each.arms, each.players) for each in tested):
         return "NeverInPlay"
     verdict = together(each.answer.verdict for each in subject.tested(group, subject.primary))
     return "Small" if verdict is Verdict.WITHIN else "Undecided"
 
 
 def steady(subject: Subject) -> list[tuple[Metric, float, list[int]]]:
-    """The primary topics that every change leaves nearly alone at most player counts, with the bound and the counts."""
+    """The primary metrics that every change leaves nearly alone at most player counts, with the bound and counts."""
     bounds = []
-    for names in subject.topics.values() if not subject.blind else ():
-        metric = subject.metric(names[0])
-        own = {count: bound for count in subject.players if (bound := _bound(subject, names, count)) is not None}
-        if 2 * len(own) > len(subject.players) and any(own.values()) and not metric.name.startswith("win"):
+    for metric in (subject.metrics[name] for name in subject.primary if not name.startswith("win")):
+        own = {count: bound for count in subject.players if (bound := _bound(subject, metric, count)) is not None}
+        if 2 * len(own) > len(subject.players) and any(own.values()) and not subject.blind:
             bounds.append((metric, max(own.values()), list(own)))
     # What players feel in any game comes before what only concerns terrain.
     bounds.sort(key=lambda each: (each[0].is_priced_by("surcharge"), -len(each[2])))
     return bounds[:MOST_STEADY]
 
 
-def _bound(subject: Subject, names: Sequence[str], players: int) -> float | None:
-    """How far any change moves these metrics at most, if that is little enough to be worth stating."""
-    tested = subject.tested([change for change in subject.changes if change.players == players], names)
+def _bound(subject: Subject, metric: Metric, players: int) -> float | None:
+    """How far any change moves a metric at most, if that is little enough to be worth stating."""
+    tested = subject.tested([change for change in subject.measures.changes if change.players == players], [metric.name])
     # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
-    effects = (subject.measures.effect(arm, players, name) for arm in subject.compared for name in names)
+    effects = (subject.measures.effect(arm, players, metric.name) for arm in subject.compared)
     tested += [each for each in effects if each and each.clear]
-    most = subject.metric(names[0]).noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING)
+    most = metric.noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING)
     bound = max((each.answer.bound for each in tested), default=0.0)
     return bound if bound <= most else None
 
 
 def skill(subject: Subject) -> Iterator[Finding]:
     """In a tournament, each change that doesn't clearly move the best strategy's win rate."""
-    name = subject.best_wins
-    for group in subject.groups if name else ():
-        change = next((each for each in group if each.players == subject.focus), group[0])
-        step = subject.step(change.arms[0], change.arms[-1], change.players, name)
-        tested = subject.tested(group, [name])
-        if step and tested and not any(each.clear for each in tested) and not subject.blind:
-            yield Finding("Skill", name, change=change, step=step, bound=max(each.answer.bound for each in tested))
+    for group in subject.groups if not subject.blind else ():
+        tested = subject.tested(group, [subject.best_wins])
+        if tested and not any(each.clear for each in tested):
+            widest = max(tested, key=lambda each: each.answer.bound)
+            yield Finding("Skill", subject.best_wins, change=group[0], metric=widest.metric, bound=widest.answer.bound)
 
 
 def deterrent(subject: Subject, leads: Sequence[Shift]) -> Finding | None:
     """If each main effect is that a surcharge of 1 halves the building on its terrain, at every player count."""
     cuts = {}
     for shift in leads:
-        land, effects = surcharged_land(shift.example.change.name), shift.effects
-        halved = shift.counts == list(subject.players) and all(each.new <= each.old / 2 for each in effects)
-        if not (land and halved and shift.example.step == (0, 1) and shift.example.direct and shift.metric.use):
+        land, effects = surcharged_land(shift.change.name), shift.effects.values()
+        halved = [each.players for each in effects if each.new.value <= each.old.value / 2]
+        if not (
+            land and halved == list(subject.players) and shift.step == (0, 1) and shift.direct and shift.metric.use
+        ):
             return None
-        cuts[land] = 1 - sum(each.new for each in effects) / sum(each.old for each in effects)
-    levels_off = all(shift.levels_off for shift in leads)
-    return Finding("Deterrent", leads[0].metric.name, cuts=cuts, levels_off=levels_off)
+        cuts[land] = 1 - sum(each.new.value for each in effects) / sum(each.old.value for each in effects)
+    return Finding("Deterrent", leads[0].metric.name, cuts=cuts, levels_off=all(each.levels_off for each in leads))
 
 
 def spare(subject: Subject, lead: Shift) -> Iterator[Finding]:
     """Where the baseline's value of a rule is higher than it need be: no primary metric can differ much for that."""
     counts = []
-    for effect in lead.effects if lead.levels_off and not subject.blind else ():
-        arms, baseline = effect.change.arms, subject.baseline_of(effect.after)
-        if baseline in arms[arms.index(effect.after) + 1 :]:
-            steps = (subject.step(effect.after, baseline, effect.players, name) for name in subject.primary)
-            bounded = all(
-                step.comparison.answer.bound <= WORTH_STATING * step.metric.noticeable for step in steps if step
-            )
-            moved = (each for each in effects_of(subject, effect.change) if each.large and not each.direct)
-            if bounded and not any((each.before, each.after) == (effect.after, baseline) for each in moved):
-                counts.append(effect.players)
+    for change, effect in lead.effects.items() if lead.levels_off else ():
+        enough, baseline = effect.arms[1], subject.baseline_of(effect.arms[1])
+        if baseline in change.arms[change.arms.index(enough) + 1 :]:
+            steps = list(filter(None, (subject.step(enough, baseline, change.players, x) for x in subject.metrics)))
+            main = (each for each in steps if each.metric.primary)
+            bounded = all(each.answer.bound <= WORTH_STATING * each.metric.noticeable for each in main)
+            moved = (each.metric for each in steps if each.clear and weight(each) >= 1)
+            if bounded and all(metric.is_priced_by(change.name) for metric in moved):
+                counts.append(change.players)
     if counts:
-        yield Finding("Spare", lead.metric.name, effect=lead.example, counts=counts)
+        yield Finding("Spare", lead.metric.name, shift=lead, counts=counts)
 
 
 def interaction(subject: Subject) -> Iterator[Finding]:
-    found = subject.measures.comparisons
-    if names := dict.fromkeys(key.metric for key in found if key.kind == "interaction" and found[key].clear):
-        yield Finding("Interaction", next(iter(names)), metrics=list(map(subject.metric, names)))
+    if metrics := list(dict.fromkeys(each.metric for each in subject.measures.of_kind("interaction") if each.clear)):
+        yield Finding("Interaction", metrics[0].name, metrics=metrics)
 
 
-def blindness(subject: Subject) -> Iterator[Finding]:
-    """The rules that the players didn't play for: either they can't, or they `tried` to learn how and found no way."""
-    for tried in (False, True):
-        if labels := {label for label, own in subject.blind.items() if own is tried}:
-            names = [change.name for change in subject.changes if any(arm.label in labels for arm in change.arms)]
-            in_every_game = any(arm.label in labels for arm in subject.baselines)
-            yield Finding("Blindness", names=[] if in_every_game else list(dict.fromkeys(names)), tried=tried)
+def alerts(subject: Subject) -> Iterator[Finding]:
+    """What a reader must know before anything else: that nobody built, or that the players didn't play for a rule."""
+    tiles = (values.get("tiles") for values in subject.measures.values.values())
+    if all(each and not each.value for each in tiles):
+        yield Finding("NothingBuilt")
+    for tried in sorted(set(subject.blind.values())):  # whether they tried to learn how, and found no way
+        labels = {label for label, own in subject.blind.items() if own is tried}
+        names = [change.name for change in subject.measures.changes if any(arm.label in labels for arm in change.arms)]
+        in_every_game = any(arm.label in labels for arm in subject.baselines)
+        yield Finding("Blindness", names=[] if in_every_game else list(dict.fromkeys(names)), tried=tried)

@@ -1,4 +1,4 @@
-"""The sections on what was played, on the games to watch, and on how to read the figures."""
+"""The sections on where the tiles go, the games to watch, what was played, and how to read the figures."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,15 @@ from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 
 from chronosim.report.escape import csv_text
+from chronosim.report.figures.boards import boards, lands_legend
 from chronosim.report.names import row_name
-from chronosim.report.page import Attachment, Block, Code, Folded, Note, Section, Table, Text
+from chronosim.report.page import Attachment, Block, Code, Figure, Folded, Note, Section, Table, Text
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
 from chronosim.report.speaker import at_most
 from chronosim.report.subject import Subject
 from chronosim.report.tables import tables
-from chronosim.report.wording import listed, quoted, stand_ins
+from chronosim.report.wording import at, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, published
 from chronosim.runs import Run
 
@@ -21,20 +22,31 @@ MOST_VARIANTS = 200
 EXAMPLES = {"typical": "A typical game", "closest": "The closest game", "lopsided": "The most lopsided game"}
 
 
-def games_section(subject: Subject, run: Run) -> Iterator[Section]:
-    games = [
-        Attachment(
-            f"game-{kind}.html",
-            EXAMPLES[kind],
-            f"(game {game.game}, {len(game.ecus)} players) ended {listed(game.ecus)} écus, by seat.",
-            replay_page(replay_game(run, game.game)),
+def boards_section(subject: Subject) -> Section:
+    measures, blocks = subject.measures, list[Block]()
+    use = {place: each.counts / max(1, measures.digest.games[place]) for place, each in measures.digest.places.items()}
+    most = max(float(each.max()) for each in use.values()) or 1.0
+    for number, label in enumerate(dict.fromkeys(label for label, _ in use), 1):
+        arm = measures.arms[label]
+        panels = [boards(at(n), arm.rules.at(n), use[label, n] / most) for n in subject.players]
+        caption = (
+            f"With {row_name(subject, arm)}, on {arm.rules.map.name}: the tiles built or upgraded on Might and Faith, "
+            "without their echoes, and the buildings populated or renovated on Reason. The largest square is "
+            f"{most:.2f} times a game."
         )
-        for kind, game in subject.measures.digest.examples.picks().items()
-    ]
-    if games:
-        note = f"These are games of {row_name(subject, subject.main)}. To watch any other, such as game 0, type"
-        replay = Code("chronosim replay . 0 --html game-0.html")
-        yield Section("games", "Games to watch", [*games, Note(f"{note} this in the run's folder:"), replay])
+        figure = Figure(f"boards-{number}", caption, [*panels, lands_legend(arm.rules.at(subject.focus))], picture=True)
+        blocks.append(Folded(f"The same with {row_name(subject, arm)}", [figure]) if blocks else figure)
+    return Section("boards", "Where the tiles go", blocks)
+
+
+def games_section(subject: Subject, run: Run) -> Section:
+    blocks: list[Block] = []
+    for kind, (_, game, ecus) in zip(EXAMPLES, subject.measures.digest.examples.picks(), strict=False):
+        detail = f"(game {game}, {len(ecus)} players) ended {listed(ecus)} écus, by seat."
+        blocks.append(Attachment(f"game-{kind}.html", EXAMPLES[kind], detail, replay_page(replay_game(run, game))))
+    note = f"These are games of {row_name(subject, subject.main)}. To watch any other, such as game 0, type"
+    replay = Code("chronosim replay . 0 --html game-0.html")
+    return Section("games", "Games to watch", [*blocks, Note(f"{note} this in the run's folder:"), replay])
 
 
 def played(run: Run) -> Iterator[Block]:
@@ -79,13 +91,11 @@ def played(run: Run) -> Iterator[Block]:
     yield Code(portable.command(budget=run.manifest.budget))
 
 
-def reading_section(subject: Subject) -> Iterator[Section]:
-    measures = subject.measures
-    used = {name for values in measures.values.values() for name in values}
-    metrics = [metric for metric in measures.metrics.values() if metric.name in used]
+def reading_section(subject: Subject) -> Section:
+    metrics = subject.measures.counted
     primary = [[each.name, each.definition, at_most(each, each.noticeable)] for each in metrics if each.primary]
     others = [[each.name, each.definition] for each in metrics if not each.primary]
-    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in tables(measures))
+    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in tables(subject.measures))
     blocks: list[Block] = [
         Text(
             "Every figure comes from a limited number of deals, so luck moves it a little. The range beside a figure "
@@ -106,7 +116,7 @@ def reading_section(subject: Subject) -> Iterator[Section]:
         Attachment("metrics.csv", "metrics.csv", "has every value, with its interval.", values),
         Attachment("effects.csv", "effects.csv", "has each variant's differences from its baseline.", effects),
     ]
-    yield Section("reading", "Reading the figures", blocks)
+    return Section("reading", "Reading the figures", blocks)
 
 
 def _portable(argument: str) -> str:

@@ -8,7 +8,6 @@ import chronosim
 from chronosim.inputs import spell
 from chronosim.metrics import Condition, Evidence, lineup_name, scale
 from chronosim.report.escape import csv_text, one_line
-from chronosim.report.figures.canvas import drawing
 from chronosim.report.figures.charts import Dot, dots, limits
 from chronosim.report.page import Block, Code, Figure, Note, Page, Section, Table, Text
 from chronosim.report.render import write_page
@@ -87,8 +86,7 @@ def _figures(solution: Solution, trials: Sequence[Trial]) -> Iterator[Figure]:
         unit, axis = shown_as(group[0]), "from the average" if group[0].across else ""
         rows = {trial.name: [_dot(each) for each in trial.evidence if each.condition in group] for trial in trials}
         reach = limits(dot.estimate for own in rows.values() for dot in own)
-        with drawing():
-            panels = [dots(name, own, reach, axis, None, unit.share, len(rows)) for name, own in rows.items() if own]
+        panels = [dots(name, own, reach, axis, None, unit.share, len(rows)) for name, own in rows.items() if own]
         caption = "On fresh deals, with 95% intervals. A hollow dot is outside its limits."
         yield Figure(f"{_anchor(solution)}-target-{number}", caption, panels)
 

@@ -1,4 +1,4 @@
-"""For each fault that an audit finds, a command that tries a likely cure on the same rules."""
+"""An audit's findings: each fault, with a command that tries a likely cure on the same rules."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,10 +7,15 @@ from itertools import pairwise
 import polars as pl
 
 from chronosim.metrics import ACTIONS, Area, Audit, Probe
+from chronosim.report.findings import Finding, Parts
+from chronosim.report.page import FOLDER
 from chronosim.report.replay.replay import replay_game
 from chronosim.rules import RULES, Setup
 from chronosim.runs import Run
+from chronosim.stats import Verdict
 
+LINK = "#audit"
+MORE_GAMES, FEWEST_GAMES = 4, 200  # to settle what is open: so many times the games, and at least so many
 GAMES_REPLAYED = 12  # to learn which tile runs out, which the log doesn't say
 # What each style lives on, and which way to move it so that the style gains less.
 CURBS = {
@@ -19,12 +24,33 @@ CURBS = {
     "guildmaster": ("renovation.medium", 1),
     "saboteur": ("cost.demolish", 2),
 }
+PAYING = ("--set", "reward.trial.ecus=0", "--vary", "reward.trial.ecus=3")
+
+
+def audit_parts(audit: Audit, run: Run) -> Parts:
+    """The faults, the worst first; what is open, with a command that plays on; and what is ruled out."""
+    faults = {}
+    for area, _, _, (worst, *others) in (each for each in audit.results if each.suspects):
+        link = LINK if worst.rivals else worst.metric.name
+        tile = scarcest(run, worst) if worst.metric.name == "stock_out" else ""
+        facts = {"area": area.name, "worst": worst, "others": others, "tile": tile}
+        faults[area.name] = [Finding("Fault", link, trial(audit, run, area, worst), **facts)]
+    verdicts = {Area.LUCK: Verdict.OPEN, Area.STYLE: Verdict.OPEN} | {each.area: each.verdict for each in audit.results}
+    unsettled, fine = ([x.name for x in Area if verdicts.get(x) is own] for own in (Verdict.OPEN, Verdict.WITHIN))
+    begun = not (run.finished and audit.ladder and audit.styles) or run.manifest.steps
+    more = [] if begun else ["--games", str(max(FEWEST_GAMES, MORE_GAMES * run.study.games))]
+    play_on = ["run", "--out", FOLDER, "--resume", *more]
+    return {
+        "answer": [Finding("Audit", LINK, faults=list(faults), complete=not unsettled)],
+        **faults,
+        "unsettled": [Finding("NotRuledOut", LINK, play_on, areas=unsettled)] if unsettled else [],
+        "fine": [Finding("RuledOut", LINK, areas=fine)] if fine else [],
+    }
 
 
 def trial(audit: Audit, run: Run, area: Area, probe: Probe) -> list[str]:
     """The words after `chronosim`."""
     setup, name = audit.arm.rules.at(probe.players or audit.measures.digest.focus), probe.metric.name
-    rivals = name.removeprefix("ahead[").removesuffix("]").split(" > ") if name.startswith("ahead[") else []
     match area:
         case Area.SEATS:
             change = _for_a_seat(audit, setup, int(name.removeprefix("win_seat_")))
@@ -45,10 +71,10 @@ def trial(audit: Audit, run: Run, area: Area, probe: Probe) -> list[str]:
         case Area.LUCK:
             change = ["--vary", f"market={'false' if setup['market'] else 'true'}"]
         case Area.STYLE:
-            key, step = CURBS[rivals[0]]
+            key, step = CURBS[probe.rivals[0]]
             change = _moving(setup, key, step) if setup[key] or step > 0 else _moving(setup, "cost.travel", 1)
-    players = [word for rival in rivals for word in ("--strategy", rival)]
-    return ["run", *_same_rules(run.study.arguments, bool(rivals)), *players, "--players", str(setup.players), *change]
+    players = [word for rival in probe.rivals for word in ("--strategy", rival)]
+    return ["run", *_same_rules(run.study.arguments, bool(players)), *players, "--players", str(setup.players), *change]
 
 
 def _same_rules(arguments: Sequence[str], other_players: bool) -> list[str]:
@@ -90,15 +116,7 @@ def _rewarding(setup: Setup, metric: str) -> list[str]:
     if verb == "swap":
         return ["--vary", "market=false"]
     narrowed = [] if metric in ACTIONS else ["--set", f"reward.trial.kind={kind}"]
-    return [
-        "--set",
-        f"reward.trial.for={verb}",
-        *narrowed,
-        "--set",
-        "reward.trial.ecus=0",
-        "--vary",
-        "reward.trial.ecus=3",
-    ]
+    return ["--set", f"reward.trial.for={verb}", *narrowed, *PAYING]
 
 
 def scarcest(run: Run, probe: Probe) -> str:

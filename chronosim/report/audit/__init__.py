@@ -1,1 +1,0 @@
-"""The first page of an audit, and the sections behind it."""

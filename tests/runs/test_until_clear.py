@@ -97,7 +97,9 @@ def test_a_run_of_format_2_opens_and_is_left_to_its_own_version(tmp_path):
 
 
 def test_what_a_rule_is_worth_decides_which_tables_play_on(tmp_path):
-    (tmp_path / "worth.toml").write_text('players = 2\ngames = 40\nwithout = ["build", "castle"]', encoding="utf-8")
+    (tmp_path / "worth.toml").write_text(
+        'players = 2\ngames = 40\nseed = 2\nwithout = ["build", "castle"]', encoding="utf-8"
+    )
     folder = tmp_path / "run"
     run(folder, tmp_path / "worth.toml", "--strategy", "greedy", "--until-clear", "--budget", 80)
     assert list(dict(sorted(sizes(folder).items())).values()) == [40, 80]

@@ -74,11 +74,13 @@ def study_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def worker_options(function: Command) -> Command:
     """Add `workers`, `scheduler`, `timeout` and `quiet`: where and how the games are played."""
     options = [
-        click.option("--workers", type=int, metavar="N", help="Processes to play in.  [default: one per core]"),
+        click.option(
+            "--workers", type=click.IntRange(min=1), metavar="N", help="Processes to play in.  [default: one per core]"
+        ),
         click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:PORT."),
         click.option(
             "--timeout",
-            type=float,
+            type=click.FloatRange(0, min_open=True),
             default=60,
             metavar="SECONDS",
             help="The longest that one game may take.  [default: 60]",

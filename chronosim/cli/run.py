@@ -59,7 +59,7 @@ class _RunCommand(click.Command):
 )
 @click.option("--resume", is_flag=True, help="Carry on with the run in --out, or add games, players or variants.")
 @click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
-@click.option("--no-report", "report", flag_value=False, default=True, help="Only play and log the games.")
+@click.option("--no-report", is_flag=True, help="Only play and log the games.")
 @click.option(
     "--one-game",
     type=click.IntRange(0, 2**63 - 1),
@@ -67,7 +67,7 @@ class _RunCommand(click.Command):
     help="Play only the game of this seed, in this process, with the strategies in seat order.",
 )
 @click.option("--pdb", is_flag=True, help="With --one-game: open the debugger where a strategy fails.")
-def command(study: Study, dry_run: bool, one_game: int | None, pdb: bool, **flags: Any) -> None:
+def command(study: Study, dry_run: bool, one_game: int | None, pdb: bool, no_report: bool, **flags: Any) -> None:
     """Play a study, log every game and write its report.
 
     STUDY is a study file, or the name of one that comes with chronosim, such as surcharges. Flags override it.
@@ -76,7 +76,7 @@ def command(study: Study, dry_run: bool, one_game: int | None, pdb: bool, **flag
 
     if pdb and one_game is None:
         raise chronosim.InputError("--pdb goes with --one-game SEED.")
-    options = run.Options(**flags)
+    options = run.Options(**flags, report=not no_report)
     typed = click.get_current_context().params
     study = run.study_to_resume(
         study, options, {key for key in ("study", *STUDY_KEYWORDS) if typed[key] not in (None, ())}

@@ -1,6 +1,7 @@
 """What a study would play, and what that would take."""
 
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
@@ -44,13 +45,14 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
     if not left:
         return
     sample = _Sample(manifest, min(left, LARGEST_CHUNK))
+    # With `whole_deals`, a game that fails ends the trial at once.
     [(_, played)] = workers.carry_out([Chunk(_Trial(as_parquet, sample, whole_deals=True), range(1))])
-    tried, files = played.value
+    tried, seconds, disk = played.value
     share = fmean(1 / len(match.labels) for match in sample.chosen)  # equal variants are played once
-    yield f"Time: {time_on(workers, played.seconds * share * left / len(tried))}, and then the report"
+    yield f"Time: {time_on(workers, seconds * share * left / tried)}, and then the report"
     out = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
-    yield f"Disk: about {_size(sum(map(len, files.values())) * left / len(tried))}, of {_size(free)} free"
+    yield f"Disk: about {_size(disk * left / tried)}, of {_size(free)} free"
 
 
 class _Sample(Plan):
@@ -65,12 +67,18 @@ class _Sample(Plan):
 
 
 class _Trial(Order):
-    """As much of a sample as a worker would hand in at once, so that its files are as large as a run's."""
+    """As much of a sample as a worker would hand in at once, so that its files are as large as a run's.
+
+    Its result is the number of games, their seconds and their bytes.
+    """
 
     plan: _Sample
 
     def carry_out(self, games: range, referee: Referee) -> tuple[range, object]:
-        return games, super().carry_out(range(len(self.plan.chosen)), referee)
+        super().carry_out(games, referee)  # a worker's first game is slow
+        began = time.perf_counter()
+        tried, files = super().carry_out(range(len(self.plan.chosen)), referee)
+        return games, (len(tried), time.perf_counter() - began, sum(map(len, files.values())))
 
 
 def time_on(workers: Workers, seconds: float) -> str:

@@ -31,13 +31,11 @@ def study_from_flags(
     `sets` and `varies` are as they are typed. The other flags have the names of a study's keys.
     """
     file = _file_layer(source)
-    keys: dict[str, Any] = {key: _plain(value) for key, value in flags.items() if value not in (None, (), [])} | {
-        "set": {},
-        "vary": {},
-    }
-    for key, value in keys.items():
-        with located(_flag(key)):
-            check_study_file({key: value})
+    keys: dict[str, Any] = {"set": {}, "vary": {}}
+    for key, value in flags.items():
+        if value not in (None, (), []):
+            with located(_flag(key)):
+                keys[key] = getattr(check_study_file({key: _plain(value)}), key)
     for text in sets:
         with located(f"--set {text}"):
             keys["set"].update([read_set_flag(text)])  # as with other flags, the last one wins
@@ -86,9 +84,8 @@ def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
     if source is None:
         return Layer(StudyFile(), None, str)
     path = find_study(source)
-    return Layer(
-        read_study_file(path), path, lambda key: f"{path}: [{key}]" if key in ("set", "vary") else f"{path}: {key}"
-    )
+    tables = {"set": "[set]", "vary": "[vary]"}
+    return Layer(read_study_file(path), path, lambda key: f"{path}: {tables.get(key, key)}")
 
 
 def _flag(key: str) -> str:
@@ -98,13 +95,13 @@ def _flag(key: str) -> str:
 def _arguments(
     source: object, path: Path | None, keys: StudyFile, sets: Sequence[str], varies: Sequence[str]
 ) -> tuple[str, ...]:
+    """The words of a command line that gives these keys, apart from the players, the games and the seed."""
     words = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
     words += [] if keys.learn is None else ["--learn" if keys.learn else "--no-learn"]
     given = dict(keys) | {"set": sets, "vary": varies}
-    return (
-        *words,
-        *(word for key in REPEATED for value in as_list(given[key]) if value for word in (_flag(key), value)),
-    )
+    for key in REPEATED:
+        words += (word for value in as_list(given[key]) if value for word in (_flag(key), value))
+    return tuple(words)
 
 
 def _plain(value: Any) -> Any:

@@ -21,7 +21,7 @@ class Layout(NamedTuple):
     root: Path
     file: str
     sources: dict[str, bytes]
-    names: set[str]  # the top-level names that its imports mean it or its helpers by
+    names: set[str]  # the top-level names under which its code imports these files
 
 
 def layout_of(file: Path, source: bytes) -> Layout:

@@ -1,4 +1,4 @@
-"""The `chronosim` command: finds each subcommand, and turns errors into messages and exit codes."""
+"""The `chronosim` command: it lists the subcommands, and turns errors into messages and exit codes."""
 
 import contextlib
 import gc
@@ -13,22 +13,23 @@ from typing import Any
 import click
 
 import chronosim
+from chronosim.cli import listings, pages, results, studies, train
 
-COMMANDS = (
-    "run",
-    "report",
-    "compare",
-    "import",
-    "replay",
-    "play",
-    "review",
-    "map",
-    "rules",
-    "strategies",
-    "check",
-    "tune",
-    "train",
-)
+COMMANDS = [
+    studies.run,
+    results.report,
+    results.compare,
+    results.import_games,
+    results.replay,
+    pages.play,
+    results.review,
+    pages.paint_map,
+    listings.rules,
+    listings.strategies,
+    studies.check,
+    studies.tune,
+    train.command,
+]
 BAD_INPUT = 2
 RUN_FAILED = 3
 INTERRUPTED = 130
@@ -36,27 +37,8 @@ PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
 class Commands(click.Group):
-    """Imports `cli/<name>.py` only when that command is asked for."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name.lower() not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"chronosim.cli.{cmd_name.lower()}").command
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name = args[0].lower()
-        if name not in COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
-            from chronosim.inputs import near_match, quote
-
-            ctx.fail(f"unknown command {quote(args[0])}{near_match(name, COMMANDS)}")
-        _, command, rest = super().resolve_command(ctx, args)
-        return name, command, rest
+        return list(self.commands)  # in our order, not the alphabet's
 
     def invoke(self, ctx: click.Context) -> Any:
         _load_libraries()
@@ -104,7 +86,14 @@ def _print_any_name() -> None:
 
 
 @click.group(
-    "chronosim", cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    "chronosim",
+    cls=Commands,
+    commands=COMMANDS,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 110,
+        "token_normalize_func": str.lower,
+    },
 )
 @click.version_option(chronosim.__version__, message="chronosim %(version)s")
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import chronosim
-from chronosim.cli.options import STUDY_KEYWORDS, study_options, worker_options
+from chronosim.cli.options import PATH, study_options, worker_options
 
 if TYPE_CHECKING:
     from chronosim.studies import Study
@@ -20,7 +20,7 @@ GAMES = 10_000
 @study_options
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=PATH,
     default="trained.model",
     show_default=True,
     metavar="FILE",
@@ -40,6 +40,7 @@ GAMES = 10_000
 @click.option("--resume", is_flag=True, help="Carry on with the training of --out.")
 def command(
     study: Study,
+    given: dict[str, Any],
     out: Path,
     against: str | None,
     model: str | None,
@@ -58,18 +59,16 @@ def command(
     from chronosim.commands.playing import Where
     from chronosim.training import Options
 
-    flags = click.get_current_context().params
-    given = {name for name in ("study", *STUDY_KEYWORDS) if flags.get(name) not in (None, ())}
     if "strategies" in given:
         raise chronosim.InputError("train has no --strategy: master plays itself, or the strategy after --against.")
     if model and from_nothing:
         raise chronosim.InputError("give --model or --from-nothing, not both.")
-    if any_rules and given & {"study", "players", "rules", "sets", "varies"}:
+    if any_rules and given.keys() & {"source", "players", "rules", "sets", "varies"}:
         raise chronosim.InputError("--any-rules chooses the rules and the player counts itself, so give neither.")
     if resume and not any([given, against, model, from_nothing, any_rules, effort]):
         request = train.saved_request(out)
     else:
-        options = Options(flags["games"] or GAMES, against, any_rules, effort or (2 if against else 1))
+        options = Options(given.get("games", GAMES), against, any_rules, effort or (2 if against else 1))
         request = train.new_request(study, options, model, from_nothing=from_nothing)
     click.echo(train.train(request, out, Where(**where), resume=resume))
 

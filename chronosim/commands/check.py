@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from chronosim.commands.playing import Where, playing_games
 from chronosim.gate import SUFFIX, Baseline, Check, Gate, players_of, read_baseline, write_baseline
@@ -13,7 +15,7 @@ from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
 from chronosim.report import few, listed, one_line
 from chronosim.stats import Verdict
-from chronosim.studies import Study, read_study_file, shell_line
+from chronosim.studies import Study, StudyFile, read_study_file, shell_line, study_from_flags
 
 # How each file that check writes begins. It replaces no other file.
 OWN_BASELINE = r'(<{7}.*\s*)?\{\s*"format": \d+,\s*(<{7}.*\s*)?"chronosim":'
@@ -21,92 +23,95 @@ OWN_JUNIT = r'<\?xml.*\s*<testsuites.*\s*<testsuite [^>]*name="chronosim check '
 OWN_SUMMARY = rf"### {report.TITLE} "
 
 
-class CheckCommand:
-    """A study with its baseline's file.
+def check_study(
+    study: Study,
+    given: dict[str, Any],
+    update: bool,
+    strict: bool,
+    baseline: Path | None,
+    junit: Path | None,
+    summary: Path | None,
+    out: Path | None,
+    dry_run: bool,
+    no_report: bool,
+    **flags: Any,
+) -> tuple[Verdict, str]:
+    """The verdict, and the text for the terminal. A study that names no players keeps those of its baseline."""
+    if study.path is None:
+        raise InputError("check needs a STUDY, as in: chronosim check ci")
+    if update and (junit or summary or out):
+        raise InputError("--update checks nothing, so it has no results for --junit, --summary or --out.")
+    where, file = Where(**flags), read_study_file(study.path)
+    path = baseline or study.path.with_name(study.path.stem + SUFFIX)
+    taken, command = [path, study.path], partial(_command, study, file, baseline)
+    old: Baseline = {}
+    with suppress(InputError):  # a check says what is wrong with it if it needs one, and an update mends it
+        old = read_baseline(path)
+    if old and not (file.strategies or file.tables or "strategies" in given):
+        with located(path):
+            study = study_from_flags(**given, strategies=players_of(old))
+    gate = Gate(study, "players" in given, scale=study.games / file.games)
+    if update:
+        return Verdict.WITHIN, _update(gate, study, path, old, where, dry_run)
+    try:
+        check = Check(gate, old or read_baseline(path) if gate.needs_baseline else {}, strict)
+    except InputError as error:
+        # A baseline that held the change being tried with --set would hide that change.
+        mend = command(update=True, sets=False)
+        raise InputError(f"the baseline {path} {error}. To write a new one:\n  {mend}") from None
+    if dry_run:
+        return Verdict.WITHIN, report.plan(check)
 
-    `narrowed` says that --players chose the player counts. `played_by` gives the study with other strategies,
-    since a study that names none keeps those of its baseline.
-    """
+    junit, summary = junit or (out and out / "junit.xml"), summary or (out and out / "summary.md")
+    # GitHub gives each step a file to add to, which may already hold the step's own notes.
+    adding = str(summary) == os.environ.get("GITHUB_STEP_SUMMARY")
+    for result, beginning in ((junit, OWN_JUNIT), (summary, "" if adding else OWN_SUMMARY)):
+        if result:
+            _check_replaceable(result, beginning, taken)
+            taken.append(result)
+    most = sum(stage.games * len(stage.samples) for stage in check.stages)
+    with playing_games(study, where, "checking, at most", most) as play:
+        check.carry_out(play)
+    notes = decode(summary.read_bytes()) if adding and summary and summary.is_file() else ""
+    texts = {junit: report.junit(check), summary: notes + report.summary(check, command)}
+    write_files({result: text for result, text in texts.items() if result})
+    return check.verdict, report.terminal(check, command, no_report)
 
-    def __init__(
-        self, study: Study, baseline: Path | None, narrowed: bool, played_by: Callable[[Sequence[str]], Study]
-    ) -> None:
-        if study.path is None:
-            raise InputError("check needs a STUDY, as in: chronosim check ci")
-        self._file = read_study_file(study.path)
-        self._path = baseline or study.path.with_name(study.path.stem + SUFFIX)
-        self._words = [*study.arguments, *(["--baseline", str(baseline)] if baseline else [])]
-        self._old: Baseline = {}
-        with suppress(InputError):  # a check says what is wrong with it if it needs one, and an update mends it
-            self._old = read_baseline(self._path)
-        if self._old and not study.names_players:
-            with located(self._path):
-                study = played_by(players_of(self._old))
-        self._study = study
-        self._gate = Gate(study, narrowed, scale=study.games / self._file.games)
 
-    def dry_run(self) -> str:
-        return report.plan(self._check())
+def _update(gate: Gate, study: Study, path: Path, old: Baseline, where: Where, dry_run: bool) -> str:
+    """Play a new baseline and write it."""
+    if not gate.needs_baseline:
+        return "The study guards no metric, so it needs no baseline."
+    gate.baseline_quotas()  # which refuses too few games
+    players = listed(dict.fromkeys(name for each in gate.tables for name in each.table.strategies))
+    games = f"{gate.baseline_games:,} games of {players}"
+    if dry_run:
+        return f"Would play {games}, and write {path}."
+    _check_replaceable(path, "" if old or path.name.endswith(SUFFIX) else OWN_BASELINE)
+    with playing_games(study, where, "baseline", gate.baseline_games) as play:
+        new = gate.record(play)
+    kept = {place: record for place, record in old.items() if place not in new}
+    write_baseline(new | kept, study.seed, path)
+    text = f"Wrote {path}, from {games}. Commit it beside the study."
+    if places := [f"{one_line(label)} at {players} players" for label, players in kept]:
+        text += f"\nIt keeps the old figures of {few(places)}. To drop them, delete the file before an update."
+    return text
 
-    def run(
-        self, where: Where, *, strict: bool, junit: Path | None, summary: Path | None, brief: bool
-    ) -> tuple[Verdict, str]:
-        """The verdict, and the text for the terminal."""
-        check, taken = self._check(strict), [self._path, Path(str(self._study.path))]
-        # GitHub gives each step a file to add to, which may already hold the step's own notes.
-        adding = summary is not None and str(summary) == os.environ.get("GITHUB_STEP_SUMMARY")
-        for file, beginning in ((junit, OWN_JUNIT), (summary, "" if adding else OWN_SUMMARY)):
-            if file:
-                _check_replaceable(file, beginning, taken)
-                taken.append(file)
-        most = sum(stage.games * len(stage.samples) for stage in check.stages)
-        with playing_games(self._study, where, "checking, at most", most) as play:
-            check.carry_out(play)
-        notes = decode(summary.read_bytes()) if adding and summary and summary.is_file() else ""
-        texts = {junit: report.junit(check), summary: notes + report.summary(check, self._command)}
-        write_files({file: text for file, text in texts.items() if file})
-        return check.verdict, report.terminal(check, self._command, brief)
 
-    def update(self, where: Where, dry_run: bool) -> str:
-        """Play a new baseline and write it."""
-        gate = self._gate
-        if not gate.needs_baseline:
-            return "The study guards no metric, so it needs no baseline."
-        gate.baseline_quotas()  # which refuses too few games
-        players = listed(dict.fromkeys(name for each in gate.tables for name in each.table.strategies))
-        games = f"{gate.baseline_games:,} games of {players}"
-        if dry_run:
-            return f"Would play {games}, and write {self._path}."
-        _check_replaceable(self._path, "" if self._old or self._path.name.endswith(SUFFIX) else OWN_BASELINE)
-        with playing_games(self._study, where, "baseline", gate.baseline_games) as play:
-            new = gate.record(play)
-        kept = {place: record for place, record in self._old.items() if place not in new}
-        write_baseline(new | kept, self._study.seed, self._path)
-        text = f"Wrote {self._path}, from {games}. Commit it beside the study."
-        if places := [f"{one_line(label)} at {players} players" for label, players in kept]:
-            text += f"\nIt keeps the old figures of {few(places)}. To drop them, delete the file before an update."
-        return text
-
-    def _check(self, strict: bool = False) -> Check:
-        try:
-            baseline = self._old or read_baseline(self._path) if self._gate.needs_baseline else {}
-            return Check(self._gate, baseline, strict)
-        except InputError as error:
-            # A baseline that held the change being tried with --set would hide that change.
-            mend = self._command(update=True, sets=False)
-            raise InputError(f"the baseline {self._path} {error}. To write a new one:\n  {mend}") from None
-
-    def _command(self, *, games: int = 0, update: bool = False, sets: bool = True) -> str:
-        """The command as it was typed, without the flags that only narrow a check."""
-        study, (source, *typed) = self._study, self._words
-        flags = [pair for pair in zip(typed[::2], typed[1::2], strict=True) if sets or pair[0] != "--set"]
-        counts = {*study.players, *self._file.players} if update else set(study.players)
-        if counts != set(self._file.players):
-            flags.append(("--players", ",".join(map(str, sorted(counts)))))
-        if games or study.games > self._file.games:
-            flags.append(("--games", str(max(games, study.games, self._file.games if update else 0))))
-        words = ["chronosim", "check", source, *(word for pair in flags for word in pair)]
-        return shell_line([*words, "--update"] if update else words)
+def _command(
+    study: Study, file: StudyFile, baseline: Path | None, *, games: int = 0, update: bool = False, sets: bool = True
+) -> str:
+    """The command as it was typed, without the flags that only narrow a check."""
+    source, *typed = study.arguments
+    words = [word for pair in zip(typed[::2], typed[1::2], strict=True) if sets or pair[0] != "--set" for word in pair]
+    if baseline:
+        words += ["--baseline", str(baseline)]
+    counts = {*study.players, *file.players} if update else set(study.players)
+    if counts != set(file.players):
+        words += ["--players", ",".join(map(str, sorted(counts)))]
+    if games or study.games > file.games:
+        words += ["--games", str(max(games, study.games, file.games if update else 0))]
+    return shell_line(["chronosim", "check", source, *words, *(["--update"] if update else [])])
 
 
 def _check_replaceable(path: Path, beginning: str, taken: Sequence[Path] = ()) -> None:

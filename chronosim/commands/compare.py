@@ -17,7 +17,7 @@ from chronosim.runs import Run, open_run, progress_bar, resume_command
 MOST_MISTAKES = 3  # for each person
 
 
-def compare_runs(first: Path, second: Path, folder: Path | None = None, plugins: Sequence[str] = ()) -> str:
+def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[str]) -> str:
     """Write the report of the second run minus the first, by default inside the second, and return its summary."""
     runs = (open_run(first), open_run(second))
     for run in runs:
@@ -29,7 +29,7 @@ def compare_runs(first: Path, second: Path, folder: Path | None = None, plugins:
     found = read_plugins(plugins)
     asking = replace(runs[1].study, plugins=tuple(found), metrics=(), headline=())
     asked = with_metrics(asking).metrics
-    folder = folder or second / f"compared-with-{first.resolve().name}"
+    folder = out or second / f"compared-with-{first.resolve().name}"
     if folder.resolve() in [run.folder.resolve() / "report" for run in runs]:
         raise InputError(f"--out {folder} is for that run's own report; give another folder")
     if file := foreign_file(runs, folder):

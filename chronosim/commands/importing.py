@@ -18,19 +18,19 @@ from chronosim.studies import BASELINE, Setting, Study, Variant
 _LINE_OF_A_RECORD = re.compile(r"^\s*(players|(seat|player)?\s*\d[^:\n]*):", re.IGNORECASE | re.MULTILINE)
 
 
-def import_records(sources: Sequence[Path], out: Path | None, plugin_names: Sequence[str]) -> Iterator[str]:
+def import_records(sources: Sequence[Path], out: Path | None, plugins: Sequence[str]) -> Iterator[str]:
     """Write the folder and its report, or nothing if any record is bad. Yields what to tell the user."""
     if out and out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is in use already. Give a new folder with --out, and import all the records again.")
-    plugins = read_plugins(plugin_names)
-    records, left_out = _read(sources, plugins)
+    found = read_plugins(plugins)
+    records, left_out = _read(sources, found)
     if left_out:
         yield "\n  ".join(["Left out:", *left_out]) + "\n"
     if not records:
         raise InputError("there is no finished game to import.")
-    _refuse_mixed_rules(records, plugin_names)
+    _refuse_mixed_rules(records, plugins)
     games = _with_one_spelling([TableGame(path.name, record) for path, record in records.items()])
-    yield report_run(save_table_games(with_metrics(_study(games, plugins)), games, out))
+    yield report_run(save_table_games(with_metrics(_study(games, found)), games, out))
 
 
 def _read(sources: Sequence[Path], plugins: Sequence[Plugin]) -> tuple[dict[Path, Record], list[str]]:
@@ -72,7 +72,7 @@ def _files(sources: Sequence[Path]) -> Iterator[Path]:
             yield source
 
 
-def _refuse_mixed_rules(records: dict[Path, Record], plugin_names: Sequence[str]) -> None:
+def _refuse_mixed_rules(records: dict[Path, Record], plugins: Sequence[str]) -> None:
     """An average over games with different rules would describe none of them."""
     groups: dict[Path, list[str]] = {}  # by the first record that has their rules
     for path, record in records.items():
@@ -82,7 +82,7 @@ def _refuse_mixed_rules(records: dict[Path, Record], plugin_names: Sequence[str]
         lines = ["these games were played under different rules. Import each set on its own, and then compare them."]
         for first, paths in groups.items():
             changes = describe_differences(published(), records[first].rules) or ["the published rules"]
-            lines += [f"With {listed(changes)}:", f"  {command_line(plugin_names, 'import', *paths)}"]
+            lines += [f"With {listed(changes)}:", f"  {command_line(plugins, 'import', *paths)}"]
         raise InputError("\n".join(lines))
 
 

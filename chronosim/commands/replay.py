@@ -1,5 +1,6 @@
 """Show one game, from a record or from a run's folder."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +13,15 @@ from chronosim.rules import from_data, to_data
 from chronosim.runs import open_run
 from chronosim.studies import shell_line
 
+WIDE_ENOUGH = 200  # for three boards of any size, when the text goes to a file or a pipe
 REPLAY_MARK = b'<script id="game" type="application/json">'  # every page of a replay or a review has this
 REVIEW_MARK = b'<section id="review"'
 
 
-def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None, width: int) -> str:
+def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None) -> str:
     """The game as text, or with `html` a line that says where its page is."""
     replay = open_replay(source, game, plugins, html)
+    width = shutil.get_terminal_size(fallback=(WIDE_ENOUGH, 0)).columns
     return write_page(html, replay_page(replay)) if html else replay_text(replay, width)
 
 

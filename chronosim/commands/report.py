@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from chronosim.inputs import InputError
@@ -12,24 +11,20 @@ from chronosim.runs import open_run, resume_command
 from chronosim.studies import Study, study_from_flags
 
 
-def report_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> str:
+def report_run(folder: Path, study: str | None = None, plugins: Sequence[str] = ()) -> str:
     """Write report/ in a run's folder, and return a summary for the terminal.
 
     A report on further questions is named after their files, as report-more/ is for more.toml, so both are kept.
     """
-    files = [study, *plugins] if study else plugins
-    return read_run(folder, study, plugins).write("-".join(["report", *(Path(file).stem for file in files)]))
-
-
-def read_run(folder: str | PathLike[str], study: str | None = None, plugins: Sequence[str] = ()) -> Report:
-    """`study` and `plugins` bring further questions to ask of the same games."""
     run = open_run(folder)
     if not run.whole_games:
         raise InputError(
             f"{run.folder} has no deal yet that every variant has played, so there is nothing to report. "
             f"Go on with:\n  {resume_command(run.folder)}"
         )
-    return Report(run, _asking(run.study, study, plugins) if study or plugins else None)
+    files = [study, *plugins] if study else plugins
+    report = Report(run, _asking(run.study, study, plugins) if files else None)
+    return report.write("-".join(["report", *(Path(file).stem for file in files)]))
 
 
 def _asking(played: Study, file: str | None, plugins: Sequence[str]) -> Study:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from chronosim.commands.playing import Where, check_count, open_workers, teacher, warn_if_interpreted
 from chronosim.inputs import InputError, located
@@ -62,6 +63,32 @@ class Options(Where):
     def saved(self) -> Manifest | None:
         """The run that is being resumed."""
         return saved_run(self.out) if self.out and self.resume else None
+
+
+def run_command(
+    say: Callable[[str], object],
+    study: Study,
+    given: dict[str, Any],
+    dry_run: bool,
+    one_game: int | None,
+    pdb: bool,
+    no_report: bool,
+    **flags: Any,
+) -> None:
+    """Do whichever of the three the flags ask for."""
+    if pdb and one_game is None:
+        raise InputError("--pdb goes with --one-game SEED.")
+    options = Options(**flags, report=not no_report)
+    study = study_to_resume(study, options, set(given))
+    if one_game is not None:
+        with logging_to(quiet=options.quiet):
+            warn_if_interpreted()
+            say(play_one_game(study, one_game, pdb))
+    elif dry_run:
+        for line in _dry_run(with_questions(study), options):
+            say(line)
+    else:
+        run(study, options, say)
 
 
 def run(study: Study, options: Options, say: Callable[[str], object]) -> Path:
@@ -132,9 +159,9 @@ def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
         say(f"\n{summary}")
 
 
-def dry_run(study: Study, options: Options) -> Iterator[str]:
+def _dry_run(study: Study, options: Options) -> Iterator[str]:
     """The study as it was read, and then the games, time and disk that it would take."""
-    yield from describe(study := with_questions(study))
+    yield from describe(study)
     with open_workers(study, options) as workers:
         yield from estimate(study, workers, options.out, options.resume)
     if is_audit(study):
@@ -147,12 +174,6 @@ def dry_run(study: Study, options: Options) -> Iterator[str]:
         yield "With --until-clear, that is only the first round: it goes on where a question is undecided."
 
 
-def one_game(study: Study, seed: int, *, debug: bool = False, quiet: bool = False) -> str:
-    with logging_to(quiet=quiet):
-        warn_if_interpreted()
-        return play_one_game(study, seed, debug)
-
-
 def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
     """Return the folder's own study, with any of the flags that only add to it.
 
@@ -160,7 +181,7 @@ def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
     `learn` unless they are given, so that no default adds games that nobody asked for.
     """
     adding = {"games", "confirm", "players", "learn"}
-    if given & {"study", "plugins"} or not (manifest := options.saved()):
+    if given & {"source", "plugins"} or not (manifest := options.saved()):
         return study
     with located(f"the run in {options.out} needs its plugin"):
         saved = manifest.study.with_plugins_read_again()

@@ -1,6 +1,7 @@
 """`tune`: search for the smallest change to the rules that meets a study's targets."""
 
 from pathlib import Path
+from typing import Any
 
 from chronosim.commands.playing import Where, playing_games
 from chronosim.inputs import InputError, located
@@ -11,13 +12,13 @@ from chronosim.studies import Study
 from chronosim.tuning import Tuner
 
 
-def tune(
-    study: Study, out: Path | None, where: Where, *, narrowed: bool = False, page: bool = True, dry_run: bool = False
+def tune_study(
+    study: Study, given: dict[str, Any], out: Path | None, dry_run: bool, no_report: bool, **flags: Any
 ) -> str:
     """Write tuned.toml, and the report's page if it is wanted. Returns the text for the terminal."""
     if study.path is None:
         raise InputError("tune needs a STUDY with a [[target]], as in: chronosim tune fair-seats")
-    tuner = Tuner(study, narrowed)
+    where, tuner = Where(**flags), Tuner(study, "players" in given)
     if dry_run:
         return report.plan(tuner)
     folder = out or new_numbered()
@@ -31,7 +32,7 @@ def tune(
         folder = new_numbered()
     write_file(folder / report.TUNED, report.rules_file(tuning))
     lines = [report.terminal(tuning), "", f"Rules: {folder / report.TUNED}"]
-    if page:
+    if not no_report:
         report.write_report(tuning, folder / "report", study.command("tune"))
         lines.append(f"Report: {folder / 'report' / 'index.html'}")
     return "\n".join(lines)

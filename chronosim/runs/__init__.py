@@ -12,7 +12,7 @@ from chronosim.runs.referee import Referee
 from chronosim.runs.resume import drop_damaged_games, saved_run
 from chronosim.runs.signals import stops_as_ctrl_c
 from chronosim.runs.store.columns import schemas
-from chronosim.runs.store.folder import Folder, new_numbered, save_table_games, writing
+from chronosim.runs.store.folder import Folder, new_numbered, save_table_games
 from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import QUERY, kept_columns
@@ -59,5 +59,4 @@ __all__ = [
     "schemas",
     "stops_as_ctrl_c",
     "tabulate",
-    "writing",
 ]

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
+from tqdm import tqdm
+
 from chronosim.rules import describe_differences, draw_map, published
 from chronosim.runs.errors import listed
 from chronosim.runs.jobs import Order
@@ -52,7 +54,7 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
     yield f"Time: {time_on(workers, seconds * share * left / tried)}, and then the report"
     out = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
-    yield f"Disk: about {_size(disk * left / tried)}, of {_size(free)} free"
+    yield f"Disk: about {tqdm.format_sizeof(disk * left / tried)}B, of {tqdm.format_sizeof(free)}B free"
 
 
 class _Sample(Plan):
@@ -91,8 +93,3 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"
     return f"{max(2, seconds):.0f} seconds"
-
-
-def _size(count: float) -> str:
-    unit, length = next((pair for pair in [("TB", 1e12), ("GB", 1e9), ("MB", 1e6)] if count >= pair[1]), ("kB", 1e3))
-    return f"{count / length:,.{1 if count < 10 * length else 0}f} {unit}"

@@ -11,7 +11,7 @@ from chronosim.runs.errors import RunError, listed, resume_command
 from chronosim.runs.fingerprint import CODE, Fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
 from chronosim.runs.store.folder import Folder
-from chronosim.runs.store.manifest import FORMAT, JOURNAL, MANIFEST, Manifest, Part, holds_games, read_manifest
+from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, Part, holds_games, read_manifest
 from chronosim.runs.store.schedule import Step
 from chronosim.studies import Study
 
@@ -23,7 +23,7 @@ def saved_run(folder: Path) -> Manifest | None:
     except RunError:
         if holds_games(folder):
             raise
-        return None  # a broken run.json, with no games to lose
+        return None  # `_refuse_to_overwrite` says that the file is no run's
     if manifest and manifest.records:
         raise InputError(f"{folder} holds imported games, so there is nothing to play on. Give another --out.")
     return manifest
@@ -93,7 +93,7 @@ def refuse_to_resume(folder: Path, differences: list[str]) -> None:
 
 
 def _refuse_to_overwrite(folder: Path, resume: bool) -> None:
-    """A new run writes over nothing, except with --resume over what a run left as it was cut off."""
+    """A new run writes over nothing."""
     if not resume and ((folder / MANIFEST).exists() or holds_games(folder)):
         raise InputError(
             f"{folder} holds a run already. Give another --out, or carry on with that run:\n  {resume_command(folder)}"
@@ -101,13 +101,8 @@ def _refuse_to_overwrite(folder: Path, resume: bool) -> None:
     if any(folder.glob("report/*")):
         raise InputError(f"{folder} holds a report already, which this run would replace. Give another --out.")
     for name in (MANIFEST, JOURNAL):
-        if (folder / name).is_file() and not _cut_short(b"".join((folder / name).read_bytes().split())):
+        if (folder / name).is_file():
             raise InputError(f"{folder} holds a {name} that is no run's. Give another --out.")
-
-
-def _cut_short(content: bytes) -> bool:
-    ours = b'{"format":%d,"version":' % FORMAT
-    return (ours.startswith(content[: len(ours)]) and content.count(b"{") > content.count(b"}")) or not content
 
 
 def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:

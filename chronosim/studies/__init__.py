@@ -1,6 +1,6 @@
 """What to play: a study with its variants and line-ups, and the plan that numbers and seeds its games."""
 
-from chronosim.studies.file import read_players, read_study_file
+from chronosim.studies.file import StudyFile, read_players, read_study_file
 from chronosim.studies.load import load_study, study_from_flags
 from chronosim.studies.metric import Metric
 from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
@@ -20,6 +20,7 @@ __all__ = [
     "Series",
     "Setting",
     "Study",
+    "StudyFile",
     "Variant",
     "by_strategies",
     "deals_for",

@@ -86,7 +86,6 @@ class Builder:
             variants=tuple(variants),
             settings=settings,
             plugins=(*plugins, *self.registry.files.values()),
-            names_players=bool(keys.strategies or keys.tables),
             path=path,
             **plain_fields(dict(keys) | worked_out),
         )

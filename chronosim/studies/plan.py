@@ -11,13 +11,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import accumulate
 from math import lcm
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
+from chronosim.rules import Rules, Setup
 from chronosim.studies.lineups import line_up, rotations
-
-if TYPE_CHECKING:
-    from chronosim.rules import Rules, Setup
-    from chronosim.studies.study import Study
+from chronosim.studies.study import Study
 
 
 class Playable(Protocol):

@@ -71,7 +71,6 @@ class Study:
     confirm_games: int = 0
     audit: bool = False  # whether its report looks for what is wrong with the game
     learn: bool | None = None  # whether `run` first adapts the player to each variant; None leaves that to pilot games
-    names_players: bool = field(default=True, compare=False)  # False if it has the default strategy for want of any
     # The [[metric]], [[target]], [check] and [tune] tables as they were written.
     metrics: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     targets: tuple[dict[str, Any], ...] = field(default=(), hash=False)
@@ -165,9 +164,7 @@ class Study:
 
 
 # The fields that are stored as they are.
-_PLAIN = [
-    each.name for each in fields(Study) if each.name not in ("variants", "settings", "plugins", "path", "names_players")
-]
+_PLAIN = [each.name for each in fields(Study) if each.name not in ("variants", "settings", "plugins", "path")]
 
 
 def plain_fields(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -29,8 +29,8 @@ def check_strategy(make: Callable[..., Strategy], /, **options: Any) -> None:
     maker = _maker(make, options) if isinstance(make, type) else partial(make, **options)
     for seed, (players, overrides) in enumerate(TRIALS + OPTIONAL_TRIALS):
         try:
-            _check_same_seed(Trial(maker, players, overrides, seed))
-            _check_hidden_cards(Trial(maker, players, overrides, seed))
+            for deals_anew in (False, True):
+                _play(maker, players, overrides, seed, deals_anew)
         except AssertionError as breach:
             if seed < len(TRIALS):
                 raise
@@ -50,56 +50,44 @@ def _maker(cls: Any, given: dict[str, Any]) -> Callable[[], Strategy]:
     return partial(cls, **given)  # these may be objects that cannot be copied
 
 
-class Trial:
-    """A game in which two instances play each seat in step, and must agree."""
+def _play(make: Callable[[], Strategy], players: int, overrides: dict[str, Any], seed: int, deals_anew: bool) -> None:
+    """Two instances play each seat in step, and must agree.
 
-    def __init__(self, make: Callable[[], Strategy], players: int, overrides: dict[str, Any], seed: int) -> None:
-        self.overrides, self.seed = overrides, seed
-        self.game = Game(with_overrides(published(), overrides), players, seed)
-        self.pairs = [(make(), make()) for _ in range(players)]
+    Each keeps one view throughout, as in a run. With `deals_anew`, one is instead shown at each decision a game that
+    differs only in what is hidden from it.
+    """
+    game, seeds = Game(with_overrides(published(), overrides), players, seed), count(1000 * seed)
+    pairs = [(make(), make()) for _ in range(players)]
+    kept = [(View(game, seat, seed), View(game, seat, seed)) for seat in range(players)]
 
-    def step(self, views: tuple[View, View], disagreement: str) -> None:
-        one, other = map(self._choice, self.pairs[self.game.actor], views)
-        if one != other:
-            raise self._breach(f'chose "{one}", but "{other}" {disagreement}')
-        self.game.apply(one)
+    def breach(what: str) -> AssertionError:
+        return AssertionError(
+            f"{getattr(pairs[0][0], 'name', type(pairs[0][0]).__name__)} {what}\n"
+            f"rules: chronosim.load_rules(None, {overrides!r})\n"
+            f"seat {game.actor} to decide in: {json.dumps(game.position())}"
+        )
 
-    def _choice(self, strategy: Strategy, view: View) -> str:
+    def choice(strategy: Strategy, view: View) -> str:
         try:
             action = strategy.choose(view)
         except (Exception, SystemExit) as error:
-            raise self._breach(f"raised {type(error).__name__}: {error}") from error
+            raise breach(f"raised {type(error).__name__}: {error}") from error
         if action is None:
-            raise self._breach("returned nothing")
+            raise breach("returned nothing")
         try:
-            self.game.copy().apply(action)
+            game.copy().apply(action)
         except (IllegalAction, TypeError) as error:
-            raise self._breach(f"chose an illegal action: {error}") from None
+            raise breach(f"chose an illegal action: {error}") from None
         return str(action)
 
-    def _breach(self, what: str) -> AssertionError:
-        strategy = self.pairs[0][0]
-        return AssertionError(
-            f"{getattr(strategy, 'name', type(strategy).__name__)} {what}\n"
-            f"rules: chronosim.load_rules(None, {self.overrides!r})\n"
-            f"seat {self.game.actor} to decide in: {json.dumps(self.game.position())}"
-        )
-
-
-def _check_same_seed(trial: Trial) -> None:
-    """Each instance keeps one view throughout, as in a run."""
-    game = trial.game
-    views = [(View(game, seat, trial.seed), View(game, seat, trial.seed)) for seat in range(game.players)]
     while not game.over:
-        trial.step(
-            views[game.actor], "from the same seed; draw only from view.rng, and share nothing between instances"
-        )
-
-
-def _check_hidden_cards(trial: Trial) -> None:
-    """At each decision, one instance is shown a game that differs only in what is hidden from it."""
-    game, seeds = trial.game, count(1000 * trial.seed)
-    while not game.over:
-        seed, shuffled = next(seeds), view_of(game, next(seeds)).sample()
-        views = view_of(game, seed), view_of(shuffled, seed)
-        trial.step(views, "once the hidden cards were dealt anew; use only the view's public names")
+        views = kept[game.actor]
+        why = "from the same seed; draw only from view.rng, and share nothing between instances"
+        if deals_anew:
+            shared, shuffled = next(seeds), view_of(game, next(seeds)).sample()
+            views = view_of(game, shared), view_of(shuffled, shared)
+            why = "once the hidden cards were dealt anew; use only the view's public names"
+        one, other = map(choice, pairs[game.actor], views)
+        if one != other:
+            raise breach(f'chose "{one}", but "{other}" {why}')
+        game.apply(one)

@@ -167,6 +167,9 @@ def test_a_study_that_names_no_players_keeps_its_baseline_s_and_without_one_take
     assert "gate: random played" in check(study).stdout
     assert "games of random" in check(study, "--update", "--dry-run").stdout
     assert "games of greedy" in check(study, "--update", "--dry-run", "--strategy", "greedy").stdout
+    named = study.with_name("named.toml")
+    named.write_text(STUDY.replace('strategies = ["random"]', 'tables = [["greedy"]]'), encoding="utf-8")
+    assert "games of greedy" in check(named, "--baseline", baseline, "--update", "--dry-run").stdout
     baseline.unlink()
     assert "games of master:effort=1" in check(study, "--update", "--dry-run").stdout
 
@@ -219,7 +222,7 @@ def test_a_broken_plugin_is_exit_3_and_leaves_the_baseline_as_it_was(study, base
 
 def test_bad_flags_are_refused_before_any_game(study):
     assert "needs a STUDY" in invoke("check", code=2).stderr
-    assert "nothing to --resume" in check(study, "--resume", code=2).stderr
+    assert "No such option '--resume'" in check(study, "--resume", code=2).stderr
     assert "--update checks nothing" in check(study, "--update", "--out", study.parent, code=2).stderr
     assert "cannot be written" in check(study, "--junit", study / "results.xml", code=2).stderr
 

@@ -7,8 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import chronosim
-from chronosim.cli import strategies as _strategies
-from chronosim.cli.main import COMMANDS, main
+from chronosim.cli.main import main
 from chronosim.runs.errors import RunError
 
 
@@ -16,7 +15,7 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "chronosim", "--help"], capture_output=True, text=True, check=True
     )
-    assert [name for name in COMMANDS if f"\n  {name} " not in done.stdout] == []
+    assert [name for name in main.commands if f"\n  {name} " not in done.stdout] == []
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert imported & {"polars", "numpy", "pydantic", "matplotlib", "jinja2", "chronosim.engine.game"} == set()
@@ -40,13 +39,13 @@ def test_errors_become_a_message_and_an_exit_code(monkeypatch, error, code, mess
     def fail():
         raise error
 
-    monkeypatch.setattr(_strategies, "command", click.command("strategies")(fail))
+    monkeypatch.setitem(main.commands, "strategies", click.command("strategies")(fail))
     result = CliRunner().invoke(main, ["strategies"])
     assert (result.exit_code, result.stdout, result.stderr) == (code, "", message)
 
 
 def test_a_fault_of_our_own_is_not_a_failed_check(monkeypatch):
-    monkeypatch.setattr(_strategies, "command", click.command("strategies")(lambda: 1 / 0))
+    monkeypatch.setitem(main.commands, "strategies", click.command("strategies")(lambda: 1 / 0))
     result = CliRunner().invoke(main, ["strategies"])
     assert result.exit_code == 3
     assert "ZeroDivisionError" in result.stderr
@@ -55,7 +54,7 @@ def test_a_fault_of_our_own_is_not_a_failed_check(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["rnu"], 'unknown command "rnu"; did you mean "run"?'),
+        (["rnu"], "Did you mean 'run'?"),
         (["run", "--gmaes", "3"], "--games"),
         (["run", "--games", "many"], "--games"),
         (["run", "--workers", "0"], "--workers"),

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from chronosim import Game, InputError
 from chronosim.cli.main import main
-from chronosim.cli.play import open_in_browser
+from chronosim.cli.pages import open_in_browser
 from chronosim.engine import read_action
 from chronosim.play.choices import SITELESS
 from chronosim.play.notes import with_notes

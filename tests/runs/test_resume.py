@@ -26,7 +26,6 @@ def test_a_finished_run_plays_nothing(study, copy):
 def test_a_barely_begun_run_starts_and_more_games_extend_it(study, unbroken, tmp_path):
     (tmp_path / "results").mkdir()
     (tmp_path / "results" / ".000000000-000000023.parquet.0123abcd.unfinished").write_bytes(b"PAR1")
-    (tmp_path / "run.json").write_bytes(b'{"form')
     run(tmp_path, *study, "--games", 7, "--resume")
     before = snapshot(tmp_path, "*.parquet")
     assert "the other 92 of 120" in run(tmp_path, "--games", 30, "--resume").stderr

@@ -125,5 +125,5 @@ def test_a_dry_run_describes_the_study_and_writes_nothing(tmp_path):
     assert "cubes=25: the same rules as the baseline" in text
     assert "Games: 150,000 in all" in text
     assert re.search(r"Time: about \d+ \w+ on 1 worker", text)
-    assert 50 < int(re.search(r"Disk: about (\d+) MB", text)[1]) < 999
+    assert 50 < float(re.search(r"Disk: about ([\d.]+)MB", text)[1]) < 999
     assert not list(tmp_path.iterdir())

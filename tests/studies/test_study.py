@@ -149,7 +149,7 @@ def test_a_study_needs_none_of_its_files_once_read(text, tmp_path):
 def test_the_command_repeats_the_study():
     study = study_of(FULL, games=9, sets=["income_rounds=[3, 7]"], varies=["cubes=1,2"], strategies=["thrifty"])
     repeated = []
-    command = click.command()(study_options(lambda study: repeated.append(study)))
+    command = click.command()(study_options(lambda study, given: repeated.append(study)))
     assert CliRunner().invoke(command, shlex.split(study.command())[2:]).exit_code == 0
     assert repeated == [study]
 
@@ -245,8 +245,5 @@ def toml_blocks():
 
 
 def test_master_at_its_least_effort_plays_unless_a_study_names_its_players(default_player):
-    assert [(study.arms[0].strategies, study.names_players) for study in (load_study(), study_from_flags())] == [
-        (("master:effort=1",), False)
-    ] * 2
-    assert load_study(strategies="master:effort=1").names_players
-    assert load_study(tables=[["greedy"]]).names_players
+    assert load_study().tables == study_from_flags().tables == [("master:effort=1",)]
+    assert load_study(tables=[["greedy"]]).tables == [("greedy",)]

@@ -4,8 +4,6 @@ A part's files are written under other names and renamed, and then a line is add
 the part count. run.json is written when a run begins and when it stops, and so its cost doesn't grow with the run.
 """
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import json
@@ -67,10 +65,18 @@ class Folder:
         assert self._manifest
         return self._manifest
 
-    def writing(self) -> contextlib.AbstractContextManager[None]:
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
         """Around any writing in the folder."""
         self._check_held()
-        return writing(self.path)
+        try:
+            yield
+        except OSError as error:
+            full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+            advice = " The disk is full: free some space." if full else ""
+            raise RunError(
+                f"can't write to {error.filename or self.path}: {error.strerror or error}.{advice}"
+            ) from None
 
     def _check_held(self) -> None:
         """A folder that was deleted or moved may have been made again, by another run."""
@@ -130,16 +136,6 @@ def _part(folder: Path, study: Study, games: range, files: Mapping[str, bytes]) 
     files = {**files, **count_kept(study.metrics, files)}
     part = Part(games, {table: sha256(content).hexdigest() for table, content in files.items()})
     return part, {folder / part.file(table): content for table, content in files.items()}
-
-
-@contextlib.contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
-        advice = " The disk is full: free some space." if full else ""
-        raise RunError(f"can't write to {error.filename or folder}: {error.strerror or error}.{advice}") from None
 
 
 def new_numbered() -> Path:

@@ -1,14 +1,13 @@
-"""`chronosim play`."""
+"""The commands that serve a page to the browser: `play` and `map`."""
 
 import sys
 import threading
 import webbrowser
-from pathlib import Path
 from typing import Any
 
 import click
 
-from chronosim.cli.options import plugin_option
+from chronosim.cli.options import PATH, plugin_option, rules_option, set_option, strategy_option
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]"
@@ -21,7 +20,7 @@ def open_in_browser(url: str) -> None:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
-@click.command("play")
+@click.command
 @click.option(
     "--players",
     type=click.IntRange(2, 5),
@@ -37,26 +36,17 @@ def open_in_browser(url: str) -> None:
     help="A person's seat, from 0. Repeat it to share the screen.  [default: 0]",
 )
 @click.option("--name", "names", multiple=True, metavar="NAME", help="A person's name. Repeatable.")
-@click.option(
-    "--strategy",
-    "strategies",
-    multiple=True,
-    metavar="NAME[:key=value,...]",
-    help="Who plays the other seats, in order. Repeatable.  [default: master]",
-)
+@strategy_option("Who plays the other seats, in order. Repeatable.  [default: master]")
 @plugin_option
-@click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")
-@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Change a rule. Repeatable.")
+@rules_option
+@set_option
 @click.option("--seed", type=int, metavar="N", help="The seed of the deal.  [default: a new one]")
 @port_option
 @click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="The record to save.  [default: a new numbered one under games/]",
+    "--out", type=PATH, metavar="FILE", help="The record to save.  [default: a new numbered one under games/]"
 )
 @click.option("--resume", is_flag=True, help="Carry on the game in --out, or else the latest under games/.")
-def command(**flags: Any) -> None:
+def play(**flags: Any) -> None:
     """Play a game in the browser, against master or any strategies.
 
     The game is saved after every action. Stop with Ctrl-C.
@@ -72,3 +62,26 @@ def command(**flags: Any) -> None:
         click.echo(f"\nReview it with: {command_line(flags['plugins'], 'review', str(server.sitting.path))}")
     else:
         click.echo(f"\nCarry on with: {server.resume_command}")
+
+
+@click.command("map")
+@click.argument("path", metavar="[FILE]", type=PATH, default="board.txt")
+@click.option("--photo", type=PATH, metavar="IMAGE", help="A photo of the board.")
+@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Add a terrain, as terrain.swamp.symbol=s.")
+@port_option
+def paint_map(**flags: Any) -> None:
+    """Paint a map in the browser, with or without a photo.
+
+    FILE is the map to change or to make, and is board.txt unless you name another. The name of a built-in map
+    starts a copy of it. Stop with Ctrl-C.
+    """
+    from chronosim.commands.map import open_editor
+
+    server = open_editor(**flags)
+    click.echo(f"The editor is open at {server.url}\nIts Save button writes {server.tracing.path}. Stop with Ctrl-C.")
+    open_in_browser(server.url)
+    server.serve()
+    if rescued := server.tracing.rescue():
+        click.echo(f"\nYou had not saved your last changes, so they are in {rescued}.")
+    elif server.tracing.path.exists():
+        click.echo(f"\nStudy the map with: {server.study_command}")

@@ -1,13 +1,29 @@
-"""`chronosim strategies`."""
+"""The commands that list what there is to choose from: `rules` and `strategies`."""
 
 import click
 
 from chronosim.cli.options import plugin_option
 
 
-@click.command("strategies")
+@click.command
 @plugin_option
-def command(plugins: tuple[str, ...]) -> None:
+def rules(plugins: tuple[str, ...]) -> None:
+    """List every key of the rules, with its meaning and limits.
+
+    The output is a rules file of the published game. House rules and their options come last.
+    """
+    from chronosim.inputs import read_plugin
+    from chronosim.rules import HouseRules, list_keys
+
+    house = HouseRules(map(read_plugin, plugins))
+    for failure in house.broken.values():
+        click.echo(f"warning: {failure}", err=True)
+    click.echo(list_keys(house), nl=False)
+
+
+@click.command
+@plugin_option
+def strategies(plugins: tuple[str, ...]) -> None:
     """List the strategies and their options.
 
     Give options after the name, as in --strategy NAME:key=value,key=value.

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import copyreg
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -50,7 +51,7 @@ class BaseGame(PlayersReadouts):
         """The keywords serve `from_position` and records. Given `effects`, the house rules do just what those say."""
         if not isinstance(rules, Rules):
             raise wrong_type("a game's rules", "the Rules that load_rules returns", rules)
-        self._equip(rules, Start(integer(players, "players"), integer(seed, "a seed"), deepcopy(position)), [], 0)
+        self._equip(rules, Start(integer(players, "players"), integer(seed, "a seed"), deepcopy(position)), [])
         lay_out(self.state, key_of(seed))
         if position is None:
             deal(self.state)
@@ -68,11 +69,10 @@ class BaseGame(PlayersReadouts):
         return cls(rules, count_players(position), seed, position=position)
 
     @raises
-    def _equip(self, rules: Rules, start: Start, history: list[int], turn_began: int) -> None:
+    def _equip(self, rules: Rules, start: Start, history: list[int]) -> None:
         self._rules = rules
         self.start: Readable[Start] = start
         self._history = history
-        self._turn_began = turn_began  # the number of the turn's first step
         self.moves = Moves()
         self.state: Readable[State] = State(law_of(rules.at(start.players)))
         self.log: Log | None = None
@@ -155,12 +155,13 @@ class BaseGame(PlayersReadouts):
             self.log.end_turn(state, None if hooks is None else hooks.effects)
         if not last:
             pass_turn(state)
-            self._turn_began = len(self._history)
             if hooks is not None:
                 self._open_turn(True)
 
     @raises
     def _open_turn(self, may_reorder: bool) -> None:
+        assert self.hooks is not None
+        self.hooks.turn_began = len(self._history)
         if may_reorder and not place_of(self.state.law, self.state.turn):
             self._call("order", ())
         self._call("before_turn", ())
@@ -168,8 +169,7 @@ class BaseGame(PlayersReadouts):
     @raises
     def _call(self, hook: str, arguments: tuple[Any, ...]) -> None:
         assert self.hooks is not None
-        taken = len(self._history) - self._turn_began
-        self.hooks.call(self.state, hook, len(self._history), taken, *arguments)
+        self.hooks.call(self.state, hook, len(self._history), *arguments)
 
     def foresee_order(self) -> list[int]:
         """The order that the house rules would give the next round if it began now. The game is spoiled by it."""
@@ -278,18 +278,18 @@ class BaseGame(PlayersReadouts):
     def copy(self) -> Self:
         """An independent game that will draw the same cards."""
         game: Self = type(self).__new__(type(self))
-        game._equip(self._rules, self.start, self._history[:], self._turn_began)
+        game._equip(self._rules, self.start, self._history[:])
         game.state.copy_from(self.state)
         game.hooks = self.hooks and self.hooks.copy()
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = self._rules, self.start, self._history, self._turn_began, self.hooks, pack(self.state)
-        return blank, (type(self),), kept
+        kept = self._rules, self.start, self._history, self.hooks, pack(self.state)
+        return copyreg.__newobj__, (type(self),), kept  # type: ignore[attr-defined]
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        rules, start, history, turn_began, hooks, packed = kept
-        self._equip(rules, start, history, turn_began)
+        rules, start, history, hooks, packed = kept
+        self._equip(rules, start, history)
         self.hooks = hooks
         unpack(self.state, packed)
 
@@ -302,12 +302,6 @@ class BaseGame(PlayersReadouts):
     def __repr__(self) -> str:
         moment = "over" if self.over else f"round {self.round}, seat {self.seat}"
         return f"<Game of {self.players}, {moment}, écus {self.ecus}>"
-
-
-@exposed
-def blank(kind: type[BaseGame]) -> BaseGame:
-    """For unpickling, which fills it next."""
-    return kind.__new__(kind)
 
 
 @exposed

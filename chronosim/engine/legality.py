@@ -11,6 +11,7 @@ from chronosim.engine.bits import (
     count_cards,
     count_cubes,
     era_in,
+    has_bit,
     kind_in,
     lays_tile,
     one_card,
@@ -25,7 +26,7 @@ from chronosim.engine.notation import parts
 from chronosim.engine.pawns import capacity, pawns_on
 from chronosim.engine.placement import home_of, is_clear, upgraded, would_tie
 from chronosim.engine.prices import offer_for, price_of
-from chronosim.engine.settling import may_give_way, smaller_kind
+from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
 from chronosim.engine.terms import one_card_offer, terrain_flags
 
@@ -49,7 +50,7 @@ def objection(state: State, action: int) -> str | None:
         return against_exchange(state, cards_in(action))
     if verb == w.TRAVEL:
         return against_travel(state, era_in(action), kind_in(action))
-    if verb == w.BUILD or verb == w.UPGRADE:
+    if lays_tile(action):
         return against_tile(state, action)
     return against_one_card(state, verb, era_in(action), cell_in(action))
 
@@ -57,21 +58,17 @@ def objection(state: State, action: int) -> str | None:
 def against_settling(state: State, verb: int, era: int, cell: int) -> str | None:
     if state.asked == w.NONE:
         return "no tie is being settled (rule 7)"
-    board = state.board(state.tie_era)
-    if state.asked == w.CHOOSE:
-        if verb != w.CHOOSE:
+    if verb != state.asked:
+        if state.asked == w.CHOOSE:
             return "the player must first choose which tied building gives way (rule 7.3)"
-        if era != state.tie_era or not board.at(cell) or not may_give_way(state, board.at(cell)):
-            return "no building there may give way in this tie (rule 7.3)"
-        return None
-    if verb != w.SHRINK:
         return "its owner must first say where the downsized building shrinks to (rule 7.4)"
-    tile = board.tiles[state.tie_slot]
-    slack = side_of(tile.kind) - side_of(smaller_kind(state, tile.kind))
-    across, down = column_of(cell) - column_of(tile.cell), row_of(cell) - row_of(tile.cell)
-    if era != state.tie_era or not (0 <= across <= slack and 0 <= down <= slack):
-        return "the smaller tile must lie wholly inside the old one (rule 7.4)"
-    return None
+    answers = Sites()
+    answers.to_settle(state)
+    if era == state.tie_era and has_bit(answers.rows[row_of(cell)], column_of(cell)):
+        return None
+    if verb == w.CHOOSE:
+        return "no building there may give way in this tie (rule 7.3)"
+    return "the smaller tile must lie wholly inside the old one (rule 7.4)"
 
 
 def against_forbidden(state: State, action: int) -> str | None:
@@ -126,7 +123,8 @@ def against_tile(state: State, action: int) -> str | None:
     rule = "4.2" if verb_in(action) == w.BUILD else "4.3"
     if era == w.REASON:
         return f"nothing is built or upgraded on Reason (rule {rule})"
-    if not board.land.terrain(cell, side):
+    terrain = board.land.terrain(cell, side)
+    if not terrain:
         return f"the tile does not lie on the map (rules 1.2 and {rule})"
     if not state.stock[kind]:
         return f"the stock has no such tile (rule {rule})"
@@ -146,9 +144,9 @@ def against_tile(state: State, action: int) -> str | None:
         return "the cells are not all empty (rule 4.2)"
     elif kind < w.HAMLET and not state.cubes[state.seat]:
         return "the player has no free cube (rule 4.2)"
-    if board.land.terrain(cell, side) & state.terms.barred[kind]:
-        if board.land.terrain(cell, side) & state.terms.barred[kind] & w.RIVER:
-            return "only a town or a city may cover river (rule 5.1)"
+    if terrain & state.terms.barred[kind] & w.RIVER:
+        return "only a town or a city may cover river (rule 5.1)"
+    if terrain & state.terms.barred[kind]:
         return "that kind of building may not cover the terrain there (rule 11.4)"
     if kind < w.HAMLET:
         home = home_of(board, cell, side, old)

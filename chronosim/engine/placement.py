@@ -1,12 +1,13 @@
 # compiled
-"""Dominion and hierarchy (rules 5.3 and 5.4) for one tile, judged without touching the board.
+"""Dominion and hierarchy (rules 5.3 and 5.4) for one tile, judged without changing the board.
 
 The tile is taken to destroy whatever it overlaps, except `old`: the slot of the building that it upgrades, or 0.
 """
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import acyclic, cell_at, colour_of, column_of, has_bit, row_of, side_of, span, zeros
+from chronosim.engine.bits import cell_at, colour_of, column_of, row_of, side_of
 from chronosim.engine.board import Board
+from chronosim.engine.settling import is_tied
 
 
 def overlaps(board: Board, slot: int, cell: int, side: int) -> bool:
@@ -65,43 +66,13 @@ def would_tie(board: Board, kind: int, cell: int, old: int, home: int) -> bool:
         return False
     if is_clear(board, cell, side, old):
         return board.tiles[top].kind == kind
-    return Remains().highest(board, home, colour, cell, side) == kind
-
-
-@acyclic
-class Remains:
-    """What still touches a tile, directly or through others, once the tile has destroyed what it overlaps."""
-
-    def __init__(self) -> None:
-        self.standing, self.reached = zeros(w.ROWS), zeros(w.ROWS)
-
-    def highest(self, board: Board, home: int, colour: int, cell: int, side: int) -> int:
-        """The highest kind of a colour in that part of a domain."""
-        domain = board.domains[home]
-        self.standing[:] = board.taken
-        for row in range(row_of(cell), row_of(cell) + side):
-            self.reached[row] = span(column_of(cell), side)
-        slot = domain.first
-        while slot:
-            tile = board.tiles[slot]
-            if overlaps(board, slot, cell, side):
-                for row in range(row_of(tile.cell), row_of(tile.cell) + side_of(tile.kind)):
-                    self.standing[row] &= ~span(column_of(tile.cell), side_of(tile.kind)) | board.land.printed[row]
-            slot = tile.next
-        growing = True
-        while growing:
-            growing = False
-            for row in range(domain.first_row, domain.last_row + 1):
-                beside = self.reached[row] << 1 | self.reached[row] >> 1 | self.reached[row - 1] | self.reached[row + 1]
-                if beside & self.standing[row] & ~self.reached[row]:
-                    self.reached[row] |= beside & self.standing[row]
-                    growing = True
-        best: int = w.NONE
-        slot = domain.first
-        while slot:
-            tile = board.tiles[slot]
-            reached = has_bit(self.reached[row_of(tile.cell)], column_of(tile.cell))
-            if reached and colour_of(tile.kind) == colour and not overlaps(board, slot, cell, side):
-                best = max(best, tile.kind)
-            slot = tile.next
-        return best
+    trial = Board(board.law, board.era)  # what an echo destroys may split the domain, so it is tried out
+    trial.copy_from(board)
+    for down in range(side):
+        for across in range(side):
+            slot = trial.grid[cell + cell_at(down, across)]
+            if slot:
+                trial.lift(slot)
+    slot = trial.put(kind, cell, w.NONE, 0)
+    trial.uncover(w.MARGIN, board.law.end_row)
+    return is_tied(trial, slot)

@@ -23,7 +23,7 @@ from chronosim.engine.bits import (
 from chronosim.engine.land import Land, land_of
 from chronosim.engine.notation import VERBS
 from chronosim.inputs import InputError, near_match, quote
-from chronosim.rules import COLOURS, ERAS, KINDS, Setup
+from chronosim.rules import COLOURS, ERAS, KINDS, Setup, for_turn
 
 OFFERS = 7 * w.COLOURS  # on a board, for each colour: one use of a single card, three builds and three upgrades
 
@@ -134,7 +134,7 @@ class Terms:
         for kind in range(w.KINDS):
             self.barred[kind] = closed | (w.RIVER if kind <= w.HAMLET else 0)
             for further in self.setup.terrains:
-                if further.only is not None and KINDS[kind] not in further.only:
+                if KINDS[kind] not in further.only:
                     self.barred[kind] |= flags[further.name]
             side = side_of(kind)
             for cell in range(w.CELLS):
@@ -191,7 +191,7 @@ def forbidding(terms: Terms, what: frozenset[str]) -> Terms:
 
 @lru_cache(maxsize=256, typed=True)
 def setting(terms: Terms, key: str, value: int) -> Terms:
-    return amended(terms.setup.for_turn(key, value), terms.forbidden)
+    return amended(for_turn(terms.setup, key, value), terms.forbidden)
 
 
 @lru_cache(maxsize=256)

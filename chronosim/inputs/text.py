@@ -62,9 +62,7 @@ def find_file(
         raise InputError(f"{quote(text)} is a folder{f' with no {index}' if index else ''}, not a {what}")
     with suppress(OSError, ValueError):
         neighbours = sorted(file.name for file in path.parent.iterdir() if file.is_file())
-    hint = near_match(path.name, [*stems, *neighbours])
-    if not hint.endswith("?"):
-        hint = f"; chronosim comes with {', '.join(stems)}" if stems else ""
+    hint = near_match(path.name, [*stems, *neighbours], f"; chronosim comes with {', '.join(stems)}" if stems else "")
     place = "" if folder == Path() or Path(text).is_absolute() else f" in {folder}"
     raise InputError(f"there is no {what} {quote(text)}{place}{hint}")
 

@@ -34,8 +34,11 @@ def quote(value: object) -> str:
     return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 3]}..."
 
 
-def near_match(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: a known one that is really near, or all of them when they are few."""
+def near_match(word: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """The end of a message about an unknown word: a known one that is really near, or else `otherwise`.
+
+    Without that, it lists the known words if they are few.
+    """
     names = {fold(name): name for name in known}
     word = fold(word[:LONGEST_QUOTE])
     likeness = {name: _likeness(word, name) for name in names}
@@ -43,6 +46,8 @@ def near_match(word: str, known: Iterable[str]) -> str:
     nearest = nearest or [name for name in names if word and f".{word}." in f".{name}."][:2]
     if nearest:
         return f"; did you mean {' or '.join(quote(names[name]) for name in nearest)}?"
+    if otherwise is not None:
+        return otherwise
     choices = [name for key, name in names.items() if key.rpartition(".")[0] == word.rpartition(".")[0] != ""]
     choices = choices or list(names.values())
     return f"; choose from {', '.join(choices)}" if 0 < len(choices) <= MOST_CHOICES_LISTED else ""

@@ -9,7 +9,7 @@ import tomli_w
 from chronosim.inputs import Plugin, spell
 from chronosim.rules.draft import published, with_overrides
 from chronosim.rules.keys import absent, plain
-from chronosim.rules.maps import BUILT_IN_MAPS, built_in_map
+from chronosim.rules.maps.map import BUILT_IN_MAPS, built_in_map
 from chronosim.rules.model import RULES, Rules, values_of
 from chronosim.rules.rule import OFF
 

@@ -9,7 +9,7 @@ from typing import Any
 from chronosim.inputs import InputError, Plugin, near_match, quote
 from chronosim.rules.house import HouseRules
 from chronosim.rules.keys import COUNTS, flatten, item_of, split, tidy
-from chronosim.rules.maps import load_map, stored_map
+from chronosim.rules.maps.map import load_map, stored_map
 from chronosim.rules.model import NAMED_TABLES, Rules, rule_of, values_of
 from chronosim.rules.named import Named, frozen
 from chronosim.rules.names import KINDS
@@ -124,16 +124,16 @@ class Draft:
     def _reward(self, name: str) -> Reward:
         reward = Reward(*self._section("reward", name))
         if not reward.for_:
-            hint = near_match(name, self._sections["reward"] - {name})
-            hint = hint if hint.endswith("?") else f"; set reward.{name}.for to one of {', '.join(TRIGGERS)}"
+            advice = f"; set reward.{name}.for to one of {', '.join(TRIGGERS)}"
+            hint = near_match(name, self._sections["reward"] - {name}, advice)
             raise InputError(f"the reward {quote(name)} does not say what it is for{hint}")
         return reward
 
     def _terrain(self, name: str) -> Terrain:
         symbol, surcharge, only = self._section("terrain", name)
         if symbol is OFF:
-            hint = near_match(name, [other for other in self.symbols.values() if other != name])
-            hint = hint if hint.endswith("?") else f"; to add it, set terrain.{name}.symbol to its letter in the map"
+            advice = f"; to add it, set terrain.{name}.symbol to its letter in the map"
+            hint = near_match(name, self._sections["terrain"] - {name}, advice)
             raise InputError(f"unknown terrain {quote(name)}{hint}")
         return Terrain(symbol, surcharge, tuple(kind for kind in KINDS if kind in only))
 

@@ -37,7 +37,6 @@ class HouseRule:
     """
 
     name: ClassVar[str]
-    _hooks: ClassVar = HOOKS
 
 
 class HouseRules(Catalogue[HouseRule]):
@@ -67,8 +66,7 @@ class HouseRules(Catalogue[HouseRule]):
         if entry := self.get(name):
             return entry
         hint = near_match(name, [each.name for each in self])
-        shipped = near_match(name, [path.stem for path in shipped_plugins()])
-        if shipped == f"; did you mean {quote(name)}?":
+        if name in [path.stem for path in shipped_plugins()]:
             hint = f"; chronosim comes with it, so add --plugin {name}"
         elif not hint.endswith("?"):
             hint += "; add your own with --plugin FILE.py"
@@ -99,15 +97,14 @@ class HouseRules(Catalogue[HouseRule]):
         """Return what makes an instance for each game. One is made now, so that the rule can refuse its options."""
         cls, defaults = self.find(name).cls, self.defaults(name)
         with located(f"house.{name}"):
-            options = {find_option(cls, key).name: (key, value) for key, value in values.items()}
+            given = {}
+            for key, value in values.items():
+                option = find_option(cls, key)
+                if key not in defaults or value != defaults[key]:
+                    given[option.name] = option.take(thawed(value))
             for option in options_of(cls).values():
-                if option.required and option.name not in options:
+                if option.required and option.name not in given:
                     raise InputError(f"the option {option.name} has no default, so set house.{name}.{option.name}")
-            given = {
-                option: options_of(cls)[option].take(thawed(value))
-                for option, (key, value) in options.items()
-                if key not in defaults or value != defaults[key]
-            }
         maker = Maker(cls, given)
         with blamed_on(f"house.{name}"):
             maker()

@@ -10,7 +10,8 @@ from chronosim.rules.house import HouseRules
 from chronosim.rules.model import MOST_ROUNDS, NAMED_TABLES, RULES, Rules, rule_of, values_of
 from chronosim.rules.named import thawed
 from chronosim.rules.reward import check_reward_name
-from chronosim.rules.rule import OFF, PLAYER_COUNTS, Shape
+from chronosim.rules.rule import OFF, PLAYER_COUNTS, Rule, Shape
+from chronosim.rules.setup import Setup
 from chronosim.rules.terrain import check_terrain_name
 
 COUNTS = tuple(f"{players}p" for players in PLAYER_COUNTS)
@@ -51,12 +52,10 @@ def check_key(key: str) -> str:
             return folded
     else:
         known, entries = [*RULES], [*ENTRIES]
-    hint = near_match(key, known + [entry for entry in entries if entry.count(".") == len(steps)])
-    above = next((name for name in known if folded.startswith(f"{name}.")), None)
-    if above and not hint.endswith("?"):
-        hint = f"; did you mean {quote(above)}?"
-    elif not hint.endswith("?") and table == "surcharge" and steps:
-        hint = f"; a further terrain has a table of its own, with terrain.{steps[0]}.symbol and .surcharge"
+    advice = next((f"; did you mean {quote(name)}?" for name in known if folded.startswith(f"{name}.")), None)
+    if not advice and table == "surcharge" and steps:
+        advice = f"; a further terrain has a table of its own, with terrain.{steps[0]}.symbol and .surcharge"
+    hint = near_match(key, known + [entry for entry in entries if entry.count(".") == len(steps)], advice)
     raise InputError(f"unknown key {quote(key)}{hint}")
 
 
@@ -131,6 +130,26 @@ def absent(key: str) -> Any:
     if rule := rule_of(key):
         return rule.default
     return None if key.count(".") > 1 else OFF
+
+
+def for_turn(setup: Setup, key: str, value: int) -> Setup:
+    """The setup with one price changed. Raises InputError unless that may happen in mid-game."""
+    _price_rule(setup, key).check_item(key, value)
+    return Setup(setup | {key: value})
+
+
+def adjusted(setup: Setup, key: str, amount: int) -> int:
+    """The value of such a price with an amount added, kept within the key's limits."""
+    least, most = _price_rule(setup, key).span or (0, 0)
+    return min(max(int(setup[key]) + amount, least), most)
+
+
+def _price_rule(setup: Setup, key: str) -> Rule:
+    if key in setup and (rule := rule_of(key)) and rule.for_turn:
+        return rule
+    prices = [each for each in setup if key not in setup and (rule := rule_of(each)) and rule.for_turn]
+    hint = near_match(key, prices, "; only a cost, a surcharge, a bonus or cards_per_pawn can")
+    raise InputError(f"{quote(key)} cannot be set for a turn{hint}")
 
 
 def item_of(key: str, items: tuple[Any, ...], index: int) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 from chronosim.inputs import InputError, Maker, Plugin, quote, wrong_type
 from chronosim.rules.house import HouseRule, HouseRules
-from chronosim.rules.maps import Map, built_in_map
+from chronosim.rules.maps.map import Map, built_in_map
 from chronosim.rules.named import Named
 from chronosim.rules.names import COLOURS, KINDS
 from chronosim.rules.reward import REWARD_RULES, Reward, check_rewards
@@ -171,9 +171,10 @@ class Rules:
         return {each.name: getattr(self, each.name) for each in fields(self) if self.house or each.name != "plugins"}
 
     def _set_up(self, players: int) -> Setup:
-        values = values_of(self)
-        declared = {key: found for key in values if (found := rule_of(key))}
-        values |= {key: each.at(players, values[key]) for key, each in declared.items()}
+        values = {
+            key: declared.at(players, value) if (declared := rule_of(key)) else value
+            for key, value in values_of(self).items()
+        }
         cards = [values[f"deck.{colour}"] for colour in COLOURS]
         deck = sum(cards)
         if self.market and (0 in cards or deck - len(COLOURS) < players * self.hand_size):
@@ -188,7 +189,8 @@ class Rules:
             )
         if len(values["start_ecus"]) < players:
             raise InputError(f"start_ecus {quote(values['start_ecus'])} has too few seats for {players} players")
-        return Setup(players, values, {key: each for key, each in declared.items() if each.for_turn})
+        names = {"terrain_names": tuple(self.terrain), "house": tuple(self.house)}
+        return Setup(values | names | {"players": players, "rows": self.map.rows, "rewards": self.reward})
 
 
 RULES: dict[str, Rule] = dict(declared_in(Rules))

@@ -1,6 +1,7 @@
 """A section of the rules whose keys the user names."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
@@ -18,10 +19,15 @@ class Named(dict[str, Value]):
         return self[name]
 
     def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Every game looks up its setup by this."""
         return hash(tuple(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Named, (dict(self),)
+        return type(self), (dict(self),)
 
     def _refuse(self, *_: Any, **__: Any) -> Any:
         raise TypeError("rules are read-only; load others with load_rules")

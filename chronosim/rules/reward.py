@@ -55,10 +55,10 @@ class Reward:
         """Such as "Each demolition (on Might) earns 3 écus." """
         limits = [" or ".join(self.kind)] if self.kind else []
         if self.era:
-            limits.append(f"{'to' if self.for_ == 'travel' else 'on'} {' or '.join(self.era).title()}")
+            limits.append(f"{'to' if self.for_ == 'travel' else 'on'} {' or '.join(map(str.title, self.era))}")
         if self.terrain:
             limits.append(f"covering {' or '.join(self.terrain)}")
-        narrowed = f" ({', '.join(limits).replace(' Or ', ' or ')})" if limits else ""
+        narrowed = f" ({', '.join(limits)})" if limits else ""
         pays = f"earns {spell_ecus(self.ecus)}" if self.ecus >= 0 else f"is fined {spell_ecus(-self.ecus)}"
         return f"Each {_TRIGGERS[self.for_].phrase}{narrowed} {pays}."
 

@@ -73,10 +73,8 @@ class Rule:
         if self.words and len(self.words[0]) == 1:
             return f"must be a letter that the map format does not use, which {quote(value)} is not"
         if self.words:
-            hint = near_match(value, self.words) if isinstance(value, str) else ""
-            return (
-                f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint if hint.endswith('?') else ''}"
-            )
+            hint = near_match(value, self.words, "") if isinstance(value, str) else ""
+            return f"must be {' or '.join(map(quote, self.words))}, not {quote(value)}{hint}"
         if self.allowed is str:
             return f"must be a name in quotes, not {quote(value)}"
         return f"must be true or false, not {quote(value)}" if self.allowed is bool else "must come from load_rules"

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from chronosim.inputs import InputError, quote
-from chronosim.rules.maps import SYMBOLS, Map
+from chronosim.rules.maps.map import Map
+from chronosim.rules.maps.text import SYMBOLS
 from chronosim.rules.names import COLOURS, ERAS, KINDS, PUBLISHED_TERRAINS
 from chronosim.rules.rule import OFF, Shape, check_name, declared_in, rule, whole
 

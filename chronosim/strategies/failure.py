@@ -1,13 +1,14 @@
 """The error for a strategy that broke down in a game."""
 
+from dataclasses import dataclass
 
+
+@dataclass(eq=False)
 class StrategyFailed(Exception):
     """`choose` raised or gave no legal action. What it raised, if anything, is the `__cause__`."""
 
-    def __init__(self, seat: int, reason: str) -> None:
-        super().__init__(seat, reason)
-        self.seat = seat
-        self.reason = reason
+    seat: int
+    reason: str
 
     def __str__(self) -> str:
         return f"the strategy in seat {self.seat} {self.reason}"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from chronosim import HouseRule, InputError, Rules, load_rules, load_study
-from chronosim.rules import differences, from_data, read_key, to_data, to_toml, with_overrides
+from chronosim.rules import differences, for_turn, from_data, read_key, to_data, to_toml, with_overrides
 from chronosim.studies import Plan, Study, study_from_flags
 
 TAX = """
@@ -58,7 +58,7 @@ def catching_up(overrides):
 def test_a_house_rule_is_on_where_it_or_an_option_is_set(overrides, cards):
     rules = catching_up(overrides)
     assert [rule.cards for rule in rules.house_rules()] == cards
-    assert rules.at(2).house == ["catch_up" for _ in cards]
+    assert rules.at(2).house == tuple("catch_up" for _ in cards)
     assert all(rules.at(2)["house.catch_up.cards"] == each for each in cards)
     assert (rules == Rules()) == (rules.at(2) == Rules().at(2)) == (not cards)
 
@@ -180,7 +180,7 @@ def test_rules_stored_by_the_first_release_are_those_with_every_option_off():
 )
 def test_a_price_may_be_set_for_a_turn(key):
     start = {"terrain.bog.symbol": "b"}
-    assert load_rules(None, start).at(2).for_turn(key, 3) == load_rules(None, start | {key: 3}).at(2)
+    assert for_turn(load_rules(None, start).at(2), key, 3) == load_rules(None, start | {key: 3}).at(2)
 
 
 @pytest.mark.parametrize(
@@ -196,4 +196,4 @@ def test_a_price_may_be_set_for_a_turn(key):
 )
 def test_anything_else_may_not(key, value, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        Rules().at(2).for_turn(key, value)
+        for_turn(Rules().at(2), key, value)

@@ -5,6 +5,7 @@ import pytest
 from chronosim import InputError, Rules, load_rules, load_study
 from chronosim.engine import VERBS
 from chronosim.rules import (
+    KINDS,
     describe_differences,
     differences,
     draw_map,
@@ -24,7 +25,7 @@ SWAMP = {"terrain.swamp": {"symbol": "S", "surcharge": [2, 2, 1, 1], "only": ["T
 def test_a_terrain_reaches_the_map_and_the_setup():
     rules = load_rules(None, SWAMP | {"terrain.ash.symbol": "a", "terrain.swamp.surcharge.5p": 7})
     assert (rules.map.rows, rules.terrain.swamp.surcharge) == (("s.", "fs"), (2, 2, 1, 7))
-    assert rules.at(4).terrains == (("ash", "a", 0, None), ("swamp", "s", 1, ("hamlet", "town")))
+    assert rules.at(4).terrains == (("ash", "a", 0, KINDS), ("swamp", "s", 1, ("hamlet", "town")))
     assert read_key(rules, "terrain.swamp.surcharge.2p") == 2
     assert "s swamp: 2" in draw_map(rules.map, {"s": "swamp"})
 

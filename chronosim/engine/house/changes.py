@@ -11,6 +11,7 @@ from chronosim.engine.order import begin_turn
 from chronosim.engine.state import State
 from chronosim.engine.terms import forbidding, setting
 from chronosim.inputs import InputError
+from chronosim.rules import adjusted
 
 OCCASIONS = 1 << 20  # added to the occasion of a house rule's draw, to keep it apart from the game's own draws
 
@@ -37,7 +38,7 @@ def carry_out(state: State, what: str, details: tuple[Any, ...], number: int) ->
         return (state.seat, drawn) if drawn else ()
     if what in ("set", "adjust"):
         before, (key, value) = state.terms.setup, details
-        value = before.adjusted(key, value) if what == "adjust" else value
+        value = adjusted(before, key, value) if what == "adjust" else value
         if key == "cards_per_pawn" and state.played and value < state.terms.cards_per_pawn:
             raise InputError("cards_per_pawn cannot be lowered once cards have been played in the turn")
         state.terms = setting(state.terms, key, value)

@@ -30,6 +30,7 @@ class Hooks:
             hook: [name for name, rule in self.instances.items() if getattr(rule, hook, None)] for hook in HOOKS
         }
         self.tried = [name for name, rule in self.instances.items() if matters_to_trials(rule)]
+        self.turn_began = 0  # the number of the turn's first step
         self.throws = 0  # how many calls have reached for the dice
         self.withheld = 0  # the flags of what stops a hook that reads it
 
@@ -38,12 +39,12 @@ class Hooks:
         twin.effects, twin.instances = self.effects[:], deepcopy(self.instances)
         return twin
 
-    def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
-        """Call one hook of every rule, after `step` actions of the game, of which `taken` were in this turn."""
+    def call(self, state: State, hook: str, step: int, *arguments: object) -> None:
+        """Call one hook of every rule, after `step` actions of the game."""
         for number, name in enumerate(self.users[hook]):
-            affect = partial(self._affect, state, Effect(step, hook, name, "", ()), taken)
+            affect = partial(self._affect, state, Effect(step, hook, name, "", ()))
             # The dice depend on the moment within the turn, so they fall alike in every variant of a deal.
-            occasion = ((1024 * state.turn + taken) * len(HOOKS) + HOOKS.index(hook)) * 64 + number
+            occasion = ((1024 * state.turn + step - self.turn_began) * len(HOOKS) + HOOKS.index(hook)) * 64 + number
             table = Table(state, self.rules, hook, (state.deck_key, occasion), affect, self.withheld)
             method = getattr(self.instances[name], hook)
             try:
@@ -69,19 +70,19 @@ class Hooks:
                 place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
                 raise HouseRuleFailed(name, hook, f"gave an impossible answer: {error}{place}") from None
 
-    def _affect(self, state: State, moment: Effect, taken: int, what: str, details: tuple[Any, ...]) -> None:
+    def _affect(self, state: State, moment: Effect, what: str, details: tuple[Any, ...]) -> None:
         if what == "set" and self.instances:
-            self._refuse_second_setter(moment, moment.step - taken, details[0])
+            self._refuse_second_setter(moment, details[0])
         earlier = 0
         while earlier < len(self.effects) and self.effects[-1 - earlier].step == moment.step:
             earlier += 1
-        if details := carry_out(state, what, details, 16 * taken + earlier):
+        if details := carry_out(state, what, details, 16 * (moment.step - self.turn_began) + earlier):
             self.effects.append(moment._replace(what="set" if what == "adjust" else what, details=details))
 
-    def _refuse_second_setter(self, moment: Effect, turn_began: int, key: str) -> None:
+    def _refuse_second_setter(self, moment: Effect, key: str) -> None:
         """A rule that set a key after another would silently undo the first."""
         for effect in reversed(self.effects):
-            if effect.step < turn_began or (effect.step == turn_began and effect.hook != "before_turn"):
+            if effect.step < self.turn_began or (effect.step == self.turn_began and effect.hook != "before_turn"):
                 return
             if effect.what == "set" and effect.details[0] == key and effect.rule != moment.rule:
                 raise InputError(
@@ -99,11 +100,11 @@ class Script(Hooks):
         for effect in effects:
             self.script.setdefault((effect.step, effect.hook), []).append(effect)
 
-    def call(self, state: State, hook: str, step: int, taken: int, *arguments: object) -> None:
+    def call(self, state: State, hook: str, step: int, *arguments: object) -> None:
         for effect in self.script.get((step, hook), ()):
             if effect.what in ("order", "winners") and effect.what != hook:
                 raise InputError(f'"{effect}" cannot be: only the hook {effect.what} decides that')
-            self._affect(state, effect, taken, effect.what, effect.details)
+            self._affect(state, effect, effect.what, effect.details)
 
 
 def seats_in(answer: object) -> tuple[int, ...]:

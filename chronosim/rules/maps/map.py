@@ -44,12 +44,6 @@ def built_in_map(name: str) -> Map:
     return Map(name, *parse_map(text, None))
 
 
-def read_map(path: Path, further: Mapping[str, str] | None = None) -> Map:
-    text = read_text(path)
-    with located(path):
-        return Map(path.stem, *parse_map(text, further))
-
-
 def load_map(source: object, folder: Path, further: Mapping[str, str] | None = None) -> Map:
     """The map that a `map` key means: a built-in one, a file from `folder`, or rows written in place.
 
@@ -67,7 +61,9 @@ def load_map(source: object, folder: Path, further: Mapping[str, str] | None = N
     )
     if isinstance(source, str | os.PathLike) and not drawn:
         shipped = [BUILT_IN_FOLDER / f"{name}.txt" for name in BUILT_IN_MAPS]
-        return read_map(find_file(source, folder, "map", shipped), further)
+        text = read_text(path := find_file(source, folder, "map", shipped))
+        with located(path):
+            return Map(path.stem, *parse_map(text, further))
     name = UNNAMED
     if isinstance(source, Mapping) and set(source) == {"name", "rows"}:
         name, source = str(source["name"]), source["rows"]

@@ -8,7 +8,7 @@ import flask
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from chronosim.inputs import InputError, located
+from chronosim.inputs import InputError
 from chronosim.play.photo import UNPAINTED, read_photo, straighten
 from chronosim.play.server import Server, render
 from chronosim.play.tracing import Sketch, Tracing
@@ -56,8 +56,7 @@ class EditorServer(Server):
                 if name == "edit":
                     tracing.change(self._edited(tracing.sketch, Edit.model_validate_json(flask.request.get_data())))
                 elif name == "photo":
-                    with located("That file"):
-                        tracing.change(replace(tracing.sketch, photo=read_photo(flask.request.get_data())))
+                    tracing.change(replace(tracing.sketch, photo=read_photo(flask.request.get_data())))
                 elif name == "save":
                     tracing.save_map()
                 else:
@@ -90,7 +89,7 @@ class EditorServer(Server):
         if not sketch.photo:
             return "Pick a terrain, and paint. With a photo of the board, a few cells are enough."
         if UNPAINTED not in painted:
-            return "Every cell is painted. Erase cells to have them proposed from the photo."
+            return "Every cell is painted. Fit the rings to the board, and erase cells to have them proposed."
         if set(painted) == {UNPAINTED}:
             return "Drag the rings to the outer corners of the board's squares, with a1 at its top left. Then paint."
         if few := ", ".join(name for symbol, name in self.terrains.items() if painted.count(symbol) < 3):

@@ -30,7 +30,7 @@ def read_photo(data: bytes) -> Image.Image:
         photo.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         return ImageOps.exif_transpose(photo).convert("RGB")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise InputError("is not an image that can be read. Give a photo that is saved as JPEG or PNG.") from None
+        raise InputError("this is not an image that can be read. Give a photo that is saved as JPEG or PNG.") from None
 
 
 def straighten(photo: Image.Image, corners: Corners, cells: Sequence[str], side: int) -> Image.Image:

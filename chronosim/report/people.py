@@ -49,7 +49,8 @@ def playtests_page(run: Run, title: str) -> Page:
     table = Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows)
     counts = Counter(game.record.players for game in games)
     played = listed(f"{number} at {players} players" for players, number in sorted(counts.items()))
-    answer = f"People played {counted(len(games), 'game')}: {played}."
+    at = f": {played}" if len(counts) > 1 else f" at {min(counts)} players"
+    answer = f"People played {counted(len(games), 'game')}{at}."
     sure = (
         "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
         "best. How people play shows sooner. To have the computer play the same rules:"

@@ -262,11 +262,19 @@ def test_no_hint_or_typed_text_outlasts_its_owners_turn(person):
 @pytest.mark.parametrize(("width", "height"), [(360, 560), (740, 340), (915, 410)])
 def test_a_short_phone_shows_the_board_the_hand_and_the_move_together(person, width, height):
     me = person(PHONE | {"viewport": {"width": width, "height": height}}, starting(["MMRC", "CCCC"]))
+    me.page.eval_on_selector("#tools", "tools => tools.scrollIntoView()")
     me.press("[name=tool][value=keep]")
     me.point("might", "e5", 2)
     for selector in "#might svg", "#hand", "#confirm":
         expect(me.page.locator(selector)).to_be_in_viewport(ratio=0.99)
         me.page.eval_on_selector(selector, REACH)
+
+
+def test_a_review_keeps_its_panels_in_one_row_on_a_laptop(page, tmp_path):
+    record = starting(["MMRC", "CCCC"], lines="0: end")
+    (tmp_path / "review.html").write_text(review_page(Review(replay_of(parse_record(record), "game"))), "utf-8")
+    page.goto((tmp_path / "review.html").as_uri())
+    assert len(set(page.eval_on_selector_all(".panel", "panels => panels.map(panel => panel.offsetTop)"))) == 1
 
 
 def test_a_reviewed_swap_shows_the_market_beside_the_hand_that_faced_it(page, tmp_path):

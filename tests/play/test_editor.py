@@ -67,10 +67,10 @@ def test_a_file_that_is_no_image_gets_a_clear_error_and_loses_nothing(editor, da
     send = editor()
     send("edit", symbol="f", places=[[0, 0]])
     answer = send("photo", data)
-    assert ("That file: is not an image" in answer["trouble"], answer["rows"][0][0]) == (True, "f")
+    assert ("this is not an image" in answer["trouble"], answer["rows"][0][0]) == (True, "f")
     Path("photo.jpg").write_bytes(data)
     result = CliRunner().invoke(main, ["map", "--photo", "photo.jpg"])
-    assert (result.exit_code, "photo.jpg: is not an image" in result.stderr) == (2, True)
+    assert (result.exit_code, "photo.jpg: this is not an image" in result.stderr) == (2, True)
 
 
 def test_the_editor_has_the_tables_guards(editor):

@@ -117,6 +117,7 @@ def test_the_explorer_shows_what_the_csv_files_hold_and_works_by_keyboard(page, 
         held = row(report, name, variant=FREE, players=2, metric="ecus")
         shown = [float(each) for each in re.findall(r"-?[\d.]+", text.replace("\N{MINUS SIGN}", "-"))]
         assert shown == pytest.approx([held[column], held["low"], held["high"]], abs=0.06)
+    assert len(set(page.eval_on_selector_all(".plot .dot", "dots => dots.map(dot => dot.style.left)"))) > 1
     seats = [each[0] for each in explore(page, "win_seat_0")["2"]]
     assert seats[:2] == ["all variants together: the first seat", "all variants together: the second seat"]
     page.focus("#explorer-metric")

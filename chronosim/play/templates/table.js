@@ -80,6 +80,7 @@ Object.assign(orders, {
   tool(tool) {
     choose({ tool });
     $(".boards").scrollIntoView(); // on a phone, the hand and the move are just below
+    $("#holding").scrollIntoView({ block: "nearest" }); // or, if it is held sideways, beside them
   },
   // Cards are marked to be kept, or else to be exchanged.
   card(_, button) {

@@ -19,7 +19,7 @@ function figure([value, low, high], digits, unit, signDisplay) {
 function draw() {
   const { rows, unit, digits, definition: text } = data.views[picker.value];
   // One scale serves every panel, so that lengths can be compared between player counts.
-  const numbers = rows.flatMap(([, , value, reference]) => [...value, reference]).filter((number) => number !== null);
+  const numbers = rows.flatMap(([, , value, reference = null]) => [...value, reference]).filter((number) => number !== null);
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
   const scale = (number) => (most > least ? (100 * (number - least)) / (most - least) : 50);
   const mark = (className, from, to = from) =>

@@ -31,11 +31,11 @@ class Run(runs.Run):
 
     @cached_property
     def _tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        from chronosim.report import Report
+        from chronosim.metrics import measure
 
         if not self.whole_games:
             raise InputError(f"{self.folder} has no deal yet that every variant has played.")
-        return Report(self).tables()
+        return measure(self).tables()
 
 
 def open_run(folder: str | PathLike[str]) -> Run:

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
-from functools import partial
 
 from chronosim.gate.baseline import FIRST_REVISION, Baseline
 from chronosim.gate.gate import Gate, Guarded
@@ -12,8 +11,8 @@ from chronosim.gate.idle import WATCHED, idle_keys
 from chronosim.gate.provenance import revisions_of
 from chronosim.gate.stage import Guard, Move, Stage
 from chronosim.inputs import InputError, quote
-from chronosim.metrics import Evidence, Play, Sample, linked, matches
-from chronosim.stats import FEWEST_DEALS, Verdict, early_looks, until_decided
+from chronosim.metrics import Evidence, Play, Sample, grouped, linked, matches
+from chronosim.stats import FEWEST_DEALS, Verdict, early_looks
 
 
 class Gap(Enum):
@@ -51,15 +50,13 @@ class Check:
         under it, however the metrics are related and whenever play stops.
         """
         rate_each = self.gate.settings.error_rate / sum(stage.questions for stage in self.stages)
-        for most in dict.fromkeys(stage.games for stage in self.stages):
-            for going, games in until_decided(early_looks(most), partial(self._open, most)):
-                play([sample.up_to(games) for stage in going for sample in stage.samples.values()])
+        for most, stages in grouped(self.stages, lambda stage: stage.games).items():
+            for games in early_looks(most):
+                if going := [stage for stage in stages if stage.is_open]:
+                    play([sample.up_to(games) for stage in going for sample in stage.samples.values()])
                 for stage in going:
                     stage.look(games, rate_each)
         self.gaps[Gap.RULE] = idle_keys(self.stages, self.baseline, self.moved, play)
-
-    def _open(self, games: int) -> list[Stage]:
-        return [stage for stage in self.stages if stage.games == games and stage.is_open]
 
     def found(self, verdict: Verdict) -> list[Evidence | Move]:
         return [each for stage in self.stages for each in stage.findings if each.verdict is verdict]

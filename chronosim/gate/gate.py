@@ -18,6 +18,7 @@ from chronosim.metrics import (
     Play,
     Quota,
     Sample,
+    distinct,
     matches,
     matching,
     read_targets,
@@ -98,8 +99,8 @@ class Gate:
 
     def _check_names(self) -> None:
         tables, counts = [each.table for each in self.tables], self.study.players
-        catalogues = dict.fromkeys(each.catalogue for each in self.tables)
-        names = list(dict.fromkeys(name for each in catalogues for name in each.names(tables, counts)))
+        catalogues = distinct(each.catalogue for each in self.tables)
+        names = distinct(name for each in catalogues for name in each.names(tables, counts))
         metrics = {name: metric for each in catalogues for name, metric in each.of(tables, max(counts)).items()}
         with located("metrics"):
             for pattern in self.settings.metrics:

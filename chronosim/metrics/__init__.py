@@ -7,11 +7,11 @@ games by `Quota` and keep only their sums.
 from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, Result, is_audit, read_audit, side_studies
 from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
 from chronosim.metrics.changes import changes_at, distance, is_number, unused
-from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.grid import Change, changed, own_value
 from chronosim.metrics.habits import Habit, habits_of
 from chronosim.metrics.lineup import barred_from, lineup_name
+from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
 from chronosim.metrics.numbers import amount, change_text, digits, number, places, scale, span, value_text
@@ -20,9 +20,8 @@ from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
 from chronosim.metrics.registry import METRICS, STYLE
 from chronosim.metrics.sampling import Matchup, Play, Quota, Sample, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, deciding, judge_targets, span_of_miss
+from chronosim.metrics.targets.target import Condition, Evidence, deciding, judge_targets, span_of_miss, worst_of
 from chronosim.metrics.two_runs import TwoRuns
-from chronosim.stats import Array, Estimate, Verdict
 
 __all__ = [
     "ACTIONS",
@@ -32,14 +31,11 @@ __all__ = [
     "WIN",
     "Advice",
     "Area",
-    "Array",
     "Audit",
     "Catalogue",
     "Change",
     "Comparison",
     "Condition",
-    "Digest",
-    "Estimate",
     "Evidence",
     "Games",
     "Habit",
@@ -54,10 +50,8 @@ __all__ = [
     "Ranking",
     "Result",
     "Sample",
-    "Seen",
     "Settling",
     "TwoRuns",
-    "Verdict",
     "amount",
     "barred_from",
     "change_text",
@@ -67,6 +61,8 @@ __all__ = [
     "deciding",
     "digits",
     "distance",
+    "distinct",
+    "grouped",
     "habits_of",
     "is_audit",
     "is_number",
@@ -95,4 +91,5 @@ __all__ = [
     "value_text",
     "with_metrics",
     "with_questions",
+    "worst_of",
 ]

@@ -188,7 +188,7 @@ class Audit:
 
     def _judge(self, area: Area, probes: Sequence[Probe]) -> Result:
         rate = {Area.SEATS: SEAT_ERROR_RATE * len(probes), Area.STYLE: STYLE_ERROR_RATE}.get(area, ERROR_RATE)
-        look = self.measures.look(self.arm.label, self.measures.players[0])
+        look = self.measures.look(self.arm, self.measures.players[0])
         answers = judge([Question(each.estimate, each.limits, 0, look, rate, each.null) for each in probes])
         probes = [
             probe._replace(verdict=Verdict.WITHIN if answer.clear and probe.gap < probe.least else answer.verdict)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from chronosim.inputs import InputError, fold, located, near_match, quote
+from chronosim.metrics.lists import distinct
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import is_kept, plugins_metrics, read_metric
-from chronosim.metrics.registry import HEADLINE, METRICS, Scope, metrics_for
+from chronosim.metrics.own import Schemas, is_kept, plugins_metrics, read_metric
+from chronosim.metrics.registry import HEADLINE, METRICS, metrics_for, terrains_of
 from chronosim.runs import schemas
 from chronosim.studies import Playable, Study
 
@@ -16,55 +17,48 @@ from chronosim.studies import Playable, Study
 class Catalogue:
     """Raises InputError for anything wrong with the study's `headline` or its [[metric]] tables."""
 
-    def __init__(self, study: Study | None = None) -> None:
+    def __init__(self, study: Study) -> None:
         self._own: dict[str, Metric] = {}
         self._chosen: list[str] = []
-        if study is None:
-            return
-        scope = Scope.of(study.arms, max(study.players))
         built_in = self.names(study.arms, study.players)
         with located(study.path):
             for number, table in enumerate(study.metrics, 1):
                 with located(f"metric {quote(table['name']) if 'name' in table else number}"):
-                    metric = read_metric(table, schemas(scope.terrains))
+                    metric = read_metric(table, _schemas(study))
                     if fold(metric.name) in map(fold, [*built_in, *self._own]):
                         raise InputError("another metric has that name; choose a new one")
                     self._own[metric.name] = metric
             with located("headline"):
                 names = self.names(study.arms, study.players)
                 self._chosen = [name for pattern in study.headline for name in matching(pattern, names)]
+        self.headline = distinct(self._chosen or [*HEADLINE, *self._own])  # the metrics to tell of first, in that order
 
     def of(self, tables: Sequence[Playable], players: int) -> dict[str, Metric]:
         """By name, the metrics that the games of any of these have."""
-        metrics = [*metrics_for(players, *Scope.of(tables, players)), *self._own.values()]
+        metrics = [*metrics_for(tables, players), *self._own.values()]
         if self._chosen:
             metrics = [replace(metric, primary=metric.name in self._chosen) for metric in metrics]
         return {metric.name: metric for metric in metrics}
 
     def names(self, tables: Sequence[Playable], counts: Sequence[int]) -> list[str]:
         """All that a user may name, though not every one is counted at these player counts or in the last round."""
-        scope = Scope.of(tables, max(counts))
-        metrics = metrics_for(max(counts), *scope)
-        last = [f"leader_wins_round_{scope.rounds}"]
-        return list(dict.fromkeys([*METRICS, *(metric.name for metric in metrics), *last, *self._own]))
-
-    def headline(self, metrics: Collection[Metric]) -> list[str]:
-        """Those of these metrics that a table of results shows, in its order."""
-        known = [metric.name for metric in metrics]
-        terrains = [metric.name for metric in metrics if metric.use and metric.primary]
-        usual = [*terrains, *HEADLINE, *self._own]
-        return [name for name in dict.fromkeys(self._chosen or usual) if name in known]
+        last = f"leader_wins_round_{max(table.rules.rounds for table in tables)}"
+        return distinct([*METRICS, *(metric.name for metric in metrics_for(tables, max(counts))), last, *self._own])
 
 
 def with_metrics(study: Study) -> Study:
     """The study with its plugins' metrics among its own. A plugin that has no source here is not run."""
     plugins = [plugin for plugin in study.plugins if plugin.source is not None]
-    fresh = list(plugins_metrics(plugins, schemas(Scope.of(study.arms, max(study.players)).terrains)))
+    fresh = list(plugins_metrics(plugins, _schemas(study)))
     names = {table["name"] for table in fresh}
     others = [own for own in study.metrics if own not in fresh and not (is_kept(own) and own.get("name") in names)]
     study = replace(study, metrics=(*others, *fresh))
     Catalogue(study)
     return study
+
+
+def _schemas(study: Study) -> Schemas:
+    return schemas(terrains_of(study.arms, max(study.players)))
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +12,12 @@ from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import Pair, changes_of
 from chronosim.metrics.lineup import barred_from
+from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.own import KeptValues, Query
 from chronosim.metrics.pools import Pool, treats_seats_alike
-from chronosim.metrics.registry import Scope, Total, deal_sums, rows_by_arm, under
+from chronosim.metrics.registry import Total, deal_sums, terrains_of, under
 from chronosim.metrics.sites import Places
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
@@ -44,7 +44,7 @@ class Gaps:
     def __init__(self, arm: Arm, players: int, metrics: Sequence[Metric]) -> None:
         barred = barred_from(arm.strategies)
         kinds = ("win", "ecus") if barred else ("win",)
-        self._asked = [(kind, *two) for kind in kinds for two in combinations(dict.fromkeys(arm.strategies), 2)]
+        self._asked = [(kind, *two) for kind in kinds for two in combinations(distinct(arm.strategies), 2)]
         names = [metric.name for metric in metrics]
         self._sides = [[names.index(f"{kind}[{two[side]}]") for kind, *two in self._asked] for side in (0, 1)]
         gaps = [replace(metrics[place], name=str(number)) for number, place in enumerate(self._sides[0])]
@@ -66,48 +66,38 @@ class Gaps:
 class Fits:
     """What explains the écus, and the strategies' ratings."""
 
-    def __init__(self, arm: Arm, players: int) -> None:
-        self.strategies = list(dict.fromkeys(arm.strategies))
-        self.luck = Luck(players, len(self.strategies))
-        self.ratings = Ratings(self.strategies, anchor_of(self.strategies)) if len(self.strategies) > 1 else None
+    def __init__(self, strategies: Sequence[str], players: int) -> None:
+        self.strategies = strategies
+        self.luck, self.ratings = Luck(players, len(strategies)), Ratings(strategies, anchor_of(strategies))
 
-    def add(self, games: Games, wanted: Array, cards: Array) -> None:
-        deals, seated = games.heads["deal"].to_numpy()[wanted], games.seated(self.strategies)[wanted]
-        noted = games.known("turns", "hand")[wanted]
-        self.luck.add(deals[noted], seated[noted], cards[wanted][noted], games.ecus[wanted][noted])
-        if self.ratings:
-            self.ratings.add(deals, seated, games.finish[wanted])
+    def add(self, games: Games, wanted: Array) -> None:
+        seated, noted = games.seated(*self.strategies), wanted[games.known("turns", "hand")[wanted]]
+        self.luck.add(games.deals[noted], seated[noted], card_features(games, noted), games.ecus[noted])
+        if len(self.strategies) > 1:
+            self.ratings.add(games.deals[wanted], seated[wanted], games.finish[wanted])
 
 
 class Digest:
     """Give it each batch with `add`. Then give `pair` what that returned, so that arms are compared deal by deal.
 
-    `described` are the arms to describe in full: by default the baselines. Games are picked from the first. `study`
-    brings its own metrics and headline. `pairs` are compared besides those that the study's changes need.
+    Two runs give the `arms` of both in place of the study's. `pairs` are compared besides those that its changes need.
     """
 
-    def __init__(
-        self,
-        arms: Sequence[Arm],
-        players: Sequence[int],
-        varied: Mapping[str, list[Any]],
-        described: Sequence[Arm] | None = None,
-        *,
-        study: Study | None = None,
-        pairs: Sequence[Pair] = (),
-    ) -> None:
+    def __init__(self, study: Study, arms: Sequence[Arm] = (), pairs: Sequence[Pair] = ()) -> None:
         self.study, self.catalogue = study, Catalogue(study)
+        # These arms are described in full, and the games to watch are picked from the first.
+        self.described = list(arms or [arm for arm in study.arms if arm.label == arm.baseline])[:MOST_DESCRIBED]
+        arms = arms or study.arms
         self.arms = {arm.label: arm for arm in arms}
-        self.players = counts = tuple(sorted(players))
+        self.players = counts = tuple(sorted(study.players))
         self.focus = min(counts, key=lambda count: (abs(count - 4), count))  # where only one count is shown
-        self.described = list(described or [arm for arm in arms if arm.label == arm.baseline])[:MOST_DESCRIBED]
-        self.changes = [change for count in counts for change in changes_of(arms, count, varied)]
+        self.changes = [change for count in counts for change in changes_of(arms, count, study.varied)]
         self.metrics = {count: list(self.catalogue.of(arms, count).values()) for count in counts}
         self.games: Counter[tuple[str, int]] = Counter()
         self.levels = {(arm.label, n): Tally(self.metrics[n]) for arm in arms for n in counts}
         self.contrasts = {count: self._contrasts(count, pairs) for count in counts}
         self.pools = {count: list(self._pools(count)) for count in counts}
-        self.fits = {(arm.label, n): Fits(arm, n) for arm in self.described for n in counts}
+        self.fits = {(arm.label, n): Fits(distinct(arm.strategies), n) for arm in self.described for n in counts}
         mixed = [arm for arm in arms if len(set(arm.strategies)) > 1]
         rivals = [arm for arm in mixed if arm in self.described or barred_from(arm.strategies)]
         self.gaps = {(arm.label, n): Gaps(arm, n, self.metrics[n]) for arm in rivals for n in counts}
@@ -118,7 +108,7 @@ class Digest:
     def columns(self) -> dict[str, list[str]]:
         """By table, the columns that a batch needs."""
         columns = {table: names.split() for table, names in _READ.items()}
-        columns["actions"] += Scope.of(list(self.arms.values()), self.focus).terrains
+        columns["actions"] += terrains_of(list(self.arms.values()), self.focus)
         for metric in self.metrics[self.focus]:
             if isinstance(metric.count, Query | KeptValues | Total):
                 for table, names in metric.count.columns.items():
@@ -128,23 +118,20 @@ class Digest:
     def add(self, games: Games, labels: Mapping[str, str] | None = None) -> dict[str, DealSums]:
         """Count a batch, and return its sums by arm. `labels` renames its arms, and drops those that it lacks."""
         players, metrics = games.players, self.metrics[games.players]
-        rows, sums = rows_by_arm(games), deal_sums(games, metrics)
-        if labels is not None:
-            rows = {labels[label]: value for label, value in rows.items() if label in labels}
-            sums = {labels[label]: value for label, value in sums.items() if label in labels}
-        sums = {label: under(self.arms[label].rules.at(players), metrics, own) for label, own in sums.items()}
-        cards = card_features(games)
-        for label, own in sums.items():
-            place, wanted = (label, players), rows[label]
-            line_ups = self._line_ups(games, label, wanted)
+        sums = {}
+        for played, own in deal_sums(games, metrics).items():
+            if not (label := labels.get(played) if labels else played):
+                continue
+            arm, place, wanted = self.arms[label], (label, players), games.by_arm[played]
+            sums[label] = own = under(arm.rules.at(players), metrics, own)
+            line_ups = _line_ups(games, distinct(arm.strategies), wanted)
             self.games[place] += len(wanted)
             self.levels[place].add([own.numerators], [own.denominators], line_ups)
             if place in self.gaps:
                 self.gaps[place].add(own, line_ups)
-            if place in self.fits:
-                self.fits[place].add(games, wanted, cards)
-            if place in self.places:
-                self.places[place].add(games, wanted)
+            for gatherers in (self.fits, self.places):
+                if place in gatherers:
+                    gatherers[place].add(games, wanted)
             if label == self.described[0].label:
                 self.examples.add(games, wanted)
         return sums
@@ -156,14 +143,6 @@ class Digest:
                 tally.add_sums([sums[before], sums[after]])
         for pool in self.pools[players]:
             pool.add(sums)
-
-    def _line_ups(self, games: Games, label: str, rows: Array) -> Array | None:
-        """In a tournament, who played each of an arm's deals, whatever their seats."""
-        strategies = list(dict.fromkeys(self.arms[label].strategies))
-        if len(strategies) == 1:
-            return None
-        _, firsts = np.unique(games.heads["deal"].to_numpy()[rows], return_index=True)
-        return np.sort(games.seated(strategies)[rows[firsts]], axis=1)
 
     def _contrasts(self, players: int, further: Iterable[Pair]) -> dict[tuple[str, str], Tally]:
         """By the labels before and after. A difference is counted one way only: from the baseline, if that is in it."""
@@ -189,7 +168,14 @@ class Digest:
 
     def _mapped(self) -> list[Arm]:
         """The arms whose tiles are drawn: the first two described, the first on each map, and one with no surcharge."""
-        first_on = {arm.rules.map: arm for arm in reversed(self.arms.values())}
         free = [arm for arm in self.arms.values() if not any(arm.rules.at(n).surcharged for n in self.players)]
-        on_each_map = [arm for arm in self.arms.values() if first_on[arm.rules.map] is arm]
-        return list(dict.fromkeys([*self.described[:2], *free[:1], *on_each_map]))[:MOST_MAPPED]
+        on_each_map = [arms[0] for arms in grouped(self.arms.values(), lambda arm: arm.rules.map).values()]
+        return distinct([*self.described[:2], *free[:1], *on_each_map])[:MOST_MAPPED]
+
+
+def _line_ups(games: Games, strategies: Sequence[str], rows: Array) -> Array | None:
+    """In a tournament, who played each deal of these games, whatever their seats."""
+    if len(strategies) == 1:
+        return None
+    _, firsts = np.unique(games.deals[rows], return_index=True)
+    return np.sort(games.seated(*strategies)[rows[firsts]], axis=1)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from chronosim.engine import STOPS, VERBS
+from chronosim.metrics.lists import grouped
 from chronosim.rules import ERAS, KINDS
 from chronosim.stats import Array
 
@@ -56,8 +57,11 @@ class Games:
         self.tables = {"results": self._results, "turns": turns, "actions": actions}
         self.memory: dict[object, Array] = {}
         self.players = int(results["players"][0])
-        self.heads = self._results.select("game", "variant", "deal").gather_every(self.players)
-        self.numbers = self.heads["game"].to_numpy()
+        heads = self._results.gather_every(self.players)
+        self.numbers, self.deals = heads["game"].to_numpy(), heads["deal"].to_numpy()
+        labels = heads["variant"].to_list()
+        # By an arm's label, where its games stand in the batch.
+        self.by_arm = {label: np.array(rows) for label, rows in grouped(range(len(labels)), labels.__getitem__).items()}
         self.count = len(self.numbers)
         self.ones = np.ones((self.count, self.players), dtype=np.int64)
         self.counted = self.ones  # the seats that count towards a metric that is taken for each player
@@ -80,12 +84,9 @@ class Games:
         """A column of the results, by game and seat."""
         return self._results[column].to_numpy().reshape(self.count, self.players).astype(np.int64)
 
-    def seated(self, strategies: Sequence[str]) -> Array:
-        """By game and seat, the place among these strategies of the one that played."""
-        return self._seated(*strategies)
-
     @_remembered
-    def _seated(self, *strategies: str) -> Array:
+    def seated(self, *strategies: str) -> Array:
+        """By game and seat, the place among these strategies of the one that played."""
         return codes(self._results["strategy"], strategies).reshape(self.count, self.players)
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import Any
 
 from chronosim.inputs import InputError, spell
 from chronosim.metrics.changes import change_size, changes_at, is_number
+from chronosim.metrics.lists import grouped
 from chronosim.rules import with_overrides
 from chronosim.studies import Arm
 
@@ -87,9 +88,7 @@ def own_value(baseline: Arm, key: str, players: int) -> Any:
 
 def _varying(key: str, baseline: Arm, grid: Sequence[Arm], players: int) -> Iterator[Change]:
     """One key's values, with the other varied keys as in the baseline, or as near to it as they come."""
-    by_others: dict[str, list[Arm]] = {}
-    for arm in grid:
-        by_others.setdefault(spell([new for other, new in arm.variant.changes.items() if other != key]), []).append(arm)
+    by_others = grouped(grid, lambda arm: spell([new for other, new in arm.variant.changes.items() if other != key]))
     nearest = min(grid, key=lambda arm: change_size(baseline.rules, arm.rules, players))
     lines = sorted(by_others.values(), key=lambda line: nearest not in line)
     beside = [item for item in changed(baseline, nearest, players).items() if item[0] != key]

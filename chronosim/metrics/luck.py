@@ -22,10 +22,10 @@ EXPLAINED = (
 )
 
 
-def card_features(games: Games) -> Array:
+def card_features(games: Games, rows: Array) -> Array:
     """By game and seat: each colour's cards and their square (a set is worth more), in each half of the game."""
-    hands = games.hands
-    early = (np.arange(hands.shape[2]) < (games.rounds[:, None] + 1) // 2)[:, :, None]
+    hands = games.hands[:, rows]
+    early = (np.arange(hands.shape[2]) < (games.rounds[rows, None] + 1) // 2)[:, :, None]
     sums = [(cards * half).sum(axis=2) for cards in (hands, hands * hands) for half in (early, ~early)]
     return np.concatenate(sums).transpose(1, 2, 0)
 

@@ -8,8 +8,10 @@ from itertools import combinations, pairwise
 from statistics import fmean
 from typing import Literal
 
+import polars as pl
+
 from chronosim.metrics.changes import changes_at, unused
-from chronosim.metrics.digest import Digest, anchor_of
+from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import Pair
 from chronosim.metrics.lineup import barred_from
@@ -78,9 +80,7 @@ class Measures:
     """
 
     def __init__(self, digest: Digest, same_program: bool = True, looks: Sequence[int] = ()) -> None:
-        self.digest = digest
-        self.arms = digest.arms
-        self.looks = tuple(looks)
+        self.digest, self.study, self.arms, self.looks = digest, digest.study, digest.arms, tuple(looks)
         self.players = tuple(n for n in digest.players if any(digest.games[label, n] for label in self.arms))
         self.changes = [change for change in digest.changes if change.players in self.players]
         self.values = {place: tally.estimates() for place, tally in digest.levels.items()}
@@ -90,7 +90,7 @@ class Measures:
         self._add_fits()
         counted = {name for values in self.values.values() for name in values}
         self.counted = [metric for metric in self.metrics.values() if metric.name in counted]
-        self.headline = digest.catalogue.headline(self.counted)
+        self.headline = [name for name in digest.catalogue.headline if name in counted]
 
         own = [*self._differences(same_program), *self._against_fair_shares()]
         self._found = {(each.arms[0].label, each.arms[1].label, each.players, each.metric.name): each for each in own}
@@ -132,10 +132,9 @@ class Measures:
     def of_kind(self, kind: str) -> list[Comparison]:
         return [each for each in self.comparisons if each.kind == kind]
 
-    def look(self, label: str, players: int) -> int:
+    def look(self, arm: Arm, players: int) -> int:
         """How often an arm's games could be read before they were as many as now."""
-        arm = self.arms[label]
-        deals = deals_of(arm, players, self.digest.games[label, players]) if self.looks else 0
+        deals = deals_of(arm, players, self.games(arm, players)) if self.looks else 0
         return sum(deals_of(arm, players, games) < deals for games in self.looks)
 
     def leader(self, arm: Arm, players: int) -> Comparison | None:
@@ -154,6 +153,21 @@ class Measures:
         keys = changes_at(before.rules, after.rules, players)
         return bool(keys) and (tally.identical or all(unused(key, self.counted, sides) for key in keys))
 
+    def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Every value and every difference from a baseline, as a report's two CSV files hold them."""
+        values, effects = [], []
+        for place, own in self.values.items():
+            for name, value in own.items():
+                values.append((*place, name, value.value, value.low, value.high, self.digest.games[place]))
+                if (effect := self.effect(self.arms[place[0]], place[1], name)) and effect.kind == "change":
+                    gap = effect.estimate
+                    effects.append((*place, name, gap.value, gap.low, gap.high, effect.clear))
+        names, bounds = {"variant": str, "players": int, "metric": str}, {"low": float, "high": float}
+        return (
+            pl.DataFrame(values, {**names, "value": float, **bounds, "games": int}, orient="row"),
+            pl.DataFrame(effects, {**names, "difference": float, **bounds, "significant": bool}, orient="row"),
+        )
+
     def _settle_zeros(self) -> None:
         """Where the rules have no surcharge, none is paid, and that is no estimate."""
         for (label, players), values in self.values.items():
@@ -163,23 +177,21 @@ class Measures:
 
     def _settle_thresholds(self) -> None:
         for name, metric in self.metrics.items():
-            if metric.noticeable_by_spread:
-                spreads = [
-                    values[name].error * math.sqrt(self.digest.games[place])
-                    for place, values in self.values.items()
-                    if name in values and 0 < values[name].error < math.inf
-                ]
-                if spreads:
-                    noticeable = float(f"{NOTICEABLE_SPREAD * fmean(spreads):.1g}")
-                    self.metrics[name] = replace(metric, noticeable=noticeable)
+            spreads = [
+                values[name].error * math.sqrt(self.digest.games[place])
+                for place, values in self.values.items()
+                if metric.noticeable_by_spread and name in values and 0 < values[name].error < math.inf
+            ]
+            if spreads:
+                self.metrics[name] = replace(metric, noticeable=float(f"{NOTICEABLE_SPREAD * fmean(spreads):.1g}"))
 
     def _add_fits(self) -> None:
         self.metrics |= {metric.name: metric for metric in EXPLAINED}
         for (label, players), fits in self.digest.fits.items():
             values = self.values[label, players]
             values |= fits.luck.estimates()
-            for name, rating in fits.ratings.estimates().items() if fits.ratings else ():
-                anchor = anchor_of(fits.strategies)
+            for name, rating in fits.ratings.estimates().items():
+                anchor = fits.ratings.anchor
                 what = f"The Plackett-Luce rating of {name} from finishing orders, in Elo points above {anchor}."
                 metric = Metric(f"rating[{name}]", f"the rating of {name}", "", what, signed=True, plus=True)
                 self.metrics[metric.name], values[metric.name] = metric, rating
@@ -208,12 +220,8 @@ class Measures:
                 shares["win["] = 1 / players
             for name, value in self.values[label, players].items():
                 for share in (shares[start] for start in shares if name.startswith(start)):
-                    fair, gap, primary = (
-                        Estimate(share, share, share, 0.0, value.deals),
-                        beside(value, share),
-                        name.startswith("win"),
-                    )
-                    yield Comparison("fair", self.metrics[name], players, (arm, arm), fair, value, gap, primary)
+                    figures = Estimate(share, share, share, 0.0, value.deals), value, beside(value, share)
+                    yield Comparison("fair", self.metrics[name], players, (arm, arm), *figures, name.startswith("win"))
 
     def _gaps(self) -> Iterator[Comparison]:
         """What a barred seat loses; or else each strategy's lead over each that won less, the best ones first."""
@@ -258,10 +266,10 @@ class Measures:
                 each.answer = answer
 
     def _question(self, comparison: Comparison) -> Question:
-        places = [(arm.label, comparison.players) for arm in comparison.arms]
+        arms, players = comparison.arms, comparison.players
         # A pair stopped with the side that has fewer games, but any arm that played on may have added to a pool.
-        look = len(self.looks) if comparison.over > 1 else min(self.look(*place) for place in places)
-        games = min(self.digest.games[place] for place in places)
+        look = len(self.looks) if comparison.over > 1 else min(self.look(arm, players) for arm in arms)
+        games = min(self.games(arm, players) for arm in arms)
         return Question.difference(comparison.estimate, comparison.metric.noticeable, games, look)
 
     def _moves_a_seat(self, baseline: Arm, players: int) -> bool:
@@ -277,8 +285,7 @@ def _holds_zero(estimate: Estimate, rate: float = ALPHA) -> bool:
 
 def measure(run: Run, study: Study | None = None, pairs: Sequence[Pair] = ()) -> Measures:
     """Read a run, a batch at a time. `study` is the run's own, with other questions."""
-    study = study or run.study
-    digest = Digest(study.arms, study.players, study.varied, study=study, pairs=pairs)
+    digest = Digest(study or run.study, pairs=pairs)
     for batch in run.batches(digest.columns):
         games = Games(*batch)
         digest.pair(games.players, digest.add(games))

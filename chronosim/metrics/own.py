@@ -48,7 +48,7 @@ class _Kept(Section):
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """Counts a user's metric. Unlike the built-in ones it can be pickled."""
+    """Counts a user's metric."""
 
     name: str
     table: str

@@ -7,6 +7,7 @@ the arms agree or not. It is offered in place of one arm's figure only if the ga
 from collections.abc import Iterable, Mapping, Sequence
 
 from chronosim.metrics.changes import changes_at
+from chronosim.metrics.lists import grouped
 from chronosim.metrics.metric import Metric
 from chronosim.stats import DealSums, Tally, shared, summed
 from chronosim.studies import Arm
@@ -21,10 +22,9 @@ class Pool:
     """
 
     def __init__(self, members: Iterable[Sequence[Arm]], players: int, metrics: Sequence[Metric]) -> None:
-        distinct: dict[object, Sequence[Arm]] = {}  # arms with the same rules play the same games, which count once
-        for member in members:
-            distinct.setdefault(tuple(arm.rules.at(players) for arm in member), member)
-        self.members = list(distinct.values())
+        # Arms with the same rules play the same games, which count once.
+        alike = grouped(members, lambda member: tuple(arm.rules.at(players) for arm in member))
+        self.members = [own[0] for own in alike.values()]
         weights = (-1, 1)[-len(self.members[0]) :]
         self.whole = Tally(metrics, weights)
         self.levels = [Tally(metrics) for _ in weights]

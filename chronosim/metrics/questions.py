@@ -1,16 +1,18 @@
 """What a study asks: checked before any game, and afterwards, which of it the games have left open."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from chronosim.metrics.catalogue import with_metrics
+from chronosim.metrics.lists import grouped
 from chronosim.metrics.measures import Comparison, Measures, measure
-from chronosim.metrics.ranking import Placing, rank
+from chronosim.metrics.ranking import rank
 from chronosim.metrics.targets.file import read_targets
 from chronosim.metrics.targets.target import deciding
 from chronosim.runs import Run
-from chronosim.stats import Answer, Verdict, doublings, together, until_decided
+from chronosim.stats import GROWTH, Answer, Verdict, together
 from chronosim.studies import Study
 
 Place = tuple[str, int]  # an arm's label and a player count
@@ -46,7 +48,7 @@ def settling(measures: Measures, questions: Sequence[Comparison] = ()) -> Settli
         fed = own.pooled if own.kind == "fair" and own.metric.primary else None
         needs += [_budget((fed or own).answer)] if own.best.answer.verdict is Verdict.OPEN else []
     if not questions:
-        evidence = (deciding(contenders[0].evidence) for contenders in _contenders(measures) if contenders)
+        evidence = (deciding(each.contenders[0].evidence) for each in rank(measures) if each.contenders)
         needs += [_budget(each.answer) for each in evidence if each]
     budget, played = max(filter(None, needs), default=0), measures.digest.games
     lacking = {_games_of(measures, place): budget - played[place] for place in _undecided(measures, budget)}
@@ -58,7 +60,7 @@ def _budget(answer: Answer) -> int | None:
     if not (needed := answer.games_needed):
         return None
     question = answer.question
-    later = question.look + len(list(doublings(question.games, needed))) - 1
+    later = question.look + math.ceil(math.log2(needed / question.games)) - 1
     return replace(answer, question=replace(question, look=later)).games_needed
 
 
@@ -72,9 +74,8 @@ def wanted(measures: Measures, most: int) -> dict[Place, int]:
     The arms that have played least go first, until they catch up with the others.
     """
     played, undecided = measures.digest.games, _undecided(measures, most)
-    sizes = doublings(min((played[place] for place in undecided), default=most), most)
-    places, games = next(until_decided(sizes, lambda: undecided), (undecided, most))
-    return {place: games for place in places if played[place] < games}
+    games = min(most, GROWTH * min((played[place] for place in undecided), default=most))
+    return {place: games for place in undecided if played[place] < games}
 
 
 def _undecided(measures: Measures, most: int) -> list[Place]:
@@ -95,10 +96,10 @@ def _games_of(measures: Measures, place: Place) -> object:
 
 def _open(measures: Measures) -> list[list[Comparison]]:
     """The primary questions that are open, each with its comparisons: every seat's win rate makes one question."""
-    groups: dict[object, list[Comparison]] = {}
-    for each in filter(_is_asked, measures.comparisons):
-        before, after = each.arms
-        groups.setdefault((each.kind, before.label, after.label, each.players, each.metric.topic), []).append(each)
+    asked = filter(_is_asked, measures.comparisons)
+    groups = grouped(
+        asked, lambda each: (each.kind, *(arm.label for arm in each.arms), each.players, each.metric.topic)
+    )
     leads = (measures.leader(arm, players) for arm in measures.digest.described for players in measures.players)
     questions = [*groups.values(), *([lead] for lead in leads if lead)]
     return [own for own in questions if together(each.best.answer.verdict for each in own) is Verdict.OPEN]
@@ -114,14 +115,9 @@ def _is_asked(comparison: Comparison) -> bool:
     return comparison.primary and not comparison.same and asked.get(comparison.kind, False)
 
 
-def _contenders(measures: Measures) -> list[list[Placing]]:
-    study = measures.digest.study
-    return [ranking.contenders for ranking in rank(study, measures)] if study and study.targets else []
-
-
 def _undecided_targets(measures: Measures) -> Iterator[Place]:
     """The variants that may yet be the smallest change that meets the targets, in the settings that leave it open."""
-    for placing in (placing for own in _contenders(measures) for placing in own):
+    for placing in (placing for ranking in rank(measures) for placing in ranking.contenders):
         for arm, evidence in zip(placing.arms, placing.by_setting, strict=True):
             if together(each.verdict for each in evidence) is Verdict.OPEN:
                 yield from ((arm.label, count) for each in evidence for count in each.condition.counts)

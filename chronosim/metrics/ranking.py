@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chronosim.metrics.changes import change_size
+from chronosim.metrics.lists import grouped
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.sampling import linked
 from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets
+from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets, worst_of
 from chronosim.stats import ALPHA, Verdict, bound_rate, together
-from chronosim.studies import Arm, Study
+from chronosim.studies import Arm
 
 MOST_COMBINATIONS = 200_000  # of one variant for each player count that a `level` target compares
 _ORDER = (Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND)
@@ -92,7 +93,7 @@ class Ranking:
     @property
     def worst(self) -> Evidence:
         """On the target that the baseline misses by most."""
-        return max(self.current.evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.excess))
+        return worst_of(self.current.evidence)
 
     @property
     def leeway(self) -> Leeway | None:
@@ -127,17 +128,17 @@ def _loosened(condition: Condition, by: float) -> Condition | None:
     return replace(condition, low=low, high=high) if math.isfinite(by) and low <= high else None
 
 
-def rank(study: Study, measures: Measures) -> list[Ranking]:
+def rank(measures: Measures) -> list[Ranking]:
     """One for each player count that has a target."""
-    ranker = _Ranker(study, measures)
+    ranker = _Ranker(measures)
     groups = linked(each.counts for own in ranker.targets.values() for each in own)
     return [each for counts in groups if set(counts) <= set(measures.players) for each in ranker.rank(counts)]
 
 
 class _Ranker:
-    def __init__(self, study: Study, measures: Measures) -> None:
+    def __init__(self, measures: Measures) -> None:
         self.measures = measures
-        self.targets = read_targets(study, study.arms, narrowed=True).conditions
+        self.targets = read_targets(measures.study, measures.study.arms, narrowed=True).conditions
         self._seen = cache(lambda arm, n: Seen(measures.values_for_targets(arm, n), measures.games(arm, n)))
 
     def rank(self, counts: Sequence[int]) -> Iterator[Ranking]:
@@ -158,12 +159,8 @@ class _Ranker:
 
     def _candidates(self, players: int) -> list[Placing]:
         """The baseline, and then each variant that plays other games, as judged at this player count alone."""
-        variants: dict[str, list[Arm]] = {}
-        for arm in self.measures.arms.values():
-            variants.setdefault(arm.variant.name, []).append(arm)
-        alike: dict[object, list[list[Arm]]] = {}
-        for arms in variants.values():
-            alike.setdefault(tuple(arm.rules.at(players) for arm in arms), []).append(arms)
+        variants = grouped(self.measures.arms.values(), lambda arm: arm.variant.name).values()
+        alike = grouped(variants, lambda arms: tuple(arm.rules.at(players) for arm in arms))
         found: list[Placing] = []
         for group in alike.values():
             arms = max(group, key=lambda arms: self.measures.games(arms[0], players))
@@ -181,7 +178,7 @@ class _Ranker:
             conditions = (each for each in self.targets[arm.label] if each.players == placing.players)
             known = [each for each in conditions if set(each.counts) <= arms.keys()]
             seen = {players: self._seen(arms[players], players) for players in arms}
-            look = max(self.measures.look(arms[players].label, players) for players in arms)
+            look = max(self.measures.look(arm, players) for players, arm in arms.items())
             by_setting.append(judge_targets(known, seen, look, ALPHA / len(placing.arms)))
         return replace(placing, by_setting=by_setting)
 

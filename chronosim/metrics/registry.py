@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import polars as pl
 
 from chronosim.metrics import tension
 from chronosim.metrics.games import WIN, Games
+from chronosim.metrics.lists import distinct
 from chronosim.metrics.metric import SHARE, Count, Metric, per_game, per_player
 from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS, Setup
 from chronosim.stats import Array, DealSums
@@ -93,7 +93,7 @@ def _terrain() -> Iterator[Metric]:
         lambda g: (g.total("surcharge_cards"), g.total("cards_played")),
         priced_by=SURCHARGES,
     )
-    yield _each("tiles", "tiles", "", "Tiles built or upgraded, echoes apart", partial(Games.tiles))
+    yield _each("tiles", "tiles", "", "Tiles built or upgraded, echoes apart", Games.tiles)
     for era in ERAS[:2]:
         what = f"Tiles built or upgraded on {era.title()}"
         yield _each(f"tiles_{era}", f"tiles on {era.title()}", "", what, partial(Games.tiles, era=era))
@@ -279,7 +279,7 @@ def _round(number: int) -> Iterator[Metric]:
 _SEATS = [metric for seat in range(max(PLAYER_COUNTS)) for metric in _seat(seat)]
 METRICS = {m.name: m for m in (*_terrain(), *_rivalry(), *_SEATS, *_economy(), *_closeness(), *_usage())}
 
-# The primary metrics that every player count has, in the order of the tables.
+# The primary metrics that a report tells of first.
 HEADLINE = ("forest_share", "mountain_share", "surcharge_cards", "ecus", "margin", "conflict")
 
 # The metrics that a tournament also gives for each strategy.
@@ -290,14 +290,14 @@ STYLE = (
 )
 
 
-def _tournament(strategies: tuple[str, ...]) -> Iterator[Metric]:
+def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
     def own(count: Count | None, place: int, g: Games) -> tuple[Array, Array]:
         assert count is not None
-        seats, (top, bottom) = g.seated(strategies) == place, count(g)
+        seats, (top, bottom) = g.seated(*strategies) == place, count(g)
         return top * seats, bottom * seats
 
     def ahead(one: int, other: int, g: Games) -> tuple[Array, Array]:
-        seated = g.seated(strategies)
+        seated = g.seated(*strategies)
         met = (seated == one)[:, :, None] & (seated == other)[:, None, :]
         points = 1 + np.sign(g.finish[:, :, None] - g.finish[:, None, :])
         return (points * met).sum(axis=2), 2 * met.sum(axis=2)
@@ -325,33 +325,20 @@ def _tournament(strategies: tuple[str, ...]) -> Iterator[Metric]:
         yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, one, other), grain=2)
 
 
-class Scope(NamedTuple):
-    """What decides which metrics some games have, besides their player count."""
-
-    rounds: int
-    strategies: tuple[str, ...]  # those that meet others
-    terrains: tuple[str, ...]  # beyond the published ones
-
-    @classmethod
-    def of(cls, tables: Sequence[Playable], players: int) -> "Scope":
-        rivals = (name for table in tables if len(set(table.strategies)) > 1 for name in table.strategies)
-        terrains = (terrain.name for table in tables for terrain in table.rules.at(players).terrains)
-        return cls(
-            max(table.rules.rounds for table in tables), *(tuple(dict.fromkeys(each)) for each in (rivals, terrains))
-        )
+def terrains_of(tables: Sequence[Playable], players: int) -> list[str]:
+    """Those beyond the published ones."""
+    return distinct(terrain.name for table in tables for terrain in table.rules.at(players).terrains)
 
 
-def metrics_for(
-    players: int, rounds: int = 0, strategies: Sequence[str] = (), terrains: Sequence[str] = ()
-) -> list[Metric]:
-    """The metrics at a player count: those of METRICS, then those by terrain, by round and by strategy."""
-    distinct = tuple(dict.fromkeys(strategies))
-    return [
-        *(metric for metric in METRICS.values() if players >= metric.min_players),
-        *(_land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None) for land in terrains),
-        *(metric for number in range(1, rounds + 1) for metric in _round(number) if metric.min_rounds <= rounds),
-        *(_tournament(distinct) if len(distinct) > 1 else ()),
-    ]
+def metrics_for(tables: Sequence[Playable], players: int) -> Iterator[Metric]:
+    """What the games of any of these have: METRICS, and then the metrics by terrain, by round and by strategy."""
+    yield from (metric for metric in METRICS.values() if players >= metric.min_players)
+    for land in terrains_of(tables, players):
+        yield _land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None)
+    rounds = max(table.rules.rounds for table in tables)
+    yield from (metric for number in range(1, rounds + 1) for metric in _round(number) if metric.min_rounds <= rounds)
+    rivals = (name for table in tables if len(set(table.strategies)) > 1 for name in table.strategies)
+    yield from _tournament(distinct(rivals))
 
 
 def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
@@ -361,11 +348,10 @@ def deal_sums(games: Games, metrics: Sequence[Metric]) -> dict[str, DealSums]:
         assert metric.count is not None
         for side, values in enumerate(metric.count(games)):
             counts[side, place] = (values * games.counted).sum(axis=1) if values.ndim > 1 else values
-    deals = games.heads["deal"].to_numpy().astype(np.int64)
     sums = {}
-    for label, rows in rows_by_arm(games).items():
-        rows = rows[np.argsort(deals[rows], kind="stable")]
-        numbers, starts, sizes = np.unique(deals[rows], return_index=True, return_counts=True)
+    for label, rows in games.by_arm.items():
+        rows = rows[np.argsort(games.deals[rows], kind="stable")]
+        numbers, starts, sizes = np.unique(games.deals[rows], return_index=True, return_counts=True)
         top, bottom = np.add.reduceat(counts[:, :, rows], starts, axis=2)
         sums[label] = DealSums(numbers, sizes, top.T, bottom.T)
     return sums
@@ -375,9 +361,3 @@ def under(setup: Setup, metrics: Sequence[Metric], sums: DealSums) -> DealSums:
     """The sums with what their metrics take from the rules."""
     divisors = [metric.divisor(setup) if metric.divisor else 1 for metric in metrics]
     return sums._replace(denominators=sums.denominators * divisors)
-
-
-def rows_by_arm(games: Games) -> dict[str, Array]:
-    """Where each arm's games stand in the batch."""
-    groups = games.heads.with_row_index("row").group_by("variant", maintain_order=True).agg(pl.col("row"))
-    return {label: np.array(rows, dtype=np.intp) for label, rows in groups.iter_rows()}

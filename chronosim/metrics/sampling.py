@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import cloudpickle
+
 from chronosim.inputs import InputError
 from chronosim.metrics.games import Games
+from chronosim.metrics.lists import grouped
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import Query
-from chronosim.metrics.registry import Scope, deal_sums, metrics_for, under
+from chronosim.metrics.registry import deal_sums, under
 from chronosim.metrics.targets.target import Seen
 from chronosim.rules import Rules
 from chronosim.runs import Batch, Request, Workers
@@ -60,8 +62,6 @@ class Sample:
 
 Quota = tuple[Sample, range]  # a sample, and the deals to add to it
 Play = Callable[[Sequence[Quota]], None]  # no two of the samples may have the same label and player count
-# A sample's metrics in a form that a worker can be sent: a built-in one by its name, and a user's whole.
-_Recipe = tuple[Scope, tuple[str | Metric, ...]]
 
 
 def deals_of(table: Playable, players: int, games: int) -> int:
@@ -82,14 +82,15 @@ def playing(workers: Workers, progress: Callable[[int], object] | None = None) -
 
     def play(quotas: Sequence[Quota]) -> None:
         samples = {(sample.table.label, sample.players): sample for sample, _ in quotas}
-        recipes = {place: _recipe(sample) for place, sample in samples.items()}
+        # Metrics are counted by lambdas, which only cloudpickle can send to a worker.
+        reduce = partial(_sums, {place: cloudpickle.dumps(sample.metrics) for place, sample in samples.items()})
         # Tables that differ only in their rules go in one request, so that equal rules are played once.
-        together: dict[tuple[int, range, _Recipe], list[Playable]] = {}
-        for sample, deals in quotas:
-            recipe = recipes[sample.table.label, sample.players]
-            together.setdefault((sample.players, deals, recipe), []).append(sample.table)
-        requests = [Request(tables, players, deals) for (players, deals, _), tables in together.items()]
-        for index, by_label in workers.play(requests, reduce=partial(_sums, recipes), progress=progress):
+        together = grouped(quotas, lambda quota: (quota[0].players, quota[1], tuple(quota[0].metrics)))
+        requests = [
+            Request([sample.table for sample, _ in own], players, deals)
+            for (players, deals, _), own in together.items()
+        ]
+        for index, by_label in workers.play(requests, reduce=reduce, progress=progress):
             if isinstance(by_label, InputError):
                 raise by_label
             for label, sums in by_label.items():
@@ -99,17 +100,9 @@ def playing(workers: Workers, progress: Callable[[int], object] | None = None) -
     return play
 
 
-def _recipe(sample: Sample) -> _Recipe:
-    scope = Scope.of([sample.table], sample.players)
-    scope = scope._replace(rounds=max(scope.rounds, *(each.min_rounds for each in sample.metrics)))
-    return scope, tuple(each if isinstance(each.count, Query) else each.name for each in sample.metrics)
-
-
-def _sums(recipes: Mapping[tuple[str, int], _Recipe], batch: Batch) -> dict[str, DealSums] | InputError:
+def _sums(metrics: Mapping[tuple[str, int], bytes], batch: Batch) -> dict[str, DealSums] | InputError:
     games = Games(*batch)
-    scope, wanted = recipes[games.heads["variant"][0], games.players]
-    known = {metric.name: metric for metric in metrics_for(games.players, *scope)}
     try:
-        return deal_sums(games, [known[each] if isinstance(each, str) else each for each in wanted])
+        return deal_sums(games, cloudpickle.loads(metrics[min(games.by_arm), games.players]))
     except InputError as error:  # a user's metric is at fault, and no game
         return error

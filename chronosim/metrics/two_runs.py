@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import merge
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import Games
+from chronosim.metrics.lists import distinct
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.own import is_kept
 from chronosim.rules import differences
@@ -30,7 +31,7 @@ class TwoRuns:
         self.names = [run.folder.resolve().name for run in runs]
         if self.names[0].casefold() == self.names[1].casefold():
             self.names = ["A", "B"]
-        self.players = sorted(set(first.players) & set(second.players))
+        self.players = tuple(sorted(set(first.players) & set(second.players)))
         # The places of the runs that hold people's games.
         self.imported = [side for side, run in enumerate(runs) if run.manifest.records]
         self.opposites = [_nearest(first, second)] if self.imported else _opposites(first, second)
@@ -41,8 +42,7 @@ class TwoRuns:
         ]
         self.lone_counts = [[count for count in study.players if count not in self.players] for study in studies]
         study, self.lone_metrics = _questions(first, second, asked)
-        arms = [arm for pair in self.pairs for arm in pair]
-        digest = Digest(arms, self.players, {}, described=arms, study=study)
+        digest = Digest(replace(study, players=self.players, varied={}), list(chain(*self.pairs)))
         self.shared_deals = self._read(digest)
         plugins = [{plugin.digest for plugin in study.plugins} for study in studies]
         same_version = runs[0].manifest.version == runs[1].manifest.version
@@ -52,7 +52,7 @@ class TwoRuns:
     def _renamed(self, opposite: Opposite) -> Opposite:
         alone = len(self.opposites) == 1
         labels = [name if alone else f"{name}: {arm.label}" for name, arm in zip(self.names, opposite, strict=True)]
-        title = "" if alone else " against ".join(dict.fromkeys(arm.label for arm in reversed(opposite)))
+        title = "" if alone else " against ".join(distinct(arm.label for arm in reversed(opposite)))
         setting = Setting(title, None, opposite[0].strategies)
         first, second = (
             replace(arm, label=label, variant=Variant(name, {}, arm.rules), setting=setting, baseline=labels[0])
@@ -82,7 +82,7 @@ class TwoRuns:
             if (games := Games(*batch)).players in self.players:
                 if side in self.imported:
                     games.count_only([game.people for game in run.manifest.records])
-                yield games.heads["deal"][-1], side, games.players, digest.add(games, labels)
+                yield games.deals[-1], side, games.players, digest.add(games, labels)
         yield from ((0, side, players, dict.fromkeys(labels.values())) for players in self.players)
 
 

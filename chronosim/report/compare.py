@@ -11,11 +11,11 @@ from chronosim.outputs import write_file
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.findings.outline import Outline
-from chronosim.report.layout import findings_page, with_details
+from chronosim.report.layout import add_details, add_findings
 from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Sentence, Table
-from chronosim.report.people import Mistakes, people_page
+from chronosim.report.people import Mistakes, add_habits
 from chronosim.report.render import write_page
-from chronosim.report.sections.about import file_name
+from chronosim.report.sections.about import facts_table, file_name
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
@@ -40,16 +40,16 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Se
     }
     subject, found = Subject(both.measures, blind, comparing=True), list(_differences(both))
     title, differs = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}", _what_differs(both, found)
-    opening: list[Block] = [*map(Alert, _left_out(both)), *map(Alert, alerts)]
+    page = Page(title, _subtitle(both), first=[*map(Alert, _left_out(both)), *map(Alert, alerts)])
     if len(both.imported) == 1:
-        opening += [Alert(f"The rules differ. {differs}")] if found else []
-        first, sections = people_page(habits_of(both, both.imported[0]), mistakes, Speaker(subject))
-        page = Page(title, _subtitle(both), sections, [*opening, *first])
+        page.first += [Alert(f"The rules differ. {differs}")] if found else []
+        add_habits(page, habits_of(both, both.imported[0]), mistakes, Speaker(subject))
     else:
-        opening.append(Paragraph("What differs", [Sentence(differs, "#played")]))
-        page = findings_page(Outline(subject), title, _subtitle(both), opening)
+        page.first.append(Paragraph("What differs", [Sentence(differs, "#played")]))
+        add_findings(page, Outline(subject))
     about = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
-    write_page(with_details(page, subject, both.runs[0], [*about, *_played(both)]), folder)
+    add_details(page, subject, both.runs[0], [*about, *_played(both)])
+    write_page(page, folder)
     write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
     text, _, address = summary(page, folder).rpartition("\n\n")
     worst = [
@@ -106,10 +106,10 @@ def _differences(both: TwoRuns) -> Iterator[str]:
         return
     yield from other_plugins(*({file_name(each.path): each.digest for each in run.study.plugins} for run in both.runs))
     yield from build_differences(*both.runs)
-    facts = [_facts(run) for run in both.runs]
-    for name in ("chronosim's version", "the seed", "the number of games"):
-        if facts[0][name] != facts[1][name]:
-            yield f"{name} is {facts[1][name]} (was {facts[0][name]})"
+    first, second = ((run.manifest.version, run.study.seed, run.manifest.games) for run in both.runs)
+    for name, was, now in zip(("chronosim's version", "the seed", "the number of games"), first, second, strict=True):
+        if was != now:
+            yield f"{name} is {now} (was {was})"
 
 
 def _left_out(both: TwoRuns) -> Iterator[str]:
@@ -126,23 +126,9 @@ def _left_out(both: TwoRuns) -> Iterator[str]:
         )
 
 
-def _facts(run: Run) -> dict[str, str]:
-    study = run.study
-    return {
-        "the study": study.name,
-        "the maps": listed(dict.fromkeys(arm.rules.map.name for arm in study.arms)),
-        "the strategies": listed(dict.fromkeys(name for arm in study.arms for name in arm.strategies)),
-        "the player counts": listed(study.players),
-        "the number of games": str(run.manifest.games),
-        "the seed": "none" if run.manifest.records else str(study.seed),
-        "chronosim's version": run.manifest.version,
-    }
-
-
 def _played(both: TwoRuns) -> Iterator[Block]:
     """Two runs often come from one study file before and after an edit, so each is written out as it was played."""
-    first, second = map(_facts, both.runs)
-    yield Table("", ["", *both.names], [[name.removeprefix("the "), first[name], second[name]] for name in first])
+    yield facts_table(dict(zip(both.names, both.runs, strict=True)))
     for name, run, file in zip(both.names, both.runs, STUDY_FILES, strict=True):
         if run.manifest.records:
             continue

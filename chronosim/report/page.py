@@ -1,7 +1,7 @@
 """A report as plain data. Every string in it is text, and whoever renders it does the escaping."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 FOLDER = "\0"  # stands for the run's folder in a command, since a report may be moved or sent to someone else
 
@@ -120,9 +120,9 @@ class Section:
     blocks: Sequence[Block]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Page:
     title: str
     subtitle: str
-    sections: Sequence[Section]
-    first: Sequence[Block] = ()  # what a reader takes in within a minute, which the terminal prints too
+    sections: list[Section] = field(default_factory=list)
+    first: list[Block] = field(default_factory=list)  # what a reader takes in within a minute, and the terminal prints

@@ -7,7 +7,7 @@ from dataclasses import replace
 from textwrap import dedent
 
 from chronosim.metrics import Habit, amount, places, span
-from chronosim.report.figures.charts import Dot, dots, limits
+from chronosim.report.figures.charts import Dot, dots
 from chronosim.report.page import (
     FOLDER,
     Attachment,
@@ -37,7 +37,7 @@ SIMULATION, SIMULATED_GAMES = "simulation", 200
 Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
 
 
-def playtests_page(run: Run, title: str) -> Page:
+def add_playtests(page: Page, run: Run) -> None:
     """Who won, and no verdict on the game: for that a table never yields enough games."""
     games, results = run.manifest.records, run.results.collect()
     rows: list[list[str | Cell]] = []
@@ -58,7 +58,8 @@ def playtests_page(run: Run, title: str) -> Page:
     plugins = [word for each in run.study.plugins for word in ("--plugin", file_name(each.path))]
     play = ["run", f"{FOLDER}/report/{SIMULATION}.toml", *plugins, "--out", f"{FOLDER}/{SIMULATION}"]
     compare = Sentence("Then see where people play differently:", command=["compare", FOLDER, play[-1]])
-    first: list[Block] = [
+    page.subtitle = stand_ins([run.study.rules.map])
+    page.first += [
         Paragraph("", [Sentence(answer, "#people")]),
         Table("", table.head, rows[:MOST_PEOPLE]),
         Paragraph("How sure this is", [Sentence(sure, command=play), compare]),
@@ -71,11 +72,12 @@ def playtests_page(run: Run, title: str) -> Page:
         [str(number), game.file, ", ".join(game.seats)] for number, game in enumerate(games)
     ]
     note = Text("To watch or review one, give its number: chronosim review DIR NUMBER")
-    section = Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note, attached])
-    return Page(title, stand_ins([run.study.rules.map]), [section], first)
+    page.sections += [
+        Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note, attached])
+    ]
 
 
-def people_page(habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker) -> tuple[list[Block], list[Section]]:
+def add_habits(page: Page, habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker) -> None:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
     hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
@@ -85,19 +87,16 @@ def people_page(habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker) -
         answer = f"With only {counted(games, 'game')}, no difference between people and the computer is sure."
     else:
         answer = f"These {games} games show no clear difference between people and the computer."
-    paragraphs = [
-        Paragraph("What clearly differs", [_difference(each, speaker) for each in clear[:MOST_TOLD]]),
-        Paragraph("What may differ, or may be chance", [_difference(each, speaker) for each in hints]),
-        Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]),
-        Paragraph(
-            "Mistakes",
-            [Sentence("The report lists the turns that cost each person most.", "#mistakes")] if mistakes else [],
-        ),
-    ]
-    first: list[Block] = [Paragraph("", [Sentence(answer, "#habits")]), *filter(None, [_chart(habits)])]
-    first += [each for each in paragraphs if each.sentences]
-    sections = [Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes)))] if mistakes else []
-    return first, [*sections, Section("habits", "People and the computer", [_table(habits)])]
+    page.first += [Paragraph("", [Sentence(answer, "#habits")]), *_chart(habits)]
+    for heading, own in (("What clearly differs", clear[:MOST_TOLD]), ("What may differ, or may be chance", hints)):
+        if own:
+            page.first.append(Paragraph(heading, [_difference(each, speaker) for each in own]))
+    page.first.append(Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]))
+    if mistakes:
+        pointer = Sentence("The report lists the turns that cost each person most.", "#mistakes")
+        page.first.append(Paragraph("Mistakes", [pointer]))
+        page.sections.append(Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes))))
+    page.sections.append(Section("habits", "People and the computer", [_table(habits)]))
 
 
 def _difference(habit: Habit, speaker: Speaker) -> Sentence:
@@ -119,16 +118,13 @@ def _how_sure(habits: Sequence[Habit], games: int) -> str:
     return f"{text} Playtests can't judge seats or win rates, and they tell only of the people who played."
 
 
-def _chart(habits: Sequence[Habit]) -> Figure | None:
+def _chart(habits: Sequence[Habit]) -> Iterator[Figure]:
     """Each difference as a percentage of the computer's value, so that unlike things share one axis."""
     shown = [habit for habit in habits if habit.computer > habit.metric.noticeable / 2][:MOST_DRAWN]
-    if not shown or not math.isfinite(shown[0].answer.estimate.high):
-        return None
-    rows = [
-        Dot(each.metric.title, each.answer.estimate.scaled(100 / each.computer), each.answer.clear) for each in shown
-    ]
-    panel = dots("People", rows, limits((row.estimate for row in rows), 0), "more than the computer", 0, True)
-    return Figure("answer", "The dashed line is the computer. Bars are margins of error.", [panel])
+    rows = [Dot("People", each.title, gap.estimate.scaled(1 / usual), gap.clear, 0) for each, _, usual, gap in shown]
+    if rows and math.isfinite(rows[0].estimate.high):
+        caption = "The dashed line is the computer. Bars are margins of error."
+        yield Figure("answer", caption, dots(rows, "more than the computer", share=True))
 
 
 def _table(habits: Sequence[Habit]) -> Table:

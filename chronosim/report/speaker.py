@@ -4,18 +4,19 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from inspect import getmembers, isfunction
 from typing import Any
 
 import jinja2
 
 from chronosim.metrics import ACTIONS, Condition, Metric, amount, digits, scale
-from chronosim.report import names, wording
+from chronosim.report import names, targets, wording
 from chronosim.report.findings import Finding, Parts
 from chronosim.report.findings.holding import Status
 from chronosim.report.jinja import new_environment
 from chronosim.report.page import Paragraph, Sentence
 from chronosim.report.subject import Subject
-from chronosim.report.targets import about, evidence_texts, limits_text, shown_as
+from chronosim.report.targets import shown_as
 from chronosim.runs import duration
 
 MOST_DECIMALS = 3
@@ -112,9 +113,8 @@ def rough_time(seconds: float) -> str:
 @cache
 def _template() -> jinja2.Template:
     environment = new_environment().overlay(autoescape=False, trim_blocks=False, line_statement_prefix="%")
-    helpers = (at_most, evidence_texts, figure, figures, limits, series, names.values_name, Status)
-    environment.globals |= {each.__name__: each for each in helpers} | {"SEATS": names.SEATS, "ACTIONS": ACTIONS}
-    words = (wording.counted, wording.few, wording.listed, wording.quoted, wording.small, wording.rule_name)
-    filters = (*words, wording.thing_name, names.plain, names.with_seats_named, about, limits_text, rough_time)
-    environment.filters |= {each.__name__: each for each in filters}
+    environment.globals |= {"SEATS": names.SEATS, "ACTIONS": ACTIONS, "Status": Status}
+    environment.globals |= {each.__name__: each for each in (at_most, figure, figures, limits, rough_time, series)}
+    for module in (names, targets, wording):
+        environment.filters.update(getmembers(module, isfunction))
     return environment.get_template("findings.txt")

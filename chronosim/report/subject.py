@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from chronosim.metrics import Change, Comparison, Measures, rank
+from chronosim.metrics import Change, Comparison, Measures, distinct, grouped, rank
 from chronosim.rules import differences, published
 from chronosim.runs import Response, Run
 from chronosim.stats import FEWEST_DEALS
@@ -23,12 +23,12 @@ class Subject:
     """
 
     def __init__(self, measures: Measures, blind: Mapping[str, bool], comparing: bool = False) -> None:
-        digest, study = measures.digest, measures.digest.study
+        digest = measures.digest
         self.measures, self.blind, self.comparing = measures, blind, comparing
         self.metrics, self.players = measures.metrics, measures.players
         self.focus = digest.focus if digest.focus in self.players else self.players[0]  # where only one count is quoted
-        self.rankings = rank(study, measures) if study and study.targets else []
-        self.own = [table["name"] for table in study.metrics] if study else []  # the study's own metrics
+        self.rankings = rank(measures)
+        self.own = [table["name"] for table in measures.study.metrics]  # the study's own metrics
         self.deals = max((values["ecus"].deals for values in measures.values.values() if values), default=0)
         self.enough_games = self.deals >= FEWEST_DEALS
 
@@ -38,16 +38,13 @@ class Subject:
         self.compared = [arm for arm in measures.arms.values() if arm.label != arm.baseline]
         self.several_settings = len(self.baselines) > 1 and not comparing
 
-        self.strategies = sorted(dict.fromkeys(self.main.strategies), key=self._wins, reverse=True)
+        self.strategies = sorted(distinct(self.main.strategies), key=self._wins, reverse=True)
         self.tournament = len(self.strategies) > 1
         self.best_wins = f"win[{self.strategies[0]}]" if self.tournament else ""
 
-        in_order = dict.fromkeys([*measures.headline, *self.metrics])
+        in_order = distinct([*measures.headline, *self.metrics])
         self.primary = [name for name in in_order if self.metrics[name].primary]
-        groups: dict[tuple[object, ...], list[Change]] = {}
-        for change in measures.changes:
-            variant = change.arms[0].setting.label if comparing else ""
-            groups.setdefault((change.name, str(change.choice), variant), []).append(change)
+        groups = grouped(measures.changes, lambda each: (each.name, str(each.choice), comparing and each.arms[0].label))
         self.groups = list(groups.values())  # each change, at every player count and in every setting
 
     def baseline_of(self, arm: Arm) -> Arm:

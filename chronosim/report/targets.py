@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from chronosim.metrics import SHARE, Condition, Evidence, Metric, amount, digits, number, scale
 from chronosim.report.wording import listed
-from chronosim.stats import FEWEST_DEALS, round_up
+from chronosim.stats import FEWEST_DEALS, Verdict, round_up
+
+RESULTS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
 
 
 def about(games: int) -> str:

@@ -1,15 +1,13 @@
 """The report of one run, from its folder alone."""
 
-import polars as pl
-
 import chronosim
-from chronosim.metrics import barred_from, is_audit, measure, read_audit
-from chronosim.report import layout, tables
+from chronosim.metrics import barred_from, distinct, is_audit, measure, read_audit
+from chronosim.report import layout
 from chronosim.report.findings.holding import Confirmation
 from chronosim.report.findings.outline import Outline
 from chronosim.report.names import baseline_name
-from chronosim.report.page import Alert
-from chronosim.report.people import playtests_page
+from chronosim.report.page import Alert, Page
+from chronosim.report.people import add_playtests
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import played
 from chronosim.report.sections.evidence import confirmation_section
@@ -30,10 +28,6 @@ class Report:
         self.study = study or run.study
         self.subject = Subject(measure(run, study), blind_arms(run))
 
-    def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """What metrics.csv and effects.csv hold."""
-        return tables.tables(self.subject.measures)
-
     def to_confirm(self) -> dict[int, list[Arm]]:
         """By player count, the arms that the leading findings rest on."""
         return Outline(self.subject).to_confirm()
@@ -44,16 +38,15 @@ class Report:
         confirmation = Confirmation(study, run.folder) if study.confirm else None
         outline = Outline(subject, confirmation, run if self._can_play_on() else None)
         unfinished = f"This run is unfinished. The report uses {run.whole_games:,} of its {run.planned_games:,} games."
-        title, subtitle, alerts = self._title(), self._subtitle(), [] if run.finished else [Alert(unfinished)]
+        page = Page(self._title(), self._subtitle(), first=[] if run.finished else [Alert(unfinished)])
         if run.manifest.records:
-            page = playtests_page(run, title)
+            add_playtests(page, run)
         elif is_audit(study):
-            page = layout.audit_page(
-                outline, read_audit(study, run.folder, subject.measures), run, title, subtitle, alerts
-            )
+            layout.add_audit(page, outline, read_audit(study, run.folder, subject.measures), run)
         else:
-            page = layout.findings_page(outline, title, subtitle, alerts)
-        write_page(layout.with_details(page, subject, run, list(played(run))), folder)
+            layout.add_findings(page, outline)
+        layout.add_details(page, subject, run, list(played(run)))
+        write_page(page, folder)
         if not again:
             return summary(page, folder)
         advice = Speaker(subject).paragraphs({"answer": [], "advice": outline.parts().get("advice", [])})
@@ -76,7 +69,7 @@ class Report:
     def _subtitle(self) -> str:
         arms = self.study.arms
         names = (name for arm in arms for name in arm.strategies[bool(barred_from(arm.strategies)) :])
-        players = f"{counted(self.run.whole_games, 'game')} by computer players ({few(list(dict.fromkeys(names)), 4)})"
+        players = f"{counted(self.run.whole_games, 'game')} by computer players ({few(distinct(names), 4)})"
         counts = self.subject.players
         if len(counts) == 1 or not self.subject.enough_games:  # otherwise the chart shows them
             players += f", {listed(counts, 'or')} to a table"

@@ -2,7 +2,7 @@
 
 from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, apart, beside, combined, critical
 from chronosim.stats.intervals import one_way
-from chronosim.stats.looks import bound_rate, claim_share, doublings, early_looks, until_decided
+from chronosim.stats.looks import GROWTH, bound_rate, early_looks
 from chronosim.stats.measure import Measure
 from chronosim.stats.pairing import Pairing
 from chronosim.stats.questions import (
@@ -22,6 +22,7 @@ __all__ = [
     "ALPHA",
     "BLOCKS",
     "FEWEST_DEALS",
+    "GROWTH",
     "NOTHING_COUNTED",
     "NO_DIFFERENCE",
     "Answer",
@@ -38,10 +39,8 @@ __all__ = [
     "apart",
     "beside",
     "bound_rate",
-    "claim_share",
     "combined",
     "critical",
-    "doublings",
     "early_looks",
     "judge",
     "one_way",
@@ -49,5 +48,4 @@ __all__ = [
     "shared",
     "summed",
     "together",
-    "until_decided",
 ]

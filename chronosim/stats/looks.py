@@ -6,8 +6,6 @@ looks 1, 2, 3 and so on afterwards. A check tries to stop early, so it has looks
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from chronosim.stats.estimate import ALPHA
 
@@ -15,8 +13,6 @@ GROWTH = 2  # the games double from one look to the next
 PLANNED_LOOK = 0.8  # its share of the error rate
 OTHER_LOOK = 0.25  # each other look's share of what is still left
 FEWEST_GAMES_IN_A_LOOK = 100
-
-Place = TypeVar("Place")
 
 
 def claim_share(look: int) -> float:
@@ -39,24 +35,6 @@ def early_looks(planned: int) -> list[int]:
     while sizes[0] >= GROWTH * FEWEST_GAMES_IN_A_LOOK:
         sizes.insert(0, math.ceil(sizes[0] / GROWTH))
     return sizes
-
-
-def until_decided(sizes: Iterable[int], undecided: Callable[[], list[Place]]) -> Iterator[tuple[list[Place], int]]:
-    """Yield the places that must play on and the games to bring each up to, until all is decided or the sizes run out.
-
-    The caller plays those games, and judges them, before it asks for the next.
-    """
-    for games in sizes:
-        if not (places := undecided()):
-            return
-        yield places, games
-
-
-def doublings(played: int, most: int) -> Iterator[int]:
-    """The games at each further look, up to a budget."""
-    while played < most:
-        played = min(most, GROWTH * played)
-        yield played
 
 
 def _other(look: int) -> float:

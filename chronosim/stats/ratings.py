@@ -22,8 +22,7 @@ class Ratings:
     """The finishing orders of a tournament. The anchor is rated 0."""
 
     def __init__(self, strategies: Sequence[str], anchor: str) -> None:
-        self.anchor = anchor
-        self.strategies = list(dict.fromkeys(strategies))
+        self.strategies, self.anchor = strategies, anchor
         self._picks: dict[Pick, list[int]] = defaultdict(lambda: [0] * BLOCKS)
         self._blocks: set[int] = set()
 

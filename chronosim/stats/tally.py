@@ -91,10 +91,6 @@ class Tally:
         sides = shared(sides)
         self.add([side.numerators for side in sides], [side.denominators for side in sides])
 
-    def equals(self, other: "Tally") -> bool:
-        """Whether both have counted the very same outcomes."""
-        return np.array_equal(self.sums, other.sums) and np.array_equal(self.products, other.products)
-
     def estimates(self) -> dict[str, Estimate]:
         """By name, every metric that has a denominator in every arm."""
         arms = len(self.weights)

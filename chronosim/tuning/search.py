@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from chronosim.inputs import InputError
-from chronosim.metrics import Condition, Play, Quota, Sample, deals_of
+from chronosim.metrics import Condition, Play, Quota, Sample, deals_of, distinct
 from chronosim.stats import FEWEST_DEALS, Array
 from chronosim.studies import Arm
 from chronosim.tuning.space import UNCHANGED, Subspace
@@ -44,7 +44,7 @@ class Model:
     def __init__(self, part: Subspace, arm: Arm, players: int, first_deal: int) -> None:
         self._arm, self.players, self._next_deal = arm, players, first_deal
         self._space, self.combination = part.at(players)
-        self._metrics = list(dict.fromkeys(each.metric for each in part.conditions if players in each.counts))
+        self._metrics = distinct(each.metric for each in part.conditions if players in each.counts)
         self._features = features([[choice.recorded for choice in knob.choices] for knob in self._space.knobs])
         self.samples: dict[int, Sample] = {}  # by combination
         self.surfaces: dict[str, Surface] = {}

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from chronosim import load_rules
 from chronosim.gate import Check, Move
+from chronosim.metrics import Matchup
+from chronosim.metrics.registry import metrics_for
 from chronosim.stats import DealSums, Verdict
 from chronosim.studies import study_from_flags
 
@@ -38,6 +41,11 @@ class Invented:
     @property
     def games(self):
         return sum(len(deals) for _, deals in self.quotas)
+
+
+def metrics_at(players, rounds, strategies=("random",)):
+    rules = load_rules(None, {"rounds": rounds, "income_rounds": [rounds]})
+    return list(metrics_for([Matchup("", rules, strategies)], players))
 
 
 def study_of(folder: Path, text: str, **flags):

@@ -8,12 +8,13 @@ import pytest
 
 from chronosim import load_rules, open_run
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import deal_sums, metrics_for, under
+from chronosim.metrics.registry import deal_sums, under
 from chronosim.stats import Tally
+from tests.metrics.invented_games import metrics_at
 from tests.runs.helpers import run
 
 PLAYERS, POOL = 3, 3000
-METRICS = metrics_for(PLAYERS, 7)
+METRICS = metrics_at(PLAYERS, 7)
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,11 @@ import pytest
 from chronosim import open_run
 from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
-from chronosim.metrics.registry import METRICS, deal_sums, metrics_for
+from chronosim.metrics.registry import METRICS, deal_sums
 from chronosim.metrics.sites import Places
 from chronosim.rules import ERAS, KINDS, published
 from chronosim.stats import DealSums, Pairing
+from tests.metrics.invented_games import metrics_at
 from tests.runs.helpers import run
 
 SPENDING = ("spent_exchange", "spent_travel", "spent_demolish", "spent_terrain")
@@ -34,7 +35,7 @@ def values(tables, metrics, label="baseline"):
 
 @pytest.mark.parametrize(("label", "rounds"), [("baseline", 7), ("rounds=9", 9)])
 def test_metrics_equal_plain_queries(batch, label, rounds):
-    found = values(batch, metrics_for(3, 9, STRATEGIES), label)
+    found = values(batch, metrics_at(3, 9, STRATEGIES), label)
     results, turns, actions = (table.filter(variant=label) for table in batch)
     tiles, last, seats = actions.filter(TILE), turns.filter(round=rounds, seat=2), results.height
     clashes = actions.select(pl.sum_horizontal("joins", "downsizings", "paradoxes", pl.col("verb") == "demolish").sum())
@@ -114,7 +115,7 @@ DRAW = [[(5, 0), (4, 0)]] * 3 + [[(7, 0), (7, 0)]] * 2
 )
 def test_tension_is_measured_on_ecus_plus_income_due(game, expected):
     names = ["margin", "lead_changes", "comebacks", "decided_round", "shared_wins", "leader_wins_round_1"]
-    found = values(by_hand(game), [metric for metric in metrics_for(2, 2) if metric.name in names])
+    found = values(by_hand(game), [metric for metric in metrics_at(2, 2) if metric.name in names])
     assert [found[name] for name in names] == expected
 
 
@@ -123,7 +124,7 @@ def test_the_winner_is_the_log_s_and_the_last_turn_is_the_last_row_whoever_playe
     poorer = results.with_columns(winners="seat", strategy=pl.col("seat").replace_strict([0, 1], STRATEGIES))
     turns = turns.sort("round", "seat", descending=[False, True]).with_row_index("covered_faith")
     names = ["win_seat_1", "comebacks", "shared_wins", "lead_changes", "ahead[random > greedy]", "covered_faith"]
-    found = values((poorer, turns, actions), [each for each in metrics_for(2, 5, STRATEGIES) if each.name in names])
+    found = values((poorer, turns, actions), [each for each in metrics_at(2, 5, STRATEGIES) if each.name in names])
     assert [found[name] for name in names] == [1, 1, 0, 1, 1, 9]
 
 
@@ -148,10 +149,10 @@ def test_a_downsizing_counts_for_the_player_who_caused_the_tie():
 
 
 def test_every_metric_has_its_own_name_and_a_one_line_definition():
-    metrics = metrics_for(5, 7, STRATEGIES)
+    metrics = metrics_at(5, 7, STRATEGIES)
     assert len({metric.name for metric in metrics}) == len({metric.definition for metric in metrics}) == len(metrics)
     assert all(metric.definition.endswith(".") and "\n" not in metric.definition for metric in metrics)
-    assert {metric.name for metric in metrics_for(2) if metric.primary} == {
+    assert {metric.name for metric in metrics_at(2, 1) if metric.primary} == {
         *(
             "ecus",
             "win_seat_0",

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chronosim.metrics import Advice, Digest, Measures, open_questions, rank, settling
+from chronosim.metrics import Advice, Measures, open_questions, rank, settling
+from chronosim.metrics.digest import Digest
 from chronosim.metrics.questions import wanted
 from chronosim.rules import published
 from chronosim.stats import DealSums, Verdict, summed
@@ -32,7 +33,7 @@ class Played:
     def play(self, goals):
         """Add games, and read all of them again as a report would."""
         study = self.study
-        self.digest = digest = Digest(study.arms, study.players, study.varied, study=study)
+        self.digest = digest = Digest(study)
         for (label, players), goal in goals.items():
             parts = self.parts.setdefault(players, {}).setdefault(label, [])
             deals = np.arange(sum(len(part.deals) for part in parts), goal)
@@ -133,7 +134,7 @@ def test_steps_of_a_varied_rule_are_compared_once_and_either_way_round(tmp_path)
 
 def ranked(folder, targets, means, players="[2, 3]"):
     study = study_of(folder, f'players = {players}\ngames = 2000\n[vary]\n"surcharge.forest" = [0, 1, 2, 3]\n{targets}')
-    rankings = rank(study, Played(study, means, np.random.default_rng(4)).measures)
+    rankings = rank(Played(study, means, np.random.default_rng(4)).measures)
     return {each.players: each for each in rankings}
 
 
@@ -168,8 +169,8 @@ def test_it_plays_on_while_a_smaller_change_may_meet_the_targets(tmp_path):
     text = '[vary]\ncubes = [9, 20]\n[[target]]\nmetric = "ecus"\nmin = 20'
     study = study_of(tmp_path, f'headline = ["ecus"]\nplayers = 2\ngames = 50\n{text}')
     run = Played(study, lambda name, setup: {25: 5, 20: 20.5, 9: 40}[setup["cubes"]], np.random.default_rng(1))
-    assert rank(study, run.measures)[0].recommended.arms[0].label == "cubes=9"
-    assert rank(study, run.until_clear(100_000))[0].recommended.arms[0].label == "cubes=20"
+    assert rank(run.measures)[0].recommended.arms[0].label == "cubes=9"
+    assert rank(run.until_clear(100_000))[0].recommended.arms[0].label == "cubes=20"
 
 
 @pytest.mark.parametrize(("chance", "clear"), [(0.62, False), (0.9, True)])
@@ -177,7 +178,7 @@ def test_a_tournament_s_leader_is_clear_only_if_its_gap_is(tmp_path, chance, cle
     study, rng = study_of(tmp_path, 'players = 2\nstrategies = ["greedy", "planner"]'), np.random.default_rng(5)
 
     def leader(games, wins):
-        digest, deals = Digest(study.arms, [2], {}), games // 2
+        digest, deals = Digest(study), games // 2
         tops, bottoms = np.zeros((2, deals, len(digest.metrics[2])))
         places = [[each.name for each in digest.metrics[2]].index(f"win[{name}]") for name in ("greedy", "planner")]
         won = wins.reshape(deals, 2).sum(axis=1)
@@ -227,7 +228,7 @@ def test_seats_are_pooled_over_variants_that_do_not_move_them_and_targets_use_th
     study = study_of(tmp_path, f"{GRID}\n[[target]]\nfair_seats = 0.08")
     measures = Played(study, lambda *_: 20, np.random.default_rng(1), lambda setup: odds).measures
     pooled = between(measures, "baseline", "baseline", "win_seat_0").pooled
-    assert (pooled.over, pooled.clear, rank(study, measures)[0].advice) == (8, odds > 1, advice)
+    assert (pooled.over, pooled.clear, rank(measures)[0].advice) == (8, odds > 1, advice)
     assert pooled.new.low < odds / (1 + odds) < pooled.new.high < pooled.new.low + 0.08
 
 
@@ -256,7 +257,7 @@ def test_the_budget_that_is_advised_settles_the_run_within_the_games_that_were_s
 def test_too_few_games_recommend_no_change(tmp_path):
     text = 'players = 2\ngames = 30\n[vary]\nmap = ["lakes", "highlands"]\n[[target]]\nmetric = "margin"\nmax = 20'
     study, rng = study_of(tmp_path, text), np.random.default_rng(9)
-    rankings = [rank(study, Played(study, lambda *_: 20, rng).measures)[0] for _ in range(40)]
+    rankings = [rank(Played(study, lambda *_: 20, rng).measures)[0] for _ in range(40)]
     assert {each.recommended.arms[0].label for each in rankings} == {"baseline"}
     assert sum(each.advice is Advice.NO_REASON for each in rankings) >= 35
 
@@ -266,16 +267,19 @@ def test_the_deciding_target_can_move_as_far_as_is_said_and_no_further(tmp_path)
     study = study_of(tmp_path, f'players = 2\ngames = 2000\n[vary]\n"cost.travel" = [2, 3, 4]\n{targets}')
     measures = Played(study, lambda name, setup: 23 - 3 * setup["cost.travel"], np.random.default_rng(4)).measures
 
-    def recommended(limit):
-        moved = replace(study, targets=(study.targets[0], {"metric": "margin", "max": limit}))
-        return rank(moved, measures)[0].recommended.arms[0].label
+    def ranking(limit):
+        measures.study = replace(study, targets=(study.targets[0], {"metric": "margin", "max": limit}))
+        return rank(measures)[0]
 
-    condition, tightest, loosest = rank(study, measures)[0].leeway
+    def recommended(limit):
+        return ranking(limit).recommended.arms[0].label
+
+    condition, tightest, loosest = ranking(15).leeway
     assert (condition.target, round(tightest.high), round(loosest.high)) == (2, 14, 17)
     limits = (tightest.high - 0.01, tightest.high + 0.01, loosest.high - 0.01, loosest.high + 0.01)
     assert [recommended(limit)[-1] for limit in limits] == ["4", "3", "3", "2"]
 
-    kept = rank(replace(study, targets=(study.targets[0], {"metric": "margin", "max": 22})), measures)[0]
+    kept = ranking(22)
     assert (kept.advice, kept.leeway.condition.target, kept.leeway.loosest) == (Advice.KEEP, 2, None)
     limit = kept.leeway.tightest.high
     assert [recommended(limit + 0.01), recommended(limit - 0.01)] == ["baseline", "cost.travel=2"]

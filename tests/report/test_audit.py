@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from chronosim import load_study, open_run
-from chronosim.metrics import Area, Audit, Verdict, measure, side_studies
+from chronosim.metrics import Area, Audit, measure, side_studies
 from chronosim.metrics.audit import equilibrium
 from chronosim.report.findings.audit import trial
 from chronosim.report.first_page import MOST_WORDS
+from chronosim.stats import Verdict
 from chronosim.studies import study_toml
 from tests.runs.helpers import invoke, run
 

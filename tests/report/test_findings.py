@@ -9,23 +9,26 @@ import numpy as np
 import pytest
 
 from chronosim import open_run
-from chronosim.metrics import Comparison, Digest, Games, Measures
+from chronosim.metrics import Comparison, Games, Measures
+from chronosim.metrics.digest import Digest
 from chronosim.metrics.grid import changes_of
-from chronosim.metrics.registry import deal_sums, metrics_for, under
+from chronosim.metrics.registry import deal_sums, under
 from chronosim.report.findings.holding import Status, status_of
 from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.variants import alerts
 from chronosim.report.first_page import MOST_WORDS, first_page
+from chronosim.report.page import Page
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
 from chronosim.report.summary import block_text
 from chronosim.rules import published
 from chronosim.stats import DealSums, Estimate, Question, judge
 from chronosim.studies import study_from_flags
+from tests.metrics.invented_games import metrics_at
 from tests.runs.helpers import run
 
 PLAYERS, POOL = 3, 1000
-METRICS = metrics_for(PLAYERS, 7)
+METRICS = metrics_at(PLAYERS, 7)
 PLACE = {metric.name: place for place, metric in enumerate(METRICS)}
 
 
@@ -45,7 +48,7 @@ def study_of(folder, text='[vary]\n"cost.travel" = [0, 2, 3]'):
 
 def report(study, pool, rng, deals, diverging=1.0, blind=(), **gains):
     """Each variant plays another game on a share of the deals. `gains` add to a metric's value, by variant."""
-    digest = Digest(study.arms, [PLAYERS], study.varied, study=study)
+    digest = Digest(study)
     base, sums = rng.integers(POOL, size=deals), {}
     for arm in study.arms:
         other = rng.random(deals) < diverging * (arm.label != arm.baseline)
@@ -128,7 +131,7 @@ def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(po
     gains = {metric: {name: 0.3 if metric == "comebacks" else 9} for metric, name in zip(metrics, names, strict=True)}
     outline = report(study_of(tmp_path, text + '[[target]]\nmetric = "ecus"\nmin = 99'), pool, rng, 400, 0, **gains)
     assert {lead.metric.name for lead in outline.leads} == set(metrics)
-    page = first_page(outline.subject, outline.parts(), None, "A title", [])
+    page = first_page(Page("A title", ""), outline.subject, outline.parts(), None)
     assert sum(len(line.split()) for block in page for line in block_text(block)) + 2 <= MOST_WORDS
     assert page[0].sentences[0].text == "Of the 9 changes tried, 9 clearly alter the game."
     assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page}

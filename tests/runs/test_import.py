@@ -56,6 +56,7 @@ def test_imported_games_have_the_rows_that_playing_them_gave(source):
     assert "People played 3 games: 2 at 2 players and 1 at 3 players" in output
     invoke(*offered_command(output.partition("Then see")[0]), "--games", 2, "--workers", 1, "--no-report")
     assert open_run("runs/001/simulation").study.rules == source.study.rules
+    assert not re.search("same games again|same deals|asked for", markdown(Path("runs/001/report")))
     people = open_run("runs/001")
     for table in ("results", "turns", "actions"):
         ours, theirs = (getattr(each, table).filter(pl.col("game") < 3).collect() for each in (people, source))

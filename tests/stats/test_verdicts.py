@@ -11,12 +11,10 @@ from chronosim.stats import (
     Tally,
     Verdict,
     bound_rate,
-    claim_share,
-    doublings,
     early_looks,
     judge,
-    until_decided,
 )
+from chronosim.stats.looks import claim_share
 
 STUDIES, FAMILY = 1500, 4
 SIZES = [25 * 2**look for look in range(7)]
@@ -82,8 +80,5 @@ def test_the_games_that_a_question_needs_decide_it_4_times_in_5(truth, limits, n
     assert 0.76 <= np.mean(decided) <= 0.88
 
 
-def test_play_doubles_until_all_is_decided_or_the_budget_is_spent():
-    undecided = iter([["a", "b"], ["a"], []])
-    assert list(until_decided(doublings(50, 10_000), lambda: next(undecided))) == [(["a", "b"], 100), (["a"], 200)]
-    assert list(doublings(50, 300)) == [100, 200, 300]
+def test_a_check_looks_each_time_that_its_games_double():
     assert (early_looks(199), early_looks(900)) == ([199], [113, 225, 450, 900])

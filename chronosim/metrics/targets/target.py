@@ -134,6 +134,11 @@ def span_of_miss(evidence: Sequence[Evidence]) -> Interval:
     return math.hypot(*least), math.hypot(*most)
 
 
+def worst_of(evidence: Iterable[Evidence]) -> Evidence:
+    """On the target that is missed by most."""
+    return max(evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.excess))
+
+
 def deciding(evidence: Iterable[Evidence]) -> Evidence | None:
     """Of targets that must all be met, the open one that more games must wait for.
 

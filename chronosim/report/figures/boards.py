@@ -2,65 +2,33 @@
 
 import numpy as np
 
-from chronosim.metrics import Array
-from chronosim.report.figures.canvas import INK, canvas, drawing, finish, legend
+from chronosim.report.jinja import new_environment
 from chronosim.report.page import Panel
-from chronosim.rules import ERAS, Setup
+from chronosim.report.replay.frames import terrains_of
+from chronosim.rules import ERAS, Rules
+from chronosim.stats import Array
 
-# The lands differ in lightness as well as in hue, and mountains are hatched.
-LANDS = {
-    ".": ("#f7f3e6", "plain"),
-    "f": ("#a3d3a9", "forest"),
-    "m": ("#a99c94", "mountain (hatched)"),
-    "~": ("#bfe0f7", "river"),
-    "H": ("#f5c54f", "printed hamlet"),
-}
-FURTHER = ("#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")  # for a rules file's own terrains, in their order
-CELL = 16  # pixels
+# In the order of `terrains_of`. The lands differ in lightness as well as in hue, and mountains are hatched.
+COLOURS = ("#f7f3e6", "#a3d3a9", "url(#hatched)", "#bfe0f7", "#f5c54f", "#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")
+LARGEST = 0.8  # of a cell's side
 WIDTH = 172  # points, so that four stand in a row
 
 
-def lands_legend(setup: Setup) -> Panel:
-    return legend([*_lands(setup).values(), (INK, "larger: used more often")])
+def boards(title: str, rules: Rules, use: Array) -> Panel:
+    """The boards one below another, above their key. `use` runs from 0 to 1, by era, row and column."""
+    cells, names = np.array(list(map(list, rules.map.rows))), terrains_of(rules)
+    lands = [(names[symbol], colour, _squares(cells == symbol)) for symbol, colour in zip(names, COLOURS, strict=False)]
+    eras = zip(ERAS, map(_squares, LARGEST * np.sqrt(use)), strict=True)
+    template = new_environment().get_template("boards.svg")
+    svg = template.render(title=title, lands=lands, eras=eras, rows=len(cells), longest=max(cells.shape))
+    return Panel(svg, f"{title}: where the players build on each board", WIDTH)
 
 
-@drawing()
-def boards(title: str, setup: Setup, eras: Array) -> Panel:
-    """The boards one below another. `eras` has each cell's use, from 0 to 1, by era, row and column."""
-    rows = setup.rows
-    high, wide, gap = len(rows) * CELL, len(rows[0]) * CELL, max(len(rows), len(rows[0])) * CELL // 10
-    land = _land(setup)
-    picture = np.full((len(eras) * (gap + high), wide, 3), 255, dtype=np.uint8)
-    for place, use in enumerate(eras):
-        board = picture[place * (gap + high) + gap :][:high]
-        board[:] = land
-        sides = np.rint(np.sqrt(use) * (CELL - 3)).astype(int)
-        for row, column in zip(*np.nonzero(sides), strict=True):
-            side = sides[row, column]
-            top, left = row * CELL + (CELL - side) // 2, column * CELL + (CELL - side) // 2
-            board[top : top + side, left : left + side] = _rgb(INK)
-    points = (WIDTH - 12) / max(wide, high)  # for each pixel
-    axes = canvas(title, WIDTH, height=28 + len(picture) * points, left=4, bottom=4)
-    axes.imshow(picture, interpolation="none")
-    axes.set_anchor("W")
-    axes.set_axis_off()
-    for place, era in enumerate(ERAS):
-        axes.text(0, place * (gap + high) + gap * 0.8, era.title(), fontsize=8.5)
-    return finish(axes, f"{title}: where the players build on each board")
-
-
-def _lands(setup: Setup) -> dict[str, tuple[str, str]]:
-    return LANDS | {terrain.symbol: (FURTHER[place], terrain.name) for place, terrain in enumerate(setup.terrains)}
-
-
-def _land(setup: Setup) -> Array:
-    rows, lands = setup.rows, _lands(setup)
-    cells = np.array([[_rgb(lands[symbol][0]) for symbol in row] for row in rows], dtype=np.uint8)
-    land = cells.repeat(CELL, axis=0).repeat(CELL, axis=1)
-    mountain = np.array([[symbol == "m" for symbol in row] for row in rows]).repeat(CELL, axis=0).repeat(CELL, axis=1)
-    land[mountain & (np.indices(mountain.shape).sum(axis=0) % 8 == 0)] = _rgb("#ddd6d1")
-    return land
-
-
-def _rgb(colour: str) -> list[int]:
-    return list(bytes.fromhex(colour[1:]))
+def _squares(sides: Array) -> str:
+    """An SVG path with a square in the middle of each cell. A cell is 20 units wide, and `sides` are parts of that."""
+    halves = np.ndenumerate(np.rint(10 * sides).astype(int))
+    return "".join(
+        f"M{20 * column + 10 - half} {20 * row + 10 - half}h{2 * half}v{2 * half}h-{2 * half}z"
+        for (row, column), half in halves
+        if half
+    )

@@ -6,19 +6,20 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from chronosim.report.escape import one_line
 from chronosim.report.page import Panel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under every common colour blindness.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
-INK, GREY, PALE = "#1d2329", "#6b747d", "#dde1e5"
-PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+BLUE, INK, GREY, PALE = PALETTE[0], "#1d2329", "#6b747d", "#dde1e5"
 MARKERS = "osD^vP"
+TOP, RIGHT, BOTTOM = 24, 14, 32  # margins, in points
 
 _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "chronosim",
@@ -64,40 +65,23 @@ def drawing() -> Iterator[None]:
         yield
 
 
-def canvas(title: str, width: float = 210, height: float = 160, left: float = 36, bottom: float = 32) -> "Axes":
+def canvas(title: str, width: float, height: float, left: float) -> "Axes":
     """The axes of a new panel. Sizes are in points; fixed margins are several times quicker than a layout engine."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(width / 72, height / 72))
-    axes = figure.add_axes(
-        (left / width, bottom / height, (width - left - 14) / width, (height - bottom - 24) / height)
-    )
+    axes = figure.add_axes((left / width, BOTTOM / height, 1 - (left + RIGHT) / width, 1 - (BOTTOM + TOP) / height))
     figure.text(4 / width, 1 - 14 / height, label(title, int(width / 6.2)), fontsize=9.5, fontweight="bold")
     return axes
 
 
 def finish(axes: "Axes", alt: str) -> Panel:
     """The drawn panel; `alt` describes it to a reader who can't see it."""
-    from matplotlib.figure import Figure
-
-    figure, text = axes.get_figure(), io.StringIO()
-    assert isinstance(figure, Figure)
+    text, figure = io.StringIO(), cast("Figure", axes.figure)
     figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     # A browser's own sans-serif type looks better than the one that the panel was laid out in, and is no wider.
     svg = text.getvalue().replace("'DejaVu Sans', ", "")
     return Panel(svg[svg.index("<svg") :], alt, figure.get_figwidth() * 72)
-
-
-@drawing()
-def legend(entries: Sequence[tuple[str, str]]) -> Panel:
-    """A panel that says what each colour means."""
-    from matplotlib.patches import Patch
-
-    axes = canvas("", 300, 26 + 7 * len(entries), left=0, bottom=0)
-    axes.set_axis_off()
-    patches = [Patch(facecolor=colour, edgecolor=PALE, label=label(meaning)) for colour, meaning in entries]
-    axes.legend(handles=patches, ncols=2, loc="lower left", frameon=False)
-    return finish(axes, f"A key to the colours: {', '.join(meaning for _, meaning in entries)}")
 
 
 def label(text: str, most: int = 40) -> str:

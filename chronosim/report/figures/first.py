@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from chronosim.metrics import Metric, Result, own_value, scale
-from chronosim.report.figures.charts import Dot, Line, dots, drawn, limits, lines
+from chronosim.metrics import Metric, Result, distinct, own_value
+from chronosim.report.figures.charts import Dot, Line, dots, limits, lines
 from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.shifts import Shift
 from chronosim.report.names import SEATS, baseline_name, plain, row_name, title_of, with_seats_named
@@ -49,27 +49,22 @@ def first_chart(outline: Outline) -> Figure | None:
 def fault_chart(fault: Result) -> Figure:
     """The figures that come nearest to showing an audit's fault, beside their limit."""
     worst, probes = fault.suspects[0], sorted(fault.probes, key=lambda each: -each.gap)[:MOST_PROBES]
-    names = (title_of(each.metric) + (f", at {at(each.players)}" if each.players else "") for each in probes)
-    rows = [
-        Dot(name, drawn(each.metric, each.estimate), each.verdict is fault.verdict)
-        for name, each in zip(names, probes, strict=True)
-    ]
-    limit, share = scale(worst.metric) * next(filter(math.isfinite, worst.null or worst.limits)), worst.metric.share
+    limit, share, rows = next(filter(math.isfinite, worst.null or worst.limits)), worst.metric.share, []
+    for each in probes:
+        name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
+        rows.append(Dot("The worst fault", name, each.estimate, each.verdict is fault.verdict, limit))
     axis = "of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
-    panel = dots("The worst fault", rows, limits((row.estimate for row in rows), limit), axis, limit, share, 1)
-    return Figure("answer", f"The dashed line is where a fault begins. {INTERVALS}", [panel])
+    return Figure("answer", f"The dashed line is where a fault begins. {INTERVALS}", dots(rows, axis, share))
 
 
 def _dots(metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> Figure:
-    """A panel for each player count, all on one scale."""
-    references = {row.players: row.comparison.old.value * scale(metric) for row in rows if row.comparison}
-    reach, panels = limits((drawn(metric, row.value) for row in rows), *references.values()), []
-    for count, reference in sorted(references.items()):
-        own = (row for row in rows if row.players == count)
-        shown = [Dot(row.name, drawn(metric, row.value), bool(row.comparison and row.comparison.clear)) for row in own]
-        panels.append(dots(at(count), shown, reach, title, reference, metric.share, len(references)))
+    """A panel for each player count."""
+    shown = [
+        Dot(at(players), name, value, bool(found and found.clear), found.old.value if found else None)
+        for name, players, value, found in sorted(rows, key=lambda row: row.players)
+    ]
     caption = f"The dashed line is {dashed}, and a filled dot is clearly off it. {INTERVALS}"
-    return Figure("answer", caption, panels, _table(title, [(metric, row) for row in rows]))
+    return Figure("answer", caption, dots(shown, title, metric.share), _table(title, [(metric, row) for row in rows]))
 
 
 def _curves(subject: Subject, sweeps: Sequence[Shift]) -> Figure:
@@ -84,7 +79,7 @@ def _curves(subject: Subject, sweeps: Sequence[Shift]) -> Figure:
         for count, own in points.items():
             now = own_value(subject.main, key, count)
             ringed = values.index(now) if now in values else None
-            estimates = [drawn(metric, own[value].value) if value in own else None for value in values]
+            estimates = [own[value].value if value in own else None for value in values]
             series.append(Line(at(count) if ringed is None else f"{at(count)} (now {plain(now)})", estimates, ringed))
         low, high = limits(point for line in series for point in line.estimates)
         heading = capital(with_seats_named(metric.label).removeprefix("the "))
@@ -99,5 +94,5 @@ def _curves(subject: Subject, sweeps: Sequence[Shift]) -> Figure:
 
 def _table(title: str, cells: Sequence[tuple[Metric, Row]]) -> Table:
     texts = {(row.name, row.players): figure(metric, row.value.value) for metric, row in cells}
-    names, counts = dict.fromkeys(name for name, _ in texts), sorted({count for _, count in texts})
+    names, counts = distinct(name for name, _ in texts), sorted({count for _, count in texts})
     return Table("", [title, *map(at, counts)], [[x, *(Cell(texts.get((x, n), "")) for n in counts)] for x in names])

@@ -3,7 +3,16 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 
-from chronosim.metrics import Advice, Comparison, Leeway, Ranking, Settling, changed, open_questions, settling
+from chronosim.metrics import (
+    Advice,
+    Comparison,
+    Leeway,
+    Settling,
+    changed,
+    grouped,
+    open_questions,
+    settling,
+)
 from chronosim.report.findings import Finding
 from chronosim.report.findings.holding import Confirmation
 from chronosim.report.page import FOLDER
@@ -17,10 +26,8 @@ UNMET = (Advice.OPEN, Advice.NOTHING)  # the baseline misses a target, and no va
 
 def choices(subject: Subject) -> Iterator[Finding]:
     """Each variant to print, with its player counts; and then the counts at which to keep the rules."""
-    groups: dict[str, list[Ranking]] = {}
-    for ranking in (each for each in subject.rankings if each.advice is Advice.CHANGE):
-        values = changed(subject.main, ranking.recommended.arms[0], ranking.players)
-        groups.setdefault(str(values), []).append(ranking)
+    changing = (each for each in subject.rankings if each.advice is Advice.CHANGE)
+    groups = grouped(changing, lambda each: str(changed(subject.main, each.recommended.arms[0], each.players)))
     yield from (Finding("Switch", "#targets", rankings=own) for own in groups.values())
     kept = [each for each in subject.rankings if each.advice is not Advice.CHANGE]
     if kept := [each for each in kept if subject.compared or each.advice not in UNMET]:
@@ -31,10 +38,8 @@ def choices(subject: Subject) -> Iterator[Finding]:
 
 def misses(subject: Subject) -> Iterator[Finding]:
     """Each target that the baseline misses, where no variant is known to meet them all."""
-    groups: dict[int, list[Ranking]] = {}
-    for ranking in (each for each in subject.rankings if each.advice in UNMET):
-        groups.setdefault(ranking.worst.condition.target, []).append(ranking)
-    for own in groups.values():
+    unmet = (each for each in subject.rankings if each.advice in UNMET)
+    for own in grouped(unmet, lambda each: each.worst.condition.target).values():
         ranking = max(own, key=lambda each: each.worst.excess)
         condition, also = ranking.worst.condition, [each.players for each in own if each is not ranking]
         rivals = [e for each in ranking.placings for e in each.evidence if e.condition.name == condition.name]
@@ -69,9 +74,8 @@ def most_pressing(subject: Subject, told: Collection[str]) -> list[Comparison]:
     aims = {each.condition.metric.name for ranking in subject.rankings for each in ranking.current.evidence}
     kinds = ["lead", "worth", *(("fair", "change") if "win_seat_0" in aims else ("change", "fair"))]
     topics = [subject.metrics[name].topic for name in (*subject.primary, *subject.metrics)]
-    groups: dict[tuple[int, int], list[Comparison]] = {}
-    for each in (each for each in open_questions(subject.measures) if each.metric.topic not in told):
-        groups.setdefault((kinds.index(each.kind), topics.index(each.metric.topic)), []).append(each)
+    untold = (each for each in open_questions(subject.measures) if each.metric.topic not in told)
+    groups = grouped(untold, lambda each: (kinds.index(each.kind), topics.index(each.metric.topic)))
     return groups[min(groups)] if groups else []
 
 

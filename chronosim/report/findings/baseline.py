@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chronosim.metrics import Comparison, barred_from
+from chronosim.metrics import Comparison, barred_from, distinct, grouped
 from chronosim.report.findings import Finding
 from chronosim.report.findings.holding import standings
 from chronosim.report.subject import Subject
@@ -36,13 +36,11 @@ def seats(subject: Subject, only_faults: bool = False) -> Iterator[Finding]:
 
 def winners(subject: Subject) -> Iterator[Finding]:
     """Each strategy that clearly wins most at some player counts, and then the counts that have none."""
-    groups: dict[str, dict[int, Comparison]] = {}
-    for players in subject.players:
-        if lead := subject.measures.leader(subject.main, players):
-            groups.setdefault(lead.rivals[0] if lead.clear else "", {})[players] = lead
-    for name in sorted(groups, key=lambda name: not name):
-        lead = groups[name].get(subject.focus) or next(iter(groups[name].values()))
-        yield Finding("Winner", lead.metric.name, lead=lead, counts=list(groups[name]))
+    leads = filter(None, (subject.measures.leader(subject.main, players) for players in subject.players))
+    groups = grouped(leads, lambda lead: lead.clear and lead.rivals[0])
+    for own in sorted(groups.values(), key=lambda own: not own[0].clear):
+        lead = max(own, key=lambda each: each.players == subject.focus)
+        yield Finding("Winner", lead.metric.name, lead=lead, counts=[each.players for each in own])
 
 
 def duels(subject: Subject) -> Iterator[Finding]:
@@ -55,9 +53,8 @@ def duels(subject: Subject) -> Iterator[Finding]:
 
 def typical(subject: Subject) -> Iterator[Finding]:
     """The study's own metrics and headline, and then how a game usually goes, at the fewest players and the most."""
-    study = subject.measures.digest.study
-    asked = [name for name in subject.measures.headline if name in subject.own or (study and study.headline)]
-    for name in dict.fromkeys(asked if subject.tournament else [*asked, *TYPICAL]):
+    asked = [name for name in subject.measures.headline if name in subject.own or subject.measures.study.headline]
+    for name in distinct(asked if subject.tournament else [*asked, *TYPICAL]):
         ends = {n: subject.measures.value(subject.main, n, name) for n in (subject.players[0], subject.players[-1])}
         if by_count := {count: each.value for count, each in ends.items() if each}:
             yield Finding("Typical", name, metric=subject.metrics[name], by_count=by_count)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from chronosim.metrics import Change, Metric
+from chronosim.metrics import Change, Metric, distinct, grouped
 from chronosim.report.findings import Finding
 from chronosim.report.findings.shifts import Shift, weight
 from chronosim.report.subject import Subject
@@ -16,10 +16,8 @@ QUIET = ("SameGames", "Blind", "NeverInPlay", "Small", "Undecided")  # the reaso
 
 def quiet(subject: Subject, groups: Sequence[Sequence[Change]]) -> list[Finding]:
     """The changes that move nothing clearly, grouped by the reason."""
-    found: dict[str, list[Change]] = {reason: [] for reason in QUIET}
-    for group in groups:
-        found[_reason(subject, group)].append(group[0])
-    return [Finding(reason, "#explorer", changes=own) for reason, own in found.items() if own]
+    found = grouped(groups, lambda group: _reason(subject, group))
+    return [Finding(why, "#explorer", changes=[group[0] for group in found[why]]) for why in QUIET if why in found]
 
 
 def _reason(subject: Subject, group: Sequence[Change]) -> str:
@@ -97,7 +95,7 @@ def spare(subject: Subject, lead: Shift) -> Iterator[Finding]:
 
 
 def interaction(subject: Subject) -> Iterator[Finding]:
-    if metrics := list(dict.fromkeys(each.metric for each in subject.measures.of_kind("interaction") if each.clear)):
+    if metrics := distinct(each.metric for each in subject.measures.of_kind("interaction") if each.clear):
         yield Finding("Interaction", metrics[0].name, metrics=metrics)
 
 
@@ -110,4 +108,4 @@ def alerts(subject: Subject) -> Iterator[Finding]:
         labels = {label for label, own in subject.blind.items() if own is tried}
         names = [change.name for change in subject.measures.changes if any(arm.label in labels for arm in change.arms)]
         in_every_game = any(arm.label in labels for arm in subject.baselines)
-        yield Finding("Blindness", names=[] if in_every_game else list(dict.fromkeys(names)), tried=tried)
+        yield Finding("Blindness", names=[] if in_every_game else distinct(names), tried=tried)

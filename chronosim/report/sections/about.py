@@ -1,19 +1,19 @@
 """The sections on where the tiles go, the games to watch, what was played, and how to read the figures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 
+from chronosim.metrics import distinct
 from chronosim.report.escape import csv_text
-from chronosim.report.figures.boards import boards, lands_legend
+from chronosim.report.figures.boards import boards
 from chronosim.report.names import row_name
 from chronosim.report.page import Attachment, Block, Code, Figure, Folded, Note, Section, Table, Text
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import replay_game
 from chronosim.report.speaker import at_most
 from chronosim.report.subject import Subject
-from chronosim.report.tables import tables
 from chronosim.report.wording import at, listed, quoted, stand_ins
 from chronosim.rules import describe_differences, published
 from chronosim.runs import Run
@@ -26,15 +26,15 @@ def boards_section(subject: Subject) -> Section:
     measures, blocks = subject.measures, list[Block]()
     use = {place: each.counts / max(1, measures.digest.games[place]) for place, each in measures.digest.places.items()}
     most = max(float(each.max()) for each in use.values()) or 1.0
-    for number, label in enumerate(dict.fromkeys(label for label, _ in use), 1):
+    for number, label in enumerate(distinct(label for label, _ in use), 1):
         arm = measures.arms[label]
-        panels = [boards(at(n), arm.rules.at(n), use[label, n] / most) for n in subject.players]
+        panels = [boards(at(n), arm.rules, use[label, n] / most) for n in subject.players]
         caption = (
             f"With {row_name(subject, arm)}, on {arm.rules.map.name}: the tiles built or upgraded on Might and Faith, "
-            "without their echoes, and the buildings populated or renovated on Reason. The largest square is "
-            f"{most:.2f} times a game."
+            "without their echoes, and the buildings populated or renovated on Reason. A larger square is a cell that "
+            f"is used more often, and the largest is {most:.2f} times a game."
         )
-        figure = Figure(f"boards-{number}", caption, [*panels, lands_legend(arm.rules.at(subject.focus))], picture=True)
+        figure = Figure(f"boards-{number}", caption, panels, picture=True)
         blocks.append(Folded(f"The same with {row_name(subject, arm)}", [figure]) if blocks else figure)
     return Section("boards", "Where the tiles go", blocks)
 
@@ -49,17 +49,20 @@ def games_section(subject: Subject, run: Run) -> Section:
     return Section("games", "Games to watch", [*blocks, Note(f"{note} this in the run's folder:"), replay])
 
 
-def played(run: Run) -> Iterator[Block]:
-    """What one run played, and the command that repeats it."""
-    study = run.study
-    maps = dict.fromkeys(arm.rules.map for arm in study.arms)
+def facts_table(runs: Mapping[str, Run]) -> Table:
+    """What some runs played, with a column for each under its name."""
+    facts = list(map(_facts, runs.values()))
+    rows = ([name, *(own[name] for own in facts)] for name in facts[0])
+    return Table("", ["What", *runs], [row for row in rows if any(row[1:])])
+
+
+def _facts(run: Run) -> dict[str, str]:
+    study, manifest = run.study, run.manifest
+    maps = distinct(arm.rules.map for arm in study.arms)
     changed = describe_differences(published(), replace(study.rules, map=published().map))  # maps have their own row
-    more = (
-        f", and up to {run.manifest.games:,} where a question was still open"
-        if run.manifest.games > study.games
-        else ""
-    )
-    facts = {
+    more = f", and up to {manifest.games:,} where a question was still open" if manifest.games > study.games else ""
+    asked = "" if manifest.records else f"; {study.games:,} asked for each variant and player count{more}"
+    return {
         "Study": study.name,
         "Baseline": f"the published rules, but {'; '.join(changed)}" if changed else "the published rules",
         "Map": "; ".join(
@@ -67,16 +70,21 @@ def played(run: Run) -> Iterator[Block]:
             + (" (a stand-in for the published board)" if stand_ins([each]) else "")
             for each in maps
         ),
-        "Strategies": "; ".join(
-            dict.fromkeys(" against ".join(dict.fromkeys(setting.strategies)) for setting in study.settings)
-        ),
+        "Strategies": "; ".join(" against ".join(distinct(table)) for table in study.tables),
         "Plugins": "; ".join(f"{file_name(each.path)} (SHA-256 {each.digest[:12]})" for each in study.plugins),
         "Players": listed(study.players),
-        "Games": f"{run.whole_games:,} in all; {study.games:,} asked for each variant and player count{more}",
-        "Seed": f"{study.seed}; every variant plays the same deals",
-        "Version": f"chronosim {run.manifest.version}",
+        "Games": f"{run.whole_games:,} in all{asked}",
+        "Seed": "" if manifest.records else f"{study.seed}; every variant plays the same deals",
+        "Version": f"chronosim {manifest.version}",
     }
-    yield Table("", ["What", "As played"], [[name, text] for name, text in facts.items() if text])
+
+
+def played(run: Run) -> Iterator[Block]:
+    """What one run played, and the command that repeats it. No command repeats the games of people."""
+    study = run.study
+    yield facts_table({"As played": run})
+    if run.manifest.records:
+        return
     if variants := study.variants[1:]:
         rows = [
             [variant.name, "; ".join(describe_differences(study.rules, variant.rules)) or "nothing"]
@@ -95,7 +103,7 @@ def reading_section(subject: Subject) -> Section:
     metrics = subject.measures.counted
     primary = [[each.name, each.definition, at_most(each, each.noticeable)] for each in metrics if each.primary]
     others = [[each.name, each.definition] for each in metrics if not each.primary]
-    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in tables(subject.measures))
+    values, effects = (csv_text(frame.columns, frame.iter_rows()) for frame in subject.measures.tables())
     blocks: list[Block] = [
         Text(
             "Every figure comes from a limited number of deals, so luck moves it a little. The range beside a figure "

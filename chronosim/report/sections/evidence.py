@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from chronosim.metrics import Audit, Comparison, Estimate, Metric, Probe, amount, number, open_questions, places, span
+from chronosim.metrics import Audit, Comparison, Metric, Probe, amount, number, open_questions, places, span
 from chronosim.report.findings import Parts
 from chronosim.report.findings.advice import deciding, unsettled
 from chronosim.report.findings.holding import Status
@@ -12,15 +12,14 @@ from chronosim.report.names import row_name, title_of, variant_name
 from chronosim.report.page import Block, Cell, Folded, Paragraph, Section, Table, Text
 from chronosim.report.speaker import Speaker, figure
 from chronosim.report.subject import Subject
-from chronosim.report.targets import evidence_texts, limits_text
+from chronosim.report.targets import RESULTS, evidence_texts, limits_text
 from chronosim.report.wording import at, capital, counted, listed
-from chronosim.stats import Verdict
+from chronosim.stats import Estimate, Verdict
 
 MOST_CHANGES = 40
 MOST_PLACINGS = 12
 MOST_QUESTIONS = 200
 POINTS = "A difference between shares is in percentage points."
-TARGET_WORDS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
 PROBE_WORDS = {Verdict.WITHIN: "fine", Verdict.BEYOND: "beyond the limit", Verdict.OPEN: "too few games"}
 SHADES = {Verdict.WITHIN: 0.0, Verdict.BEYOND: -0.8, Verdict.OPEN: -0.2}
 CHECKS = {
@@ -66,7 +65,7 @@ def _targets(subject: Subject) -> Iterator[Block]:
             if place < MOST_PLACINGS or not placing.size:
                 own = {x.condition.name: Cell(*evidence_texts(x), shade=SHADES[x.verdict]) for x in placing.evidence}
                 name = capital(variant_name(subject, placing.arms[0], ranking.players))
-                verdict = Cell(TARGET_WORDS[placing.verdict], strong=True, shade=SHADES[placing.verdict])
+                verdict = Cell(RESULTS[placing.verdict], strong=True, shade=SHADES[placing.verdict])
                 rows.append([name, verdict, *(own.get(each.name, Cell("")) for each in conditions)])
         yield Folded(f"The variants at {at(ranking.players)}", [Table("", head, rows)])
 

@@ -75,12 +75,10 @@ class Module:
         self.path = Path(*name.split("."))
         self.lines = self.path.with_suffix(".py").read_text(encoding="utf-8").removesuffix("\n").split("\n")
         twins = self.path.with_suffix(".pxd")
-        written = twins.read_text(encoding="utf-8") if twins.exists() else ""
-        self.is_header = self.lines[0] == HEADER or written.startswith("# A header")
-        self.derives = self.lines[0] in (COMPILED, HEADER)  # or else its .pxd declares everything
+        self.is_header = self.lines[0] == HEADER
         self.numbers: dict[str, Any] = {}
         self.structs: set[str] = set()
-        self.classes: dict[str, set[str]] = {each: set() for each in re.findall(r"cdef class (\w+)", written)}
+        self.classes: dict[str, set[str]] = {}
         self.declarations = ["cimport cython"]
         self._drop_copies()
         body = self._tree().body
@@ -91,10 +89,10 @@ class Module:
                 self._numbers(node)
             elif isinstance(node, ast.ClassDef) and "struct" in marks_of(node):
                 self._struct(node)
-            elif isinstance(node, ast.ClassDef) and self.derives:
+            elif isinstance(node, ast.ClassDef):
                 self._note_class(node)
-        self.declarations.append(written)
-        for node in body if self.derives else ():
+        self.declarations.append(twins.read_text(encoding="utf-8") if twins.exists() else "")
+        for node in body:
             if isinstance(node, ast.ClassDef) and node.name in self.classes:
                 self._class(node)
             elif isinstance(node, ast.FunctionDef) and (not self.is_header or "inline" in marks_of(node)):
@@ -350,7 +348,7 @@ def assigned_to_self(node: ast.AST) -> Iterator[tuple[str, ast.expr | None]]:
 def compiled(name: str) -> Module | None:
     source = Path(*name.split(".")).with_suffix(".py")
     is_marked = source.exists() and source.read_text(encoding="utf-8").startswith((f"{COMPILED}\n", f"{HEADER}\n"))
-    return Module(name) if is_marked or source.with_suffix(".pxd").exists() else None
+    return Module(name) if is_marked else None
 
 
 def write_if_changed(path: Path, text: str) -> None:

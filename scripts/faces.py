@@ -34,4 +34,4 @@ def _may_import(importer: str, imported: str) -> bool:
 
 def _compiled(module: str) -> bool:
     source = Path(*module.split(".")).with_suffix(".py")
-    return source.with_suffix(".pxd").exists() or (source.exists() and source.read_bytes().startswith(b"# compiled"))
+    return source.exists() and source.read_bytes().startswith(b"# compiled")

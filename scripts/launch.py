@@ -37,9 +37,8 @@ def versions() -> str:
 
 def core_state() -> str:
     """Changes with the build's sources, when an extension is deleted, and when a missing compiler arrives."""
-    core = [file for pxd in sorted(ROOT.glob("chronosim/**/*.pxd")) for file in (pxd, pxd.with_suffix(".py"))]
-    core += [file for file in sorted(ROOT.glob("chronosim/**/*.py")) if file.read_bytes().startswith(b"# compiled")]
-    sources = digest([ROOT / "setup.py", *core, *sorted(ROOT.glob("chronosim/**/*.h"))])
+    core = [file for file in sorted(ROOT.glob("chronosim/**/*.py")) if file.read_bytes().startswith(b"# compiled")]
+    sources = digest([ROOT / "setup.py", *core, *sorted(ROOT.glob("chronosim/**/*.pxd"))])
     built = [file for file in ROOT.glob("chronosim/**/*") if file.suffix in (".so", ".pyd")]
     return f"{versions()} {sources} {len(built) or compiler()}"
 

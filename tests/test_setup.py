@@ -133,6 +133,6 @@ def test_a_failed_build_shows_the_compilers_message_and_only_a_missing_compiler_
 def test_uv_builds_again_when_any_compiled_module_changes():
     keys = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["uv"]["cache-keys"]
     watched = {file for key in keys for file in ROOT.glob(key["file"])}
-    core = {pxd.with_suffix(suffix) for pxd in ROOT.glob("chronosim/**/*.pxd") for suffix in (".py", ".pxd")}
+    core = set(ROOT.glob("chronosim/**/*.pxd"))
     core |= {file for file in ROOT.glob("chronosim/**/*.py") if file.read_bytes().startswith(b"# compiled")}
     assert core - watched == set()

@@ -1,9 +1,10 @@
+# compiled
 """Shows training and reviews what the network is told of a position, and what it makes of it."""
 
 from typing import Any
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.evaluators.evaluator import ECU
+from chronosim.bots.evaluators.evaluator import ECU, Forecast
 from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win
 from chronosim.bots.evaluators.network.context import purse_of
 from chronosim.bots.evaluators.network.network import Network
@@ -12,7 +13,7 @@ from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.bots.search.shortlist import group_of, sure_gain
 from chronosim.bots.search.trials import HOPELESS, Trials
 from chronosim.engine import words as w
-from chronosim.engine.bits import as_bytes
+from chronosim.engine.bits import as_bytes, hybrid, raises
 from chronosim.engine.order import bar
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.state import State
@@ -28,6 +29,8 @@ class Observer:
         self.state = State(self.view.law())
         self.trials = Trials(self.state.law, self.network, Breadth(False, False, False, False, True))
 
+    @hybrid
+    @raises
     def look(self, view: View, kept: int, learner: int, without: frozenset[str]) -> None:
         """Look at a view's game as if the turn ended now with these cards kept. `learner` is barred from `without`."""
         state, network = self.state, self.network
@@ -37,18 +40,21 @@ class Observer:
         self.trials.begin_turn(learner, view.next_seed())
         network.prepare(state, state.seat)
         network.kept = kept
-        self.forecast = network.forecast(pawn_pair(state, state.seat), network.ecus)
+        self.forecast: Forecast = network.forecast(pawn_pair(state, state.seat), network.ecus)
         network.kept, self.kept = 0, kept
 
+    @hybrid
     def finals(self) -> list[float]:
         """Return each seat's expected écus at the end."""
         return [self.forecast.ecus[seat] / ECU for seat in range(self.network.players)]
 
+    @hybrid
     def chances(self) -> list[float]:
         """Return each seat's chance to win."""
         players, spread = self.network.players, self.network.spread
         return [chance_to_win(self.forecast.ecus, players, seat, spread) / CERTAIN for seat in range(players)]
 
+    @hybrid
     def inputs(self) -> tuple[Any, ...]:
         """Return the bytes of the setting, the seats, the purses, the summaries and their roles, and the sure écus."""
         state, network = self.state, self.network
@@ -68,6 +74,7 @@ class Observer:
         setting = as_bytes(0, network.context.setting)
         return setting, b"".join(seats), b"".join(purses), b"".join(summaries), bytes(roles), sure
 
+    @hybrid
     def moves(self) -> list[tuple[int, bytes, int, float]]:
         """Play out every move of any hand. List each one's group, filter's inputs, sure écus and true gain."""
         state, trials, filter_, found = self.state, self.trials, self.network.filter, []
@@ -77,6 +84,6 @@ class Observer:
             if outcome.gain > HOPELESS // 2:
                 filter_.describe(state, move)
                 inputs = as_bytes(0, filter_.sketch) + as_bytes(0, filter_.might) + as_bytes(0, filter_.faith)
-                gain = (outcome.gain + outcome.hope // 2) / ECU
+                gain = (outcome.gain + outcome.hope) / ECU
                 found.append((group_of(state, move) // 2, inputs, sure_gain(state, move), gain))
         return found

@@ -6,17 +6,17 @@ MOST_NODES_USED = 60_000  # a planner's search gains nothing from more
 
 MASTER_EFFORTS = {
     1: Effort(
-        shortlist=6, glance=3, width=7, exchange_width=0, drafts=3, polished=1, retries=5, answered=0, answer_width=0
+        shortlist=6, glance=2, width=5, exchange_width=0, drafts=3, polished=1, retries=9, answered=0, answer_width=0
     ),
     2: Effort(
-        shortlist=10,
+        shortlist=12,
         glance=5,
-        width=50,
-        exchange_width=9,
-        drafts=12,
-        polished=5,
-        retries=12,
-        answered=8,
+        width=70,
+        exchange_width=12,
+        drafts=20,
+        polished=10,
+        retries=24,
+        answered=4,
         answer_width=0,
     ),
     3: Effort(
@@ -39,7 +39,7 @@ def planner_effort(nodes: int) -> Effort:
     return Effort(
         shortlist=0,
         glance=0,
-        width=1 + round(3 * thousands),
+        width=1 + round(2 * thousands),
         exchange_width=round(0.8 * thousands),
         drafts=1 + round(2 * thousands),
         polished=round(0.4 * thousands),

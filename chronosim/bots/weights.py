@@ -1,3 +1,4 @@
+# compiled into its importers
 """What the built-in players think things are worth. weights.json holds the values, which scripts/fit.py fits."""
 
 import json

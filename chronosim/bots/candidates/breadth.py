@@ -1,3 +1,4 @@
+# compiled into its importers
 """How finely a player tells moves apart. Each choice costs time."""
 
 from chronosim.engine.bits import struct

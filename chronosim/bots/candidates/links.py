@@ -1,9 +1,11 @@
+# compiled
 """Where a tile would be one hamlet away from a domain."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import blend, column_of, has_bit, row_of, side_of, span, zeros
+from chronosim.engine.bits import Long, blend, column_of, has_bit, inline, row_of, side_of, span, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import collectors
+from chronosim.engine.leads import leading_kind
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms, rows_of
 
@@ -14,9 +16,8 @@ class Links:
     """By domain, `edges` has the cells beside it, and `bridges` those where a hamlet could go with no surcharge."""
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.edges, self.bridges = zeros(w.SLOTS * SPAN), zeros(w.SLOTS * SPAN)
-            self.beside_own, self.free = zeros(SPAN), zeros(SPAN)
+        self.edges, self.bridges = zeros(w.SLOTS * SPAN), zeros(w.SLOTS * SPAN)
+        self.beside_own, self.free = zeros(SPAN), zeros(SPAN)
         self.era = w.NONE
         self.terms: Terms = None  # type: ignore[assignment]
 
@@ -34,6 +35,7 @@ class Links:
         for home in range(1, board.domain_count):
             self._outline(board, home, state.seat)
 
+    @inline
     def _outline(self, board: Board, home: int, seat: int) -> None:
         start, slot = home * SPAN, board.domains[home].first
         for row in range(SPAN):
@@ -45,7 +47,7 @@ class Links:
             for row in range(row_of(cell), row_of(cell) + side):
                 self.edges[start + row] |= span(column_of(cell) - 1, side + 2)
             slot = board.tiles[slot].next
-        held = -(collectors(board, home) >> seat & 1)
+        held: int = -(collectors(board, home) >> seat & 1)
         for row in range(SPAN):
             self.bridges[start + row] = self.edges[start + row] & self.free[row]
             self.beside_own[row] |= self.edges[start + row] & held
@@ -66,7 +68,7 @@ class Links:
             self.beside_own[row] | self.beside_own[row + (side >> 1)] | self.beside_own[row + side - 1], side
         )
 
-    def cell(self, home: int, site: int, side: int, luck: int) -> int:
+    def cell(self, home: int, site: int, side: int, luck: Long) -> int:
         """One of the domain's bridges beside a tile at one of its `sites`."""
         best = best_luck = 0
         for index in range(12 * side, 16 * side):
@@ -75,7 +77,20 @@ class Links:
                 best, best_luck = cell, blend(luck, cell)
         return best
 
+    def backer(self, board: Board, site: int, side: int, luck: Long) -> int:
+        """A cell beside a tile where a small building would touch nothing else and pay no surcharge, or 0."""
+        best = best_luck = 0
+        for index in range(12 * side, 16 * side):
+            cell = site + board.land.around[index]
+            row = row_of(cell)
+            near = board.taken[row - 1] | board.taken[row + 1] | board.taken[row] << 1 | board.taken[row] >> 1
+            usable = self.free[row] & self.terms.fits[leading_kind(board.era, w.SMALL) * w.ROWS + row] & ~near
+            if has_bit(usable, column_of(cell)) and blend(luck, cell) >= best_luck:
+                best, best_luck = cell, blend(luck, cell)
+        return best
 
+
+@inline
 def covering(cells: int, side: int) -> int:
     """The columns where a tile of this side would cover one of these."""
     return cells | cells >> (side >> 1) | cells >> side - 1

@@ -1,16 +1,18 @@
+# compiled
 """Finds the moves that differ in a position.
 
-A move is one card action with the travels that it needs. Of the placements that do the same thing, one with the least
-surcharge stands for all, drawn at random so that no part of the map is favoured.
+Of the placements that do the same thing, one with the least surcharge stands for all. It is drawn at random, so that
+no part of the map is favoured.
 """
 
 from chronosim.bots.candidates.breadth import Breadth
+from chronosim.bots.candidates.finds import Finds
 from chronosim.bots.candidates.links import Links
+from chronosim.bots.candidates.move import MOST_MOVES, Move, cards_for, needs_of
 from chronosim.bots.candidates.routes import Routes
 from chronosim.engine import words as w
 from chronosim.engine.alike import Alike
 from chronosim.engine.bits import (
-    Char,
     Long,
     Short,
     below,
@@ -20,84 +22,94 @@ from chronosim.engine.bits import (
     cell_in,
     colour_of,
     column_of,
+    copied,
     count_bits,
     era_in,
     has_bit,
+    inline,
     kind_in,
     lays_tile,
     lowest_bit,
     one_card,
     records,
+    row_of,
     side_of,
-    struct,
     with_cell,
     zeros,
 )
 from chronosim.engine.board import Board
+from chronosim.engine.deck import holds
 from chronosim.engine.echo import echoes_end
 from chronosim.engine.income import collectors
 from chronosim.engine.law import Law
-from chronosim.engine.leads import leader_of, leading_colour, leading_kind
+from chronosim.engine.leads import leader_of, leading_colour, leading_kind, strength, strength_of
 from chronosim.engine.moves import Moves
 from chronosim.engine.payoffs import Zones, payoff_of
-from chronosim.engine.sites import nth_cell
+from chronosim.engine.sites import Sites, nth_cell
 from chronosim.engine.state import State
 from chronosim.engine.terms import Ground, rows_of, tile_offer
 
-MOST_MOVES = 8192
 BUCKETS = 2048
-
-
-@struct
-class Move:
-    key: Long = 0  # moves with one key have one effect
-    luck: Long = 0  # of the placement that stands for it
-    action: int = 0  # without its surcharge cards
-    link: int = 0  # a hamlet to be built next, or 0
-    ecus: int = 0  # its price
-    bonus: Short = 0  # for laying its tile
-    sites: Short = 0  # how many placements it stands for
-    bucket: Short = 0
-    colour: Char = 0
-    cards: Char = 0  # of that colour
-    surcharge: Char = 0  # further cards
-    link_cards: Char = 0
-    travels: Char = 0  # the fewest that it needs, without a surcharge or a link
-    horizon: Char = 0  # the first board on which its echoes don't matter
 
 
 class Candidates:
     """`find` leaves `count` of them in `moves`. `seed` decides which placement stands for each."""
 
     def __init__(self, law: Law, breadth: Breadth) -> None:
-        if not w.COMPILED:
-            self.moves, self.buckets = records(Move), zeros(BUCKETS)
-            self.minded, self.company, self.lonely = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
+        self.moves, self.buckets = records(Move, MOST_MOVES), zeros(BUCKETS, Short)
+        self.minded, self.company, self.lonely = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
         self.breadth = breadth
         self.affordable = Moves()
-        self.sites = self.affordable.sites
+        self.sites: Sites = self.affordable.sites
         self.routes = Routes(law)
         self.alike = Alike()
         self.links = Links()
         self.zones = Zones()
+        self.finds = Finds()
         self.count = 0
-        self.seed = 0
+        self.seed: Long = 0
 
     def find(self, state: State, hand: int, cards: int) -> None:
         """Find what the player on turn could do with `cards` cards, and at most as many of a colour as `hand` has."""
         self.count = 0
-        self.every_echo = self.breadth.every_echo or state.law.rewards_echoes
+        self.every_echo: bool = self.breadth.every_echo or state.law.rewards_echoes
         self.links.era = w.NONE
         self.routes.find(state)
         for era in range(w.ERAS):
             self.affordable.begin(era, hand, min(cards, self.routes.most(era)))
             while self.affordable.advance(state) and self.count + w.MOST_SITES < MOST_MOVES:
-                self.travels = self.routes.fewest_travels(era, self.affordable.offer.cards)
-                if lays_tile(self.affordable.offer.action):
-                    self._add_zones(state, self.affordable.offer.action)
-                else:
+                self.travels: int = self.routes.fewest_travels(era, self.affordable.offer.cards)
+                if not lays_tile(self.affordable.offer.action):
                     self._add_buildings(state, self.affordable.offer.action)
+                elif self.breadth.links and state.foresight is None:
+                    self._recall_or_add(state, self.affordable.offer.action)
+                else:
+                    self._add_zones(state, self.affordable.offer.action)
 
+    def _recall_or_add(self, state: State, action: int) -> None:
+        """A tile's moves stay the same while the boards that it reaches do, and while there are as many supplies."""
+        era, kind, offer = era_in(action), kind_in(action), self.affordable.offer
+        hand, room, purse = self.affordable.hand, self.affordable.room, state.ecus[state.seat]
+        supplies = min(state.stock[w.HAMLET], 2) + 3 * min(state.stock[leading_kind(era, w.SMALL)], 1)
+        supplies += 6 * min(state.cubes[state.seat], 3) + (24 * purse if state.terms.in_ecus else 0)
+        key = blend(self.alike.of_move(state, action, kind), supplies * w.KINDS + offer.old_kind)
+        for later in range(era, echoes_end(era, side_of(kind))):
+            key ^= state.board(later).key
+        hand &= 15 * (one_card(offer.colour) | one_card(w.CIVIL))
+        find, first = self.finds.look_up(key, hand, room), self.count
+        for index in range(find.first, min(find.end, find.first + MOST_MOVES - first)):
+            move = self.finds.moves[index]
+            is_legal: bool = has_bit(self.sites.rows[row_of(cell_in(move.action))], column_of(cell_in(move.action)))
+            self.moves[self.count] = copied(move)
+            self.moves[self.count].travels = self.travels
+            self.count += is_legal & (cards_for(move) <= room) & holds(hand, needs_of(move))
+        if not find.key:
+            self._add_zones(state, action)
+            self.finds.begin(key, hand, room, self.count - first)
+            for index in range(first, self.count):
+                self.finds.add(self.moves[index])
+
+    @inline
     def _add_zones(self, state: State, action: int) -> None:
         """Sites that a reward or a house rule pays differently are never alike."""
         self.zones.begin(state, action, self.sites)
@@ -108,13 +120,13 @@ class Candidates:
 
     def _add_buildings(self, state: State, action: int) -> None:
         board, shared = state.board(era_in(action)), self.alike.of_move(state, action, 0)
-        choosy = not self.breadth.every_demolition and board.era != w.REASON
+        choosy: bool = not self.breadth.every_demolition and board.era != w.REASON
         for row in range(w.MARGIN, state.law.end_row):
             bits = self.sites.rows[row]
             while bits:
                 cell = cell_at(row, lowest_bit(bits))
                 bits &= bits - 1
-                hurts = pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat)
+                hurts: bool = pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat)
                 if not choosy or hurts or payoff_of(state, with_cell(action, cell)) > 0:
                     key = shared ^ self.alike.of_building(board, cell)
                     self._compete(self._open(key, Ground(0, 0), w.ERAS), cell, Ground(0, 0))
@@ -133,12 +145,12 @@ class Candidates:
                 while bits:
                     cell = cell_at(row, lowest_bit(bits))
                     bits &= bits - 1
-                    horizon = w.REASON + has_bit(self.minded[row], column_of(cell))
+                    horizon: int = w.REASON + has_bit(self.minded[row], column_of(cell))
                     key = shared + horizon ^ self.alike.of_tile(state, era, cell, side, horizon)
                     self._compete(self._move_of(key, first, surcharge, horizon), cell, surcharge)
         self._add_lonely(state, action, shared)
 
-    def _add_lonely(self, state: State, action: int, shared: int) -> None:
+    def _add_lonely(self, state: State, action: int, shared: Long) -> None:
         """Add one move for all the sites that touch nothing that matters, on the cheapest ground that has any."""
         terms, cheapest, count = state.terms, Ground(0, 0), 0
         for ground in range(terms.ground_count):
@@ -146,17 +158,17 @@ class Candidates:
             dearer = surcharge.cards + surcharge.ecus - cheapest.cards - cheapest.ecus
             if (count and dearer > 0) or not self.affordable.affords(state, ground):
                 continue
-            found = 0
+            found: int = 0
             for row in range(w.MARGIN, state.law.end_row):
                 found += count_bits(self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row])
             if found:
-                same = -1 if count and not dearer else 0
+                same: int = -1 if count and not dearer else 0
                 cheapest, count = surcharge, (count & same) + found
                 for row in range(w.MARGIN, state.law.end_row):
                     bits = self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row]
                     self.lonely[row] = self.lonely[row] & same | bits
         if count:
-            horizon = w.ERAS if self.every_echo else w.REASON
+            horizon: int = w.ERAS if self.every_echo else w.REASON
             move = self._open(shared + horizon, cheapest, horizon)
             self._compete(move, nth_cell(self.lonely, below(blend(self.seed, action), count)), cheapest)
             self.moves[move].sites = count
@@ -170,42 +182,69 @@ class Candidates:
         if not hamlet.allowed or hamlet.cards > min(civil, self.affordable.room - offer.cards):
             return
         shared, near = self.alike.of_move(state, action, kind), self.alike.look(board, side)
-        if echoes_end(era, side) > w.FAITH:
-            self.alike.look(state.faith, side)
         self.links.look(state, board)
+        can_back = self._can_back(state, hamlet.cards)
         for home in range(1, board.domain_count if state.stock[w.HAMLET] > 1 else 0):
             domain = board.domains[home]
             if not domain.first or self.count + w.MOST_SITES >= MOST_MOVES:
                 continue
             leader = leader_of(board, home)
-            is_own = leader != 0 and board.tiles[leader].owner == state.seat
-            leads = colour_of(kind) == leading_colour(era) and (not leader or kind > board.tiles[leader].kind)
+            is_own: bool = leader != 0 and board.tiles[leader].owner == state.seat
+            leads: bool = colour_of(kind) == leading_colour(era) and (not leader or kind > board.tiles[leader].kind)
+            backed: bool = can_back and not is_own and self._wins_if_backed(board, home)
             for row in range(max(w.MARGIN, domain.first_row - side - 1), min(state.law.end_row, domain.last_row + 3)):
-                bits = self.sites.rows[row] & self.links.sites(home, side, row)
+                bits: int = self.sites.rows[row] & self.links.sites(home, side, row)
+                alone: int = bits & ~self.alike.near[near + row] if backed else 0
                 if is_own or (leads and not leader):
                     bits &= self.alike.near[near + row]
                 elif not leads:
                     bits &= self.links.near_own(side, row)
+                bits |= alone
                 while bits:
-                    self._add_link(state, home, cell_at(row, lowest_bit(bits)), shared, first)
+                    column = lowest_bit(bits)
                     bits &= bits - 1
+                    self._add_link(state, home, cell_at(row, column), shared, first, has_bit(alone, column))
 
-    def _add_link(self, state: State, home: int, cell: int, shared: int, first: int) -> None:
+    @inline
+    def _can_back(self, state: State, link_cards: int) -> bool:
+        """Could the player add a small building of the tile's own colour, and still pay for the link?"""
+        offer = self.affordable.offer
+        era, kind = era_in(offer.action), kind_in(offer.action)
+        small = leading_kind(era, w.SMALL)
+        if kind == small or kind != leading_kind(era, side_of(kind)) or not state.stock[small]:
+            return False
+        backer = state.terms.offers[tile_offer(era, small, w.NONE)]
+        cards = min(cards_of(self.affordable.hand, offer.colour), self.affordable.room - link_cards)
+        return backer.allowed != 0 and offer.cards + backer.cards <= cards and state.cubes[state.seat] > 2
+
+    @inline
+    def _wins_if_backed(self, board: Board, home: int) -> bool:
+        """Would the tile give way to this domain's leader, unless a small building backs it?"""
+        kind = kind_in(self.affordable.offer.action)
+        alone = strength(side_of(kind), board.law.value[kind])
+        return 0 <= strength_of(board, home) - alone < board.law.value[leading_kind(board.era, w.SMALL)]
+
+    @inline
+    def _add_link(self, state: State, home: int, cell: int, shared: Long, first: int, backed: bool) -> None:
         offer = self.affordable.offer
         era, side = era_in(offer.action), side_of(kind_in(offer.action))
         hamlet, surcharge = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)], state.terms.ground_at(cell, side)
-        if (
-            offer.cards + hamlet.cards + surcharge.cards > self.affordable.room
-            or surcharge.ecus > state.ecus[state.seat]
-        ):
+        small = state.terms.offers[tile_offer(era, leading_kind(era, w.SMALL), w.NONE)]
+        cards = offer.cards + small.cards * backed
+        if cards + hamlet.cards + surcharge.cards > self.affordable.room or surcharge.ecus > state.ecus[state.seat]:
             return
-        key = blend(shared ^ self.alike.of_tile(state, era, cell, side, w.REASON), state.board(era).domains[home].key)
+        beside = self.links.backer(state.board(era), cell, side, self.seed) if backed else 0
+        if backed and not beside:
+            return
+        company = self.alike.of_tile(state, era, cell, side, w.REASON)
+        key = blend(shared ^ company, state.board(era).domains[home].key + backed)
         move = self._move_of(key, first, surcharge, w.REASON)
         self._compete(move, cell, surcharge)
         if cell_in(self.moves[move].action) == cell:
             bridge = self.links.cell(home, cell, side, self.moves[move].luck)
+            self.moves[move].backer = with_cell(small.action, beside) if backed else 0
             self.moves[move].link = with_cell(hamlet.action, bridge)
-            self.moves[move].link_cards = hamlet.cards
+            self.moves[move].cards, self.moves[move].link_cards = cards, hamlet.cards
 
     def _mark_minded(self, state: State, side: int) -> None:
         """Mark where an echo on Reason matters to this player."""
@@ -228,7 +267,8 @@ class Candidates:
             for row in range(w.ROWS):
                 self.company[row] |= self.alike.near[near + row] & (self.minded[row] if later == w.REASON else -1)
 
-    def _move_of(self, key: int, first: int, surcharge: Ground, horizon: int) -> int:
+    @inline
+    def _move_of(self, key: Long, first: int, surcharge: Ground, horizon: int) -> int:
         """Find the move with this key among those from `first` on, or open it. Old buckets are never cleared."""
         bucket = key & BUCKETS - 1
         move = self.buckets[bucket]
@@ -242,12 +282,14 @@ class Candidates:
         self.moves[move].bucket = bucket
         return move
 
-    def _open(self, key: int, surcharge: Ground, horizon: int) -> int:
+    @inline
+    def _open(self, key: Long, surcharge: Ground, horizon: int) -> int:
         offer = self.affordable.offer
         self.moves[self.count] = Move(
             key=key,
             luck=-1,
             action=0,
+            backer=0,
             link=0,
             ecus=offer.ecus + surcharge.ecus,
             bonus=offer.bonus if lays_tile(offer.action) else 0,
@@ -263,6 +305,7 @@ class Candidates:
         self.count += 1
         return self.count - 1
 
+    @inline
     def _compete(self, move: int, cell: int, surcharge: Ground) -> None:
         """Let one more placement compete to stand for its move."""
         ecus = self.affordable.offer.ecus + surcharge.ecus

@@ -1,3 +1,4 @@
+# compiled
 """The ways to bring pawns to a board. A route has a bit for each pawn that travels there."""
 
 from chronosim.engine import words as w
@@ -13,8 +14,7 @@ class Routes:
     """By ROUTES * era + route, the `room` for cards on that board afterwards, and the pair of `pawns`."""
 
     def __init__(self, law: Law) -> None:
-        if not w.COMPILED:
-            self.room, self.pawns = zeros(w.ERAS * ROUTES), zeros(w.ERAS * ROUTES)
+        self.room, self.pawns = zeros(w.ERAS * ROUTES), zeros(w.ERAS * ROUTES)
         self.spare = State(law)
 
     def find(self, state: State) -> None:

@@ -1,9 +1,10 @@
+# compiled
 """What one domain is worth to one seat, at one turn of the game."""
 
 from chronosim.bots.evaluators.holdings import HOLDINGS, Holdings, holding
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, colour_of, cubes_of, side_of, struct, zeros
+from chronosim.engine.bits import Long, colour_of, cubes_of, inline, side_of, struct, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import board_income, collectors, incomes_from, takings
 from chronosim.engine.leads import cubes_in, leader_of, leading_colour, unpaid_ruins
@@ -25,10 +26,9 @@ class Appraisal:
 
 class Appraiser:
     def __init__(self, weights: Weights) -> None:
-        if not w.COMPILED:
-            self.rivalry, self.incomes_left, self.time_left = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
-            self.mine, self.theirs = zeros(PROSPECTS), zeros(PROSPECTS)
-            self.richness, self.growth, self.upgrade = zeros(RICHEST + 1), zeros(w.SIDES), zeros(w.REASON * w.KINDS)
+        self.rivalry, self.incomes_left, self.time_left = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
+        self.mine, self.theirs = zeros(PROSPECTS), zeros(PROSPECTS)
+        self.richness, self.growth, self.upgrade = zeros(RICHEST + 1), zeros(w.SIDES), zeros(w.REASON * w.KINDS)
         self.weights = weights
         self.holdings = Holdings(weights)
         for civil in range(RICHEST + 1):
@@ -89,6 +89,7 @@ class Appraiser:
             self._credit_holding(board.era, 0, board.domains[home].civil, 0, 256)
         return self.found
 
+    @inline
     def _appraise_held(self, board: Board, home: int) -> None:
         era, civil = board.era, board.domains[home].civil
         top = leader_of(board, home)
@@ -119,13 +120,15 @@ class Appraiser:
             self._credit_holding(era, holding(rival, side + 1), civil, 0, lost)
         self._credit_holding(era, holding(owner, side), civil, growth, 256 - lost)
 
+    @inline
     def _credit_holding(self, era: int, held: int, civil: int, growth: int, chance: int) -> None:
         rich, at = self.richness[min(civil, RICHEST)], 2 * HOLDINGS * era + held
-        worth = (256 * civil + growth) * chance
+        worth: Long = (256 * civil + growth) * chance
         self.found.later += worth * ((256 - rich) * self.mine[at] + rich * self.mine[at + HOLDINGS]) >> 24
         self.found.rivals += worth * ((256 - rich) * self.theirs[at] + rich * self.theirs[at + HOLDINGS]) >> 24
 
-    def _credit_seat(self, seat: int, worth: int) -> None:
+    @inline
+    def _credit_seat(self, seat: int, worth: Long) -> None:
         if seat == self.seat:
             self.found.later += worth
         else:

@@ -1,8 +1,9 @@
+# compiled
 """What any search asks of an evaluator. Worth is counted in 256ths of an écu."""
 
-from chronosim.bots.candidates.moves import Move
+from chronosim.bots.candidates.move import Move
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, array, copied, struct, zeros
+from chronosim.engine.bits import Array, Long, array, copied, extensible, hybrid, raises, struct, zeros
 from chronosim.engine.payoffs import count_claims, count_owed
 from chronosim.engine.state import State
 
@@ -17,6 +18,7 @@ class Forecast:
     ecus: list[Long] = array(w.SEATS)
 
 
+@extensible
 class Evaluator:
     """A new evaluator needs only `evaluate`. The other methods follow from it, and can be overridden to be quicker.
 
@@ -25,22 +27,23 @@ class Evaluator:
     """
 
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.claims = zeros(w.SEATS)
+        self.claims = zeros(w.SEATS)
         self.is_impartial = False  # it forecasts for every seat, so a search can ask what a rival would like to do
         self.values_cards = False  # its worth counts the cards in `kept`
         self.kept = 0  # the cards that the seat on turn keeps for its next turn
         self.player = w.NONE  # the seat that the search plays for, even while it takes a rival's side
         self.failure: BaseException | None = None  # the compiled search can't raise, so it asks for this afterwards
 
-    def evaluate(self, state: State, seat: int) -> int:
+    @hybrid
+    @raises
+    def evaluate(self, state: State, seat: int) -> Long:
         """Return what the position is worth to the seat, if the turn ends with no further action."""
         raise NotImplementedError
 
     def prepare(self, state: State, seat: int) -> None:
         """Take a seat's side for the turn that is being played."""
         self.seat = seat
-        self.collects = seat == state.seat and state.law.pays[state.round] != 0  # its income is still to come
+        self.collects: bool = seat == state.seat and state.law.pays[state.round] != 0  # its income is still to come
 
     def refresh(self, state: State) -> None:
         """Make this the position that trials are compared with."""
@@ -50,12 +53,12 @@ class Evaluator:
         """Look at a position that descends from the refreshed one. If it names one action, a quick look will do."""
         self.shown = State(trial.law)
         self.shown.copy_from(trial)
-        self.ecus = trial.ecus[self.seat]
+        self.ecus: int = trial.ecus[self.seat]
 
-    def remember(self, key: int) -> None:
+    def remember(self, key: Long) -> None:
         """Keep what the last trial changed, for later moves with the same key."""
 
-    def recall(self, key: int) -> bool:
+    def recall(self, key: Long) -> bool:
         """Stand in for `compare` if a move with this key is remembered, and say whether it was."""
         return False
 
@@ -66,7 +69,7 @@ class Evaluator:
         """Guess what a move gains beyond its price and bonus, without playing it. Only a shortlist asks for this."""
         return 0
 
-    def worth(self, pawns: int, ecus: int) -> int:
+    def worth(self, pawns: int, ecus: int) -> Long:
         """Return the position's worth with the seat's pawns on this pair of boards, and with so many écus."""
         self.shown.pawns[2 * self.seat], self.shown.pawns[2 * self.seat + 1] = pawns // 3, pawns % 3
         self.shown.ecus[self.seat] = ecus
@@ -76,20 +79,21 @@ class Evaluator:
             self.failure = self.failure or failure
             return 0
 
-    def count_prizes(self, state: State, prizes: list[int], thorough: bool) -> None:
+    def count_prizes(self, state: State, prizes: Array[int], thorough: bool) -> None:
         """Fill in, by seat, the écus that rewards and house rules hold out as things stand."""
         count_owed(state, prizes)
         count_claims(state, self.claims, thorough)
         for seat in range(w.SEATS):
             prizes[seat] += CLAIM * self.claims[seat]
 
+    @raises
     def raise_failure(self) -> None:
         failure, self.failure = self.failure, None
         if failure is not None:
             raise failure
 
-    def hope(self) -> int:
-        """Return what more cards could still make of the position in this turn."""
+    def hope(self, era: int, hand: int, cards: int) -> Long:
+        """Return what so many more cards of this hand could make of the last move, which was on this board."""
         return 0
 
     def forecast(self, pawns: int, ecus: int) -> Forecast:
@@ -98,7 +102,7 @@ class Evaluator:
         forecast.ecus[self.seat] = self.worth(pawns, ecus)
         return forecast
 
-    def score(self, forecast: Forecast) -> int:
+    def score(self, forecast: Forecast) -> Long:
         """Return how much the seat likes a forecast."""
         return forecast.ecus[self.seat]
 

@@ -1,10 +1,11 @@
+# compiled
 """The evaluator of `greedy` and `planner`: écus, plus the income to expect, less a share of what rivals can expect."""
 
 from chronosim.bots.evaluators.domains import Appraisal, Appraiser
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, array, count_bits, records, struct, zeros
+from chronosim.engine.bits import Long, Short, array, count_bits, hybrid, inline, raises, records, struct, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import boards_paying, boards_within_reach
 from chronosim.engine.pawns import pawn_pair
@@ -37,18 +38,22 @@ class Heuristic(Evaluator):
 
     def __init__(self, weights: Weights) -> None:
         Evaluator.__init__(self)
-        if not w.COMPILED:
-            self.parts, self.memories, self.buckets = records(Appraisal), records(Memory), zeros(BUCKETS)
-            self.love, self.scale, self.prizes = zeros(w.ERAS), zeros(w.ERAS), zeros(w.SEATS)
-            self.perch, self.paying = zeros(w.PAIRS), zeros(w.PAIRS)
+        self.parts = records(Appraisal, w.ERAS * w.SLOTS)
+        self.memories, self.buckets = records(Memory, MEMORIES), zeros(BUCKETS, Short)
+        self.love, self.scale, self.prizes = zeros(w.ERAS), zeros(w.ERAS), zeros(w.SEATS)
+        self.base, self.change = Totals(), Totals()
+        self.perch, self.paying = zeros(w.PAIRS), zeros(w.PAIRS)
         self.weights = weights
+        self.base_off_the_boards: Long = 0
         self.remembered = 0
         self.appraiser = Appraiser(weights)
         self.love[w.MIGHT] = 256 + weights.love_might
         self.love[w.FAITH] = 256 + weights.love_faith
         self.love[w.REASON] = 256 + weights.love_reason
 
-    def evaluate(self, state: State, seat: int) -> int:
+    @hybrid
+    @raises
+    def evaluate(self, state: State, seat: int) -> Long:
         self.prepare(state, seat)
         self.refresh(state)
         return self.worth(pawn_pair(state, seat), self.ecus)
@@ -59,10 +64,10 @@ class Heuristic(Evaluator):
         self.appraiser.prepare(state, seat)
         self.count_prizes(state, self.prizes, False)
         fare = law.terms.travel_cost if state.round < law.rounds else 0
-        self.reserve = 2 * fare
+        self.reserve: int = 2 * fare
         self.unattended = 256 - weights.third
         for pair in range(w.PAIRS):
-            liking = weights.together if pair // 3 == pair % 3 else 0
+            liking: int = weights.together if pair // 3 == pair % 3 else 0
             liking += weights.on_faith * ((pair // 3 == w.FAITH) + (pair % 3 == w.FAITH))
             liking += weights.on_reason * ((pair // 3 == w.REASON) + (pair % 3 == w.REASON))
             self.perch[pair] = liking * fare
@@ -76,7 +81,7 @@ class Heuristic(Evaluator):
 
     def refresh(self, state: State) -> None:
         self.refreshed = state
-        self.change = no_change()
+        self.change: Totals = no_change()
         self.change.ecus = state.ecus[self.seat]
         self.change.rivals = self.base_off_the_boards = self._off_the_boards(state, True)
         for era in range(w.ERAS):
@@ -101,49 +106,53 @@ class Heuristic(Evaluator):
         self._add_up()
 
     def _compare_boards(self, board: Board, before: Board) -> None:
-        for home in range(1, board.domain_count):
+        for home in range(1, max(board.domain_count, before.domain_count)):
             if home < before.domain_count:
-                if board.domains[home].key == before.domains[home].key:
+                if home < board.domain_count and board.domains[home].key == before.domains[home].key:
                     continue
                 self._count(board.era, self.parts[board.era * w.SLOTS + home], -1)
-            if board.domains[home].first:
+            if home < board.domain_count and board.domains[home].first:
                 self._count(board.era, self.appraiser.appraise(board, home), 1)
 
+    @inline
     def _count(self, era: int, domain: Appraisal, times: int) -> None:
         self.change.due[era] += times * domain.due
         self.change.later[era] += times * domain.later
         self.change.rivals += times * domain.rivals
         self.change.hope += times * domain.hope
 
-    def _off_the_boards(self, state: State, thorough: bool) -> int:
+    @inline
+    def _off_the_boards(self, state: State, thorough: bool) -> Long:
         """Return what counts against the seat: its rivals' écus and prizes, less its prizes and its style's likings."""
         weights = self.weights
         liking = weights.love_demolition * state.tally[w.DEMOLITION] + weights.love_join * state.tally[w.JOIN]
         liking += weights.love_ruin * (state.tally[w.PARADOX] + state.tally[w.DOWNSIZING])
         if owes(state):
             self.count_prizes(state, self.prizes, thorough)
-        total = -liking - ECU * self.prizes[self.seat]
+        total: Long = -liking - ECU * self.prizes[self.seat]
         for seat in range(state.law.players):
             total += (state.ecus[seat] + self.prizes[seat]) * self.appraiser.rivalry[seat]
         return total
 
+    @inline
     def _add_up(self) -> None:
         """Add up the worth of the boards, of which the poorest may have no pawn to collect from it."""
         might, faith, reason = self._future(w.MIGHT), self._future(w.FAITH), self._future(w.REASON)
         uncollected = min(might, faith, reason) * self.unattended >> 8
-        self.boards = (might + faith + reason - uncollected >> 8) - (self.base.rivals + self.change.rivals)
+        self.boards: Long = (might + faith + reason - uncollected >> 8) - (self.base.rivals + self.change.rivals)
         self.ecus = self.base.ecus + self.change.ecus
 
-    def _future(self, era: int) -> int:
+    @inline
+    def _future(self, era: int) -> Long:
         return (self.base.later[era] + self.change.later[era]) * self.scale[era]
 
-    def remember(self, key: int) -> None:
+    def remember(self, key: Long) -> None:
         self.remembered %= MEMORIES
         self.buckets[key & BUCKETS - 1] = self.remembered
         self.memories[self.remembered] = Memory(key, self.change)
         self.remembered += 1
 
-    def recall(self, key: int) -> bool:
+    def recall(self, key: Long) -> bool:
         number = self.buckets[key & BUCKETS - 1]
         if number >= self.remembered or self.memories[number].key != key:
             return False
@@ -156,7 +165,7 @@ class Heuristic(Evaluator):
             self.buckets[self.memories[number].key & BUCKETS - 1] = MEMORIES
         self.remembered = 0
 
-    def worth(self, pawns: int, ecus: int) -> int:
+    def worth(self, pawns: int, ecus: int) -> Long:
         worth = self.boards + ECU * ecus + self.perch[pawns]
         for era in range(w.ERAS if self.collects else 0):
             due = (self.base.due[era] + self.change.due[era]) * (self.paying[pawns] >> era & 1)
@@ -164,9 +173,10 @@ class Heuristic(Evaluator):
             ecus += due
         return worth - self.weights.purse * max(0, self.reserve - ecus)
 
-    def hope(self) -> int:
-        return self.base.hope + self.change.hope
+    def hope(self, era: int, hand: int, cards: int) -> Long:
+        return self.base.hope + self.change.hope >> 1 if era == w.REASON else 0
 
 
+@inline
 def no_change() -> Totals:
     return Totals([0, 0, 0], [0, 0, 0], 0, 0, 0)

@@ -1,3 +1,4 @@
+# compiled
 """How many more times each seat can expect to collect from a domain on Might or Faith.
 
 A domain is modelled by its *holding*: who owns its highest building, and how large that is. Each turn the holding may
@@ -34,9 +35,8 @@ class Holdings:
     """Collections are in 256ths."""
 
     def __init__(self, weights: Weights) -> None:
-        if not w.COMPILED:
-            self.collections = zeros(collections_at(TURNS, 0, 0, 0))
-            self.movers, self.affords = zeros(TURNS), zeros(w.ERAS * OFFERS)
+        self.collections = zeros(TURNS * w.REASON * 2 * HOLDINGS * w.SEATS)
+        self.movers, self.affords = zeros(TURNS), zeros(w.ERAS * OFFERS)
         self.weights = weights
         self.law: Law = None  # type: ignore[assignment]
 
@@ -45,7 +45,7 @@ class Holdings:
         law = state.law
         if law is not self.law:
             self._take_up(law)
-        stale = False
+        stale: bool = False
         for turn in range(law.turns, state.turn, -1):
             mover = seat_on(state, turn)
             if stale or mover != self.movers[turn]:
@@ -62,7 +62,7 @@ class Holdings:
             self.collections[index] = 0
         for index in range(w.ERAS * OFFERS):
             offer = law.terms.offers[index]
-            playable = offer.cards <= most_cards(law.terms)
+            playable: bool = offer.cards <= most_cards(law.terms)
             self.affords[index] = chance_in_fresh_hand(law, offer.colour, offer.cards) if playable else 0
 
     def can_afford(self, era: int, kind: int, old_kind: int) -> int:

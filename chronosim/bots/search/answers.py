@@ -1,3 +1,4 @@
+# compiled
 """What the next player would do about a finished turn, with each hand that it may hold."""
 
 from chronosim.bots.candidates.breadth import Breadth
@@ -9,7 +10,7 @@ from chronosim.bots.search.hands import Hands
 from chronosim.bots.search.lines import MOST_LINES, Lines
 from chronosim.bots.search.trials import Trials
 from chronosim.engine import words as w
-from chronosim.engine.bits import copied, records, zeros
+from chronosim.engine.bits import Long, copied, count_cards, records, zeros
 from chronosim.engine.deck import count_picks, pick
 from chronosim.engine.law import Law
 from chronosim.engine.odds import SURE, chance_of_hidden_hand
@@ -27,9 +28,8 @@ class Answers:
     """An impartial evaluator takes the next player's side. With any other, that player is taken to do most harm."""
 
     def __init__(self, law: Law, evaluator: Evaluator, effort: Effort) -> None:
-        if not w.COMPILED:
-            self.cards, self.odds = zeros(MOST_HANDS), zeros(MOST_HANDS)
-            self.visited, self.endings = zeros(MOST_LINES), records(Forecast)
+        self.cards, self.odds = zeros(MOST_HANDS), zeros(MOST_HANDS)
+        self.visited, self.endings = zeros(MOST_LINES, Long), records(Forecast, MOST_LINES)
         self.evaluator = evaluator
         self.effort = effort
         self.trials = Trials(law, evaluator, Breadth(False, False, False, False, True))
@@ -37,9 +37,9 @@ class Answers:
         self.lines = Lines(self.trials)
         self.hands = Hands(self.lines)
         self.nothing = Forecast([0, 0, 0, 0, 0])
-        self.visit = 0
+        self.visit: Long = 0
 
-    def prepare(self, root: State, asker: Evaluator, seed: int) -> None:
+    def prepare(self, root: State, asker: Evaluator, seed: Long) -> None:
         """Begin with the turn that is being thought out, and list the hands with their odds as its player sees them."""
         size = root.law.hand_size
         self.asker = asker
@@ -47,12 +47,12 @@ class Answers:
         if not self.evaluator.is_impartial:
             self.evaluator.prepare(root, root.seat)
             self.evaluator.collects = False
-        self.count = count_picks(size * w.ONE_OF_EACH, size)
+        self.count: int = count_picks(size * w.ONE_OF_EACH, size)
         for way in range(self.count):
             self.cards[way] = pick(size * w.ONE_OF_EACH, size, way)
             self.odds[way] = chance_of_hidden_hand(root, root.seat, self.cards[way])
 
-    def score(self, state: State, draft: Draft) -> int:
+    def score(self, state: State, draft: Draft) -> Long:
         """Return what the asker can expect to score with a draft, which has been played in this state up to its end."""
         own_score, next_turn = self.asker.score(draft.forecast), next_turn_of(state, state.seat)
         end_turn(state, draft.kept)
@@ -63,17 +63,17 @@ class Answers:
             expected = self._after_own_turn(state)
         else:
             expected = self._after_next_turn(state, draft.keeping)
-        is_exact = self.evaluator.is_impartial and state.turn == state.law.turns
+        is_exact: bool = self.evaluator.is_impartial and state.turn == state.law.turns
         return own_score + ((expected - own_score) * (256 if is_exact else TRUST) >> 8)
 
-    def _after_next_turn(self, state: State, keeping: int) -> int:
+    def _after_next_turn(self, state: State, keeping: Long) -> Long:
         """The evaluator doesn't see the cards that a rival has kept, so what the asker's are worth is added."""
         self._search(state)
         start = copied(self._ending(0))
         start.ecus[self.asker.seat] += keeping
         return self._mean_score(state, start)
 
-    def _after_own_turn(self, state: State) -> int:
+    def _after_own_turn(self, state: State) -> Long:
         """The asker moves twice. Find the rival's answer as if it skipped that turn, and then add the turn's gain."""
         self._search(state)
         gains = self._with_mean_gain(state, self.nothing, 256)
@@ -84,7 +84,7 @@ class Answers:
         self._search(state)
         return self._mean_score(state, moved(self._ending(0), self.nothing, gains, 256))
 
-    def _after_harm(self, state: State, forecast: Forecast, next_turn: int) -> int:
+    def _after_harm(self, state: State, forecast: Forecast, next_turn: int) -> Long:
         """Count what the next rival could take from the asker, and what the asker's own next hand could gain."""
         if state.turn != next_turn:
             self._search(state)
@@ -103,8 +103,8 @@ class Answers:
         self.hands.search(state, size * w.ONE_OF_EACH, size, width)
         self.visit += 1
 
-    def _mean_score(self, state: State, start: Forecast) -> int:
-        total = 0
+    def _mean_score(self, state: State, start: Forecast) -> Long:
+        total: Long = 0
         for way in range(self.count):
             total += self.odds[way] * self.asker.score(self._after_hand(state, self.cards[way], start))
         return total // SURE
@@ -117,10 +117,13 @@ class Answers:
 
     def _after_hand(self, state: State, hand: int, start: Forecast) -> Forecast:
         """Move a forecast by what the best use of a hand would change."""
-        use, share = self.hands.best_use(state, hand), 256
-        while use.line and share:
-            start = moved(start, self._ending(0), self._ending(use.line), share)
-            use, share = self.hands.use_of(use.left), share * self.hands.discount >> 8
+        uses, cards, share = self.hands.uses, count_cards(hand), 256
+        hand = self.hands.after_market(state, hand)
+        while share and uses.of(hand, cards).gain:
+            use = uses.of(hand, cards)
+            option = uses.options[use.first]
+            start = moved(start, self._ending(0), self._ending(option.line), share)
+            hand, cards, share = hand - option.needs, cards - option.cards, share * use.share >> 8
         return start
 
     def _ending(self, line: int) -> Forecast:

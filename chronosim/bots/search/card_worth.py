@@ -1,6 +1,7 @@
+# compiled
 """What `greedy` thinks its cards are worth, going by the single moves that were weighed for them."""
 
-from chronosim.bots.candidates.moves import Move
+from chronosim.bots.candidates.move import Move
 from chronosim.bots.search.trials import Trials
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
@@ -25,8 +26,8 @@ class Leftover:
 
 class CardWorth:
     def __init__(self, weights: Weights) -> None:
-        if not w.COMPILED:
-            self.uses, self.plain, self.leftovers = zeros(SUITS), zeros(w.COLOURS), records(Leftover)
+        self.uses, self.plain = zeros(SUITS, Long), zeros(w.COLOURS, Long)
+        self.leftovers = records(Leftover, SUITS * COUNTS)
         self.weights = weights
         self.thrown = 0
 
@@ -45,8 +46,8 @@ class CardWorth:
         for index in range(SUITS * COUNTS):
             self.leftovers[index].payment = w.NONE
 
-    def of(self, hand: int) -> int:
-        worth = 0
+    def of(self, hand: int) -> Long:
+        worth: Long = 0
         for colour in range(w.COLOURS):
             worth += self.uses[COUNTS * colour + cards_of(hand, colour)]
         return worth
@@ -68,10 +69,10 @@ class CardWorth:
             self.leftovers[index] = best
         return self.leftovers[index]
 
-    def best_redraw(self, state: State, size: int) -> int:
+    def best_redraw(self, state: State, size: int) -> Long:
         """Choose the cards to be `thrown` away before the hand is drawn up to `size`, and return what it promises."""
         hand = state.hands[state.seat]
-        best = -1
+        best: Long = -1
         for count in range(count_cards(hand) + 1):
             for way in range(count_picks(hand, count)):
                 thrown = pick(hand, count, way)
@@ -92,8 +93,8 @@ class CardWorth:
                         best, best_worth = action, self.of(swapped(hand, action))
         return best
 
-    def _expected(self, state: State, kept: int, drawn: int) -> int:
-        total = 0
+    def _expected(self, state: State, kept: int, drawn: int) -> Long:
+        total: Long = 0
         for colour in range(w.COLOURS):
             for cards in range(drawn + 1):
                 suit = COUNTS * colour + cards_of(kept, colour) + cards

@@ -1,7 +1,8 @@
+# compiled
 """A line made into real actions for the real hand, judged whole, and tried again at other sites."""
 
 from chronosim.bots.candidates.routes import rest_pawns, route_end
-from chronosim.bots.evaluators.evaluator import Forecast
+from chronosim.bots.evaluators.evaluator import Evaluator, Forecast
 from chronosim.bots.search.lines import Lines
 from chronosim.bots.search.trials import HOPELESS, Trials
 from chronosim.engine import words as w
@@ -19,6 +20,7 @@ from chronosim.engine.bits import (
     kind_in,
     lays_tile,
     lowest_bit,
+    record,
     side_of,
     struct,
     verb_in,
@@ -38,7 +40,7 @@ from chronosim.engine.turn import perform
 class Draft:
     """A whole turn."""
 
-    forecast: Forecast
+    forecast: Forecast = record(Forecast)
     worth: Long = 0
     keeping: Long = 0  # the part of its worth that lies in the cards kept
     key: Long = 0  # a hash of the position that it leaves
@@ -59,11 +61,11 @@ class Drafts:
     """The trials must have begun with the position that the turn starts from, which is the `root`."""
 
     def __init__(self, trials: Trials) -> None:
-        if not w.COMPILED:
-            self.draft, self.cells = Draft(Forecast()), zeros(w.MOST_SITES)
+        self.draft, self.cells = Draft(), zeros(w.MOST_SITES)
         self.trials = trials
-        self.evaluator = self.trials.evaluator
+        self.evaluator: Evaluator = self.trials.evaluator
         self.state = State(self.trials.trial.law)
+        self.unpolished = State(self.state.law)
         self.sites = Sites()
         self.alike = Alike()
 
@@ -82,6 +84,8 @@ class Drafts:
             self._write_line(lines, last.parent, later)
             pawns = route_end(self.state, era_in(last.action), last.route)
             self._write_action(pawns, last.action, later)
+            if last.backer:
+                self._write_action(pawns, last.backer, needs)
             if last.link:
                 self._write_action(pawns, last.link, needs)
 
@@ -111,7 +115,7 @@ class Drafts:
         """Bring `state` to where so many of its actions lead, and say whether the engine allows them."""
         self.state.copy_from(self.root)
         self.state.clear_tally()
-        step = 0
+        step: int = 0
         while step < steps and self.step(draft.pawns[step], draft.actions[step]):
             step += 1
         return step == steps
@@ -150,12 +154,12 @@ class Drafts:
                 total += chance * self._worth_keeping(cards)
                 odds += chance
             for way in range(count_picks(spare, count)):
-                gain = self._worth_keeping(pick(spare, count, way)) - total // odds
+                gain: Long = self._worth_keeping(pick(spare, count, way)) - total // odds
                 if gain > best.gain:
                     best = Keep(gain, pick(spare, count, way))
         return best
 
-    def _worth_keeping(self, cards: int) -> int:
+    def _worth_keeping(self, cards: int) -> Long:
         self.evaluator.kept = cards
         worth = self.evaluator.worth(self.trials.rested, self.trials.rested_ecus)
         self.evaluator.kept = 0
@@ -164,6 +168,9 @@ class Drafts:
     def polish(self, draft: Draft, retries: int) -> Draft:
         """Try each tile at so many other sites where it touches the same domains on Might and Faith."""
         best = draft
+        self.play(draft, draft.count)
+        self.unpolished.copy_from(self.state)
+        self.trials.begin(self.unpolished)  # a retry differs little from this position, so it is quick to judge
         for step in range(draft.count):
             if not lays_tile(best.actions[step]) or not self.play(best, step):
                 continue
@@ -196,7 +203,7 @@ class Drafts:
             while bits:
                 cell = cell_at(row, lowest_bit(bits))
                 bits &= bits - 1
-                alike = cell != site and self.alike.of_tile(state, era, cell, side, w.REASON) == key
+                alike: bool = cell != site and self.alike.of_tile(state, era, cell, side, w.REASON) == key
                 if alike and state.terms.ground_at(cell, side).cards == surcharge.cards:
                     self.cells[count] = cell
                     count += 1

@@ -1,3 +1,4 @@
+# compiled into its importers
 """How much a search of whole turns does. It is never a time, so games are the same on every machine."""
 
 from chronosim.engine.bits import struct

@@ -1,18 +1,21 @@
+# compiled
 """A best-first search of whole turns. They are grouped by the cards that they use, so it serves every hand at once."""
 
+from chronosim.bots.candidates.move import MOST_MOVES, cards_for, needs_of
 from chronosim.bots.candidates.routes import follow
 from chronosim.bots.evaluators.evaluator import ECU
 from chronosim.bots.search.trials import HOPELESS, Trials
+from chronosim.bots.search.uses import Option, Uses, touched
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     Char,
     Long,
     Short,
     array,
-    cards_of,
+    copied,
     count_cards,
     era_in,
-    one_card,
+    inline,
     records,
     struct,
     verb_in,
@@ -20,17 +23,15 @@ from chronosim.engine.bits import (
 )
 from chronosim.engine.pawns import cards_left, play_through_pawns
 from chronosim.engine.state import State
-from chronosim.engine.turn import take_effect
 
 PLAIN, ON_REASON, DEMOLISHING, ENDINGS = range(4)  # how a line ends
 WIDEST = 16
-COUNTS = w.MOST_CARDS + 1
 MOST_GROUPS = 2048
 MOST_LINES = 16384
 GROUP_KEYS = 4096 * w.MOST_CARDS * ENDINGS
 SLACK = 3 * ECU  # how far behind a line may be and still be followed
-SAMENESS = ECU // 2  # counts against a line for each better one in its group
-CLEARING = 3 * ECU // 2  # the hope of a demolition, which makes room; a narrow beam has less to spend on it
+SAMENESS = 7 * ECU // 10  # counts against a line for each better one in its group
+PROSPECT = 200  # how much of the best use of a line's spare cards counts for its priority, in 256ths
 
 
 @struct
@@ -38,11 +39,13 @@ class Line:
     """A sequence of moves, as its last one and the line before that. Line 0 is the empty one."""
 
     worth: Long = 0
-    promise: Long = 0  # its worth, plus what a move on Reason or a demolition may yet lead to
+    promise: Long = 0  # its worth, plus the evaluator's hope
     priority: Long = 0  # its promise with what its spare cards should add, or HOPELESS once it has been followed
     key: Long = 0  # the same in whatever order its moves are made
+    domains: Long = 0  # a bit for each that its last move touches
     parent: int = 0
     action: int = 0
+    backer: int = 0
     link: int = 0
     needs: Short = 0  # the cards that must be of their own colour
     wild: Char = 0  # and how many more, of any
@@ -62,12 +65,12 @@ class Group:
 
 class Lines:
     def __init__(self, trials: Trials) -> None:
-        if not w.COMPILED:
-            self.visited, self.group_of = zeros(GROUP_KEYS), zeros(GROUP_KEYS)
-            self.groups, self.lines = records(Group), records(Line)
-            self.uses = zeros(w.COLOURS * COUNTS)
+        self.visited, self.group_of = zeros(GROUP_KEYS), zeros(GROUP_KEYS, Short)
+        self.groups, self.lines = records(Group, MOST_GROUPS), records(Line, MOST_LINES)
         self.trials = trials
         self.reached = State(self.trials.trial.law)
+        self.uses = Uses()
+        self.domains = zeros(MOST_MOVES, Long)  # those that each candidate touches
         self.visit = 0
 
     def search(self, root: State, hand: int, cards: int, width: int) -> None:
@@ -75,7 +78,7 @@ class Lines:
         self.root, self.hand, self.cards, self.width = root, hand, cards, width
         self.visit += 1
         self.count, self.group_count = 1, 0
-        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
         self._expand(0)
         for _followed in range(width):
             line = self._most_promising()
@@ -103,13 +106,12 @@ class Lines:
             return promise + SLACK >= max(plain, self.lines[0].worth)
         return promise + SLACK >= self.lines[self.groups[group].lines[0]].promise
 
-    def _best_promise(self, needs: int) -> int:
+    @inline
+    def _best_promise(self, needs: int) -> Long:
         key = group_key(needs, 0, PLAIN)
-        return (
-            self.lines[self.groups[self.group_of[key]].lines[0]].promise
-            if self.visited[key] == self.visit
-            else HOPELESS
-        )
+        if self.visited[key] != self.visit:
+            return HOPELESS
+        return self.lines[self.groups[self.group_of[key]].lines[0]].promise
 
     def _expand(self, line: int) -> None:
         trials, before = self.trials, self.lines[line]
@@ -117,49 +119,40 @@ class Lines:
         left = self.cards - count_cards(before.needs) - before.wild
         trials.weigh(self.reached, self.hand - before.needs, left)
         self.lines[line].worth, self.lines[line].priority = trials.standing, HOPELESS
-        self._learn_uses()
-        for index in range(trials.candidates.count):
-            move, outcome = trials.candidates.moves[index], trials.outcomes[index]
-            if outcome.gain < HOPELESS // 2 or self.count == MOST_LINES or self.group_count == MOST_GROUPS:
-                continue
-            needs = before.needs + move.cards * one_card(move.colour) + move.link_cards * one_card(w.CIVIL)
-            wild, key = before.wild + move.surcharge, before.key ^ move.key
-            worth = promise = trials.standing + outcome.gain - (move.luck & 1)
-            ending = PLAIN
-            if era_in(move.action) == w.REASON:
-                ending = ON_REASON
-                promise += outcome.hope >> 1 if left > move.cards else 0
-            elif verb_in(move.action) == w.DEMOLISH and left > move.cards:
-                ending = DEMOLISHING
-                promise += min(CLEARING, self.width * ECU // 18)
-            spare = min(left, cards_left(self.reached)) - move.cards - move.link_cards - move.surcharge
-            priority = promise + self._spare_use(self.hand - needs, spare) if spare else HOPELESS
-            after = Line(worth, promise, priority, key, line, move.action, move.link, needs, wild, outcome.route)
-            self._enter(self._group(needs, wild, ending), after)
-
-    def _learn_uses(self) -> None:
-        """Estimate what so many cards of one colour would gain, from the moves that have just been weighed."""
-        trials = self.trials
-        for suit in range(w.COLOURS * COUNTS):
-            self.uses[suit] = 0
+        self.uses.begin(True)
         for index in range(trials.candidates.count):
             move = trials.candidates.moves[index]
-            if not move.link and not move.surcharge:
-                suit = COUNTS * move.colour + move.cards
-                self.uses[suit] = max(self.uses[suit], trials.outcomes[index].gain)
-        for first in range(0, w.COLOURS * COUNTS, COUNTS):
-            for count in range(2, self.cards + 1):
-                for part in range(1, count):
-                    split = self.uses[first + count - part] + self.uses[first + part] // 2
-                    self.uses[first + count] = max(self.uses[first + count], split)
+            self.domains[index] = touched(self.reached, move.action) | touched(self.reached, move.link)
+            self.uses.add(Option(trials.outcomes[index].gain, self.domains[index], 0, needs_of(move), cards_for(move)))
+        for index in range(trials.candidates.count):
+            has_room: bool = self.count < MOST_LINES and self.group_count < MOST_GROUPS
+            if has_room and trials.outcomes[index].gain > HOPELESS // 2:
+                self._extend(line, index, min(left, cards_left(self.reached)))
 
-    def _spare_use(self, hand: int, spare: int) -> int:
-        """Estimate what so many of these cards would gain. It counts two thirds, since moves may clash."""
-        total = 0
-        for colour in range(w.COLOURS):
-            total += self.uses[COUNTS * colour + min(spare, cards_of(hand, colour))]
-        return 2 * total * spare // max(1, 3 * count_cards(hand))
+    @inline
+    def _extend(self, parent: int, index: int, cards: int) -> None:
+        """Enter the line that adds this candidate to its parent, after which so many cards could be played."""
+        move, outcome = self.trials.candidates.moves[index], self.trials.outcomes[index]
+        line = copied(self.lines[parent])
+        line.parent, line.route, line.domains = parent, outcome.route, self.domains[index]
+        line.action, line.backer, line.link = move.action, move.backer, move.link
+        line.key ^= move.key
+        line.needs += needs_of(move)
+        line.wild += move.surcharge
+        line.worth += outcome.gain - (move.luck & 1)
+        line.promise = line.worth + outcome.hope
+        spare: int = cards - cards_for(move)
+        if spare and self.width:
+            use = self.uses.after(line.domains, self.hand - line.needs, spare)
+            line.priority = line.promise + (use.gain * PROSPECT >> 8)
+        ending: int = PLAIN
+        if era_in(move.action) == w.REASON:
+            ending = ON_REASON
+        elif verb_in(move.action) == w.DEMOLISH and spare:
+            ending = DEMOLISHING
+        self._enter(self._group(line.needs, line.wild, ending), line)
 
+    @inline
     def _group(self, needs: int, wild: int, ending: int) -> int:
         key = group_key(needs, wild, ending)
         if self.visited[key] != self.visit:
@@ -170,12 +163,13 @@ class Lines:
             self.group_count += 1
         return self.group_of[key]
 
+    @inline
     def _enter(self, group: int, line: Line) -> None:
         """Insert a line into its group by rank. It replaces a worse line that has the same moves in another order."""
         count, room = self.groups[group].count, min(WIDEST, 3 + self.width // 3)
         if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
             return
-        place = 0
+        place: int = 0
         while place < count and self.lines[self.groups[group].lines[place]].key != line.key:
             place += 1
         if place < count and line.promise <= self.lines[self.groups[group].lines[place]].promise:
@@ -200,10 +194,9 @@ class Lines:
         self.replay(last.parent)
         follow(state, era_in(last.action), last.route)
         play_through_pawns(state, era_in(last.action), count_cards(last.needs - before.needs) + last.wild - before.wild)
-        for step in range(2 if last.link else 1):
-            take_effect(state, last.link if step else last.action)
-            if state.asked != w.NONE:
-                self.trials.settle(state)
+        self.trials.make(state, last.action)
+        self.trials.make(state, last.backer)
+        self.trials.make(state, last.link)
 
 
 def group_key(needs: int, wild: int, ending: int) -> int:

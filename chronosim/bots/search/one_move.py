@@ -1,3 +1,4 @@
+# compiled
 """The search of `greedy`, which makes the best single move again and again."""
 
 from chronosim.bots.candidates.breadth import Breadth
@@ -9,7 +10,7 @@ from chronosim.bots.search.trials import HOPELESS
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
-from chronosim.engine.bits import below, blend, count_cards, encode, era_in
+from chronosim.engine.bits import below, blend, count_cards, encode, era_in, hybrid, raises
 from chronosim.engine.market import can_swap, swapped
 from chronosim.engine.pawns import fare, pawn_pair
 from chronosim.engine.payoffs import payoff_of
@@ -23,17 +24,20 @@ class OneMove(Search):
         self.weights = weights
         self.cards = CardWorth(weights)
 
+    @raises
     def make_plan(self) -> None:
         self._weigh_hand()
         if not self._plans_exchange() and not self._plans_swap():
             self._plan_move()
 
+    @raises
     def cards_to_keep(self, planned: int) -> int:
         state = self.state
         self._weigh_fresh_hands(state.law.hand_size)
         self.cards.best_redraw(state, state.law.hand_size)
         return state.hands[state.seat] - self.cards.thrown
 
+    @hybrid
     def weighed(self, view: View) -> list[tuple[list[int], Action, int]]:
         """List each move for this hand: the pawns' boards, the action, and the écus that it expects afterwards."""
         state, trials, moves = self.state, self.trials, []
@@ -61,7 +65,7 @@ class OneMove(Search):
             if score == best_score:
                 equals += move.sites
                 if below(blend(seed, move.action), equals) < move.sites:
-                    best = index
+                    best: int = index
         if best == w.NONE:
             self.plan.intend(state, trials.resting_place, encode(w.END, 0, 0, 0, 0))
             return

@@ -1,8 +1,9 @@
+# compiled
 """The actions that a search means to take, handed out one at a time with the travels that they need."""
 
 from chronosim.bots.candidates.routes import next_travel
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, blend, era_in, kind_in, records, struct
+from chronosim.engine.bits import Long, blend, era_in, inline, kind_in, records, struct
 from chronosim.engine.pawns import fare
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms
@@ -20,8 +21,7 @@ class Intention:
 
 class Plan:
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.steps = records(Intention)
+        self.steps = records(Intention, MOST_STEPS)
         self.count = self.done = 0
         self.stood = self.sent = 0  # the pawns' whereabouts before and after the last action that it handed out
 
@@ -53,17 +53,19 @@ class Plan:
         return self.steps[self.done - 1].action
 
 
+@inline
 def one_pawn(era: int) -> int:
     return 1 << 2 * era
 
 
+@inline
 def whereabouts(state: State) -> int:
     """Pack the turn's travels so far and the player's pawns on each board into one number."""
     first = 2 * state.seat
     return ONE_TRAVEL * state.travels + one_pawn(state.pawns[first]) + one_pawn(state.pawns[first + 1])
 
 
-def fingerprint(state: State) -> int:
+def fingerprint(state: State) -> Long:
     """Hash all that a plan rests on but the pawns, so that it notices whatever a house rule does after an action."""
     purse = state.ecus[state.seat] + fare(state, state.travels)
     return blend(blend(state.boards_key(), state.hands[state.seat]), purse)

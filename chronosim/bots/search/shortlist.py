@@ -1,15 +1,16 @@
+# compiled
 """Cuts the candidates down to the most promising ones, before any is played out."""
 
-from chronosim.bots.candidates.moves import MOST_MOVES, Candidates, Move
+from chronosim.bots.candidates.move import MOST_MOVES, Move
+from chronosim.bots.candidates.moves import Candidates
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.engine import words as w
-from chronosim.engine.bits import era_in, verb_in, zeros
+from chronosim.engine.bits import Long, era_in, inline, verb_in, zeros
 from chronosim.engine.pawns import fare
 from chronosim.engine.payoffs import needs_trial, payoff_of, payoff_per
 from chronosim.engine.state import State
 
 CACHED = 2048
-LONGEST = 32  # more than any length
 GROUPS = 2 * w.COLOURS * (w.MOST_CARDS + 1) * 2 * w.ERAS
 SLACK = ECU // 3  # for each place on the list, how far a move may be behind the best of its group
 UNLISTED = -1_000_000_000
@@ -23,51 +24,40 @@ class Shortlist:
     """
 
     def __init__(self, evaluator: Evaluator) -> None:
-        if not w.COMPILED:
-            self.cached_keys, self.cached = zeros(CACHED), zeros(CACHED)
-            self.guesses, self.groups, self.best = zeros(MOST_MOVES), zeros(MOST_MOVES), zeros(GROUPS * LONGEST)
+        self.cached_keys, self.cached = zeros(CACHED, Long), zeros(CACHED)
+        self.guesses, self.groups, self.close = zeros(MOST_MOVES), zeros(MOST_MOVES), zeros(MOST_MOVES)
+        self.best = zeros(GROUPS)
         self.evaluator = evaluator
         self.length = 0
-        self.generation = 0  # a guess is cached until this is raised
+        self.generation: Long = 0  # a guess is cached until this is raised
 
     def apply(self, state: State, candidates: Candidates) -> None:
+        for group in range(GROUPS):
+            self.best[group] = UNLISTED
         for index in range(candidates.count):
-            self.groups[index] = group_of(state, candidates.moves[index])
-            self.best[self.groups[index] * LONGEST] = self.best[(self.groups[index] ^ 1) * LONGEST] = UNLISTED
+            group, guess = group_of(state, candidates.moves[index]), self._guess(state, candidates.moves[index])
+            self.groups[index], self.guesses[index], self.best[group] = group, guess, max(self.best[group], guess)
+        close: int = 0
         for index in range(candidates.count):
-            self.guesses[index] = self._guess(state, candidates.moves[index])
-            self._enter(self.groups[index] * LONGEST, self.guesses[index])
-        kept = 0
-        for index in range(candidates.count):
-            own, plain = self.groups[index] * LONGEST, (self.groups[index] & ~1) * LONGEST
-            if self.guesses[index] + SLACK * self.length >= max(self.best[own], self.best[plain]) and self._is_among(
-                own, index
-            ):
-                candidates.moves[kept] = candidates.moves[index]
-                kept += 1
-        candidates.count = kept
+            group, guess = self.groups[index], self.guesses[index]
+            self.close[close], self.groups[close], self.guesses[close] = index, group, guess
+            close += guess + SLACK * self.length >= max(self.best[group], self.best[group & ~1])
+        candidates.count = 0
+        for index in range(close):
+            better: int = 0
+            for other in range(close):
+                better += (self.groups[other] == self.groups[index]) & (self.guesses[other] > self.guesses[index])
+            if better < self.length:
+                candidates.moves[candidates.count] = candidates.moves[self.close[index]]
+                candidates.count += 1
 
+    @inline
     def _guess(self, state: State, move: Move) -> int:
         key, slot = move.key ^ (self.generation * 4 + move.travels) << 12, move.key & CACHED - 1
         if self.cached_keys[slot] != key:
             self.cached_keys[slot], self.cached[slot] = key, self.evaluator.guess(state, move)
         guess = self.cached[slot] + ECU * sure_gain(state, move) - EXTRA_CARD * (move.surcharge + move.link_cards)
         return guess & ~15 | move.luck & 15
-
-    def _enter(self, first: int, guess: int) -> None:
-        """Keep a group's best guesses in order, with UNLISTED after the last."""
-        for place in range(first, first + self.length):
-            if guess > self.best[place]:
-                self.best[place], guess = guess, self.best[place]
-            if guess == UNLISTED:
-                self.best[place + 1] = UNLISTED
-                return
-
-    def _is_among(self, first: int, index: int) -> bool:
-        place = first
-        while place < first + self.length and self.best[place] > self.guesses[index]:
-            place += 1
-        return place < first + self.length
 
 
 def group_of(state: State, move: Move) -> int:
@@ -77,9 +67,11 @@ def group_of(state: State, move: Move) -> int:
     is a group too.
     """
     era = era_in(move.action)
-    board = era if era == w.REASON or (state.foresight is not None and needs_trial(state, move.action)) else w.MIGHT
+    board: int = (
+        era if era == w.REASON or (state.foresight is not None and needs_trial(state, move.action)) else w.MIGHT
+    )
     suit = move.colour * (w.MOST_CARDS + 1) + move.cards
-    group = (suit * w.ERAS + board) * 2 + (verb_in(move.action) == w.DEMOLISH)
+    group: int = (suit * w.ERAS + board) * 2 + (verb_in(move.action) == w.DEMOLISH)
     return group * 2 + (move.surcharge + move.link_cards > 0)
 
 

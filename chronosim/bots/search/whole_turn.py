@@ -1,3 +1,4 @@
+# compiled
 """The search of `master` and the planners, which works with any evaluator.
 
 A turn is thought out in four steps:
@@ -18,7 +19,7 @@ from chronosim.bots.search.hands import Hands, Redraw, within_reach
 from chronosim.bots.search.lines import Lines
 from chronosim.bots.search.search import Search
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, count_cards, encode, records, struct
+from chronosim.engine.bits import Long, count_cards, encode, raises, records, struct
 from chronosim.engine.market import can_swap
 from chronosim.engine.order import begin_turn
 from chronosim.engine.pawns import fare, pawn_pair
@@ -41,20 +42,22 @@ class WholeTurn(Search):
     def __init__(self, view: View, evaluator: Evaluator, breadth: Breadth, effort: Effort, second: Evaluator) -> None:
         """`second` is another evaluator of the same kind, which looks at the next player's turn."""
         Search.__init__(self, view, evaluator, breadth)
-        if not w.COMPILED:
-            self.ranked, self.best, self.polished = records(Ranked), records(Draft), records(Draft)
+        self.ranked = records(Ranked, MOST_DRAFTS)
+        self.best, self.polished = records(Draft, MOST_DRAFTS), records(Draft, MOST_DRAFTS)
         self.effort = effort
         self.lines = Lines(self.trials)
         self.hands = Hands(self.lines)
         self.drafts = Drafts(self.trials)
         self.answers = Answers(self.state.law, second, self.effort)
 
+    @raises
     def make_plan(self) -> None:
         if not self._plans_exchange() and not self._plans_swap():
             self._draft_turns()
             self._intend(self.best[self._best_answered()])
             self.answers.evaluator.raise_failure()
 
+    @raises
     def cards_to_keep(self, planned: int) -> int:
         """If the evaluator doesn't value cards, keep those that would be of most use on the boards as they stand."""
         if self.evaluator.values_cards:
@@ -86,9 +89,7 @@ class WholeTurn(Search):
         hand, cost = state.hands[state.seat], state.terms.exchange_cost
         shortfall = max(0, min(cost, fare(state, 2) + cost - state.ecus[state.seat]))  # for this turn's travels
         cost -= payoff_of(state, encode(w.EXCHANGE, 0, 0, 0, hand))
-        self.trials.candidates.breadth.links = width > 0
         self._search_hands(within_reach(hand), count_cards(hand), width)
-        self.trials.candidates.breadth.links = True
         return self.hands.best_redraw(state, count_cards(hand), ECU * (cost + shortfall))
 
     def _plans_swap(self) -> bool:
@@ -107,7 +108,6 @@ class WholeTurn(Search):
         state, hand = self.state, self.state.hands[self.state.seat]
         self.trials.shortlist.length = self.effort.shortlist
         self.lines.search(state, hand, count_cards(hand), self.effort.width)
-        self.trials.stand(state)
         self.count = 0
         for rank in range(self._rank_lines()):
             self._enter(self.drafts.write(state, self.lines, self.ranked[rank].line))
@@ -121,11 +121,11 @@ class WholeTurn(Search):
         """Put the best lines in `ranked`, with what keeping their spare cards would add, and count them."""
         lines = self.lines
         self.ranked[0] = Ranked(lines.lines[0].worth + self._keeping(0, 0), 0)
-        count = 1
+        count: int = 1
         for group in range(lines.group_count):
             keeping = self._keeping(lines.groups[group].needs, lines.groups[group].wild)
             for rank in range(lines.groups[group].count):
-                line = lines.groups[group].lines[rank]
+                line: int = lines.groups[group].lines[rank]
                 place, worth = count, lines.lines[line].worth + keeping
                 while place and worth > self.ranked[place - 1].worth:
                     self.ranked[place] = self.ranked[place - 1]
@@ -134,13 +134,13 @@ class WholeTurn(Search):
                 count = min(count + 1, self.effort.drafts)
         return count
 
-    def _keeping(self, needs: int, wild: int) -> int:
+    def _keeping(self, needs: int, wild: int) -> Long:
         spare = self.state.hands[self.state.seat] - needs
         return self.drafts.best_keep(spare, count_cards(spare) - wild).gain
 
     def _enter(self, draft: Draft) -> None:
         """Keep the drafts in order of worth, and only one for each position."""
-        place = 0
+        place: int = 0
         while place < self.count and self.best[place].key != draft.key:
             place += 1
         if place < self.count and self.best[place].worth >= draft.worth:
@@ -156,7 +156,8 @@ class WholeTurn(Search):
 
         The next player's answers are searched only where the choice is close, or where they can be seen to the end.
         """
-        close, turns_left = 0, self.state.law.turns - self.state.turn
+        close: int = 0
+        turns_left = self.state.law.turns - self.state.turn
         for rank in range(min(self.count, self.effort.answered) if turns_left else 0):
             close += turns_left <= 2 or self.best[rank].worth + CLOSE_DRAFT >= self.best[0].worth
         if close > 1:
@@ -170,7 +171,7 @@ class WholeTurn(Search):
                 best, best_score = rank, score
         return best
 
-    def _score_after_answers(self, draft: Draft) -> int:
+    def _score_after_answers(self, draft: Draft) -> Long:
         self.drafts.play(draft, draft.count)
         rest_pawns(self.drafts.state, draft.resting_place)
         return self.answers.score(self.drafts.state, draft)

@@ -1,9 +1,10 @@
+# compiled
 """The network's inputs that hold for a whole turn: the rules, and each seat's turns to come."""
 
 from chronosim.bots.evaluators.network.inputs import MOST_FARES, Purse, Seat, Setting
 from chronosim.bots.evaluators.network.layout import Prices
 from chronosim.engine import words as w
-from chronosim.engine.bits import cards_of, count_bits, records
+from chronosim.engine.bits import cards_of, count_bits, inline, records
 from chronosim.engine.income import incomes_from
 from chronosim.engine.odds import chance_in_hidden_hand
 from chronosim.engine.order import next_turn_of, round_of, seat_on, usual_terms
@@ -14,13 +15,12 @@ from chronosim.engine.terms import Terms, one_card_offer, tile_offer
 
 class Context:
     def __init__(self) -> None:
-        if not w.COMPILED:
-            self.setting, self.seats = Setting(), records(Seat)
+        self.setting, self.seats = Setting(), records(Seat, w.SEATS)
         self.prices = Prices()
 
     def prepare(self, state: State, learner: int) -> None:
         """Describe the game once this turn is over. `learner` is the one seat that plays no fixed strategy, or NONE."""
-        self.fare = state.law.terms.travel_cost
+        self.fare: int = state.law.terms.travel_cost
         if self.prices.terms is not state.law.terms:
             self.prices.take_up(state.law.terms)
         self._describe_setting(state)
@@ -95,7 +95,7 @@ class Context:
         law, closed = state.law, ~usual_terms(state, seat).open_boards
         next_turn = next_turn_of(state, seat)
         next_round = round_of(law, next_turn)
-        incomes = incomes_from(law, next_round)
+        incomes: int = incomes_from(law, next_round)
         turns_left = law.rounds + 1 - next_round
         bonus = max(bonus_for(law.terms, w.MIGHT, w.MILITARY), bonus_for(law.terms, w.FAITH, w.MILITARY))
         turns = rivals = 0
@@ -129,6 +129,7 @@ def pawns_on(pair: int, era: int) -> int:
     return (pair // 3 == era) + (pair % 3 == era)
 
 
+@inline
 def as_input(count: int) -> int:
     """An input must fit a byte."""
     return min(count, 99)

@@ -1,13 +1,15 @@
+# compiled
 """The filter: a tiny network that guesses which moves are best, so that only those are played out."""
 
-from chronosim.bots.candidates.moves import Move
+from chronosim.bots.candidates.move import Move
 from chronosim.bots.evaluators.evaluator import ECU
 from chronosim.bots.evaluators.network.context import Context, as_input
 from chronosim.bots.evaluators.network.inputs import HEAD, Contact, Sketch
-from chronosim.bots.evaluators.network.kernels import add_rows, add_up, read_head
+from chronosim.bots.evaluators.network.kernels import add_rows, add_up, hash_inputs, read_head
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
+    Long,
     cell_at,
     cell_in,
     colour_of,
@@ -15,6 +17,7 @@ from chronosim.engine.bits import (
     count_cubes,
     cubes_of,
     era_in,
+    inline,
     kind_in,
     lays_tile,
     side_of,
@@ -33,41 +36,44 @@ class Filter:
     """`describe` leaves a move's inputs in `sketch`, `might` and `faith`."""
 
     def __init__(self, tables: Tables, context: Context) -> None:
-        if not w.COMPILED:
-            self.blank_sketch, self.no_contact = Sketch(), Contact()
-            self.sums, self.nothing = zeros(HEAD), zeros(HEAD)
-            self.met_tile, self.met_domain = zeros(w.SLOTS), zeros(w.SLOTS)
+        self.blank_sketch, self.no_contact = Sketch(), Contact()
+        self.sums, self.sketch_sums, self.nothing = zeros(HEAD), zeros(HEAD), zeros(HEAD)
+        self.sketch_key: Long = 0
+        self.met_tile, self.met_domain = zeros(w.SLOTS, Long), zeros(w.SLOTS, Long)
         self.tables = tables
         self.context = context
-        self.visit = 0
+        self.visit: Long = 0
 
     def guess(self, state: State, move: Move) -> int:
         tables = self.tables
         self.describe(state, move)
+        if self.sketch_key != hash_inputs(0, self.sketch):  # one move after another has the same
+            self.sketch_key = hash_inputs(0, self.sketch)
+            add_up(self.sketch_sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
+            add_rows(self.sketch_sums, 0, HEAD, tables.filter_sketch.rows, tables.filter_sketch.ends, self.sketch)
         add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
-        add_rows(self.sums, 0, HEAD, tables.filter_sketch, tables.sketch_ends, self.sketch)
         if self.might.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_might, tables.contact_ends, self.might)
+            add_rows(self.sums, 0, HEAD, tables.filter_might.rows, tables.filter_might.ends, self.might)
         if self.faith.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_faith, tables.contact_ends, self.faith)
-        guess = read_head(self.sums, 0, self.nothing, 0, tables.filter_output)
+            add_rows(self.sums, 0, HEAD, tables.filter_faith.rows, tables.filter_faith.ends, self.faith)
+        guess = read_head(self.sums, 0, self.sketch_sums, 0, tables.filter_output.rows)
         return guess + ECU * self._likely_rewards(state, move) if state.law.reward_count else guess
 
     def _likely_rewards(self, state: State, move: Move) -> int:
         """Estimate what rewards would pay for the joins, paradoxes and downsizings of the move just described."""
         might, faith, action = self.might, self.faith, move.action
-        joins = (might.domains > 1) + (faith.domains > 1) if move.colour == w.CIVIL or move.link else 0
-        paradoxes = might.reaches and faith.covers_own + faith.covers_rival + faith.covers_civil > 0
-        ties = might.other_tie + faith.other_tie + (0 < might.own_top == might.rival_top)
+        joins: int = (might.domains > 1) + (faith.domains > 1) if move.colour == w.CIVIL or move.link else 0
+        paradoxes: bool = might.reaches and faith.covers_own + faith.covers_rival + faith.covers_civil > 0
+        ties: int = might.other_tie + faith.other_tie + (0 < might.own_top == might.rival_top)
         ties += 0 < faith.own_top == faith.rival_top
-        ecus = joins * payoff_per(state, action, w.PER_JOIN) + paradoxes * payoff_per(state, action, w.PER_PARADOX)
+        ecus: int = joins * payoff_per(state, action, w.PER_JOIN) + paradoxes * payoff_per(state, action, w.PER_PARADOX)
         return ecus + ties * payoff_per(state, action, w.PER_DOWNSIZING)
 
     def describe(self, state: State, move: Move) -> None:
         era, is_tile = era_in(move.action), lays_tile(move.action)
-        side = side_of(kind_in(move.action)) if is_tile else w.SMALL
-        self.seat = state.seat
-        self.sketch = copied(self.blank_sketch)
+        side: int = side_of(kind_in(move.action)) if is_tile else w.SMALL
+        self.seat: int = state.seat
+        self.sketch: Sketch = copied(self.blank_sketch)
         self.sketch.on_faith = era == w.FAITH
         self.sketch.on_reason = era == w.REASON
         self.sketch.side = side if is_tile else 0
@@ -85,9 +91,9 @@ class Filter:
         self.sketch.collects = state.law.pays[state.round]
         self.sketch.incomes = self.context.seats[self.seat].incomes
         self.sketch.turns_to_income = self.context.seats[self.seat].turns_to_income
-        self.might = self._contact(state.might, move, side) if era == w.MIGHT else self.no_contact
-        reaches_faith = era <= w.FAITH < echoes_end(era, side)
-        self.faith = self._contact(state.faith, move, side) if reaches_faith else self.no_contact
+        self.might: Contact = self._contact(state.might, move, side) if era == w.MIGHT else self.no_contact
+        reaches_faith: bool = era <= w.FAITH < echoes_end(era, side)
+        self.faith: Contact = self._contact(state.faith, move, side) if reaches_faith else self.no_contact
         if era == w.REASON:
             self._describe_cube(state.reason, cell_in(move.action))
 
@@ -106,7 +112,7 @@ class Filter:
     def _contact(self, board: Board, move: Move, side: int) -> Contact:
         cell = cell_in(move.action)
         self.visit += 1
-        self.contact = copied(self.no_contact)
+        self.contact: Contact = copied(self.no_contact)
         self.contact.reaches = 1
         self.own = self.rival = 0  # the strengths of the strongest leaders met
         for down in range(side):
@@ -116,17 +122,26 @@ class Filter:
         if move.link and board.era == era_in(move.action):
             self._meet_around(board, cell_in(move.link), w.SMALL)
         if lays_tile(move.action) and move.colour == leading_colour(board.era):
-            self.own = max(self.own, strength(side, board.law.value[kind_in(move.action)]))
+            self.own = max(
+                self.own,
+                strength(
+                    side,
+                    board.law.value[kind_in(move.action)]
+                    + (board.law.value[kind_in(move.backer)] if move.backer else 0),
+                ),
+            )
         self.contact.own_top, self.contact.rival_top = self.own // POWERS, self.rival // POWERS
         self.contact.overtakes = self.own > self.rival > 0
         self.contact.gives_way = self.rival > self.own > 0
         self._look_around(board, cell, side)
         return self.contact
 
+    @inline
     def _meet_around(self, board: Board, cell: int, side: int) -> None:
         for index in range(12 * side, 16 * side):
             self._meet(board, board.grid[cell + board.land.around[index]], False)
 
+    @inline
     def _look_around(self, board: Board, cell: int, side: int) -> None:
         """Look one cell beyond each of the tile's edges and corners."""
         for step in range(side):
@@ -137,6 +152,7 @@ class Filter:
         for corner in range(4):
             self._note_nearby(board, cell + cell_at(side if corner & 1 else -1, side if corner & 2 else -1))
 
+    @inline
     def _note_nearby(self, board: Board, cell: int) -> None:
         home = board.tiles[board.grid[cell]].domain
         if not home or self.met_domain[home] == self.visit:
@@ -151,6 +167,7 @@ class Filter:
             self.contact.near_rival_top = max(self.contact.near_rival_top, side_of(board.tiles[leader].kind))
             self.contact.near_rival_civil = max(self.contact.near_rival_civil, civil)
 
+    @inline
     def _meet(self, board: Board, slot: int, is_covered: bool) -> None:
         if not slot or self.met_tile[slot] == self.visit:
             return

@@ -1,3 +1,4 @@
+# compiled into its importers
 """What the network is told. Every input is a small count, and 0 means that there is nothing to tell.
 
 A model has a row of weights for each value of each input, and its file names them. So an input can be added, or its

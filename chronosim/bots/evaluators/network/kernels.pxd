@@ -1,31 +1,26 @@
-# A header: the C twins of kernels.py, which explains them.
+# The C twins of kernels.py, which explains them.
+cimport chronosim.engine.bits
+
 cdef extern from *:
     """
     #include <string.h>
-    #ifdef __GNUC__
-    #pragma GCC diagnostic ignored "-Wunused-function"
-    #endif
-    /* The widest vectors that the processor has are chosen at run time. The integers are the same with any. */
-    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__AVX2__)
-    #define KERNEL __attribute__((target_clones("avx2", "default"))) static
-    #else
-    #define KERNEL static
-    #endif
     #define SATURATED(n) ((n) < -32768 ? -32768 : (n) > 32767 ? 32767 : (n))
     enum { K_HIDDEN = 64, K_SCALED = 32, K_HEAD = 32, K_ONE = 512 };
 
-    KERNEL void add_rows_of(int *sums, int width, const short *table, const int *ends, const void *inputs, int n) {
-        /* Most inputs are 0, so the others are picked out of eight at a time. */
-        unsigned long long words[8] = {0};
+    static CYTHON_INLINE void add_rows_of(int *sums, int width, const short *table, const int *ends, const void *inputs, int n) {
+        /* Most inputs are 0, so the others are picked out eight at a time, and get a bit each. */
+        unsigned long long words[8] = {0}, on = 0;
         int rows[64], count = 0;
         memcpy(words, inputs, n);
         for (int word = 0; 8 * word < n; word++) {
-            unsigned long long on = (words[word] + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL;
-            for (; on; on &= on - 1) {
-                int input = 8 * word + (int)((on & (0 - on)) * 0x0001020304050607ULL >> 56);
-                int row = ends[input] + ((const signed char *)inputs)[input];
-                rows[count++] = width * ((row < ends[input + 1] ? row : ends[input + 1]) - 1);
-            }
+            unsigned long long flags = (words[word] + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL;
+            on |= flags * 0x0102040810204080ULL >> 56 << 8 * word;
+        }
+        for (; on; on &= on - 1) {
+            unsigned long long below = ~on & (on - 1);
+            int input = count_bits((unsigned)below) + count_bits((unsigned)(below >> 32));
+            int row = ends[input] + ((const signed char *)inputs)[input];
+            rows[count++] = width * ((row < ends[input + 1] ? row : ends[input + 1]) - 1);
         }
         for (int block = 0; block < width; block += K_HEAD) {
             short total[K_HEAD] = {0};
@@ -37,7 +32,7 @@ cdef extern from *:
     #define add_rows(sums, at, width, table, ends, inputs) \\
         add_rows_of((sums) + (at), width, table, ends, &(inputs), sizeof(inputs))
 
-    KERNEL void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
+    static CYTHON_INLINE void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
         short hidden[K_HIDDEN];
         int sum[3 * K_HEAD];
         for (int unit = 0; unit < K_HIDDEN; unit++)
@@ -57,14 +52,14 @@ cdef extern from *:
         for (int share = 0; share < count; share++) shares[at + share] = (short)SATURATED(sum[share] >> 10);
     }
 
-    KERNEL void add_shares(int *sums, int players, const short *shares, int at, int owners, int challengers, int times) {
+    static CYTHON_INLINE void add_shares(int *sums, int players, const short *shares, int at, int owners, int challengers, int times) {
         for (int seat = 0; seat < players; seat++, sums += K_HEAD) {
             const short *share = shares + at + K_HEAD * (owners >> seat & 1 ? 0 : 1 + (challengers >> seat & 1));
             for (int unit = 0; unit < K_HEAD; unit++) sums[unit] += (short)times * share[unit];
         }
     }
 
-    KERNEL void add_up(int *to, int at, const int *first, const int *second, int second_at, int times, int count) {
+    static CYTHON_INLINE void add_up(int *to, int at, const int *first, const int *second, int second_at, int times, int count) {
         for (int block = 0; block < count; block += K_HEAD) {
             int *__restrict sums = to + at + block;
             for (int unit = 0; unit < K_HEAD; unit++)
@@ -72,7 +67,7 @@ cdef extern from *:
         }
     }
 
-    KERNEL int read_head(const int *sums, int at, const int *own, int own_at, const short *weights) {
+    static CYTHON_INLINE int read_head(const int *sums, int at, const int *own, int own_at, const short *weights) {
         int total = 0;
         for (int unit = 0; unit < K_HEAD; unit++) {
             int level = sums[at + unit] + own[own_at + unit];
@@ -81,7 +76,7 @@ cdef extern from *:
         return total >> 4;
     }
 
-    static CYTHON_UNUSED CYTHON_INLINE long long hash_bytes(const void *bytes, int count, unsigned long long key) {
+    static CYTHON_INLINE long long hash_bytes(const void *bytes, int count, unsigned long long key) {
         unsigned long long words[8] = {0};
         memcpy(words, bytes, count);
         for (int word = 0; 8 * word < count; word++) {

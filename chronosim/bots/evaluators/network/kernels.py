@@ -1,3 +1,4 @@
+# compiled into its importers
 """The network's arithmetic, in which 512 stands for 1. Compiled modules use the C twins in `kernels.pxd` instead."""
 
 from array import array

@@ -1,3 +1,4 @@
+# compiled
 """The network as an evaluator.
 
 Each summary feeds a hidden layer, which gives a share to every seat's head, according to whether that seat owns
@@ -5,7 +6,7 @@ the domain, challenges it or does neither. The heads add the shares up. So a mov
 changes, and its effect on the heads is a difference that can be remembered.
 """
 
-from chronosim.bots.candidates.moves import Move
+from chronosim.bots.candidates.move import Move
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator, Forecast
 from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win, exponential
 from chronosim.bots.evaluators.network.changes import WIDTH, Certain, Changes
@@ -13,17 +14,19 @@ from chronosim.bots.evaluators.network.context import Context, purse_of
 from chronosim.bots.evaluators.network.filter import Filter
 from chronosim.bots.evaluators.network.inputs import CHALLENGER, HEAD, HIDDEN, MOST_CIVIL, SHARES
 from chronosim.bots.evaluators.network.kernels import add_rows, add_shares, add_up, hash_inputs, project, read_head
-from chronosim.bots.evaluators.network.summaries import Entry, Summaries
+from chronosim.bots.evaluators.network.summaries import Entry, Summaries, ease_of
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.engine import words as w
-from chronosim.engine.bits import copied, zeros
+from chronosim.engine.bits import Array, Long, Short, Writable, cards_of, copied, hybrid, inline, raises, zeros
 from chronosim.engine.income import boards_paying
+from chronosim.engine.leads import leading_colour
 from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.payoffs import owes
 from chronosim.engine.state import State
 
 CACHED_SUMMARIES = 1024
 CACHED_PURSES = 256
+HOPE_NOW, HOPE_LATER = 220, 90  # an opening's worth, in 256ths of its civil value, on a turn that pays or not
 WHOLE = 1024  # the sum of the stakes in the rivals
 
 
@@ -32,22 +35,24 @@ class Network(Evaluator):
 
     def __init__(self, tables: Tables) -> None:
         Evaluator.__init__(self)
-        if not w.COMPILED:
-            self.stakes, self.paying, self.finals = zeros(w.SEATS), zeros(w.PAIRS), Forecast()
-            self.hidden, self.hidden_bias = zeros(HIDDEN), zeros(HIDDEN)
-            self.base, self.sums, self.nothing, self.rival_purses = (zeros(WIDTH) for _ in range(4))
-            self.purse_keys, self.purses = zeros(CACHED_PURSES), zeros(CACHED_PURSES * HEAD)
-            self.summary_keys, self.shares = zeros(CACHED_SUMMARIES), zeros(CACHED_SUMMARIES * SHARES)
-            self.blank = Certain()
+        self.stakes, self.paying, self.finals = zeros(w.SEATS), zeros(w.PAIRS), Forecast()
+        self.hidden, self.hidden_bias = zeros(HIDDEN), zeros(HIDDEN)
+        self.base, self.sums, self.nothing, self.rival_purses = zeros(WIDTH), zeros(WIDTH), zeros(WIDTH), zeros(WIDTH)
+        self.players = self.mover = self.mover_pawns = self.width = 0
+        self.purse_keys, self.purses = zeros(CACHED_PURSES, Long), zeros(CACHED_PURSES * HEAD)
+        self.summary_keys, self.shares = zeros(CACHED_SUMMARIES, Long), zeros(CACHED_SUMMARIES * SHARES, Short)
+        self.blank = Certain()
         self.is_impartial = self.values_cards = True
         self.tables = tables
         self.changes = Changes()
         self.context = Context()
         self.summaries = Summaries(self.context)
         self.filter = Filter(tables, self.context)
-        self.curiosity = 0  # while it learns, how much more it makes of Reason, in 256ths
+        self.curiosity: Writable[int] = 0  # while it learns, how much more it makes of Reason, in 256ths
 
-    def evaluate(self, state: State, seat: int) -> int:
+    @hybrid
+    @raises
+    def evaluate(self, state: State, seat: int) -> Long:
         self.prepare(state, seat)
         return self.worth(pawn_pair(state, seat), self.ecus)
 
@@ -60,23 +65,23 @@ class Network(Evaluator):
         self.context.prepare(state, self.player if self.tables.is_against else w.NONE)
         self._add_context(state)
         self.summaries.clear()
-        self.base_certain = copied(self.blank)
+        self.base_certain: Certain = copied(self.blank)
         self.refresh(state)
         self._set_stakes()
 
     def _add_context(self, state: State) -> None:
         """Begin the hidden layer and the heads with the inputs that hold for the whole turn."""
         tables, context = self.tables, self.context
-        self.setting_key = hash_inputs(0, context.setting)
+        self.setting_key: Long = hash_inputs(0, context.setting)
         add_up(self.hidden_bias, 0, self.nothing, self.nothing, 0, 0, HIDDEN)
-        add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden, tables.setting_ends, context.setting)
+        add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden.rows, tables.setting_hidden.ends, context.setting)
         add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, 2 * HEAD)
-        add_rows(self.sums, 0, HEAD, tables.setting_head, tables.setting_ends, context.setting)
-        add_rows(self.sums, HEAD, HEAD, tables.setting_spread, tables.setting_ends, context.setting)
-        self.spread = max(ECU // 8, self.sums[HEAD])
+        add_rows(self.sums, 0, HEAD, tables.setting_head.rows, tables.setting_head.ends, context.setting)
+        add_rows(self.sums, HEAD, HEAD, tables.setting_spread.rows, tables.setting_spread.ends, context.setting)
+        self.spread: Long = max(ECU // 8, self.sums[HEAD])
         for seat in range(self.players):
             add_up(self.base, seat * HEAD, self.sums, self.nothing, 0, 0, HEAD)
-            add_rows(self.base, seat * HEAD, HEAD, tables.seat, tables.seat_ends, context.seats[seat])
+            add_rows(self.base, seat * HEAD, HEAD, tables.seat.rows, tables.seat.ends, context.seats[seat])
             at = self._purse_at(pawn_pair(state, seat), state.ecus[seat], 0)
             add_up(self.rival_purses, seat * HEAD, self.nothing, self.purses, at, 1, HEAD)
 
@@ -85,7 +90,7 @@ class Network(Evaluator):
         best, total = -(1 << 40), 0
         for seat in range(self.players):
             if seat != self.seat:
-                best = max(best, self.finals.ecus[seat])
+                best: Long = max(best, self.finals.ecus[seat])
         for seat in range(self.players):
             self.stakes[seat] = 0
             if seat != self.seat:
@@ -110,7 +115,7 @@ class Network(Evaluator):
         summaries = self.summaries
         summaries.revise(trial, with_neighbours, on_every_board)
         add_up(self.sums, 0, self.base, self.nothing, 0, 0, self.width)
-        self.certain = copied(self.base_certain)
+        self.certain: Certain = copied(self.base_certain)
         for seat in range(self.players):
             self.certain.ecus[seat] = trial.ecus[seat]
         if owes(trial):
@@ -122,35 +127,54 @@ class Network(Evaluator):
                 self._count(summaries.revisions[number], 1)
         self._read_rivals()
 
+    @inline
     def _count(self, entry: Entry, times: int) -> None:
         if not entry.key:
             return
         self.certain.dues[entry.era] += times * entry.due
         self.certain.hope += times * entry.hope
+        if entry.era != w.REASON:
+            self._count_openings(entry, times)
         slot = entry.key >> 8 & CACHED_SUMMARIES - 1
         if self.summary_keys[slot] != entry.key ^ self.setting_key:
             self.summary_keys[slot] = entry.key ^ self.setting_key
             add_up(self.hidden, 0, self.hidden_bias, self.nothing, 0, 0, HIDDEN)
-            add_rows(self.hidden, 0, HIDDEN, self.tables.summary, self.tables.summary_ends, entry.summary)
+            add_rows(self.hidden, 0, HIDDEN, self.tables.summary.rows, self.tables.summary.ends, entry.summary)
             count = SHARES if entry.challengers else CHALLENGER * HEAD
             civil = min(entry.summary.civil, MOST_CIVIL)
-            project(self.shares, slot * SHARES, count, self.hidden, civil, self.tables.shares)
+            project(self.shares, slot * SHARES, count, self.hidden, civil, self.tables.shares.rows)
         add_shares(self.sums, self.players, self.shares, slot * SHARES, entry.owners, entry.challengers, times)
 
+    @inline
+    def _count_openings(self, entry: Entry, times: int) -> None:
+        """Count, in 16ths, the civil value that the mover could soon win by a link, or by outbuilding the leader."""
+        summary = entry.summary
+        if entry.owners >> self.mover & 1:
+            by_one: int = max(24 * summary.steal_by_one, 12 * summary.gain_by_one)
+            self.certain.openings[2 * w.CIVIL] += times * by_one
+            self.certain.openings[2 * w.CIVIL + 1] += times * max(by_one, 16 * summary.steal_by_two)
+        else:
+            ease: int = max(summary.outbuild_ease, summary.challenger_ease * (entry.challengers >> self.mover & 1))
+            civil: int = times * summary.civil * (24 if entry.owners else 16)
+            self.certain.openings[2 * leading_colour(entry.era)] += civil if ease >= ease_of(1) else 0
+            self.certain.openings[2 * leading_colour(entry.era) + 1] += civil if ease >= ease_of(2) else 0
+
+    @inline
     def _read_rivals(self) -> None:
         self.ecus = self.certain.ecus[self.seat]
-        self.rivals = 0
+        self.rivals: Long = 0
         for seat in range(self.players):
             if seat != self.seat:
                 ecus = self.certain.ecus[seat] + (self.income(self.mover_pawns) if seat == self.mover else 0)
                 self._read_head(seat, ecus, self.rival_purses, seat * HEAD)
                 self.rivals += self.stakes[seat] * self.finals.ecus[seat]
 
-    def _read_head(self, seat: int, ecus: int, purses: list[int], at: int) -> None:
+    @inline
+    def _read_head(self, seat: int, ecus: int, purses: Array[int], at: int) -> None:
         if self.context.seats[seat].wait:
-            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.output)
+            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.output.rows)
         else:
-            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.final_output)
+            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.final_output.rows)
         self.finals.ecus[seat] = ECU * (ecus + self.certain.prizes[seat]) + to_come
 
     def income(self, pawns: int) -> int:
@@ -160,10 +184,10 @@ class Network(Evaluator):
             income += self.certain.dues[era] * (boards >> era & 1)
         return income
 
-    def remember(self, key: int) -> None:
+    def remember(self, key: Long) -> None:
         self.changes.keep(key, self.sums, self.base, self.certain, self.base_certain)
 
-    def recall(self, key: int) -> bool:
+    def recall(self, key: Long) -> bool:
         if not self.changes.finds(key):
             return False
         self.certain = self.changes.add_to(self.sums, self.base, self.base_certain)
@@ -176,33 +200,40 @@ class Network(Evaluator):
     def guess(self, state: State, move: Move) -> int:
         return self.filter.guess(state, move)
 
-    def worth(self, pawns: int, ecus: int) -> int:
+    def worth(self, pawns: int, ecus: int) -> Long:
         ecus += self.income(pawns) if self.collects else 0
         self._read_head(self.seat, ecus, self.purses, self._purse_at(pawns, ecus, self.kept))
         self.finals.ecus[self.seat] += self.curiosity * (2 * self.certain.dues[w.REASON] + self.certain.hope) >> 1
         return self.finals.ecus[self.seat] - self.rivals // WHOLE
 
+    @inline
     def _purse_at(self, pawns: int, ecus: int, kept: int) -> int:
         """Return where `purses` has the sums for such a purse."""
-        number = w.PAIRS * ecus + pawns
+        number: Long = w.PAIRS * ecus + pawns
         key, slot = (number << 12 | kept) << 10 | self.context.fare + 1, number + kept & CACHED_PURSES - 1
         if self.purse_keys[slot] != key:
             self.purse_keys[slot] = key
             purse = purse_of(pawns, ecus, kept, self.context.fare)
             add_up(self.purses, slot * HEAD, self.nothing, self.nothing, 0, 0, HEAD)
-            add_rows(self.purses, slot * HEAD, HEAD, self.tables.purse, self.tables.purse_ends, purse)
+            add_rows(self.purses, slot * HEAD, HEAD, self.tables.purse.rows, self.tables.purse.ends, purse)
         return slot * HEAD
 
-    def hope(self) -> int:
-        return ECU * self.certain.hope if self.collects else 0
+    def hope(self, era: int, hand: int, cards: int) -> Long:
+        if era == w.REASON:
+            return ECU * self.certain.hope >> 1 if self.collects else 0
+        best = 0
+        for colour in range(w.COLOURS):
+            for suit in range(2 * colour, 2 * colour + min(2, cards, cards_of(hand, colour))):
+                best = max(best, self.certain.openings[suit] - self.base_certain.openings[suit])
+        return best * (HOPE_NOW if self.collects else HOPE_LATER) >> 4
 
     def forecast(self, pawns: int, ecus: int) -> Forecast:
         self.worth(pawns, ecus)
         return copied(self.finals)
 
-    def score(self, forecast: Forecast) -> int:
+    def score(self, forecast: Forecast) -> Long:
         """Return the chance to win, scaled to match écus in an even game. Écus still count a little once it is sure."""
-        rivals = 0
+        rivals: Long = 0
         for seat in range(self.players):
             rivals += self.stakes[seat] * forecast.ecus[seat]
         chance = chance_to_win(forecast.ecus, self.players, self.seat, self.spread)

@@ -1,3 +1,4 @@
+# compiled
 """The network's inputs for each domain, and for each seat's buildings on a board."""
 
 from chronosim.bots.evaluators.network.context import Context, as_input
@@ -5,7 +6,20 @@ from chronosim.bots.evaluators.network.inputs import Summary
 from chronosim.bots.evaluators.network.kernels import hash_inputs
 from chronosim.bots.evaluators.network.layout import CHEAP, TOWN, Box, Layout
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, colour_of, copied, count_bits, lowest_bit, one_cube, side_of, struct, zeros
+from chronosim.engine.bits import (
+    Long,
+    colour_of,
+    copied,
+    count_bits,
+    inline,
+    lowest_bit,
+    one_cube,
+    record,
+    records,
+    side_of,
+    struct,
+    zeros,
+)
 from chronosim.engine.board import Board
 from chronosim.engine.cuts import Cuts
 from chronosim.engine.income import collectors, takings
@@ -19,27 +33,27 @@ ENTRIES = w.SEATS + w.SLOTS  # on a board: one for each seat's buildings, and th
 
 @struct
 class Entry:
-    key: Long  # a hash of what the network is told, or 0 if there is nothing to tell
-    domain_key: Long
-    growers: Long  # its buildings that have room to be upgraded: 3 bits for each seat and kind
-    index: int  # its place among the entries
-    era: int
-    owners: int  # a bit for each seat
-    challengers: int
-    due: int  # to the seat on turn
-    hope: int  # the value of its ruins, if that seat leads it
-    summary: Summary
+    key: Long = 0  # a hash of what the network is told, or 0 if there is nothing to tell
+    domain_key: Long = 0
+    growers: Long = 0  # its buildings that have room to be upgraded: 3 bits for each seat and kind
+    index: int = 0  # its place among the entries
+    era: int = 0
+    owners: int = 0  # a bit for each seat
+    challengers: int = 0
+    due: int = 0  # to the seat on turn
+    hope: int = 0  # the value of its ruins, if that seat leads it
+    summary: Summary = record(Summary)
 
 
 class Summaries:
     """`entries` describe the refreshed position. `revise` lists the `revisions` that would make them a trial's."""
 
     def __init__(self, context: Context) -> None:
-        if not w.COMPILED:
-            self.homes, self.board_keys, self.taken = zeros(w.ERAS), zeros(w.ERAS), zeros(w.ERAS * w.ROWS)
-            self.changed, self.moved = zeros(w.SLOTS), zeros(w.ROWS)
-            self.blank = Entry(0, 0, 0, 0, 0, 0, 0, 0, 0, Summary())
-            self.entries, self.revisions = [self.blank] * w.ERAS * ENTRIES, [self.blank] * w.ERAS * ENTRIES
+        self.homes, self.board_keys, self.taken = zeros(w.ERAS), zeros(w.ERAS, Long), zeros(w.ERAS * w.ROWS)
+        self.changed, self.moved = zeros(w.SLOTS, bool), zeros(w.ROWS)
+        self.blank = Entry()
+        self.nearby = zeros(w.SLOTS)
+        self.entries, self.revisions = records(Entry, w.ERAS * ENTRIES), records(Entry, w.ERAS * ENTRIES)
         self.context = context
         self.cuts = Cuts()
         self.might, self.faith = Layout(self.context.prices), Layout(self.context.prices)
@@ -54,7 +68,7 @@ class Summaries:
     def revise(self, trial: State, with_neighbours: bool, on_every_board: bool) -> None:
         """Describe the domains that differ in a trial, and if asked also those that anything has changed around."""
         self.revision_count = 0
-        on_might = on_every_board or trial.might.key != self.board_keys[w.MIGHT]
+        on_might: bool = on_every_board or trial.might.key != self.board_keys[w.MIGHT]
         if on_might:
             self._revise_board(trial, trial.might, self.might, with_neighbours)
         if on_every_board or trial.faith.key != self.board_keys[w.FAITH] or (with_neighbours and on_might):
@@ -79,7 +93,7 @@ class Summaries:
     def _revise_board(self, trial: State, board: Board, layout: Layout, with_neighbours: bool) -> None:
         first, homes = board.era * ENTRIES + w.SEATS, max(board.domain_count, self.homes[board.era])
         for home in range(1, homes):
-            key = board.domains[home].key if home < board.domain_count else 0
+            key: Long = board.domains[home].key if home < board.domain_count else 0
             self.changed[home] = key != self.entries[first + home].domain_key
         if board.era != w.REASON:
             self._lay_out(trial, board, layout, homes, with_neighbours)
@@ -87,10 +101,11 @@ class Summaries:
         for home in range(1, homes):
             if self.changed[home] or (with_neighbours and self._meets_change(board, home, homes, layout)):
                 self._describe(trial, board, home, layout)
-                has_grown = has_grown or self.entry.growers != self.entries[first + home].growers
+                has_grown: bool = has_grown or self.entry.growers != self.entries[first + home].growers
         if has_grown:
             self._describe_estates(board.era, homes, began)
 
+    @inline
     def _lay_out(self, trial: State, board: Board, layout: Layout, homes: int, with_neighbours: bool) -> None:
         """Find the surroundings of the changed domains. With neighbours, any tile that moved nearby counts."""
         self.might.look(trial.might)  # Faith's exposure to paradoxes is read from Might
@@ -106,12 +121,14 @@ class Summaries:
                 self.changed[home] = True
                 layout.surround(board, home)
 
+    @inline
     def _is_disturbed(self, box: Box) -> bool:
-        moved = 0
+        moved: int = 0
         for row in range(box.first, box.end):
             moved |= self.moved[row]
         return moved & (box.columns | box.columns << 2 | box.columns >> 1) != 0
 
+    @inline
     def _meets_change(self, board: Board, home: int, homes: int, layout: Layout) -> bool:
         """Say whether a domain with a leader could be linked to a changed one, as that is now or as it was."""
         if home >= board.domain_count or not leader_of(board, home):
@@ -122,9 +139,11 @@ class Summaries:
                 return True
         return False
 
+    @inline
     def _met(self, board: Board, box: Box, other: int, layout: Layout) -> bool:
         return other < self.homes[board.era] and may_meet(box, layout.base_boxes[other])
 
+    @inline
     def _describe(self, state: State, board: Board, home: int, layout: Layout) -> None:
         self._begin(board.era, w.SEATS + home)
         if home >= board.domain_count or not matters(board, home):
@@ -144,9 +163,10 @@ class Summaries:
             self.entry.due, self.entry.hope = takings(board, home), self.entry.summary.ruin_value
         self._file(True)
 
+    @inline
     def _describe_estates(self, era: int, homes: int, revision: int) -> None:
         """Describe each seat's growers. The board's revisions begin with this one, and are in the entries' order."""
-        growers = 0
+        growers: Long = 0
         for index in range(era * ENTRIES + w.SEATS + 1, era * ENTRIES + w.SEATS + homes):
             if revision < self.revision_count and self.revisions[revision].index == index:
                 growers = together(growers, self.revisions[revision].growers)
@@ -154,7 +174,7 @@ class Summaries:
             elif self.entries[index].growers:
                 growers = together(growers, self.entries[index].growers)
         for seat in range(w.SEATS):
-            own = growers >> 12 * seat & 4095
+            own: int = growers >> 12 * seat & 4095
             if own != self.entries[era * ENTRIES + seat].growers:
                 self._begin(era, seat)
                 self.entry.growers = own
@@ -163,12 +183,14 @@ class Summaries:
                 self._own(1 << seat)
                 self._file(own != 0)
 
+    @inline
     def _begin(self, era: int, place: int) -> None:
         self.entry = Entry(0, 0, 0, era * ENTRIES + place, era, 0, 0, 0, 0, copied(self.blank.summary))
         self.entry.summary.on_might = era == w.MIGHT
         self.entry.summary.on_faith = era == w.FAITH
         self.entry.summary.on_reason = era == w.REASON
 
+    @inline
     def _own(self, owners: int) -> None:
         self.entry.owners = owners
         if owners:
@@ -179,6 +201,7 @@ class Summaries:
             self.entry.summary.rival_turns = seat.rival_turns
             self.entry.summary.is_fixed = seat.is_fixed
 
+    @inline
     def _file(self, is_told: bool) -> None:
         if is_told:
             roles = self.entry.due << 16 | self.entry.owners << 8 | self.entry.challengers
@@ -186,10 +209,15 @@ class Summaries:
         self.revisions[self.revision_count] = self.entry
         self.revision_count += 1
 
+    @inline
     def _describe_buildings(self, state: State, board: Board, home: int, layout: Layout) -> None:
-        leader = leader_of(board, home) if self.entry.owners else 0
+        leader: int = leader_of(board, home) if self.entry.owners else 0
         slot = board.domains[home].first
+        has_small: bool = False
         while slot:
+            has_small |= (
+                (side_of(board.tiles[slot].kind) == w.SMALL) & (slot != leader) & (board.tiles[slot].printed == 0)
+            )
             if colour_of(board.tiles[slot].kind) == w.CIVIL:
                 self._describe_civil(board, slot, leader, layout)
             elif side_of(board.tiles[slot].kind) < w.LARGE:
@@ -201,12 +229,13 @@ class Summaries:
             self.entry.summary.backing = as_input(power - board.law.value[tile.kind])
             if self.entry.domain_key == self.entries[self.entry.index].domain_key:
                 self.entry.summary.cut = self.entries[self.entry.index].summary.cut
-            elif board.domains[home].civil:
+            elif board.domains[home].civil and has_small:
                 self.entry.summary.cut = as_input(self.cuts.worst(board, leader))
             if board.era == w.FAITH:
                 self.entry.summary.top_exposed = self.might.exposure(tile.cell, side_of(tile.kind))
                 self.entry.summary.top_is_echo = twin_of(state.might, tile.kind, tile.cell, tile.owner) != 0
 
+    @inline
     def _describe_civil(self, board: Board, slot: int, leader: int, layout: Layout) -> None:
         tile = board.tiles[slot]
         if tile.kind == w.HAMLET and layout.room_to_grow(board, slot, TOWN):
@@ -216,10 +245,11 @@ class Summaries:
         if board.era == w.FAITH and leader and not tile.printed and self.might.exposure(tile.cell, side_of(tile.kind)):
             self.entry.summary.civil_exposed = max(self.entry.summary.civil_exposed, board.law.value[tile.kind])
 
+    @inline
     def _describe_grower(self, state: State, board: Board, slot: int, leader: int, layout: Layout) -> None:
         """Describe a small or medium building that has an owner, and so could be upgraded to take or hold the lead."""
         tile, top, side = board.tiles[slot], board.tiles[leader], side_of(board.tiles[slot].kind)
-        is_reserve = leader != 0 and slot != leader and colour_of(tile.kind) == colour_of(top.kind)
+        is_reserve: bool = leader != 0 and slot != leader and colour_of(tile.kind) == colour_of(top.kind)
         if is_reserve and tile.owner == top.owner:
             self.entry.summary.own_reserve = max(self.entry.summary.own_reserve, side)
         elif is_reserve:
@@ -237,11 +267,13 @@ class Summaries:
                 self.entry.summary.challenger_side = max(self.entry.summary.challenger_side, side)
                 self.entry.challengers |= 1 << tile.owner
 
+    @inline
     def _upgrade_ease(self, state: State, board: Board, slot: int, kind: int, layout: Layout) -> int:
         room = layout.room_to_grow(board, slot, kind)
         offer = state.law.terms.offers[tile_offer(board.era, kind, board.tiles[slot].kind)]
         return ease_of(offer.cards + CHEAP - room) if room and state.stock[kind] else 0
 
+    @inline
     def _describe_room(self, state: State, board: Board, home: int, layout: Layout) -> None:
         """Count the sites for civil buildings, and for the next larger building that could lead the domain."""
         prices, side = self.context.prices, min(w.LARGE, self.entry.summary.top + 1)
@@ -261,11 +293,17 @@ class Summaries:
             self.entry.summary.outbuild_ease = ease_of(cards + (not cheap))
             self.entry.summary.outbuild_sites = 1 + (count > 1) + (count > 3) + (count > 7)
 
+    @inline
     def _describe_links(self, board: Board, home: int, layout: Layout) -> None:
         own, summary, box = strength_of(board, home), self.entry.summary, layout.boxes[home]
-        layout.clear_foreign(box)
-        for other in range(1, board.domain_count):
-            near = layout.meet(box, layout.boxes[other]) if may_meet(box, layout.boxes[other]) and other != home else 0
+        count: int = 0
+        for other in range(1, board.domain_count):  # without a branch, which the processor could not foresee
+            self.nearby[count] = other
+            count += may_meet(box, layout.boxes[other]) & (other != home)
+        layout.clear_foreign()
+        for index in range(count):
+            other = self.nearby[index]
+            near: int = layout.meet(box, layout.boxes[other])
             if not near:
                 continue
             civil, theirs = as_input(board.domains[other].civil), strength_of(board, other)
@@ -287,8 +325,9 @@ class Summaries:
                 summary.to_same_size = max(summary.to_same_size, near * (smaller == 0))
                 summary.to_one_smaller = max(summary.to_one_smaller, near * (smaller == 1))
         self.entry.summary = summary
-        layout.mark_unshared(box)
+        layout.mark_unshared()
 
+    @inline
     def _describe_cubes(self, board: Board, home: int) -> None:
         cubes = cubes_in(board, home)
         self.entry.challengers = cubes.holders & ~self.entry.owners
@@ -315,21 +354,23 @@ def matters(board: Board, home: int) -> bool:
     return domain.first > 0 and (not board.tiles[domain.first].printed or board.tiles[domain.first].next > 0)
 
 
+@inline
 def may_meet(one: Box, other: Box) -> bool:
-    return one.columns & other.columns != 0 and one.first < other.end and other.first < one.end
+    return (one.columns & other.columns != 0) & (one.first < other.end) & (other.first < one.end)
 
 
-def one_grower(seat: int, kind: int) -> int:
+def one_grower(seat: int, kind: int) -> Long:
     return one_cube(0) << 12 * seat + 3 * kind
 
 
-def together(growers: int, more: int) -> int:
+def together(growers: Long, more: Long) -> Long:
     """Each count stops at 7, or it would spill into its neighbour."""
-    fours = 0o44444444444444444444
-    low = (growers & ~fours) + (more & ~fours)
-    spilled = (growers & more | (growers | more) & low) & fours
+    fours: Long = 0o44444444444444444444
+    low: Long = (growers & ~fours) + (more & ~fours)
+    spilled: Long = (growers & more | (growers | more) & low) & fours
     return low | (growers | more) & fours | spilled >> 1 | spilled >> 2
 
 
+@inline
 def ease_of(cards: int) -> int:
     return max(0, 8 - cards)

@@ -1,1 +1,0 @@
-cpdef Action any_action(View view, frozenset without)

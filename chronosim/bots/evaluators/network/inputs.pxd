@@ -1,1 +1,0 @@
-# A header: its numbers and structs become C ones.

@@ -1,1 +1,0 @@
-# A header: its settings become a C struct.

@@ -1,1 +1,0 @@
-# A header: the weights become a C struct.

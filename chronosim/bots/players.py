@@ -120,7 +120,7 @@ class Planner(Searcher):
     """Searches whole turns, and looks at what each leaves open to rivals. `nodes` is its budget for a turn."""
 
     name = "planner"
-    revision = 2
+    revision = 3
     breadth = Breadth(every_echo=True, links=True)
 
     def __init__(self, nodes: int = 5_000, without: str = "") -> None:
@@ -168,7 +168,7 @@ class Master(Searcher):
     """Has learned the game, and plays for the win. `effort` is 1, 2 or 3, and `model` a file from `chronosim train`."""
 
     name = "master"
-    revision = 2
+    revision = 3
 
     def __init__(self, effort: int = 2, model: File | None = None, without: str = "") -> None:
         super().__init__(without)

@@ -38,7 +38,8 @@ class State:
     """A new state is blank until `lay_out` or `copy_from` fills it."""
 
     def __init__(self, law: Law) -> None:
-        self.ecus, self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS), zeros(w.SEATS)
+        self.ecus: Readable[list[int]] = zeros(w.SEATS)
+        self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS)
         self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
         self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
         self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)

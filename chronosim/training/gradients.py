@@ -49,9 +49,8 @@ class Prediction:
         self.shares = weights["shares"].reshape(ROLES, HEAD, -1).transpose(0, 2, 1).reshape(-1, HEAD)
 
         levels = self.pooled @ self.shares + self.seats @ weights["seat"] + self.purses @ weights["purse"]
-        self.levels = (levels.reshape(count, SEATS, HEAD) + (self.setting @ weights["setting_head"])[:, None]).clip(
-            0, 32
-        )
+        levels = levels.reshape(count, SEATS, HEAD) + (self.setting @ weights["setting_head"])[:, None]
+        self.levels = levels.clip(0, 32)
         self.has_turns = batch.seats[..., 0] > 0
         self.outputs = np.where(self.has_turns[..., None], weights["output"], weights["final_output"])
         self.gains = (self.levels * self.outputs).sum(axis=2)

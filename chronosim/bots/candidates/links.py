@@ -53,7 +53,7 @@ class Links:
             self.beside_own[row] |= self.edges[start + row] & held
 
     def sites(self, home: int, side: int, row: int) -> int:
-        """The sites in a row where a tile would touch a bridge of the domain, but not the domain itself."""
+        """Return the sites in a row where a tile would touch a bridge of the domain, but not the domain itself."""
         start = home * SPAN + row
         level = touching = 0
         for down in range(side):
@@ -63,13 +63,13 @@ class Links:
         return covering(beside, side) & ~covering(touching, side)
 
     def near_own(self, side: int, row: int) -> int:
-        """The sites in a row where a tile would touch a domain that the player holds."""
+        """Return the sites in a row where a tile would touch a domain that the player holds."""
         return covering(
             self.beside_own[row] | self.beside_own[row + (side >> 1)] | self.beside_own[row + side - 1], side
         )
 
     def cell(self, home: int, site: int, side: int, luck: Long) -> int:
-        """One of the domain's bridges beside a tile at one of its `sites`."""
+        """Return one of the domain's bridges beside a tile at one of its `sites`."""
         best = best_luck = 0
         for index in range(12 * side, 16 * side):
             cell = site + self.terms.land.around[index]
@@ -78,7 +78,7 @@ class Links:
         return best
 
     def backer(self, board: Board, site: int, side: int, luck: Long) -> int:
-        """A cell beside a tile where a small building would touch nothing else and pay no surcharge, or 0."""
+        """Return a cell beside a tile where a small building would touch nothing else and pay no surcharge, or 0."""
         best = best_luck = 0
         for index in range(12 * side, 16 * side):
             cell = site + board.land.around[index]
@@ -92,5 +92,5 @@ class Links:
 
 @inline
 def covering(cells: int, side: int) -> int:
-    """The columns where a tile of this side would cover one of these."""
+    """Return the columns where a tile of this side would cover one of these."""
     return cells | cells >> (side >> 1) | cells >> side - 1

@@ -81,7 +81,7 @@ class Heuristic(Evaluator):
 
     def refresh(self, state: State) -> None:
         self.refreshed = state
-        self.change: Totals = no_change()
+        self.change = no_change()
         self.change.ecus = state.ecus[self.seat]
         self.change.rivals = self.base_off_the_boards = self._off_the_boards(state, True)
         for era in range(w.ERAS):

@@ -54,7 +54,8 @@ class OneMove(Search):
     def _plan_move(self) -> None:
         """Take the gainful move that does most together with the cards it leaves. Equal sites are equally likely."""
         state, trials, seed = self.state, self.trials, self.view.next_seed()
-        best, best_score, equals = w.NONE, 0, 0
+        best: int = w.NONE
+        best_score = equals = 0
         for index in range(trials.candidates.count):
             if trials.outcomes[index].gain <= 0:
                 continue
@@ -65,7 +66,7 @@ class OneMove(Search):
             if score == best_score:
                 equals += move.sites
                 if below(blend(seed, move.action), equals) < move.sites:
-                    best: int = index
+                    best = index
         if best == w.NONE:
             self.plan.intend(state, trials.resting_place, encode(w.END, 0, 0, 0, 0))
             return

@@ -32,11 +32,13 @@ class Shortlist:
         self.generation: Long = 0  # a guess is cached until this is raised
 
     def apply(self, state: State, candidates: Candidates) -> None:
+        """Drop the moves that are far behind the best of their group, and then those that too many others beat."""
         for group in range(GROUPS):
             self.best[group] = UNLISTED
         for index in range(candidates.count):
             group, guess = group_of(state, candidates.moves[index]), self._guess(state, candidates.moves[index])
-            self.groups[index], self.guesses[index], self.best[group] = group, guess, max(self.best[group], guess)
+            self.groups[index], self.guesses[index] = group, guess
+            self.best[group] = max(self.best[group], guess)
         close: int = 0
         for index in range(candidates.count):
             group, guess = self.groups[index], self.guesses[index]
@@ -57,7 +59,7 @@ class Shortlist:
         if self.cached_keys[slot] != key:
             self.cached_keys[slot], self.cached[slot] = key, self.evaluator.guess(state, move)
         guess = self.cached[slot] + ECU * sure_gain(state, move) - EXTRA_CARD * (move.surcharge + move.link_cards)
-        return guess & ~15 | move.luck & 15
+        return guess & ~15 | move.luck & 15  # luck decides between equal guesses
 
 
 def group_of(state: State, move: Move) -> int:
@@ -67,9 +69,8 @@ def group_of(state: State, move: Move) -> int:
     is a group too.
     """
     era = era_in(move.action)
-    board: int = (
-        era if era == w.REASON or (state.foresight is not None and needs_trial(state, move.action)) else w.MIGHT
-    )
+    stands_apart: bool = era == w.REASON or (state.foresight is not None and needs_trial(state, move.action))
+    board: int = era if stands_apart else w.MIGHT
     suit = move.colour * (w.MOST_CARDS + 1) + move.cards
     group: int = (suit * w.ERAS + board) * 2 + (verb_in(move.action) == w.DEMOLISH)
     return group * 2 + (move.surcharge + move.link_cards > 0)

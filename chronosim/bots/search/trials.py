@@ -187,7 +187,8 @@ class Trials:
     @inline
     def _choose_route(self, index: int) -> None:
         state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
-        era, best = era_in(move.action), HOPELESS
+        era = era_in(move.action)
+        best: Long = HOPELESS
         shortest = routes.shortest(era, cards_for(move))
         while shortest:
             route = lowest_bit(shortest)
@@ -201,7 +202,7 @@ class Trials:
             else:
                 worth = -self._rest(pawn_pair(state, self.evaluator.seat), 0, 0)
             if worth > best:
-                best: Long = worth
+                best = worth
                 self.outcomes[index].route = route
                 self.outcomes[index].ecus = self.evaluator.ecus - spent
         self.outcomes[index].gain = best - self.standing

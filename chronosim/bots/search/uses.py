@@ -46,10 +46,11 @@ class Uses:
 
     def add(self, option: Option) -> None:
         """Of the options that take the same cards, the best two are kept."""
-        same, worst = 0, 0
+        same: int = 0
+        worst: int = 0
         for index in range(self.count if option.gain > 0 else 0):
             if self.options[index].needs == option.needs and self.options[index].cards == option.cards:
-                worst: int = index if not same or self.options[index].gain < self.options[worst].gain else worst
+                worst = index if not same or self.options[index].gain < self.options[worst].gain else worst
                 same += 1
         if same < 2 and option.gain > 0 and self.count < MOST_OPTIONS:
             self.options[self.count] = option
@@ -67,7 +68,7 @@ class Uses:
         return self.known[at]
 
     def after(self, domains: Long, hand: int, cards: int) -> Use:
-        """The same, after a move that has touched these domains."""
+        """Return the best use of these cards after a move that has touched these domains."""
         best = Use(0, 0, w.NONE, 0)
         for index in range(self.count if cards else 0):
             option = self.options[index]

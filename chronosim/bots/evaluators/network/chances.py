@@ -7,7 +7,7 @@ CERTAIN = 65536
 
 
 def exponential(below_best: Long, spread: Long) -> int:
-    """CERTAIN times e to the power of -below_best / spread."""
+    """Return CERTAIN times e to the power of -below_best / spread."""
     power = 369 * below_best // spread  # of 2, in 256ths
     if power >= 16 * 256:
         return 0

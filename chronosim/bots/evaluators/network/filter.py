@@ -63,7 +63,7 @@ class Filter:
         """Estimate what rewards would pay for the joins, paradoxes and downsizings of the move just described."""
         might, faith, action = self.might, self.faith, move.action
         joins: int = (might.domains > 1) + (faith.domains > 1) if move.colour == w.CIVIL or move.link else 0
-        paradoxes: bool = might.reaches and faith.covers_own + faith.covers_rival + faith.covers_civil > 0
+        paradoxes: int = might.reaches and faith.covers_own + faith.covers_rival + faith.covers_civil > 0
         ties: int = might.other_tie + faith.other_tie + (0 < might.own_top == might.rival_top)
         ties += 0 < faith.own_top == faith.rival_top
         ecus: int = joins * payoff_per(state, action, w.PER_JOIN) + paradoxes * payoff_per(state, action, w.PER_PARADOX)
@@ -122,14 +122,8 @@ class Filter:
         if move.link and board.era == era_in(move.action):
             self._meet_around(board, cell_in(move.link), w.SMALL)
         if lays_tile(move.action) and move.colour == leading_colour(board.era):
-            self.own = max(
-                self.own,
-                strength(
-                    side,
-                    board.law.value[kind_in(move.action)]
-                    + (board.law.value[kind_in(move.backer)] if move.backer else 0),
-                ),
-            )
+            backing: int = board.law.value[kind_in(move.backer)] if move.backer else 0
+            self.own = max(self.own, strength(side, board.law.value[kind_in(move.action)] + backing))
         self.contact.own_top, self.contact.rival_top = self.own // POWERS, self.rival // POWERS
         self.contact.overtakes = self.own > self.rival > 0
         self.contact.gives_way = self.rival > self.own > 0

@@ -21,7 +21,7 @@ def add_rows(sums: list[int], at: int, width: int, table: list[int], ends: list[
 
 
 def project(shares: list[int], at: int, count: int, sums: list[int], civil: int, weights: list[int]) -> None:
-    """From a summary's hidden units to its shares in the seats' heads."""
+    """Turn a summary's hidden units into its shares in the seats' heads."""
     hidden = [max(0, min(4 * _ONE, level)) for level in sums[:HIDDEN]]
     hidden[SCALED:] = [level * civil >> 3 for level in hidden[SCALED:]]
     for share in range(count):
@@ -43,13 +43,13 @@ def add_up(to: list[int], at: int, first: list[int], second: list[int], second_a
 
 
 def read_head(sums: list[int], at: int, own: list[int], own_at: int, weights: list[int]) -> int:
-    """A seat's écus to come, in 256ths."""
+    """Return a seat's écus to come, in 256ths."""
     levels = (max(0, min(32 * _ONE, sums[at + unit] + own[own_at + unit])) for unit in range(HEAD))
     return sum(level * weight >> 5 for level, weight in zip(levels, weights, strict=True)) >> 4
 
 
 def hash_inputs(key: int, inputs: Any) -> int:
-    """Never 0."""
+    """The hash is never 0."""
     content = bytes(int(value) & 255 for value in vars(inputs).values())
     for start in range(0, len(content), 8):
         key = (key ^ int.from_bytes(content[start : start + 8], "little")) * 0x9E3779B97F4A7C15 % 2**64

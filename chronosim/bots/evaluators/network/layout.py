@@ -138,11 +138,10 @@ class Layout:
         return max(4 * (by_one != 0), 3 * (by_two != 0), 2 * (by_three != 0), 1 * (by_town != 0))
 
     def room_to_grow(self, board: Board, slot: int, kind: int) -> int:
-        """CHEAP or FAIR for the best site of this larger kind over a building, or 0 if there is no such site."""
+        """Return CHEAP or FAIR for the best site of this larger kind over a building, or 0 if it has none."""
         cell, old_side, side, found = board.tiles[slot].cell, side_of(board.tiles[slot].kind), side_of(kind), 0
-        for first in range(
-            max(w.MARGIN, row_of(cell) + old_side - side), min(row_of(cell), board.land.end_row - side) + 1
-        ):
+        last_row: int = min(row_of(cell), board.land.end_row - side)
+        for first in range(max(w.MARGIN, row_of(cell) + old_side - side), last_row + 1):
             if kind < w.HAMLET:
                 sites: int = upgrade_sites(self.unshared, cell, old_side, side, first)
             else:
@@ -153,7 +152,7 @@ class Layout:
         return FAIR if found else 0
 
     def exposure(self, cell: int, side: int) -> int:
-        """CHEAP or FAIR for the best site of a town on this board whose echo would overlap that square, or 0."""
+        """Return CHEAP or FAIR for the best site of a town whose echo would overlap that square, or 0 for none."""
         found: int = 0
         for row in range(row_of(cell) - 1, row_of(cell) + side):
             sites = self.free[w.MEDIUM * SPAN + row] & span(column_of(cell) - 1, side + 1)

@@ -87,10 +87,11 @@ class Network(Evaluator):
 
     def _set_stakes(self) -> None:
         """Every rival matters a little, since a turn can change who leads."""
-        best, total = -(1 << 40), 0
+        best: Long = -(1 << 40)
+        total: int = 0
         for seat in range(self.players):
             if seat != self.seat:
-                best: Long = max(best, self.finals.ecus[seat])
+                best = max(best, self.finals.ecus[seat])
         for seat in range(self.players):
             self.stakes[seat] = 0
             if seat != self.seat:

@@ -97,11 +97,12 @@ class Summaries:
             self.changed[home] = key != self.entries[first + home].domain_key
         if board.era != w.REASON:
             self._lay_out(trial, board, layout, homes, with_neighbours)
-        began, has_grown = self.revision_count, False
+        began = self.revision_count
+        has_grown: bool = False
         for home in range(1, homes):
             if self.changed[home] or (with_neighbours and self._meets_change(board, home, homes, layout)):
                 self._describe(trial, board, home, layout)
-                has_grown: bool = has_grown or self.entry.growers != self.entries[first + home].growers
+                has_grown = has_grown or self.entry.growers != self.entries[first + home].growers
         if has_grown:
             self._describe_estates(board.era, homes, began)
 
@@ -215,9 +216,8 @@ class Summaries:
         slot = board.domains[home].first
         has_small: bool = False
         while slot:
-            has_small |= (
-                (side_of(board.tiles[slot].kind) == w.SMALL) & (slot != leader) & (board.tiles[slot].printed == 0)
-            )
+            is_small: bool = side_of(board.tiles[slot].kind) == w.SMALL
+            has_small |= is_small & (slot != leader) & (board.tiles[slot].printed == 0)
             if colour_of(board.tiles[slot].kind) == w.CIVIL:
                 self._describe_civil(board, slot, leader, layout)
             elif side_of(board.tiles[slot].kind) < w.LARGE:

@@ -71,7 +71,7 @@ class Fits:
         self.luck, self.ratings = Luck(players, len(strategies)), Ratings(strategies, anchor_of(strategies))
 
     def add(self, games: Games, wanted: Array) -> None:
-        seated, noted = games.seated(*self.strategies), wanted[games.known("turns", "hand")[wanted]]
+        seated, noted = _seated(games, self.strategies), wanted[games.known("turns", "hand")[wanted]]
         self.luck.add(games.deals[noted], seated[noted], card_features(games, noted), games.ecus[noted])
         if len(self.strategies) > 1:
             self.ratings.add(games.deals[wanted], seated[wanted], games.finish[wanted])
@@ -173,9 +173,14 @@ class Digest:
         return distinct([*self.described[:2], *free[:1], *on_each_map])[:MOST_MAPPED]
 
 
+def _seated(games: Games, strategies: Sequence[str]) -> Array:
+    """By game and seat, the place among these strategies of the one that played."""
+    return np.select(list(map(games.held, strategies)), range(len(strategies)))
+
+
 def _line_ups(games: Games, strategies: Sequence[str], rows: Array) -> Array | None:
     """In a tournament, who played each deal of these games, whatever their seats."""
     if len(strategies) == 1:
         return None
     _, firsts = np.unique(games.deals[rows], return_index=True)
-    return np.sort(games.seated(*strategies)[rows[firsts]], axis=1)
+    return np.sort(_seated(games, strategies)[rows[firsts]], axis=1)

@@ -253,15 +253,17 @@ def _usage() -> Iterator[Metric]:
 
 
 def _round(number: int) -> Iterator[Metric]:
-    def played(g: Games) -> Array:
-        return tension.at_round(g.played, number)
+    def leader_wins(g: Games) -> tuple[Array, Array]:
+        """The win, out of WIN squared, of a player picked at random among those who led."""
+        goes_on = g.rounds > number
+        return (tension.at_round(g.lead, number) * g.wins).sum(axis=1) * goes_on, WIN * WIN * goes_on
 
     yield Metric(
         f"ecus_round_{number}",
         f"écus after round {number}",
         "écus",
         f"A player's écus after round {number}.",
-        lambda g: (tension.at_round(g.turn("ecus"), number), played(g)),
+        lambda g: (tension.at_round(g.turn("ecus"), number), tension.at_round(g.played, number)),
         priced_by=("start_ecus",),
         min_rounds=number,
     )
@@ -270,7 +272,7 @@ def _round(number: int) -> Iterator[Metric]:
         f"the win rate of the leader after round {number}",
         SHARE,
         f"The share of games won by the player who led after round {number}, on écus plus income due.",
-        lambda g: (tension.leader_wins(g, number) * (g.rounds > number), WIN * WIN * (g.rounds > number)),
+        leader_wins,
         min_rounds=number + 1,  # after the last round there is a winner, and no leader
         grain=WIN * WIN,
     )
@@ -291,20 +293,19 @@ STYLE = (
 
 
 def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
-    def own(count: Count | None, place: int, g: Games) -> tuple[Array, Array]:
+    def own(count: Count | None, name: str, g: Games) -> tuple[Array, Array]:
         assert count is not None
-        seats, (top, bottom) = g.seated(*strategies) == place, count(g)
+        seats, (top, bottom) = g.held(name), count(g)
         return top * seats, bottom * seats
 
-    def ahead(one: int, other: int, g: Games) -> tuple[Array, Array]:
-        seated = g.seated(*strategies)
-        met = (seated == one)[:, :, None] & (seated == other)[:, None, :]
+    def ahead(name: str, rival: str, g: Games) -> tuple[Array, Array]:
+        met = g.held(name)[:, :, None] & g.held(rival)[:, None, :]
         points = 1 + np.sign(g.finish[:, :, None] - g.finish[:, None, :])
         return (points * met).sum(axis=2), 2 * met.sum(axis=2)
 
-    for place, name in enumerate(strategies):
+    for name in strategies:
         what = f"The share of games won from a seat that {name} held."
-        count = partial(own, lambda g: (g.wins, WIN * g.ones), place)
+        count = partial(own, lambda g: (g.wins, WIN * g.ones), name)
         yield Metric(
             f"win[{name}]",
             f"the win rate of {name}",
@@ -318,11 +319,11 @@ def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
         )
         for metric in (METRICS[key] for key in STYLE):
             label, what = f"{metric.label} for {name}", f"{metric.definition[:-1]}, for {name}."
-            yield Metric(f"{metric.name}[{name}]", label, metric.unit, what, partial(own, metric.count, place))
-    for (one, name), (other, rival) in permutations(enumerate(strategies), 2):
+            yield Metric(f"{metric.name}[{name}]", label, metric.unit, what, partial(own, metric.count, name))
+    for name, rival in permutations(strategies, 2):
         label = f"how often {name} finishes ahead of {rival}"
         what = f"How often {name} finishes ahead of {rival} at the same table; a tie counts half."
-        yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, one, other), grain=2)
+        yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, name, rival), grain=2)
 
 
 def terrains_of(tables: Sequence[Playable], players: int) -> list[str]:

@@ -1,9 +1,10 @@
 """Where on the map the players build."""
 
 import numpy as np
+import polars as pl
 
 from chronosim.metrics.games import Games
-from chronosim.rules import ERAS, SIDES, Map
+from chronosim.rules import ERAS, KINDS, SIDES, Map
 from chronosim.stats import Array
 
 
@@ -18,13 +19,8 @@ class Places:
 
     def add(self, games: Games, wanted: Array) -> None:
         """Count the games at these places in the batch."""
-        chosen = np.zeros(games.count, dtype=bool)
-        chosen[wanted] = True
-        actions = games.rows("build", "upgrade", "populate", "renovate")
-        actions = actions[chosen[games.action_games[actions]]]
-        era, row, column, kind = (games.action(name)[actions] for name in ("era", "row", "column", "kind"))
-        era = np.where(era < 0, ERAS.index("reason"), era)
-        side = np.array(SIDES)[kind]
-        for down, across in np.ndindex(max(SIDES), max(SIDES)):
-            inside = side > max(down, across)
-            np.add.at(self.counts, (era[inside], row[inside] + down, column[inside] + across), 1)
+        covering = pl.col("verb").is_in(["build", "upgrade", "populate", "renovate"])
+        actions = games.tables["actions"].filter(covering, pl.col("game").is_in(games.numbers[wanted]))
+        for era, kind, row, column, count in actions.group_by("era", "kind", "row", "column").len().iter_rows():
+            side = SIDES[KINDS.index(kind)]
+            self.counts[ERAS.index(era or "reason"), row : row + side, column : column + side] += count

@@ -39,12 +39,6 @@ def decided_round(games: Games) -> Array:
     return decided
 
 
-def leader_wins(games: Games, round_: int) -> Array:
-    """The win, out of WIN squared, of a player picked at random among those who led after this round."""
-    won: Array = (at_round(games.lead, round_) * games.wins).sum(axis=1)
-    return won
-
-
 def at_round(turns: Array, round_: int) -> Array:
     """One round of an array by game, round and seat; zeros if no game of the batch lasts that long."""
     return turns[:, round_ - 1] if round_ <= turns.shape[1] else np.zeros_like(turns[:, 0])

@@ -92,6 +92,4 @@ def _reach(picks: Sequence[Pick], size: int) -> Array:
     beats = np.eye(size, dtype=bool)
     for remaining, winner in picks:
         beats[winner, list(remaining)] = True
-    for _ in range(size.bit_length()):
-        beats = beats @ beats
-    return beats
+    return np.linalg.matrix_power(beats, size)

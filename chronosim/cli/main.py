@@ -72,6 +72,7 @@ class Commands(click.Group):
 @cache
 def _load_libraries() -> None:
     """They leave no garbage, and searching them for some, as they load and at the exit, takes a third of their time."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine, its threads mostly wait for each other
     gc.disable()
     import_module("chronosim.runs")
     gc.freeze()

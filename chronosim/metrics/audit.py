@@ -78,6 +78,12 @@ class Probe(NamedTuple):
         return max(low - self.estimate.value, self.estimate.value - high, 0.0)
 
     @property
+    def threshold(self) -> float:
+        """Where a fault begins, on the side to which this figure strays."""
+        low, high = self.null or self.limits
+        return low - self.least if self.estimate.value < low else high + self.least
+
+    @property
     def excess(self) -> float:
         """How bad it is, from 0 to 1: the gap, as a part of the way to the worst that it could be."""
         low, high = self.null or self.limits

@@ -106,6 +106,7 @@ def test_the_one_style_that_a_rule_favours_dominates(sound, lottery, tmp_path):
     assert audit.equilibrium["warlord"] == 1
     [result] = [each for each in audit.results if each.area is Area.STYLE]
     assert result.verdict is Verdict.BEYOND
+    assert result.suspects[0].threshold == pytest.approx(0.55)
     command = trial(audit, open_run(tmp_path / "styles"), Area.STYLE, result.suspects[0])
     assert command[-1] == "bonus.might=0"
     assert Area.BOARDS in faults(audit)  # no style that wins under this rule makes anything of Reason

@@ -1,6 +1,5 @@
 """The chart of a report's first page, with the same numbers as a table for the terminal."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -48,8 +47,10 @@ def first_chart(outline: Outline) -> Figure | None:
 
 def fault_chart(fault: Result) -> Figure:
     """The figures that come nearest to showing an audit's fault, beside their limit."""
-    worst, probes = fault.suspects[0], sorted(fault.probes, key=lambda each: -each.gap)[:MOST_PROBES]
-    limit, share, rows = next(filter(math.isfinite, worst.null or worst.limits)), worst.metric.share, []
+    worst = fault.suspects[0]
+    alike = (each for each in fault.probes if each.limits == worst.limits)  # each player count has its own fair share
+    probes = sorted(alike, key=lambda each: -each.gap)[:MOST_PROBES]
+    limit, share, rows = worst.threshold, worst.metric.share, []
     for each in probes:
         name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
         rows.append(Dot("The worst fault", name, each.estimate, each.verdict is fault.verdict, limit))

@@ -212,9 +212,9 @@ def _whose(check: Check, label: str) -> str:
 
 
 def _size(metric: Metric, size: float) -> str:
-    """A size to two digits; a share's is in points."""
+    """A size to two digits; a share's is in percentage points."""
     text = f"{float(f'{size * scale(metric):.2g}'):g}"
-    return "any" if math.isinf(size) else f"{text} points" if metric.share else text
+    return "any" if math.isinf(size) else f"{text} percentage points" if metric.share else text
 
 
 def _move_texts(move: Move) -> tuple[str, str]:

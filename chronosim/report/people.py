@@ -32,6 +32,7 @@ from chronosim.studies import study_toml
 
 MOST_TOLD = 4  # differences on the first page
 MOST_DRAWN = 8
+POINT = "A cost in points is in percentage points of the chance of winning."
 MOST_PEOPLE = 12
 SIMULATION, SIMULATED_GAMES = "simulation", 200
 Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
@@ -93,7 +94,7 @@ def add_habits(page: Page, habits: Sequence[Habit], mistakes: Mistakes, speaker:
             page.first.append(Paragraph(heading, [_difference(each, speaker) for each in own]))
     page.first.append(Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]))
     if mistakes:
-        pointer = Sentence("The report lists the turns that cost each person most.", "#mistakes")
+        pointer = Sentence(f"The report lists the turns that cost each person most. {POINT}", "#mistakes")
         page.first.append(Paragraph("Mistakes", [pointer]))
         page.sections.append(Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes))))
     page.sections.append(Section("habits", "People and the computer", [_table(habits)]))
@@ -140,7 +141,7 @@ def _table(habits: Sequence[Habit]) -> Table:
 def _mistakes(mistakes: Mistakes) -> Iterator[Block]:
     yield Text(
         "A mistake is a turn that left a lower chance of winning than the best that the computer finds with the same "
-        "cards. A point is 1% of a win. The computer can be wrong too."
+        f"cards. {POINT} The computer can be wrong too."
     )
     for name, own in mistakes.items():
         yield Heading(name)

@@ -47,7 +47,7 @@ def evidence_texts(evidence: Evidence) -> tuple[str, str]:
 
 
 def _percent(condition: Condition) -> str:
-    """What follows a share. Its distance from an average is in points, unless that is relative."""
+    """What follows a share. Its distance from an average is in percentage points, unless that is relative."""
     if not shown_as(condition).share:
         return ""
-    return " points" if condition.across and not condition.relative else "%"
+    return " percentage points" if condition.across and not condition.relative else "%"

@@ -121,7 +121,8 @@ def _figures(solution: Solution, trials: Sequence[Trial]) -> Iterator[Figure]:
 
 def _dot(trial: Trial, found: Evidence) -> Dot:
     condition = found.condition
-    name = f"{condition.metric.title}, {condition.players}p: {limits_text(condition).partition(' of its ')[0]}"
+    limit = limits_text(condition).partition(" of its ")[0].replace("percentage ", "")  # a panel's title is short
+    name = f"{condition.metric.title}, {condition.players}p: {limit}"
     return Dot(trial.name, name, found.answer.estimate, found.inside)
 
 

@@ -87,7 +87,7 @@ def test_unchanged_rules_pass_on_another_seed_and_stop_early(study, baseline, tm
     before = baseline.read_bytes()
     text = check(study, "--seed", 77, "--games", 6400, "--strict", "--out", tmp_path / "out").stdout
     assert text.splitlines()[-1] == "Balance check passed. Targets: 2 met. Metrics: 3 within tolerance."
-    assert "could have hidden" in text
+    assert re.search(r"win_seat_0 +[\d.]+ percentage points", text.partition("could have hidden")[2])
     assert "on seed 77" in text
     assert "played 6,400 games" not in text
     assert list(junit_cases(tmp_path / "out" / "junit.xml").values()) == [None] * 5

@@ -133,6 +133,7 @@ def test_a_habit_is_found_in_the_peoples_seats_and_each_person_gets_their_mistak
     output = " ".join(invoke("compare", "people", source.folder, "--out", "both").stdout.split())
     assert re.search(r"What clearly differs\. .*Cards wasted per player[^:]*: 12(\.0)? for people", output)
     assert "Left out, since only" in output  # the three-player games
+    assert "percentage points of the chance of winning" in output.partition("The costliest mistake of Ann")[0]
     mistakes = markdown(Path("both")).partition("costliest mistakes")[2].partition("\n## ")[0]
     assert re.findall(r"### (.*)", mistakes) == ["Ann"]
     assert len(re.findall(r"played +\S+ +(?:end|nothing)", mistakes)) == 3

@@ -98,6 +98,13 @@ def test_a_step_below_the_printed_value_is_told_as_lowering_it(pool, tmp_path, r
     assert said(outline, "answer").startswith("Lowering cost.travel from 1 to 0 raises final écus from ")
 
 
+def test_a_small_change_is_not_also_said_to_stay_the_same(pool, tmp_path, rng):
+    outline = report(study_of(tmp_path), pool, rng, 2000, 0.1, ecus=travel(0, 0.5, 0.5))
+    assert "raises final écus" in said(outline, "answer")
+    assert "does not move" in said(outline, "same")
+    assert "final écus" not in said(outline, "same")
+
+
 def test_a_house_rule_s_option_is_told_from_off(pool, tmp_path, rng):
     study = study_of(tmp_path, 'plugins = ["catch_up"]\n[vary]\n"house.catch_up.cards" = [1, 2, 3]')
     gains = {f"house.catch_up.cards={cards}": gain for cards, gain in [(1, 3), (2, 6), (3, 6)]}

@@ -30,7 +30,7 @@ class Outline:
         self._others = self._other_shifts()
         self._claims = self._to_check()
         self.checks = confirmation.check(self._claims) if confirmation else []
-        self._steady = variants.steady(subject)
+        self._steady = variants.steady(subject, {shift.metric.name for shift in (*self.leads, *self._others)})
 
     def to_confirm(self) -> dict[int, list[Arm]]:
         """By player count, the arms of the first setting that the advice and the leading findings rest on."""

@@ -1,6 +1,6 @@
 """Findings on a study's changes, apart from the shifts themselves: what they leave alone, and what can't be told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from chronosim.metrics import Change, Metric, distinct, grouped
 from chronosim.report.findings import Finding
@@ -32,10 +32,15 @@ def _reason(subject: Subject, group: Sequence[Change]) -> str:
     return "Small" if verdict is Verdict.WITHIN else "Undecided"
 
 
-def steady(subject: Subject) -> list[tuple[Metric, float, list[int]]]:
-    """The primary metrics that every change leaves nearly alone at most player counts, with the bound and counts."""
+def steady(subject: Subject, told: Collection[str]) -> list[tuple[Metric, float, list[int]]]:
+    """The primary metrics that every change leaves nearly alone at most player counts, with the bound and counts.
+
+    A metric that the page has `told` of as changing is left out, however small its change.
+    """
     bounds = []
-    for metric in (subject.metrics[name] for name in subject.primary if not name.startswith("win")):
+    for metric in (
+        subject.metrics[name] for name in subject.primary if not name.startswith("win") and name not in told
+    ):
         own = {count: bound for count in subject.players if (bound := _bound(subject, metric, count)) is not None}
         if 2 * len(own) > len(subject.players) and any(own.values()) and not subject.blind:
             bounds.append((metric, max(own.values()), list(own)))

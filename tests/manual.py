@@ -2,11 +2,13 @@
 
 A page's blocks run in order, in a folder of their own. A fence gives its language, and may then give a file's name:
 
-    ```sh              each line is run; a comment that begins `exit N` expects that code, and `uncapped` lifts the cap
+    ```sh              each line is run; a comment that begins `exit N` expects that code
     ```toml FILE       is saved under that name, in any language; a .py file is also run, with its test_ functions
     ```toml            must be a study or a rules file
     ```python          is run, as a doctest if it has prompts
     ```sql             is run by DuckDB; json and yaml are parsed; text is output, and is left alone
+
+Commands play few games, unless the line before their fence is `<!-- uncapped -->`, which a reader doesn't see.
 """
 
 import contextlib
@@ -40,12 +42,19 @@ class Block(NamedTuple):
     language: str
     file: str
     text: str
+    uncapped: bool
 
 
 def blocks(page):
     text = page.read_text(encoding="utf-8")
     return [
-        Block(text.count("\n", 0, found.start()) + 1, found[2], found[3], re.sub(rf"(?m)^{found[1]}", "", found[4]))
+        Block(
+            text.count("\n", 0, found.start()) + 1,
+            found[2],
+            found[3],
+            re.sub(rf"(?m)^{found[1]}", "", found[4]),
+            text.endswith("<!-- uncapped -->\n", 0, found.start()),
+        )
         for found in re.finditer(r"^( *)```(\w*) ?(\S*)\n(.*?)^\1```$", text, re.MULTILINE | re.DOTALL)
     ]
 
@@ -133,7 +142,7 @@ class Reader(contextlib.ExitStack):
                     self.serve(words)
                 case ["chronosim", *rest]:
                     expected = re.match(r"exit (\d+)", comment)
-                    invoke(*(rest if "uncapped" in comment else capped(rest)), code=int(expected[1]) if expected else 0)
+                    invoke(*(rest if block.uncapped else capped(rest)), code=int(expected[1]) if expected else 0)
                 case ["cd", folder] if Path(folder).is_dir():
                     os.chdir(folder)
                 case ["cp" | "mkdir" | "mv" | "cat", *_]:

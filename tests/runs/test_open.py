@@ -26,7 +26,8 @@ def test_the_docs_give_every_column_as_it_is_declared():
     def row(column):
         kind = TYPES[column.kind].base_type()
         type_ = {pl.Int64: "64-bit", pl.Float64: "float", pl.String: "text", pl.Boolean: "boolean"}.get(kind, "enum")
-        return f"| `{column.name}`{f' ({type_})' * (kind != pl.Int32)} | {column.meaning} |"
+        name = "`swamp`, or your terrain's name" if column.kind == "terrains" else f"`{column.name}`"
+        return f"| {name}{f' ({type_})' * (kind != pl.Int32)} | {column.meaning} |"
 
     sections = dict(re.findall(r"^### (.+)\n((?:(?!#).*\n)+)", DATA_PAGE.read_text(encoding="utf-8"), re.MULTILINE))
     own = {

@@ -45,7 +45,7 @@ def add_up(to: list[int], at: int, first: list[int], second: list[int], second_a
 def read_head(sums: list[int], at: int, own: list[int], own_at: int, weights: list[int]) -> int:
     """Return a seat's écus to come, in 256ths."""
     levels = (max(0, min(32 * _ONE, sums[at + unit] + own[own_at + unit])) for unit in range(HEAD))
-    return sum(level * weight >> 5 for level, weight in zip(levels, weights, strict=True)) >> 4
+    return sum(level * weight >> 5 for level, weight in zip(levels, weights[:HEAD], strict=True)) >> 4
 
 
 def hash_inputs(key: int, inputs: Any) -> int:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from chronosim.gate import SUFFIX, Baseline, Check, Gate, Move, read_baseline
+from chronosim.gate import SUFFIX, Baseline, Check, Drift, Gate, read_baseline
 from chronosim.inputs import InputError, spell
 from chronosim.metrics import Play, Quota, Sample, playing
 from chronosim.rules import published, to_data, with_overrides
@@ -69,7 +69,7 @@ def false_alarms(gate: Gate, play: Play, share: float, checks: int) -> str:
     samples = [each for outcome in outcomes for stage in outcome.stages for each in stage.samples.values()]
     return (
         f"With the rules unchanged, {sum(each.verdict is Verdict.BEYOND for each in outcomes)} of {checks} checks "
-        f"failed, and {sum(not each.whole for each in outcomes)} passed in part. "
+        f"failed, and {sum(not each.is_complete for each in outcomes)} passed in part. "
         f"On average they played {sum(each.games for each in samples) / checks:,.0f} games."
     )
 
@@ -102,7 +102,7 @@ def noticed(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play, pa
         if stage.is_open and games <= patience:
             play([sample.up_to(games) for sample in stage.samples.values()])
             stage.look(games, rate_each)
-            if moves := [each for each in stage.findings if isinstance(each, Move) and each.verdict is Verdict.BEYOND]:
+            if moves := [each for each in stage.findings if isinstance(each, Drift) and each.verdict is Verdict.BEYOND]:
                 name = max(moves, key=lambda move: move.severity).guard.metric.name
                 who = stage.samples[players].table.strategies[0]
                 return f"fails on {name} after {games:,} games of {who} at {players} players"

@@ -27,7 +27,7 @@ class Observer:
         self.network = Network(tables)
         self.view = view
         self.state = State(self.view.law())
-        self.trials = Trials(self.state.law, self.network, Breadth(False, False, False, False, True))
+        self.trials = Trials(self.state.law, self.network, Breadth(False, False, False, False, links=True))
 
     @hybrid
     @raises

@@ -90,7 +90,7 @@ def _update(gate: Gate, study: Study, path: Path, old: Baseline, where: Where, d
     _check_replaceable(path, "" if old or path.name.endswith(SUFFIX) else OWN_BASELINE)
     with playing_games(study, where, "baseline", gate.baseline_games) as play:
         new = gate.record(play)
-    kept = {place: record for place, record in old.items() if place not in new}
+    kept = {place: entry for place, entry in old.items() if place not in new}
     write_baseline(new | kept, study.seed, path)
     text = f"Wrote {path}, from {games}. Commit it beside the study."
     if places := [f"{one_line(label)} at {players} players" for label, players in kept]:

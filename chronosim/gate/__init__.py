@@ -4,15 +4,15 @@ from chronosim.gate.baseline import SUFFIX, Baseline, read_baseline, write_basel
 from chronosim.gate.check import Check, Gap
 from chronosim.gate.gate import Gate
 from chronosim.gate.provenance import players_of, plugins_of
-from chronosim.gate.stage import Move
+from chronosim.gate.stage import Drift
 
 __all__ = [
     "SUFFIX",
     "Baseline",
     "Check",
+    "Drift",
     "Gap",
     "Gate",
-    "Move",
     "players_of",
     "plugins_of",
     "read_baseline",

@@ -81,8 +81,8 @@ class _File(Section):
     variants: list[_Variant] = Field(min_length=1)
 
 
-class Record(NamedTuple):
-    """Some figures, and what played them."""
+class Entry(NamedTuple):
+    """A baseline's figures for one table and player count, and what played them."""
 
     table: Matchup
     version: str
@@ -91,7 +91,7 @@ class Record(NamedTuple):
     figures: Figures
 
 
-Baseline = dict[tuple[str, int], Record]  # by label and player count
+Baseline = dict[tuple[str, int], Entry]  # by label and player count
 
 
 def write_baseline(baseline: Baseline, seed: int, path: Path) -> None:
@@ -149,8 +149,8 @@ def read_baseline(path: Path) -> Baseline:
             plugins = file.plugins if each.plugins is None else each.plugins
             revisions = dict.fromkeys(each.strategies, str(FIRST_REVISION)) | each.revisions
             for figures in each.counts:
-                record = Record(table, each.chronosim or file.chronosim, plugins, revisions, figures)
-                baseline[each.name, figures.players] = record
+                entry = Entry(table, each.chronosim or file.chronosim, plugins, revisions, figures)
+                baseline[each.name, figures.players] = entry
     except InputError as error:
         raise InputError(f"is damaged ({str(error).splitlines()[0]})") from None
     return baseline

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from enum import Enum
 
 from chronosim.gate.baseline import FIRST_REVISION, Baseline
-from chronosim.gate.gate import Gate, Guarded
+from chronosim.gate.gate import Gate, GuardedTable
 from chronosim.gate.idle import WATCHED, idle_keys
 from chronosim.gate.provenance import revisions_of
-from chronosim.gate.stage import Guard, Move, Stage
+from chronosim.gate.stage import Drift, Guard, Stage
 from chronosim.inputs import InputError, quote
 from chronosim.metrics import Evidence, Play, Sample, grouped, linked, matches
 from chronosim.stats import FEWEST_DEALS, Verdict, early_looks
@@ -26,9 +26,10 @@ class Gap(Enum):
 
 
 class Check:
-    """Raises InputError if the baseline doesn't fit, as the end of a sentence about it.
+    """Raises InputError if the baseline doesn't fit the study. The caller puts the baseline's name before the message.
 
-    Other rules and strategies fit, since finding what they change is the point. Missing figures don't.
+    A baseline with other rules or strategies fits, since the point is to find what they change. One that lacks figures
+    doesn't.
     """
 
     def __init__(self, gate: Gate, baseline: Baseline, strict: bool = False) -> None:
@@ -49,42 +50,42 @@ class Check:
         The error rate is divided beforehand among all the questions and looks. So the chance of any false alarm stays
         under it, however the metrics are related and whenever play stops.
         """
-        rate_each = self.gate.settings.error_rate / sum(stage.questions for stage in self.stages)
+        question_rate = self.gate.settings.error_rate / sum(stage.questions for stage in self.stages)
         for most, stages in grouped(self.stages, lambda stage: stage.games).items():
             for games in early_looks(most):
-                if going := [stage for stage in stages if stage.is_open]:
-                    play([sample.up_to(games) for stage in going for sample in stage.samples.values()])
-                for stage in going:
-                    stage.look(games, rate_each)
-        self.gaps[Gap.RULE] = idle_keys(self.stages, self.baseline, self.moved, play)
+                if undecided := [stage for stage in stages if stage.is_open]:
+                    play([sample.up_to(games) for stage in undecided for sample in stage.samples.values()])
+                for stage in undecided:
+                    stage.look(games, question_rate)
+        self.gaps[Gap.RULE] = idle_keys(self.stages, self.baseline, self.has_drifted, play)
 
-    def found(self, verdict: Verdict) -> list[Evidence | Move]:
+    def found(self, verdict: Verdict) -> list[Evidence | Drift]:
         return [each for stage in self.stages for each in stage.findings if each.verdict is verdict]
 
     @property
-    def moved(self) -> bool:
-        """Whether any metric has changed."""
-        return any(isinstance(each, Move) for each in self.found(Verdict.BEYOND))
+    def has_drifted(self) -> bool:
+        """Whether any metric has changed by more than its guard allows."""
+        return any(isinstance(each, Drift) for each in self.found(Verdict.BEYOND))
 
     @property
     def has_gaps(self) -> bool:
-        """Whether it leaves out more than metrics that can't be compared."""
+        """Whether it leaves out a player, a table or a rule. Single metrics that can't be compared don't count."""
         return any(self.gaps[gap] for gap in (Gap.PLAYER, Gap.TABLE, Gap.RULE))
 
     @property
-    def whole(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether everything that the study asks was compared and decided."""
         return not (self.found(Verdict.OPEN) or self.has_gaps)
 
     @property
     def verdict(self) -> Verdict:
-        """OPEN if the games decided nothing. That there was nothing to count is no decision."""
-        if self.found(Verdict.BEYOND) or (self.strict and not self.whole):
+        """BEYOND fails, WITHIN passes, and OPEN means that nothing was decided. A metric never seen decides nothing."""
+        if self.found(Verdict.BEYOND) or (self.strict and not self.is_complete):
             return Verdict.BEYOND
         decided = any(math.isfinite(each.answer.bound) for each in self.found(Verdict.WITHIN))
         return Verdict.WITHIN if decided else Verdict.OPEN
 
-    def _stages(self, guarded: Guarded) -> Iterator[Stage]:
+    def _stages(self, guarded: GuardedTable) -> Iterator[Stage]:
         table = guarded.table
         conditions = self.gate.targets.conditions.get(table.label, [])
         guards = [guard for players in self.study.players for guard in self._guards(guarded, players)]
@@ -92,11 +93,11 @@ class Check:
         def sample(players: int) -> Sample:
             metrics = [guard.metric for guard in guards if guard.players == players]
             metrics += [each.metric for each in conditions if players in each.counts]
-            record = self.baseline.get((table.label, players))
-            metrics += WATCHED if record and record.table.rules != table.rules else []
+            entry = self.baseline.get((table.label, players))
+            metrics += WATCHED if entry and entry.table.rules != table.rules else []
             distinct = {each.name: each for each in metrics}
             # On any seed the check starts where the baseline ended, so the two never share a deal.
-            return Sample(table, players, distinct.values(), record.figures.deals if record else 0)
+            return Sample(table, players, distinct.values(), entry.figures.deals if entry else 0)
 
         for counts in linked([*((guard.players,) for guard in guards), *(each.counts for each in conditions)]):
             yield Stage(
@@ -107,31 +108,31 @@ class Check:
                 [each for each in conditions if each.players in counts],
             )
 
-    def _guards(self, guarded: Guarded, players: int) -> Iterator[Guard]:
+    def _guards(self, guarded: GuardedTable, players: int) -> Iterator[Guard]:
         """One for each metric that can be compared with the baseline. The others are noted in `gaps`."""
         label, metrics = guarded.table.label, self.gate.metrics(guarded, players)
         if not (self.baseline and metrics):
             return
-        place, record = f"of {quote(label)} with {players} players", self.baseline.get((label, players))
-        if record is None:
+        place, entry = f"of {quote(label)} with {players} players", self.baseline.get((label, players))
+        if entry is None:
             if guarded.table in self.study.arms:
                 raise InputError(f"has no games {place}")
             self.gaps[Gap.TABLE].add(label)
             return
-        if record.figures.deals < FEWEST_DEALS:
-            raise InputError(f"has only {record.figures.deals} deals, too few ever to fail; raise the study's games")
-        measures, before = record.figures.measures(), self.gate.metrics(guarded._replace(table=record.table), players)
+        if entry.figures.deals < FEWEST_DEALS:
+            raise InputError(f"has only {entry.figures.deals} deals, too few ever to fail; raise the study's games")
+        measures, before = entry.figures.measures(), self.gate.metrics(guarded._replace(table=entry.table), players)
         # A pattern may match metrics that are newer than the baseline, as long as it matches an old one too.
         for pattern in self.gate.settings.metrics:
             if (meant := [name for name in before if matches(pattern, name)]) and measures.keys().isdisjoint(meant):
                 raise InputError(f"has no {meant[0]} {place}")
         revisions = revisions_of(self.study, guarded.table.strategies)
-        if changed := {spec for spec, now in revisions.items() if record.revisions.get(spec, now) != now}:
+        if changed := {spec for spec, now in revisions.items() if entry.revisions.get(spec, now) != now}:
             self.gaps[Gap.PLAYER] |= changed
             return
         self.gaps[Gap.UNMATCHED] |= metrics.keys() ^ (before.keys() & measures)
         for name in (name for name in metrics if name in measures):
-            if metrics[name].revision == record.figures.revisions.get(name, FIRST_REVISION):
+            if metrics[name].revision == entry.figures.revisions.get(name, FIRST_REVISION):
                 yield self.gate.guard(metrics[name], players, measures[name], guarded.spread_tolerance)
             else:
                 self.gaps[Gap.REDEFINED].add(name)

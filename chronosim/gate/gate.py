@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field
 
 import chronosim
-from chronosim.gate.baseline import Baseline, Figures, Record
+from chronosim.gate.baseline import Baseline, Entry, Figures
 from chronosim.gate.provenance import plugins_of, revisions_of
 from chronosim.gate.stage import Guard
 from chronosim.inputs import InputError, Section, as_list, located, validate
@@ -36,7 +36,7 @@ Texts = Annotated[list[str], BeforeValidator(as_list)]
 
 
 class FurtherTable(Section):
-    """A [[check.table]]: other players for every variant, who meet rules that the study's own leave alone."""
+    """A [[check.table]]: more line-ups for every variant, to reach rules that the study's players never use."""
 
     strategies: Texts = Field(min_length=1)
     games: int = Field(ge=1)
@@ -56,7 +56,7 @@ class CheckSettings(Section):
     table: Annotated[list[FurtherTable], BeforeValidator(as_list)] = Field([])
 
 
-class Guarded(NamedTuple):
+class GuardedTable(NamedTuple):
     """A variant and its players, with how closely it is guarded."""
 
     table: Playable
@@ -76,7 +76,9 @@ class Gate:
         self.targets, catalogue = read_targets(study, study.arms, narrowed), Catalogue(study)
         with located(f"{study.path}: [check]"):
             self.settings = validate(CheckSettings, study.check)
-            self.tables = [Guarded(arm, catalogue, study.games, self.settings.spread_tolerance) for arm in study.arms]
+            self.tables = [
+                GuardedTable(arm, catalogue, study.games, self.settings.spread_tolerance) for arm in study.arms
+            ]
             for number, further in enumerate(self.settings.table, 1):
                 with located(f"table {number}"):
                     self._add(further, math.ceil(further.games * scale))
@@ -95,7 +97,7 @@ class Gate:
             if any(each.table.label == label for each in self.tables):
                 raise InputError("its strategies are given twice")
             table = Matchup(label, with_overrides(arm.rules, further.set), strategies)
-            self.tables.append(Guarded(table, catalogue, games, tolerance))
+            self.tables.append(GuardedTable(table, catalogue, games, tolerance))
 
     def _check_names(self) -> None:
         tables, counts = [each.table for each in self.tables], self.study.players
@@ -110,13 +112,13 @@ class Gate:
                 if any(name in metrics and metrics[name].share for name in matching(pattern, names)):
                     refuse_percentage(pattern, tolerance)
 
-    def metrics(self, guarded: Guarded, players: int) -> dict[str, Metric]:
+    def metrics(self, guarded: GuardedTable, players: int) -> dict[str, Metric]:
         """By name, the metrics of a table that [check] names."""
         metrics = guarded.catalogue.of([guarded.table], players)
         return {name: metrics[name] for name in metrics if any(matches(each, name) for each in self.settings.metrics)}
 
     def guard(self, metric: Metric, players: int, was: Measure | None, spread_tolerance: float) -> Guard:
-        """With the study's tolerance, where the most specific name wins; or else a part of how games differ."""
+        """Use the tolerance of the study's most specific pattern, or else a share of the metric's spread."""
         given = self.settings.tolerance
         if patterns := [pattern for pattern in given if matches(pattern, metric.name)]:
             return Guard(metric, players, was, given[max(patterns, key=lambda each: ("*" not in each, len(each)))])
@@ -152,5 +154,5 @@ class Gate:
         for sample, _ in quotas:
             table = Matchup(sample.table.label, sample.table.rules, sample.table.strategies)
             code = chronosim.__version__, plugins_of(self.study), revisions_of(self.study, table.strategies)
-            baseline[table.label, sample.players] = Record(table, *code, Figures.of(sample))
+            baseline[table.label, sample.players] = Entry(table, *code, Figures.of(sample))
         return baseline

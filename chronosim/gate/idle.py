@@ -19,15 +19,17 @@ WATCHED = [*WITNESSES, *(metric for metric in METRICS.values() if metric.use)]
 Place = tuple[Stage, Sample, Rules]  # games that differ from the baseline in a rule, and the baseline's rules
 
 
-def idle_keys(stages: Sequence[Stage], baseline: Baseline, moved: bool, play: Play) -> set[str]:
-    """The rules that differ from the baseline's, and came into play nowhere. `moved` is whether any metric has."""
+def idle_keys(stages: Sequence[Stage], baseline: Baseline, drifted: bool, play: Play) -> set[str]:
+    """The rules that differ from the baseline's and never came into play. `drifted` is whether a metric failed."""
     places: dict[str, list[Place]] = {}
     for stage in stages:
         for players, sample in stage.samples.items():
-            if record := baseline.get((stage.label, players)):
-                for key in differences(record.table.rules, sample.table.rules):
-                    places.setdefault(key, []).append((stage, sample, record.table.rules))
-    return {key for key, own in places.items() if (not moved and _unused(key, own)) or not _met(key, own, play)}
+            if entry := baseline.get((stage.label, players)):
+                for key in differences(entry.table.rules, sample.table.rules):
+                    places.setdefault(key, []).append((stage, sample, entry.table.rules))
+    return {
+        key for key, own in places.items() if (not drifted and _unused(key, own)) or not _changes_a_game(key, own, play)
+    }
 
 
 def _unused(key: str, places: Sequence[Place]) -> bool:
@@ -36,7 +38,7 @@ def _unused(key: str, places: Sequence[Place]) -> bool:
     return unused(key, WATCHED, sides)
 
 
-def _met(key: str, places: Sequence[Place], play: Play) -> bool:
+def _changes_a_game(key: str, places: Sequence[Place], play: Play) -> bool:
     replays = []
     for stage, sample, old in places:
         table, players = sample.table, sample.players
@@ -54,7 +56,7 @@ def _met(key: str, places: Sequence[Place], play: Play) -> bool:
             return True  # a house rule that is gone may have taken its plugin with it
         before = Matchup(f"{table.label}, {key} put back", rules, table.strategies)
         again = Sample(before, players, WITNESSES, sample.first_deal)
-        replays += [(games, again, measures[players]) for games, measures in stage.looks.items()]
+        replays += [(games, again, measures[players]) for games, measures in stage.history.items()]
     for games, again, measures in sorted(replays, key=lambda replay: replay[0]):
         play([again.up_to(games)])
         if again.measures().items() - measures.items():

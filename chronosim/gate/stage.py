@@ -5,11 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chronosim.metrics import Condition, Evidence, Metric, Sample
-from chronosim.stats import NO_DIFFERENCE, NOTHING_COUNTED, Answer, Measure, Question, Verdict, early_looks, judge
+from chronosim.stats import (
+    NO_DIFFERENCE,
+    NOTHING_COUNTED,
+    PLANNED_LOOK,
+    Answer,
+    Measure,
+    Question,
+    Verdict,
+    early_looks,
+    judge,
+)
 
-LEAPS = 0.1  # the share of the error rate that is kept for rare events that all but stop or start
-FOLD = 4
-ALL_BUT = 20  # times as many events on one side as on the other
+LEAP_SHARE = 0.1  # the share of the error rate that is kept for leaps; see `Guard.has_leapt`
+LEAP_FACTOR = 4  # a metric leaps if it grows or shrinks by this factor
+VANISHING_FACTOR = 20  # beyond this factor, an event has all but stopped or started
 
 
 class Guard(NamedTuple):
@@ -19,16 +29,16 @@ class Guard(NamedTuple):
     players: int
     was: Measure | None  # None if the baseline's games had nothing to count
     tolerance: float
-    may_leap: bool = True  # whether any move within the tolerance is allowed; see `has_leapt`
+    may_leap: bool = True  # whether even a leap is allowed, as long as it stays within the tolerance
 
     def question(self, now: Measure | None, look: int, error_rate: float) -> Question:
         """Has it stayed within its tolerance?
 
-        While more games may come, it fails only if its whole interval is past the tolerance. At the last look, which
-        is look 0, it is enough that the estimate is past the tolerance and that the move is more than chance.
+        While more games may come, it fails only if its whole interval is past the tolerance. At the planned look,
+        which comes last, it is enough that the estimate is past the tolerance and that the drift is more than chance.
         """
         change = now.minus(self.was, self.metric) if now and self.was else NOTHING_COUNTED
-        null = NO_DIFFERENCE if look == 0 and abs(change.value) > self.tolerance else None
+        null = NO_DIFFERENCE if look == PLANNED_LOOK and abs(change.value) > self.tolerance else None
         return Question(change, (-self.tolerance, self.tolerance), now.games if now else 0, look, error_rate, null)
 
     def has_leapt(self, now: Measure | None, games: int, error_rate: float) -> bool:
@@ -40,29 +50,29 @@ class Guard(NamedTuple):
         if self.may_leap or not (self.was and now):
             return False
         less, more = sorted((self.was.value, now.value))
-        fold = 1 if more > ALL_BUT * less else FOLD
+        fold = 1 if more > VANISHING_FACTOR * less else LEAP_FACTOR
         return now._replace(games=max(games, now.games)).differs_by(fold, self.was, error_rate)
 
 
-class Move(NamedTuple):
-    """What some games say about a guarded metric."""
+class Drift(NamedTuple):
+    """How far a guarded metric is from its baseline, as far as some games can tell."""
 
     guard: Guard
     now: Measure | None
     answer: Answer
-    leapt: bool  # for certain, or it will be certain at the last look if it lasts
+    leapt: bool  # whether the planned number of games would show a leap, if they went on like these
 
     @property
     def verdict(self) -> Verdict:
         if not (self.now or self.guard.was):
             return Verdict.WITHIN  # there was nothing to count, and there still is nothing
         if self.leapt and not self.answer.clear:
-            return Verdict.BEYOND if self.answer.question.look == 0 else Verdict.OPEN
+            return Verdict.BEYOND if self.answer.question.look == PLANNED_LOOK else Verdict.OPEN
         return self.answer.verdict
 
     @property
     def severity(self) -> float:
-        """How many times its tolerance it has moved."""
+        """The size of the drift, in tolerances."""
         change = self.answer.estimate
         return abs(change.value) / (self.guard.tolerance or change.error or 1) if change.deals else 0.0
 
@@ -76,8 +86,8 @@ class Stage:
     samples: dict[int, Sample]
     guards: Sequence[Guard]
     conditions: Sequence[Condition]
-    looks: dict[int, dict[int, dict[str, Measure]]] = field(default_factory=dict)  # by games, player count and metric
-    findings: Sequence[Evidence | Move] = ()
+    history: dict[int, dict[int, dict[str, Measure]]] = field(default_factory=dict)  # by games, players and metric
+    findings: Sequence[Evidence | Drift] = ()
 
     @property
     def questions(self) -> int:
@@ -87,16 +97,17 @@ class Stage:
     def is_open(self) -> bool:
         return not self.findings or any(each.verdict is Verdict.OPEN for each in self.findings)
 
-    def look(self, games: int, rate_each: float) -> None:
-        """Judge everything afresh, once so many games are played. Each question has this part of the error rate."""
-        look, rate = early_looks(self.games)[::-1].index(games), rate_each * self.questions * (1 - LEAPS)
-        measures = self.looks[games] = {players: sample.measures() for players, sample in self.samples.items()}
+    def look(self, games: int, question_rate: float) -> None:
+        """Judge everything afresh after so many games. `question_rate` is each question's part of the error rate."""
+        look = early_looks(self.games)[::-1].index(games)  # early looks count down to the planned one
+        rate = question_rate * self.questions * (1 - LEAP_SHARE)
+        measures = self.history[games] = {players: sample.measures() for players, sample in self.samples.items()}
         seen = {players: sample.seen() for players, sample in self.samples.items()}
-        nows = [(guard, measures[guard.players].get(guard.metric.name)) for guard in self.guards]
+        guarded = [(guard, measures[guard.players].get(guard.metric.name)) for guard in self.guards]
         questions = [condition.question(seen, look, rate) for condition in self.conditions]
-        answers = judge([*questions, *(guard.question(now, look, rate) for guard, now in nows)])
-        moves = (
-            Move(guard, now, answer, guard.has_leapt(now, self.games, rate_each * LEAPS))
-            for (guard, now), answer in zip(nows, answers[len(questions) :], strict=True)
+        answers = judge([*questions, *(guard.question(now, look, rate) for guard, now in guarded)])
+        drifts = (
+            Drift(guard, now, answer, guard.has_leapt(now, self.games, question_rate * LEAP_SHARE))
+            for (guard, now), answer in zip(guarded, answers[len(questions) :], strict=True)
         )
-        self.findings = [*map(Evidence, self.conditions, answers), *moves]
+        self.findings = [*map(Evidence, self.conditions, answers), *drifts]

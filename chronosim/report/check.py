@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import chronosim
-from chronosim.gate import Check, Gap, Move, plugins_of
+from chronosim.gate import Check, Drift, Gap, plugins_of
 from chronosim.metrics import Evidence, Metric, amount, digits, number, scale
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
@@ -19,8 +19,9 @@ from chronosim.stats import FEWEST_DEALS, Verdict, early_looks, round_up
 
 TITLE = "Balance check"
 UNFOLDED = 6  # rows of each table, so that the failures and the verdict fit the last screen
+MOST_NAMES = 12  # in a sentence about a gap
 MOST_BYTES = 60_000  # of a summary: GitHub takes 65,536 characters in a comment
-HEAD = ["what", "with", "it is", "it should be"]
+COLUMNS = ["what", "with", "it is", "it should be"]
 RESULTS = {  # of a target, and of a metric
     Verdict.BEYOND: ("missed", "changed"),
     Verdict.OPEN: ("undecided", "undecided"),
@@ -42,8 +43,8 @@ class Row(NamedTuple):
 
     name: str  # of its test case
     verdict: Verdict
-    cells: Sequence[str]  # under HEAD
-    rank: tuple[bool, float] = (False, -math.inf)  # targets, primary metrics, and the others; the largest moves first
+    cells: Sequence[str]  # under COLUMNS
+    rank: tuple[bool, float] = (False, -math.inf)  # targets, primary metrics, and the others; the largest drifts first
 
 
 def plan(check: Check) -> str:
@@ -76,11 +77,11 @@ def headline(check: Check) -> str:
     if check.verdict is Verdict.OPEN:
         return f"{TITLE} decided nothing, so it has not passed."
     if check.verdict is Verdict.WITHIN:
-        text = f"{TITLE} passed." if check.whole else f"{TITLE} passed in part."
+        text = f"{TITLE} passed." if check.is_complete else f"{TITLE} passed in part."
     else:
         text = f"{TITLE} FAILED." if check.found(Verdict.BEYOND) else f"{TITLE} FAILED under --strict."
-    for side, (noun, kind) in enumerate([("Targets", Evidence), ("Metrics", Move)]):
-        counts = {RESULTS[each][side]: sum(isinstance(own, kind) for own in check.found(each)) for each in RESULTS}
+    for column, (noun, kind) in enumerate([("Targets", Evidence), ("Metrics", Drift)]):
+        counts = {RESULTS[each][column]: sum(isinstance(own, kind) for own in check.found(each)) for each in RESULTS}
         if tally := ", ".join(f"{count:,} {result}" for result, count in counts.items() if count):
             text += f" {noun}: {tally}."
     return text
@@ -109,36 +110,36 @@ def _blocks(check: Check, command: Command) -> Iterator[Block]:
         yield from _how_to_decide(check, command)
     yield from _listing("What differs from the baseline:", differing, lambda lines: Code("\n".join(lines)))
     yield from _listing("These have missed their target, or changed by more than their tolerance:", failed, _table)
-    if check.moved and not differing:
+    if check.has_drifted and not differing:
         yield Text("The rules and the players are the baseline's, so look for a change in the code.")
     yield from map(Text, _notes(check))
-    if check.moved or check.gaps[Gap.RULE]:
+    if check.has_drifted or check.gaps[Gap.RULE]:
         yield from (Text("If the change is meant, accept it and commit the baseline:"), Code(command(update=True)))
     elif check.has_gaps or check.gaps[Gap.REDEFINED]:
         yield Text("To compare everything again, update the baseline and commit it:")
         yield Code(command(update=True, sets=False))
     if met := [row.cells for row in rows if row.verdict is Verdict.WITHIN and row.name.startswith("target ")]:
         yield Folded("Targets that are met", [_table(met)])
-    if hidden := _hidden(check):
-        yield Folded("The largest change that each metric could have hidden", [hidden])
+    if bounds := _bounds_table(check):
+        yield Folded("The largest change that each metric could have hidden", [bounds])
 
 
-def _hidden(check: Check) -> Table | None:
-    """A row for each metric and table of players, and a column for each player count."""
+def _bounds_table(check: Check) -> Table | None:
+    """The largest change that could have gone unseen, with a row for each metric and table."""
     sizes: dict[str, dict[int, str]] = {}
     for stage in check.stages:
-        for move in (each for each in stage.findings if isinstance(each, Move)):
-            metric, players, was, *_ = move.guard
-            size = _size(metric, move.answer.bound) if move.now or was else "not seen"
-            row = sizes.setdefault(metric.name + _whose(check, stage.label), {})
-            row[players] = "changed" if move.verdict is Verdict.BEYOND else size
+        for drift in (each for each in stage.findings if isinstance(each, Drift)):
+            metric, players, was, *_ = drift.guard
+            size = _size(metric, drift.answer.bound) if drift.now or was else "not seen"
+            row = sizes.setdefault(metric.name + _table_suffix(check, stage.label), {})
+            row[players] = "changed" if drift.verdict is Verdict.BEYOND else size
     counts = check.study.players
     rows = [[name, *(row.get(players, "") for players in counts)] for name, row in sizes.items()]
     return Table("", ["metric", *map(at, counts)], rows) if rows else None
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Block:
-    return Table("", HEAD, rows)
+    return Table("", COLUMNS, rows)
 
 
 def _listing(
@@ -165,8 +166,10 @@ def _played(check: Check) -> str:
 
 
 def _notes(check: Check) -> list[str]:
-    """On what is not checked, and why."""
-    gaps = (sentence.format(few(sorted(check.gaps[gap]), 12)) for gap, sentence in GAPS.items() if check.gaps[gap])
+    """Sentences that say what is not checked, and why."""
+    gaps = (
+        sentence.format(few(sorted(check.gaps[gap]), MOST_NAMES)) for gap, sentence in GAPS.items() if check.gaps[gap]
+    )
     return [*check.gate.targets.notes, *gaps]
 
 
@@ -177,10 +180,10 @@ def _how_to_decide(check: Check, command: Command) -> Iterator[Block]:
         if any(0 < each.answer.estimate.deals < FEWEST_DEALS for _, each in undecided):
             yield Text(f"Raise the study's games. It takes {FEWEST_DEALS} deals to show even a large change.")
         return
-    growth = growths[len(growths) * 9 // 10]  # a few that sit on a limit would take any number
+    growth = growths[len(growths) * 9 // 10]  # the 90th percentile, since one on a limit would take any number
     games = round_up(check.study.games * growth)
-    record = check.baseline.get((check.study.arms[0].label, check.study.players[0]))
-    if record and games > record.figures.games / 2 and any(isinstance(each, Move) for _, each in undecided):
+    entry = check.baseline.get((check.study.arms[0].label, check.study.players[0]))
+    if entry and games > entry.figures.games / 2 and any(isinstance(each, Drift) for _, each in undecided):
         yield Text("First play a larger baseline, on the rules that you want to compare with:")
         yield Code(command(games=games, update=True, sets=False))
     yield Text(f"About {games:,} games should decide most of what is open, and take up to {growth:.0f} times as long:")
@@ -191,23 +194,23 @@ def _rows(check: Check) -> list[Row]:
     rows = []
     for stage in check.stages:
         for each in stage.findings:
-            asked = each.guard if isinstance(each, Move) else each.condition
+            asked = each.guard if isinstance(each, Drift) else each.condition
             title, name = asked.metric.title, asked.metric.name
             cells = [
                 title if title.lower() == name else f"{title} ({name})",
-                at(asked.players) + _whose(check, stage.label),
+                at(asked.players) + _table_suffix(check, stage.label),
             ]
-            if isinstance(each, Move):
+            if isinstance(each, Drift):
                 rank = not asked.metric.primary, -each.severity
-                rows.append(Row(name, each.verdict, [*cells, *_move_texts(each)], rank))
+                rows.append(Row(name, each.verdict, [*cells, *_drift_texts(each)], rank))
             else:
                 cells += ["{} ({})".format(*evidence_texts(each)), limits_text(each.condition)]
                 rows.append(Row(f"target {each.condition.target}: {name}", each.verdict, cells))
     return sorted(rows, key=lambda row: row.rank)
 
 
-def _whose(check: Check, label: str) -> str:
-    """What tells a table's games from the others. The study's only table needs nothing."""
+def _table_suffix(check: Check, label: str) -> str:
+    """Name the table, unless it is the study's only one."""
     return "" if [arm.label for arm in check.study.arms] == [label] else f", {label.removeprefix('baseline with ')}"
 
 
@@ -217,16 +220,16 @@ def _size(metric: Metric, size: float) -> str:
     return "any" if math.isinf(size) else f"{text} percentage points" if metric.share else text
 
 
-def _move_texts(move: Move) -> tuple[str, str]:
+def _drift_texts(drift: Drift) -> tuple[str, str]:
     """`45.3 (change +4.1 to +6.3)`, and `within 3 of 40.1`."""
-    metric, (low, high) = move.guard.metric, move.answer.ends
+    metric, (low, high) = drift.guard.metric, drift.answer.ends
     places = digits(metric, (high - low) / 4)
-    was, now = (amount(metric, each.value, places) if each else "not seen" for each in (move.guard.was, move.now))
-    if move.leapt and not move.answer.clear:
-        return f"{now} (far {'commoner' if move.answer.estimate.value > 0 else 'rarer'})", f"near {was}"
+    was, now = (amount(metric, each.value, places) if each else "not seen" for each in (drift.guard.was, drift.now))
+    if drift.leapt and not drift.answer.clear:
+        return f"{now} (far {'commoner' if drift.answer.estimate.value > 0 else 'rarer'})", f"near {was}"
     if math.isfinite(high - low):
         now += f" (change {' to '.join(number(metric, end, places, signed=True) for end in (low, high))})"
-    return now, f"within {_size(metric, move.guard.tolerance)} of {was}" if move.guard.was else was
+    return now, f"within {_size(metric, drift.guard.tolerance)} of {was}" if drift.guard.was else was
 
 
 def junit(check: Check) -> str:

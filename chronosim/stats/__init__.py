@@ -2,7 +2,7 @@
 
 from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, apart, beside, combined, critical
 from chronosim.stats.intervals import one_way
-from chronosim.stats.looks import GROWTH, bound_rate, early_looks
+from chronosim.stats.looks import GROWTH, PLANNED_LOOK, bound_rate, early_looks
 from chronosim.stats.measure import Measure
 from chronosim.stats.pairing import Pairing
 from chronosim.stats.questions import (
@@ -25,6 +25,7 @@ __all__ = [
     "GROWTH",
     "NOTHING_COUNTED",
     "NO_DIFFERENCE",
+    "PLANNED_LOOK",
     "Answer",
     "Array",
     "DealSums",

@@ -10,23 +10,24 @@ import math
 from chronosim.stats.estimate import ALPHA
 
 GROWTH = 2  # the games double from one look to the next
-PLANNED_LOOK = 0.8  # its share of the error rate
-OTHER_LOOK = 0.25  # each other look's share of what is still left
+PLANNED_LOOK = 0
+PLANNED_SHARE = 0.8  # that look's share of the error rate
+OTHER_SHARE = 0.25  # each other look's share of what is still left
 FEWEST_GAMES_IN_A_LOOK = 100
 
 
 def claim_share(look: int) -> float:
-    """A look's share of the chance of a false claim. The shares of all looks add up to 1."""
-    return PLANNED_LOOK if look == 0 else (1 - PLANNED_LOOK) * _other(look)
+    """A look's share of the chance of a false BEYOND. The shares of all looks add up to 1."""
+    return PLANNED_SHARE if look == PLANNED_LOOK else (1 - PLANNED_SHARE) * _other_share(look)
 
 
 def bound_rate(look: int) -> float:
-    """The error rate of an interval that confines a value.
+    """The error rate of the interval that must lie inside the limits for a WITHIN.
 
-    Look 0 has the 95% interval that every page shows. Only one end of an interval can confine falsely, which leaves
-    as much again for the other looks.
+    Look 0 has the 95% interval that every page shows. A false WITHIN needs it to miss on one given side, which has a
+    chance of 2.5%. The other looks share another 2.5%.
     """
-    return ALPHA * (1 if look == 0 else _other(look))
+    return ALPHA * (1 if look == PLANNED_LOOK else _other_share(look))
 
 
 def early_looks(planned: int) -> list[int]:
@@ -37,5 +38,5 @@ def early_looks(planned: int) -> list[int]:
     return sizes
 
 
-def _other(look: int) -> float:
-    return OTHER_LOOK * (1 - OTHER_LOOK) ** (look - 1)
+def _other_share(look: int) -> float:
+    return OTHER_SHARE * (1 - OTHER_SHARE) ** (look - 1)

@@ -1,6 +1,6 @@
 """The one way to ask a statistical question: does a quantity lie within its limits, or beyond them?
 
-A report asks it of each difference, a study of each target, `check` of each metric's move, and `train` of its match.
+A report asks it of each difference, a study of each target, `check` of each metric's drift, and `train` of its match.
 """
 
 import math
@@ -17,22 +17,22 @@ NO_DIFFERENCE = (0.0, 0.0)
 
 
 class Verdict(Enum):
-    WITHIN = "within"  # its limits: a target is met, or a difference is too small to matter
-    BEYOND = "beyond"  # what chance explains: a target is missed, or a difference is clear
+    WITHIN = "within"  # a target is met, or a difference is too small to matter
+    BEYOND = "beyond"  # a target is missed, or a difference is more than chance
     OPEN = "open"  # the games are too few to say either
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """It is BEYOND if the games rule out all of `null`, and otherwise WITHIN if they confine it to its `limits`.
+    """The verdict is BEYOND if the games rule out all of `null`, or else WITHIN if the interval is inside `limits`.
 
-    For a target the two are the same. For a difference, `null` is just 0.
+    `null` is the null hypothesis. For a target it is the same as the limits, and for a difference it is just 0.
     """
 
     estimate: Estimate
     limits: Interval
-    games: int = 0  # that the estimate is from
-    look: int = 0  # see `looks`
+    games: int = 0  # how many games the estimate is from
+    look: int = 0  # see stats/looks.py
     error_rate: float = ALPHA  # the chance of any false BEYOND in its family, over all the looks
     null: Interval | None = None  # by default, the limits
 
@@ -42,7 +42,7 @@ class Question:
         return cls(estimate, (-noticeable, noticeable), games, look, null=NO_DIFFERENCE)
 
     def claim_rate(self, family: int, later: int = 0) -> float:
-        """Its part of the error rate, as one of so many questions, at this look or a later one."""
+        """Its part of the error rate as one of `family` questions, at this look or so many looks `later`."""
         return self.error_rate * claim_share(self.look + later) / family
 
     def rules_out_null(self, family: int) -> bool:
@@ -70,7 +70,7 @@ class Answer:
 
     @property
     def bound(self) -> float:
-        """A size that the quantity doesn't exceed."""
+        """The largest absolute value in the interval."""
         return max(-self.ends[0], self.ends[1])
 
     @property
@@ -105,11 +105,11 @@ def judge(family: Sequence[Question]) -> list[Answer]:
     """Answer some questions, so that the chance of any false BEYOND among them is at most their error rate.
 
     The rate is divided equally, and each question that is found BEYOND hands its part on to the others (Holm's method).
-    WITHIN needs no such care: to say falsely that all are within their limits, one given interval must have missed.
+    WITHIN needs no correction: if any quantity is beyond its limits, all can pass only when its own interval misses.
     """
     beyond: set[int] = set()
-    likely = {place for place, question in enumerate(family) if question.rules_out_null(1)}
-    while found := {place for place in likely - beyond if family[place].rules_out_null(len(family) - len(beyond))}:
+    suspects = {place for place, question in enumerate(family) if question.rules_out_null(1)}
+    while found := {place for place in suspects - beyond if family[place].rules_out_null(len(family) - len(beyond))}:
         beyond |= found
     answers = []
     for place, question in enumerate(family):

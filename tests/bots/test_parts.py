@@ -120,3 +120,27 @@ def test_a_player_asked_to_move_in_a_finished_game_says_so(player):
     game = play(load_rules(), [Random(), Random()], 1)
     with pytest.raises(RuntimeError, match="the game is over"):
         player().choose(view_of(game, 1))
+
+
+def test_an_evaluators_error_is_not_raised_again_in_a_later_game():
+    """A planner has two evaluators. Both fail here, and the next player borrows the same search."""
+
+    class Fickle(Evaluator):
+        fails = True
+
+        def evaluate(self, state, seat):
+            if Fickle.fails:
+                raise ZeroDivisionError
+            return 256 * state.ecus[seat]
+
+    class Player(Planner):
+        def evaluator(self):
+            return Fickle()
+
+    rules = load_rules(None, {"map": ["....", ".H..", "....", "...."], "cost.exchange": 99})
+    first = Player()
+    with pytest.raises(ZeroDivisionError):
+        first.choose(view_of(Game(rules, 2), 0))
+    first._hand_back()
+    Fickle.fails = False
+    Player().choose(view_of(Game(rules, 2), 0))

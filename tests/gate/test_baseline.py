@@ -139,7 +139,7 @@ def test_metrics_and_tables_that_are_newer_than_a_baseline_are_named_and_the_res
     assert (outcome.gaps[Gap.TABLE], "margin" in outcome.gaps[Gap.UNMATCHED]) == ({"baseline with greedy"}, True)
     assert len(moves(outcome)) == 1 + 2 + 7
     outcome.stages.clear()
-    assert not outcome.whole  # so --strict fails a check that left a table out
+    assert not outcome.is_complete  # so --strict fails a check that left a table out
 
 
 def test_a_metric_whose_definition_was_corrected_raises_no_alarm_even_when_strict(tmp_path):

@@ -8,7 +8,7 @@ from scipy import stats
 
 from chronosim import InputError, load_rules
 from chronosim.gate.gate import Gate
-from chronosim.gate.stage import LEAPS, Guard
+from chronosim.gate.stage import LEAP_SHARE, Guard
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Matchup, Sample
 from chronosim.report import check_output
@@ -116,7 +116,7 @@ def test_the_interval_is_student_s_at_this_look_s_share_of_the_error_rate(tmp_pa
     was, now = np.arange(200) % 17, np.arange(50) % 23
     gate = gate_of(tmp_path, 'metrics = ["ecus", "margin"]', 50)
     outcome = check(gate, gate.record(games(ecus=lambda rng, n: was)), games(ecus=lambda rng, n: now))
-    rate = 0.01 * (1 - LEAPS) * 0.8 / 2
+    rate = 0.01 * (1 - LEAP_SHARE) * 0.8 / 2
     reach = math.hypot(*(stats.t.isf(rate / 2, len(each) - 1) * stats.sem(each) for each in (was, now)))
     assert by_name(outcome)["ecus"].answer.estimate.value == pytest.approx(now.mean() - was.mean())
     assert by_name(outcome)["ecus"].answer.claimed[1] == pytest.approx(now.mean() - was.mean() + reach, rel=0.01)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from chronosim import load_rules
-from chronosim.gate import Check, Move
+from chronosim.gate import Check, Drift
 from chronosim.metrics import Matchup
 from chronosim.metrics.registry import metrics_for
 from chronosim.stats import DealSums, Verdict
@@ -74,7 +74,7 @@ def check(gate, baseline, play, strict=False):
 
 
 def moves(outcome):
-    return [each for stage in outcome.stages for each in stage.findings if isinstance(each, Move)]
+    return [each for stage in outcome.stages for each in stage.findings if isinstance(each, Drift)]
 
 
 def passed(outcome):

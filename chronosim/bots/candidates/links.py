@@ -9,15 +9,15 @@ from chronosim.engine.leads import leading_kind
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms, rows_of
 
-SPAN = w.ROWS + w.LARGE + 1  # rows, with room to read past the last
+PADDED_ROWS = w.ROWS + w.LARGE + 1  # with room to read past the last
 
 
 class Links:
-    """By domain, `edges` has the cells beside it, and `bridges` those where a hamlet could go with no surcharge."""
+    """By domain, `edges` has the cells beside it, and `link_cells` those of them that take a hamlet at no surcharge."""
 
     def __init__(self) -> None:
-        self.edges, self.bridges = zeros(w.SLOTS * SPAN), zeros(w.SLOTS * SPAN)
-        self.beside_own, self.free = zeros(SPAN), zeros(SPAN)
+        self.edges, self.link_cells = zeros(w.SLOTS * PADDED_ROWS), zeros(w.SLOTS * PADDED_ROWS)
+        self.beside_own, self.free = zeros(PADDED_ROWS), zeros(PADDED_ROWS)
         self.era = w.NONE
         self.terms: Terms = None  # type: ignore[assignment]
 
@@ -37,8 +37,8 @@ class Links:
 
     @inline
     def _outline(self, board: Board, home: int, seat: int) -> None:
-        start, slot = home * SPAN, board.domains[home].first
-        for row in range(SPAN):
+        start, slot = home * PADDED_ROWS, board.domains[home].first
+        for row in range(PADDED_ROWS):
             self.edges[start + row] = 0
         while slot:
             cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
@@ -47,19 +47,19 @@ class Links:
             for row in range(row_of(cell), row_of(cell) + side):
                 self.edges[start + row] |= span(column_of(cell) - 1, side + 2)
             slot = board.tiles[slot].next
-        held: int = -(collectors(board, home) >> seat & 1)
-        for row in range(SPAN):
-            self.bridges[start + row] = self.edges[start + row] & self.free[row]
+        held: int = -(collectors(board, home) >> seat & 1)  # a mask
+        for row in range(PADDED_ROWS):
+            self.link_cells[start + row] = self.edges[start + row] & self.free[row]
             self.beside_own[row] |= self.edges[start + row] & held
 
     def sites(self, home: int, side: int, row: int) -> int:
-        """Return the sites in a row where a tile would touch a bridge of the domain, but not the domain itself."""
-        start = home * SPAN + row
+        """Return the sites in a row where a tile would touch a link cell of the domain, but not the domain itself."""
+        start = home * PADDED_ROWS + row
         level = touching = 0
         for down in range(side):
-            level |= self.bridges[start + down]
+            level |= self.link_cells[start + down]
             touching |= self.edges[start + down]
-        beside = level << 1 | level >> 1 | self.bridges[start - 1] | self.bridges[start + side]
+        beside = level << 1 | level >> 1 | self.link_cells[start - 1] | self.link_cells[start + side]
         return covering(beside, side) & ~covering(touching, side)
 
     def near_own(self, side: int, row: int) -> int:
@@ -69,11 +69,12 @@ class Links:
         )
 
     def cell(self, home: int, site: int, side: int, luck: Long) -> int:
-        """Return one of the domain's bridges beside a tile at one of its `sites`."""
+        """Return one of the domain's link cells beside a tile at one of its `sites`."""
         best = best_luck = 0
         for index in range(12 * side, 16 * side):
             cell = site + self.terms.land.around[index]
-            if has_bit(self.bridges[home * SPAN + row_of(cell)], column_of(cell)) and blend(luck, cell) >= best_luck:
+            usable = self.link_cells[home * PADDED_ROWS + row_of(cell)]
+            if has_bit(usable, column_of(cell)) and blend(luck, cell) >= best_luck:
                 best, best_luck = cell, blend(luck, cell)
         return best
 

@@ -10,14 +10,14 @@ MOST_MOVES = 8192
 @struct
 class Move:
     key: Long = 0  # moves with one key have one effect
-    luck: Long = 0  # of the placement that stands for it
+    luck: Long = 0  # a random number for each placement; the one with the highest stands for the move
     action: int = 0  # without its surcharge cards
     backer: int = 0  # a small building beside its tile, which wins the tie that the link will cause, or 0
     link: int = 0  # a hamlet to be built last, or 0
     ecus: int = 0  # its price
     bonus: Short = 0  # for laying its tile
     sites: Short = 0  # how many placements it stands for
-    bucket: Short = 0
+    bucket: Short = 0  # its place in the hash table of `Candidates`
     colour: Char = 0
     cards: Char = 0  # of that colour
     surcharge: Char = 0  # further cards

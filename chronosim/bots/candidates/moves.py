@@ -6,9 +6,9 @@ no part of the map is favoured.
 """
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.finds import Finds
 from chronosim.bots.candidates.links import Links
 from chronosim.bots.candidates.move import MOST_MOVES, Move, cards_for, needs_of
+from chronosim.bots.candidates.move_cache import MoveCache
 from chronosim.bots.candidates.routes import Routes
 from chronosim.engine import words as w
 from chronosim.engine.alike import Alike
@@ -57,7 +57,7 @@ class Candidates:
 
     def __init__(self, law: Law, breadth: Breadth) -> None:
         self.moves, self.buckets = records(Move, MOST_MOVES), zeros(BUCKETS, Short)
-        self.minded, self.company, self.lonely = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
+        self.echo_matters, self.touching, self.isolated = zeros(w.ROWS), zeros(w.ROWS), zeros(w.ROWS)
         self.breadth = breadth
         self.affordable = Moves()
         self.sites: Sites = self.affordable.sites
@@ -65,7 +65,7 @@ class Candidates:
         self.alike = Alike()
         self.links = Links()
         self.zones = Zones()
-        self.finds = Finds()
+        self.cache = MoveCache()
         self.count = 0
         self.seed: Long = 0
 
@@ -80,34 +80,35 @@ class Candidates:
             while self.affordable.advance(state) and self.count + w.MOST_SITES < MOST_MOVES:
                 self.travels: int = self.routes.fewest_travels(era, self.affordable.offer.cards)
                 if not lays_tile(self.affordable.offer.action):
-                    self._add_buildings(state, self.affordable.offer.action)
+                    self._add_one_card_moves(state, self.affordable.offer.action)
                 elif self.breadth.links and state.foresight is None:
                     self._recall_or_add(state, self.affordable.offer.action)
                 else:
                     self._add_zones(state, self.affordable.offer.action)
 
     def _recall_or_add(self, state: State, action: int) -> None:
-        """A tile's moves stay the same while the boards that it reaches do, and while there are as many supplies."""
+        """Reuse a tile's cached moves, if the boards that it reaches are the same and no supply has run short."""
         era, kind, offer = era_in(action), kind_in(action), self.affordable.offer
         hand, room, purse = self.affordable.hand, self.affordable.room, state.ecus[state.seat]
+        # Each count is capped where more makes no difference, and they are packed into one number.
         supplies = min(state.stock[w.HAMLET], 2) + 3 * min(state.stock[leading_kind(era, w.SMALL)], 1)
         supplies += 6 * min(state.cubes[state.seat], 3) + (24 * purse if state.terms.in_ecus else 0)
         key = blend(self.alike.of_move(state, action, kind), supplies * w.KINDS + offer.old_kind)
         for later in range(era, echoes_end(era, side_of(kind))):
             key ^= state.board(later).key
         hand &= 15 * (one_card(offer.colour) | one_card(w.CIVIL))
-        find, first = self.finds.look_up(key, hand, room), self.count
-        for index in range(find.first, min(find.end, find.first + MOST_MOVES - first)):
-            move = self.finds.moves[index]
+        batch, first = self.cache.look_up(key, hand, room), self.count
+        for index in range(batch.first, min(batch.end, batch.first + MOST_MOVES - first)):
+            move = self.cache.moves[index]
             is_legal: bool = has_bit(self.sites.rows[row_of(cell_in(move.action))], column_of(cell_in(move.action)))
             self.moves[self.count] = copied(move)
             self.moves[self.count].travels = self.travels
             self.count += is_legal & (cards_for(move) <= room) & holds(hand, needs_of(move))
-        if not find.key:
+        if not batch.key:
             self._add_zones(state, action)
-            self.finds.begin(key, hand, room, self.count - first)
+            self.cache.begin(key, hand, room, self.count - first)
             for index in range(first, self.count):
-                self.finds.add(self.moves[index])
+                self.cache.add(self.moves[index])
 
     @inline
     def _add_zones(self, state: State, action: int) -> None:
@@ -118,39 +119,40 @@ class Candidates:
             if self.breadth.links:
                 self._add_links(state, action)
 
-    def _add_buildings(self, state: State, action: int) -> None:
+    def _add_one_card_moves(self, state: State, action: int) -> None:
+        """Add a move for each building that could be demolished, populated or renovated."""
         board, shared = state.board(era_in(action)), self.alike.of_move(state, action, 0)
-        choosy: bool = not self.breadth.every_demolition and board.era != w.REASON
+        must_gain: bool = not self.breadth.every_demolition and board.era != w.REASON
         for row in range(w.MARGIN, state.law.end_row):
             bits = self.sites.rows[row]
             while bits:
                 cell = cell_at(row, lowest_bit(bits))
                 bits &= bits - 1
                 hurts: bool = pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat)
-                if not choosy or hurts or payoff_of(state, with_cell(action, cell)) > 0:
+                if not must_gain or hurts or payoff_of(state, with_cell(action, cell)) > 0:
                     key = shared ^ self.alike.of_building(board, cell)
-                    self._compete(self._open(key, Ground(0, 0), w.ERAS), cell, Ground(0, 0))
+                    self._compete(self._new_move(key, Ground(0, 0), w.ERAS), cell, Ground(0, 0))
 
     def _add_tiles(self, state: State, action: int) -> None:
         terms, era, side, first = state.terms, era_in(action), side_of(kind_in(action)), self.count
         shared = self.alike.of_move(state, action, kind_in(action))
-        self._mark_minded(state, side)
-        self._mark_company(state, era, kind_in(action))
+        self._mark_echoes(state, side)
+        self._mark_touching(state, era, kind_in(action))
         for ground in range(terms.ground_count):
             if not self.affordable.affords(state, ground):
                 continue
             surcharge, rows = terms.grounds[ground], rows_of(side, ground)
             for row in range(w.MARGIN, state.law.end_row):
-                bits = self.sites.rows[row] & terms.ground_rows[rows + row] & self.company[row]
+                bits = self.sites.rows[row] & terms.ground_rows[rows + row] & self.touching[row]
                 while bits:
                     cell = cell_at(row, lowest_bit(bits))
                     bits &= bits - 1
-                    horizon: int = w.REASON + has_bit(self.minded[row], column_of(cell))
+                    horizon: int = w.REASON + has_bit(self.echo_matters[row], column_of(cell))
                     key = shared + horizon ^ self.alike.of_tile(state, era, cell, side, horizon)
-                    self._compete(self._move_of(key, first, surcharge, horizon), cell, surcharge)
-        self._add_lonely(state, action, shared)
+                    self._compete(self._move_with_key(key, first, surcharge, horizon), cell, surcharge)
+        self._add_isolated(state, action, shared)
 
-    def _add_lonely(self, state: State, action: int, shared: Long) -> None:
+    def _add_isolated(self, state: State, action: int, shared: Long) -> None:
         """Add one move for all the sites that touch nothing that matters, on the cheapest ground that has any."""
         terms, cheapest, count = state.terms, Ground(0, 0), 0
         for ground in range(terms.ground_count):
@@ -160,17 +162,17 @@ class Candidates:
                 continue
             found: int = 0
             for row in range(w.MARGIN, state.law.end_row):
-                found += count_bits(self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row])
+                found += count_bits(self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.touching[row])
             if found:
-                same: int = -1 if count and not dearer else 0
+                same: int = -1 if count and not dearer else 0  # a mask that keeps the sites so far, if as cheap
                 cheapest, count = surcharge, (count & same) + found
                 for row in range(w.MARGIN, state.law.end_row):
-                    bits = self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.company[row]
-                    self.lonely[row] = self.lonely[row] & same | bits
+                    bits = self.sites.rows[row] & terms.ground_rows[rows + row] & ~self.touching[row]
+                    self.isolated[row] = self.isolated[row] & same | bits
         if count:
             horizon: int = w.ERAS if self.every_echo else w.REASON
-            move = self._open(shared + horizon, cheapest, horizon)
-            self._compete(move, nth_cell(self.lonely, below(blend(self.seed, action), count)), cheapest)
+            move = self._new_move(shared + horizon, cheapest, horizon)
+            self._compete(move, nth_cell(self.isolated, below(blend(self.seed, action), count)), cheapest)
             self.moves[move].sites = count
 
     def _add_links(self, state: State, action: int) -> None:
@@ -219,7 +221,7 @@ class Candidates:
 
     @inline
     def _wins_if_backed(self, board: Board, home: int) -> bool:
-        """Would the tile give way to this domain's leader, unless a small building backs it?"""
+        """Would the tile beat this domain's leader with a small building to back it, but not alone?"""
         kind = kind_in(self.affordable.offer.action)
         alone = strength(side_of(kind), board.law.value[kind])
         return 0 <= strength_of(board, home) - alone < board.law.value[leading_kind(board.era, w.SMALL)]
@@ -236,40 +238,42 @@ class Candidates:
         beside = self.links.backer(state.board(era), cell, side, self.seed) if backed else 0
         if backed and not beside:
             return
-        company = self.alike.of_tile(state, era, cell, side, w.REASON)
-        key = blend(shared ^ company, state.board(era).domains[home].key + backed)
-        move = self._move_of(key, first, surcharge, w.REASON)
+        neighbours = self.alike.of_tile(state, era, cell, side, w.REASON)
+        key = blend(shared ^ neighbours, state.board(era).domains[home].key + backed)
+        move = self._move_with_key(key, first, surcharge, w.REASON)
         self._compete(move, cell, surcharge)
         if cell_in(self.moves[move].action) == cell:
-            bridge = self.links.cell(home, cell, side, self.moves[move].luck)
+            link_cell = self.links.cell(home, cell, side, self.moves[move].luck)
             self.moves[move].backer = with_cell(small.action, beside) if backed else 0
-            self.moves[move].link = with_cell(hamlet.action, bridge)
+            self.moves[move].link = with_cell(hamlet.action, link_cell)
             self.moves[move].cards, self.moves[move].link_cards = cards, hamlet.cards
 
-    def _mark_minded(self, state: State, side: int) -> None:
-        """Mark where an echo on Reason matters to this player."""
+    def _mark_echoes(self, state: State, side: int) -> None:
+        """Mark the sites where an echo on Reason matters to this player."""
         for home in range(1, state.reason.domain_count if not self.every_echo and side > w.SMALL else 0):
             if state.reason.domains[home].cubes:
                 self.sites.mark_near(state.reason, home, side)
         for row in range(w.ROWS):
-            self.minded[row] = -1 if self.every_echo else self.sites.near[row]
+            self.echo_matters[row] = -1 if self.every_echo else self.sites.near[row]
             self.sites.near[row] = 0
 
-    def _mark_company(self, state: State, era: int, kind: int) -> None:
+    def _mark_touching(self, state: State, era: int, kind: int) -> None:
         """Mark where the tile or its echoes would touch a building that matters."""
         side = side_of(kind)
         for row in range(w.ROWS):
-            self.company[row] = 0
+            self.touching[row] = 0
         if not self.breadth.every_site and kind < w.HAMLET and side == w.SMALL and kind != leading_kind(era, side):
             return
         for later in range(era, echoes_end(era, side)):
             near = self.alike.look(state.board(later), side)
             for row in range(w.ROWS):
-                self.company[row] |= self.alike.near[near + row] & (self.minded[row] if later == w.REASON else -1)
+                self.touching[row] |= self.alike.near[near + row] & (
+                    self.echo_matters[row] if later == w.REASON else -1
+                )
 
     @inline
-    def _move_of(self, key: Long, first: int, surcharge: Ground, horizon: int) -> int:
-        """Find the move with this key among those from `first` on, or open it. Old buckets are never cleared."""
+    def _move_with_key(self, key: Long, first: int, surcharge: Ground, horizon: int) -> int:
+        """Find the move with this key among those from `first` on, or add it. Old buckets are never cleared."""
         bucket = key & BUCKETS - 1
         move = self.buckets[bucket]
         while first <= move < self.count and self.moves[move].bucket == bucket:
@@ -277,13 +281,13 @@ class Candidates:
                 return move
             bucket = bucket + 1 & BUCKETS - 1
             move = self.buckets[bucket]
-        move = self._open(key, surcharge, horizon)
+        move = self._new_move(key, surcharge, horizon)
         self.buckets[bucket] = move
         self.moves[move].bucket = bucket
         return move
 
     @inline
-    def _open(self, key: Long, surcharge: Ground, horizon: int) -> int:
+    def _new_move(self, key: Long, surcharge: Ground, horizon: int) -> int:
         offer = self.affordable.offer
         self.moves[self.count] = Move(
             key=key,

@@ -7,25 +7,26 @@ from chronosim.engine.law import Law
 from chronosim.engine.pawns import can_travel, capacity, pawn_pair, travel
 from chronosim.engine.state import State
 
-ROUTES = 4
+PAWNS = 2
+ROUTES = 1 << PAWNS
 
 
 class Routes:
-    """By ROUTES * era + route, the `room` for cards on that board afterwards, and the pair of `pawns`."""
+    """At ROUTES * era + route, `room` has how many cards can then be played there, and `pawns` where they stand."""
 
     def __init__(self, law: Law) -> None:
         self.room, self.pawns = zeros(w.ERAS * ROUTES), zeros(w.ERAS * ROUTES)
-        self.spare = State(law)
+        self.trial = State(law)
 
     def find(self, state: State) -> None:
-        spare = self.spare
-        if spare.law is not state.law:
-            spare.copy_from(state)
+        trial = self.trial
+        if trial.law is not state.law:
+            trial.copy_from(state)
         for era in range(w.ERAS):
             for route in range(ROUTES):
-                spare.restore(state)  # no board has changed, so none is copied
-                self.room[ROUTES * era + route] = capacity(spare, era) if follow(spare, era, route) else 0
-                self.pawns[ROUTES * era + route] = pawn_pair(spare, state.seat)
+                trial.restore(state)  # no board has changed, so none is copied
+                self.room[ROUTES * era + route] = capacity(trial, era) if follow(trial, era, route) else 0
+                self.pawns[ROUTES * era + route] = pawn_pair(trial, state.seat)
 
     def most(self, era: int) -> int:
         first = ROUTES * era
@@ -36,7 +37,7 @@ class Routes:
 
     def shortest(self, era: int, cards: int) -> int:
         """Return a bit for each of the shortest routes after which this many cards can be played."""
-        routes = 0
+        routes = 0  # the two routes of one travel, 1 and 2, are the only ones that can be equally short
         for route in range(ROUTES):
             if self.room[ROUTES * era + route] >= cards and (not routes or (count_bits(route) == 1 and routes == 2)):
                 routes |= 1 << route
@@ -48,7 +49,7 @@ def follow(state: State, era: int, route: int) -> bool:
     first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]
     if route == 1 and first == second:
         return False  # the same as route 2
-    for pawn in range(2):
+    for pawn in range(PAWNS):
         if route >> pawn & 1:
             origin = second if pawn else first
             if origin == era or not can_travel(state, era):
@@ -74,7 +75,7 @@ def next_travel(state: State, pair: int) -> int:
     return encode(w.TRAVEL, second, other, 0, 0) if second != other else 0
 
 
-def rest_pawns(state: State, pair: int) -> bool:
+def move_pawns(state: State, pair: int) -> bool:
     """Travel to a pair of boards, and say whether the pawns could."""
     action = next_travel(state, pair)
     while action and can_travel(state, kind_in(action)):

@@ -2,13 +2,14 @@
 """What the next player would do about a finished turn, with each hand that it may hold."""
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.routes import rest_pawns
+from chronosim.bots.candidates.routes import move_pawns
 from chronosim.bots.evaluators.evaluator import Evaluator, Forecast, moved
 from chronosim.bots.search.drafts import Draft
 from chronosim.bots.search.effort import Effort
 from chronosim.bots.search.hands import Hands
 from chronosim.bots.search.lines import MOST_LINES, Lines
 from chronosim.bots.search.trials import Trials
+from chronosim.bots.search.uses import IN_FULL
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, copied, count_cards, records, zeros
 from chronosim.engine.deck import count_picks, pick
@@ -18,25 +19,28 @@ from chronosim.engine.order import begin_turn, next_turn_of, pass_turn
 from chronosim.engine.state import State
 from chronosim.engine.turn import end_turn
 
-MOST_HANDS = 45
+MOST_HANDS = (w.MOST_CARDS + 1) * (w.MOST_CARDS + 2) // 2  # the ways to fill a hand from three colours
 TRUST = 192  # how far the answers overrule the evaluator, in 256ths
-PROSPECT = 200  # how much of what its own next hand could gain counts, in 256ths
-LAST_WIDTH = 9  # at least, for the turn that ends the game
+NEXT_HAND_SHARE = 200  # how much of what the asker's next hand could gain counts, in 256ths
+LAST_WIDTH = 9  # the least width for the turn that ends the game
 
 
 class Answers:
-    """An impartial evaluator takes the next player's side. With any other, that player is taken to do most harm."""
+    """The `asker` is the evaluator of the player whose turn is being thought out.
+
+    An impartial evaluator takes the next player's side. With any other, that player is assumed to do most harm.
+    """
 
     def __init__(self, law: Law, evaluator: Evaluator, effort: Effort) -> None:
         self.cards, self.odds = zeros(MOST_HANDS), zeros(MOST_HANDS)
-        self.visited, self.endings = zeros(MOST_LINES, Long), records(Forecast, MOST_LINES)
+        self.visited, self.forecasts = zeros(MOST_LINES, Long), records(Forecast, MOST_LINES)
         self.evaluator = evaluator
         self.effort = effort
-        self.trials = Trials(law, evaluator, Breadth(False, False, False, False, True))
+        self.trials = Trials(law, evaluator, Breadth(False, False, False, False, links=True))
         self.trials.shortlist.length = self.effort.glance
         self.lines = Lines(self.trials)
         self.hands = Hands(self.lines)
-        self.nothing = Forecast([0, 0, 0, 0, 0])
+        self.zero = Forecast([0, 0, 0, 0, 0])
         self.visit: Long = 0
 
     def prepare(self, root: State, asker: Evaluator, seed: Long) -> None:
@@ -64,35 +68,35 @@ class Answers:
         else:
             expected = self._after_next_turn(state, draft.keeping)
         is_exact: bool = self.evaluator.is_impartial and state.turn == state.law.turns
-        return own_score + ((expected - own_score) * (256 if is_exact else TRUST) >> 8)
+        return own_score + ((expected - own_score) * (IN_FULL if is_exact else TRUST) >> 8)
 
     def _after_next_turn(self, state: State, keeping: Long) -> Long:
-        """The evaluator doesn't see the cards that a rival has kept, so what the asker's are worth is added."""
+        """From the next player's side the asker's kept cards are hidden, so their worth, `keeping`, is added."""
         self._search(state)
-        start = copied(self._ending(0))
+        start = copied(self._forecast_after(0))
         start.ecus[self.asker.seat] += keeping
         return self._mean_score(state, start)
 
     def _after_own_turn(self, state: State) -> Long:
         """The asker moves twice. Find the rival's answer as if it skipped that turn, and then add the turn's gain."""
         self._search(state)
-        gains = self._with_mean_gain(state, self.nothing, 256)
-        self.trials.stand(state)
-        rest_pawns(state, self.trials.resting_place)
+        gains = self._with_mean_gain(state, self.zero, IN_FULL)
+        self.trials.weigh_stopping(state)
+        move_pawns(state, self.trials.stop_pawns)
         end_turn(state, 0)
         pass_turn(state)
         self._search(state)
-        return self._mean_score(state, moved(self._ending(0), self.nothing, gains, 256))
+        return self._mean_score(state, moved(self._forecast_after(0), self.zero, gains, IN_FULL))
 
     def _after_harm(self, state: State, forecast: Forecast, next_turn: int) -> Long:
         """Count what the next rival could take from the asker, and what the asker's own next hand could gain."""
         if state.turn != next_turn:
             self._search(state)
-            forecast = self._with_mean_gain(state, forecast, 256)
+            forecast = self._with_mean_gain(state, forecast, IN_FULL)
         if next_turn <= state.law.turns:
             begin_turn(state, next_turn, self.asker.seat)
             self._search(state)
-            forecast = self._with_mean_gain(state, forecast, PROSPECT)
+            forecast = self._with_mean_gain(state, forecast, NEXT_HAND_SHARE)
         return self.asker.score(forecast)
 
     def _search(self, state: State) -> None:
@@ -111,25 +115,25 @@ class Answers:
 
     def _with_mean_gain(self, state: State, start: Forecast, share: int) -> Forecast:
         for way in range(self.count):
-            after = self._after_hand(state, self.cards[way], self.nothing)
-            start = moved(start, self.nothing, after, share * self.odds[way] // SURE)
+            after = self._after_hand(state, self.cards[way], self.zero)
+            start = moved(start, self.zero, after, share * self.odds[way] // SURE)
         return start
 
     def _after_hand(self, state: State, hand: int, start: Forecast) -> Forecast:
         """Move a forecast by what the best use of a hand would change."""
-        uses, cards, share = self.hands.uses, count_cards(hand), 256
+        uses, cards, share = self.hands.uses, count_cards(hand), IN_FULL
         hand = self.hands.after_market(state, hand)
         while share and uses.of(hand, cards).gain:
             use = uses.of(hand, cards)
             option = uses.options[use.first]
-            start = moved(start, self._ending(0), self._ending(option.line), share)
+            start = moved(start, self._forecast_after(0), self._forecast_after(option.line), share)
             hand, cards, share = hand - option.needs, cards - option.cards, share * use.share >> 8
         return start
 
-    def _ending(self, line: int) -> Forecast:
+    def _forecast_after(self, line: int) -> Forecast:
         if self.visited[line] != self.visit:
             self.visited[line] = self.visit
             self.lines.replay(line)
             self.trials.judge(self.lines.reached)
-            self.endings[line] = self.trials.forecast()
-        return self.endings[line]
+            self.forecasts[line] = self.trials.forecast()
+        return self.forecasts[line]

@@ -1,7 +1,7 @@
 # compiled
-"""A line made into real actions for the real hand, judged whole, and tried again at other sites."""
+"""Turns a line into real actions for the real hand, judges them as a whole turn, and tries them at other sites."""
 
-from chronosim.bots.candidates.routes import rest_pawns, route_end
+from chronosim.bots.candidates.routes import move_pawns, route_end
 from chronosim.bots.evaluators.evaluator import Evaluator, Forecast
 from chronosim.bots.search.lines import Lines
 from chronosim.bots.search.trials import HOPELESS, Trials
@@ -45,7 +45,7 @@ class Draft:
     keeping: Long = 0  # the part of its worth that lies in the cards kept
     key: Long = 0  # a hash of the position that it leaves
     count: int = 0
-    resting_place: int = 0
+    final_pawns: int = 0
     kept: int = 0
     actions: list[int] = array(w.MOST_CARDS)
     pawns: list[int] = array(w.MOST_CARDS)  # where they stand for each action
@@ -58,7 +58,7 @@ class Keep:
 
 
 class Drafts:
-    """The trials must have begun with the position that the turn starts from, which is the `root`."""
+    """A draft starts from the `root`. The trials may have begun with any position of the same turn."""
 
     def __init__(self, trials: Trials) -> None:
         self.draft, self.cells = Draft(), zeros(w.MOST_SITES)
@@ -90,18 +90,18 @@ class Drafts:
                 self._write_action(pawns, last.link, needs)
 
     def _write_action(self, pawns: int, action: int, needs: int) -> None:
-        """A tie that was settled otherwise than in the search can spoil an action. It is then left out."""
+        """Add an action to the draft, unless it is illegal because a tie went differently than in the search."""
         state = self.state
         if offer_for(state, action) == w.NONE:
             return
-        action += self._least_useful(state.hands[state.seat] - needs, price_of(state, action).surcharge_cards)
+        action += self._surcharge_payment(state.hands[state.seat] - needs, price_of(state, action).surcharge_cards)
         self.draft.actions[self.draft.count], self.draft.pawns[self.draft.count] = action, pawns
         if self.step(pawns, action):
             self.draft.count += 1
         else:
             self.play(self.draft, self.draft.count)
 
-    def _least_useful(self, spare: int, count: int) -> int:
+    def _surcharge_payment(self, spare: int, count: int) -> int:
         """Choose the cards that pay a surcharge. It matters only where the others can be kept."""
         best, best_worth = 0, HOPELESS
         for way in range(count_picks(spare, count) if count else 0):
@@ -122,7 +122,7 @@ class Drafts:
 
     def step(self, pawns: int, action: int) -> bool:
         """Travel to a pair of boards and act there, and say whether the engine allows that."""
-        if not rest_pawns(self.state, pawns) or objection(self.state, action) is not None:
+        if not move_pawns(self.state, pawns) or objection(self.state, action) is not None:
             return False
         perform(self.state, action)
         self.trials.settle(self.state)
@@ -133,17 +133,17 @@ class Drafts:
         state, trials, done = self.state, self.trials, copied(draft)
         worth = trials.judge(state)
         keep = self.best_keep(state.hands[state.seat], count_cards(state.hands[state.seat]))
-        done.resting_place, done.kept, done.keeping = trials.rested, keep.cards, keep.gain
+        done.final_pawns, done.kept, done.keeping = trials.final_pawns, keep.cards, keep.gain
         done.worth = worth + keep.gain - done.count  # of two turns that are worth the same, the shorter is better
-        done.key = blend(state.boards_key(), done.kept * w.PAIRS + trials.rested)
+        done.key = blend(state.boards_key(), done.kept * w.PAIRS + trials.final_pawns)
         done.forecast = trials.forecast()
         done.forecast.ecus[state.seat] += keep.gain
         return done
 
     def best_keep(self, spare: int, most: int) -> Keep:
-        """Choose at most so many of the spare cards to keep, in the position that was last stood in or judged.
+        """Choose at most so many of the spare cards to keep, in the position that the evaluator last saw.
 
-        Cards are weighed against as many drawn at random, so that an error about keeping as such cancels out.
+        Cards are weighed against as many drawn at random, which cancels any bias of the evaluator for keeping cards.
         """
         law, best = self.trials.state.law, Keep(0, 0)
         for count in range(1, most + 1 if law.keep_cards and self.evaluator.values_cards else 0):
@@ -161,7 +161,7 @@ class Drafts:
 
     def _worth_keeping(self, cards: int) -> Long:
         self.evaluator.kept = cards
-        worth = self.evaluator.worth(self.trials.rested, self.trials.rested_ecus)
+        worth = self.evaluator.worth(self.trials.final_pawns, self.trials.final_ecus)
         self.evaluator.kept = 0
         return worth
 
@@ -176,7 +176,7 @@ class Drafts:
                 continue
             if offer_for(self.state, best.actions[step]) == w.NONE:
                 continue
-            count = self._find_like(best.actions[step])
+            count = self._find_alike_sites(best.actions[step])
             for retry in range(min(retries, count)):
                 chosen = retry + below(blend(self.trials.candidates.seed, 64 * step + retry), count - retry)
                 cell, self.cells[chosen] = self.cells[chosen], self.cells[retry]
@@ -187,7 +187,7 @@ class Drafts:
                     best = other if other.worth > best.worth else best
         return best
 
-    def _find_like(self, action: int) -> int:
+    def _find_alike_sites(self, action: int) -> int:
         """Put the other sites where this action would do the same in `cells`, and count them."""
         state, era, kind, site = self.state, era_in(action), kind_in(action), cell_in(action)
         board, side, count = state.board(era), side_of(kind), 0

@@ -7,9 +7,9 @@ from chronosim.engine.bits import struct
 @struct
 class Effort:
     shortlist: int  # the moves that are played out for each use of the cards, or 0 for all of them
-    glance: int  # the same, where only single moves are weighed
+    glance: int  # the shortlist for a search of single moves, and for the answers
     width: int  # the lines that are followed
-    exchange_width: int  # the same for the hands that an exchange could bring, when the choice is close
+    exchange_width: int  # the width for the hands that an exchange could bring, when the choice is close
     drafts: int  # the best lines, which are judged as whole turns
     polished: int  # the best drafts, which are tried at other sites
     retries: int  # the other sites for each of their tiles

@@ -1,8 +1,8 @@
 # compiled
-"""What each hand could gain, going by the lines that a search found."""
+"""Estimates what each hand could gain, from the lines that a search found."""
 
 from chronosim.bots.evaluators.evaluator import Forecast
-from chronosim.bots.search.lines import Lines
+from chronosim.bots.search.lines import FEWEST_IN_GROUP, Lines
 from chronosim.bots.search.uses import Option, Use, Uses
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, cards_of, copied, count_cards, one_card, struct
@@ -23,18 +23,18 @@ class Hands:
         self.lines = lines
         self.uses = Uses()
 
-    def search(self, state: State, cards: int, size: int, width: int) -> None:
-        """Search once for every hand of this size that can be made from these cards. Width 0 weighs single moves."""
+    def search(self, state: State, hand: int, cards: int, width: int) -> None:
+        """Search once for every choice of `cards` cards out of `hand`. Width 0 weighs single moves."""
         lines = self.lines
-        lines.search(state, cards, size, width)
-        lines.trials.stand(state)
+        lines.search(state, hand, cards, width)
+        lines.trials.weigh_stopping(state)
         self.uses.begin(not width)
         for group in range(lines.group_count):
-            for rank in range(min(3, lines.groups[group].count)):
+            for rank in range(min(FEWEST_IN_GROUP, lines.groups[group].count)):
                 line = lines.groups[group].lines[rank]
                 last = lines.lines[line]
                 gain = last.worth - lines.lines[0].worth
-                self.uses.add(Option(gain, last.domains, line, last.needs, count_cards(last.needs) + last.wild))
+                self.uses.add(Option(gain, last.domains, line, last.needs, count_cards(last.needs) + last.surcharge))
 
     def use_of(self, hand: int) -> Use:
         return self.uses.of(hand, count_cards(hand))
@@ -69,7 +69,7 @@ class Hands:
         return best
 
     def _expected_score(self, state: State, passing: Forecast, kept: int, size: int) -> Long:
-        """Return the mean score over the hands that these cards could be drawn up to. `passing` is for playing none."""
+        """Return the mean score once `kept` is drawn up to `size`. `passing` is the forecast if no card is played."""
         total, drawn, forecast = 0, max(0, size - count_cards(kept)), copied(passing)
         for way in range(count_picks(drawn * w.ONE_OF_EACH, drawn)):
             cards = pick(drawn * w.ONE_OF_EACH, drawn, way)

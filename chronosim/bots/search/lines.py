@@ -1,5 +1,5 @@
 # compiled
-"""A best-first search of whole turns. They are grouped by the cards that they use, so it serves every hand at once."""
+"""A best-first search of sequences of moves. It groups them by their cards, so one search serves every hand."""
 
 from chronosim.bots.candidates.move import MOST_MOVES, cards_for, needs_of
 from chronosim.bots.candidates.routes import follow
@@ -24,14 +24,15 @@ from chronosim.engine.bits import (
 from chronosim.engine.pawns import cards_left, play_through_pawns
 from chronosim.engine.state import State
 
-PLAIN, ON_REASON, DEMOLISHING, ENDINGS = range(4)  # how a line ends
-WIDEST = 16
+PLAIN, ON_REASON, DEMOLISHING, ENDINGS = range(4)  # the kind of a line's last move
+FEWEST_IN_GROUP, MOST_IN_GROUP = 3, 16  # room for lines, which grows with the width
 MOST_GROUPS = 2048
 MOST_LINES = 16384
-GROUP_KEYS = 4096 * w.MOST_CARDS * ENDINGS
-SLACK = 3 * ECU  # how far behind a line may be and still be followed
-SAMENESS = 7 * ECU // 10  # counts against a line for each better one in its group
-PROSPECT = 200  # how much of the best use of a line's spare cards counts for its priority, in 256ths
+GROUP_KEYS = (w.CARD_BITS + 1) * w.MOST_CARDS * ENDINGS
+MOST_BEHIND = 3 * ECU  # how far behind a line may be and still be followed
+SURCHARGE_MARGIN = ECU // 4  # how far a line that pays a surcharge must be ahead of those that pay none
+RANK_PENALTY = 7 * ECU // 10  # counts against a line for each better one in its group
+SPARE_CARDS_SHARE = 200  # how much of the best use of a line's spare cards counts for its priority, in 256ths
 
 
 @struct
@@ -40,7 +41,7 @@ class Line:
 
     worth: Long = 0
     promise: Long = 0  # its worth, plus the evaluator's hope
-    priority: Long = 0  # its promise with what its spare cards should add, or HOPELESS once it has been followed
+    priority: Long = 0  # its promise plus what its spare cards should add; HOPELESS if followed or out of cards
     key: Long = 0  # the same in whatever order its moves are made
     domains: Long = 0  # a bit for each that its last move touches
     parent: int = 0
@@ -48,7 +49,7 @@ class Line:
     backer: int = 0
     link: int = 0
     needs: Short = 0  # the cards that must be of their own colour
-    wild: Char = 0  # and how many more, of any
+    surcharge: Char = 0  # the further cards, of any colour
     route: Char = 0
 
 
@@ -56,27 +57,26 @@ class Line:
 class Group:
     """The most promising lines, best first, of those with the same cards and the same kind of ending."""
 
+    key: int = 0
     needs: int = 0
-    wild: int = 0
+    surcharge: int = 0
     ending: int = 0
     count: int = 0
-    lines: list[int] = array(WIDEST)
+    lines: list[int] = array(MOST_IN_GROUP)
 
 
 class Lines:
     def __init__(self, trials: Trials) -> None:
-        self.visited, self.group_of = zeros(GROUP_KEYS), zeros(GROUP_KEYS, Short)
+        self.group_of = zeros(GROUP_KEYS, Short)
         self.groups, self.lines = records(Group, MOST_GROUPS), records(Line, MOST_LINES)
         self.trials = trials
         self.reached = State(self.trials.trial.law)
         self.uses = Uses()
         self.domains = zeros(MOST_MOVES, Long)  # those that each candidate touches
-        self.visit = 0
 
     def search(self, root: State, hand: int, cards: int, width: int) -> None:
         """Search with `cards` cards, at most as many of a colour as `hand` has. Width 0 looks at single moves only."""
         self.root, self.hand, self.cards, self.width = root, hand, cards, width
-        self.visit += 1
         self.count, self.group_count = 1, 0
         self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
         self._expand(0)
@@ -92,33 +92,38 @@ class Lines:
         for group in range(self.group_count):
             for rank in range(self.groups[group].count):
                 line = self.groups[group].lines[rank]
-                priority = self.lines[line].priority - SAMENESS * rank
-                if priority > best_priority and self._is_in_the_running(group, line):
+                priority = self.lines[line].priority - RANK_PENALTY * rank
+                if priority > best_priority and self._is_worth_following(group, line):
                     best, best_priority = line, priority
         return best
 
-    def _is_in_the_running(self, group: int, line: int) -> bool:
-        """A surcharge must buy something that the same cards can't get without it."""
-        promise, plain = self.lines[line].promise, self._best_promise(self.groups[group].needs)
-        if self.groups[group].wild and promise < plain + ECU // 4:
+    def _is_worth_following(self, group: int, line: int) -> bool:
+        """Is the line close to the best of its kind, and does any surcharge that it pays buy something?"""
+        promise, plain = self.lines[line].promise, self._best_plain_promise(self.groups[group].needs)
+        if self.groups[group].surcharge and promise < plain + SURCHARGE_MARGIN:
             return False
         if self.groups[group].ending == ON_REASON:
-            return promise + SLACK >= max(plain, self.lines[0].worth)
-        return promise + SLACK >= self.lines[self.groups[group].lines[0]].promise
+            return promise + MOST_BEHIND >= max(plain, self.lines[0].worth)
+        return promise + MOST_BEHIND >= self.lines[self.groups[group].lines[0]].promise
 
     @inline
-    def _best_promise(self, needs: int) -> Long:
+    def _has_group(self, key: int) -> bool:
+        """`group_of` is never cleared, so an entry counts only if its group agrees."""
+        return self.group_of[key] < self.group_count and self.groups[self.group_of[key]].key == key
+
+    @inline
+    def _best_plain_promise(self, needs: int) -> Long:
         key = group_key(needs, 0, PLAIN)
-        if self.visited[key] != self.visit:
+        if not self._has_group(key):
             return HOPELESS
         return self.lines[self.groups[self.group_of[key]].lines[0]].promise
 
     def _expand(self, line: int) -> None:
         trials, before = self.trials, self.lines[line]
         self.replay(line)
-        left = self.cards - count_cards(before.needs) - before.wild
+        left = self.cards - count_cards(before.needs) - before.surcharge
         trials.weigh(self.reached, self.hand - before.needs, left)
-        self.lines[line].worth, self.lines[line].priority = trials.standing, HOPELESS
+        self.lines[line].worth, self.lines[line].priority = trials.stop_worth, HOPELESS
         self.uses.begin(True)
         for index in range(trials.candidates.count):
             move = trials.candidates.moves[index]
@@ -131,42 +136,42 @@ class Lines:
 
     @inline
     def _extend(self, parent: int, index: int, cards: int) -> None:
-        """Enter the line that adds this candidate to its parent, after which so many cards could be played."""
+        """Insert the line that adds this candidate to `parent`. `cards` is how many can be played after the parent."""
         move, outcome = self.trials.candidates.moves[index], self.trials.outcomes[index]
         line = copied(self.lines[parent])
         line.parent, line.route, line.domains = parent, outcome.route, self.domains[index]
         line.action, line.backer, line.link = move.action, move.backer, move.link
         line.key ^= move.key
         line.needs += needs_of(move)
-        line.wild += move.surcharge
+        line.surcharge += move.surcharge
         line.worth += outcome.gain - (move.luck & 1)
         line.promise = line.worth + outcome.hope
         spare: int = cards - cards_for(move)
         if spare and self.width:
             use = self.uses.after(line.domains, self.hand - line.needs, spare)
-            line.priority = line.promise + (use.gain * PROSPECT >> 8)
+            line.priority = line.promise + (use.gain * SPARE_CARDS_SHARE >> 8)
         ending: int = PLAIN
         if era_in(move.action) == w.REASON:
             ending = ON_REASON
         elif verb_in(move.action) == w.DEMOLISH and spare:
             ending = DEMOLISHING
-        self._enter(self._group(line.needs, line.wild, ending), line)
+        self._insert(self._group(line.needs, line.surcharge, ending), line)
 
     @inline
-    def _group(self, needs: int, wild: int, ending: int) -> int:
-        key = group_key(needs, wild, ending)
-        if self.visited[key] != self.visit:
+    def _group(self, needs: int, surcharge: int, ending: int) -> int:
+        key = group_key(needs, surcharge, ending)
+        if not self._has_group(key):
             group = self.group_count
-            self.visited[key], self.group_of[key] = self.visit, group
-            self.groups[group].needs, self.groups[group].wild = needs, wild
+            self.group_of[key], self.groups[group].key = group, key
+            self.groups[group].needs, self.groups[group].surcharge = needs, surcharge
             self.groups[group].ending, self.groups[group].count = ending, 0
             self.group_count += 1
         return self.group_of[key]
 
     @inline
-    def _enter(self, group: int, line: Line) -> None:
+    def _insert(self, group: int, line: Line) -> None:
         """Insert a line into its group by rank. It replaces a worse line that has the same moves in another order."""
-        count, room = self.groups[group].count, min(WIDEST, 3 + self.width // 3)
+        count, room = self.groups[group].count, min(MOST_IN_GROUP, FEWEST_IN_GROUP + self.width // 3)
         if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
             return
         place: int = 0
@@ -184,7 +189,7 @@ class Lines:
         self.count += 1
 
     def replay(self, line: int) -> None:
-        """Bring `reached` to the end of a line. No card leaves the hand, which need not be the one searched for."""
+        """Bring `reached` to the end of a line. No card is spent, since the line may be for an imagined hand."""
         state = self.reached
         if not line:
             state.copy_from(self.root)
@@ -193,11 +198,12 @@ class Lines:
         last, before = self.lines[line], self.lines[self.lines[line].parent]
         self.replay(last.parent)
         follow(state, era_in(last.action), last.route)
-        play_through_pawns(state, era_in(last.action), count_cards(last.needs - before.needs) + last.wild - before.wild)
+        cards = count_cards(last.needs - before.needs) + last.surcharge - before.surcharge
+        play_through_pawns(state, era_in(last.action), cards)
         self.trials.make(state, last.action)
         self.trials.make(state, last.backer)
         self.trials.make(state, last.link)
 
 
-def group_key(needs: int, wild: int, ending: int) -> int:
-    return (ENDINGS * wild + ending) << 12 | needs
+def group_key(needs: int, surcharge: int, ending: int) -> int:
+    return (ENDINGS * surcharge + ending) << 12 | needs

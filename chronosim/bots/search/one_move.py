@@ -2,7 +2,7 @@
 """The search of `greedy`, which makes the best single move again and again."""
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.routes import route_end
+from chronosim.bots.candidates.routes import PAWNS, route_end
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.search.card_worth import CardWorth
 from chronosim.bots.search.search import Search
@@ -68,11 +68,11 @@ class OneMove(Search):
                 if below(blend(seed, move.action), equals) < move.sites:
                     best = index
         if best == w.NONE:
-            self.plan.intend(state, trials.resting_place, encode(w.END, 0, 0, 0, 0))
+            self.plan.add(state, trials.stop_pawns, encode(w.END, 0, 0, 0, 0))
             return
         move = trials.candidates.moves[best]
         pawns = route_end(state, era_in(move.action), trials.outcomes[best].route)
-        self.plan.intend(state, pawns, move.action + self.cards.after(state, move).payment)
+        self.plan.add(state, pawns, move.action + self.cards.after(state, move).payment)
 
     def _plans_exchange(self) -> bool:
         """An exchange is weighed only when the hand is poor, because that look takes long."""
@@ -84,9 +84,9 @@ class OneMove(Search):
         self._weigh_fresh_hands(max(state.law.hand_size, count_cards(hand)))
         swap = cards.best_swap(state) if can_swap(state) else 0
         promise = cards.best_redraw(state, count_cards(hand)) - cards.of(swapped(hand, swap) if swap else hand)
-        shortfall = max(0, min(cost, fare(state, 2) + cost - state.ecus[state.seat]))
+        shortfall = max(0, min(cost, fare(state, PAWNS) + cost - state.ecus[state.seat]))
         if cards.thrown and promise > price + weights.exchange + weights.purse * shortfall:
-            self.plan.intend(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, cards.thrown))
+            self.plan.add(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, cards.thrown))
             return True
         self._weigh_hand()
         return False
@@ -99,7 +99,7 @@ class OneMove(Search):
         self._weigh(hand + state.market, count_cards(hand))
         swap = self.cards.best_swap(state)
         if swap:
-            self.plan.intend(state, pawn_pair(state, state.seat), swap)
+            self.plan.add(state, pawn_pair(state, state.seat), swap)
         else:
             self._weigh_hand()
         return swap != 0

@@ -13,7 +13,7 @@ ONE_TRAVEL = 1 << 2 * w.ERAS
 
 
 @struct
-class Intention:
+class Step:
     expected: Long = 0  # the fingerprint of the state that it was planned for
     pawns: int = 0  # where they must stand first
     action: int = 0
@@ -21,33 +21,33 @@ class Intention:
 
 class Plan:
     def __init__(self) -> None:
-        self.steps = records(Intention, MOST_STEPS)
+        self.steps = records(Step, MOST_STEPS)
         self.count = self.done = 0
-        self.stood = self.sent = 0  # the pawns' whereabouts before and after the last action that it handed out
+        self.before = self.after = 0  # the `whereabouts` around the last action that it handed out
 
     def clear(self) -> None:
         self.count = self.done = 0
 
-    def intend(self, state: State, pawns: int, action: int) -> None:
+    def add(self, state: State, pawns: int, action: int) -> None:
         self.terms: Terms = state.terms
-        self.steps[self.count] = Intention(fingerprint(state), pawns, action)
+        self.steps[self.count] = Step(fingerprint(state), pawns, action)
         self.count += 1
 
     def fits(self, state: State) -> bool:
-        """A plan is dropped when something upsets it, such as a rival's answer or a travel that it didn't ask for."""
+        """A plan is dropped after a surprise, such as a rival's choice in a tie or a travel that it didn't ask for."""
         if (
             self.done == self.count
             or self.terms is not state.terms
-            or whereabouts(state) not in (self.stood, self.sent)
+            or whereabouts(state) not in (self.before, self.after)
         ):
             return False
         return self.steps[self.done].expected == fingerprint(state)
 
     def next_action(self, state: State) -> int:
         travel = next_travel(state, self.steps[self.done].pawns)
-        self.stood = self.sent = whereabouts(state)
+        self.before = self.after = whereabouts(state)
         if travel:
-            self.sent += ONE_TRAVEL - one_pawn(era_in(travel)) + one_pawn(kind_in(travel))
+            self.after += ONE_TRAVEL - one_pawn(era_in(travel)) + one_pawn(kind_in(travel))
             return travel
         self.done += 1
         return self.steps[self.done - 1].action

@@ -17,8 +17,8 @@ from chronosim.strategies.view import View
 class Search:
     """A subclass says in `make_plan` how far it looks.
 
-    A search thinks on a sample from the view, so it knows no more than a plugin does. It is large, so players hand it
-    on from turn to turn and from game to game. Nothing that it keeps affects a later turn.
+    A search thinks on a sample from the view, so it knows no more than a plugin does. It is large, so players reuse it
+    from turn to turn and from game to game. Nothing that it keeps affects a later turn.
     """
 
     def __init__(self, view: View, evaluator: Evaluator, breadth: Breadth) -> None:
@@ -66,9 +66,9 @@ class Search:
     def _next_action(self) -> int:
         if self.state.asked != w.NONE:
             self.trials.begin(self.state)
-            return self.trials.answer(self.state)
+            return self.trials.tie_choice(self.state)
         if not self.plan.fits(self.state):
             self.plan.clear()
             self.make_plan()
         action = self.plan.next_action(self.state)
-        return self.trials.spare_travel(self.state) or action if verb_in(action) == w.END else action
+        return (self.trials.rewarded_travel(self.state) or action) if verb_in(action) == w.END else action

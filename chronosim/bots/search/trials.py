@@ -4,7 +4,7 @@
 from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.candidates.move import MOST_MOVES, Move, cards_for, needs_of
 from chronosim.bots.candidates.moves import Candidates
-from chronosim.bots.candidates.routes import ROUTES
+from chronosim.bots.candidates.routes import PAWNS, ROUTES
 from chronosim.bots.evaluators.evaluator import Evaluator, Forecast
 from chronosim.bots.search.shortlist import Shortlist
 from chronosim.engine import words as w
@@ -40,8 +40,8 @@ from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform, take_effect
 
-CACHED_ANSWERS = 256
-HOPELESS = -1_000_000_000
+CACHED_TIES = 256
+HOPELESS = -1_000_000_000  # an impossible move's worth. Others are added to it, so compare with its half
 
 
 @struct
@@ -49,7 +49,7 @@ class Outcome:
     """What came of one candidate."""
 
     gain: Long = 0  # over stopping now
-    hope: Long = 0  # what the cards that it leaves could make of it
+    hope: Long = 0  # what the spare cards might gain from the openings that it makes
     ecus: int = 0  # the seat's, after the move and its travels
     route: int = 0
 
@@ -57,29 +57,30 @@ class Outcome:
 class Trials:
     """After `weigh`, `outcomes` has an entry for each of the candidates' moves.
 
-    Gains are those of the player on turn. If the evaluator is on another seat's side, they are that seat's losses.
+    Gains are those of the player on turn. If the evaluator is on another seat's sign, they are that seat's losses.
     """
 
     def __init__(self, law: Law, evaluator: Evaluator, breadth: Breadth) -> None:
         self.outcomes, self.fares = records(Outcome, MOST_MOVES), zeros(w.ERAS)
-        self.asked_keys, self.answers = zeros(CACHED_ANSWERS, Long), zeros(CACHED_ANSWERS)
+        self.tie_keys, self.tie_choices = zeros(CACHED_TIES, Long), zeros(CACHED_TIES)
         self.evaluator = evaluator
         self.candidates = Candidates(law, breadth)
         self.shortlist = Shortlist(evaluator)
         self.trial, self.chosen, self.shrunk = State(law), State(law), State(law)
         self.choices, self.places = Sites(), Sites()
-        self.generation: Long = 0  # an answer is cached until this is raised
-        self.last_answer_worth: Long = 0
-        self.rested = self.rested_ecus = 0
+        self.generation: Long = 0  # counts turns, so that no tie choice or guess is cached beyond its own
+        self.tie_worth: Long = 0  # of the last tie choice
+        self.final_pawns = self.final_ecus = 0
 
     def begin_turn(self, player: int, seed: Long) -> None:
-        """Forget all that earlier turns taught it. The seed decides between sites that are alike."""
+        """Drop everything that is left from earlier turns. The seed decides between sites that are alike."""
         self.evaluator.player = player
+        self.evaluator.failure = None
         self.evaluator.forget()
         self.generation += 1
         self.shortlist.generation = self.generation
         self.candidates.seed = seed
-        self.candidates.finds.forget()
+        self.candidates.cache.forget()
 
     def begin(self, state: State) -> None:
         """Make this the position that trials start from."""
@@ -97,13 +98,13 @@ class Trials:
             self.fares[era] = fare(state, 1) - payoff_of(state, encode(w.TRAVEL, origin, era, 0, 0))
             self.travel_pays = self.travel_pays or self.fares[era] < 0
 
-    def spare_travel(self, state: State) -> int:
+    def rewarded_travel(self, state: State) -> int:
         """Return a travel that is worth making for its own reward before the turn ends, or 0 if there is none."""
         self._price_travels(state)
         if not self.travel_pays and not needs_trial(state, encode(w.END, 0, 0, 0, 0)):  # a hook may look at the pawns
             return 0
-        self.stand(state)
-        best, best_worth = 0, self.standing
+        self.weigh_stopping(state)
+        best, best_worth = 0, self.stop_worth
         for origin in range(w.ERAS):
             for era in range(w.ERAS):
                 if origin != era and pawns_on(state, state.seat, origin) and can_travel(state, era):
@@ -115,25 +116,27 @@ class Trials:
                         best, best_worth = encode(w.TRAVEL, origin, era, 0, 0), worth
         return best
 
-    def stand(self, state: State) -> None:
-        """Find the worth of `standing`, which is to stop here, and the `resting_place` of the pawns then."""
+    def weigh_stopping(self, state: State) -> None:
+        """Begin with this position. Find the `stop_worth` of ending the turn now, with the pawns at `stop_pawns`."""
         self.begin(state)
-        self.side: int = 1 if state.seat == self.evaluator.seat else -1
-        self.standing: Long = self.side * self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
-        self.resting_place: int = self.rested
+        self.sign: int = 1 if state.seat == self.evaluator.seat else -1
+        self.stop_worth: Long = self.sign * self._final_worth(
+            pawn_pair(state, self.evaluator.seat), 0, travels_left(state)
+        )
+        self.stop_pawns: int = self.final_pawns
 
     def judge(self, state: State) -> Long:
-        """Return the worth of stopping in a later state of this turn. The pawns would then go to `rested`."""
+        """Return the worth of stopping in another state of this turn. The pawns would then go to `final_pawns`."""
         self.evaluator.compare(state, w.NONE)
-        return self._rest(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
+        return self._final_worth(pawn_pair(state, self.evaluator.seat), 0, travels_left(state))
 
     def forecast(self) -> Forecast:
-        """Return the evaluator's forecast for the position that was last stood in or judged."""
-        return self.evaluator.forecast(self.rested, self.rested_ecus)
+        """Return the evaluator's forecast for the position last given to `weigh_stopping` or `judge`."""
+        return self.evaluator.forecast(self.final_pawns, self.final_ecus)
 
     def weigh(self, state: State, hand: int, cards: int) -> None:
         """Weigh what the player on turn could do with `cards` cards, at most as many of a colour as `hand` has."""
-        self.stand(state)
+        self.weigh_stopping(state)
         self.candidates.find(state, hand, cards)
         if self.shortlist.length:
             self.shortlist.apply(state, self.candidates)
@@ -147,7 +150,10 @@ class Trials:
 
     @inline
     def _try(self, move: Move) -> None:
-        """What a downsizing splits off depends on the very cell, so such a move is remembered with its cell."""
+        """Show the evaluator what a move does, by playing it unless the evaluator remembers it.
+
+        What a downsizing splits off depends on the exact cell, so such a move is remembered with its cell.
+        """
         state, key = self.state, priced(self.state, move.key, move.ecus)
         if state.law.reward_count or state.foresight is not None:
             key ^= payoff_hash(state, move.action) ^ (payoff_hash(state, move.link) >> 1 if move.link else 0)
@@ -173,11 +179,11 @@ class Trials:
     def _settle_trial(self) -> None:
         trial = self.trial
         while trial.asked != w.NONE:
-            if not self._shrinks_anywhere(trial):
-                perform(trial, self._quick_tie_choice(trial))
+            if not self._shrink_at_random(trial):
+                perform(trial, self._cached_tie_choice(trial))
 
-    def _shrinks_anywhere(self, state: State) -> bool:
-        """If a building must shrink and this player doesn't mind where, settle that and return True."""
+    def _shrink_at_random(self, state: State) -> bool:
+        """If a building must shrink and the breadth lets any place do, shrink it and return True."""
         if state.asked != w.SHRINK or self.candidates.breadth.every_shrink:
             return False
         self.places.to_settle(state)
@@ -186,6 +192,7 @@ class Trials:
 
     @inline
     def _choose_route(self, index: int) -> None:
+        """Fill in the outcome of the move just tried, by the best of the shortest routes to its board."""
         state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
         era = era_in(move.action)
         best: Long = HOPELESS
@@ -197,24 +204,26 @@ class Trials:
             spent = travels * self.fares[era]
             if fare(state, travels) + move.ecus > state.ecus[state.seat]:
                 continue
-            if self.side > 0:
-                worth = self._rest(routes.pawns[ROUTES * era + route], spent, travels_left(state) - travels) - travels
+            if self.sign > 0:
+                pawns = routes.pawns[ROUTES * era + route]
+                worth = self._final_worth(pawns, spent, travels_left(state) - travels) - travels
             else:
-                worth = -self._rest(pawn_pair(state, self.evaluator.seat), 0, 0)
+                worth = -self._final_worth(pawn_pair(state, self.evaluator.seat), 0, 0)
             if worth > best:
                 best = worth
                 self.outcomes[index].route = route
                 self.outcomes[index].ecus = self.evaluator.ecus - spent
-        self.outcomes[index].gain = best - self.standing
+        self.outcomes[index].gain = best - self.stop_worth
 
     @inline
-    def _rest(self, pawns: int, spent: int, most_travels: int) -> Long:
-        """Return the worth of the last position shown, less `spent` écus, once the pawns have gone to `rested`.
+    def _final_worth(self, pawns: int, spent: int, most_travels: int) -> Long:
+        """Choose the `final_pawns` for the last position shown, less `spent` écus, and return its worth with them.
 
-        Only a seat that is about to collect, or is paid to, travels at the end of its turn.
+        A seat travels at the end of its turn only to collect income, or if travel is rewarded. Each travel takes 1 off
+        the worth, so that the shorter of two equal ways wins.
         """
         ecus = max(0, self.evaluator.ecus - spent)
-        best, self.rested, self.rested_ecus = self.evaluator.worth(pawns, ecus), pawns, ecus
+        best, self.final_pawns, self.final_ecus = self.evaluator.worth(pawns, ecus), pawns, ecus
         for pair in range(w.PAIRS if self.evaluator.collects or self.travel_pays else 0):
             travels = travels_between(self.state, pawns, pair)
             crosswise = travels_between(self.state, pawns, 3 * (pair % 3) + pair // 3)  # to the same two boards
@@ -224,7 +233,7 @@ class Trials:
                 left = max(0, left - (self.fares[pair % 3] if pair % 3 != pawns % 3 else 0))
                 worth = self.evaluator.worth(pair, left) - travels
                 if worth > best:
-                    best, self.rested, self.rested_ecus = worth, pair, left
+                    best, self.final_pawns, self.final_ecus = worth, pair, left
         return best
 
     def make(self, state: State, action: int) -> None:
@@ -234,28 +243,28 @@ class Trials:
             self.settle(state)
 
     def settle(self, state: State) -> None:
-        """Settle a state that descends from the one begun with. Rivals are taken to answer as hurts most."""
+        """Settle every tie in a state of this turn. Rivals are assumed to choose what hurts most."""
         while state.asked != w.NONE:
-            perform(state, self._quick_tie_choice(state))
+            perform(state, self._cached_tie_choice(state))
 
-    def _quick_tie_choice(self, state: State) -> int:
+    def _cached_tie_choice(self, state: State) -> int:
         """A line is played again and again, and its ties are settled alike each time."""
         board = state.board(state.tie_era)
         tile = board.tiles[state.tie_slot]
         key = blend(board.domains[tile.domain].key, tile.key ^ 16 * state.asked + smaller_kind(state, tile.kind) + 1)
-        slot = key & CACHED_ANSWERS - 1
-        if self.asked_keys[slot] != key ^ self.generation or self.candidates.breadth.every_shrink:
-            self.asked_keys[slot], self.answers[slot] = key ^ self.generation, self._answer(state, True)
-        return self.answers[slot]
+        slot = key & CACHED_TIES - 1
+        if self.tie_keys[slot] != key ^ self.generation or self.candidates.breadth.every_shrink:
+            self.tie_keys[slot], self.tie_choices[slot] = key ^ self.generation, self._best_tie_choice(state, True)
+        return self.tie_choices[slot]
 
-    def answer(self, state: State) -> int:
-        """Return the best answer to a `choose` or `shrink`, looking as far as the end of this one downsizing."""
-        return self._answer(state, False)
+    def tie_choice(self, state: State) -> int:
+        """Return the best `choose` or `shrink`, looking as far as the end of this one downsizing."""
+        return self._best_tie_choice(state, False)
 
-    def _answer(self, state: State, in_haste: bool) -> int:
+    def _best_tie_choice(self, state: State, quickly: bool) -> int:
         choosing: bool = state.asked == w.CHOOSE
         sites, after = self.choices if choosing else self.places, self.chosen if choosing else self.shrunk
-        side = 1 if state.actor == self.evaluator.seat else -1
+        sign = 1 if state.actor == self.evaluator.seat else -1
         best = best_worth = best_luck = 0
         sites.to_settle(state)
         after.copy_from(state)
@@ -268,14 +277,14 @@ class Trials:
                 after.restore(state)
                 after.clear_tally()
                 perform(after, action)
-                if choosing and after.asked == w.SHRINK and not (in_haste and self._shrinks_anywhere(after)):
-                    self._answer(after, in_haste)
-                    worth = self.last_answer_worth
+                if choosing and after.asked == w.SHRINK and not (quickly and self._shrink_at_random(after)):
+                    self._best_tie_choice(after, quickly)
+                    worth = self.tie_worth
                 else:
-                    self.evaluator.compare(after, action if in_haste else w.NONE)
-                    worth = self._rest(pawn_pair(after, self.evaluator.seat), 0, 2)
+                    self.evaluator.compare(after, action if quickly else w.NONE)
+                    worth = self._final_worth(pawn_pair(after, self.evaluator.seat), 0, PAWNS)
                 luck = blend(self.candidates.seed, action)
-                if not best or side * worth > side * best_worth or (worth == best_worth and luck > best_luck):
+                if not best or sign * worth > sign * best_worth or (worth == best_worth and luck > best_luck):
                     best, best_worth, best_luck = action, worth, luck
-        self.last_answer_worth = best_worth
+        self.tie_worth = best_worth
         return best

@@ -1,5 +1,5 @@
 # compiled
-"""What some cards could gain, going by the moves or lines that have been weighed for them."""
+"""Estimates what some cards could gain, by adding up the moves or lines that have been weighed for them."""
 
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, cards_of, cell_in, era_in, kind_in, lays_tile, records, side_of, struct, zeros
@@ -10,11 +10,14 @@ from chronosim.engine.state import State
 COUNTS = w.MOST_CARDS + 1
 HANDS = COUNTS**4  # so many cards of each colour, of which so many may be played
 MOST_OPTIONS = 4096
-APART, CLASHING = 160, 80  # how much a further option counts, in 256ths, if it touches other domains or the same
+IN_FULL = 256  # a share is counted in 256ths
+APART, CLASHING = 160, 80  # the share of a further option that counts, if it touches other domains or the same
 
 
 @struct
 class Option:
+    """A move or a line that has been weighed."""
+
     gain: Long = 0
     domains: Long = 0  # a bit for each that it touches
     line: int = 0
@@ -33,7 +36,7 @@ class Use:
 
 
 class Uses:
-    """Options that were weighed apart are added up at a discount, which is steep if they touch the same domain."""
+    """Options that were weighed separately are added up at a discount, which is steep if they touch the same domain."""
 
     def __init__(self) -> None:
         self.options, self.known, self.known_at = records(Option, MOST_OPTIONS), records(Use, HANDS), zeros(HANDS, Long)
@@ -73,7 +76,8 @@ class Uses:
         for index in range(self.count if cards else 0):
             option = self.options[index]
             if option.cards <= cards and holds(hand, option.needs):
-                use = Use(option.gain * (CLASHING if option.domains & domains else 256) >> 8, option.domains, index, 0)
+                share: int = CLASHING if option.domains & domains else IN_FULL
+                use = Use(option.gain * share >> 8, option.domains, index, 0)
                 if self.combines and option.cards < cards:
                     rest = self.of(hand - option.needs, cards - option.cards)
                     use.share = CLASHING if rest.domains & (domains | option.domains) else APART
@@ -85,7 +89,7 @@ class Uses:
 
 
 def touched(state: State, action: int) -> Long:
-    """Return a bit for each domain that an action or its echo on Faith touches. Far apart domains may share a bit."""
+    """Return a bit for each domain that an action or its echo on Faith touches. Two domains may share a bit."""
     era, cell = era_in(action), cell_in(action)
     side: int = side_of(kind_in(action)) if lays_tile(action) else w.SMALL
     one: Long = 1

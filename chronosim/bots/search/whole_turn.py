@@ -10,7 +10,7 @@ A turn is thought out in four steps:
 """
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.routes import rest_pawns
+from chronosim.bots.candidates.routes import PAWNS, move_pawns
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.search.answers import Answers
 from chronosim.bots.search.drafts import Draft, Drafts
@@ -27,7 +27,7 @@ from chronosim.engine.payoffs import payoff_of
 from chronosim.engine.prices import can_exchange
 from chronosim.strategies.view import View
 
-MOST_DRAFTS = 128
+MOST_DRAFTS = 128  # of which the last place is for the one that drops out
 CLOSE_EXCHANGE = 5 * ECU // 4  # an exchange that gains or loses less than this is looked at again
 CLOSE_DRAFT = 5 * ECU // 2  # a draft that is further behind the best needs no answer
 
@@ -54,7 +54,7 @@ class WholeTurn(Search):
     def make_plan(self) -> None:
         if not self._plans_exchange() and not self._plans_swap():
             self._draft_turns()
-            self._intend(self.best[self._best_answered()])
+            self._plan_draft(self.best[self._choose_draft()])
             self.answers.evaluator.raise_failure()
 
     @raises
@@ -68,9 +68,9 @@ class WholeTurn(Search):
         redraw = self.hands.best_redraw(state, size, 0)
         return state.hands[state.seat] - (redraw.thrown if redraw.gain > 0 else 0)
 
-    def _search_hands(self, cards: int, size: int, width: int) -> None:
+    def _search_hands(self, hand: int, cards: int, width: int) -> None:
         self.trials.shortlist.length = self.effort.shortlist if width else self.effort.glance
-        self.hands.search(self.state, cards, size, width)
+        self.hands.search(self.state, hand, cards, width)
 
     def _plans_exchange(self) -> bool:
         """Single moves show what each hand would gain. Whole turns are searched only if the choice is close."""
@@ -81,13 +81,14 @@ class WholeTurn(Search):
         if self.effort.exchange_width and abs(redraw.gain) < CLOSE_EXCHANGE:
             redraw = self._best_exchange(self.effort.exchange_width)
         if redraw.gain > 0:
-            self.plan.intend(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, redraw.thrown))
+            self.plan.add(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, redraw.thrown))
         return redraw.gain > 0
 
     def _best_exchange(self, width: int) -> Redraw:
         state = self.state
         hand, cost = state.hands[state.seat], state.terms.exchange_cost
-        shortfall = max(0, min(cost, fare(state, 2) + cost - state.ecus[state.seat]))  # for this turn's travels
+        # The part of the cost that leaves too little for both pawns to travel counts twice.
+        shortfall = max(0, min(cost, fare(state, PAWNS) + cost - state.ecus[state.seat]))
         cost -= payoff_of(state, encode(w.EXCHANGE, 0, 0, 0, hand))
         self._search_hands(within_reach(hand), count_cards(hand), width)
         return self.hands.best_redraw(state, count_cards(hand), ECU * (cost + shortfall))
@@ -100,7 +101,7 @@ class WholeTurn(Search):
         self._search_hands(hand + state.market, count_cards(hand), self.effort.width)
         swap = self.hands.best_swap(state, hand)
         if swap:
-            self.plan.intend(state, pawn_pair(state, state.seat), swap)
+            self.plan.add(state, pawn_pair(state, state.seat), swap)
         return swap != 0
 
     def _draft_turns(self) -> None:
@@ -110,20 +111,20 @@ class WholeTurn(Search):
         self.lines.search(state, hand, count_cards(hand), self.effort.width)
         self.count = 0
         for rank in range(self._rank_lines()):
-            self._enter(self.drafts.write(state, self.lines, self.ranked[rank].line))
+            self._insert(self.drafts.write(state, self.lines, self.ranked[rank].line))
         polished = min(self.count, self.effort.polished)
         for rank in range(polished):
             self.polished[rank] = self.drafts.polish(self.best[rank], self.effort.retries)
         for rank in range(polished):
-            self._enter(self.polished[rank])
+            self._insert(self.polished[rank])
 
     def _rank_lines(self) -> int:
         """Put the best lines in `ranked`, with what keeping their spare cards would add, and count them."""
         lines = self.lines
-        self.ranked[0] = Ranked(lines.lines[0].worth + self._keeping(0, 0), 0)
+        self.ranked[0] = Ranked(lines.lines[0].worth + self._gain_from_keeping(0, 0), 0)
         count: int = 1
         for group in range(lines.group_count):
-            keeping = self._keeping(lines.groups[group].needs, lines.groups[group].wild)
+            keeping = self._gain_from_keeping(lines.groups[group].needs, lines.groups[group].surcharge)
             for rank in range(lines.groups[group].count):
                 line: int = lines.groups[group].lines[rank]
                 place, worth = count, lines.lines[line].worth + keeping
@@ -131,14 +132,14 @@ class WholeTurn(Search):
                     self.ranked[place] = self.ranked[place - 1]
                     place -= 1
                 self.ranked[place] = Ranked(worth, line)
-                count = min(count + 1, self.effort.drafts)
+                count = min(count + 1, self.effort.drafts, MOST_DRAFTS - 1)
         return count
 
-    def _keeping(self, needs: int, wild: int) -> Long:
+    def _gain_from_keeping(self, needs: int, surcharge: int) -> Long:
         spare = self.state.hands[self.state.seat] - needs
-        return self.drafts.best_keep(spare, count_cards(spare) - wild).gain
+        return self.drafts.best_keep(spare, count_cards(spare) - surcharge).gain
 
-    def _enter(self, draft: Draft) -> None:
+    def _insert(self, draft: Draft) -> None:
         """Keep the drafts in order of worth, and only one for each position."""
         place: int = 0
         while place < self.count and self.best[place].key != draft.key:
@@ -151,8 +152,8 @@ class WholeTurn(Search):
             place -= 1
         self.best[place] = draft
 
-    def _best_answered(self) -> int:
-        """Return the draft that scores best.
+    def _choose_draft(self) -> int:
+        """Return the rank of the draft that scores best.
 
         The next player's answers are searched only where the choice is close, or where they can be seen to the end.
         """
@@ -164,30 +165,30 @@ class WholeTurn(Search):
             self.answers.prepare(self.state, self.evaluator, self.trials.candidates.seed)
         best = best_score = 0
         for rank in range(close if close > 1 else self.count):
-            score = self.evaluator.score(self.best[rank].forecast)
-            if close > 1:
-                score = self._score_after_answers(self.best[rank])
+            draft = self.best[rank]
+            score = self._score_after_answers(draft) if close > 1 else self.evaluator.score(draft.forecast)
             if not rank or score > best_score:
                 best, best_score = rank, score
         return best
 
     def _score_after_answers(self, draft: Draft) -> Long:
         self.drafts.play(draft, draft.count)
-        rest_pawns(self.drafts.state, draft.resting_place)
+        move_pawns(self.drafts.state, draft.final_pawns)
         return self.answers.score(self.drafts.state, draft)
 
-    def _intend(self, draft: Draft) -> None:
-        """A tie may now be settled otherwise than when the draft was judged.
+    def _plan_draft(self, draft: Draft) -> None:
+        """Put a draft's actions in the plan.
 
-        The plan then stops before the first action that this spoils, and the rest of the turn is thought out anew.
+        A tie may now be settled differently than when the draft was judged. The plan then stops before the first action
+        that has become illegal, and the rest of the turn is searched again.
         """
         drafts, plan = self.drafts, self.plan
         drafts.play(draft, 0)
         for step in range(draft.count):
-            plan.intend(drafts.state, draft.pawns[step], draft.actions[step])
+            plan.add(drafts.state, draft.pawns[step], draft.actions[step])
             if not drafts.step(draft.pawns[step], draft.actions[step]):
                 plan.count -= 1
                 return
-        plan.intend(drafts.state, draft.resting_place, encode(w.END, 0, 0, 0, draft.kept))
-        if draft.count and not rest_pawns(drafts.state, draft.resting_place):
+        plan.add(drafts.state, draft.final_pawns, encode(w.END, 0, 0, 0, draft.kept))
+        if draft.count and not move_pawns(drafts.state, draft.final_pawns):
             plan.count -= 1

@@ -75,7 +75,7 @@ class Alike:
         for row in range(row_of(cell), row_of(cell) + side):
             under |= board.taken[row]
         if not under & span(column_of(cell), side):
-            for index in range(12 * side, 16 * side):
+            for index in range(w.AROUND_START * side, w.AROUND_END * side):
                 key ^= self._meet_domain(board, board.grid[cell + board.land.around[index]])
             return key
         for down in range(side):
@@ -85,7 +85,7 @@ class Alike:
                     self.met_tile[slot] = self.visit
                     place = cell if hides_hamlet(board, slot) else 0
                     key ^= self._meet_domain(board, slot) ^ blend(board.tiles[slot].key, place)
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             slot = board.grid[cell + board.land.around[index]]
             if slot and self.met_tile[slot] != self.visit:
                 self.met_tile[slot] = self.visit

@@ -179,7 +179,7 @@ class Board:
     def _is_link(self, cell: int, side: int) -> bool:
         """Do two or more buildings touch this square?"""
         seen = 0
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             slot = self.grid[cell + self.land.around[index]]
             if slot and slot != seen:
                 if seen:
@@ -191,7 +191,7 @@ class Board:
     def _gather(self, slot: int, home: int) -> int:
         """Merge the domains around a building into `home`, or into the first of them. Return that domain."""
         cell, side = self.tiles[slot].cell, side_of(self.tiles[slot].kind)
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             other = self.tiles[self.grid[cell + self.land.around[index]]].domain
             if other and other != home:
                 if home:

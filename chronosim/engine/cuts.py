@@ -26,7 +26,7 @@ class Cuts:
         kind, cell = board.tiles[slot].kind, board.tiles[slot].cell
         civil: int = board.law.value[kind] if colour_of(kind) == w.CIVIL else 0
         lost: int = civil
-        for index in range(12 * side_of(kind), 16 * side_of(kind)):
+        for index in range(w.AROUND_START * side_of(kind), w.AROUND_END * side_of(kind)):
             other = board.grid[cell + board.land.around[index]]
             if other and self.reached_at[other] < self.began:
                 beyond = self._visit(board, other)

@@ -13,16 +13,16 @@ class Land:
     def __init__(self, rows: tuple[str, ...], further: str) -> None:
         """`further` has the symbols of any further terrains (rule 11.4)."""
         self.cells, self.printed = zeros(w.ROWS), zeros(w.ROWS)
-        self.around, self.under = zeros(16 * w.LARGE), zeros(w.SIDES * w.CELLS, Byte)
+        self.around, self.under = zeros(w.AROUND_END * w.LARGE), zeros(w.SIDES * w.CELLS, Byte)
         self.end_row: int = w.MARGIN + len(rows)
         self.key: Long = hash(rows)
         for row in range(w.MARGIN, self.end_row):
             self.cells[row] = span(w.MARGIN, len(rows[0]))
         self._read_terrain(rows, _FLAGS | {symbol: w.FURTHER << number for number, symbol in enumerate(further)})
-        # around[12 * side + i], for i below 4 * side: the offsets of the cells that share an edge with a tile
+        # By side, `around` has the offsets of the cells that share an edge with a tile.
         for side in range(w.SMALL, w.SIDES):
             for step in range(side):
-                at = 12 * side + 4 * step
+                at = w.AROUND_START * side + 4 * step
                 self.around[at] = step - w.ROWS
                 self.around[at + 1] = step + side * w.ROWS
                 self.around[at + 2] = step * w.ROWS - 1

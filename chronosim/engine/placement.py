@@ -45,7 +45,7 @@ def upgraded(board: Board, cell: int, side: int) -> int:
 def home_of(board: Board, cell: int, side: int, old: int) -> int:
     """The one domain that the tile would belong to: 0 if it would stand alone, NONE if it would join several."""
     home = board.tiles[old].domain
-    for index in range(12 * side, 16 * side):
+    for index in range(w.AROUND_START * side, w.AROUND_END * side):
         beside = cell + board.land.around[index]
         slot = board.grid[beside]
         if not slot or board.tiles[slot].domain == home:

@@ -8,6 +8,7 @@ MIGHT, FAITH, REASON, ERAS = range(4)
 MILITARY, RELIGIOUS, CIVIL, COLOURS = range(4)
 SMALL, MEDIUM, LARGE = range(1, 4)  # a tile's side
 SIDES = LARGE + 1  # for arrays by side
+AROUND_START, AROUND_END = 12, 16  # times a side, where the neighbours of such a tile lie in `Land.around`
 HAMLET = 6  # a kind is 3 * colour + side - 1
 KINDS = 9
 PAIRS = ERAS * ERAS  # where two pawns stand: 3 times one's board plus the other's

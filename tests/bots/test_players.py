@@ -53,6 +53,14 @@ def test_it_puts_its_pawns_where_they_collect(player):
 
 
 @thinkers
+def test_it_collects_while_its_other_pawn_stays_on_a_barred_board(player):
+    held = ["faith chapel a1 1", "faith city b1", "might watchtower a5 1", "might town b5"]
+    barred = partial(player, without="might+build+upgrade")
+    game, _ = turn(barred, "MMMM", held, pawns=("might", "reason"))
+    assert game.position()["pawns"][1] == ["might", "faith"]
+
+
+@thinkers
 def test_it_stays_put_when_travel_costs_more_than_it_brings(player):
     _, actions = turn(player, "MMMM", ["faith chapel a1 1", "faith town b1"], ecus=9, **{"cost.travel": 8})
     assert not any(action.startswith("travel") for action in actions)

@@ -71,7 +71,7 @@ class Links:
     def cell(self, home: int, site: int, side: int, luck: Long) -> int:
         """Return one of the domain's link cells beside a tile at one of its `sites`."""
         best = best_luck = 0
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             cell = site + self.terms.land.around[index]
             usable = self.link_cells[home * PADDED_ROWS + row_of(cell)]
             if has_bit(usable, column_of(cell)) and blend(luck, cell) >= best_luck:
@@ -81,7 +81,7 @@ class Links:
     def backer(self, board: Board, site: int, side: int, luck: Long) -> int:
         """Return a cell beside a tile where a small building would touch nothing else and pay no surcharge, or 0."""
         best = best_luck = 0
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             cell = site + board.land.around[index]
             row = row_of(cell)
             near = board.taken[row - 1] | board.taken[row + 1] | board.taken[row] << 1 | board.taken[row] >> 1

@@ -97,6 +97,8 @@ class Heuristic(Evaluator):
         self.change = no_change()
         self.change.ecus = trial.ecus[self.seat] - refreshed.ecus[self.seat]
         self.change.rivals = self._off_the_boards(trial, action == w.NONE) - self.base_off_the_boards
+        if action != w.NONE:  # its tally holds that action's events alone
+            self.change.rivals -= self._liking(refreshed)
         if trial.might.key != refreshed.might.key:
             self._compare_boards(trial.might, refreshed.might)
         if trial.faith.key != refreshed.faith.key:
@@ -124,15 +126,19 @@ class Heuristic(Evaluator):
     @inline
     def _off_the_boards(self, state: State, thorough: bool) -> Long:
         """Return what counts against the seat: its rivals' écus and prizes, less its prizes and its style's likings."""
-        weights = self.weights
-        liking = weights.love_demolition * state.tally[w.DEMOLITION] + weights.love_join * state.tally[w.JOIN]
-        liking += weights.love_ruin * (state.tally[w.PARADOX] + state.tally[w.DOWNSIZING])
         if owes(state):
             self.count_prizes(state, self.prizes, thorough)
-        total: Long = -liking - ECU * self.prizes[self.seat]
+        total: Long = -self._liking(state) - ECU * self.prizes[self.seat]
         for seat in range(state.law.players):
             total += (state.ecus[seat] + self.prizes[seat]) * self.appraiser.rivalry[seat]
         return total
+
+    @inline
+    def _liking(self, state: State) -> Long:
+        """Return what a style makes of the events in a state's tally."""
+        weights = self.weights
+        liking = weights.love_demolition * state.tally[w.DEMOLITION] + weights.love_join * state.tally[w.JOIN]
+        return liking + weights.love_ruin * (state.tally[w.PARADOX] + state.tally[w.DOWNSIZING])
 
     @inline
     def _add_up(self) -> None:

@@ -120,9 +120,8 @@ class Trials:
         """Begin with this position. Find the `stop_worth` of ending the turn now, with the pawns at `stop_pawns`."""
         self.begin(state)
         self.sign: int = 1 if state.seat == self.evaluator.seat else -1
-        self.stop_worth: Long = self.sign * self._final_worth(
-            pawn_pair(state, self.evaluator.seat), 0, travels_left(state)
-        )
+        pawns = pawn_pair(state, self.evaluator.seat)
+        self.stop_worth: Long = self.sign * self._final_worth(pawns, 0, travels_left(state))
         self.stop_pawns: int = self.final_pawns
 
     def judge(self, state: State) -> Long:
@@ -227,7 +226,7 @@ class Trials:
         for pair in range(w.PAIRS if self.evaluator.collects or self.travel_pays else 0):
             travels = travels_between(self.state, pawns, pair)
             crosswise = travels_between(self.state, pawns, 3 * (pair % 3) + pair // 3)  # to the same two boards
-            is_shortest: bool = self.travel_pays or travels <= crosswise
+            is_shortest: bool = self.travel_pays or crosswise == w.NONE or travels <= crosswise
             if is_shortest and 0 < travels <= most_travels and fare(self.state, travels) <= ecus:
                 left = ecus - (self.fares[pair // 3] if pair // 3 != pawns // 3 else 0)
                 left = max(0, left - (self.fares[pair % 3] if pair % 3 != pawns % 3 else 0))

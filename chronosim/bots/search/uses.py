@@ -97,7 +97,7 @@ def touched(state: State, action: int) -> Long:
     for later in range(era, max(era + 1, min(w.REASON, echoes_end(era, side))) if action else 0):
         board = state.board(later)
         homes: Long = one << (board.tiles[board.grid[cell]].domain & 31)
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             homes |= one << (board.tiles[board.grid[cell + board.land.around[index]]].domain & 31)
         domains |= (homes >> 1 & 0x7FFFFFFF) << 31 * (later & 1)
     return domains

@@ -109,6 +109,8 @@ class WholeTurn(Search):
         state, hand = self.state, self.state.hands[self.state.seat]
         self.trials.shortlist.length = self.effort.shortlist
         self.lines.search(state, hand, count_cards(hand), self.effort.width)
+        if state.law.keep_cards:
+            self.trials.weigh_stopping(state)  # kept cards are valued in this position, for every line alike
         self.count = 0
         for rank in range(self._rank_lines()):
             self._insert(self.drafts.write(state, self.lines, self.ranked[rank].line))

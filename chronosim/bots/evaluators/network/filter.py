@@ -132,7 +132,7 @@ class Filter:
 
     @inline
     def _meet_around(self, board: Board, cell: int, side: int) -> None:
-        for index in range(12 * side, 16 * side):
+        for index in range(w.AROUND_START * side, w.AROUND_END * side):
             self._meet(board, board.grid[cell + board.land.around[index]], False)
 
     @inline

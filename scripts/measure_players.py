@@ -72,13 +72,14 @@ MATCHES = {
         Match("master:effort=1", "planner", 600),
         Match("master", "master:effort=1", 600),
     ],
-    "efforts": [Match("master:effort=3", "master", 300)],
+    "efforts": [Match("master:effort=3", "master", 600)],
     "other-rules": [Match("master:effort=1", "greedy", 200, 2, rules) for rules in OTHER_RULES],
     "far-rules": [Match("master:effort=1", "greedy", 200, 2, rules) for rules in FAR_RULES],
     "release": [
         Match("master:effort=1", "master:effort=1", 2000),
-        Match("master", "master", 800),
-        Match("master", "master", 300, 4),
+        Match("master", "master", 1200),
+        Match("master", "master", 600, 4),
+        *(Match(name, name, 200) for name in ("planner", "warlord", "abbot", "guildmaster", "saboteur")),
     ],
 }
 

@@ -175,7 +175,7 @@ class Master(Searcher):
         if effort not in MASTER_EFFORTS:
             raise InputError(f"effort must be 1, 2 or 3, not {effort}")
         self.effort = MASTER_EFFORTS[effort]
-        self.breadth = Breadth(every_echo=effort == 3, links=True)
+        self.breadth = Breadth(every_echo=effort > 1, links=True)
         with located(model and model.path):
             self.model = read_model(model.read_bytes()) if model else shipped_model()
 

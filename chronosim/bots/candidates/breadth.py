@@ -9,5 +9,5 @@ class Breadth:
     every_demolition: bool = False  # even in domains that pay no rival
     every_echo: bool = False  # otherwise an echo on Reason matters only near cubes
     every_site: bool = False  # otherwise a small building that can't lead a domain does the same anywhere
-    every_shrink: bool = False  # otherwise a building shrinks to any place while single moves are weighed
+    every_shrink: bool = False  # otherwise trials shrink a building to any place, and reuse their choices in ties
     links: bool = False  # a tile, and then a hamlet that links it to another domain, are also found as one move

@@ -11,7 +11,7 @@ MASTER_EFFORTS = {
     2: Effort(
         shortlist=12,
         glance=5,
-        width=70,
+        width=60,
         exchange_width=12,
         drafts=20,
         polished=10,

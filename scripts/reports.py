@@ -16,15 +16,14 @@ from pathlib import Path
 import click
 
 ROOT = Path(__file__).resolve().parent.parent
-# Each report's study, player counts, and games for each variant and player count. The seconds are for one core that
-# plays 70 games a second with master:effort=1 and 10 with master.
+# Each report's study, player counts, and games for each variant and player count.
 REPORTS = {
-    "surcharges": ("robustness", "2,3,4,5", 120),  # 12,960 games, and about 450 of master: 230 s
-    "audit": ("audit", None, None),  # as shipped: 200 s
-    "seats": ("seats", "2,3,4,5", 600),  # 2,400 games of master: 240 s
-    "mechanics": ("mechanics", "2,4", 200),  # 5,200 games: 75 s
-    "worth": ("worth", "3", 240),  # 5,280 games: 75 s
-    "readings": ("readings", "3", 400),  # 2,800 games: 40 s
+    "surcharges": ("robustness", "2,3,4,5", 120),
+    "audit": ("audit", None, None),
+    "seats": ("seats", "2,3,4,5", 600),
+    "mechanics": ("mechanics", "2,4", 200),
+    "worth": ("worth", "3", 240),
+    "readings": ("readings", "3", 400),
 }
 WHOLE = ("surcharges", "audit")
 # These sections are large, or need index.html or the run's folder.

@@ -54,7 +54,7 @@ def fault_chart(fault: Result) -> Figure:
     for each in probes:
         name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
         rows.append(Dot("The worst fault", name, each.estimate, each.verdict is fault.verdict, limit))
-    axis = "of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
+    axis = "share of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
     return Figure("answer", f"The dashed line is where a fault begins. {INTERVALS}", dots(rows, axis, share))
 
 

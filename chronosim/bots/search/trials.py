@@ -225,9 +225,10 @@ class Trials:
         best, self.final_pawns, self.final_ecus = self.evaluator.worth(pawns, ecus), pawns, ecus
         for pair in range(w.PAIRS if self.evaluator.collects or self.travel_pays else 0):
             travels = travels_between(self.state, pawns, pair)
+            if not 0 < travels <= most_travels or fare(self.state, travels) > ecus:
+                continue
             crosswise = travels_between(self.state, pawns, 3 * (pair % 3) + pair // 3)  # to the same two boards
-            is_shortest: bool = self.travel_pays or crosswise == w.NONE or travels <= crosswise
-            if is_shortest and 0 < travels <= most_travels and fare(self.state, travels) <= ecus:
+            if self.travel_pays or crosswise == w.NONE or travels <= crosswise:
                 left = ecus - (self.fares[pair // 3] if pair // 3 != pawns // 3 else 0)
                 left = max(0, left - (self.fares[pair % 3] if pair % 3 != pawns % 3 else 0))
                 worth = self.evaluator.worth(pair, left) - travels

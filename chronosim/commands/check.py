@@ -11,6 +11,7 @@ from typing import Any
 from chronosim.commands.playing import Where, playing_games
 from chronosim.gate import SUFFIX, Baseline, Check, Gate, players_of, read_baseline, write_baseline
 from chronosim.inputs import InputError, decode, located
+from chronosim.metrics import distinct
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
 from chronosim.report import few, listed, one_line
@@ -83,7 +84,7 @@ def _update(gate: Gate, study: Study, path: Path, old: Baseline, where: Where, d
     if not gate.needs_baseline:
         return "The study guards no metric, so it needs no baseline."
     gate.baseline_quotas()  # which refuses too few games
-    players = listed(dict.fromkeys(name for each in gate.tables for name in each.table.strategies))
+    players = listed(distinct(name for each in gate.tables for name in each.table.strategies))
     games = f"{gate.baseline_games:,} games of {players}"
     if dry_run:
         return f"Would play {games}, and write {path}."

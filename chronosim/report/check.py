@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import chronosim
 from chronosim.gate import Check, Drift, Gap, plugins_of
-from chronosim.metrics import Evidence, Metric, amount, digits, number, scale
+from chronosim.metrics import Evidence, Metric, amount, digits, distinct, number, scale
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.page import Block, Code, Folded, Heading, Note, Table, Text
@@ -157,7 +157,7 @@ def _listing(
 
 def _played(check: Check) -> str:
     study, samples = check.study, [each for stage in check.stages for each in stage.samples.values()]
-    players = listed(dict.fromkeys(name for each in samples for name in each.table.strategies))
+    players = listed(distinct(name for each in samples for name in each.table.strategies))
     return (
         f"{study.name}: {players} played {counted(sum(each.games for each in samples), 'game')} on seed {study.seed}. "
         f"The chance of a false alarm is at most {100 * check.gate.settings.error_rate:g}%. "

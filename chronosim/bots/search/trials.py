@@ -57,7 +57,7 @@ class Outcome:
 class Trials:
     """After `weigh`, `outcomes` has an entry for each of the candidates' moves.
 
-    Gains are those of the player on turn. If the evaluator is on another seat's sign, they are that seat's losses.
+    Gains are those of the player on turn. If the evaluator is on another seat's side, they are that seat's losses.
     """
 
     def __init__(self, law: Law, evaluator: Evaluator, breadth: Breadth) -> None:

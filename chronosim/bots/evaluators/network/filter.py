@@ -47,8 +47,9 @@ class Filter:
     def guess(self, state: State, move: Move) -> int:
         tables = self.tables
         self.describe(state, move)
-        if self.sketch_key != hash_inputs(0, self.sketch):  # one move after another has the same
-            self.sketch_key = hash_inputs(0, self.sketch)
+        key: Long = hash_inputs(0, self.sketch)
+        if key != self.sketch_key:  # successive moves often have the same sketch
+            self.sketch_key = key
             add_up(self.sketch_sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
             add_rows(self.sketch_sums, 0, HEAD, tables.filter_sketch.rows, tables.filter_sketch.ends, self.sketch)
         add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, HEAD)

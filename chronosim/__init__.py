@@ -4,10 +4,11 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chronosim.commands.python import Run, RunError, open_run, run_study
+    from chronosim.commands.python import Run, open_run, run_study
     from chronosim.engine import Action, Game, IllegalAction
     from chronosim.inputs import File, InputError
     from chronosim.rules import HouseRule, Rules, load_rules
+    from chronosim.runs import RunError
     from chronosim.strategies import Strategy, View
     from chronosim.studies import Metric, load_study, strategy
 
@@ -34,14 +35,14 @@ __all__ = [
 
 # Each name is imported on first use, from the first of these that exports it. So `chronosim --help` and a worker's
 # start pay only for what they need.
-_HOMES = ("inputs", "rules", "engine", "strategies", "studies", "commands.python")
+_HOMES = ("inputs", "rules", "engine", "studies", "strategies", "commands.python", "runs")
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'chronosim' has no attribute {name!r}")
     homes = (_import_module(f"chronosim.{home}") for home in _HOMES)
-    globals()[name] = value = next(getattr(home, name) for home in homes if name in home.__all__)
+    globals()[name] = value = next(getattr(home, name) for home in homes if hasattr(home, name))
     return value
 
 

@@ -14,27 +14,3 @@ from chronosim.bots.evaluators.network.model import (
 )
 from chronosim.bots.learning import Outlook, Pupil, observer_of, outlook
 from chronosim.bots.players import BUILT_IN, BuiltIn
-
-__all__ = [
-    "BUILT_IN",
-    "FORMAT_1_LIMITS",
-    "FORMAT_1_TABLES",
-    "HEAD",
-    "LARGEST_SHARE_WEIGHT",
-    "LIMITS",
-    "MOST_CIVIL",
-    "ROLES",
-    "SCALED",
-    "TABLES",
-    "BuiltIn",
-    "Model",
-    "Outlook",
-    "Pupil",
-    "by_input",
-    "observer_of",
-    "outlook",
-    "read_model",
-    "shape_of",
-    "shipped_model",
-    "widened",
-]

@@ -10,10 +10,7 @@ import polars as pl
 
 from chronosim import runs
 from chronosim.inputs import InputError
-from chronosim.runs import RunError
 from chronosim.studies import Study, load_study
-
-__all__ = ["Run", "RunError", "open_run", "run_study"]
 
 
 class Run(runs.Run):

@@ -17,34 +17,3 @@ from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable
 
 COMPILED = not _board.__file__.endswith(".py")  # whether the core was compiled when it was installed
-
-__all__ = [
-    "COLUMNS",
-    "COMPILED",
-    "STOPS",
-    "VERBS",
-    "Action",
-    "Column",
-    "Effect",
-    "Event",
-    "Game",
-    "HouseRuleFailed",
-    "IllegalAction",
-    "Log",
-    "Moment",
-    "Move",
-    "NotAnAction",
-    "Record",
-    "Table",
-    "check_forbiddable",
-    "narrate",
-    "parse_cards",
-    "parse_record",
-    "play_back",
-    "read_action",
-    "record_of",
-    "spell",
-    "spell_cards",
-    "spell_record",
-    "with_nearest_moves",
-]

@@ -5,16 +5,3 @@ from chronosim.gate.check import Check, Gap
 from chronosim.gate.gate import Gate
 from chronosim.gate.provenance import players_of, plugins_of
 from chronosim.gate.stage import Drift
-
-__all__ = [
-    "SUFFIX",
-    "Baseline",
-    "Check",
-    "Drift",
-    "Gap",
-    "Gate",
-    "players_of",
-    "plugins_of",
-    "read_baseline",
-    "write_baseline",
-]

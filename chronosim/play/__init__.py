@@ -8,19 +8,3 @@ from chronosim.play.review_output import mistake_lines, review_lines, review_pag
 from chronosim.play.sitting import Sitting
 from chronosim.play.table import TableServer
 from chronosim.play.tracing import Sketch, Tracing
-
-__all__ = [
-    "ADVISER",
-    "UNPAINTED",
-    "EditorServer",
-    "Review",
-    "Sitting",
-    "Sketch",
-    "TableServer",
-    "Tracing",
-    "mistake_lines",
-    "mistakes_in",
-    "read_photo",
-    "review_lines",
-    "review_page",
-]

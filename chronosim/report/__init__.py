@@ -14,31 +14,3 @@ from chronosim.report.replay.replay import Replay, replay_game, replay_of
 from chronosim.report.replay.text import replay_text
 from chronosim.report.wording import few, listed
 from chronosim.report.write import Report
-
-__all__ = [
-    "CONFIRMATION",
-    "SIDE_OF",
-    "Area",
-    "Mistakes",
-    "Replay",
-    "Report",
-    "area_of",
-    "board_values",
-    "check_output",
-    "confirming_runs",
-    "few",
-    "foreign_file",
-    "frame_of",
-    "frames_of",
-    "listed",
-    "new_environment",
-    "one_line",
-    "replay_game",
-    "replay_of",
-    "replay_page",
-    "replay_text",
-    "terrains_of",
-    "training_output",
-    "tuning_output",
-    "write_comparison",
-]

@@ -17,36 +17,3 @@ from chronosim.stats.questions import (
 )
 from chronosim.stats.ratings import BLOCKS, Ratings
 from chronosim.stats.tally import Array, DealSums, Tally, shared, summed
-
-__all__ = [
-    "ALPHA",
-    "BLOCKS",
-    "FEWEST_DEALS",
-    "GROWTH",
-    "NOTHING_COUNTED",
-    "NO_DIFFERENCE",
-    "PLANNED_LOOK",
-    "Answer",
-    "Array",
-    "DealSums",
-    "Estimate",
-    "Interval",
-    "Measure",
-    "Pairing",
-    "Question",
-    "Ratings",
-    "Tally",
-    "Verdict",
-    "apart",
-    "beside",
-    "bound_rate",
-    "combined",
-    "critical",
-    "early_looks",
-    "judge",
-    "one_way",
-    "round_up",
-    "shared",
-    "summed",
-    "together",
-]

@@ -5,5 +5,3 @@ from chronosim.strategies.playing import decide, play
 from chronosim.strategies.registry import Registry
 from chronosim.strategies.strategy import Strategy
 from chronosim.strategies.view import View, view_of
-
-__all__ = ["Registry", "Strategy", "StrategyFailed", "View", "decide", "play", "view_of"]

@@ -8,33 +8,3 @@ from chronosim.studies.players import player_flags, registry_for, strategy, take
 from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
 from chronosim.studies.variants import Choice, read_choices, with_more_varied
 from chronosim.studies.writing import study_toml
-
-__all__ = [
-    "BASELINE",
-    "Arm",
-    "Choice",
-    "Match",
-    "Metric",
-    "Plan",
-    "Playable",
-    "Series",
-    "Setting",
-    "Study",
-    "StudyFile",
-    "Variant",
-    "by_strategies",
-    "deals_for",
-    "load_study",
-    "player_flags",
-    "read_choices",
-    "read_players",
-    "read_study_file",
-    "registry_for",
-    "shell_line",
-    "strategy",
-    "study_from_flags",
-    "study_toml",
-    "takes_a_model",
-    "with_more_varied",
-    "with_option",
-]

@@ -5,5 +5,3 @@ from chronosim.training.course import Options
 from chronosim.training.matches import WINS, Habit, Match
 from chronosim.training.notebook import Notebook, Request
 from chronosim.training.trainer import YARDSTICK, Trainer, Training
-
-__all__ = ["WINS", "YARDSTICK", "Habit", "Match", "Notebook", "Options", "Request", "Trainer", "Training", "adapt"]

@@ -3,5 +3,3 @@
 from chronosim.tuning.side_effects import SideEffect
 from chronosim.tuning.space import value_of
 from chronosim.tuning.tuner import Solution, Trial, Tuner, Tuning
-
-__all__ = ["SideEffect", "Solution", "Trial", "Tuner", "Tuning", "value_of"]

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 import chronosim
-from chronosim.cli import listings, pages, results, studies, train
+from chronosim.cli import listings, pages, results, studies
 
 COMMANDS = [
     studies.run,
@@ -28,7 +28,7 @@ COMMANDS = [
     listings.strategies,
     studies.check,
     studies.tune,
-    train.command,
+    studies.train,
 ]
 BAD_INPUT = 2
 RUN_FAILED = 3

@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""How flags are declared, and those that several commands share."""
 
 from collections.abc import Callable
 from functools import reduce, wraps
@@ -13,18 +13,16 @@ Option = Callable[[Command], Command]
 PATH = click.Path(path_type=Path)
 STUDY_FLAGS = ("source", "players", "games", "seed", "strategies", "plugins", "rules", "sets", "varies")
 
-plugin_option = click.option(
-    "--plugin", "plugins", multiple=True, metavar="FILE.py", help="Strategies, house rules or metrics. Repeatable."
-)
-rules_option = click.option("--rules", metavar="FILE", help="A rules file.  [default: the published rules]")
-set_option = click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Change a rule. Repeatable.")
-out_option = click.option(
-    "--out", type=PATH, metavar="DIR", help="The folder to write to.  [default: a new numbered one under runs/]"
-)
+
+def option(usage: str, help: str, kind: Any = None, **more: Any) -> Option:
+    """`usage` is as --help shows it: "--games N" takes a value, and "--quiet" is a switch."""
+    name, _, value = usage.partition(" ")
+    return click.option(name, metavar=value or None, is_flag=not value, help=help, type=kind, **more)
 
 
-def strategy_option(help: str) -> Option:
-    return click.option("--strategy", "strategies", multiple=True, metavar="NAME[:key=value,...]", help=help)
+def repeatable(usage: str, parameter: str, help: str) -> Option:
+    name, value = usage.split()
+    return click.option(name, parameter, multiple=True, metavar=value, help=help)
 
 
 def together(*options: Option) -> Option:
@@ -32,13 +30,19 @@ def together(*options: Option) -> Option:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
+def strategy_option(help: str) -> Option:
+    return repeatable("--strategy NAME[:key=value,...]", "strategies", help)
+
+
+plugin_option = repeatable("--plugin FILE.py", "plugins", "Strategies, house rules or metrics. Repeatable.")
+rules_option = option("--rules FILE", "A rules file.  [default: the published rules]")
+set_option = repeatable("--set KEY=VALUE", "sets", "Change a rule. Repeatable.")
+out_option = option("--out DIR", "The folder to write to.  [default: a new numbered one under runs/]", PATH)
 worker_options = together(
-    click.option("--workers", type=int, metavar="N", help="Processes to play in.  [default: one per core]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:PORT."),
-    click.option(
-        "--timeout", default=60.0, metavar="SECONDS", help="The longest that one game may take.  [default: 60]"
-    ),
-    click.option("--quiet", is_flag=True, help="Show no progress, only warnings and results."),
+    option("--workers N", "Processes to play in.  [default: one per core]", int),
+    option("--scheduler ADDRESS", "Play on a Dask cluster, at tcp://HOST:PORT."),
+    option("--timeout SECONDS", "The longest that one game may take.  [default: 60]", default=60.0),
+    option("--quiet", "Show no progress, only warnings and results."),
 )
 
 
@@ -46,16 +50,14 @@ def study_options(function: Command) -> Command:
     """Add [STUDY] and the flags that override it. The command gets the `study`, and those flags that were `given`."""
 
     @click.argument("source", metavar="[STUDY]", required=False)
-    @click.option("--players", metavar="COUNTS", help="Player counts, as 4 or 2,3 or 2-5.  [default: 2-5]")
-    @click.option("--games", type=int, metavar="N", help="Games per variant and player count.  [default: 200]")
-    @click.option("--seed", type=int, metavar="N", help="The seed that every deal comes from.  [default: 1]")
+    @option("--players COUNTS", "Player counts, as 4 or 2,3 or 2-5.  [default: 2-5]")
+    @option("--games N", "Games per variant and player count.  [default: 200]", int)
+    @option("--seed N", "The seed that every deal comes from.  [default: 1]", int)
     @strategy_option("Who plays. Repeat it for a tournament.  [default: master:effort=1]")
     @plugin_option
     @rules_option
     @set_option
-    @click.option(
-        "--vary", "varies", multiple=True, metavar="KEY=A,B,C", help="Try each value as a variant. Repeatable."
-    )
+    @repeatable("--vary KEY=A,B,C", "varies", "Try each value as a variant. Repeatable.")
     @wraps(function)
     def with_study(**flags: Any) -> Any:
         from chronosim.studies import study_from_flags

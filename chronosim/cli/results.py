@@ -4,21 +4,19 @@ from typing import Any
 
 import click
 
-from chronosim.cli.options import PATH, out_option, plugin_option, together
+from chronosim.cli.options import PATH, option, out_option, plugin_option, together
 
 game_options = together(
     click.argument("source", metavar="FILE|DIR", type=PATH),
     click.argument("game", type=int, required=False),
-    click.option("--html", metavar="FILE", type=PATH, help="Write a page for a browser."),
+    option("--html FILE", "Write a page for a browser.", PATH),
     plugin_option,
 )
 
 
 @click.command
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option(
-    "--study", metavar="FILE", help="Ask this file's [[metric]]s, headline and [[target]]s of the same games."
-)
+@option("--study FILE", "Ask this file's [[metric]]s, headline and [[target]]s of the same games.")
 @plugin_option
 def report(**flags: Any) -> None:
     """Write a run's report again, from its folder alone.
@@ -34,7 +32,7 @@ def report(**flags: Any) -> None:
 @click.command
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)
-@click.option("--out", metavar="DIR", type=PATH, help="Where to write the report.  [default: B/compared-with-A]")
+@option("--out DIR", "Where to write the report.  [default: B/compared-with-A]", PATH)
 @plugin_option
 def compare(**flags: Any) -> None:
     """Report how run B differs from run A.

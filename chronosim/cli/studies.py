@@ -1,43 +1,37 @@
-"""The commands that play a study: `run`, `check` and `tune`."""
+"""The commands that play a study: `run`, `check`, `tune` and `train`."""
 
 from typing import Any
 
 import click
 
-from chronosim.cli.options import PATH, out_option, study_options, worker_options
+from chronosim.cli.options import PATH, option, out_option, study_options, worker_options
 
 EXIT_CODES = {"within": 0, "beyond": 1, "open": 2}
 
 
 @click.command
 @study_options
-@click.option(
-    "--confirm", metavar="NAME", help="Who plays the leading findings again, or none.  [default: the study's]"
-)
-@click.option(
+@option("--confirm NAME", "Who plays the leading findings again, or none.  [default: the study's]")
+@option(
     "--learn/--no-learn",
+    "Whether master first learns each variant.  [default: where a house rule or a reward matters]",
     default=None,
-    help="Whether master first learns each variant.  [default: where a house rule or a reward matters]",
 )
 @out_option
 @worker_options
-@click.option("--until-clear", is_flag=True, help="Play on where a primary question is undecided, up to --budget.")
-@click.option(
-    "--budget",
-    type=int,
-    metavar="N",
-    help="The most games per variant and player count, with --until-clear.  [default: 16 times --games]",
+@option("--until-clear", "Play on where a primary question is undecided, up to --budget.")
+@option(
+    "--budget N", "The most games per variant and player count, with --until-clear.  [default: 16 times --games]", int
 )
-@click.option("--resume", is_flag=True, help="Carry on with the run in --out, or add games, players or variants.")
-@click.option("--dry-run", is_flag=True, help="Show the map and the rules as read, and estimate the time and disk.")
-@click.option("--no-report", is_flag=True, help="Only play and log the games.")
-@click.option(
-    "--one-game",
-    type=click.IntRange(0, 2**63 - 1),
-    metavar="SEED",
-    help="Play only the game of this seed, in this process, with the strategies in seat order.",
+@option("--resume", "Carry on with the run in --out, or add games, players or variants.")
+@option("--dry-run", "Show the map and the rules as read, and estimate the time and disk.")
+@option("--no-report", "Only play and log the games.")
+@option(
+    "--one-game SEED",
+    "Play only the game of this seed, in this process, with the strategies in seat order.",
+    click.IntRange(0, 2**63 - 1),
 )
-@click.option("--pdb", is_flag=True, help="With --one-game: open the debugger where a strategy fails.")
+@option("--pdb", "With --one-game: open the debugger where a strategy fails.")
 def run(**flags: Any) -> None:
     """Play a study, log every game and write its report.
 
@@ -50,15 +44,15 @@ def run(**flags: Any) -> None:
 
 @click.command
 @study_options
-@click.option("--update", is_flag=True, help="Play a new baseline and write it, instead of checking.")
-@click.option("--strict", is_flag=True, help="Also fail on what is undecided, or on a changed rule that no game met.")
-@click.option("--baseline", type=PATH, metavar="FILE", help="The baseline.  [default: STUDY.baseline.json]")
-@click.option("--junit", type=PATH, metavar="FILE", help="Write the results as JUnit XML.")
-@click.option("--summary", type=PATH, metavar="FILE", help="Write a Markdown summary, for a pull request.")
-@click.option("--out", type=PATH, metavar="DIR", help="Write junit.xml and summary.md here.")
+@option("--update", "Play a new baseline and write it, instead of checking.")
+@option("--strict", "Also fail on what is undecided, or on a changed rule that no game met.")
+@option("--baseline FILE", "The baseline.  [default: STUDY.baseline.json]", PATH)
+@option("--junit FILE", "Write the results as JUnit XML.", PATH)
+@option("--summary FILE", "Write a Markdown summary, for a pull request.", PATH)
+@option("--out DIR", "Write junit.xml and summary.md here.", PATH)
 @worker_options
-@click.option("--dry-run", is_flag=True, help="Read the study and the baseline, and say what would be played.")
-@click.option("--no-report", is_flag=True, help="Print only the verdict and what failed or is undecided.")
+@option("--dry-run", "Read the study and the baseline, and say what would be played.")
+@option("--no-report", "Print only the verdict and what failed or is undecided.")
 def check(**flags: Any) -> None:
     """Check a study's targets, and that no metric has moved from its baseline.
 
@@ -77,8 +71,8 @@ def check(**flags: Any) -> None:
 @study_options
 @out_option
 @worker_options
-@click.option("--dry-run", is_flag=True, help="Say how many candidates there are and how many games would be played.")
-@click.option("--no-report", is_flag=True, help="Write only tuned.toml.")
+@option("--dry-run", "Say how many candidates there are and how many games would be played.")
+@option("--no-report", "Write only tuned.toml.")
 def tune(**flags: Any) -> None:
     """Find the smallest change to the rules that meets a study's targets.
 
@@ -88,3 +82,38 @@ def tune(**flags: Any) -> None:
     from chronosim.commands.tune import tune_study
 
     click.echo(tune_study(**flags))
+
+
+@click.command
+@study_options
+@option(
+    "--out FILE",
+    "The model to write. Its report goes in a folder beside it.",
+    PATH,
+    default="trained.model",
+    show_default=True,
+)
+@option("--against NAME", "Learn to beat this strategy, alone among copies of it.")
+@option("--model FILE", "The network to start from.  [default: the shipped one]")
+@option("--from-nothing", "Start from a network that knows nothing.")
+@option("--any-rules", "Play random rules, maps and player counts.")
+@option(
+    "--effort N", "The networks' effort in the last match.  [default: 1, or 2 with --against]", click.IntRange(1, 3)
+)
+@worker_options
+@option("--resume", "Carry on with the training of --out.")
+def train(**flags: Any) -> None:
+    """Teach master your rules, or how to beat one strategy.
+
+    STUDY and the flags give the rules and player counts, and one network learns them all. The new network is written
+    only if it clearly wins a match on fresh deals. Play it with --strategy master:model=FILE.
+    """
+    from chronosim.commands.train import train_model
+
+    click.echo(train_model(**flags))
+
+
+for parameter in (each for each in train.params if isinstance(each, click.Option)):
+    parameter.hidden = parameter.name == "strategies"
+    if parameter.name == "games":
+        parameter.help = "Games to learn from, in all.  [default: 10000]"

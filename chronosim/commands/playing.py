@@ -1,14 +1,25 @@
 """What the commands that play games share: workers, their logs and a progress bar."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from chronosim import engine
 from chronosim.inputs import InputError
 from chronosim.metrics import Play, playing
-from chronosim.runs import Run, Teacher, Workers, log, logging_to, progress_bar, read_models, stops_as_ctrl_c
+from chronosim.runs import (
+    GameFailed,
+    Run,
+    RunError,
+    Teacher,
+    Workers,
+    log,
+    logging_to,
+    progress_bar,
+    read_models,
+    stops_as_ctrl_c,
+)
 from chronosim.studies import Arm, Study, registry_for, takes_a_model
 
 
@@ -25,6 +36,11 @@ class Where:
         check_count("--workers", self.workers)
         if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
             raise InputError(f"--timeout must be a number of seconds above 0, not {self.timeout!r}.")
+
+    def flags(self) -> list[str]:
+        """Those that a command needs in order to play in the same place."""
+        changed = (key for key in ("workers", "scheduler", "timeout") if getattr(self, key) != getattr(Where, key))
+        return [word for key in changed for word in (f"--{key}", str(getattr(self, key)))]
 
 
 def check_count(flag: str, count: object) -> None:
@@ -48,6 +64,17 @@ def playing_games(study: Study, where: Where, title: str, total: int) -> Iterato
         yield playing(workers, bar.update)
 
 
+@contextmanager
+def saying_how_to_resume(command: str, can_resume: Callable[[], bool]) -> Iterator[None]:
+    advice = f"What has been saved so far is kept. To carry on:\n  {command}"
+    try:
+        yield
+    except (KeyboardInterrupt, RunError) as error:
+        if not can_resume() or isinstance(error, GameFailed):  # mending a plugin rules out resuming
+            raise
+        raise type(error)(f"{str(error) or 'interrupted.'}\n{advice}") from None
+
+
 def teacher(study: Study, workers: Workers, where: Where, earlier: Run | None = None) -> Teacher:
     """What has the player learn an arm's rules. Whatever it learned in an `earlier` run stands."""
     registry = registry_for(study.plugins)
@@ -60,7 +87,7 @@ def teacher(study: Study, workers: Workers, where: Where, earlier: Run | None = 
         from chronosim import training
 
         if arm.label not in lessons:
-            lessons[arm.label] = training.adapt(study, workers, arm, quiet=where.quiet)
+            lessons[arm.label] = training.adapt(study, workers, arm, where.quiet)
         return lessons[arm.label]
 
     return teach

@@ -1,13 +1,19 @@
 """`run`: play a study into a folder and report on it, say what that would take, or play one of its games."""
 
-import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from chronosim.commands.playing import Where, check_count, open_workers, teacher, warn_if_interpreted
+from chronosim.commands.playing import (
+    Where,
+    check_count,
+    open_workers,
+    saying_how_to_resume,
+    teacher,
+    warn_if_interpreted,
+)
 from chronosim.inputs import InputError, located
 from chronosim.metrics import (
     is_audit,
@@ -23,9 +29,7 @@ from chronosim.outputs import check_folder
 from chronosim.runs import (
     MANIFEST,
     Folder,
-    GameFailed,
     Manifest,
-    RunError,
     describe,
     drop_damaged_games,
     estimate,
@@ -98,7 +102,12 @@ def run(study: Study, options: Options, say: Callable[[str], object]) -> Path:
     budget, out = _budget(study, options), options.out
     if options.report and out and (out / "report").exists():
         check_folder(out / "report")
-    with open_workers(study, options) as workers, Folder(out) as folder, _saying_how_to_resume(folder, options):
+    flags = options.flags() + ([] if options.report else ["--no-report"])
+    with (
+        open_workers(study, options) as workers,
+        Folder(out) as folder,
+        saying_how_to_resume(resume_command(folder.path, *flags), lambda: folder.begun),
+    ):
         play = partial(play_study, workers=workers, quiet=options.quiet)
         games = play(
             study,
@@ -194,22 +203,3 @@ def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
         for players in saved.players:
             arm.rules.at(players)  # which refuses a count that the rules can't seat
     return saved
-
-
-@contextlib.contextmanager
-def _saying_how_to_resume(folder: Folder, options: Options) -> Iterator[None]:
-    flags = ["--workers", str(options.workers)] if options.workers else []
-    flags += ["--scheduler", options.scheduler] if options.scheduler else []
-    flags += ["--timeout", f"{options.timeout:g}"] if options.timeout != Where.timeout else []
-    flags += [] if options.report else ["--no-report"]
-    advice = f"The games saved so far are kept. To carry on:\n  {resume_command(folder.path, *flags)}"
-    try:
-        yield
-    except KeyboardInterrupt:
-        if not folder.begun:
-            raise
-        raise KeyboardInterrupt(f"interrupted. {advice}") from None
-    except RunError as error:
-        if not folder.begun or isinstance(error, GameFailed):  # mending a plugin rules out resuming
-            raise
-        raise RunError(f"{error}\n{advice}") from None

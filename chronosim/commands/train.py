@@ -1,110 +1,98 @@
 """`train`: teach a network, write it if it wins its match, and report on it."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from chronosim.bots import read_model, shipped_model
-from chronosim.commands.playing import Where, open_workers
-from chronosim.inputs import InputError, attach, located, quote
+from chronosim.bots import Model, read_model, shipped_model
+from chronosim.commands.playing import Where, open_workers, saying_how_to_resume
+from chronosim.inputs import InputError, attach, located
 from chronosim.outputs import check_file, write_file
-from chronosim.report import training_output as report
-from chronosim.runs import Folder, RunError, log, other_study, progress_bar
-from chronosim.stats import Estimate
+from chronosim.report import write_training
+from chronosim.runs import Folder, other_study
 from chronosim.studies import Study, load_study, shell_line
-from chronosim.training import Notebook, Options, Request, Trainer
+from chronosim.training import COURSE, Course, Notebook, train
+
+GAMES = 10_000
 
 
-def new_request(study: Study, options: Options, model: str | None, *, from_nothing: bool = False) -> Request:
-    if options.against:
-        with located("--against"):
-            code = [plugin for plugin in study.plugins if not plugin.named]
-            seated = load_study(strategies=[options.against], plugins=[each.path for each in code], rules=study.rules)
-        study = replace(study, plugins=(*code, *(plugin for plugin in seated.plugins if plugin.named)))
-        options = replace(options, against=seated.settings[0].strategies[0])
-    if model is None:
-        return Request(study, options, None if from_nothing else shipped_model())
-    with located("--model"):
-        content = attach(model).as_file().read_bytes()
-    with located(model):
-        return Request(study, options, read_model(content))
-
-
-def saved_request(out: Path) -> Request:
-    notebook = _notebook(out)
-    if not notebook.has_lessons:
-        raise InputError(f"{notebook.folder} holds no unfinished training to resume.")
-    request = notebook.request()
-    with located(f"the training in {notebook.folder} needs its plugin"):
-        return request._replace(study=request.study.with_plugins_read_again())
-
-
-def train(request: Request, out: Path, where: Where, *, resume: bool = False) -> str:
+def train_model(
+    study: Study,
+    given: dict[str, Any],
+    out: Path,
+    against: str | None,
+    model: str | None,
+    from_nothing: bool,
+    any_rules: bool,
+    effort: int | None,
+    resume: bool,
+    **flags: Any,
+) -> str:
     """Returns the text for the terminal."""
-    notebook = _notebook(out)
+    if "strategies" in given:
+        raise InputError("train has no --strategy: master plays itself, or the strategy after --against.")
+    if model and from_nothing:
+        raise InputError("give --model or --from-nothing, not both.")
+    if any_rules and given.keys() & {"source", "players", "rules", "sets", "varies"}:
+        raise InputError("--any-rules chooses the rules and the player counts itself, so give neither.")
+    if against:
+        study, against = _seating(study, against)
+    start = None if from_nothing else _read(model) if model else shipped_model()
+    course = Course(study, start, given.get("games", GAMES), against, any_rules, effort or (2 if against else 1))
+
+    where, notebook = Where(**flags), Notebook(out.parent / f"{out.name.removesuffix('.model')}-training")
+    carry_on = shell_line(["chronosim", "train", "--out", str(out), "--resume", *where.flags()])
     with located("--out"):
-        if out.exists():
-            raise InputError(f"{out} exists already, and train writes over nothing. Give another file.")
-        check_file(out)
-        _refuse_other_contents(notebook, request, out, resume)
+        _refuse_to_overwrite(out, notebook, resume, carry_on)
+    if resume:
+        is_described = any([given, against, model, from_nothing, any_rules, effort])
+        course = _saved_course(notebook, course if is_described else None, carry_on)
 
-    def show(games: int, edge: Estimate) -> None:
-        log.info("%s", report.point(request, games, edge))
-
-    trainer = Trainer(request, notebook, show)
-    with Folder(notebook.folder):
-        notebook.begin(request)
-        try:
-            with (
-                open_workers(request.study, where) as workers,
-                progress_bar("training", trainer.planned_games, done=trainer.games_played, quiet=where.quiet) as bar,
-            ):
-                training = trainer.train(workers, bar.update)
-        except (KeyboardInterrupt, RunError) as error:
-            if not notebook.has_lessons:
-                raise
-            advice = f"The finished lessons are kept. To carry on:\n  {_resume_command(out, where)}"
-            if isinstance(error, RunError):
-                raise RunError(f"{error}\n{advice}") from None
-            raise KeyboardInterrupt(f"interrupted. {advice}") from None
-        report.write_report(training, out, notebook.folder)
+    with Folder(notebook.folder), saying_how_to_resume(carry_on, lambda: notebook.has_lessons):
+        notebook.begin(course)
+        with open_workers(course.study, where) as workers:
+            training = train(course, notebook, workers, where.quiet)
+        text = write_training(course, training, out.name, notebook.folder)
         if training.is_accepted:
             write_file(out, training.model.content)
-        trainer.put_away()
-    return f"{report.terminal(training, out)}\nReport: {notebook.folder / 'index.html'}"
+            text += f"\nTo play it: {shell_line(['--strategy', f'master:model={out}'])}"
+        notebook.finish()
+    return text
 
 
-def _notebook(out: Path) -> Notebook:
-    return Notebook(out.parent / f"{out.name.removesuffix('.model')}-training")
+def _seating(study: Study, spec: str) -> tuple[Study, str]:
+    """The study with any file that the strategy's options name, and the strategy in its one spelling."""
+    code = [plugin for plugin in study.plugins if not plugin.named]
+    with located("--against"):
+        seated = load_study(strategies=spec, plugins=[each.path for each in code], rules=study.rules)
+    return replace(study, plugins=(*code, *(each for each in seated.plugins if each.named))), seated.tables[0][0]
 
 
-def _resume_command(out: Path, where: Where) -> str:
-    flags = [
-        word for key, value in asdict(where).items() if value != getattr(Where, key) for word in (f"--{key}", value)
-    ]
-    return shell_line(["chronosim", "train", "--out", str(out), "--resume", *(str(w) for w in flags if w is not True)])
+def _read(model: str) -> Model:
+    with located(f"--model {model}"):
+        return read_model(attach(model).as_file().read_bytes())
 
 
-def _refuse_other_contents(notebook: Notebook, request: Request, out: Path, resume: bool) -> None:
+def _refuse_to_overwrite(out: Path, notebook: Notebook, resume: bool, carry_on: str) -> None:
     folder = notebook.folder
-    if not notebook.is_begun and any(not path.name.startswith(".") for path in folder.glob("*")):
+    if out.exists():
+        raise InputError(f"{out} exists already, and train writes over nothing. Give another file.")
+    check_file(out)
+    if not (folder / COURSE).is_file() and any(folder.glob("[!.]*")):
         raise InputError(f"the report would go in {folder}, which holds other files. Give another file.")
     if not notebook.has_lessons and (resume or (folder / "index.html").exists()):
         advice = "Give another --out, and --model FILE to go on from a model"
         raise InputError(f"{folder} holds no unfinished training, and train writes over no report. {advice}.")
     if notebook.has_lessons and not resume:
-        command = _resume_command(out, Where())
-        raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {command}")
-    if notebook.has_lessons and (differences := list(_differences(notebook.request(), request))):
-        listed = "\n  ".join(differences)
-        raise InputError(f"can't resume {folder}, because it began otherwise:\n  {listed}\nUndo that, or begin anew.")
+        raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {carry_on}")
 
 
-def _differences(old: Request, new: Request) -> Iterator[str]:
-    before = asdict(old.options)
-    for key, value in asdict(new.options).items():
-        if value != before[key]:
-            yield f"{key} = {quote(value)} (was {quote(before[key])})"
-    yield from other_study(replace(old.study, games=1), replace(new.study, games=1))
-    if (old.start and old.start.content) != (new.start and new.start.content):
-        yield "the network to start from"
+def _saved_course(notebook: Notebook, asked: Course | None, carry_on: str) -> Course:
+    """A training goes on only as it began, so flags that describe it anew must describe the same one."""
+    saved = notebook.course()
+    if asked and (asked, asked.about) != (saved, saved.about):
+        lines = [f"{notebook.folder} began with other flags or files.", *other_study(saved.study, asked.study)]
+        raise InputError("\n  ".join(lines) + f"\nTo carry on as it began:\n  {carry_on}")
+    with located(f"the training in {notebook.folder} needs its plugin"):
+        plugins = tuple(plugin.with_source() for plugin in saved.study.plugins)
+    return replace(saved, study=replace(saved.study, plugins=plugins))

@@ -1,7 +1,6 @@
 """Findings, figures, pages and replays, from a run, a comparison, a check or a tuning."""
 
 from chronosim.report import check as check_output
-from chronosim.report import training as training_output
 from chronosim.report import tuning as tuning_output
 from chronosim.report.compare import foreign_file, write_comparison
 from chronosim.report.escape import one_line
@@ -12,5 +11,6 @@ from chronosim.report.replay.frames import SIDE_OF, Area, area_of, frame_of, fra
 from chronosim.report.replay.page import board_values, replay_page
 from chronosim.report.replay.replay import Replay, replay_game, replay_of
 from chronosim.report.replay.text import replay_text
+from chronosim.report.training import write_training
 from chronosim.report.wording import few, listed
 from chronosim.report.write import Report

@@ -25,9 +25,9 @@ SAVE_SECONDS = 2.5
 
 @dataclass
 class Job:
-    """One call of a function, which is given the referee. It counts as a single game."""
+    """Calls a function with each number of a chunk, and with the referee. A number counts as a game."""
 
-    function: Callable[[Any], Any]
+    function: Callable[..., Any]
     whole_deals: bool = field(default=False, kw_only=True)  # whether a deal's rotations must stay in one chunk
 
     @cached_property
@@ -46,7 +46,12 @@ class Job:
 
     def carry_out(self, games: range, referee: Referee) -> tuple[range, Any]:
         """In a worker: do the beginning of a chunk, or all of it. Returns what was done, and the result."""
-        return games, self.function(referee)
+        began, results = time.perf_counter(), []
+        for number in games:
+            results.append(self.function(number, referee))
+            if time.perf_counter() - began > SAVE_SECONDS:
+                break
+        return games[: len(results)], results
 
 
 @dataclass

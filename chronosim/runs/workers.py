@@ -4,7 +4,6 @@ import math
 import queue
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
 from chronosim.runs.backends.cluster import Cluster
@@ -16,7 +15,6 @@ from chronosim.runs.referee import Referee
 from chronosim.runs.store.tables import Batch
 from chronosim.studies import Plan, Playable, Series, Study, by_strategies
 
-Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 FIRST_CHUNK = 24  # games, before their speed is known
@@ -92,13 +90,18 @@ class Workers:
                 progress(len(played.games))
             yield index, played.value
 
-    def map(self, function: Callable[[Task, Referee], Result], tasks: Iterable[Task]) -> Iterator[tuple[int, Result]]:
-        """Yield each task's index with what `function(task, referee)` returned in a worker, as they end.
+    def map(
+        self, function: Callable[[int, Referee], Result], numbers: range, progress: Callable[[Result], object] = id
+    ) -> list[Result]:
+        """What the function returns in a worker for each number, in order. `progress` is told of each as it comes.
 
         The function must be importable. Games begun through the referee have the timeout, and the usual reports.
         """
-        chunks = (Chunk(Job(partial(function, task)), range(1), index) for index, task in enumerate(tasks))
-        return ((index, played.value) for index, played in self.carry_out(chunks))
+        results = {}
+        for _, played in self.carry_out([Chunk(Job(function), numbers)]):
+            for number, results[number] in zip(played.games, played.value, strict=True):
+                progress(results[number])
+        return [results[number] for number in numbers]
 
     def carry_out(self, chunks: Iterable[Chunk]) -> Iterator[tuple[int, Played]]:
         """Cut the chunks to size, and yield each piece with its request as it ends.

@@ -38,10 +38,6 @@ class Positions(NamedTuple):
     summaries: NDArray[np.uint8]
     roles: NDArray[np.uint8]  # a bit for each owner, and a bit for each challenger
 
-    def take(self, chosen: NDArray[Any]) -> Positions:
-        rows = _rows_of(self.sizes, chosen)
-        return Positions._make([*(each[chosen] for each in self[:-2]), self.summaries[rows], self.roles[rows]])
-
 
 class Choices(NamedTuple):
     """Groups of moves that compete for a shortlist, all played out. Each has `sizes` rows of the other arrays."""
@@ -58,29 +54,25 @@ class Choices(NamedTuple):
         rows = np.frombuffer(b"".join(inputs), np.uint8).reshape(-1, MOVE_INPUTS)
         return cls(sizes, rows, np.array(sure, np.float32), np.array(gains, np.float32))
 
-    def take(self, chosen: NDArray[Any]) -> Choices:
-        rows = _rows_of(self.sizes, chosen)
-        return Choices(self.sizes[chosen], self.inputs[rows], self.sure[rows], self.gains[rows])
-
 
 class Experience(NamedTuple):
     positions: Positions
     choices: Choices
 
-    @classmethod
-    def joined(cls, parts: Sequence[Experience]) -> Experience:
-        return cls(_joined([part.positions for part in parts]), _joined([part.choices for part in parts]))
+
+def joined(parts: Sequence[Any]) -> Any:
+    """Several Positions, Choices or Experiences as one."""
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    return parts[0]._make(map(joined, zip(*parts, strict=True)))
 
 
-def _joined(parts: Sequence[Any]) -> Any:
-    return parts[0]._make(map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _rows_of(sizes: NDArray[np.int32], chosen: NDArray[Any]) -> NDArray[Any]:
-    """List the rows of the chosen items, where each item has so many rows, one item after the other."""
-    ends, new_ends = np.cumsum(sizes)[chosen], np.cumsum(sizes[chosen])
-    rows: NDArray[Any] = np.arange(sizes[chosen].sum()) + np.repeat(ends - new_ends, sizes[chosen])
-    return rows
+def drawn(items: Any, count: int, dice: np.random.Generator) -> Any:
+    """So many of some Positions or Choices, at random."""
+    chosen, last = dice.integers(len(items.sizes), size=count), items._fields.index("sizes")
+    sizes = items.sizes[chosen]
+    rows = np.arange(sizes.sum()) + np.repeat(np.cumsum(items.sizes)[chosen] - np.cumsum(sizes), sizes)
+    return items._make(array[chosen if place <= last else rows] for place, array in enumerate(items))
 
 
 class Seen(NamedTuple):
@@ -96,18 +88,13 @@ class Seen(NamedTuple):
     strayed: bool  # the turn was played out of curiosity, and not as well as it could be
 
 
-def gather(task: tuple[Course, Model, range], referee: Referee) -> Experience:
-    course, model, numbers = task
-    return Experience.joined([_game(course, model, number, referee) for number in numbers])
-
-
-def _game(course: Course, model: Model, number: int, referee: Referee) -> Experience:
+def play_to_learn(course: Course, model: Model, number: int, referee: Referee) -> Experience:
     rules, players, seed = course.deal("lesson", number)
     referee.begin(seed)
     dice, game, observer = Random(seed), Game(rules, players, seed), observer_of(model)
-    learner, barred = dice.randrange(players), "" if course.tables else any_bar(dice)
+    learner, barred = dice.randrange(players), any_bar(dice) if course.any_rules else ""
     pupils = [Pupil(model, without=barred if seat == learner else "") for seat in range(players)]
-    against = course.options.against
+    against = course.against
     seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]
     positions, choices = [], [Choices.of([])]
@@ -128,22 +115,22 @@ def _game(course: Course, model: Model, number: int, referee: Referee) -> Experi
             observer.look(View(game, game.seat, seed), 0, game.seat, frozenset())
             choices.append(Choices.of(observer.moves()))
     referee.rest()
-    return Experience(with_targets(game, positions), _joined(choices))
+    return Experience(with_targets(game, positions), joined(choices))
 
 
 def with_targets(game: Game, positions: Sequence[Seen]) -> Positions:
     """A turn that strayed says nothing of how good the position before it was, so that one keeps its own estimate."""
     wins = np.isin(range(game.players), game.winners) / len(game.winners)
     richest = np.equal(game.ecus, max(game.ecus))
-    trace, finals = TRACE ** (1 / game.players), np.array([seen.finals for seen in positions])
+    setting, seats, purses, summaries, roles, ecus, estimates, strayed = zip(*positions, strict=True)
+    trace, finals = TRACE ** (1 / game.players), np.array(estimates)
     targets = np.empty_like(finals)
     targets[-1] = game.ecus + PRIZE * (wins - richest / richest.sum())
     for turn in range(len(positions) - 2, -1, -1):
         later = finals[turn + 1] + trace * (targets[turn + 1] - finals[turn + 1])
-        targets[turn] = finals[turn] if positions[turn + 1].strayed else later
-    ecus = np.array([seen.ecus for seen in positions])
+        targets[turn] = finals[turn] if strayed[turn + 1] else later
 
-    def inputs(contents: list[bytes], kind: str, *shape: int) -> NDArray[np.uint8]:
+    def inputs(contents: Sequence[bytes], kind: str, *shape: int) -> NDArray[np.uint8]:
         return np.frombuffer(b"".join(contents), np.uint8).reshape(-1, *shape, len(LIMITS[kind]))
 
     def by_seat(values: NDArray[Any]) -> NDArray[Any]:
@@ -151,14 +138,15 @@ def with_targets(game: Game, positions: Sequence[Seen]) -> Positions:
         padded[:, : game.players] = values
         return padded
 
+    so_far, gains, won = map(by_seat, np.array([ecus, targets - ecus, [wins] * len(positions)], np.float32))
     return Positions(
-        setting=inputs([seen.setting for seen in positions], "setting"),
-        seats=by_seat(inputs([seen.seats for seen in positions], "seat", game.players)),
-        purses=by_seat(inputs([seen.purses for seen in positions], "purse", game.players)),
-        ecus=by_seat(ecus.astype(np.float32)),
-        gains=by_seat((targets - ecus).astype(np.float32)),
-        wins=by_seat(np.tile(wins.astype(np.float32), (len(positions), 1))),
-        sizes=np.array([len(seen.roles) // 2 for seen in positions], np.int32),
-        summaries=inputs([seen.summaries for seen in positions], "summary"),
-        roles=np.frombuffer(b"".join(seen.roles for seen in positions), np.uint8).reshape(-1, 2),
+        inputs(setting, "setting"),
+        by_seat(inputs(seats, "seat", game.players)),
+        by_seat(inputs(purses, "purse", game.players)),
+        so_far,
+        gains,
+        won,
+        np.array([len(each) // 2 for each in roles], np.int32),
+        inputs(summaries, "summary"),
+        np.frombuffer(b"".join(roles), np.uint8).reshape(-1, 2),
     )

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from chronosim.bots import LARGEST_SHARE_WEIGHT, TABLES, Model, by_input, shape_of
-from chronosim.training.experience import Experience
-from chronosim.training.gradients import Guesses, Prediction, Weights
+from chronosim.training.experience import Experience, drawn, joined
+from chronosim.training.gradients import Weights, guess, predict
 
 BATCH = 256  # positions
 FILTER_BATCH = 32  # groups of moves
@@ -67,14 +67,11 @@ class Fitter:
 
     def fit(self, lessons: Sequence[Experience], positions: int, rate: float, dice: np.random.Generator) -> None:
         """Take steps on about so many positions, drawn at random from the lessons."""
-        drawn = [lessons[number] for number in dice.permutation(len(lessons))[:LESSONS_DRAWN]]
-        pool = Experience.joined(drawn)
+        pool = joined([lessons[number] for number in dice.permutation(len(lessons))[:LESSONS_DRAWN]])
         for _ in range(-(-positions // BATCH)):
-            batch = pool.positions.take(dice.integers(len(pool.positions.sizes), size=BATCH))
-            gradients = Prediction(self.weights, batch).gradients()
-            if choices := len(pool.choices.sizes):
-                chosen = pool.choices.take(dice.integers(choices, size=FILTER_BATCH))
-                gradients |= Guesses(self.weights, chosen).gradients()
+            _, gradients = predict(self.weights, drawn(pool.positions, BATCH, dice))
+            if len(pool.choices.sizes):
+                gradients |= guess(self.weights, drawn(pool.choices, FILTER_BATCH, dice))[1]
             self.step(gradients, rate)
 
     def step(self, gradients: Weights, rate: float) -> None:

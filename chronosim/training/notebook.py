@@ -5,32 +5,26 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 from zipfile import BadZipFile
 from zlib import error as ZlibError
 
 import numpy as np
 
-from chronosim.bots import FORMAT_1_LIMITS, FORMAT_1_TABLES, LIMITS, TABLES, Model, read_model, shipped_model, widened
+from chronosim.bots import FORMAT_1_LIMITS, FORMAT_1_TABLES, LIMITS, TABLES, read_model, shipped_model, widened
 from chronosim.inputs import InputError, located
 from chronosim.outputs import write_file, write_files
 from chronosim.stats import Array, Estimate
 from chronosim.studies import Study
-from chronosim.training.course import Options
+from chronosim.training.course import Course
 from chronosim.training.experience import Choices, Experience, Positions
 from chronosim.training.fitting import PACES, Fitter, weights_of
 
 FORMAT = 2
-REQUEST, START, STATE = "training.json", "start.model", "state.npz"
-
-
-class Request(NamedTuple):
-    study: Study
-    options: Options
-    start: Model | None  # none to learn from nothing
+COURSE, START, STATE = "training.json", "start.model", "state.npz"
+OPTIONS = ("games", "against", "any_rules", "effort")
 
 
 @dataclass
@@ -45,29 +39,23 @@ class Notebook:
         self.folder = folder
 
     @property
-    def is_begun(self) -> bool:
-        return (self.folder / REQUEST).is_file()
-
-    @property
     def has_lessons(self) -> bool:
         return (self.folder / STATE).is_file()
 
-    def begin(self, request: Request) -> None:
-        data = {"format": FORMAT, "study": request.study.to_data(), "options": asdict(request.options)}
-        start = {self.folder / START: request.start.content} if request.start else {}
-        write_files({**start, self.folder / REQUEST: json.dumps(data | {"has_start": bool(start)}, indent=1)})
+    def begin(self, course: Course) -> None:
+        start = {self.folder / START: course.start.content} if course.start else {}
+        options = {name: getattr(course, name) for name in OPTIONS}
+        data = {"format": FORMAT, "study": course.study.to_data(), "options": options, "has_start": bool(start)}
+        write_files({**start, self.folder / COURSE: json.dumps(data, indent=1)})
 
-    def request(self) -> Request:
-        with self._reading(REQUEST) as path:
+    def course(self) -> Course:
+        with self._reading(COURSE) as path:
             data = json.loads(path.read_bytes())
             if data["format"] > FORMAT:
                 raise InputError(f"has format {data['format']}, and this chronosim reads up to {FORMAT}; upgrade it")
-            study, options, has_start = Study.from_data(data["study"]), Options(**data["options"]), data["has_start"]
+            course, has_start = Course(Study.from_data(data["study"]), None, **data["options"]), data["has_start"]
         with self._reading(START) as path:
-            return Request(study, options, read_model(path.read_bytes()) if has_start else None)
-
-    def save_lesson(self, number: int, experience: Experience) -> None:
-        write_file(self.folder / _lesson(number), _packed([*experience.positions, *experience.choices]))
+            return replace(course, start=read_model(path.read_bytes())) if has_start else course
 
     def lesson(self, number: int) -> Experience:
         with self._reading(_lesson(number)) as path:
@@ -76,15 +64,13 @@ class Notebook:
                 return Experience(_positions_of_format_1(Positions(*arrays)), Choices.of([]))
             return Experience(Positions(*arrays[:-4]), Choices(*arrays[-4:]))
 
-    def forget(self, numbers: range) -> None:
-        for number in numbers:
-            (self.folder / _lesson(number)).unlink(missing_ok=True)
-
-    def save(self, state: State) -> None:
+    def save(self, state: State, experience: Experience) -> None:
+        """After a lesson, with what its games gave."""
         curve = np.array([[games, *astuple(replace(edge, formula=None))[:6]] for games, edge in state.curve.items()])
         steps, *parts = vars(state.fitter).values()
         tables = [part[name] for part in parts for name in TABLES]
-        write_file(self.folder / STATE, _packed([np.array(state.lessons), curve, np.array(steps), *tables]))
+        self._write(_lesson(state.lessons - 1), *experience.positions, *experience.choices)
+        self._write(STATE, state.lessons, curve, steps, *tables)
 
     def state(self) -> State:
         with self._reading(STATE) as path:
@@ -93,15 +79,24 @@ class Notebook:
             is_format_1 = len(arrays) == 1 + 4 * len(FORMAT_1_TABLES)
             return State(int(lessons), edges, _fitter_of_format_1(arrays) if is_format_1 else _fitter(arrays))
 
-    def finish(self, lessons: int) -> None:
-        """Only the request stays, beside the report."""
+    def forget(self, lessons: int) -> None:
+        """Remove the first so many."""
+        for number in range(lessons):
+            (self.folder / _lesson(number)).unlink(missing_ok=True)
+
+    def finish(self) -> None:
+        """Only the course stays, beside the report."""
+        self.forget(self.state().lessons)
         for name in (STATE, START):
             (self.folder / name).unlink(missing_ok=True)
-        self.forget(range(lessons))
+
+    def _write(self, name: str, *arrays: Array | int) -> None:
+        np.savez(buffer := BytesIO(), *arrays)
+        write_file(self.folder / name, buffer.getvalue())
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:
-        with located(str(self.folder / name)):
+        with located(self.folder / name):
             try:
                 yield self.folder / name
             except InputError:
@@ -144,12 +139,6 @@ def _positions_of_format_1(old: Positions) -> Positions:
 
 def _lesson(number: int) -> str:
     return f"lesson-{number}.npz"
-
-
-def _packed(arrays: Sequence[Array]) -> bytes:
-    buffer = BytesIO()
-    np.savez(buffer, *arrays)
-    return buffer.getvalue()
 
 
 def _unpacked(path: Path) -> list[Array]:

@@ -1,22 +1,23 @@
 """Lessons of self-play, a learning curve, and the last match, which decides whether the new network is accepted."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from hashlib import sha256
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from chronosim.bots import Model
-from chronosim.runs import Workers
+from chronosim.bots import Model, shipped_model
+from chronosim.runs import Workers, progress_bar
 from chronosim.stats import Answer, Estimate
-from chronosim.training.course import GAMES_IN_TASK, Course
-from chronosim.training.experience import Experience, gather
+from chronosim.studies import Arm, Study
+from chronosim.training.course import Course
+from chronosim.training.experience import joined, play_to_learn
 from chronosim.training.fitting import Fitter, blank_weights, model_of, weights_of
-from chronosim.training.matches import Entrant, Match, Pairing, play_match
-from chronosim.training.notebook import Notebook, Request, State
+from chronosim.training.matches import Match, play_match
+from chronosim.training.notebook import Notebook, State
 
 LESSON = 200  # games played between two fittings
 REUSE = 4  # how often a position is fitted to, on average
@@ -24,12 +25,11 @@ FEWEST_REMEMBERED, MOST_REMEMBERED = 12, 300  # lessons
 WARM_UP = 6  # lessons
 RATE_FROM_NOTHING, RATE_ADAPTING = 2e-3, 6e-4
 POINTS = 6  # on the learning curve
-YARDSTICK = "planner"  # for a network that has none before it
+TURNS_TO_ADAPT = 70_000  # which takes about a minute on two cores
 
 
 @dataclass(frozen=True)
 class Training:
-    request: Request
     model: Model
     curve: dict[int, Estimate]
     match: Match
@@ -44,89 +44,43 @@ class Training:
         return self.gain.clear and self.gain.estimate.value > 0
 
 
-class Trainer:
-    def __init__(
-        self, request: Request, notebook: Notebook, show: Callable[[int, Estimate], None] | None = None
-    ) -> None:
-        """`show` is told of each point of the learning curve. Without it, no curve is played."""
-        self._request, self._notebook, self._show = request, notebook, show
-        self._course = Course.of(request.study, request.options)
-        self._games = request.options.games
-        self._lessons = math.ceil(self._games / LESSON)
-        self._marks = {math.ceil(self._lessons * point / POINTS) for point in range(1, POINTS + 1) if show}
-        self._rival: Entrant = request.options.against or request.start or YARDSTICK
-        weights = weights_of(request.start) if request.start else blank_weights(request.study.seed)
-        self._state = notebook.state() if notebook.has_lessons else State(0, {}, Fitter.of(weights))
-        self._memory = {number: notebook.lesson(number) for number in _remembered(self._state.lessons)}
+def train(
+    course: Course, notebook: Notebook, workers: Workers, quiet: bool, title: str = "training", curve: bool = True
+) -> Training:
+    """Go on from the notebook's last lesson."""
+    games, start, lessons = course.games, course.start, math.ceil(course.games / LESSON)
+    marks = {math.ceil(lessons * point / POINTS) for point in range(1, POINTS + 1) if curve}
+    weights = weights_of(start) if start else blank_weights(course.study.seed)
+    state = notebook.state() if notebook.has_lessons else State(0, {}, Fitter.of(weights))
+    memory = list(map(notebook.lesson, _remembered(state.lessons)))
+    model, match = model_of(state.fitter.average, course.about), partial(play_match, workers, course)
 
-    @property
-    def planned_games(self) -> int:
-        """The count is approximate, since matches play whole deals."""
-        matches = 2 if self._is_paired else 1
-        return self._games + len(self._marks) * self._curve_games + matches * self._match_games
+    with progress_bar(title, games, done=min(games, state.lessons * LESSON), quiet=quiet) as bar:
+        for number in range(state.lessons, lessons):
+            numbers, state.lessons = range(games)[number * LESSON :][:LESSON], number + 1
+            experience = joined(workers.map(partial(play_to_learn, course, model), numbers, lambda _: bar.update()))
+            memory = [*memory, experience][-len(_remembered(state.lessons)) :]
+            rate = RATE_ADAPTING * min(1, state.lessons / WARM_UP) if start else RATE_FROM_NOTHING
+            rate *= 0.52 + 0.48 * math.cos(math.pi * number / lessons)
+            dice = np.random.default_rng([course.study.seed, number])
+            state.fitter.fit(memory, REUSE * len(experience.positions.sizes), rate, dice)
+            model = model_of(state.fitter.average, course.about)
+            if state.lessons in marks:
+                state.curve[numbers.stop] = match("curve", model, 1, max(8, min(400, games // 40)), quiet=True).edge()
+            notebook.save(state, experience)
+            notebook.forget(_remembered(state.lessons).start)
 
-    @property
-    def games_played(self) -> int:
-        return min(self._games, self._state.lessons * LESSON) + len(self._state.curve) * self._curve_games
+    last = partial(match, "last match", effort=course.effort, games=max(24, min(3000, games // 3)), quiet=quiet)
+    return Training(model, state.curve, last(model), last(start) if start and course.against else None)
 
-    @property
-    def _curve_games(self) -> int:
-        return max(8, min(400, self._games // 40))
 
-    @property
-    def _match_games(self) -> int:
-        return max(24, min(3000, self._games // 3))
-
-    @property
-    def _is_paired(self) -> bool:
-        return bool(self._request.options.against and self._request.start)
-
-    def train(self, workers: Workers, count: Callable[[int], object]) -> Training:
-        """`count` is told of each few games."""
-        state, start, effort = self._state, self._request.start, self._request.options.effort
-        while state.lessons < self._lessons:
-            self._learn(self._play_lesson(workers, count))
-            if self._show and state.lessons in self._marks:
-                pairing = Pairing("curve", self.model(), self._rival, 1)
-                games = min(self._games, state.lessons * LESSON)
-                state.curve[games] = play_match(workers, self._course, pairing, self._curve_games, count).edge()
-                self._show(games, state.curve[games])
-            self._notebook.save(state)
-            self._notebook.forget(range(_remembered(state.lessons - 1).start, _remembered(state.lessons).start))
-
-        def last_match(model: Model) -> Match:
-            pairing = Pairing("last match", model, self._rival, effort)
-            return play_match(workers, self._course, pairing, self._match_games, count)
-
-        match = last_match(self.model())
-        before = last_match(start) if start and self._is_paired else None
-        return Training(self._request, self.model(), state.curve, match, before)
-
-    def put_away(self) -> None:
-        self._notebook.finish(self._lessons)
-
-    def model(self) -> Model:
-        study, options, start = self._request
-        about = {"games": options.games, "seed": study.seed, "against": options.against, "any_rules": options.any_rules}
-        return model_of(self._state.fitter.average, about | {"start": start and sha256(start.content).hexdigest()})
-
-    def _play_lesson(self, workers: Workers, count: Callable[[int], object]) -> Experience:
-        model, numbers = self.model(), range(self._games)[self._state.lessons * LESSON :][:LESSON]
-        shares = [numbers[first : first + GAMES_IN_TASK] for first in range(0, len(numbers), GAMES_IN_TASK)]
-        parts = {}
-        for index, parts[index] in workers.map(gather, [(self._course, model, share) for share in shares]):
-            count(len(shares[index]))
-        return Experience.joined([parts[index] for index in range(len(shares))])
-
-    def _learn(self, experience: Experience) -> None:
-        number = self._state.lessons
-        self._notebook.save_lesson(number, experience)
-        self._memory = {old: self._memory.get(old, experience) for old in _remembered(number + 1)}
-        rate = RATE_ADAPTING * min(1, (number + 1) / WARM_UP) if self._request.start else RATE_FROM_NOTHING
-        rate *= 0.52 + 0.48 * math.cos(math.pi * number / self._lessons)
-        dice = np.random.default_rng([self._course.seed % 2**63, number])
-        self._state.fitter.fit(list(self._memory.values()), REUSE * len(experience.positions.sizes), rate, dice)
-        self._state.lessons += 1
+def adapt(study: Study, workers: Workers, arm: Arm, quiet: bool) -> bytes | None:
+    """For `run`: a model that has learned an arm's rules, or None unless it clearly beats the shipped one."""
+    alone = replace(study, variants=(replace(arm.variant, rules=arm.rules),), settings=(arm.setting,), metrics=())
+    course = Course(alone, shipped_model(), round(TURNS_TO_ADAPT / (arm.rules.rounds * mean(study.players))))
+    with TemporaryDirectory() as folder:
+        training = train(course, Notebook(Path(folder)), workers, quiet, f"learning {arm.label}", curve=False)
+    return training.model.content if training.is_accepted else None
 
 
 def _remembered(lessons: int) -> range:

@@ -130,6 +130,6 @@ def test_a_confirming_master_plays_with_the_runs_model(tmp_path, lessons):
 
 
 def test_a_run_really_learns(tmp_path, monkeypatch):
-    monkeypatch.setattr("chronosim.training.adapting.TURNS", 200)
+    monkeypatch.setattr("chronosim.training.trainer.TURNS_TO_ADAPT", 200)
     assert "learning reward.bounty.ecus=30" in run(tmp_path, *SHORT, *BOUNTY, *MASTER).stderr
     assert responses(tmp_path)[-1].responds

@@ -1,5 +1,6 @@
 import os
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 import pytest
@@ -57,18 +58,17 @@ def test_a_worker_has_one_thread_and_the_parent_keeps_its_own(workers):
     assert dict(os.environ) == before
 
 
-def ecus(task, referee):
-    spec, seed = task
+def ecus(spec, seeds, number, referee):
+    seed = seeds[number]
     return list(referee.play(STUDY.rules, [spec, referee.strategy(spec)], seed).ecus)
 
 
 def test_any_task_is_done_with_the_plugins_and_the_usual_reports(workers, unbroken):
     games = chronosim.open_run(unbroken).results.filter(variant="baseline", players=2)
     seeds, expected = games.group_by("seed").agg("ecus").collect()
-    answers = dict(workers.map(ecus, (("moody", seed) for seed in seeds)))
-    assert [answers[index] for index in range(len(seeds))] == expected.to_list()
+    assert workers.map(partial(ecus, "moody", seeds), range(len(seeds))) == expected.to_list()
     with pytest.raises(RunError, match=r"the game of seed \d+ failed: the strategy in seat 1 raised ValueError"):
-        list(workers.map(ecus, [("moody:fault=raise", seed) for seed in range(50)]))
+        workers.map(partial(ecus, "moody:fault=raise", range(50)), range(50))
 
 
 def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(workers):

@@ -7,13 +7,14 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from chronosim import load_rules, strategy
+from chronosim import load_rules, load_study, strategy
 from chronosim.bots import read_model, shipped_model
+from chronosim.commands import train
 from chronosim.runs import Referee
 from chronosim.strategies import play
-from chronosim.training import Notebook, Options, Trainer, experience, fitting
+from chronosim.training import Notebook, experience, fitting
 from chronosim.training.course import Course
-from chronosim.training.gradients import Guesses, Prediction
+from chronosim.training.gradients import guess, predict
 from tests.runs.helpers import invoke, offered_command
 
 FORMAT_1 = Path(__file__).parent / "format-1-training"  # never write this again: every later version must open it
@@ -31,14 +32,14 @@ def short_lessons(monkeypatch, tmp_path):
 @pytest.fixture
 def models(monkeypatch):
     """The network of each training that ends, accepted or not."""
-    found, put_away = [], Trainer.put_away
-    monkeypatch.setattr(Trainer, "put_away", lambda trainer: (found.append(trainer.model()), put_away(trainer)))
+    found, write = [], train.write_training
+    monkeypatch.setattr(train, "write_training", lambda *given: found.append(given[1].model) or write(*given))
     return found
 
 
 def lesson(players, games=1):
-    course = Course(((load_rules(), players),), 1, Options(games))
-    return experience.gather((course, shipped_model(), range(games)), Mock(Referee))
+    course = Course(load_study(players=players), shipped_model(), games)
+    return experience.joined([experience.play_to_learn(course, course.start, n, Mock(Referee)) for n in range(games)])
 
 
 @pytest.mark.parametrize("players", [2, 5])
@@ -46,7 +47,7 @@ def test_the_fitted_network_is_the_one_that_plays(players, monkeypatch):
     seen, with_targets = [], experience.with_targets
     monkeypatch.setattr(experience, "with_targets", lambda game, turns: seen.extend(turns) or with_targets(game, turns))
     positions = lesson(players).positions
-    gains = Prediction(fitting.weights_of(shipped_model()), positions).gains
+    gains = predict(fitting.weights_of(shipped_model()), positions)[0]
     assert np.abs((positions.ecus + gains)[:, :players] - [each.finals for each in seen]).max() < 0.3
 
 
@@ -58,11 +59,11 @@ def test_the_gradients_are_the_slopes_of_the_loss():
     }
 
     def loss(weights):
-        errors = (Prediction(weights, positions).gains - positions.gains)[:, :3]
+        errors = (predict(weights, positions)[0] - positions.gains)[:, :3]
         errors = np.abs(errors - 0.7 * errors.mean(axis=1, keepdims=True))
         return np.where(errors < 8, errors**2 / 2, 8 * errors - 32).mean()
 
-    gradients = Prediction(weights, positions).gradients()
+    gradients = predict(weights, positions)[1]
     for name in ("summary", "setting_hidden", "shares", "seat", "purse", "setting_head", "output"):
         step = dice.normal(0, 1e-9, weights[name].shape)
         slope = (loss(weights | {name: weights[name] + step}) - loss(weights)) / (gradients[name] * step).sum()
@@ -74,13 +75,13 @@ def test_the_filter_learns_which_moves_gain_most(monkeypatch):
     choices, fitter = lesson(2, 2).choices, fitting.Fitter.of(fitting.blank_weights(1))
 
     def regret():
-        guesses = np.split(Guesses(fitter.weights, choices).guesses, np.cumsum(choices.sizes)[:-1])
+        guesses = np.split(guess(fitter.weights, choices)[0], np.cumsum(choices.sizes)[:-1])
         gains = np.split(choices.gains, np.cumsum(choices.sizes)[:-1])
-        return np.mean([gain.max() - gain[guess.argmax()] for guess, gain in zip(guesses, gains, strict=True)])
+        return np.mean([gain.max() - gain[each.argmax()] for each, gain in zip(guesses, gains, strict=True)])
 
     before = regret()
     for _ in range(30):
-        fitter.step(Guesses(fitter.weights, choices).gradients(), 2e-3)
+        fitter.step(guess(fitter.weights, choices)[1], 2e-3)
     assert regret() < before / 2
 
 
@@ -95,7 +96,7 @@ def test_it_learns_from_nothing_what_beats_a_weak_player(page):
     assert read_model(Path("trained.model").read_bytes()).about["against"] == "random"
     assert play(load_rules(), [strategy("master:model=trained.model"), strategy("random")], 1).winners == [0]
     page.goto(Path("trained-training/index.html").resolve().as_uri())
-    assert {"The answer", "What it does differently", "Games to watch"} <= {*page.locator("h2").all_inner_texts()}
+    assert {"What it does differently", "Games to watch"} <= {*page.locator("h2").all_inner_texts()}
     assert Path("trained-training/game-1.html").is_file()
     assert not list(Path("trained-training").glob("*.npz"))
     assert "exists already" in invoke("train", *SHORT, code=2).output
@@ -115,8 +116,8 @@ def test_an_interrupted_training_resumes_to_the_same_network(models, monkeypatch
     invoke("train", *SHORT, "--games", 30, "--out", "whole.model")
     save = Notebook.save
 
-    def save_and_stop(notebook, state):
-        save(notebook, state)
+    def save_and_stop(*given):
+        save(*given)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
@@ -124,6 +125,10 @@ def test_an_interrupted_training_resumes_to_the_same_network(models, monkeypatch
         message = invoke("train", *SHORT, "--games", 30, code=130).output
     assert "--resume" in invoke("train", *SHORT, "--games", 30, code=2).output
     assert "cost.travel" in invoke("train", *SHORT, "--games", 30, "--set", "cost.travel=3", "--resume", code=2).output
+    assert "other flags" in invoke("train", *SHORT, "--games", 30, "--players", "2,3", "--resume", code=2).output
+    with monkeypatch.context() as patch:
+        patch.setattr(Notebook, "save", save_and_stop)
+        invoke("train", *SHORT, "--games", 30, "--resume", code=130)  # the same flags are no change
     invoke(*offered_command(message))
     assert models[0].content == models[1].content != shipped_model().content
 

@@ -27,13 +27,13 @@ def tune_study(
         if taken := _taken(folder):
             raise InputError(f"{folder} already holds {taken}, and tune writes over nothing. Give another folder.")
     with playing_games(study, where, "tuning", tuner.planned_games) as play:
-        tuning = tuner.confirm(*tuner.search(play), play)
+        tuning = tuner.tune(play)
     if _taken(folder):  # by another command, while these games were played
         folder = new_numbered()
     write_file(folder / report.TUNED, report.rules_file(tuning))
     lines = [report.terminal(tuning), "", f"Rules: {folder / report.TUNED}"]
     if not no_report:
-        report.write_report(tuning, folder / "report", study.command("tune"))
+        report.write_report(tuning, folder / "report")
         lines.append(f"Report: {folder / 'report' / 'index.html'}")
     return "\n".join(lines)
 

@@ -14,8 +14,8 @@ from pydantic import Field
 from chronosim.inputs import InputError, Section, fold, located, quote, spell, validate
 from chronosim.metrics import Condition, Matchup, distance, is_number, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
+from chronosim.stats import Array
 from chronosim.studies import Arm, Choice, Study, read_choices
-from chronosim.tuning.surface import Indices
 
 UNCHANGED = 0  # the candidate with every key as it is
 MOST_CANDIDATES = 200_000  # in one part
@@ -44,6 +44,14 @@ class Knob(NamedTuple):
     def sizes(self) -> list[float]:
         """How large a change each value is: how far its numbers move, added up, and 1 for anything else."""
         return [0.0, *(distance(self.choices[0].recorded, choice.recorded) or 1.0 for choice in self.choices[1:])]
+
+    @property
+    def coordinates(self) -> Array:
+        """A row for each value. Numbers are spread from -1 to 1, and any other value has an axis of its own."""
+        values = [choice.recorded for choice in self.choices]
+        if all(map(is_number, values)):
+            return np.vstack(np.interp(values, (min(values), max(values)), (-1, 1)).tolist())
+        return np.eye(len(values))
 
 
 def read_knobs(study: Study, values: Mapping[str, Any]) -> list[Knob]:
@@ -138,14 +146,10 @@ class Subspace:
         fewest = (min(each.metric.min_rounds for each in conditions if each.target == target) for target in targets)
         self.eligible = self.rounds >= max(fewest)
 
-    def at(self, players: int) -> tuple["Subspace", Indices]:
-        """The smaller space of the keys that matter at one player count, and where each candidate lies in it."""
-        knobs, places = [], np.zeros(self.size, dtype=np.intp)
-        for knob, picks in self._picks:
-            if knob.only_count in (None, players):
-                knobs.append(knob)
-                places = places * len(knob.choices) + picks
-        return Subspace(self._study, knobs, self.conditions), places
+    def places(self, players: int) -> Array:
+        """A row for each candidate, with the coordinates of its values that matter at this player count."""
+        columns = [knob.coordinates[picks] for knob, picks in self._picks if knob.only_count in (None, players)]
+        return np.hstack([np.zeros((self.size, 0)), *(each / math.sqrt(len(columns)) for each in columns)])
 
     def changes(self, candidate: int) -> dict[str, Any]:
         return {knob.key: knob.choices[picks[candidate]].value for knob, picks in self._picks if picks[candidate]}
@@ -159,12 +163,12 @@ class Subspace:
         label = ", ".join([*(f"{key}={spell(value_of(rules, key))}" for key in changes), arm.label])
         return Matchup(label, replace(rules, map=arm.setting.map or rules.map), arm.strategies)
 
-    def is_legal(self, candidate: int) -> bool:
+    def is_playable(self, candidate: int) -> bool:
         try:
             self.table(candidate, self._study.arms[0])
         except InputError:
             return False
-        return True
+        return bool(self.eligible[candidate])
 
 
 def split(study: Study, knobs: Sequence[Knob], conditions: Sequence[Condition]) -> list[Subspace]:

@@ -62,13 +62,16 @@ class Solution(NamedTuple):
     repeats: Sequence[Trial]  # the winner, in the study's other settings
     side_effects: Sequence[SideEffect]
 
+    @property
+    def trials(self) -> list[Trial]:
+        return [self.before, self.after, *self.runners_up, *self.repeats]
+
 
 class Tuning(NamedTuple):
     study: Study
     rules: Rules  # with every part's winner
     solutions: Sequence[Solution]
     notes: Sequence[str]
-    search_games: int  # in all
 
     @property
     def trials(self) -> list[Trial]:
@@ -117,42 +120,33 @@ class Tuner:
                 f"{study.path}: there is nothing to try where the targets apply; list values under [tune.values], "
                 'as in "cost.travel" = [0, 1, 2], or give --vary'
             )
-        self.notes = list(self._targets.notes)
-        used = {knob.key for part in self.parts for knob in part.knobs}
-        if (idle := [knob.key for knob in knobs if knob.key not in used]) and not narrowed:
-            self.notes.append(f"Not searched, since no target is for their player count: {', '.join(idle)}.")
+        self.notes = self._targets.notes
 
     def games(self, factor: float) -> int:
         return math.ceil(self.study.games * factor)
 
     @property
     def planned_games(self) -> int:
-        """About how many will be played in all."""
-        settings, total = self.settings, 0.0
-        for part in self.parts:
-            factor = 1 + settings.comparison_factor + settings.repeat_factor * (len(self._arms) - 1)
-            if part.size > 1:
-                factor += settings.search_factor + settings.comparison_factor * settings.runners_up
-            total += len(part.counts) * self.games(factor)
-        return round(total)
+        """About how many will be played in all, at most."""
+        own = self.settings
+        others = own.comparison_factor * (1 + own.runners_up) + own.repeat_factor * (len(self._arms) - 1)
+        return self.games(1 + own.search_factor + others) * sum(len(part.counts) for part in self.parts)
 
-    def search(self, play: Play) -> tuple[list[list[int]], int]:
-        """Each part's winner and runners-up, and the games that finding them took."""
-        found, played = [], 0
+    def search(self, part: Subspace, play: Play) -> list[int]:
+        """A part's winner, and then its runners-up."""
+        if part.size == 1:
+            return [UNCHANGED]
         # Confirmation plays the deals from 0, as `run` would. The search keeps beyond them.
-        first_deal, games = self.games(max(1, self.settings.repeat_factor)), self.games(self.settings.search_factor)
-        for part in self.parts:
-            search = Search(part, self._arms[0], self.study.games, first_deal, self.study.seed)
-            found.append(search.run(play, games, 1 + self.settings.runners_up) if part.size > 1 else [UNCHANGED])
-            played += search.played
-        return found, played
+        first_deal = self.games(max(1, self.settings.repeat_factor))
+        search = Search(part, self._arms[0], self.study.games, first_deal, play)
+        return search.run(self.games(self.settings.search_factor), self.study.seed)[: 1 + self.settings.runners_up]
 
-    def confirm(self, finalists: Sequence[Sequence[int]], search_games: int, play: Play) -> Tuning:
-        solutions = [self._confirm(part, own, play) for part, own in zip(self.parts, finalists, strict=True)]
+    def tune(self, play: Play) -> Tuning:
+        solutions = [self.confirm(part, self.search(part, play), play) for part in self.parts]
         changes = {key: value for each in solutions for key, value in each.after.changes.items()}
-        return Tuning(self.study, with_overrides(self.study.rules, changes), solutions, self.notes, search_games)
+        return Tuning(self.study, with_overrides(self.study.rules, changes), solutions, self.notes)
 
-    def _confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Solution:
+    def confirm(self, part: Subspace, finalists: Sequence[int], play: Play) -> Solution:
         """Play the finalists and the rules as they stand on the same fresh deals, then the choice in every setting."""
         first, *others = self._arms
         shared: dict[object, Sample] = {}  # candidates that play alike at a player count have the same games
@@ -181,16 +175,14 @@ class Tuner:
         place = _supported(*trials(finalists[0]))
         winner = UNCHANGED if place is None else finalists[place]
         before, after, *runners_up = trials(winner)
-        repeats = (trial(_setting(arm, first), winner, self.settings.repeat_factor, arm) for arm in others)
+        repeats = (trial(_repeat_name(arm), winner, self.settings.repeat_factor, arm) for arm in others)
         sides = [(before.samples[n], own) for n, own in after.samples.items() if own is not before.samples[n]]
         effects = side_effects(sides, after.changes, {each.metric.name for each in part.conditions})
         return Solution(part, before, after, runners_up, [each for each in repeats if each.evidence], effects)
 
 
-def _setting(arm: Arm, first: Arm) -> str:
-    """How an arm's setting differs from the first: "with planner", "on lakes"."""
-    table = f"with {lineup_name(arm.strategies)}" if arm.strategies != first.strategies else ""
-    return f"{table} on {arm.rules.map.name}".strip() if arm.rules.map != first.rules.map else table
+def _repeat_name(arm: Arm) -> str:
+    return f"after, with {lineup_name(arm.strategies)} on {arm.rules.map.name}"
 
 
 def _supported(before: Trial, winner: Trial, *runners_up: Trial) -> int | None:

@@ -10,7 +10,7 @@ from chronosim import InputError
 from chronosim.gate import Gate
 from chronosim.report import tuning_output
 from chronosim.stats import DealSums, Verdict
-from chronosim.tuning.surface import Surface, features
+from chronosim.tuning.surface import predict
 from chronosim.tuning.tuner import Tuner
 from tests.metrics.invented_games import Invented, check, study_of, unfair_seats, win_chances
 
@@ -26,7 +26,7 @@ def tuner(folder, target, values, head="players = 4\ngames = 4000", settings="",
 
 def tuned(tuner, truth, seed=0):
     play = Invented(truth, seed)
-    return tuner.confirm(*tuner.search(play), play), play
+    return tuner.tune(play), play
 
 
 def noisy(mean, spread=4):
@@ -39,9 +39,9 @@ def test_the_model_knows_combinations_that_were_never_played():
     grid = np.array(list(itertools.product(axis, repeat=3)))
     truth = 20 + grid[:, 0] - 0.1 * (grid[:, 1] - 3) ** 2 + 0.05 * grid[:, 0] * grid[:, 2]
     played = rng.choice(1000, 60, replace=False)
-    surface = Surface(features([axis] * 3), played, truth[played] + rng.normal(0, 0.3, 60), np.full(60, 0.09))
-    errors = surface.mean() - truth
-    doubt = np.std([surface.draw(rng) for _ in range(200)], axis=0)
+    places = (grid / 4.5 - 1) / 3**0.5
+    means, doubts = predict(places, places[played], truth[played] + rng.normal(0, 0.3, 60), np.full(60, 0.09))
+    errors, doubt = means - truth, np.sqrt(doubts)
     assert errors.std() < 0.25
     assert np.mean(np.abs(errors) < 2 * doubt) > 0.9
 
@@ -49,10 +49,10 @@ def test_the_model_knows_combinations_that_were_never_played():
 @pytest.mark.parametrize("seed", range(3))
 def test_it_finds_fair_seats_among_10_000_candidates_with_about_a_game_for_each(tmp_path, seed):
     search = tuner(tmp_path, "fair_seats = 0.03", seats(4), "players = 4\ngames = 6000", seed=seed)
-    tuning, _ = tuned(search, unfair_seats, seed)
+    tuning, play = tuned(search, unfair_seats, seed)
     (answer,) = tuning.solutions
     assert answer.part.size == 10_000
-    assert tuning.search_games == pytest.approx(12_000, rel=0.01)
+    assert sum(len(deals) for _, deals in play.quotas if deals.start >= 6000) == pytest.approx(12_000, rel=0.01)
     assert np.abs(win_chances(tuning.rules.at(4)) - 0.25).max() < 0.03
     assert answer.after.size <= 6  # 5 makes the seats exactly equal
     assert answer.before.verdict is Verdict.BEYOND
@@ -125,7 +125,7 @@ def test_the_confirmation_shares_no_deal_with_the_search(tmp_path):
         "repeat_factor = 3",
     )
     searching, confirming = Invented(unfair_seats), Invented(unfair_seats)
-    search.confirm(*search.search(searching), confirming)
+    search.confirm(search.parts[0], search.search(search.parts[0], searching), confirming)
     searched = [deal for _, deals in searching.quotas for deal in deals]
     assert len(set(searched)) == len(searched)
     assert max(deals.stop for _, deals in confirming.quotas) == 600 <= min(searched)
@@ -148,14 +148,15 @@ def test_the_winner_is_tried_in_every_other_setting(tmp_path):
     head = 'players = 4\ngames = 1000\ntables = [["random"], ["greedy"]]\nmaps = ["valley", "lakes"]'
     tuning, play = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 42.5', '"cost.travel" = [2, 3, 4]', head), truth)
     assert [(trial.name, trial.verdict.value) for trial in tuning.solutions[0].repeats] == [
-        ("with greedy", "beyond"),
-        ("on lakes", "within"),
-        ("with greedy on lakes", "beyond"),
+        ("after, with greedy on valley", "beyond"),
+        ("after, with random on lakes", "within"),
+        ("after, with greedy on lakes", "beyond"),
     ]
     assert (play.quotas[-1][0].table.rules.map.name, play.quotas[-1][0].table.rules.cost.travel) == ("lakes", 3)
     assert tuning.rules.map.name == "valley"
     assert tuning.verdict is Verdict.BEYOND
-    assert "miss the targets with greedy and with greedy on lakes." in tuning_output.rules_file(tuning)
+    assert "with other players, the tuned rules miss a target." in tuning_output.rules_file(tuning)
+    assert "Played with greedy on lakes, it missed the targets" in " ".join(tuning_output.terminal(tuning).split())
 
 
 def test_check_passes_whatever_tune_calls_met(tmp_path):
@@ -179,7 +180,7 @@ def test_check_passes_whatever_tune_calls_met(tmp_path):
         search = tuner(
             tmp_path, f'metric = "ecus"\n{target}\n[check]\nmetrics = []', '"cost.travel" = [0, 4]', head, settings
         )
-        tuning = search.confirm(*search.search(play), play)
+        tuning = search.tune(play)
         result = replace(search.study, variants=(replace(search.study.variants[0], rules=tuning.rules),))
         verdicts.append((tuning.verdict, check(Gate(result), {}, play).verdict))
     met = [checked for tune, checked in verdicts if tune is Verdict.WITHIN]
@@ -195,9 +196,9 @@ def test_it_tells_the_side_effects_and_why_a_smaller_change_lost(tmp_path):
 
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [2, 3, 4]'), truth)
     effects = tuning.solutions[0].side_effects
-    assert [(each.metric.name, round(each.change.value)) for each in effects] == [("margin", 2), ("travels", -6)]
+    assert [(each.metric.name, round(each.after - each.before)) for each in effects] == [("margin", 2), ("travels", -6)]
     text = " ".join(tuning_output.terminal(tuning).split())
-    assert "A smaller change, cost.travel = 2, is not enough: it leaves final écus at 3" in text
+    assert "a smaller change, cost.travel = 2, which missed the targets, leaving final écus at 3" in text
     assert "what else changes with before after Winning margin 4 players 3" in text
 
 
@@ -206,14 +207,14 @@ def test_no_change_is_recommended_from_noise_and_the_command_that_is_advised_has
     tunings = [tuned(search, noisy(lambda setup: 40), seed)[0] for seed in range(30)]
     assert sum(tuning.rules != search.study.rules for tuning in tunings) <= 2
     text = tuning_output.terminal(next(each for each in tunings if each.verdict is Verdict.OPEN))
-    assert "these games give no reason to change the rules" in text
+    assert "the choice is no change, which may meet the targets" in text
     assert int(text.partition("--games ")[2].split()[0]) >= 120
 
 
 def test_no_deal_of_the_confirmation_is_played_twice(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 30', '"cost.travel" = [0, 2]', "players = 4\ngames = 60")
     play = Invented(noisy(lambda setup: 40))
-    (solution,) = search.confirm([[1, 2]], 0, play).solutions
+    solution = search.confirm(search.parts[0], [1, 2], play)
     assert (solution.after.changes, solution.after.evidence[0].games, len(solution.runners_up)) == ({}, 60, 2)
     deals = [(sample.table.rules.cost.travel, deal) for sample, own in play.quotas for deal in own]
     assert len(deals) == len(set(deals)) == 60 + 60 + 30
@@ -221,12 +222,9 @@ def test_no_deal_of_the_confirmation_is_played_twice(tmp_path):
 
 def test_a_runner_up_is_taken_where_the_winner_is_shown_to_miss(tmp_path):
     search = tuner(tmp_path, 'metric = "ecus"\nmin = 42', '"cost.travel" = [2, 3]', "players = 4\ngames = 200")
-    tuning = search.confirm([[0, 1, 2]], 0, Invented(noisy(lambda setup: 35 + 3 * setup["cost.travel"])))
-    assert (tuning.rules.cost.travel, tuning.verdict, tuning.solutions[0].after.evidence[0].games) == (
-        3,
-        Verdict.WITHIN,
-        200,
-    )
+    play = Invented(noisy(lambda setup: 35 + 3 * setup["cost.travel"]))
+    after = search.confirm(search.parts[0], [0, 1, 2], play).after
+    assert (after.rules.cost.travel, after.verdict, after.evidence[0].games) == (3, Verdict.WITHIN, 200)
 
 
 def test_a_house_rule_s_fractions_are_searched(tmp_path):
@@ -272,5 +270,5 @@ def test_a_table_with_a_barred_seat_is_named_briefly_and_its_side_effects_are_th
     head = f"players = 2\ngames = 2000\nstrategies = {['random:without=reason', *['random'] * 4]}"
     tuning, _ = tuned(tuner(tmp_path, 'metric = "ecus"\nmin = 35', '"cost.travel" = [3]', head), truth)
     assert [each.metric.name for each in tuning.solutions[0].side_effects] == ["joins[random]", "travels"]
-    tuning_output.write_report(tuning, tmp_path / "report", "")
+    tuning_output.write_report(tuning, tmp_path / "report")
     assert "Tuned with random (one seat without reason) on" in (tmp_path / "report/report.md").read_text("utf-8")

@@ -103,7 +103,7 @@ def noticed(gate: Gate, baseline: Baseline, key: str, value: Any, play: Play, pa
             play([sample.up_to(games) for sample in stage.samples.values()])
             stage.look(games, rate_each)
             if moves := [each for each in stage.findings if isinstance(each, Drift) and each.verdict is Verdict.BEYOND]:
-                name = max(moves, key=lambda move: move.severity).guard.metric.name
+                name = min(moves, key=lambda move: move.rank[1]).guard.metric.name
                 who = stage.samples[players].table.strategies[0]
                 return f"fails on {name} after {games:,} games of {who} at {players} players"
     return None

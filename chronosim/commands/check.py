@@ -14,12 +14,12 @@ from chronosim.inputs import InputError, decode, located
 from chronosim.metrics import distinct
 from chronosim.outputs import check_file, write_files
 from chronosim.report import check_output as report
-from chronosim.report import few, listed, one_line
+from chronosim.report import listed
 from chronosim.stats import Verdict
 from chronosim.studies import Study, StudyFile, read_study_file, shell_line, study_from_flags
 
 # How each file that check writes begins. It replaces no other file.
-OWN_BASELINE = r'(<{7}.*\s*)?\{\s*"format": \d+,\s*(<{7}.*\s*)?"chronosim":'
+OWN_BASELINE = r'(?s).{0,80}"chronosim":'
 OWN_JUNIT = r'<\?xml.*\s*<testsuites.*\s*<testsuite [^>]*name="chronosim check '
 OWN_SUMMARY = rf"### {report.TITLE} "
 
@@ -70,8 +70,7 @@ def check_study(
         if result:
             _check_replaceable(result, beginning, taken)
             taken.append(result)
-    most = sum(stage.games * len(stage.samples) for stage in check.stages)
-    with playing_games(study, where, "checking, at most", most) as play:
+    with playing_games(study, where, "checking, at most", check.most_games) as play:
         check.carry_out(play)
     notes = decode(summary.read_bytes()) if adding and summary and summary.is_file() else ""
     texts = {junit: report.junit(check), summary: notes + report.summary(check, command)}
@@ -91,12 +90,8 @@ def _update(gate: Gate, study: Study, path: Path, old: Baseline, where: Where, d
     _check_replaceable(path, "" if old or path.name.endswith(SUFFIX) else OWN_BASELINE)
     with playing_games(study, where, "baseline", gate.baseline_games) as play:
         new = gate.record(play)
-    kept = {place: entry for place, entry in old.items() if place not in new}
-    write_baseline(new | kept, study.seed, path)
-    text = f"Wrote {path}, from {games}. Commit it beside the study."
-    if places := [f"{one_line(label)} at {players} players" for label, players in kept]:
-        text += f"\nIt keeps the old figures of {few(places)}. To drop them, delete the file before an update."
-    return text
+    write_baseline(new | {place: entry for place, entry in old.items() if place not in new}, study.seed, path)
+    return f"Wrote {path}, from {games}. Commit it beside the study."
 
 
 def _command(

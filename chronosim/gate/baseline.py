@@ -2,7 +2,7 @@
 
 import json
 import math
-from functools import partial
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from chronosim.stats import Measure
 FORMAT = 3
 FIRST_REVISION = 1
 SUFFIX = ".baseline.json"
+_ONE_LINE = re.compile(r'\[[^][{]*]|{[^{}]*"(value|rows)":[^{}]*}')  # a list of values, a metric's figures or a map
 
 
 class _Row(Section):
@@ -27,6 +28,10 @@ class _Row(Section):
     spread: float | None = Field(ge=0)  # null: too few games to know
     grain: float = Field(gt=0)
     deals: int | None = Field(None, ge=1)  # only where some deals had nothing to count
+
+    def measure(self, among: "Figures") -> Measure:
+        spread = math.inf if self.spread is None else self.spread
+        return Measure(self.value, spread, self.grain, among.games, self.deals or among.deals)
 
 
 class Figures(Section):
@@ -55,12 +60,7 @@ class Figures(Section):
 
     def measures(self) -> dict[str, Measure | None]:
         """By name. A metric that had nothing to count has None."""
-
-        def measure(row: _Row) -> Measure:
-            spread = math.inf if row.spread is None else row.spread
-            return Measure(row.value, spread, row.grain, self.games, row.deals or self.deals)
-
-        return {key.partition(" ")[2]: measure(row) if row else None for key, row in self.metrics.items()}
+        return {key.partition(" ")[2]: row.measure(self) if row else None for key, row in self.metrics.items()}
 
 
 class _Variant(Section):
@@ -105,21 +105,8 @@ def write_baseline(baseline: Baseline, seed: int, path: Path) -> None:
         entry |= {"rules": to_data(table.rules), "counts": []}
         entries.setdefault(repr(entry), entry)["counts"].append(figures.model_dump(exclude_unset=True))
     head = {"format": FORMAT, "chronosim": first.version, "seed": seed, "plugins": first.plugins}
-    write_file(path, _json({**head, "variants": list(entries.values())}) + "\n")
-
-
-def _json(value: Any, indent: str = "\n", flat_items: bool = False) -> str:
-    """JSON with one line for each rule and each metric."""
-    deeper, flat = f"{indent} ", partial(json.dumps, ensure_ascii=False)
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[" + ",".join(deeper + _json(item, deeper) for item in value) + indent + "]"
-    if isinstance(value, dict) and value:
-        lines = (
-            f"{deeper}{flat(key)}: {flat(item) if flat_items else _json(item, deeper, key in ('rules', 'metrics'))}"
-            for key, item in value.items()
-        )
-        return "{" + ",".join(lines) + indent + "}"
-    return flat(value)
+    text = json.dumps({**head, "variants": list(entries.values())}, ensure_ascii=False, indent=1)
+    write_file(path, _ONE_LINE.sub(lambda part: re.sub(r"\n *", "", part[0].replace(",\n", ", \n")), text) + "\n")
 
 
 def read_baseline(path: Path) -> Baseline:

@@ -59,8 +59,16 @@ class Check:
                     stage.look(games, question_rate)
         self.gaps[Gap.RULE] = idle_keys(self.stages, self.baseline, self.has_drifted, play)
 
+    @property
+    def most_games(self) -> int:
+        return sum(stage.games * len(stage.samples) for stage in self.stages)
+
+    @property
+    def findings(self) -> list[tuple[Stage, Evidence | Drift]]:
+        return [(stage, each) for stage in self.stages for each in stage.findings]
+
     def found(self, verdict: Verdict) -> list[Evidence | Drift]:
-        return [each for stage in self.stages for each in stage.findings if each.verdict is verdict]
+        return [each for _, each in self.findings if each.verdict is verdict]
 
     @property
     def has_drifted(self) -> bool:

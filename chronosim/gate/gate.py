@@ -100,16 +100,16 @@ class Gate:
             self.tables.append(GuardedTable(table, catalogue, games, tolerance))
 
     def _check_names(self) -> None:
-        tables, counts = [each.table for each in self.tables], self.study.players
-        catalogues = distinct(each.catalogue for each in self.tables)
-        names = distinct(name for each in catalogues for name in each.names(tables, counts))
-        metrics = {name: metric for each in catalogues for name, metric in each.of(tables, max(counts)).items()}
+        counts = self.study.players
+        names = distinct(name for table, own, *_ in self.tables for name in own.names([table], counts))
+        metrics = (each for table, own, *_ in self.tables for each in own.of([table], max(counts)).values())
+        shares = {each.name for each in metrics if each.share}
         with located("metrics"):
             for pattern in self.settings.metrics:
                 matching(pattern, names)
         with located("tolerance"):
             for pattern, tolerance in self.settings.tolerance.items():
-                if any(name in metrics and metrics[name].share for name in matching(pattern, names)):
+                if shares.intersection(matching(pattern, names)):
                     refuse_percentage(pattern, tolerance)
 
     def metrics(self, guarded: GuardedTable, players: int) -> dict[str, Metric]:

@@ -71,10 +71,11 @@ class Drift(NamedTuple):
         return self.answer.verdict
 
     @property
-    def severity(self) -> float:
-        """The size of the drift, in tolerances."""
+    def rank(self) -> tuple[bool, float]:
+        """What drifts are sorted by: the primary metrics come first, and then the largest drifts, in tolerances."""
         change = self.answer.estimate
-        return abs(change.value) / (self.guard.tolerance or change.error or 1) if change.deals else 0.0
+        size = abs(change.value) / (self.guard.tolerance or change.error or 1) if change.deals else 0.0
+        return not self.guard.metric.primary, -size
 
 
 @dataclass

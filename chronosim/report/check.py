@@ -15,17 +15,21 @@ from chronosim.report.render import block_markdown
 from chronosim.report.summary import block_text
 from chronosim.report.targets import evidence_texts, limits_text
 from chronosim.report.wording import at, counted, few, listed, stand_ins
-from chronosim.stats import FEWEST_DEALS, Verdict, early_looks, round_up
+from chronosim.stats import Verdict, round_up, together
 
 TITLE = "Balance check"
-UNFOLDED = 6  # rows of each table, so that the failures and the verdict fit the last screen
+UNFOLDED = 6  # rows in view, so that the failures and the verdict fit the last screen
 MOST_NAMES = 12  # in a sentence about a gap
 MOST_BYTES = 60_000  # of a summary: GitHub takes 65,536 characters in a comment
-COLUMNS = ["what", "with", "it is", "it should be"]
+COLUMNS = ["what", "with", "it is", "it should be", "result"]
 RESULTS = {  # of a target, and of a metric
     Verdict.BEYOND: ("missed", "changed"),
     Verdict.OPEN: ("undecided", "undecided"),
     Verdict.WITHIN: ("met", "within tolerance"),
+}
+CAPTIONS = {
+    Verdict.BEYOND: "These have missed their target, or changed by more than their tolerance:",
+    Verdict.OPEN: "The games are too few to decide these:",
 }
 GAPS = {
     Gap.PLAYER: "Not compared, since chronosim has changed these players and not the game: {}.",
@@ -44,17 +48,12 @@ class Row(NamedTuple):
     name: str  # of its test case
     verdict: Verdict
     cells: Sequence[str]  # under COLUMNS
-    rank: tuple[bool, float] = (False, -math.inf)  # targets, primary metrics, and the others; the largest drifts first
 
 
 def plan(check: Check) -> str:
     """What a check would do, for --dry-run."""
-    lines = [f"Would ask {counted(sum(stage.questions for stage in check.stages), 'question')}."]
-    for label, games in {stage.label: stage.games for stage in check.stages}.items():
-        sizes = listed(f"{size:,}" for size in early_looks(games))
-        lines.append(f"{label}: it would look after {sizes} games at each player count.")
-    lines += [*_notes(check), *(f"Differs from the baseline: {line}" for line in differences(check))]
-    return "\n".join(map(one_line, lines))
+    lines = [f"Would play at most {counted(check.most_games, 'game')}.", *_notes(check)]
+    return "\n".join([*map(one_line, lines), *(f"Differs from the baseline: {line}" for line in differences(check))])
 
 
 def terminal(check: Check, command: Command, brief: bool = False) -> str:
@@ -101,58 +100,42 @@ def differences(check: Check) -> list[str]:
 
 
 def _blocks(check: Check, command: Command) -> Iterator[Block]:
-    rows, differing = _rows(check), differences(check)
-    failed, undecided = ([row.cells for row in rows if row.verdict is each] for each in (Verdict.BEYOND, Verdict.OPEN))
     yield Note(_played(check))
-    # Once something has failed, what is undecided is only a detail.
-    yield from _listing("The games are too few to decide these:", undecided, _table, 0 if failed else UNFOLDED)
-    if undecided and not failed:
-        yield from _how_to_decide(check, command)
-    yield from _listing("What differs from the baseline:", differing, lambda lines: Code("\n".join(lines)))
-    yield from _listing("These have missed their target, or changed by more than their tolerance:", failed, _table)
-    if check.has_drifted and not differing:
+    if differing := differences(check):
+        yield from (Text("What differs from the baseline:"), Code("\n".join(differing)))
+    elif check.has_drifted:
         yield Text("The rules and the players are the baseline's, so look for a change in the code.")
+    rows = _rows(check)
+    worst = together(row.verdict for row in rows)  # once something has failed, what is undecided is only a detail
+    if worst in CAPTIONS:
+        cells = [row.cells[:-1] for row in rows if row.verdict is worst]
+        yield Table(CAPTIONS[worst], COLUMNS[:-1], cells[:UNFOLDED])
+        if more := len(cells[UNFOLDED:]):
+            yield Text(f"And {more:,} more.")
+    if worst is Verdict.OPEN:
+        yield from _how_to_decide(check, command)
     yield from map(Text, _notes(check))
-    if check.has_drifted or check.gaps[Gap.RULE]:
-        yield from (Text("If the change is meant, accept it and commit the baseline:"), Code(command(update=True)))
-    elif check.has_gaps or check.gaps[Gap.REDEFINED]:
-        yield Text("To compare everything again, update the baseline and commit it:")
-        yield Code(command(update=True, sets=False))
-    if met := [row.cells for row in rows if row.verdict is Verdict.WITHIN and row.name.startswith("target ")]:
-        yield Folded("Targets that are met", [_table(met)])
-    if bounds := _bounds_table(check):
-        yield Folded("The largest change that each metric could have hidden", [bounds])
+    changed = check.has_drifted or bool(check.gaps[Gap.RULE])
+    if changed or check.has_gaps or check.gaps[Gap.REDEFINED]:
+        reason = "If the change is meant" if changed else "To compare everything again"
+        yield from (Text(f"{reason}, update the baseline and commit it:"), Code(command(update=True, sets=changed)))
+    if cells := [row.cells for row in rows if row.verdict is not Verdict.WITHIN or row.name.startswith("target ")]:
+        yield Folded("Every target, and every metric that changed or is undecided", [Table("", COLUMNS, cells)])
+    if bounds := _bounds(check):
+        table = Table("", ["metric", *map(at, check.study.players)], bounds)
+        yield Folded("The largest change that each metric could have hidden", [table])
 
 
-def _bounds_table(check: Check) -> Table | None:
-    """The largest change that could have gone unseen, with a row for each metric and table."""
-    sizes: dict[str, dict[int, str]] = {}
-    for stage in check.stages:
-        for drift in (each for each in stage.findings if isinstance(each, Drift)):
+def _bounds(check: Check) -> list[list[str]]:
+    """A row for each metric and table, with a column for each player count."""
+    rows: dict[str, dict[int, str]] = {}
+    for stage, drift in check.findings:
+        if isinstance(drift, Drift):
             metric, players, was, *_ = drift.guard
             size = _size(metric, drift.answer.bound) if drift.now or was else "not seen"
-            row = sizes.setdefault(metric.name + _table_suffix(check, stage.label), {})
+            row = rows.setdefault(metric.name + _table_suffix(check, stage.label), {})
             row[players] = "changed" if drift.verdict is Verdict.BEYOND else size
-    counts = check.study.players
-    rows = [[name, *(row.get(players, "") for players in counts)] for name, row in sizes.items()]
-    return Table("", ["metric", *map(at, counts)], rows) if rows else None
-
-
-def _table(rows: Sequence[Sequence[str]]) -> Block:
-    return Table("", COLUMNS, rows)
-
-
-def _listing(
-    caption: str, items: Sequence[Sequence[str]], show: Callable[..., Block], unfolded: int = UNFOLDED
-) -> Iterator[Block]:
-    """The first few items in view, and the others folded away."""
-    first, rest = items[:unfolded], items[unfolded:]
-    if first:
-        yield from (Text(caption), show(first))
-    if first and rest:
-        yield Text(f"And {len(rest):,} more.")
-    if rest:
-        yield Folded(f"{caption} (continued)" if first else caption, [show(rest)])
+    return [[name, *(row.get(players, "") for players in check.study.players)] for name, row in rows.items()]
 
 
 def _played(check: Check) -> str:
@@ -174,11 +157,9 @@ def _notes(check: Check) -> list[str]:
 
 
 def _how_to_decide(check: Check, command: Command) -> Iterator[Block]:
-    undecided = [(stage, each) for stage in check.stages for each in stage.findings if each.verdict is Verdict.OPEN]
+    undecided = [(stage, each) for stage, each in check.findings if each.verdict is Verdict.OPEN]
     growths = sorted(needed / stage.games for stage, each in undecided if (needed := each.answer.games_needed))
     if not growths:
-        if any(0 < each.answer.estimate.deals < FEWEST_DEALS for _, each in undecided):
-            yield Text(f"Raise the study's games. It takes {FEWEST_DEALS} deals to show even a large change.")
         return
     growth = growths[len(growths) * 9 // 10]  # the 90th percentile, since one on a limit would take any number
     games = round_up(check.study.games * growth)
@@ -191,22 +172,19 @@ def _how_to_decide(check: Check, command: Command) -> Iterator[Block]:
 
 
 def _rows(check: Check) -> list[Row]:
+    """The targets come first, then the primary metrics, and then the others. The largest drifts lead."""
     rows = []
-    for stage in check.stages:
-        for each in stage.findings:
-            asked = each.guard if isinstance(each, Drift) else each.condition
-            title, name = asked.metric.title, asked.metric.name
-            cells = [
-                title if title.lower() == name else f"{title} ({name})",
-                at(asked.players) + _table_suffix(check, stage.label),
-            ]
-            if isinstance(each, Drift):
-                rank = not asked.metric.primary, -each.severity
-                rows.append(Row(name, each.verdict, [*cells, *_drift_texts(each)], rank))
-            else:
-                cells += ["{} ({})".format(*evidence_texts(each)), limits_text(each.condition)]
-                rows.append(Row(f"target {each.condition.target}: {name}", each.verdict, cells))
-    return sorted(rows, key=lambda row: row.rank)
+    for stage, each in sorted(check.findings, key=lambda pair: pair[1].rank if isinstance(pair[1], Drift) else ()):
+        asked = each.guard if isinstance(each, Drift) else each.condition
+        name, (of_target, of_metric) = asked.metric.name, RESULTS[each.verdict]
+        cells = [f"{asked.metric.title} ({name})", at(asked.players) + _table_suffix(check, stage.label)]
+        if isinstance(each, Drift):
+            cells += [*_drift_texts(each), of_metric]
+        else:
+            name = f"target {each.condition.target}: {name}"
+            cells += ["{} ({})".format(*evidence_texts(each)), limits_text(each.condition), of_target]
+        rows.append(Row(name, each.verdict, cells))
+    return rows
 
 
 def _table_suffix(check: Check, label: str) -> str:
@@ -234,7 +212,7 @@ def _drift_texts(drift: Drift) -> tuple[str, str]:
 
 def junit(check: Check) -> str:
     """A test case for each target and metric at each player count. What is undecided is skipped, or fails if strict."""
-    name, differing = one_line(check.study.name), differences(check)[:UNFOLDED]
+    name, differing = one_line(check.study.name), "\n".join(differences(check)[:UNFOLDED])
     sentence = "{} with {} is {}, and should be {}."
     cases = [(row.cells[1], row.name, row.verdict, sentence.format(*row.cells)) for row in _rows(check)]
     if check.has_gaps:
@@ -243,14 +221,11 @@ def junit(check: Check) -> str:
         cases.append(("check", "something is decided", Verdict.BEYOND, headline(check)))
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name=f"chronosim check {name}")
+    tags = {Verdict.BEYOND: "failure", Verdict.OPEN: "failure" if check.strict else "skipped"}
     for where, title, verdict, message in cases:
         case = ElementTree.SubElement(suite, "testcase", classname=one_line(f"{name}.{where}"), name=one_line(title))
-        if verdict is Verdict.BEYOND or (verdict is Verdict.OPEN and check.strict):
-            kind = "failed" if verdict is Verdict.BEYOND else "undecided"
-            failure = ElementTree.SubElement(case, "failure", message=one_line(message), type=kind)
-            failure.text = "\n".join([one_line(message), *differing])
-        elif verdict is Verdict.OPEN:
-            ElementTree.SubElement(case, "skipped", message=one_line(message))
+        if verdict in tags:
+            ElementTree.SubElement(case, tags[verdict], message=one_line(message)).text = differing
     root.attrib = {"tests": str(len(cases)), "failures": str(len(suite.findall("*/failure"))), "errors": "0"}
     suite.attrib |= {**root.attrib, "skipped": str(len(suite.findall("*/skipped")))}  # Jenkins allows that only here
     ElementTree.indent(root)

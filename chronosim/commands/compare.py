@@ -6,12 +6,12 @@ from heapq import nlargest
 from pathlib import Path
 
 from chronosim.commands.replay import read_plugins, with_live_house_rules
-from chronosim.engine import HouseRuleFailed
+from chronosim.engine import HouseRuleFailed, play_back
 from chronosim.inputs import InputError, Plugin
 from chronosim.metrics import TwoRuns, with_metrics
 from chronosim.outputs import check_folder
-from chronosim.play import mistake_lines, mistakes_in
-from chronosim.report import Mistakes, foreign_file, listed, replay_of, write_comparison
+from chronosim.play import mistake_text, mistakes_in
+from chronosim.report import Mistakes, listed, would_lose_work, write_comparison
 from chronosim.runs import Run, open_run, progress_bar, resume_command
 
 MOST_MISTAKES = 3  # for each person
@@ -32,30 +32,27 @@ def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[
     folder = out or second / f"compared-with-{first.resolve().name}"
     if folder.resolve() in [run.folder.resolve() / "report" for run in runs]:
         raise InputError(f"--out {folder} is for that run's own report; give another folder")
-    if file := foreign_file(runs, folder):
+    if would_lose_work(runs, folder):
         raise InputError(
-            f"{file} would be replaced, but it is not from a comparison of these two runs, or it has been edited. "
+            f"{folder} holds pages that are not from a comparison of these two runs, or that have been edited. "
             "Move it, or give another --out."
         )
     check_folder(folder)
     both = TwoRuns(runs, asked)
-    if len(both.imported) != 1:
-        return write_comparison(both, folder, {})
     try:
-        mistakes, alerts = _costliest_mistakes(runs[both.imported[0]], found), []
+        mistakes, note = _costliest_mistakes(runs[both.imported[0]], found) if len(both.imported) == 1 else {}, ""
     except (InputError, HouseRuleFailed) as error:
-        mistakes, alerts = {}, [f"Nobody's mistakes were looked for, since the games can't be played on: {error}"]
-    return write_comparison(both, folder, mistakes, alerts)
+        mistakes, note = {}, f"Nobody's mistakes were looked for, since the games can't be played on: {error}\n\n"
+    return note + write_comparison(both, folder, mistakes)
 
 
 def _costliest_mistakes(run: Run, plugins: Sequence[Plugin]) -> Mistakes:
-    found: dict[str, list[tuple[float, list[str]]]] = {}
-    with progress_bar("reviewing", len(run.manifest.records), quiet=False) as bar:
-        for number, game in enumerate(run.manifest.records):
-            replay = replay_of(with_live_house_rules(game.record, plugins), game.file)
-            found = {name: [] for name in game.people.values()} | found
-            for mistake in mistakes_in(replay, game.people):
-                lines = mistake_lines(mistake, f"game {number} ({game.file})")
-                found[game.people[mistake.seat]].append((mistake.cost, list(lines)))
+    games = run.manifest.records
+    found: dict[str, list[tuple[float, str]]] = {name: [] for game in games for name in game.people.values()}
+    with progress_bar("reviewing", len(games), quiet=False) as bar:
+        for number, game in enumerate(games):
+            for mistake in mistakes_in(play_back(with_live_house_rules(game.record, plugins)), game.people):
+                text = mistake_text(mistake, f"game {number} ({game.file})")
+                found[game.people[mistake.seat]].append((mistake.cost, text))
             bar.update(1)
-    return {name: [lines for _, lines in nlargest(MOST_MISTAKES, found[name])] for name in sorted(found)}
+    return {name: [text for _, text in nlargest(MOST_MISTAKES, found[name])] for name in sorted(found)}

@@ -63,9 +63,8 @@ class Review:
         self.mistakes.sort(key=lambda each: (each.seat in record.strategies, -each.cost))
 
 
-def mistakes_in(replay: Replay, seats: Container[int]) -> list[Stretch]:
+def mistakes_in(moments: list[Moment], seats: Container[int]) -> list[Stretch]:
     """The worst mistake in each turn of these seats, worst first. This is much quicker than a whole review."""
-    moments = replay.moments
     turns = pairwise([0, *turn_ends(moments)])
     return _mistakes(judge_turn(moments, start, end) for start, end in turns if moments[start].game.seat in seats)
 

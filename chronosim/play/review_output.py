@@ -33,31 +33,32 @@ def review_lines(review: Review) -> Iterator[str]:
     yield from (_row(f"  {source}", points) for source, points in _points(review).items())
     yield from ("", "The turns that cost most" if review.mistakes else "No turn cost as much as a point or an écu.")
     for mistake in review.mistakes:
-        yield from mistake_lines(mistake, f"seat {replay.seat(mistake.seat)}")
+        yield textwrap.indent(mistake_text(mistake, f"seat {replay.seat(mistake.seat)}"), "  ")
     yield from ("", textwrap.fill(_method(review), 100))
 
 
-def mistake_lines(mistake: Stretch, who: str) -> Iterator[str]:
+def mistake_text(mistake: Stretch, who: str) -> str:
     """What it cost, what was played, and what would have been better."""
     game, hands, action, _ = mistake.played[0]
     market = f" with {game.market} in the market" if game.market else ""
     after = f' after "{action}"' if action and action.verb != "end" else ""
-    then = f"; then with {_supposed_hand(mistake)}, for instance: {_actions(mistake.then)}" if mistake.then else ""
-    yield one_line(f"  Round {mistake.round}, {who}, holding {hands[mistake.seat]}{market}{after}: {_cost(mistake)}")
-    yield f"    played {_percent(mistake.chance):>4}  {_actions(mistake.played)}"
-    yield f"    better {_percent(mistake.chance + mistake.loss):>4}  {_actions(mistake.better)}{then}"
+    heading = f"Round {mistake.round}, {who}, holding {hands[mistake.seat]}{market}{after}: {_cost(mistake)}"
+    return "\n  ".join([one_line(heading), *_captions(mistake)])
+
+
+def _captions(mistake: Stretch) -> tuple[str, str]:
+    """The turn as it was played, and the better one."""
+    better = f"Better, for a chance of {_percent(mistake.chance + mistake.loss)}: {_actions(mistake.better)}"
+    if then := mistake.then:
+        better += f"; then with {then[0].hands[mistake.seat] or 'no cards'}, for instance: {_actions(then)}"
+    return f"Played, for a chance of {_percent(mistake.chance)}: {_actions(mistake.played)}", better
 
 
 def review_page(review: Review) -> str:
     """Each mistake has two pictures of a whole turn, beside the hands and the market that the turn began with."""
     pictures = {}
     for each in review.mistakes:
-        faced = {"hands": each.played[0].hands, "market": each.played[0].game.market}
-        played = f"As played, this turn cost {_cost(each)}, and left seat {each.seat} a chance of"
-        played += f" {_percent(each.chance)}."
-        better = f"This better turn would have left seat {each.seat} a chance of {_percent(each.chance + each.loss)}."
-        if each.then:
-            better += f" That is the mean over its luck; here it goes on with {_supposed_hand(each)}."
+        faced, (played, better) = {"hands": each.played[0].hands, "market": each.played[0].game.market}, _captions(each)
         pictures[f"{each.end}-played"] = frame_of(each.played) | faced, each.start, played
         pictures[f"{each.end}-better"] = frame_of(each.better + each.then[1:]) | faced, each.start, better
     return render(
@@ -109,10 +110,6 @@ def _cost(mistake: Stretch) -> str:
 
 def _actions(moments: list[Moment]) -> str:
     return ", ".join(str(moment.action) for moment in moments[1:])
-
-
-def _supposed_hand(mistake: Stretch) -> str:
-    return mistake.then[0].hands[mistake.seat] or "no cards"
 
 
 def _method(review: Review) -> str:

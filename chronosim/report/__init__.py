@@ -2,7 +2,7 @@
 
 from chronosim.report import check as check_output
 from chronosim.report import tuning as tuning_output
-from chronosim.report.compare import foreign_file, write_comparison
+from chronosim.report.compare import would_lose_work, write_comparison
 from chronosim.report.escape import one_line
 from chronosim.report.findings.holding import CONFIRMATION, confirming_runs
 from chronosim.report.jinja import new_environment

@@ -1,19 +1,16 @@
 """The report of one finished run against another."""
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
 from chronosim.metrics import TwoRuns, habits_of
 from chronosim.outputs import write_file
 from chronosim.report.differences import other_plugins, other_table, said_once
-from chronosim.report.escape import one_line
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import add_details, add_findings
-from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Sentence, Table
-from chronosim.report.people import Mistakes, add_habits
+from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Section, Sentence, Table, Text
+from chronosim.report.people import Mistakes, add_habits, mistake_blocks
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import facts_table, file_name
 from chronosim.report.speaker import Speaker
@@ -23,14 +20,13 @@ from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.runs import Run, build_differences
 from chronosim.studies import shell_line, study_toml
 
-MOST_NAMED = 5
 MOST_SAID = 4  # of the differences, on the first page
 STUDY_FILES = ("study-a.toml", "study-b.toml")
 WRITTEN = ("index.html", "report.md", "metrics.csv", "effects.csv", "figures/*.svg", "game-*.html", *STUDY_FILES)
-RECEIPT = ".comparison.json"  # which runs a folder compares, and the checksums of its files as they were written
+RECEIPT = ".comparison"  # a checksum of the runs that a folder compares, and of its files as they were written
 
 
-def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Sequence[str] = ()) -> str:
+def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes) -> str:
     """Write the report of the second run minus the first, and return its summary."""
     blind = {
         arm.label: own[played.label]
@@ -39,63 +35,47 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes, alerts: Se
         if played.label in own
     }
     subject, found = Subject(both.measures, blind, comparing=True), list(_differences(both))
-    title, differs = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}", _what_differs(both, found)
-    page = Page(title, _subtitle(both), first=[*map(Alert, _left_out(both)), *map(Alert, alerts)])
+    title, told = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}", mistake_blocks(mistakes)
+    page = Page(title, _subtitle(both), first=[*map(Alert, _left_out(both))])
+    more = f"; and more, under {quoted('What was played')}" if found[MOST_SAID:] else ""
+    differs = f"In the second run, {'; '.join(found[:MOST_SAID])}{more}." if found else "Nothing that is compared."
     if len(both.imported) == 1:
         page.first += [Alert(f"The rules differ. {differs}")] if found else []
-        add_habits(page, habits_of(both, both.imported[0]), mistakes, Speaker(subject))
+        page.sections.append(Section("mistakes", "Each person's costliest mistakes", told))
+        add_habits(page, habits_of(both, both.imported[0]), Speaker(subject))
     else:
         page.first.append(Paragraph("What differs", [Sentence(differs, "#played")]))
         add_findings(page, Outline(subject))
-    about = [Table("", ["What differs"], [[each] for each in found])] if len(found) > MOST_SAID else []
+    about = [Table("", ["What differs"], [[each] for each in found])] if more else []
     add_details(page, subject, both.runs[0], [*about, *_played(both)])
     write_page(page, folder)
-    write_file(folder / RECEIPT, json.dumps({_identity(both.runs): _checksums(folder)}, indent=1))
-    text, _, address = summary(page, folder).rpartition("\n\n")
-    worst = [
-        "\n".join([f"The costliest mistake of {one_line(name)}:", *own[0]]) for name, own in mistakes.items() if own
-    ]
-    return "\n\n".join([text, *worst, address])
+    write_file(folder / RECEIPT, _checksum(both.runs, folder))
+    return summary(page, folder, [Text(page.subtitle), *page.first, *told])
 
 
-def foreign_file(runs: tuple[Run, Run], folder: Path) -> Path | None:
-    """A file that a comparison would replace, unless an earlier one of the same runs wrote it just as it is."""
-    own = {}
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        own = dict(json.loads((folder / RECEIPT).read_bytes())[_identity(runs)])
-    return next((folder / name for name, checksum in _checksums(folder).items() if own.get(name) != checksum), None)
+def would_lose_work(runs: tuple[Run, Run], folder: Path) -> bool:
+    """Whether a comparison would replace any file but those that an earlier one of the same runs left unedited."""
+    receipt = folder / RECEIPT
+    return bool(_files(folder)) and not (receipt.is_file() and receipt.read_bytes() == _checksum(runs, folder))
 
 
-def _identity(runs: tuple[Run, Run]) -> str:
-    return sha256(ascii([str(run.folder.resolve()) for run in runs]).encode()).hexdigest()
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for pattern in WRITTEN for path in folder.glob(pattern) if path.is_file())
 
 
-def _checksums(folder: Path) -> dict[str, str]:
-    files = (path for pattern in WRITTEN for path in folder.glob(pattern) if path.is_file())
-    return {path.relative_to(folder).as_posix(): sha256(path.read_bytes()).hexdigest() for path in files}
+def _checksum(runs: tuple[Run, Run], folder: Path) -> bytes:
+    parts = [*(bytes(run.folder.resolve()) for run in runs), *map(Path.read_bytes, _files(folder))]
+    return sha256(b"\0".join(parts)).digest()
 
 
 def _subtitle(both: TwoRuns) -> str:
-    shared = both.shared_deals
-    pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since their seeds differ"
-    maps = stand_ins(arm.rules.map for arm in both.measures.arms.values())
+    shared, games = both.shared_deals, counted(both.measures.digest.games.total(), "game")
+    pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since they share no deals"
     if both.imported:
-        sizes = (sum(both.measures.games(arm, players) for players in both.players) for arm in both.pairs[0])
-        sides = (
-            f"{counted(n, 'game')} by {listed(arm.strategies)}" for n, arm in zip(sizes, both.pairs[0], strict=True)
-        )
-        return f"{listed(sides)}, at {listed(both.players)} players. {maps}".strip()
-    games = counted(both.measures.digest.games.total(), "game")
+        sides = ((sum(both.measures.games(arm, n) for n in both.players), arm.strategies) for arm in both.pairs[0])
+        games = listed(f"{counted(size, 'game')} by {listed(players)}" for size, players in sides)
+    maps = stand_ins(arm.rules.map for arm in both.measures.arms.values())
     return f"{games} at {listed(both.players)} players, {pairing}. {maps}".strip()
-
-
-def _what_differs(both: TwoRuns, found: list[str]) -> str:
-    if not found and both.imported:
-        return "The rules are the same."
-    if not found:
-        return "Nothing differs in what is compared." if any(both.lone_arms) else "Nothing differs between the runs."
-    more = [f"and more, under {quoted('What was played')}"] if len(found) > MOST_SAID else []
-    return f"In the second run, {'; '.join(found[:MOST_SAID] + more)}."
 
 
 def _differences(both: TwoRuns) -> Iterator[str]:
@@ -118,7 +98,7 @@ def _left_out(both: TwoRuns) -> Iterator[str]:
             *(quoted(arm.label) for arm in arms if not both.imported),
             *(f"{count} players" for count in counts),
         ]:
-            yield f"Left out, since only {quoted(name)} played them: {few(lone, MOST_NAMED)}."
+            yield f"Left out, since only {quoted(name)} played them: {few(lone)}."
     if both.lone_metrics:
         yield (
             f"Left out, since the runs did not count them alike: {listed(both.lone_metrics)}. "
@@ -132,9 +112,7 @@ def _played(both: TwoRuns) -> Iterator[Block]:
     for name, run, file in zip(both.names, both.runs, STUDY_FILES, strict=True):
         if run.manifest.records:
             continue
-        plugins = [file_name(plugin.path) for plugin in run.study.plugins]
-        needs = f", with {listed(plugins)} beside it as they were then" if plugins else ""
-        detail = f"holds the rules of every variant of {quoted(name)}. This plays the same games again{needs}:"
+        detail = f"is the study of {quoted(name)}. Beside any plugins as they were then, it plays the same games:"
         yield Attachment(file, file, detail, study_toml(run.study))
         more = ["--until-clear", "--budget", str(run.manifest.budget)] if run.manifest.budget else []
         yield Code(shell_line(["chronosim", "run", file, *more]))

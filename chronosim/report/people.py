@@ -1,10 +1,10 @@
 """First pages about games that people played: on their own, and beside the computer's."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from textwrap import dedent
+
+import polars as pl
 
 from chronosim.metrics import Habit, amount, places, span
 from chronosim.report.figures.charts import Dot, dots
@@ -32,26 +32,16 @@ from chronosim.studies import study_toml
 
 MOST_TOLD = 4  # differences on the first page
 MOST_DRAWN = 8
-POINT = "A cost in points is in percentage points of the chance of winning."
-MOST_PEOPLE = 12
 SIMULATION, SIMULATED_GAMES = "simulation", 200
-Mistakes = Mapping[str, Sequence[Sequence[str]]]  # by person, the lines that tell each of their costliest
+Mistakes = Mapping[str, Sequence[str]]  # by person, their costliest in words
 
 
 def add_playtests(page: Page, run: Run) -> None:
     """Who won, and no verdict on the game: for that a table never yields enough games."""
-    games, results = run.manifest.records, run.results.collect()
-    rows: list[list[str | Cell]] = []
-    for (name,), own in sorted(
-        results.group_by("strategy", maintain_order=True), key=lambda each: -each[1]["win"].sum()
-    ):
-        fair, ecus = (1 / own["players"]).sum(), own["ecus"].sum() / own.height
-        rows.append([str(name), *map(Cell, (str(own.height), f"{own['win'].sum():.3g}", f"{fair:.1f}", f"{ecus:.0f}"))])
-    table = Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows)
-    counts = Counter(game.record.players for game in games)
-    played = listed(f"{number} at {players} players" for players, number in sorted(counts.items()))
-    at = f": {played}" if len(counts) > 1 else f" at {min(counts)} players"
-    answer = f"People played {counted(len(games), 'game')}{at}."
+    games, sums = run.manifest.records, (pl.len(), pl.sum("win"), (1 / pl.col("players")).sum(), pl.mean("ecus"))
+    people = run.results.group_by("strategy").agg(*sums).sort(-pl.col("win"), "strategy").collect()
+    rows = [[name, *(Cell(f"{round(each, 1):g}") for each in own)] for name, *own in people.iter_rows()]
+    answer = f"People played {counted(len(games), 'game')} at {listed(run.study.players)} players."
     sure = (
         "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
         "best. How people play shows sooner. To have the computer play the same rules:"
@@ -62,23 +52,20 @@ def add_playtests(page: Page, run: Run) -> None:
     page.subtitle = stand_ins([run.study.rules.map])
     page.first += [
         Paragraph("", [Sentence(answer, "#people")]),
-        Table("", table.head, rows[:MOST_PEOPLE]),
+        Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows),
         Paragraph("How sure this is", [Sentence(sure, command=play), compare]),
     ]
     study = replace(run.study, name=SIMULATION, games=SIMULATED_GAMES, settings=(), plugins=(), metrics=())
-    attached = Attachment(
-        f"{SIMULATION}.toml", f"{SIMULATION}.toml", "is a study of the same rules.", study_toml(study)
-    )
-    files: list[list[str | Cell]] = [
-        [str(number), game.file, ", ".join(game.seats)] for number, game in enumerate(games)
+    file = f"{SIMULATION}.toml"
+    files = [[str(number), game.file, ", ".join(game.seats)] for number, game in enumerate(games)]
+    blocks: list[Block] = [
+        Table("To review one, give its number: chronosim review DIR NUMBER", ["Number", "Record", "Seats"], files),
+        Attachment(file, file, "is a study of the same rules.", study_toml(study)),
     ]
-    note = Text("To watch or review one, give its number: chronosim review DIR NUMBER")
-    page.sections += [
-        Section("people", "The games", [table, Table("", ["Number", "Record", "Seats"], files), note, attached])
-    ]
+    page.sections.append(Section("people", "The games", blocks))
 
 
-def add_habits(page: Page, habits: Sequence[Habit], mistakes: Mistakes, speaker: Speaker) -> None:
+def add_habits(page: Page, habits: Sequence[Habit], speaker: Speaker) -> None:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
     hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
@@ -93,10 +80,6 @@ def add_habits(page: Page, habits: Sequence[Habit], mistakes: Mistakes, speaker:
         if own:
             page.first.append(Paragraph(heading, [_difference(each, speaker) for each in own]))
     page.first.append(Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]))
-    if mistakes:
-        pointer = Sentence(f"The report lists the turns that cost each person most. {POINT}", "#mistakes")
-        page.first.append(Paragraph("Mistakes", [pointer]))
-        page.sections.append(Section("mistakes", "Each person's costliest mistakes", list(_mistakes(mistakes))))
     page.sections.append(Section("habits", "People and the computer", [_table(habits)]))
 
 
@@ -138,13 +121,12 @@ def _table(habits: Sequence[Habit]) -> Table:
     return Table(caption, ["What", "People", "Computer", "The difference lies from"], rows)
 
 
-def _mistakes(mistakes: Mistakes) -> Iterator[Block]:
-    yield Text(
+def mistake_blocks(mistakes: Mistakes) -> list[Block]:
+    method = (
         "A mistake is a turn that left a lower chance of winning than the best that the computer finds with the same "
-        f"cards. {POINT} The computer can be wrong too."
+        "cards. Its points are percentage points of the chance of winning. The computer can be wrong too."
     )
+    blocks: list[Block] = [Text(method)] if mistakes else []
     for name, own in mistakes.items():
-        yield Heading(name)
-        yield from (Code(dedent("\n".join(lines))) for lines in own)
-        if not own:
-            yield Text("No mistake was found.")
+        blocks += [Heading(name), Code("\n".join(own) or "No mistake was found.")]
+    return blocks

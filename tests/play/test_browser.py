@@ -121,13 +121,13 @@ def test_a_whole_game_against_master_leads_to_its_worst_turn(person, screen, set
     assert Game.from_record(me.sitting.path.read_text(encoding="utf-8")).winners == game().winners
     with page.expect_navigation(timeout=120_000):
         me.hit(*page.eval_on_selector("#review", REACH))
-    expect(page.locator("#action")).to_contain_text("As played")
+    expect(page.locator("#action")).to_contain_text("Played, for a chance")
     me.hit(*page.eval_on_selector(".costly:has-text('Round 3'):has(.seat0) >> text=Better", REACH))
     page.wait_for_url("**-better")
-    expect(page.locator("#action")).to_contain_text("would have left seat 0")
+    expect(page.locator("#action")).to_contain_text("Better, for a chance")
     assert page.locator("#log li").all_inner_texts() != ["Seat 0 ends the turn."]
     page.reload()
-    expect(page.locator("#action")).to_contain_text("would have left seat 0")
+    expect(page.locator("#action")).to_contain_text("Better, for a chance")
 
 
 @pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])

@@ -39,7 +39,9 @@ def test_a_thrown_away_win_is_found_with_the_turn_that_keeps_it():
 def test_in_a_lost_game_a_turn_still_costs_ecus():
     review = Review(last_round(["MRRC", "CCCC"], "0: end", ecus=(4, 90)))
     assert (review.turns[0].loss, review.turns[0].worst.ecus >= 5) == (0, True)
-    assert re.search(r"Round 7, seat 0, holding MRRC: \d+ écus\n    played  <1%", "\n".join(review_lines(review)))
+    assert re.search(
+        r"Round 7, seat 0, holding MRRC: \d+ écus\n    Played, for a chance of <1%", "\n".join(review_lines(review))
+    )
 
 
 def test_a_chance_moves_by_the_cards_and_the_play():
@@ -60,12 +62,12 @@ def test_the_better_turn_costs_nothing_when_it_is_played():
 def test_a_review_finds_no_fault_with_the_hints(sit, seed):
     table = sit(seed=seed, strategies=["greedy"], sets=["rounds=4", "income_rounds=[2, 4]", "market=true"])
     play_the_hints(table)
-    assert mistakes_in(table.sitting.replay(), [0]) == []
+    assert mistakes_in(table.sitting.replay().moments, [0]) == []
 
 
 def test_the_mistakes_of_some_seats_are_those_of_the_whole_review():
     replay = replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game")
-    found = [(each.seat, each.played[0].hands[1], each.cost) for each in mistakes_in(replay, [1])]
+    found = [(each.seat, each.played[0].hands[1], each.cost) for each in mistakes_in(replay.moments, [1])]
     assert found == [(1, "RRRC", Review(replay).turns[1].worst.cost)]
 
 
@@ -138,6 +140,6 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     table = sit(plugins=["storm.py"], sets=["house.storm=true", "rounds=1", "income_rounds=[1]"], seed=1)
     play_the_hints(table)
     assert table.sitting.replay().moments[-1].game.throws > 0
-    assert mistakes_in(table.sitting.replay(), [0]) == []
+    assert mistakes_in(table.sitting.replay().moments, [0]) == []
     status, page = table.request("/review")
     assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)

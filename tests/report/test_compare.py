@@ -75,7 +75,7 @@ def test_runs_of_different_seeds_are_not_paired(home, tmp_path):
     effect = row(tmp_path, "effects", metric="ecus")
     apart = stats.ttest_ind(ecus(home / "reseeded"), ecus(home / "before"), equal_var=False).confidence_interval()
     assert (effect["low"], effect["high"]) == pytest.approx(tuple(apart), abs=0.03 * (apart.high - apart.low))
-    assert "unpaired, since their seeds differ" in markdown(tmp_path)
+    assert "unpaired, since they share no deals" in markdown(tmp_path)
 
 
 def test_runs_are_paired_where_they_overlap_and_the_rest_is_named(home, tmp_path):
@@ -154,7 +154,7 @@ def test_only_an_unedited_comparison_of_the_same_runs_is_replaced(home, tmp_path
     assert "not from a comparison of these two runs" in other.stderr
     with (tmp_path / "report.md").open("a", encoding="utf-8") as file:
         file.write("My notes.")
-    assert "report.md would be replaced" in invoke(*again, code=2).stderr
+    assert "have been edited" in invoke(*again, code=2).stderr
 
 
 def test_what_cannot_be_compared_is_refused(home, tmp_path):
@@ -164,7 +164,7 @@ def test_what_cannot_be_compared_is_refused(home, tmp_path):
     assert "own report" in own.stderr
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "index.html").write_text("mine", encoding="utf-8")
-    assert "index.html" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "site", code=2).stderr
+    assert "holds pages" in invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "site", code=2).stderr
     (tmp_path / "file").touch()
     under_a_file = invoke("compare", home / "crowd", home / "crowd", "--out", tmp_path / "file" / "report", code=2)
     assert "can't write in" in under_a_file.stderr

@@ -53,7 +53,7 @@ def home(tmp_path, monkeypatch):
 def test_imported_games_have_the_rows_that_playing_them_gave(source):
     write("games", [saved(source, 0), typed(saved(source, 1)), saved(source, 2, ["ANN", "Cy"])])
     output = invoke("import", "games").stdout
-    assert "People played 3 games: 2 at 2 players and 1 at 3 players" in output
+    assert "People played 3 games at 2 and 3 players" in output
     invoke(*offered_command(output.partition("Then see")[0]), "--games", 2, "--workers", 1, "--no-report")
     assert open_run("runs/001/simulation").study.rules == source.study.rules
     assert not re.search("same games again|same deals|asked for", markdown(Path("runs/001/report")))
@@ -133,10 +133,10 @@ def test_a_habit_is_found_in_the_peoples_seats_and_each_person_gets_their_mistak
     output = " ".join(invoke("compare", "people", source.folder, "--out", "both").stdout.split())
     assert re.search(r"What clearly differs\. .*Cards wasted per player[^:]*: 12(\.0)? for people", output)
     assert "Left out, since only" in output  # the three-player games
-    assert "percentage points of the chance of winning" in output.partition("The costliest mistake of Ann")[0]
+    assert "percentage points of the chance of winning" in output.partition("Ann Round")[0]
     mistakes = markdown(Path("both")).partition("costliest mistakes")[2].partition("\n## ")[0]
     assert re.findall(r"### (.*)", mistakes) == ["Ann"]
-    assert len(re.findall(r"played +\S+ +(?:end|nothing)", mistakes)) == 3
+    assert len(re.findall(r"Played, .*: end", mistakes)) == 3
 
 
 @pytest.mark.parametrize(("games", "answer"), [(4, "With only 4 games, no difference"), (12, "no clear difference")])

@@ -5,7 +5,7 @@ import pytest
 import chronosim
 from chronosim import Action, Game, View, load_rules
 from chronosim.engine import Log
-from chronosim.env import KhronosEnv, Policy, env
+from chronosim.env import Policy, env
 from chronosim.testing import check_house_rule, check_strategy
 
 RULES = load_rules()
@@ -36,7 +36,6 @@ CALLS = [
     (check_strategy, Policy),
     (check_house_rule, chronosim.HouseRule),
     (env, 2, None, None),
-    (KhronosEnv, 2, RULES, None),
     (ENV.step, 0),
     (ENV.observe, "player_0"),
 ]

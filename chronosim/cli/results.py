@@ -21,8 +21,7 @@ game_options = together(
 def report(**flags: Any) -> None:
     """Write a run's report again, from its folder alone.
 
-    The report of an unfinished run uses the whole deals that every variant has played. With --study or --plugin
-    the report goes into a folder of its own, such as DIR/report-more for more.toml.
+    With --study or --plugin it goes into a folder of its own, such as DIR/report-more for more.toml.
     """
     from chronosim.commands.report import report_run
 
@@ -37,9 +36,7 @@ def report(**flags: Any) -> None:
 def compare(**flags: Any) -> None:
     """Report how run B differs from run A.
 
-    Both must be finished. Variants of the same name are compared, paired on the deals that the runs share. If each
-    run then has one variant left, those two are compared. If one holds imported games, the report says where people
-    play differently from the computer.
+    Variants are matched by name. If one run holds imported games, the report says where people play differently.
     """
     from chronosim.commands.compare import compare_runs
 
@@ -53,8 +50,7 @@ def compare(**flags: Any) -> None:
 def import_games(**flags: Any) -> None:
     """Turn games that people played into a run's folder.
 
-    A RECORD is a game that was typed or saved by `play`, or a folder of such .txt files. Then `report`, `replay`,
-    `review` and `compare` work on the games as on any run.
+    A RECORD is a game that was typed or saved by `play`, or a folder of such .txt files.
     """
     from chronosim.commands.importing import import_records
 

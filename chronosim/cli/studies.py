@@ -56,7 +56,7 @@ def run(**flags: Any) -> None:
 def check(**flags: Any) -> None:
     """Check a study's targets, and that no metric has moved from its baseline.
 
-    STUDY is a study file, or the name of one that comes with chronosim, such as ci. Flags override it.
+    STUDY and the flags are as for run.
     If nothing names the players, they are the baseline's.
     Exits with 0 if the check passes, 1 if it fails, and 2 if its games are too few to decide anything.
     """
@@ -76,8 +76,8 @@ def check(**flags: Any) -> None:
 def tune(**flags: Any) -> None:
     """Find the smallest change to the rules that meets a study's targets.
 
-    STUDY is a study file, or the name of one that comes with chronosim, such as fair-seats. Flags override it:
-    --games is how many confirm the winner at each player count, and the search grows with it.
+    STUDY and the flags are as for run, but --games is how many confirm the winner at each player count, and the
+    search grows with it.
     """
     from chronosim.commands.tune import tune_study
 
@@ -86,13 +86,7 @@ def tune(**flags: Any) -> None:
 
 @click.command
 @study_options
-@option(
-    "--out FILE",
-    "The model to write. Its report goes in a folder beside it.",
-    PATH,
-    default="trained.model",
-    show_default=True,
-)
+@option("--out FILE", "The model to write, beside its report.", PATH, default="trained.model", show_default=True)
 @option("--against NAME", "Learn to beat this strategy, alone among copies of it.")
 @option("--model FILE", "The network to start from.  [default: the shipped one]")
 @option("--from-nothing", "Start from a network that knows nothing.")

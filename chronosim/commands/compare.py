@@ -49,7 +49,7 @@ def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[
 def _costliest_mistakes(run: Run, plugins: Sequence[Plugin]) -> Mistakes:
     games = run.manifest.records
     found: dict[str, list[tuple[float, str]]] = {name: [] for game in games for name in game.people.values()}
-    with progress_bar("reviewing", len(games), quiet=False) as bar:
+    with progress_bar("reviewing", len(games)) as bar:
         for number, game in enumerate(games):
             for mistake in mistakes_in(play_back(with_live_house_rules(game.record, plugins)), game.people):
                 text = mistake_text(mistake, f"game {number} ({game.file})")

@@ -1,13 +1,15 @@
 """Have a study's confirming player play its leading findings again, on fresh deals."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from chronosim.commands.playing import Where, teacher
 from chronosim.report import CONFIRMATION, Report, confirming_runs
-from chronosim.runs import Folder, Workers, log, play_study, read_manifest
-from chronosim.studies import Arm, Study
+from chronosim.runs import MANIFEST, Folder, Run, RunError, Teacher, Workers, log, play_study, read_models
+from chronosim.studies import Arm, Study, learners
 
 FEWEST_GAMES = 20
 SHARE = 10  # by default a confirmation has a tenth of the study's games
@@ -19,30 +21,41 @@ def confirm_run(report: Report, where: Where) -> bool:
     study, root = report.study, report.folder / CONFIRMATION
     if not study.confirm:
         return False
-    begun = {run.folder: run for run in confirming_runs(report.folder)}
-    free = (root / str(number) for number in count(1) if not (root / str(number)).exists())
-    work = {}
-    for players, arms in report.to_confirm().items():
-        wanted = _confirming(study, study.confirm, players, arms)
-        if report.run.manifest.models:
-            wanted = replace(wanted, learn=True)
-        path = next((path for path, run in begun.items() if _covers(run.study, wanted)), None)
-        if path is None:
-            path = next(free)
-            work[path] = replace(wanted, seed=study.seed + SEED_STEP * int(path.name))
-        elif not begun[path].finished or begun[path].study.games < wanted.games:
-            saved = read_manifest(path).study
-            games = max(saved.games, wanted.games)
-            work[path] = replace(saved, plugins=study.plugins, metrics=study.metrics, games=games)
-    if not work:
-        return False
-    with Workers(next(iter(work.values())), where.workers, where.scheduler, where.timeout) as workers:
-        log.info("confirming the leading findings with %s, on fresh deals", study.confirm)
-        teach = teacher(study, workers, where, report.run)
-        for path, confirming in work.items():
+    begun, has_played = list(confirming_runs(report.folder)), False
+    with Workers(study, where.workers, where.scheduler, where.timeout) as workers:
+        teach = _as_learned(report.run) if learners(study) & {*study.tables[0]} else teacher(study, workers)
+        for players, arms in report.to_confirm().items():
+            wanted = _confirming(study, study.confirm, players, arms)
+            if run := next((run for run in begun if _covers(run.study, wanted)), None):
+                if run.finished and run.study.games >= wanted.games:
+                    continue
+                path, games = run.folder, max(run.study.games, wanted.games)
+                wanted = replace(run.study, plugins=study.plugins, metrics=study.metrics, games=games)
+            else:
+                number = next(number for number in count(1) if not (root / str(number)).exists())
+                path, learn = root / str(number), True if report.run.manifest.models else study.learn
+                wanted = replace(wanted, seed=study.seed + SEED_STEP * number, learn=learn)
+            log.info("confirming the leading findings at %d players with %s, on fresh deals", players, study.confirm)
             with Folder(path) as folder:
-                play_study(confirming, folder, workers, teach=teach, resume=True, quiet=where.quiet)
-    return True
+                play_study(wanted, folder, workers, teach)
+            has_played = True
+    return has_played
+
+
+def _as_learned(run: Run) -> Teacher:
+    """Whatever the study's own player has learned stands."""
+    models = read_models(run.folder, run.manifest.models)
+    return lambda arm: models[arm.label].source if arm.label in models else None
+
+
+def set_aside_damaged(folder: Path) -> None:
+    """Rename any of a run's confirmations that can't be read, so that its games are played again."""
+    for path in [manifest.parent for manifest in folder.glob(f"{CONFIRMATION}/[0-9]*/{MANIFEST}")]:
+        try:
+            Run(path)
+        except RunError:
+            log.warning("%s is damaged, so its games will be played again", path)
+            path.rename(path.with_name(f"damaged-{os.urandom(2).hex()}"))
 
 
 def _confirming(study: Study, player: str, players: int, arms: Sequence[Arm]) -> Study:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.commands.replay import command_line, read_plugins, read_record_file
+from chronosim.commands.replay import read_plugins, read_record_file
 from chronosim.commands.report import report_run
 from chronosim.engine import Record, play_back
 from chronosim.inputs import InputError, Plugin, find_file, located, read_text
 from chronosim.metrics import with_metrics
-from chronosim.report import listed
-from chronosim.rules import describe_differences, published
+from chronosim.rules import describe_differences
 from chronosim.runs import TableGame, save_table_games
 from chronosim.studies import BASELINE, Setting, Study, Variant
 
@@ -28,7 +27,7 @@ def import_records(sources: Sequence[Path], out: Path | None, plugins: Sequence[
         yield "\n  ".join(["Left out:", *left_out]) + "\n"
     if not records:
         raise InputError("there is no finished game to import.")
-    _refuse_mixed_rules(records, plugins)
+    _refuse_mixed_rules(records)
     games = _with_one_spelling([TableGame(path.name, record) for path, record in records.items()])
     yield report_run(save_table_games(with_metrics(_study(games, found)), games, out))
 
@@ -72,18 +71,12 @@ def _files(sources: Sequence[Path]) -> Iterator[Path]:
             yield source
 
 
-def _refuse_mixed_rules(records: dict[Path, Record], plugins: Sequence[str]) -> None:
+def _refuse_mixed_rules(records: dict[Path, Record]) -> None:
     """An average over games with different rules would describe none of them."""
-    groups: dict[Path, list[str]] = {}  # by the first record that has their rules
-    for path, record in records.items():
-        first = next((each for each in groups if not describe_differences(records[each].rules, record.rules)), path)
-        groups.setdefault(first, []).append(str(path))
-    if len(groups) > 1:
-        lines = ["these games were played under different rules. Import each set on its own, and then compare them."]
-        for first, paths in groups.items():
-            changes = describe_differences(published(), records[first].rules) or ["the published rules"]
-            lines += [f"With {listed(changes)}:", f"  {command_line(plugins, 'import', *paths)}"]
-        raise InputError("\n".join(lines))
+    first = next(iter(records))
+    changes = {path: describe_differences(records[first].rules, record.rules) for path, record in records.items()}
+    if others := [f"{path}: {'; '.join(own)}" for path, own in changes.items() if own]:
+        raise InputError("\n  ".join([f"these have other rules than {first}. Import each set on its own.", *others]))
 
 
 def _with_one_spelling(games: list[TableGame]) -> list[TableGame]:

@@ -1,26 +1,26 @@
 """What the commands that play games share: workers, their logs and a progress bar."""
 
 import math
+import signal
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from chronosim import engine
 from chronosim.inputs import InputError
 from chronosim.metrics import Play, playing
 from chronosim.runs import (
     GameFailed,
-    Run,
     RunError,
     Teacher,
     Workers,
     log,
     logging_to,
     progress_bar,
-    read_models,
-    stops_as_ctrl_c,
 )
-from chronosim.studies import Arm, Study, registry_for, takes_a_model
+from chronosim.studies import Arm, Study
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,14 @@ def check_count(flag: str, count: object) -> None:
 
 @contextmanager
 def open_workers(study: Study, where: Where) -> Iterator[Workers]:
-    """Workers with the study's plugins. Meanwhile logs go to stderr, and a stop signal raises KeyboardInterrupt."""
-    with logging_to(quiet=where.quiet), stops_as_ctrl_c():
+    """Workers with the study's plugins. Meanwhile logs go to stderr.
+
+    A job scheduler's SIGTERM, or a closed terminal (but not under nohup), then stops them in good order as Ctrl-C does.
+    """
+    with logging_to(quiet=where.quiet), ExitStack() as restoring:
+        for stop in signal.Signals if threading.current_thread() is threading.main_thread() else ():
+            if stop.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(stop) is signal.SIG_DFL:
+                restoring.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
         warn_if_interpreted()
         with Workers(study, where.workers, where.scheduler, where.timeout) as workers:
             yield workers
@@ -60,7 +66,7 @@ def open_workers(study: Study, where: Where) -> Iterator[Workers]:
 @contextmanager
 def playing_games(study: Study, where: Where, title: str, total: int) -> Iterator[Play]:
     """Fill samples behind a progress bar, towards a total of games that may not be reached."""
-    with open_workers(study, where) as workers, progress_bar(title, total, quiet=where.quiet) as bar:
+    with open_workers(study, where) as workers, progress_bar(title, total) as bar:
         yield playing(workers, bar.update)
 
 
@@ -69,26 +75,24 @@ def saying_how_to_resume(command: str, can_resume: Callable[[], bool]) -> Iterat
     advice = f"What has been saved so far is kept. To carry on:\n  {command}"
     try:
         yield
-    except (KeyboardInterrupt, RunError) as error:
+    except (KeyboardInterrupt, RunError, OSError) as error:
         if not can_resume() or isinstance(error, GameFailed):  # mending a plugin rules out resuming
             raise
-        raise type(error)(f"{str(error) or 'interrupted.'}\n{advice}") from None
+        if isinstance(error, KeyboardInterrupt):
+            raise KeyboardInterrupt(f"interrupted. {advice}") from None
+        raise RunError(f"{error}\n{advice}") from None
 
 
-def teacher(study: Study, workers: Workers, where: Where, earlier: Run | None = None) -> Teacher:
-    """What has the player learn an arm's rules. Whatever it learned in an `earlier` run stands."""
-    registry = registry_for(study.plugins)
-    lessons: dict[str, bytes | None] = {}
-    if earlier and any(takes_a_model(registry.factory(spec)) for spec in study.settings[0].strategies):
-        models = read_models(earlier.folder, earlier.manifest.models)
-        lessons = {arm.label: models[arm.label].source if arm.label in models else None for arm in study.arms}
+def teacher(study: Study, workers: Workers) -> Teacher:
+    """What has the player learn an arm's rules, once."""
 
+    @cache
     def teach(arm: Arm) -> bytes | None:
         from chronosim import training
 
-        if arm.label not in lessons:
-            lessons[arm.label] = training.adapt(study, workers, arm, where.quiet)
-        return lessons[arm.label]
+        model = training.adapt(study, workers, arm)
+        log.info("%s: %s", arm.label, "the learned model plays" if model else "learning gained nothing clear")
+        return model
 
     return teach
 

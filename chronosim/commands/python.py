@@ -9,7 +9,6 @@ from pathlib import Path
 import polars as pl
 
 from chronosim import runs
-from chronosim.inputs import InputError
 from chronosim.studies import Study, load_study
 
 
@@ -30,8 +29,6 @@ class Run(runs.Run):
     def _tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         from chronosim.metrics import measure
 
-        if not self.whole_games:
-            raise InputError(f"{self.folder} has no deal yet that every variant has played.")
         return measure(self).tables()
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from chronosim.inputs import InputError
 from chronosim.metrics import with_metrics, with_questions
 from chronosim.report import Report
-from chronosim.runs import open_run, resume_command
+from chronosim.runs import open_run
 from chronosim.studies import Study, study_from_flags
 
 
@@ -17,11 +17,6 @@ def report_run(folder: Path, study: str | None = None, plugins: Sequence[str] = 
     A report on further questions is named after their files, as report-more/ is for more.toml, so both are kept.
     """
     run = open_run(folder)
-    if not run.whole_games:
-        raise InputError(
-            f"{run.folder} has no deal yet that every variant has played, so there is nothing to report. "
-            f"Go on with:\n  {resume_command(run.folder)}"
-        )
     files = [study, *plugins] if study else plugins
     report = Report(run, _asking(run.study, study, plugins) if files else None)
     return report.write("-".join(["report", *(Path(file).stem for file in files)]))

@@ -1,8 +1,8 @@
 """`run`: play a study into a folder and report on it, say what that would take, or play one of its games."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,25 +15,13 @@ from chronosim.commands.playing import (
     warn_if_interpreted,
 )
 from chronosim.inputs import InputError, located
-from chronosim.metrics import (
-    is_audit,
-    measure,
-    next_games,
-    open_questions,
-    settling,
-    side_studies,
-    with_metrics,
-    with_questions,
-)
+from chronosim.metrics import is_audit, next_games, side_studies, with_metrics, with_questions
 from chronosim.outputs import check_folder
 from chronosim.runs import (
-    MANIFEST,
     Folder,
     Manifest,
     describe,
-    drop_damaged_games,
     estimate,
-    log,
     logging_to,
     open_run,
     play_one_game,
@@ -41,7 +29,7 @@ from chronosim.runs import (
     resume_command,
     saved_run,
 )
-from chronosim.studies import Study, with_more_varied
+from chronosim.studies import Plan, Study
 
 BUDGET_TIMES = 16  # the study's games
 
@@ -89,8 +77,11 @@ def run_command(
             warn_if_interpreted()
             say(play_one_game(study, one_game, pdb))
     elif dry_run:
-        for line in _dry_run(with_questions(study), options):
-            say(line)
+        study = with_questions(study)
+        with open_workers(study, options) as workers:
+            for line in chain(describe(study), estimate(study, workers, options.out, options.resume)):
+                say(line)
+        say("Any learning, confirmation, audit of the players or further games of --until-clear would add to that.")
     else:
         run(study, options, say)
 
@@ -108,25 +99,15 @@ def run(study: Study, options: Options, say: Callable[[str], object]) -> Path:
         Folder(out) as folder,
         saying_how_to_resume(resume_command(folder.path, *flags), lambda: folder.begun),
     ):
-        play = partial(play_study, workers=workers, quiet=options.quiet)
-        games = play(
-            study,
-            folder,
-            wanted=next_games,
-            teach=teacher(study, workers, options),
-            resume=options.resume,
-            budget=budget,
-        )
+        play_study(study, folder, workers, teacher(study, workers), options.resume, budget, next_games)
         for path, side in side_studies(study, folder.path).items() if is_audit(study) else ():
             with Folder(path) as inside:
-                play(side, inside, resume=True)
+                play_study(side, inside, workers)
         workers.close()
-        if folder.manifest.budget:
-            _say_what_is_open(folder.path)
         if options.report:
             _report(folder, options, say)
         else:
-            say(f"{games:,} games are in {folder.path}")
+            say(f"{folder.manifest.size:,} games are in {folder.path}")
     return folder.path
 
 
@@ -139,67 +120,32 @@ def _budget(study: Study, options: Options) -> int | None:
     return options.budget
 
 
-def _say_what_is_open(folder: Path) -> None:
-    measures = measure(open_run(folder))
-    if more := settling(measures):
-        command = resume_command(folder, "--until-clear", "--budget", str(more.budget))
-        log.warning("the budget is spent, and some questions are still open. To settle them:\n  %s", command)
-    elif open_questions(measures):
-        log.warning("some questions are still open, and the games are too few to say how many they need")
-    else:
-        log.info("every primary question is decided")
-
-
 def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
-    from chronosim.commands.confirm import confirm_run  # only now, for the report is slow to load
-    from chronosim.report import CONFIRMATION, Report
+    from chronosim.commands.confirm import confirm_run, set_aside_damaged  # only now, for the report is slow to load
+    from chronosim.report import Report
 
-    for manifest in folder.path.glob(f"{CONFIRMATION}/[0-9]*/{MANIFEST}"):
-        drop_damaged_games(manifest.parent)
+    set_aside_damaged(folder.path)
     run = open_run(folder.path)
     # A confirmation has to count plugins' metrics, and the folder holds only their values.
     report = Report(run, replace(run.study, metrics=folder.manifest.study.metrics))
-    with folder.writing():
-        summary = report.write()
-    say(summary)
+    say(report.write())
     if confirm_run(report, where):
-        with folder.writing():
-            summary = report.write(again=True)
-        say(f"\n{summary}")
-
-
-def _dry_run(study: Study, options: Options) -> Iterator[str]:
-    """The study as it was read, and then the games, time and disk that it would take."""
-    yield from describe(study)
-    with open_workers(study, options) as workers:
-        yield from estimate(study, workers, options.out, options.resume)
-    if is_audit(study):
-        yield "Then the audit plays a ladder of players and a tournament of styles, which are not counted here."
-    if study.learn or (study.learn is None and any(arm.rules.house or arm.rules.reward for arm in study.arms)):
-        yield "First master may have to learn some variants, for a minute or so each, which is not counted here."
-    if study.confirm:
-        yield f"Then {study.confirm} plays the leading findings again, which is not counted here."
-    if options.until_clear:
-        yield "With --until-clear, that is only the first round: it goes on where a question is undecided."
+        say(f"\n{report.write(again=True)}")
 
 
 def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
     """Return the folder's own study, with any of the flags that only add to it.
 
-    Other flags describe the study anew. Without a STUDY or a plugin, it still has the folder's games, players and
-    `learn` unless they are given, so that no default adds games that nobody asked for.
+    Other flags describe the study anew. Without a STUDY, it still has the folder's games, players and `learn` unless
+    they are given, so that no default adds games that nobody asked for.
     """
-    adding = {"games", "confirm", "players", "learn"}
-    if given & {"source", "plugins"} or not (manifest := options.saved()):
+    adding = {"games", "players", "learn"}
+    if "source" in given or not (manifest := options.saved()):
         return study
+    if given - adding - {"confirm"}:
+        return replace(study, **{key: getattr(manifest.study, key) for key in adding - given})
     with located(f"the run in {options.out} needs its plugin"):
-        saved = manifest.study.with_plugins_read_again()
-    if given - adding - {"varies"}:
-        return replace(study, **{key: getattr(saved, key) for key in adding - given - {"confirm"}})
-    if "varies" in given:
-        saved = with_more_varied(saved, study)
-    saved = replace(saved, **{key: getattr(study, key) for key in given - {"varies"}})
-    for arm in saved.arms:
-        for players in saved.players:
-            arm.rules.at(players)  # which refuses a count that the rules can't seat
+        plugins = tuple(plugin.read_again() for plugin in manifest.study.plugins)
+    saved = replace(manifest.study, plugins=plugins, **{key: getattr(study, key) for key in given})
+    Plan.of(saved)  # which refuses a player count that the rules can't seat
     return saved

@@ -51,7 +51,7 @@ def train_model(
     with Folder(notebook.folder), saying_how_to_resume(carry_on, lambda: notebook.has_lessons):
         notebook.begin(course)
         with open_workers(course.study, where) as workers:
-            training = train(course, notebook, workers, where.quiet)
+            training = train(course, notebook, workers)
         text = write_training(course, training, out.name, notebook.folder)
         if training.is_accepted:
             write_file(out, training.model.content)

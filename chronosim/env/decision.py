@@ -28,10 +28,8 @@ class Decider:
     def choose(self, game: Game, index: SupportsIndex | None) -> Action | None:
         """The action that an index completes, for the engine to judge, or None if it takes a second step."""
         names = self.encoder.names
-        if index is None:
-            raise NotAnAction("an action is a number until the game is over, not None")
-        if not 0 <= operator.index(index) < len(names):
-            raise IllegalAction(f"an action is a number from 0 to {len(names) - 1}, not {index}")
+        if index is None or not 0 <= operator.index(index) < len(names):
+            raise NotAnAction(f"an action is a number from 0 to {len(names) - 1}, not {index}")
         name = names[index]
         if self.waiting is None and not name.startswith("pay"):
             action = Action(name)

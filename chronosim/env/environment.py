@@ -16,24 +16,22 @@ from chronosim.inputs import wrong_type
 from chronosim.rules import Rules, load_rules
 
 
-def env(
-    players: int = 2, rules: Rules | str | os.PathLike[str] | None = None, render_mode: str | None = None
-) -> "KhronosEnv":
-    """An environment under the published rules, a rules file, or what `load_rules` returns."""
-    return KhronosEnv(players, rules if isinstance(rules, Rules) else load_rules(rules), render_mode)
-
-
 class KhronosEnv(AECEnv):  # type: ignore[misc]
-    """`game` is the whole Game, hidden cards included, and `actions` names each index of the action space."""
+    """An environment under the published rules, a rules file, or what `load_rules` returns.
+
+    `game` is the whole Game, hidden cards included, and `actions` names each index of the action space.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "khronos_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
-    def __init__(self, players: int, rules: Rules, render_mode: str | None = None) -> None:
+    def __init__(
+        self, players: int = 2, rules: Rules | str | os.PathLike[str] | None = None, render_mode: str | None = None
+    ) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise wrong_type("render_mode", 'None or "ansi"', render_mode)
         self.render_mode = render_mode
-        self.game = Game(rules, players)
+        self.game = Game(rules if isinstance(rules, Rules) else load_rules(rules), players)
         self._decider = Decider(self.game)
         self._seeds = random.Random()
         self.actions = tuple(self._decider.encoder.names)
@@ -105,3 +103,6 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """It holds nothing that needs closing."""
+
+
+env = KhronosEnv  # the name by which PettingZoo makes one

@@ -8,9 +8,9 @@ from functools import lru_cache
 from chronosim.inputs import InputError, fold, located, near_match, quote
 from chronosim.metrics.lists import distinct
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import Schemas, is_kept, plugins_metrics, read_metric
-from chronosim.metrics.registry import HEADLINE, METRICS, metrics_for, terrains_of
-from chronosim.runs import schemas
+from chronosim.metrics.own import is_kept, plugins_metrics, read_metric
+from chronosim.metrics.registry import HEADLINE, METRICS, metrics_for
+from chronosim.runs import schemas, terrains_of
 from chronosim.studies import Playable, Study
 
 
@@ -24,7 +24,7 @@ class Catalogue:
         with located(study.path):
             for number, table in enumerate(study.metrics, 1):
                 with located(f"metric {quote(table['name']) if 'name' in table else number}"):
-                    metric = read_metric(table, _schemas(study))
+                    metric = read_metric(table, schemas(terrains_of(study.arms)))
                     if fold(metric.name) in map(fold, [*built_in, *self._own]):
                         raise InputError("another metric has that name; choose a new one")
                     self._own[metric.name] = metric
@@ -49,16 +49,12 @@ class Catalogue:
 def with_metrics(study: Study) -> Study:
     """The study with its plugins' metrics among its own. A plugin that has no source here is not run."""
     plugins = [plugin for plugin in study.plugins if plugin.source is not None]
-    fresh = list(plugins_metrics(plugins, _schemas(study)))
+    fresh = list(plugins_metrics(plugins, schemas(terrains_of(study.arms))))
     names = {table["name"] for table in fresh}
     others = [own for own in study.metrics if own not in fresh and not (is_kept(own) and own.get("name") in names)]
     study = replace(study, metrics=(*others, *fresh))
     Catalogue(study)
     return study
-
-
-def _schemas(study: Study) -> Schemas:
-    return schemas(terrains_of(study.arms, max(study.players)))
 
 
 @lru_cache(maxsize=4096)

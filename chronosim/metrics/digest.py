@@ -15,10 +15,11 @@ from chronosim.metrics.lineup import barred_from
 from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import KeptValues, Query
+from chronosim.metrics.own import Query
 from chronosim.metrics.pools import Pool, treats_seats_alike
-from chronosim.metrics.registry import Total, deal_sums, terrains_of, under
+from chronosim.metrics.registry import Total, deal_sums, under
 from chronosim.metrics.sites import Places
+from chronosim.runs import terrains_of
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
 
@@ -108,9 +109,9 @@ class Digest:
     def columns(self) -> dict[str, list[str]]:
         """By table, the columns that a batch needs."""
         columns = {table: names.split() for table, names in _READ.items()}
-        columns["actions"] += terrains_of(list(self.arms.values()), self.focus)
+        columns["actions"] += terrains_of(self.arms.values())
         for metric in self.metrics[self.focus]:
-            if isinstance(metric.count, Query | KeptValues | Total):
+            if isinstance(metric.count, Query | Total):
                 for table, names in metric.count.columns.items():
                     columns.setdefault(table, []).extend(names)
         return columns

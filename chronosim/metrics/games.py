@@ -33,6 +33,14 @@ class Games:
         self.count = len(self.numbers)
         self.ones = np.ones((self.count, self.players), dtype=np.int64)
         self.counted = self.ones  # the seats that count towards a metric that is taken for each player
+        self._turn_slots, self._action_slots = self._slots(turns), self._slots(actions)
+        self._last_turns = turns.filter(pl.col("game").is_last_distinct()).sort("game")
+
+        self.rounds, self.ecus, winners = self.last("round"), self.result("ecus"), self.result("winners")
+        self.wins: Array = np.where(winners > 0, WIN // np.maximum(winners, 1), 0)  # each seat's share, out of WIN
+        # A score that orders the seats as they finished: the winners, then the others by écus.
+        self.finish: Array = np.where(winners > 0, self.ecus.max() + 1, self.ecus)
+        self.played = self._by_turn(np.ones(turns.height))  # 1 for every turn that took place
 
     def count_only(self, seats: Sequence[Container[int]]) -> None:
         """Count just some seats of each game. They are listed by the game's number."""
@@ -56,21 +64,6 @@ class Games:
         """By game and seat, whether this strategy played."""
         return (self._results["strategy"] == strategy).to_numpy().reshape(self.count, self.players)
 
-    @cached_property
-    def ecus(self) -> Array:
-        return self.result("ecus")
-
-    @cached_property
-    def wins(self) -> Array:
-        """Each seat's share of the win, out of WIN."""
-        winners = self.result("winners")
-        return np.where(winners > 0, WIN // np.maximum(winners, 1), 0)
-
-    @cached_property
-    def finish(self) -> Array:
-        """A score that orders the seats as they finished: the winners, then the others by écus."""
-        return np.where(self.wins > 0, self.ecus.max() + 1, self.ecus)
-
     def turn(self, column: str) -> Array:
         """A column of the turns, by game, round and seat; 0 past the end of a shorter game."""
         return self._by_turn(self._turns[column].fill_null(0).to_numpy())
@@ -82,19 +75,6 @@ class Games:
     def last(self, column: str) -> Array:
         """A column of the turns as each game ended."""
         return self._last_turns[column].to_numpy()
-
-    @cached_property
-    def _last_turns(self) -> pl.DataFrame:
-        return self._turns.filter(pl.col("game").is_last_distinct()).sort("game")
-
-    @cached_property
-    def played(self) -> Array:
-        """1 for every turn that took place."""
-        return self._by_turn(np.ones(self._turns.height))
-
-    @cached_property
-    def rounds(self) -> Array:
-        return self.last("round")
 
     @cached_property
     def hands(self) -> Array:
@@ -130,14 +110,6 @@ class Games:
     def caused(self, column: str) -> Array:
         """A column of the actions, summed for the seat whose action set it off."""
         return self._by_seat(self._causers, self._actions[column].to_numpy())
-
-    @cached_property
-    def _turn_slots(self) -> Array:
-        return self._slots(self._turns)
-
-    @cached_property
-    def _action_slots(self) -> Array:
-        return self._slots(self._actions)
 
     @cached_property
     def _causers(self) -> Array:

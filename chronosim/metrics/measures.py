@@ -10,6 +10,7 @@ from typing import Literal
 
 import polars as pl
 
+from chronosim.inputs import InputError
 from chronosim.metrics.changes import changes_at, unused
 from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import Games
@@ -19,7 +20,7 @@ from chronosim.metrics.luck import EXPLAINED
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.pools import Pool, treats_seats_alike
 from chronosim.metrics.sampling import deals_of
-from chronosim.runs import Run
+from chronosim.runs import Run, resume_command
 from chronosim.stats import ALPHA, Answer, Estimate, Question, Verdict, beside, judge
 from chronosim.studies import Arm, Study
 
@@ -285,6 +286,9 @@ def _holds_zero(estimate: Estimate, rate: float = ALPHA) -> bool:
 
 def measure(run: Run, study: Study | None = None, pairs: Sequence[Pair] = ()) -> Measures:
     """Read a run, a batch at a time. `study` is the run's own, with other questions."""
+    if not run.whole_games:
+        command = resume_command(run.folder)
+        raise InputError(f"{run.folder} has no deal yet that every variant has played. Go on with:\n  {command}")
     digest = Digest(study or run.study, pairs=pairs)
     for batch in run.batches(digest.columns):
         games = Games(*batch)

@@ -65,13 +65,3 @@ class Metric:
 
     def is_priced_by(self, key: str) -> bool:
         return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in self.priced_by)
-
-
-def per_player(values: Callable[[Games], Array]) -> Count:
-    """The mean per player and game of an array by game and seat."""
-    return lambda games: (values(games), games.ones)
-
-
-def per_game(values: Callable[[Games], Array]) -> Count:
-    """The mean per game of an array by game."""
-    return lambda games: (values(games), games.ones[:, 0])

@@ -74,30 +74,13 @@ class Query:
         if known.any():
             found = self.by_game(games.tables[self.table])
             sums[:, np.searchsorted(games.numbers, found["game"].to_numpy())] = found.drop("game").to_numpy().T
-        return _checked(self.name, np.where(known, sums, 0))
-
-
-@dataclass(frozen=True)
-class KeptValues:
-    """Reads a plugin's metric from the values that the run has kept. A game without them is left out."""
-
-    name: str
-
-    @property
-    def columns(self) -> dict[str, list[str]]:
-        return {"metrics": [self.name]}
-
-    def __call__(self, games: Games) -> tuple[Array, Array]:
-        values = games.tables["results"].select(kept_columns(self.name)).gather_every(games.players)
-        return _checked(self.name, values.fill_null(0).to_numpy().T)
-
-
-def _checked(name: str, sums: Array) -> tuple[Array, Array]:
-    if not np.isfinite(sums).all() or (sums[1] < 0).any():
-        raise InputError(
-            f"metric {quote(name)}: count must be finite in every game, and per 0 or more; is there a division by 0?"
-        )
-    return sums[0], sums[1]
+        top, bottom = sums = np.where(known, sums, 0)
+        if not np.isfinite(sums).all() or (bottom < 0).any():
+            raise InputError(
+                f"metric {quote(self.name)}: count must be finite in every game, and per 0 or more; "
+                "is there a division by 0?"
+            )
+        return top, bottom
 
 
 def read_metric(table: Mapping[str, Any], schemas: Schemas) -> Metric:
@@ -105,10 +88,10 @@ def read_metric(table: Mapping[str, Any], schemas: Schemas) -> Metric:
     own = _validated(table)
     if not re.fullmatch(r"[^\W\d]\w{0,59}", own.name):
         raise InputError(f"name must be one word of letters, digits and _, as in idle_turns, not {quote(own.name)}")
-    counter: Query | KeptValues
     if is_kept(table):
-        counter, condition = KeptValues(own.name), validate(_Kept, table["kept"]).condition
-        counter = table[QUERY] if isinstance(table.get(QUERY), Query) else counter
+        condition, live = validate(_Kept, table["kept"]).condition, table.get(QUERY)
+        kept = (pl.first(column) for column in kept_columns(own.name))  # a game without them is left out
+        counter = live if isinstance(live, Query) else Query(own.name, "results", *kept)
     else:
         counter, condition = _query(own, {}, schemas)
     bounded = condition and own.per is None
@@ -162,9 +145,7 @@ def _expression(source: str | pl.Expr, table: str, schemas: Schemas) -> tuple[pl
             expression = _widened(read_old_expression(source) if isinstance(source, str) else source)
         for column in expression.meta.root_names():
             if column not in schema:
-                homes = [name for name, columns in schemas.items() if column in columns]
-                hint = f"; {' and '.join(homes)} has" if homes else near_match(column, schema)
-                raise InputError(f"{table} has no column {quote(column)}{hint}")
+                raise InputError(f"{table} has no column {quote(column)}{near_match(column, schema)}")
         kinds = pl.DataFrame([_any_value(name, kind) for name, kind in schema.items()]).select(expression).dtypes
         if len(kinds) != 1 or not (kinds[0].is_numeric() or kinds[0] == pl.Boolean):
             raise InputError(f"{said} must give one number, or true or false, for a row")

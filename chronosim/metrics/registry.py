@@ -11,30 +11,32 @@ import numpy as np
 from chronosim.metrics import tension
 from chronosim.metrics.games import WIN, Games
 from chronosim.metrics.lists import distinct
-from chronosim.metrics.metric import SHARE, Count, Metric, per_game, per_player
+from chronosim.metrics.metric import SHARE, Count, Metric
 from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS, Setup
+from chronosim.runs import terrains_of
 from chronosim.stats import Array, DealSums
 from chronosim.studies import Playable
 
-EACH = "per player and game"
 SURCHARGES = ("surcharge", "terrain", "readings.surcharges_add")
 
 
-def _conflict(g: Games) -> Array:
-    events: Array = g.caused("joins") + g.caused("downsizings") + g.caused("paradoxes") + g.done("demolish")
-    return events
+def per_game(values: Callable[[Games], Array]) -> Count:
+    """The mean per game of an array by game."""
+    return lambda g: (values(g), g.ones[:, 0])
 
 
-def _each(name: str, label: str, unit: str, what: str, values: Callable[[Games], Array], **more: Any) -> Metric:
-    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", per_player(values), **more)
+def _each(name: str, label: str, what: str, values: Callable[[Games], Array], *priced_by: str, **more: Any) -> Metric:
+    """How often a player does something in a game. `values` counts it by game and seat."""
+    what = f"{what}, per player and game."
+    return Metric(name, f"{label} per player", "", what, lambda g: (values(g), g.ones), priced_by=priced_by, **more)
 
 
-def _caused(name: str, label: str, what: str, column: str | None = None, **more: Any) -> Metric:
-    return _each(name, label, "", what, lambda g: g.caused(column or name), **more)
+def _caused(name: str, what: str) -> Metric:
+    return _each(name, name, what, lambda g: g.caused(name))
 
 
 def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
-    return _each(name, name, "", what, lambda g: g.done(verb), priced_by=priced_by, use=True)
+    return _each(name, name, what, lambda g: g.done(verb), *priced_by, use=True)
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,10 @@ class Total:
         return seats * (g.total(self.column) if self.table == "turns" else g.result(self.column)), seats
 
 
-def _total(name: str, label: str, unit: str, what: str, table: str = "turns", **more: Any) -> Metric:
-    return Metric(name, f"{label} per player", unit, f"{what}, {EACH}.", Total(table, name), **more)
+def _total(name: str, label: str, what: str, *priced_by: str, table: str = "turns", **more: Any) -> Metric:
+    """The cards or the écus in a column."""
+    unit, what = "cards" if "cards" in name else "écus", f"{what}, per player and game."
+    return Metric(name, f"{label} per player", unit, what, Total(table, name), priced_by=priced_by, **more)
 
 
 def _land(land: str, name: str | None = None) -> Metric:
@@ -79,11 +83,10 @@ def _terrain() -> Iterator[Metric]:
     yield _total(
         "surcharge_cards",
         "surcharge cards",
-        "cards",
         "Cards spent on surcharges for terrain",
+        *SURCHARGES,
         primary=True,
         topic="surcharges paid",
-        priced_by=SURCHARGES,
     )
     yield Metric(
         "surcharge_burden",
@@ -93,10 +96,10 @@ def _terrain() -> Iterator[Metric]:
         lambda g: (g.total("surcharge_cards"), g.total("cards_played")),
         priced_by=SURCHARGES,
     )
-    yield _each("tiles", "tiles", "", "Tiles built or upgraded, echoes apart", Games.tiles)
+    yield _each("tiles", "tiles", "Tiles built or upgraded, echoes apart", Games.tiles)
     for era in ERAS[:2]:
         what = f"Tiles built or upgraded on {era.title()}"
-        yield _each(f"tiles_{era}", f"tiles on {era.title()}", "", what, partial(Games.tiles, era=era))
+        yield _each(f"tiles_{era}", f"tiles on {era.title()}", what, partial(Games.tiles, era=era))
     for era in ERAS:
         what = f"Cells of {era.title()} under a tile when the game ends."
         count = per_game(partial(Games.last, column=f"covered_{era}"))
@@ -113,14 +116,19 @@ def _terrain() -> Iterator[Metric]:
     )
 
 
+def _conflict(g: Games) -> Array:
+    events: Array = g.caused("joins") + g.caused("downsizings") + g.caused("paradoxes") + g.done("demolish")
+    return events
+
+
 def _rivalry() -> Iterator[Metric]:
     what = "Joins, downsizings, paradoxes and demolitions added up"
-    yield _each("conflict", "conflict", "", what, _conflict, primary=True, unit_of_change="clashes")
-    yield _caused("joins", "joins", "Times that a tile or its echo joined domains (rule 5.3)")
-    yield _caused("downsizings", "downsizings", "Ties settled by a downsizing (rule 7.4), for whoever caused the tie")
-    yield _caused("paradoxes", "paradoxes", "Buildings destroyed by echoes (rule 6.3)")
+    yield _each("conflict", "conflict", what, _conflict, primary=True, unit_of_change="clashes")
+    yield _caused("joins", "Times that a tile or its echo joined domains (rule 5.3)")
+    yield _caused("downsizings", "Ties settled by a downsizing (rule 7.4), for whoever caused the tie")
+    yield _caused("paradoxes", "Buildings destroyed by echoes (rule 6.3)")
     yield _done("demolitions", "demolish", "Small buildings demolished (rule 4.4)", "cost.demolish")
-    yield _total("taken", "income taken from rivals", "écus", "How much a player's turns lowered the rivals' incomes")
+    yield _total("taken", "income taken from rivals", "How much a player's turns lowered the rivals' incomes")
     yield Metric(
         "contested_share",
         "the share of contested domains",
@@ -164,32 +172,25 @@ def _economy() -> Iterator[Metric]:
         "final écus",
         "écus",
         "A player's écus at the end.",
-        per_player(lambda g: g.ecus),
+        lambda g: (g.ecus, g.ones),
         primary=True,
         priced_by=("start_ecus",),
     )
-    yield _total("bonus", "bonus écus", "écus", "Écus earned as building bonuses", priced_by=("bonus",))
+    yield _total("bonus", "bonus écus", "Écus earned as building bonuses", "bonus")
     for era in ERAS:
-        yield _total(f"income_{era}", f"income from {era.title()}", "écus", f"Écus collected on {era.title()}")
-    yield _total(
-        "spent",
-        "écus spent",
-        "écus",
-        "Écus paid to exchange, travel and demolish, and for terrain",
-        priced_by=("cost",),
-    )
+        yield _total(f"income_{era}", f"income from {era.title()}", f"Écus collected on {era.title()}")
+    yield _total("spent", "écus spent", "Écus paid to exchange, travel and demolish, and for terrain", "cost")
     for verb in ("exchange", "travel", "demolish"):
-        label, what = f"écus spent to {verb}", f"Écus paid to {verb}"
-        yield _total(f"spent_{verb}", label, "écus", what, priced_by=(f"cost.{verb}",))
+        yield _total(f"spent_{verb}", f"écus spent to {verb}", f"Écus paid to {verb}", f"cost.{verb}")
     what = "Écus paid as surcharges for terrain (rule 11.2)"
-    yield _total("spent_terrain", "écus spent on terrain", "écus", what, priced_by=SURCHARGES)
+    yield _total("spent_terrain", "écus spent on terrain", what, *SURCHARGES)
     what = "Écus that house rules gave, less those that they took"
-    yield _total("house_ecus", "écus from house rules", "écus", what, "results", priced_by=("house",), signed=True)
+    yield _total("house_ecus", "écus from house rules", what, "house", table="results", signed=True)
     what = "Écus that rewards gave, less those that fines took (rule 11.7)"
-    yield _total("reward_ecus", "écus from rewards", "écus", what, "results", priced_by=("reward",), signed=True)
-    yield _total("house_cards", "cards from house rules", "cards", "Cards that house rules drew", priced_by=("house",))
-    yield _total("cards_played", "cards played", "cards", "Cards played, surcharges included")
-    yield _total("cards_wasted", "cards wasted", "cards", "Cards discarded unplayed as a turn ended")
+    yield _total("reward_ecus", "écus from rewards", what, "reward", table="results", signed=True)
+    yield _total("house_cards", "cards from house rules", "Cards that house rules drew", "house")
+    yield _total("cards_played", "cards played", "Cards played, surcharges included")
+    yield _total("cards_wasted", "cards wasted", "Cards discarded unplayed as a turn ended")
     yield Metric(
         "stock_out",
         "the share of games where a tile runs out",
@@ -234,22 +235,15 @@ def _usage() -> Iterator[Metric]:
     yield _done("populates", "populate", "Cubes put on civil buildings on Reason (rule 4.5)")
     yield _done("renovates", "renovate", "Cubes put on ruins (rule 4.6)", "renovation", "bonus.renovate")
     what = "Ruins whose renovation was finished (rule 4.6)"
-    yield _caused("renovations", "finished renovations", what, "renovated", priced_by=("renovation",))
+    yield _each("renovations", "finished renovations", what, lambda g: g.caused("renovated"), "renovation")
     for kind in KINDS:
         what = f"Tiles built as, or upgraded to, {'an' if kind == 'abbey' else 'a'} {kind}"
-        yield _each(
-            f"built_{kind}",
-            f"{kind} tiles",
-            "",
-            what,
-            partial(Games.tiles, kind=kind),
-            priced_by=(f"buildings.{kind}",),
-        )
-    yield _caused("echoes", "echoes", "Echoes placed on a later board (rule 6.1)")
+        yield _each(f"built_{kind}", f"{kind} tiles", what, partial(Games.tiles, kind=kind), f"buildings.{kind}")
+    yield _caused("echoes", "Echoes placed on a later board (rule 6.1)")
     causes = {"stock": "an empty stock", "cubes": "a lack of cubes", "dominion": "dominion", "hierarchy": "hierarchy"}
     for stop, cause in causes.items():
         label, what = f"echoes stopped by {cause}", f"Echoes stopped by {cause} (rule 6.4)"
-        yield _each(f"stopped_{stop}", label, "", what, partial(Games.tiles, stopped=stop))
+        yield _each(f"stopped_{stop}", label, what, partial(Games.tiles, stopped=stop))
 
 
 def _round(number: int) -> Iterator[Metric]:
@@ -326,15 +320,10 @@ def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
         yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, name, rival), grain=2)
 
 
-def terrains_of(tables: Sequence[Playable], players: int) -> list[str]:
-    """Those beyond the published ones."""
-    return distinct(terrain.name for table in tables for terrain in table.rules.at(players).terrains)
-
-
 def metrics_for(tables: Sequence[Playable], players: int) -> Iterator[Metric]:
     """What the games of any of these have: METRICS, and then the metrics by terrain, by round and by strategy."""
     yield from (metric for metric in METRICS.values() if players >= metric.min_players)
-    for land in terrains_of(tables, players):
+    for land in terrains_of(tables):
         yield _land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None)
     rounds = max(table.rules.rounds for table in tables)
     yield from (metric for number in range(1, rounds + 1) for metric in _round(number) if metric.min_rounds <= rounds)

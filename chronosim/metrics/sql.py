@@ -72,23 +72,23 @@ def _refuse_unknown_word(node: exp.Expr, schema: Mapping[str, pl.DataType]) -> N
 
 def _spell_out(node: exp.Expr, schema: Mapping[str, pl.DataType]) -> None:
     """Replace a part with one that leaves polars no room for another reading."""
+    function = node.name.upper() if isinstance(node, exp.Anonymous) else None
     if isinstance(node, exp.Literal) and node.is_number and not node.is_int:
         node.replace(exp.cast(node, "DOUBLE"))  # as a decimal, it would round a quotient to six places
     elif isinstance(node, exp.Column) and isinstance(schema.get(node.name), pl.Enum):
         node.replace(exp.cast(node, "TEXT"))
     elif isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Neg):
         # A count of true values has no sign and a column has 32 bits, so either could wrap round.
-        node.set("this", exp.Paren(this=exp.Add(this=node.this, expression=exp.cast(exp.Literal.number(0), "BIGINT"))))
+        node.set("this", exp.paren(node.this + exp.cast("0", "BIGINT")))
     elif isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.INTEGER_TYPES):
         node.set("this", exp.Anonymous(this="ROUND", expressions=[exp.cast(node.this, "DOUBLE")]))
-    elif isinstance(node, exp.Anonymous) and node.name.upper() in ("POW", "POWER"):
-        node.set("expressions", [exp.cast(each, "DOUBLE") for each in node.expressions])
-    elif isinstance(node, exp.Anonymous) and node.name.upper() == "ROUND" and node.expressions:
-        # polars rounds a half to the even number, and SQL away from zero.
-        nudge = exp.cast(exp.Literal.number("1.000000000000001"), "DOUBLE")
-        node.expressions[0].replace(exp.Mul(this=exp.paren(node.expressions[0]), expression=nudge))
-    elif isinstance(node, exp.Anonymous) and node.name.upper() in _AGGREGATES and not node.find(exp.Column, exp.Star):
-        # Some versions of polars would take a constant once for the game, and not once for each row.
-        node.set("expressions", [exp.case().when("game >= 0", each) for each in node.expressions])
     elif isinstance(node, exp.IntDiv):
         node.replace(exp.Anonymous(this="DIV", expressions=[node.this, node.expression]))
+    elif function in ("POW", "POWER"):
+        node.set("expressions", [exp.cast(each, "DOUBLE") for each in node.expressions])
+    elif function == "ROUND" and node.expressions:
+        # polars rounds a half to the even number, and SQL away from zero.
+        node.expressions[0].replace(exp.paren(node.expressions[0]) * exp.cast("1.000000000000001", "DOUBLE"))
+    elif function in _AGGREGATES and not node.find(exp.Column, exp.Star):
+        # Some versions of polars would take a constant once for the game, and not once for each row.
+        node.set("expressions", [exp.case().when("game >= 0", each) for each in node.expressions])

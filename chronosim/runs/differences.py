@@ -1,52 +1,53 @@
-"""How a study differs from the one that a run began with, in the ways that would change its games.
+"""Whether new games would match those that a run holds, and what differs if they would not.
 
-Further variants, player counts and games change none.
+Further variants, player counts and games are no difference.
 """
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from chronosim.inputs import Plugin, quote
+import polars as pl
+
+from chronosim.inputs import quote
 from chronosim.rules import describe_differences
+from chronosim.runs.fingerprint import CODE, build_fingerprint
+from chronosim.runs.jobs import Order
+from chronosim.runs.logs import log
 from chronosim.runs.store.columns import terrains_of
-from chronosim.studies import Plan, Study
+from chronosim.runs.store.open import Run
+from chronosim.runs.store.tables import Batch
+from chronosim.runs.workers import Chunk, Workers
+from chronosim.studies import Study
+
+# The games played again for each table and player count: after a change of code, and for a plugin's sake.
+SAMPLE_AFTER_CHANGE, SAMPLE_FOR_PLUGINS = 12, 4
 
 
 def other_study(old: Study, new: Study) -> list[str]:
-    return list(_other_baseline(old, new)) or list(_other_variants(old, new))
+    return [*_other_keys(old, new), *_other_plugins(old, new)] or list(_other_variants(old, new))
 
 
-def _other_baseline(old: Study, new: Study) -> Iterator[str]:
-    before, now = map(_outline, (old, new))
-    yield from (f"{key} = {quote(now[key])} (was {quote(before[key])})" for key in now if now[key] != before[key])
-    if not set(old.players) <= set(new.players):
-        yield f"players = {quote(new.players)} (was {quote(old.players)}); a run can gain counts, but not lose any"
-    if new.games < old.games:
-        yield f"games = {new.games} (was {old.games}); a run can grow, but not shrink"
-    # Plugins are known by their contents, so that they may move. Further variants may bring their own.
-    come = {Path(each.path).name: each for each in new.plugins if all(map(each.differs_from, old.plugins))}
-    for was in old.plugins:
-        if all(each.differs_from(was) for each in new.plugins):
-            heir = come.pop(Path(was.path).name, None)
-            yield f"{_called(heir)} has changed" if heir else f"{_called(was)} is no longer given"
-    if len(new.arms) == len(old.arms):
-        yield from (f"{_called(each)} is new" for each in come.values())
+def _other_keys(old: Study, new: Study) -> Iterator[str]:
+    keys = {
+        "seed": old.seed != new.seed,
+        "learn": old.learn != new.learn,
+        "tables": old.tables != new.tables,
+        "players": not {*old.players} <= {*new.players},
+        "games": old.games > new.games,
+    }
+    for key in filter(keys.get, keys):
+        name = "strategies" if key == "tables" else key
+        yield f"{name} = {quote(getattr(new, key))} (was {quote(getattr(old, key))})"
     yield from describe_differences(old.rules, new.rules)
 
 
-def _outline(study: Study) -> dict[str, object]:
-    return {
-        "seed": study.seed,
-        "learn": study.learn,
-        "strategies": study.tables if study.tables[1:] else study.tables[0],
-    }
-
-
-def _called(plugin: Plugin) -> str:
-    if not plugin.is_file:
-        return f"the class {plugin.path[1:-1]}"
-    helpers = " or a module that it imports" if plugin.helpers_sha256 else ""
-    return f"the {'file' if plugin.named else 'plugin'} {plugin.path}{helpers}"
+def _other_plugins(old: Study, new: Study) -> Iterator[str]:
+    """They are known by their contents, so that they may move. Further variants may bring their own."""
+    for was in old.plugins:
+        if all(each.differs_from(was) for each in new.plugins):
+            helpers = " or a module that it imports" if was.helpers_sha256 else ""
+            yield f"{was.path}{helpers} has changed, or is no longer given"
+    if len(new.plugins) > len(old.plugins) and len(new.arms) == len(old.arms):
+        yield "there is a further plugin"
 
 
 def _other_variants(old: Study, new: Study) -> Iterator[str]:
@@ -56,7 +57,40 @@ def _other_variants(old: Study, new: Study) -> Iterator[str]:
             yield from (f"variant {quote(label)}: {line}" for line in describe_differences(rules, now[label]))
         else:
             yield f"the variant {quote(label)} is no longer given"
-    for name in sorted({*terrains_of(Plan.of(new))} - {*terrains_of(Plan.of(old))}):
+    for name in sorted({*terrains_of(new.arms)} - {*terrains_of(old.arms)}):
         yield f"the terrain {quote(name)} is new, and needs a column"
     if [label for label in now if label in before] != [label for label in before if label in now]:
         yield "the variants are in another order"
+
+
+def other_games(run: Run, workers: Workers) -> list[str]:
+    """Say what has changed, if a sample of the saved games now comes out differently."""
+    plan, fingerprint = run.manifest.schedule, run.manifest.fingerprint
+    other_code = fingerprint.get(CODE) != build_fingerprint()[CODE]
+    if not (other_code or run.study.plugins or any(name.startswith("the module") for name in fingerprint)):
+        return []
+    size = len(plan.series) * (SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
+    stops = {match.game: match.stop for match in plan.sample(run.manifest.spans, size)}
+    order = Order.of(run.folder, run.manifest, _course)
+
+    def play() -> dict[int, object]:
+        chunks = (Chunk(order, range(game, stop), game) for game, stop in stops.items())
+        return {game: played.value for game, played in workers.carry_out(chunks)}
+
+    now = play()
+    game = next((game for game in sorted(now) if now[game] != _course(run.game(game))), None)
+    if game is None:
+        if other_code:
+            log.warning("%s has changed since the run began; %d of its games still come out the same", CODE, len(now))
+    elif now == play():
+        cause = CODE if other_code else "a file or a library that a plugin uses"
+        return [f"game {game} now comes out differently, so {cause} has changed"]
+    else:
+        log.warning("a plugin plays the same deal differently each time, so the saved games can't be checked")
+    return []
+
+
+def _course(batch: Batch) -> object:
+    """The actions and the final écus of a batch's first game."""
+    first = pl.col("game") == pl.min("game")
+    return batch.actions.filter(first)["action"].to_list(), batch.results.filter(first)["ecus"].to_list()

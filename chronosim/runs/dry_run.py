@@ -1,8 +1,6 @@
-"""What a study would play, and what that would take."""
+"""What a study would play, and how long a run will take."""
 
-import shutil
-import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -10,15 +8,15 @@ from tqdm import tqdm
 
 from chronosim.rules import describe_differences, draw_map, published
 from chronosim.runs.errors import listed
-from chronosim.runs.jobs import Order
-from chronosim.runs.referee import Referee
+from chronosim.runs.jobs import Order, Played
 from chronosim.runs.resume import starting_point
 from chronosim.runs.store.manifest import Manifest
 from chronosim.runs.store.tables import as_parquet
-from chronosim.runs.workers import LARGEST_CHUNK, Chunk, Workers
-from chronosim.studies import Match, Plan, Study
+from chronosim.runs.workers import Chunk, Workers
+from chronosim.studies import Study
 
 VARIANTS_LISTED = 30
+TIMED_SECONDS = 3  # of the workers' first games, from which the whole run's time is worked out
 
 
 def describe(study: Study) -> Iterator[str]:
@@ -38,49 +36,34 @@ def describe(study: Study) -> Iterator[str]:
 
 
 def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) -> Iterator[str]:
-    """The games, time and disk, from a trial. A worker plays it, lest a plugin hang this process."""
+    """The games, time and disk, from the first games, which are not kept."""
     manifest = starting_point(folder, study, resume)
-    size, left = manifest.schedule.games, sum(map(len, manifest.gaps))
-    yield f"Games: {size:,} in all, from {study.games:,} for each variant and player count"
-    if left < size:
+    left = sum(map(len, manifest.gaps))
+    yield f"Games: {manifest.size:,} in all, from {study.games:,} for each variant and player count"
+    if left < manifest.size:
         yield f"Still to play: {left:,}"
-    if not left:
-        return
-    sample = _Sample(manifest, min(left, LARGEST_CHUNK))
-    # With `whole_deals`, a game that fails ends the trial at once.
-    [(_, played)] = workers.carry_out([Chunk(_Trial(as_parquet, sample, whole_deals=True), range(1))])
-    tried, seconds, disk = played.value
-    share = fmean(1 / len(match.labels) for match in sample.chosen)  # equal variants are played once
-    yield f"Time: {time_on(workers, seconds * share * left / tried)}, and then the report"
-    out = (folder or Path()).absolute()
-    free = shutil.disk_usage(next(path for path in (out, *out.parents) if path.exists())).free
-    yield f"Disk: about {tqdm.format_sizeof(disk * left / tried)}B, of {tqdm.format_sizeof(free)}B free"
+    order, played = Order.of(folder or Path(), manifest, as_parquet), []
+    for _, chunk in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
+        played.append(chunk)
+        if seconds := forecast(manifest, played, workers):
+            break
+    if played:
+        size = sum(len(file) for each in played for file in each.value.values())
+        yield f"Time: {time_on(workers, seconds or sum(each.seconds for each in played))}, and then the report"
+        yield f"Disk: about {tqdm.format_sizeof(size * left / sum(len(each.games) for each in played))}B"
 
 
-class _Sample(Plan):
-    """Games that are drawn at random from those that a run lacks."""
+def forecast(manifest: Manifest, played: Sequence[Played], workers: Workers) -> float:
+    """The seconds that one worker would need for all that a run lacked, or 0 if too little is played to tell."""
 
-    def __init__(self, manifest: Manifest, size: int) -> None:
-        super().__init__(manifest.study.seed, manifest.schedule.series)
-        self.chosen = manifest.schedule.sample(manifest.gaps, size)
+    def work(ranges: Sequence[range]) -> float:
+        """About how many seats are played. Variants with the same rules share a game."""
+        sample = manifest.schedule.sample(ranges, 1000)
+        return sum(map(len, ranges)) * fmean(len(match.seats) / len(match.labels) for match in sample)
 
-    def match(self, game: int) -> Match:
-        return self.chosen[game]._replace(game=game, labels=self.chosen[game].labels[:1], rotations_left=0)
-
-
-class _Trial(Order):
-    """As much of a sample as a worker would hand in at once, so that its files are as large as a run's.
-
-    Its result is the number of games, their seconds and their bytes.
-    """
-
-    plan: _Sample
-
-    def carry_out(self, games: range, referee: Referee) -> tuple[range, object]:
-        super().carry_out(games, referee)  # a worker's first game is slow
-        began = time.perf_counter()
-        tried, files = super().carry_out(range(len(self.plan.chosen)), referee)
-        return games, (len(tried), time.perf_counter() - began, sum(map(len, files.values())))
+    timed = played[workers.count :]  # a worker's first games are slow
+    seconds = sum(each.seconds for each in timed)
+    return seconds * work(manifest.gaps) / work([each.games for each in timed]) if seconds >= TIMED_SECONDS else 0
 
 
 def time_on(workers: Workers, seconds: float) -> str:

@@ -56,8 +56,8 @@ def changed(old: Fingerprint, new: Fingerprint) -> list[str]:
 def build_differences(first: Run, second: Run) -> list[str]:
     """What played two runs' games and is known to differ between them, each as a message names it."""
     one, other = first.manifest.fingerprint, second.manifest.fingerprint
-    found = [name for name in changed(one, other) if name != "the order of games"]  # which older runs hold
-    return [*found, CODE] if bool(one.get(CODE)) != bool(other.get(CODE)) else found  # the oldest runs don't say
+    is_unknown = bool(one.get(CODE)) != bool(other.get(CODE))  # the oldest runs don't say
+    return changed(one, other) + ([CODE] if is_unknown else [])
 
 
 def _digest(*files: Path) -> list[str]:

@@ -2,10 +2,9 @@
 
 import pickle
 import time
-import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +16,7 @@ from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.manifest import Manifest
 from chronosim.runs.store.responses import read_models
 from chronosim.runs.store.tables import Batch
-from chronosim.studies import Match, Plan, registry_for, takes_a_model, with_option
+from chronosim.studies import Match, Plan, learners, with_option
 
 # A worker hands in what it has after this long, so that an interruption loses little however slow the games are.
 SAVE_SECONDS = 2.5
@@ -33,7 +32,7 @@ class Job:
     @cached_property
     def packed(self) -> bytes:
         """A job is packed once, and travels with each chunk of its games."""
-        return zlib.compress(pickle.dumps(self), level=1)
+        return pickle.dumps(self)
 
     def stop_after(self, game: int) -> int:
         """The first place after a game where a chunk may end."""
@@ -59,15 +58,15 @@ class Order(Job):
     """The games of a plan. `function` is given the tables of each chunk."""
 
     plan: Plan
+    terrains: Sequence[str]
     models: Mapping[str, Plugin] = field(default_factory=dict)  # by label, where a player has learned the rules
     pupils: Collection[str] = ()  # the strategies that take such a model
 
     @classmethod
     def of(cls, folder: Path, manifest: Manifest, function: Callable[[Batch], Any]) -> Self:
         """The games of a run, with the models that its players have learned."""
-        registry = registry_for(manifest.study.plugins)
-        pupils = {spec for table in manifest.study.tables for spec in table if takes_a_model(registry.factory(spec))}
-        return cls(function, manifest.schedule, read_models(folder, manifest.models), pupils)
+        study, models = manifest.study, read_models(folder, manifest.models)
+        return cls(function, manifest.schedule, terrains_of(study.arms), models, learners(study))
 
     def match(self, game: int) -> Match:
         return (match := self.plan.match(game))._replace(seats=self._seats(match))
@@ -86,14 +85,9 @@ class Order(Job):
         for match in self.plan.matches(games):
             referee.play(match.rules, self._seats(match), match.seed, log, match.game)
             matches.append(match)
-            if time.perf_counter() - began > SAVE_SECONDS and not (self.whole_deals and match.rotations_left):
+            if time.perf_counter() - began > SAVE_SECONDS and match.stop == self.stop_after(match.game):
                 break
-        return range(games.start, matches[-1].stop), self.function(tabulate(log, matches, terrains_of(self.plan)))
-
-
-@lru_cache(maxsize=1)
-def unpack(job: bytes) -> Any:
-    return pickle.loads(zlib.decompress(job))
+        return range(games.start, matches[-1].stop), self.function(tabulate(log, matches, self.terrains))
 
 
 class Played(NamedTuple):

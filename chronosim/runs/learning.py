@@ -10,14 +10,14 @@ import polars as pl
 
 from chronosim.inputs import BUILT_IN_ORIGIN, spell
 from chronosim.outputs import write_file
-from chronosim.rules import HOOKS, Rules, differences, published, with_overrides
+from chronosim.rules import HOOKS, differences, published, with_overrides
 from chronosim.runs.errors import GameFailed, Unrepeatable
 from chronosim.runs.logs import log
 from chronosim.runs.store.folder import Folder
 from chronosim.runs.store.responses import Response, model_path
 from chronosim.runs.store.tables import Batch
 from chronosim.runs.workers import Request, Workers
-from chronosim.studies import Arm, Study, deals_for, registry_for, takes_a_model
+from chronosim.studies import Arm, Study, deals_for, learners, registry_for
 
 Teacher = Callable[[Arm], bytes | None]  # gives the model that has learned an arm's rules, or None if it gained nothing
 
@@ -42,67 +42,60 @@ def prepare_players(folder: Folder, workers: Workers, teach: Teacher | None) -> 
     study = folder.manifest.study
     groups: dict[str, list[Arm]] = {}
     for arm in study.arms:
-        if lesson := _changes(arm.rules, ("",) if study.learn else ("house.", "reward.")):
-            groups.setdefault(lesson, []).append(arm)
+        changes = differences(published(), arm.rules)
+        if lesson := {key: changes[key] for key in changes if study.learn or key.startswith(("house.", "reward."))}:
+            groups.setdefault(spell(lesson), []).append(arm)
     for arms in groups.values():
         if any(arm.label not in folder.manifest.responses for arm in arms):
             _prepare(arms, folder, workers, None if study.learn is False else teach)
 
 
 def _prepare(arms: Sequence[Arm], folder: Folder, workers: Workers, teach: Teacher | None) -> None:
-    manifest, study = folder.manifest, folder.manifest.study
-    registry = registry_for(study.plugins)
+    study, responses, models = folder.manifest.study, dict(folder.manifest.responses), dict(folder.manifest.models)
+    registry, can_learn = registry_for(study.plugins), learners(study)
     stakes = cache(partial(_pilot, arms[0], study, workers))
 
-    def learns(spec: str) -> bool:
-        return takes_a_model(registry.factory(spec))
-
     @cache
-    def sees_the_rule(spec: str) -> bool:
-        arm = replace(arms[0], strategies=(spec,))
-        return _is_weighed(arm.rules, stakes) or (stakes() is not None and _plays_for_the_win(arm, study, workers))
+    def sees_the_rule(strategies: tuple[str, ...]) -> bool:
+        """A model of the user's is taken to know it."""
+        players = map(registry.factory, strategies)
+        searchers = [each for each in players if each.entry.origin == BUILT_IN_ORIGIN and each.spec != "random"]
+        return any("model" in each.texts for each in searchers) or any(
+            _is_seen(replace(arms[0], strategies=(each.spec,)), stakes, study, workers) for each in searchers[:1]
+        )
 
-    responses, models = dict(manifest.responses), dict(manifest.models)
-    pupils = [arm for arm in arms if any(map(learns, arm.strategies))]
-    is_undecided = pupils and not any(arm.label in responses for arm in pupils)
-    if teach and is_undecided and (study.learn or any(stakes() or ())):
-        pupil = pupils[0]
-        if model := teach(pupil):
-            models[pupil.label] = digest = sha256(model).hexdigest()
-            with folder.writing():
-                write_file(model_path(folder.path, digest), model)
-            responses[pupil.label] = Response.LEARNED
-        else:
-            sees = sees_the_rule(next(filter(learns, pupil.strategies)))
-            responses[pupil.label] = Response.WEIGHED if sees else Response.LEARNED_NOTHING
-        log.info("%s: %s", pupil.label, "the learned model plays" if model else "learning gained nothing clear")
+    pupils = [arm for arm in arms if can_learn & {*arm.strategies}]
     for arm in (arm for arm in arms if arm.label not in responses):
-        players = [registry.factory(spec) for spec in arm.strategies]
-        searchers = [each for each in players if each.entry.origin == BUILT_IN_ORIGIN and each.entry.name != "random"]
-        if arm in pupils and (like := next((each.label for each in pupils if each.label in responses), None)):
-            responses[arm.label] = responses[like]
+        like = next((each.label for each in pupils if each.label in responses), None)
+        if arm in pupils and like:
+            response = responses[like]
             if like in models:
                 models[arm.label] = models[like]
-        elif any("model" in each.texts for each in searchers) or (searchers and sees_the_rule(searchers[0].spec)):
-            responses[arm.label] = Response.WEIGHED
+        elif not (arm in pupils and teach and (study.learn or any(stakes() or ()))):
+            response = Response.WEIGHED if sees_the_rule(arm.strategies) else Response.BLIND
+        elif model := teach(arm):
+            response, models[arm.label] = Response.LEARNED, sha256(model).hexdigest()
+            write_file(model_path(folder.path, models[arm.label]), model)
         else:
-            responses[arm.label] = Response.BLIND
-    folder.begin(replace(manifest, responses=responses, models=models))
+            learned = tuple(spec for spec in arm.strategies if spec in can_learn)
+            response = Response.WEIGHED if sees_the_rule(learned) else Response.LEARNED_NOTHING
+        responses[arm.label] = response
+    folder.note(responses=responses, models=models)
 
 
-def _is_weighed(rules: Rules, stakes: Callable[[], Stakes | None]) -> bool:
-    """Whether all that matters in the house rules and rewards happens within a turn, where a search sees it."""
-    hooks = _hooks(rules)
+def _is_seen(arm: Arm, stakes: Callable[[], Stakes | None], study: Study, workers: Workers) -> bool:
+    """Whether all that matters in the house rules and rewards happens within a turn, where a search sees it.
+
+    A rule that says who may win is also seen if it makes the players change most of their games.
+    """
+    hooks = {hook for rule in arm.rules.house_rules() for hook in HOOKS if getattr(rule, hook, None)}
     pays_in_the_turn = not hooks or bool(hooks & {"after_action", "after_turn"})
     if pays_in_the_turn and "winners" not in hooks:
         return True
     found = stakes()
-    return found is not None and not found.wins and (pays_in_the_turn or not found.ecus)
-
-
-def _plays_for_the_win(arm: Arm, study: Study, workers: Workers) -> bool:
-    """Whether the players change most of their games under a rule that says who may win."""
-    if "winners" not in _hooks(arm.rules):
+    if found and not found.wins and (pays_in_the_turn or not found.ecus):
+        return True
+    if not found or "winners" not in hooks:
         return False
     plain = with_overrides(arm.rules, {f"house.{name}": False for name in arm.rules.house})
     request = Request([arm, replace(arm, label="", rules=plain)], max(study.players), range(PILOT_GAMES // 2))
@@ -112,10 +105,6 @@ def _plays_for_the_win(arm: Arm, study: Study, workers: Workers) -> bool:
 
 def _actions_by_deal(batch: Batch) -> pl.DataFrame:
     return batch.actions.group_by("variant", "deal").agg(pl.col("action").str.join())
-
-
-def _hooks(rules: Rules) -> set[str]:
-    return {hook for rule in rules.house_rules() for hook in HOOKS if getattr(rule, hook, None)}
 
 
 def _pilot(arm: Arm, study: Study, workers: Workers) -> Stakes | None:
@@ -139,8 +128,3 @@ def _by_game(batch: Batch) -> pl.DataFrame:
     ecus, paid = pl.col("ecus"), pl.sum_horizontal(pl.col("^(house|reward)_ecus$"))
     upset = ((pl.col("win") > 0) & (ecus < ecus.max())).any()
     return batch.results.group_by("game").agg(gap=paid.max() - paid.min(), most=ecus.max(), upset=upset)
-
-
-def _changes(rules: Rules, prefixes: tuple[str, ...]) -> str:
-    found = differences(published(), rules)
-    return ", ".join(f"{key}={spell(new)}" for key, (_, new) in found.items() if key.startswith(prefixes))

@@ -37,32 +37,38 @@ class _LogFile(logging.FileHandler):
         """A full disk is reported once, by whoever saves games, and not for each record."""
 
 
+_terminal = _Terminal()
+
+
 @contextlib.contextmanager
 def logging_to(*, quiet: bool = False) -> Iterator[None]:
-    """Show logs on stderr, clear of any progress bar. `quiet` leaves only warnings."""
+    """Show logs on stderr, clear of any progress bar. `quiet` leaves only warnings, and hides the bars too."""
     # tqdm's default lock is a system semaphore, which a killed run would leave behind.
     tqdm.set_lock(threading.RLock())
     level = log.level
     log.setLevel(logging.DEBUG)
+    _terminal.setLevel(logging.WARNING if quiet else logging.INFO)
     try:
-        with _handling(_Terminal(logging.WARNING if quiet else logging.INFO)):
+        with _handling(_terminal):
             yield
     finally:
         log.setLevel(level)
+        _terminal.setLevel(logging.INFO)
 
 
-def progress_bar(title: str | None, total: int, *, done: int = 0, quiet: bool = False) -> tqdm[NoReturn]:
+def progress_bar(title: str | None, total: int, done: int = 0) -> tqdm[NoReturn]:
     """A count of games on stderr, for a `with` block."""
     return tqdm(
         desc=title,
         total=total,
         initial=done,
         unit=" games",
-        disable=quiet,
+        disable=_terminal.level > logging.INFO,
         smoothing=0.05,
         miniters=1,
         mininterval=0.2 if sys.stderr.isatty() else 5,  # a redirected bar is a line in a log
         dynamic_ncols=True,
+        leave=None,  # a bar inside another goes when it is done
     )
 
 

@@ -2,13 +2,10 @@
 
 import contextlib
 import logging
-import os
 import signal
 import sys
-from collections.abc import Iterator
 
 from chronosim.inputs import InputError
-from chronosim.runs.backends.offspring import leaving_no_children
 from chronosim.runs.errors import GameFailed
 from chronosim.runs.referee import Referee
 from chronosim.studies import Study
@@ -27,32 +24,18 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
         signal.siginterrupt(signal.SIGINT, True)
     seats = (arm.strategies * players)[:players]
     referee = Referee(study.plugins)
-    with leaving_no_children():
-        try:
-            with _printing_to_stderr():
-                game = referee.play(arm.rules, seats, seed)
-        except (Exception, KeyboardInterrupt) as error:
-            failure = referee.failure(error)
-            message = failure.message(f"the game of seed {seed}", seats)
-            if debug:
-                import pdb
-
-                print(message)
-                pdb.post_mortem((error.__cause__ or error).__traceback__)
-            if isinstance(error, KeyboardInterrupt):  # the way to see where a game hangs
-                raise KeyboardInterrupt(f"interrupted\n{failure.trace}".rstrip()) from None
-            raise GameFailed(message) from None
-    return "\n".join(f"seat {seat}: {ecus} écus, {seats[seat]}" for seat, ecus in enumerate(game.ecus))
-
-
-@contextlib.contextmanager
-def _printing_to_stderr() -> Iterator[None]:
-    """As in a worker, for a plugin's C code and children too."""
-    stdout = os.dup(1)
-    os.dup2(2, 1)
     try:
         with contextlib.redirect_stdout(sys.stderr):
-            yield
-    finally:
-        os.dup2(stdout, 1)
-        os.close(stdout)
+            game = referee.play(arm.rules, seats, seed)
+    except (Exception, KeyboardInterrupt) as error:
+        failure = referee.failure(error)
+        message = failure.message(f"the game of seed {seed}", seats)
+        if debug:
+            import pdb
+
+            print(message)
+            pdb.post_mortem((error.__cause__ or error).__traceback__)
+        if isinstance(error, KeyboardInterrupt):  # the way to see where a game hangs
+            raise KeyboardInterrupt(f"interrupted\n{failure.trace}".rstrip()) from None
+        raise GameFailed(message) from None
+    return "\n".join(f"seat {seat}: {ecus} écus, {seats[seat]}" for seat, ecus in enumerate(game.ecus))

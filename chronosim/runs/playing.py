@@ -1,25 +1,23 @@
 """Playing a study into a folder."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from statistics import fmean
+from collections.abc import Callable, Mapping
 
-from chronosim.runs.dry_run import time_on
-from chronosim.runs.evidence import other_games
+from chronosim.runs.differences import other_games
+from chronosim.runs.dry_run import forecast, time_on
+from chronosim.runs.errors import RunError
 from chronosim.runs.jobs import Order
 from chronosim.runs.learning import Teacher, prepare_players
 from chronosim.runs.logs import log, logging_to_file, progress_bar
 from chronosim.runs.resume import refuse_to_resume, starting_point
 from chronosim.runs.store.folder import LOG, Folder
 from chronosim.runs.store.open import Run
-from chronosim.runs.store.schedule import Place, Schedule, Step
+from chronosim.runs.store.schedule import Place, Step
 from chronosim.runs.store.tables import as_parquet
 from chronosim.runs.workers import Chunk, Workers
 from chronosim.studies import Study
 
 Wanted = Callable[[Run, int], Mapping[Place, int]]  # given a budget, the games that each arm should have
-TIMED_SECONDS = 4  # of the workers' first games, from which the whole run's time is worked out
 LONG_SECONDS = 15  # a run that is longer says so
 
 
@@ -27,32 +25,28 @@ def play_study(
     study: Study,
     folder: Folder,
     workers: Workers,
-    wanted: Wanted | None = None,
-    *,
     teach: Teacher | None = None,
-    resume: bool = False,
+    resume: bool = True,
     budget: int | None = None,
-    quiet: bool = False,
-) -> int:
-    """Play the games that the folder lacks, and with a budget those `wanted` next. Returns how many it then holds."""
+    wanted: Wanted | None = None,
+) -> None:
+    """Play the games that the folder lacks, and with a budget those `wanted` next."""
     manifest = starting_point(folder.path, study, resume, budget)
     if manifest.parts and (manifest.budget or manifest.gaps):
         refuse_to_resume(folder.path, other_games(Run(folder.path, manifest), workers))
-    with contextlib.ExitStack() as stack:
-        stack.callback(folder.settle)
-        folder.begin(manifest)
-        with folder.writing():
-            stack.enter_context(logging_to_file(folder.path / LOG))
+    folder.begin(manifest)
+    with logging_to_file(folder.path / LOG):
         log.debug("%s", study.command())
         try:
             prepare_players(folder, workers, teach)
-            _play(folder, workers, quiet)
+            _play(folder, workers)
             while wanted and manifest.budget and _go_on(folder, wanted(Run(folder.path), manifest.budget)):
-                _play(folder, workers, quiet)
+                _play(folder, workers)
         except BaseException as error:
             log.debug("stopped: %s", str(error) or type(error).__name__)
+            with contextlib.suppress(RunError, OSError):  # nothing is lost, since readers know the journal too
+                folder.note()
             raise
-    return folder.manifest.schedule.games
 
 
 def _go_on(folder: Folder, wanted: Mapping[Place, int]) -> bool:
@@ -64,41 +58,25 @@ def _go_on(folder: Folder, wanted: Mapping[Place, int]) -> bool:
         log.info("%d variants and player counts go on to %s games", len(step.arms), f"{step.games:,}")
     if steps:
         looks = {*old.looks, *(reached[place] for place in asked)}
-        folder.begin(replace(old, steps=(*old.steps, *steps), looks=tuple(sorted(looks))))
+        folder.note(steps=(*old.steps, *steps), looks=tuple(sorted(looks)))
     return bool(steps)
 
 
-def _play(folder: Folder, workers: Workers, quiet: bool) -> None:
-    schedule, lacking = folder.manifest.schedule, folder.manifest.gaps
-    size, left = schedule.games, sum(map(len, lacking))
+def _play(folder: Folder, workers: Workers) -> None:
+    manifest = folder.manifest
+    size, left = manifest.size, sum(map(len, manifest.gaps))
     if not left:
-        log.info("%s holds all its %s games already", folder.path, f"{size:,}")
+        log.info(f"{folder.path} holds all its {size:,} games already")
         return
-    log.info(
-        "playing %s games into %s", f"{left:,}" if left == size else f"the other {left:,} of {size:,}", folder.path
-    )
-    order, seconds, timed = Order.of(folder.path, folder.manifest, as_parquet), 0.0, []
-    with progress_bar(None, size, done=size - left, quiet=quiet) as bar:
-        for _, played in workers.carry_out(Chunk(order, games) for games in lacking):
+    log.info(f"playing {'' if left == size else f'the other {left:,} of '}{size:,} games into {folder.path}")
+    order, first, needed, seconds = Order.of(folder.path, manifest, as_parquet), [], 0.0, 0.0
+    with progress_bar(None, size, size - left) as bar:
+        for _, played in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
             folder.save(played.games, played.value)
             bar.update(len(played.games))
-            if seconds < TIMED_SECONDS:
-                timed.append(played.games)
-                if (spent := seconds + played.seconds) >= TIMED_SECONDS:
-                    _say_how_long(spent * _work(schedule, lacking) / _work(schedule, timed), workers)
             seconds += played.seconds
-    folder.settle()
-    folder.begin(replace(folder.manifest, seconds_per_game=round(seconds / left, 6)))
-    log.debug("played %d games in %.1f s of the workers' time", left, seconds)
-
-
-def _say_how_long(seconds: float, workers: Workers) -> None:
-    if seconds >= LONG_SECONDS * workers.count:
-        log.info("this will take %s. Ctrl-C keeps the games played so far.", time_on(workers, seconds))
-
-
-def _work(schedule: Schedule, ranges: Sequence[range]) -> float:
-    """About how many seats are played in these games. Variants with the same rules share a game's work."""
-    return sum(map(len, ranges)) * fmean(
-        len(match.seats) / len(match.labels) for match in schedule.sample(ranges, 1000)
-    )
+            if not needed:
+                first.append(played)
+                if (needed := forecast(manifest, first, workers)) > LONG_SECONDS * workers.count:
+                    log.info("this will take %s. Ctrl-C keeps the games played so far.", time_on(workers, needed))
+    folder.note(seconds_per_game=round(seconds / left, 6))

@@ -33,8 +33,8 @@ class Referee:
     def __init__(self, plugins: Sequence[Plugin], doing: Any = None) -> None:
         self._doing = [NOBODY, NOBODY, 0] if doing is None else doing
         self._registry = registry_for(plugins)
-        self._first: dict[tuple[str, ...], tuple[Rules, Sequence[str], int, object]] = {}  # by the plugins in play
-        self._played: Counter[tuple[str, ...]] = Counter()
+        self._first: dict[str, tuple[Rules, Sequence[str], int, object]] = {}  # by the plugins in play
+        self._played: Counter[str] = Counter()
         # A process that a plugin spawns inherits this, and so can find the plugin's functions.
         vars(multiprocessing.current_process())["_config"]["chronosim"] = plugins
 
@@ -68,19 +68,17 @@ class Referee:
             game = self._play(rules, seats, seed, log, number)
         specs = [each for each in seats if isinstance(each, str)]
         own = sorted({spec for spec in specs if self._registry.factory(spec).entry.origin != BUILT_IN_ORIGIN})
-        culprits = (
-            *(f"house rule {quote(name)}" for name in rules.house),
-            *(f"strategy {quote(each)}" for each in own),
-        )
-        if culprits and len(specs) == len(seats):
-            self._first.setdefault(culprits, (rules, specs, seed, _ending(game)))
-            self._played[culprits] += 1
-            if self._played[culprits] in CHECKS:
-                self._check(culprits, number)
+        plugins = [f"the house rule {quote(name)}" for name in rules.house]
+        who = " or ".join(plugins + [f"the strategy {quote(spec)}" for spec in own])
+        if who and len(specs) == len(seats):
+            self._first.setdefault(who, (rules, specs, seed, _ending(game)))
+            self._played[who] += 1
+            if self._played[who] in CHECKS:
+                self._check(who, number)
         return game
 
-    def _check(self, culprits: tuple[str, ...], number: int | None) -> None:
-        rules, seats, seed, first = self._first[culprits]
+    def _check(self, who: str, number: int | None) -> None:
+        rules, seats, seed, first = self._first[who]
 
         def again() -> object:
             with kept_apart({}):
@@ -90,14 +88,13 @@ class Referee:
 
         if (second := again()) == first:
             return
-        who = f"the {' or the '.join(culprits)}"
         if may_keep_something() or again() == second:
             raise Unrepeatable(
                 f"{who} keeps something from one game to the next, so the figures would be wrong: the game of seed"
                 f" {seed} ended differently when it was played again. Keep a game's state on self, from __init__ on,"
                 " and draw chance only from view.rng or table.rng."
             )
-        self._played[culprits] = max(CHECKS)
+        self._played[who] = max(CHECKS)
         logger.warning("%s plays the same deal differently each time, so this run can't be repeated", who)
 
     def _play(
@@ -122,7 +119,7 @@ class Referee:
 
     def failure(self, error: BaseException) -> Failure:
         """Say who is to blame for an error that ended the game in hand."""
-        game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
+        game, seat = in_hand(self._doing)
         if isinstance(error, Unrepeatable):
             return Failure(str(error), final=True)
         if isinstance(error, StrategyFailed):
@@ -132,6 +129,11 @@ class Referee:
         if isinstance(error, KeyboardInterrupt):  # workers ignore Ctrl-C, so a plugin raised it
             return Failure("raised KeyboardInterrupt", game, seat, _users_traceback(error))
         return Failure("met a fault in chronosim itself", game, trace="".join(traceback.format_exception(error)))
+
+
+def in_hand(doing: Any) -> list[int | None]:
+    """The game that a worker is playing, and the seat that is deciding."""
+    return [None if doing[item] == NOBODY else doing[item] for item in (GAME, SEAT)]
 
 
 def _ending(game: Game) -> object:

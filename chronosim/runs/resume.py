@@ -1,6 +1,5 @@
 """Whether a folder may be played in, and what it holds already."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from chronosim.runs.differences import other_study
 from chronosim.runs.errors import RunError, listed, resume_command
 from chronosim.runs.fingerprint import CODE, Fingerprint, changed, take_fingerprint
 from chronosim.runs.logs import log
-from chronosim.runs.store.folder import Folder
 from chronosim.runs.store.manifest import JOURNAL, MANIFEST, Manifest, Part, holds_games, read_manifest
 from chronosim.runs.store.schedule import Step
 from chronosim.studies import Study
@@ -54,33 +52,16 @@ def starting_point(folder: Path | None, study: Study, resume: bool, budget: int 
         steps=steps,
         study=study,
         fingerprint={**fingerprint, **saved.fingerprint},
-        parts=_sound_parts(folder, saved),
+        parts=tuple(part for part in saved.parts if _is_sound(part, folder)),
         looks=(*saved.looks, saved.games) if looked else saved.looks,
         budget=budget or saved.budget,
     )
 
 
-def drop_damaged_games(path: Path) -> None:
-    """Make a confirmation's folder readable again, so that what it has lost is played anew."""
-    try:
-        manifest = read_manifest(path)
-    except RunError as error:
-        log.warning("%s Its games will be played again.", str(error).partition(" Restore it")[0])
-        path.rename(path.with_name(f"damaged-{os.urandom(2).hex()}"))
-        return
-    if (sound := _sound_parts(path, manifest)) != manifest.parts:
-        with Folder(path) as folder:
-            folder.begin(replace(manifest, parts=sound))
-
-
-def _sound_parts(folder: Path, manifest: Manifest) -> tuple[Part, ...]:
-    sound = []
-    for part in manifest.parts:
-        if faults := part.faults(folder):
-            log.warning("in %s, %s; its games will be played again", folder, ", ".join(faults))
-        else:
-            sound.append(part)
-    return tuple(sound)
+def _is_sound(part: Part, folder: Path) -> bool:
+    if faults := part.faults(folder):
+        log.warning("in %s, %s; its games will be played again", folder, ", ".join(faults))
+    return not faults
 
 
 def refuse_to_resume(folder: Path, differences: list[str]) -> None:
@@ -88,7 +69,7 @@ def refuse_to_resume(folder: Path, differences: list[str]) -> None:
     if differences:
         raise InputError(
             f"can't resume {folder}, because new games would not match those that it holds:{listed(differences)}\n"
-            "Undo that, or start a new run with another --out."
+            "A run can only gain games, player counts and variants. Undo that, or give another --out."
         )
 
 
@@ -98,11 +79,9 @@ def _refuse_to_overwrite(folder: Path, resume: bool) -> None:
         raise InputError(
             f"{folder} holds a run already. Give another --out, or carry on with that run:\n  {resume_command(folder)}"
         )
-    if any(folder.glob("report/*")):
-        raise InputError(f"{folder} holds a report already, which this run would replace. Give another --out.")
-    for name in (MANIFEST, JOURNAL):
-        if (folder / name).is_file():
-            raise InputError(f"{folder} holds a {name} that is no run's. Give another --out.")
+    for path in (folder / MANIFEST, folder / JOURNAL, *folder.glob("report/*")):
+        if path.exists():
+            raise InputError(f"this run could write over {path}, which is not its own. Give another --out.")
 
 
 def _other_build(saved: Manifest, fingerprint: Fingerprint) -> list[str]:

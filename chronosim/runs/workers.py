@@ -12,6 +12,7 @@ from chronosim.runs.blame import REPLACEMENTS, explain
 from chronosim.runs.jobs import SAVE_SECONDS, Job, Order, Played
 from chronosim.runs.logs import log
 from chronosim.runs.referee import Referee
+from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.tables import Batch
 from chronosim.studies import Plan, Playable, Series, Study, by_strategies
 
@@ -71,11 +72,10 @@ class Workers:
     def play(
         self,
         requests: Iterable[Request],
-        reduce: Callable[[Batch], Any] = Batch._make,
-        seed: int | None = None,
+        reduce: Callable[[Batch], Any],
         progress: Callable[[int], object] | None = None,
     ) -> Iterator[tuple[int, Any]]:
-        """Yield a request's index with a batch of its games, or with what `reduce` made of that in the worker.
+        """Yield a request's index with what `reduce` made of a batch of its games in the worker.
 
         A request comes back in several batches and in no fixed order, each holding whole deals of some of its arms.
         """
@@ -83,7 +83,7 @@ class Workers:
         for index, (arms, players, deals) in enumerate(requests):
             for table in by_strategies(arms):
                 series = Series(table, players)
-                order = Order(reduce, Plan(self._study.seed if seed is None else seed, [series]), whole_deals=True)
+                order = Order(reduce, Plan(self._study.seed, [series]), terrains_of(table), whole_deals=True)
                 chunks.append(Chunk(order, range(deals.start * series.deal_size, deals.stop * series.deal_size), index))
         for index, played in self.carry_out(chunks):
             if progress:
@@ -91,7 +91,7 @@ class Workers:
             yield index, played.value
 
     def map(
-        self, function: Callable[[int, Referee], Result], numbers: range, progress: Callable[[Result], object] = id
+        self, function: Callable[[int, Referee], Result], numbers: range, progress: Callable[[Result], object]
     ) -> list[Result]:
         """What the function returns in a worker for each number, in order. `progress` is told of each as it comes.
 

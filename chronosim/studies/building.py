@@ -1,30 +1,29 @@
 """Putting a study together from the keys of its file and those given on top, and checking it through."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from chronosim.bots import BuiltIn
-from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty
+from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty, spell
 from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
 from chronosim.studies.file import StudyFile
 from chronosim.studies.players import registry_for, with_option
 from chronosim.studies.study import BASELINE, Study, Variant, plain_fields
 from chronosim.studies.variants import (
     Choice,
-    count_varied,
     make_settings,
-    named_variant,
+    make_variant,
     read_choices,
     read_maps,
-    refuse_repeated_names,
+    refuse_repeats,
     refuse_too_many,
     varied_variants,
 )
 
 DEFAULT_STRATEGY = "master:effort=1"
-UNNAMED_STUDY = "study"
 
 
 class Layer(NamedTuple):
@@ -63,10 +62,12 @@ class Builder:
         base = with_overrides(base, {"map": maps[0]}) if maps else base
         varied, tables, confirm = self._varied(base), self._tables(), self._confirm()
         with located(path):
-            refuse_too_many((count_varied(varied) + len(keys.variant) or 1) * (len(maps) or 1) * len(tables))
+            combinations = math.prod(map(len, varied.values())) if varied else 0
+            refuse_too_many((combinations + len(keys.variant) or 1) * (len(maps) or 1) * len(tables))
             variants = [Variant(BASELINE, {}, base), *varied_variants(base, varied)]
-            variants += [named_variant(base, entry, self._giver("variant").folder) for entry in keys.variant]
-            refuse_repeated_names(variants)
+            folder = self._giver("variant").folder
+            variants += [make_variant(each.name.strip(), base, each.set, folder) for each in keys.variant]
+            refuse_repeats("with its baseline, the study", [spell(each.name.casefold()) for each in variants])
             if maps and ("map" in flatten(self.file.keys.set) or any("map" in each.changes for each in variants)):
                 raise InputError("maps repeats the whole study on each map, so map cannot also be set or varied")
             settings = make_settings(base.map, maps, tables)
@@ -76,7 +77,7 @@ class Builder:
         if plugins != self.plugins:
             variants = [replace(each, rules=replace(each.rules, plugins=plugins)) for each in variants]
         worked_out = {
-            "name": keys.name or (path.stem if path else UNNAMED_STUDY),
+            "name": keys.name or (path.stem if path else "study"),
             "varied": {key: [choice.recorded for choice in choices] for key, choices in varied.items()},
             "confirm": confirm,
             "metrics": keys.metric,
@@ -104,7 +105,7 @@ class Builder:
         for layer in (layer for layer in (self.file, self.top) if layer.keys.set):
             with located(layer.label("set")):
                 draft.update(layer.keys.set, layer.folder)
-            sources.append(layer.label("set").replace(": [", " ["))
+            sources.append(layer.label("set"))
         varied = [key for layer in (self.file, self.top) for key in layer.varied()]
         with located(" and ".join(sources)):
             rules = draft.finish()
@@ -142,8 +143,7 @@ class Builder:
             return [tuple(self.registry.check(spec, giver.folder) for spec in table) for table in tables]
 
     def _confirm(self) -> str | None:
-        giver = self._giver("confirm")
-        spec = giver.keys.confirm or "none"
+        giver, spec = self._giver("confirm"), self.keys.confirm or "none"
         with located(giver.label("confirm")):
             return None if spec.strip().lower() == "none" else self.registry.check(spec, giver.folder)
 
@@ -160,8 +160,6 @@ class Builder:
     def _defined_here(self, variants: Sequence[Variant], specs: Sequence[str]) -> list[Plugin]:
         """The classes in use that a script or a notebook has defined, which workers could not find by themselves."""
         names = dict.fromkeys(name for variant in variants for name in variant.rules.house)
-        entries: list[Entry[Any]] = [
-            *(self.registry.factory(spec).entry for spec in specs),
-            *map(self.house.find, names),
-        ]
+        entries: list[Entry[Any]] = [self.registry.factory(spec).entry for spec in specs]
+        entries += map(self.house.find, names)
         return [plugin_of(cls) for cls in dict.fromkeys(entry.cls for entry in entries if entry.is_defined_here)]

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, Field
 
@@ -32,51 +32,48 @@ RULES_TABLES = {key.partition(".")[0] for key in (*RULES, *TABLES)}
 
 def read_players(value: object) -> list[int]:
     """Player counts from a number, a list, or text such as "2,3" or "2-5"."""
-    counts: list[object] = []
-    for item in value if isinstance(value, list | tuple | range) else [value]:
-        if not isinstance(item, str):
-            counts.append(item)
-            continue
-        for part in re.findall(r"[^,;\s\[\]]+", re.sub(r"\s*(\.\.|[-\u2013])\s*", "-", item)):
-            span = re.fullmatch(r"([2-5])(?:-([2-5]))?", part)
-            counts += (range(int(span[1]), int(span[2] or span[1]) + 1) or [part]) if span else [part]
-    if not counts or not all(type(count) is int and count in PLAYER_COUNTS for count in counts):
+    text = re.sub(r"\s*(\.\.|[-\u2013])\s*", "-", ",".join(map(str, as_list(value))))
+    spans = (re.fullmatch(r"([2-5])(?:-([2-5]))?", part) for part in re.findall(r"[^,;\s\[\]]+", text))
+    counts = [range(int(span[1]), int(span[2] or span[1]) + 1) if span else () for span in spans]
+    if not counts or not all(counts):
         raise InputError(f'players must be counts from 2 to 5, such as 4, [2, 3] or "2-5", not {quote(value)}')
-    return [count for count in PLAYER_COUNTS if count in counts]
+    return sorted(set().union(*counts))
 
 
-Texts = Annotated[list[str], BeforeValidator(as_list)]
-Specs = Annotated[Texts, Field(min_length=1)]
+Item = TypeVar("Item")
+Listed = Annotated[list[Item], BeforeValidator(as_list)]  # one item stands for a list of it
+Table = dict[str, Any]
+Specs = Annotated[Listed[str], Field(min_length=1)]
 
 
 class NamedVariant(Section):
     name: str
-    set: dict[str, Any] = Field(default_factory=dict)
+    set: Table = {}
 
 
 class StudyFile(Section):
     name: str | None = None
-    players: Annotated[list[int], BeforeValidator(read_players)] = Field(default=list(PLAYER_COUNTS))
+    players: Annotated[list[int], BeforeValidator(read_players)] = list(PLAYER_COUNTS)
     games: int = Field(default=200, ge=1, le=MOST_GAMES)
     seed: int = Field(default=1, ge=0, le=MOST_SEED)
     strategies: Specs | None = None
-    plugins: Texts = Field(default_factory=list)
+    plugins: Listed[str] = []
     rules: str | None = None
-    set: dict[str, Any] = Field(default_factory=dict)
-    vary: dict[str, Any] = Field(default_factory=dict)
-    variant: Annotated[list[NamedVariant], BeforeValidator(as_list)] = Field(default_factory=list)
-    maps: Annotated[list[Any], BeforeValidator(as_list), Field(min_length=1)] | None = None
+    set: Table = {}
+    vary: Table = {}
+    variant: Listed[NamedVariant] = []
+    maps: Annotated[Listed[Any], Field(min_length=1)] | None = None
     tables: Annotated[list[Specs], Field(min_length=1)] | None = None
-    target: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
-    headline: Texts = Field(default_factory=list)
-    metric: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field(default_factory=list)
+    target: Listed[Table] = []
+    headline: Listed[str] = []
+    metric: Listed[Table] = []
     confirm: str | None = None
     confirm_games: int = Field(default=0, ge=0, le=MOST_GAMES)
     learn: bool | None = None
     audit: bool = False
-    without: Texts = Field(default_factory=list)
-    check: dict[str, Any] = Field(default_factory=dict)
-    tune: dict[str, Any] = Field(default_factory=dict)
+    without: Listed[str] = []
+    check: Table = {}
+    tune: Table = {}
 
 
 def find_study(source: str | os.PathLike[str]) -> Path:
@@ -99,10 +96,8 @@ def check_study_file(data: Mapping[str, Any]) -> StudyFile:
                 f"unknown key {quote(key)}: it is a rule, so put it under [set], or give a rules file with --rules"
             )
     file = validate(StudyFile, data)
-    if file.strategies and file.tables:
-        raise InputError("give strategies (one table) or tables (several), not both")
-    if file.without and file.tables:
-        raise InputError("without makes the study's tables, so give one strategy in place of tables")
+    if file.tables and (file.strategies or file.without):
+        raise InputError("give either tables, or one table's strategies and what it plays without, not both")
     try:
         json.dumps([file.target, file.metric, file.check, file.tune], allow_nan=False)
     except (TypeError, ValueError):

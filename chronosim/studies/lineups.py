@@ -1,6 +1,5 @@
 """Who sits where: balanced line-ups for any number of strategies at any player count."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -57,18 +56,11 @@ def _choices(count: int, size: int) -> list[Company]:
 
 def _evenly(choices: list[Company]) -> list[Company]:
     """Order the choices so that a run of any length is close to balanced: least seen first, then least met."""
-    holding: dict[int, list[int]] = {}
-    for index, choice in enumerate(choices):
-        for entry in choice:
-            holding.setdefault(entry, []).append(index)
-    worn = dict.fromkeys(range(len(choices)), (0, 0))
-    ordered = []
+    worn, ordered = dict.fromkeys(range(len(choices)), (0, 0)), []
     while worn:
-        best = min(worn, key=worn.__getitem__)
-        del worn[best]
+        del worn[best := min(worn, key=worn.__getitem__)]
         ordered.append(choices[best])
-        for index, shared in Counter(index for entry in choices[best] for index in holding[entry]).items():
-            if index in worn:
-                seen, met = worn[index]
-                worn[index] = (seen + shared, met + comb(shared, 2))
+        for index, (seen, met) in worn.items():
+            shared = len(set(choices[best]).intersection(choices[index]))
+            worn[index] = seen + shared, met + comb(shared, 2)
     return ordered

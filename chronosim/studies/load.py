@@ -30,12 +30,8 @@ def study_from_flags(
 
     `sets` and `varies` are as they are typed. The other flags have the names of a study's keys.
     """
-    file = _file_layer(source)
     keys: dict[str, Any] = {"set": {}, "vary": {}}
-    for key, value in flags.items():
-        if value not in (None, (), []):
-            with located(_flag(key)):
-                keys[key] = getattr(check_study_file({key: _plain(value)}), key)
+    keys |= {key: value for key, value in flags.items() if value not in (None, (), [])}
     for text in sets:
         with located(f"--set {text}"):
             keys["set"].update([read_set_flag(text)])  # as with other flags, the last one wins
@@ -44,8 +40,9 @@ def study_from_flags(
             key, values = read_vary_flag(text)
             if keys["vary"].setdefault(key, values) is not values:
                 raise InputError(f"{key} is varied twice; list all its values in one flag")
-    top = Layer(StudyFile(**keys), None, lambda key: "" if key == "strategies" else _flag(key))
-    return replace(Builder(file, top).build(), arguments=_arguments(source, file.path, top.keys, sets, varies))
+    given = check_study_file(_plain(keys))
+    study = Builder(_file_layer(source), Layer(given, None, _flag)).build()
+    return _with_arguments(study, source, given, sets, varies)
 
 
 def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Study:
@@ -59,7 +56,6 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     """
     if not isinstance(source, str | os.PathLike | None):
         raise wrong_type("what load_study takes before its keywords", "a name, a path or None", source)
-    file = _file_layer(source)
     if keys.get("confirm", "") is None:
         keys["confirm"] = "none"
     keys = {key: value for key, value in keys.items() if value is not None}
@@ -68,11 +64,11 @@ def load_study(source: str | os.PathLike[str] | None = None, **keys: Any) -> Stu
     if "plugins" in keys:
         keys["plugins"] = [each for each in as_list(keys["plugins"]) if not isinstance(each, type)]
     given = check_study_file(keys := _plain(keys))
-    study = Builder(file, Layer(given, None, str), start, plugins_from(classes)).build()
+    study = Builder(_file_layer(source), Layer(given, None, str), start, plugins_from(classes)).build()
 
     sets = [f"{key}={spell(value)}" for key, value in flatten(given.set).items()]
     varies = [f"{key}={','.join(map(spell, values))}" for key, values in flatten(given.vary).items()]
-    study = replace(study, arguments=_arguments(source, file.path, given, sets, varies))
+    study = _with_arguments(study, source, given, sets, varies)
     has_flags = keys.keys() <= {*REPEATED, "players", "games", "seed", "learn"}
     if has_flags and not start and all(plugin.is_file for plugin in study.plugins):
         return study
@@ -84,24 +80,22 @@ def _file_layer(source: str | os.PathLike[str] | None) -> Layer:
     if source is None:
         return Layer(StudyFile(), None, str)
     path = find_study(source)
-    tables = {"set": "[set]", "vary": "[vary]"}
-    return Layer(read_study_file(path), path, lambda key: f"{path}: {tables.get(key, key)}")
+    return Layer(read_study_file(path), path, lambda key: f"{path}: {key}")
 
 
 def _flag(key: str) -> str:
     return f"--{FLAGS.get(key, key)}"
 
 
-def _arguments(
-    source: object, path: Path | None, keys: StudyFile, sets: Sequence[str], varies: Sequence[str]
-) -> tuple[str, ...]:
-    """The words of a command line that gives these keys, apart from the players, the games and the seed."""
+def _with_arguments(study: Study, source: object, keys: StudyFile, sets: Sequence[str], varies: Sequence[str]) -> Study:
+    """With the words of a command line that gives these keys, apart from the players, the games and the seed."""
+    path = study.path
     words = [] if path is None else [path.stem if path.parent == shipped_configs() else str(source)]
     words += [] if keys.learn is None else ["--learn" if keys.learn else "--no-learn"]
     given = dict(keys) | {"set": sets, "vary": varies}
     for key in REPEATED:
         words += (word for value in as_list(given[key]) if value for word in (_flag(key), value))
-    return tuple(words)
+    return replace(study, arguments=tuple(words))
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ nothing, and any range of game numbers is a complete description of some work.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import accumulate
 from math import lcm
@@ -38,16 +38,11 @@ class Match(NamedTuple):
     deal: int
     seed: int
     seats: tuple[str, ...]  # the strategies
-    rotations_left: int
+    deal_stop: int = 0  # the number after the last rotation of this deal under these rules
 
     @property
     def stop(self) -> int:
         return self.game + len(self.labels)
-
-    @property
-    def deal_stop(self) -> int:
-        """The number after the last rotation of this deal under these rules."""
-        return self.stop + self.rotations_left * len(self.labels)
 
 
 def deal_seed(seed: int, players: int, deal: int) -> int:
@@ -71,24 +66,8 @@ class Series:
         for arm in arms:
             alike.setdefault(arm.rules.at(players), []).append(arm)
         self.groups = [(group[0].rules, tuple(arm.label for arm in group)) for group in alike.values()]
-        self._starts = [0, *accumulate(len(labels) * self.rotations for _, labels in self.groups)]
-        self.deal_size = self._starts[-1]
-
-    def match(self, seed: int, deal: int, first: int, game: int) -> Match:
-        """The match that holds `game`, in the deal whose numbers begin at `first`."""
-        group = bisect_right(self._starts, game - first) - 1
-        rules, labels = self.groups[group]
-        rotation, copy = divmod(game - first - self._starts[group], len(labels))
-        seats = line_up(self.strategies, self.players, deal)
-        return Match(
-            game=game - copy,
-            labels=labels,
-            rules=rules,
-            deal=deal,
-            seed=deal_seed(seed, self.players, deal),
-            seats=seats[rotation:] + seats[:rotation],
-            rotations_left=self.rotations - 1 - rotation,
-        )
+        self.starts = [0, *accumulate(len(labels) * self.rotations for _, labels in self.groups)]  # within a deal
+        self.deal_size = self.starts[-1]
 
 
 def by_strategies(arms: Iterable[Playable]) -> list[list[Playable]]:
@@ -115,17 +94,27 @@ class Plan:
         self._starts = [0, *accumulate(each.deal_size for each, _ in self._cycle)]
 
     @classmethod
-    def of(cls, study: Study) -> Plan:
-        tables = by_strategies(study.arms)
-        return cls(study.seed, [Series(arms, players) for players in sorted(study.players) for arms in tables])
+    def of(cls, study: Study, places: Container[tuple[str, int]] | None = None) -> Plan:
+        """Of all its arms at every player count, or of some `places`, which are labels with player counts."""
+        series = [
+            Series(arms, players)
+            for players in sorted(study.players)
+            for arms in by_strategies(arm for arm in study.arms if places is None or (arm.label, players) in places)
+        ]
+        return cls(study.seed, series)
 
     def size(self, games: int) -> int:
         """How many games are logged in all, with `games` for each variant and player count."""
         return sum(deals_for(games, each.strategies, each.players) * each.deal_size for each in self.series)
 
     def match(self, game: int) -> Match:
-        series, deal, first = self._locate(game)
-        return series.match(self.seed, deal, first, game)
+        series, deal, first = self.locate(game)
+        group = bisect_right(series.starts, game - first) - 1
+        rules, labels = series.groups[group]
+        rotation, copy = divmod(game - first - series.starts[group], len(labels))
+        seats, seed = line_up(series.strategies, series.players, deal), deal_seed(self.seed, series.players, deal)
+        deal_stop = first + series.starts[group + 1]
+        return Match(game - copy, labels, rules, deal, seed, seats[rotation:] + seats[:rotation], deal_stop)
 
     def matches(self, games: range) -> Iterator[Match]:
         """The matches in a range, which must begin and end between matches."""
@@ -135,17 +124,12 @@ class Plan:
             yield match
             game = match.stop
 
-    def deal_of(self, game: int) -> range:
-        """All the games of this game's deal."""
-        series, _, first = self._locate(game)
-        return range(first, first + series.deal_size)
-
     def whole_deals(self, games: range) -> range:
         """The range without any deal that it holds only in part."""
-        first = self.deal_of(games.start)
-        return range(games.start if first.start == games.start else first.stop, self.deal_of(games.stop).start)
+        series, _, first = self.locate(games.start)
+        return range(first if first == games.start else first + series.deal_size, self.locate(games.stop)[2])
 
-    def _locate(self, game: int) -> tuple[Series, int, int]:
+    def locate(self, game: int) -> tuple[Series, int, int]:
         """A game's series, its deal, and the number of that deal's first game."""
         lap, offset = divmod(game, self._starts[-1])
         place = bisect_right(self._starts, offset) - 1

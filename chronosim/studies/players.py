@@ -1,10 +1,7 @@
 """Strategies by name, the built-in ones among them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from chronosim.bots import BUILT_IN
 from chronosim.inputs import (
@@ -16,10 +13,8 @@ from chronosim.inputs import (
     spell,
     wrong_type,
 )
-from chronosim.strategies import Registry, Strategy
-
-if TYPE_CHECKING:
-    from chronosim.strategies.registry import Factory
+from chronosim.strategies import Factory, Registry, Strategy
+from chronosim.studies.study import Study
 
 
 def registry_for(plugins: Iterable[Plugin] = ()) -> Registry:
@@ -42,6 +37,12 @@ def takes_a_model(player: Factory) -> bool:
     """Whether it is a built-in player that plays by a learned model, and has been given none."""
     is_built_in = player.entry.origin == BUILT_IN_ORIGIN
     return is_built_in and "model" in options_of(player.strategy) and "model" not in player.texts
+
+
+def learners(study: Study) -> set[str]:
+    """Those of its strategies that take a model."""
+    registry = registry_for(study.plugins)
+    return {spec for table in study.tables for spec in table if takes_a_model(registry.factory(spec))}
 
 
 def with_option(spec: str, option: str) -> str:

@@ -64,7 +64,7 @@ class Study:
     seed: int
     variants: tuple[Variant, ...]  # the baseline, then every combination of `varied`, then the named ones
     settings: tuple[Setting, ...]
-    varied: dict[str, list[Any]] = field(default_factory=dict, hash=False)
+    varied: dict[str, list[Any]] = field(default_factory=dict)
     plugins: tuple[Plugin, ...] = ()
     headline: tuple[str, ...] = ()  # the primary metrics, if the study names its own
     confirm: str | None = None  # the strategy that plays the leading findings again
@@ -72,10 +72,10 @@ class Study:
     audit: bool = False  # whether its report looks for what is wrong with the game
     learn: bool | None = None  # whether `run` first adapts the player to each variant; None leaves that to pilot games
     # The [[metric]], [[target]], [check] and [tune] tables as they were written.
-    metrics: tuple[dict[str, Any], ...] = field(default=(), hash=False)
-    targets: tuple[dict[str, Any], ...] = field(default=(), hash=False)
-    check: dict[str, Any] = field(default_factory=dict, hash=False)
-    tune: dict[str, Any] = field(default_factory=dict, hash=False)
+    metrics: tuple[dict[str, Any], ...] = ()
+    targets: tuple[dict[str, Any], ...] = ()
+    check: dict[str, Any] = field(default_factory=dict)
+    tune: dict[str, Any] = field(default_factory=dict)
     path: Path | None = field(default=None, compare=False)
     # STUDY as it was typed, if it was, and the flags that `command` does not work out.
     arguments: tuple[str, ...] = field(default=(), compare=False)
@@ -114,10 +114,6 @@ class Study:
         numbers = ["--players", ",".join(map(str, self.players)), "--games", str(self.games), "--seed", str(self.seed)]
         return shell_line(["chronosim", verb, *self.arguments, *numbers, *more])
 
-    def with_plugins_read_again(self) -> Self:
-        """A stored study with its plugins as they are now."""
-        return replace(self, plugins=tuple(plugin.read_again() for plugin in self.plugins))
-
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant, each said once, of the first variant that it applies to."""
         first: dict[str, str] = {}
@@ -127,9 +123,8 @@ class Study:
         if not self.tune and not any(arm.rules.house or arm.rules.dormant for arm in self.arms):
             code = {plugin.path: plugin for plugin in self.plugins if not plugin.named}
             for rule in (each.name for each in HouseRules(code.values()) if each.origin in code) if code else ():
-                first[f"the house rule {rule} is loaded but off; to measure it, add --vary house.{rule}=true"] = (
-                    BASELINE
-                )
+                warning = f"the house rule {rule} is loaded but off; to measure it, add --vary house.{rule}=true"
+                first[warning] = BASELINE
         return [warning if name == BASELINE else f'variant "{name}": {warning}' for warning, name in first.items()]
 
     def to_data(self) -> dict[str, Any]:

@@ -1,8 +1,7 @@
 """A study's variants and settings, from its [vary], [[variant]], `maps` and `tables`."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -10,8 +9,7 @@ from typing import Any
 
 from chronosim.inputs import InputError, located, quote, spell
 from chronosim.rules import Draft, Map, Rules, flatten, load_map, tidy, with_overrides
-from chronosim.studies.file import NamedVariant, read_vary_flag
-from chronosim.studies.study import BASELINE, Setting, Study, Variant
+from chronosim.studies.study import Setting, Variant
 
 MOST_VARIANTS = 10_000
 
@@ -32,9 +30,7 @@ def read_choices(key: str, values: object, folder: Path, rules: Rules | None = N
         choices = [Choice(map.name, map) for map in read_maps(values, folder, rules)]
     else:
         choices = [Choice(tidy(key, value), value) for value in values]
-    for value, count in Counter(_word(choice.recorded) for choice in choices).items():
-        if count > 1:
-            raise InputError(f"{key} lists {value} twice")
+    refuse_repeats(key, [_word(choice.recorded) for choice in choices])
     return choices
 
 
@@ -42,73 +38,41 @@ def read_maps(sources: Iterable[object], folder: Path, rules: Rules | None) -> l
     """The maps, numbered where their names alone would not tell them apart."""
     maps = [load_map(source, folder, Draft(rules).symbols) for source in sources]
     names = Counter(map.name for map in maps)
-    for (name, _), count in Counter((map.name, map.rows) for map in maps).items():
-        if count > 1:
-            raise InputError(f"the map {quote(name)} is listed twice")
+    if len({(map.name, map.rows) for map in maps}) < len(maps):
+        raise InputError("a map is listed twice")
     return [replace(map, name=f"{map.name} {n}") if names[map.name] > 1 else map for n, map in enumerate(maps, 1)]
 
 
 def refuse_too_many(variants: int) -> None:
     if variants > MOST_VARIANTS:
-        count = f"{variants:,}" if variants < 10**18 else "far too many"
-        raise InputError(f"the study has {count} variants, over the limit of {MOST_VARIANTS:,}")
+        raise InputError(f"the study has more variants than the limit of {MOST_VARIANTS:,}")
 
 
-def count_varied(varied: Mapping[str, Sequence[object]]) -> int:
-    return math.prod(map(len, varied.values())) if varied else 0
-
-
-def varied_variants(rules: Rules, varied: Mapping[str, Sequence[Choice]]) -> list[Variant]:
-    variants = []
+def varied_variants(rules: Rules, varied: Mapping[str, Sequence[Choice]]) -> Iterator[Variant]:
     for combination in product(*varied.values()) if varied else ():
         chosen = dict(zip(varied, combination, strict=True))
         name = ", ".join(f"{key}={_word(choice.recorded)}" for key, choice in chosen.items())
-        with located(f"variant {quote(name)}"):
-            changed = with_overrides(rules, {key: choice.value for key, choice in chosen.items()})
-        variants.append(Variant(name, {key: choice.recorded for key, choice in chosen.items()}, changed))
-    return variants
+        yield make_variant(name, rules, {key: choice.value for key, choice in chosen.items()})
 
 
-def with_more_varied(saved: Study, given: Study) -> Study:
-    """A stored study with the varied values of `given`, which is the default study with some --vary flags."""
-    maps = {each.rules.map.name: each.rules.map for each in (*saved.variants, *given.variants) if "map" in each.changes}
-    varied = saved.varied | given.varied
-    choices = {key: [Choice(each, maps[each] if key == "map" else each) for each in varied[key]] for key in varied}
-    named = saved.variants[1 + count_varied(saved.varied) :]
-    variants = (saved.variants[0], *varied_variants(saved.rules, choices), *named)
-    refuse_repeated_names(variants)
-    words = list(saved.arguments)
-    for place in reversed(range(len(words) - 1)):
-        if words[place] == "--vary" and read_vary_flag(words[place + 1])[0] in given.varied:
-            del words[place : place + 2]
-    return replace(saved, variants=variants, varied=varied, arguments=(*words, *given.arguments))
-
-
-def named_variant(rules: Rules, entry: NamedVariant, folder: Path) -> Variant:
-    name = entry.name.strip()
-    if not name or len(name.splitlines()) > 1 or "\0" in name:
-        raise InputError(f"a variant's name must be one line of text, not {quote(entry.name)}")
+def make_variant(name: str, rules: Rules, changes: Mapping[str, Any], folder: Path = Path()) -> Variant:
+    if len(name.splitlines()) != 1 or "\0" in name:
+        raise InputError(f"a variant's name must be one line of text, not {quote(name)}")
     with located(f"variant {quote(name)}"):
-        changes = flatten(entry.set)
+        changes = flatten(changes)
         changed = with_overrides(rules, changes, folder)
     recorded = {key: changed.map.name if key == "map" else tidy(key, value) for key, value in changes.items()}
     return Variant(name, recorded, changed)
 
 
-def refuse_repeated_names(variants: Iterable[Variant]) -> None:
-    seen = set()
-    for variant in variants:
-        name = variant.name.casefold()
-        if name in seen:
-            cause = "is taken by the unchanged rules" if name == BASELINE else "is given twice"
-            raise InputError(f"the variant name {quote(variant.name)} {cause}")
-        seen.add(name)
+def refuse_repeats(what: str, items: Sequence[str]) -> None:
+    for item, count in Counter(items).items():
+        if count > 1:
+            raise InputError(f"{what} lists {item} twice")
 
 
 def make_settings(own_map: Map, maps: Sequence[Map], tables: Sequence[tuple[str, ...]]) -> tuple[Setting, ...]:
-    for table, count in Counter(tables).items():
-        if count > 1:
-            raise InputError(f"tables lists {quote(table)} twice")
+    refuse_repeats("tables", [spell(table) for table in tables])
     played: Sequence[Map | None] = maps or [None]
     if len(played) == len(tables) == 1:
         return (Setting("", played[0], tables[0]),)

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from chronosim.engine import Game, IllegalAction
+from chronosim.engine import Game
 from chronosim.inputs import File, Maker, attach, find_option, options_of
 from chronosim.rules import published, with_overrides
-from chronosim.strategies import Strategy, View, view_of
+from chronosim.strategies import Strategy, StrategyFailed, View, decide, view_of
 from chronosim.testing.trials import OPTIONAL_TRIALS, TRIALS
 
 
@@ -62,23 +62,10 @@ def _play(make: Callable[[], Strategy], players: int, overrides: dict[str, Any],
 
     def breach(what: str) -> AssertionError:
         return AssertionError(
-            f"{getattr(pairs[0][0], 'name', type(pairs[0][0]).__name__)} {what}\n"
+            f"{type(pairs[0][0]).__name__} {what}\n"
             f"rules: chronosim.load_rules(None, {overrides!r})\n"
             f"seat {game.actor} to decide in: {json.dumps(game.position())}"
         )
-
-    def choice(strategy: Strategy, view: View) -> str:
-        try:
-            action = strategy.choose(view)
-        except (Exception, SystemExit) as error:
-            raise breach(f"raised {type(error).__name__}: {error}") from error
-        if action is None:
-            raise breach("returned nothing")
-        try:
-            game.copy().apply(action)
-        except (IllegalAction, TypeError) as error:
-            raise breach(f"chose an illegal action: {error}") from None
-        return str(action)
 
     while not game.over:
         views = kept[game.actor]
@@ -87,7 +74,10 @@ def _play(make: Callable[[], Strategy], players: int, overrides: dict[str, Any],
             shared, shuffled = next(seeds), view_of(game, next(seeds)).sample()
             views = view_of(game, shared), view_of(shuffled, shared)
             why = "once the hidden cards were dealt anew; use only the view's public names"
-        one, other = map(choice, pairs[game.actor], views)
+        try:
+            one, other = map(decide, pairs[game.actor], views)
+        except StrategyFailed as failure:
+            raise breach(failure.reason) from failure.__cause__
         if one != other:
             raise breach(f'chose "{one}", but "{other}" {why}')
         game.apply(one)

@@ -4,6 +4,8 @@ from typing import Any
 
 from chronosim.rules import KINDS
 
+Trials = tuple[tuple[int, dict[str, Any]], ...]
+
 CRAMPED = ["..f..~", ".H..m~", "......", "f...H.", "..~~..", "m....."]
 SHORT = {"rounds": 3, "income_rounds": [2, 3]}
 OTHER_READINGS = {
@@ -15,7 +17,7 @@ OTHER_READINGS = {
     "keep_cards": True,
 }
 # Players and overrides. They leave a strategy short of room, cards, tiles, cubes and écus, or spoilt for them.
-TRIALS: tuple[tuple[int, dict[str, Any]], ...] = (
+TRIALS: Trials = (
     (2, {}),
     (5, {"map": "lakes", "rounds": 1, "income_rounds": [1]}),
     (4, {"map": CRAMPED, "rounds": 5, "income_rounds": [3, 5], "surcharge.forest": 0}),
@@ -32,7 +34,7 @@ BOGGY = {
     "terrain.swamp": {"symbol": "s", "surcharge": 1, "only": ["hamlet", "town", "city"]},
     "terrain.desert": {"symbol": "d", "surcharge": 2},
 }
-OPTIONAL_TRIALS: tuple[tuple[int, dict[str, Any]], ...] = (
+OPTIONAL_TRIALS: Trials = (
     (3, {**BOGGY, "market": True, "turn_order": "snake", "bonus.renovate": 2}),
     (2, {**BOGGY, "surcharge.currency": "ecus", "turn_order": "poorest_first", "start_ecus": [3, 0]}),
     (4, {**SHORT, "map": CRAMPED, "market": True, "turn_order": "rotate", "income_needs_pawn": False}),

@@ -16,6 +16,9 @@ from chronosim.strategies import View, decide
 from chronosim.training.course import Course
 from chronosim.training.variety import any_bar
 
+Bytes = NDArray[np.uint8]
+Floats = NDArray[Any]  # of 32 bits
+
 SEATS = 5
 MOVE_INPUTS = len(LIMITS["sketch"]) + 2 * len(LIMITS["contact"])
 TRACE = 0.5  # TD's λ over one round: how much a position learns from later ones rather than from the next
@@ -28,24 +31,24 @@ TURNS_FOR_THE_FILTER = 0.025
 class Positions(NamedTuple):
     """Positions at the end of a turn. Each has one row, except in `summaries` and `roles`, where it has `sizes`."""
 
-    setting: NDArray[np.uint8]
-    seats: NDArray[np.uint8]
-    purses: NDArray[np.uint8]
-    ecus: NDArray[np.float32]  # by seat, so far
-    gains: NDArray[np.float32]  # by seat, the écus to come that it should learn
-    wins: NDArray[np.float32]
+    setting: Bytes
+    seats: Bytes
+    purses: Bytes
+    ecus: Floats  # by seat, so far
+    gains: Floats  # by seat, the écus to come that it should learn
+    wins: Floats
     sizes: NDArray[np.int32]
-    summaries: NDArray[np.uint8]
-    roles: NDArray[np.uint8]  # a bit for each owner, and a bit for each challenger
+    summaries: Bytes
+    roles: Bytes  # a bit for each owner, and a bit for each challenger
 
 
 class Choices(NamedTuple):
     """Groups of moves that compete for a shortlist, all played out. Each has `sizes` rows of the other arrays."""
 
     sizes: NDArray[np.int32]
-    inputs: NDArray[np.uint8]
-    sure: NDArray[np.float32]  # the écus that the engine knows of, which the filter need not guess
-    gains: NDArray[np.float32]
+    inputs: Bytes
+    sure: Floats  # the écus that the engine knows of, which the filter need not guess
+    gains: Floats
 
     @classmethod
     def of(cls, moves: Sequence[tuple[int, bytes, int, float]]) -> Choices:
@@ -130,7 +133,7 @@ def with_targets(game: Game, positions: Sequence[Seen]) -> Positions:
         later = finals[turn + 1] + trace * (targets[turn + 1] - finals[turn + 1])
         targets[turn] = finals[turn] if strayed[turn + 1] else later
 
-    def inputs(contents: Sequence[bytes], kind: str, *shape: int) -> NDArray[np.uint8]:
+    def inputs(contents: Sequence[bytes], kind: str, *shape: int) -> Bytes:
         return np.frombuffer(b"".join(contents), np.uint8).reshape(-1, *shape, len(LIMITS[kind]))
 
     def by_seat(values: NDArray[Any]) -> NDArray[Any]:

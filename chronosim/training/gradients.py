@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chronosim.bots import HEAD, LIMITS, MOST_CIVIL, ROLES, SCALED
-from chronosim.training.experience import SEATS, Choices, Positions
+from chronosim.training.experience import SEATS, Bytes, Choices, Floats, Positions
 
-Floats = NDArray[Any]
+Mask = NDArray[np.bool_]
 Weights = dict[str, Floats]
 
 SHARED_ERROR = 0.7  # how much of an error is forgiven when every seat has it, since only the differences decide
@@ -21,7 +21,7 @@ TEMPERATURE = 0.7  # a move that gains so many écus more should be e times as l
 CIVIL = list(LIMITS["summary"]).index("civil")
 
 
-def reached(inputs: NDArray[np.uint8], kind: str) -> Floats:
+def reached(inputs: Bytes, kind: str) -> Floats:
     """Return a column for each value of each input, with 1 in the rows where the input has reached that value."""
     limits = list(LIMITS[kind].values())
     values = np.concatenate([np.arange(limit, dtype=np.uint8) for limit in limits])
@@ -72,13 +72,13 @@ def predict(weights: Weights, batch: Positions) -> tuple[Floats, Weights]:
     }
 
 
-def _padded(rows: NDArray[Any], used: NDArray[np.bool_]) -> NDArray[Any]:
+def _padded(rows: NDArray[Any], used: Mask) -> NDArray[Any]:
     padded = np.zeros((*used.shape, rows.shape[1]), rows.dtype)
     padded[used] = rows
     return padded
 
 
-def _to_gains(errors: Floats, seated: NDArray[np.bool_], has_turns: NDArray[np.bool_]) -> Floats:
+def _to_gains(errors: Floats, seated: Mask, has_turns: Mask) -> Floats:
     """The slope of the loss of the écus to come."""
     players = seated.sum(axis=1, keepdims=True, dtype=np.float32)
 
@@ -90,7 +90,7 @@ def _to_gains(errors: Floats, seated: NDArray[np.bool_], has_turns: NDArray[np.b
     return slope
 
 
-def _to_spread(spread: Floats, finals: Floats, wins: Floats, seated: NDArray[np.bool_]) -> Floats:
+def _to_spread(spread: Floats, finals: Floats, wins: Floats, seated: Mask) -> Floats:
     """The slope of the winner's cross-entropy. It only moves the spread, which turns écus into chances."""
     used = np.maximum(spread, SMALLEST_SPREAD)
     odds = np.where(seated, finals / used, -1e9)
@@ -100,7 +100,7 @@ def _to_spread(spread: Floats, finals: Floats, wins: Floats, seated: NDArray[np.
     return np.where(spread > SMALLEST_SPREAD, slope, 0.01 * slope)
 
 
-def _roles(bits: NDArray[np.uint8], used: NDArray[np.bool_]) -> Floats:
+def _roles(bits: Bytes, used: Mask) -> Floats:
     """By position, return a row for each seat and role, with 1 for the summaries to which that seat has that role."""
     owns, challenges = (bits[:, None, :, role] >> np.arange(SEATS, dtype=np.uint8)[:, None] & 1 > 0 for role in (0, 1))
     roles = np.stack([owns, used[:, None] & ~owns & ~challenges, challenges & ~owns], axis=2)

@@ -68,12 +68,10 @@ class Match:
         return [found[metric.name] for metric in metrics]
 
 
-def play_match(
-    workers: Workers, course: Course, purpose: str, player: Model, effort: int, games: int, quiet: bool
-) -> Match:
+def play_match(workers: Workers, course: Course, purpose: str, player: Model, effort: int, games: int) -> Match:
     """A network against the course's rival in every other seat. The `purpose` decides the deals."""
     play = partial(_play_deal, course, purpose, player, effort)
-    with progress_bar(purpose, games, quiet=quiet) as bar:
+    with progress_bar(purpose, games) as bar:
         deals = workers.map(play, course.deals(purpose, games), lambda deal: bar.update(deal[0]))
     players, sums, wins = zip(*deals, strict=True)
     best = sorted(chain(*wins), key=lambda win: -win.lead)[:WATCHED]
@@ -92,7 +90,7 @@ def _play_deal(
         game = referee.play(rules, seats, seed, log)
         if list(game.winners) == [own]:
             wins.append(Win(game.ecus[own] - max(np.delete(game.ecus, own)), own, record_of(game)))
-    logged = [studies.Match(own, ("",), rules, number, seed, ("",) * players, 0) for own in range(players)]
+    logged = [studies.Match(own, ("",), rules, number, seed, ("",) * players) for own in range(players)]
     games = Games(*tabulate(log, logged))
     counts = np.array([metric.count(games) for metric in (WINS, *HABITS) if metric.count], dtype=float)
     own_sums = counts.trace(axis1=2, axis2=3)

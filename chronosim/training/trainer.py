@@ -45,7 +45,7 @@ class Training:
 
 
 def train(
-    course: Course, notebook: Notebook, workers: Workers, quiet: bool, title: str = "training", curve: bool = True
+    course: Course, notebook: Notebook, workers: Workers, title: str = "training", curve: bool = True
 ) -> Training:
     """Go on from the notebook's last lesson."""
     games, start, lessons = course.games, course.start, math.ceil(course.games / LESSON)
@@ -55,7 +55,7 @@ def train(
     memory = list(map(notebook.lesson, _remembered(state.lessons)))
     model, match = model_of(state.fitter.average, course.about), partial(play_match, workers, course)
 
-    with progress_bar(title, games, done=min(games, state.lessons * LESSON), quiet=quiet) as bar:
+    with progress_bar(title, games, min(games, state.lessons * LESSON)) as bar:
         for number in range(state.lessons, lessons):
             numbers, state.lessons = range(games)[number * LESSON :][:LESSON], number + 1
             experience = joined(workers.map(partial(play_to_learn, course, model), numbers, lambda _: bar.update()))
@@ -66,20 +66,20 @@ def train(
             state.fitter.fit(memory, REUSE * len(experience.positions.sizes), rate, dice)
             model = model_of(state.fitter.average, course.about)
             if state.lessons in marks:
-                state.curve[numbers.stop] = match("curve", model, 1, max(8, min(400, games // 40)), quiet=True).edge()
+                state.curve[numbers.stop] = match("curve", model, 1, max(8, min(400, games // 40))).edge()
             notebook.save(state, experience)
             notebook.forget(_remembered(state.lessons).start)
 
-    last = partial(match, "last match", effort=course.effort, games=max(24, min(3000, games // 3)), quiet=quiet)
+    last = partial(match, "last match", effort=course.effort, games=max(24, min(3000, games // 3)))
     return Training(model, state.curve, last(model), last(start) if start and course.against else None)
 
 
-def adapt(study: Study, workers: Workers, arm: Arm, quiet: bool) -> bytes | None:
+def adapt(study: Study, workers: Workers, arm: Arm) -> bytes | None:
     """For `run`: a model that has learned an arm's rules, or None unless it clearly beats the shipped one."""
     alone = replace(study, variants=(replace(arm.variant, rules=arm.rules),), settings=(arm.setting,), metrics=())
     course = Course(alone, shipped_model(), round(TURNS_TO_ADAPT / (arm.rules.rounds * mean(study.players))))
     with TemporaryDirectory() as folder:
-        training = train(course, Notebook(Path(folder)), workers, quiet, f"learning {arm.label}", curve=False)
+        training = train(course, Notebook(Path(folder)), workers, f"learning {arm.label}", curve=False)
     return training.model.content if training.is_accepted else None
 
 

@@ -101,7 +101,8 @@ def by_hand(*games):
     results = pl.DataFrame(turns).group_by("game", "seat").last()
     won = pl.col("ecus") == pl.col("ecus").max()
     results = results.with_columns(winners=(won * won.sum()).over("game"))
-    return results.with_columns(players=2, variant=pl.lit("baseline"), deal="game"), pl.DataFrame(turns), pl.DataFrame()
+    results = results.with_columns(players=2, variant=pl.lit("baseline"), deal="game")
+    return results, pl.DataFrame(turns), results.select("game", "seat").clear()
 
 
 COMEBACK = [[(9, 0), (4, 6)], [(9, 1), (4, 6)], [(9, 5), (4, 6)], [(20, 0), (9, 6)], [(21, 0), (23, 0)]]

@@ -120,7 +120,7 @@ def test_a_rule_came_into_play_though_another_value_plays_alike_or_its_terrain_s
     ("table", "message"),
     [
         ('count = "card_played = 0"', 'count: turns has no column "card_played"; did you mean "cards_played"'),
-        ('count = "1"\nper = "winners"', 'per: turns has no column "winners"; results has'),
+        ('count = "1"\nper = "winners"', 'per: turns has no column "winners"'),
         ('count = "ecus >"', "cannot be computed"),
         ('count = "hand + 1"', "cannot be computed"),
         ('count = "hand"', "must give one number"),

@@ -164,5 +164,5 @@ def test_training_plays_there_as_here(scheduler, tmp_path, monkeypatch):
     words = ("train", "--players", 2, "--games", 5, "--plugin", TOLL, "--set", "house.toll.ecus=2", "--quiet")
     far = invoke(*words, "--out", "far.model", "--scheduler", scheduler).stdout
     near = invoke(*words, "--out", "near.model", "--workers", 1).stdout
-    assert "on fresh deals" in far
+    assert "Alone against" in far
     assert far.replace("far.model", "near.model").replace("far-training", "near-training") == near

@@ -104,14 +104,14 @@ def test_every_bad_record_is_listed_with_its_line_and_nothing_is_written(source)
     assert not Path("people").exists()
 
 
-def test_mixed_rules_are_refused_with_commands_that_work_and_a_house_rule_is_kept(source):
+def test_mixed_rules_are_named_and_a_house_rule_is_kept(source):
     Path("duty.py").write_text(Path(TOLL).read_text().replace('"toll"', '"duty"'))  # a name that no other test defines
     flags = ("--plugin", "duty.py", "--set", "house.duty=true", "--strategy", "random", "--players", 2, "--games", 1)
     run("toll", *SHORT, *flags)
     write("games", [saved(source, 0), saved(open_run("toll"), 0)])
     error = invoke("import", "games", code=2).stderr
-    assert "house.duty = true" in error
-    invoke(*offered_command(error), "--out", "people")
+    assert "01.txt: house.duty = true" in error
+    invoke("import", "games/01.txt", "--out", "people")
     ours, theirs = (open_run(name).turns.drop("strategy").collect() for name in ("people", "toll"))
     assert_frame_equal(ours, theirs)
     assert "--plugin" in invoke("compare", "people", "toll").stdout

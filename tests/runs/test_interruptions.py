@@ -97,7 +97,7 @@ def test_a_file_size_limit_ends_the_run_and_it_resumes(study, unbroken, tmp_path
     with started("run", *study, "--out", tmp_path, "--no-report", preexec_fn=limit) as process:
         _, message = process.communicate(timeout=PATIENCE)
     assert process.returncode == 3
-    assert "The disk is full" in message
+    assert "File too large" in message
     assert "Traceback" not in message
     invoke(*offered_command(message))
     assert_same_rows(tmp_path, unbroken)

@@ -52,7 +52,7 @@ def lessons(monkeypatch):
     class Lessons(list):
         model = MODEL.read_bytes()
 
-    def adapt(study, workers, arm, quiet):
+    def adapt(study, workers, arm):
         taught.append(arm.label)
         return taught.model
 

@@ -46,7 +46,7 @@ def test_restating_the_strategy_adds_no_games_that_were_not_asked_for(tmp_path):
         (("--set", "map=lakes"), 'map = "lakes" (was "valley")'),
         (("--seed", 2), "seed = 2 (was 1)"),
         (("--players", 2), "players = [2] (was [2, 3])"),
-        (("--strategy", "random"), 'strategies = ["moody", "random"] (was ["moody"])'),
+        (("--strategy", "random"), 'strategies = [["moody", "random"]] (was [["moody"]])'),
         (("--games", 29), "games = 29 (was 30)"),
         (("--vary", "cubes=9"), 'the variant "cost.travel=2" is no longer given'),
     ],
@@ -63,7 +63,7 @@ def test_a_plugin_may_move_but_not_change(study, copy, tmp_path):
     run(copy, *flags)
     moved.write_bytes(moved.read_bytes() + b"# improved\n")
     for each in (flags, ["--resume"]):
-        assert f"the plugin {moved} has changed" in run(copy, *each, code=2).stderr
+        assert f"{moved} has changed" in run(copy, *each, code=2).stderr
 
 
 def test_a_module_that_a_plugin_imports_may_not_change_either(tmp_path):

@@ -55,7 +55,7 @@ def test_uneven_games_are_a_plain_runs_and_resume_to_the_same_rows(tmp_path, mon
 
 
 def test_it_plays_on_where_a_question_is_open_and_stops_at_the_budget(tmp_path):
-    said = invoke(
+    invoke(
         "run",
         *STUDY[:2],
         "--players",
@@ -70,8 +70,7 @@ def test_it_plays_on_where_a_question_is_open_and_stops_at_the_budget(tmp_path):
         "--no-report",
     )
     assert sizes(tmp_path) == {("baseline", 2): 35}
-    assert "--budget" in said.stderr
-    invoke("report", tmp_path)
+    assert "--budget" in invoke("report", tmp_path).stdout
     assert "--games 10 --seed 1 --until-clear --budget 35\n" in (tmp_path / "report/report.md").read_text("utf-8")
 
 

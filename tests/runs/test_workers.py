@@ -7,6 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
+from chronosim.runs import Batch
 from chronosim.runs.errors import RunError
 from chronosim.runs.workers import Request, Workers
 from chronosim.studies.load import study_from_flags
@@ -29,7 +30,7 @@ def games_by_deal(batch):
 def test_requests_give_the_rows_of_a_run(workers, unbroken):
     requests = [Request(STUDY.arms, 3, range(5, 30)), Request(STUDY.arms[1:], 2, range(3))]
     counted = []
-    answers = list(workers.play(requests, progress=counted.append))
+    answers = list(workers.play(requests, Batch._make, progress=counted.append))
     assert sum(counted) == 53
     for index, (arms, players, deals) in enumerate(requests):
         ours = pl.concat(batch.actions for each, batch in answers if each == index)
@@ -66,17 +67,17 @@ def ecus(spec, seeds, number, referee):
 def test_any_task_is_done_with_the_plugins_and_the_usual_reports(workers, unbroken):
     games = chronosim.open_run(unbroken).results.filter(variant="baseline", players=2)
     seeds, expected = games.group_by("seed").agg("ecus").collect()
-    assert workers.map(partial(ecus, "moody", seeds), range(len(seeds))) == expected.to_list()
+    assert workers.map(partial(ecus, "moody", seeds), range(len(seeds)), id) == expected.to_list()
     with pytest.raises(RunError, match=r"the game of seed \d+ failed: the strategy in seat 1 raised ValueError"):
-        workers.map(partial(ecus, "moody:fault=raise", range(50)), range(50))
+        workers.map(partial(ecus, "moody:fault=raise", range(50)), range(50), id)
 
 
 def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(workers):
     broken = replace(STUDY.arms[0], strategies=("moody:fault=raise",))
     with pytest.raises(RunError, match="too many swords"):
-        list(workers.play([Request([broken], 2, range(50))]))
-    endless = workers.play([Request(STUDY.arms, 2, range(10**6))])
+        list(workers.play([Request([broken], 2, range(50))], Batch._make))
+    endless = workers.play([Request(STUDY.arms, 2, range(10**6))], Batch._make)
     next(endless)
     endless.close()
-    [(_, batch)] = workers.play([Request(STUDY.arms[:1], 2, range(7, 8))], seed=9)
-    assert batch.results["seed"].unique().to_list() == [deal_seed(9, 2, 7)]
+    [(_, batch)] = workers.play([Request(STUDY.arms[:1], 2, range(7, 8))], Batch._make)
+    assert batch.results["seed"].unique().to_list() == [deal_seed(1, 2, 7)]

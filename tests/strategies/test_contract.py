@@ -76,7 +76,7 @@ class Remembers(Strategy):
     ("strategy", "breach"),
     [
         (Silent, "Silent returned nothing"),
-        (Lawless, "Lawless chose an illegal action"),
+        (Lawless, "Lawless returned an illegal action"),
         (AssumesTheBoard, "AssumesTheBoard raised IndexError"),
         (Remembers, "from the same seed"),
     ],

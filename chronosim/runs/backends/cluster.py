@@ -18,7 +18,7 @@ from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any
 
-import chronosim
+from chronosim import __version__
 from chronosim.inputs import InputError, Plugin, needing
 from chronosim.runs.backends.pool import TICK_SECONDS, Outcome, Worker
 from chronosim.runs.errors import RunError
@@ -29,6 +29,7 @@ CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 120  # with a cluster that has no worker, or with a result that doesn't arrive
 IDLE_SECONDS = 10  # after which a Dask worker ends our process
 PYTHON = "{}.{}".format(*sys.version_info)
+ALIKE = "Install the same everywhere."
 # What Dask runs travels as text. Bytecode would crash another Python, and a name would need chronosim on the scheduler.
 VERSION = "__import__('importlib.util').util.find_spec('chronosim') and __import__('chronosim').__version__"
 PLAY = f"__import__('importlib').import_module('{__name__}').play(*arguments)"
@@ -97,8 +98,6 @@ class Cluster:
             before, self._threads = self._threads, self._client.nthreads()
         if self._threads.keys() - before.keys():
             self._refuse_strangers(RunError)
-        for worker in sorted(before.keys() - self._threads.keys()):
-            log.warning("the Dask worker %s has gone; others will play its games again", worker)
         self._counted = time.monotonic()
         if before or self._threads:
             self._staffed = self._counted
@@ -114,17 +113,11 @@ class Cluster:
             machines = {f"worker {worker}": versions for worker, versions in known["workers"].items()}
             for machine, versions in {f"scheduler {self._address}": known["scheduler"], **machines}.items():
                 if (python := ".".join(versions["host"]["python"].split(".")[:2])) != PYTHON:
-                    raise refusal(
-                        f"the Dask {machine} runs Python {python}, but this is Python {PYTHON}. "
-                        "Use the same for the scheduler and every worker."
-                    )
+                    raise refusal(f"the Dask {machine} runs Python {python}, but this is Python {PYTHON}. {ALIKE}")
             for worker, version in self._client.run(partial(eval, VERSION, {}), on_error="ignore").items():
-                if version != chronosim.__version__:
+                if version != __version__:
                     has = f"chronosim {version}" if version else "no chronosim"
-                    raise refusal(
-                        f"the Dask worker {worker} has {has}, but this is version {chronosim.__version__}. "
-                        "Install the same on every worker."
-                    )
+                    raise refusal(f"the Dask worker {worker} has {has}, but this is version {__version__}. {ALIKE}")
 
     @contextlib.contextmanager
     def _in_touch(self) -> Iterator[None]:
@@ -146,9 +139,8 @@ def _connect(address: str) -> Any:
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
-        cause = "" if isinstance(error, OSError) else f" ({error})"
         raise InputError(
-            f"--scheduler: can't reach a Dask scheduler at {address}{cause}. "
+            f"--scheduler: can't reach a Dask scheduler at {address} ({error}). "
             "Start one with `dask scheduler`, and give the address that it prints."
         ) from None
 
@@ -162,7 +154,7 @@ def play(setting: bytes, job: bytes, games: range) -> bytes:
     else:
         plugins, timeout, fingerprint = pickle.loads(setting)
         if differences := " and ".join(changed(fingerprint, build_fingerprint())):
-            raise RuntimeError(f"its installation differs from this one in {differences}. Install the same everywhere.")
+            raise RuntimeError(f"its installation differs from this one in {differences}. {ALIKE}")
         worker = Worker(plugins, timeout)
     # Dask's workers are daemons, which may have no children lest they leave orphans. Ours end with their parent.
     multiprocessing.current_process().daemon = False

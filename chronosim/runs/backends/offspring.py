@@ -7,13 +7,13 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import psutil
 
 
 def lead_a_family() -> None:
-    """In a new worker: let it have children, which `Family` will end."""
+    """In a new worker: let it have children, which end with it."""
     multiprocessing.current_process().daemon = False
     if sys.platform == "win32":
         threading.Thread(target=_end_with_parent, name="watch the parent", daemon=True).start()
@@ -26,59 +26,25 @@ def lead_a_family() -> None:
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        _kill(_descendants(os.getpid()))
+        kill(descendants(os.getpid()))
         os._exit(1)
 
 
-class Family:
-    """A worker's process group, from the outside."""
-
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
-        self._strays: list[psutil.Process] = []
-        self._guard = None
-        if sys.platform != "win32":
-            # It kills the group when its input ends: in `end`, or when this process dies, even by SIGKILL.
-            self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", f"read line; kill -s KILL -- -{pid}"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                process_group=0,
-            )
-
-    def count(self) -> None:
-        """While the worker lives, note its descendants, since some may have left its group."""
-        self._strays = _descendants(self._pid)
-
-    def end(self) -> None:
-        _kill(self._strays)
-        if self._guard:
-            self._guard.communicate()
+def guard_of(pid: int) -> subprocess.Popen[bytes] | None:
+    """A process that kills a worker's group when its input ends, as it does if this process dies, even by SIGKILL."""
+    if sys.platform == "win32":
+        return None
+    command, nowhere = ["/bin/sh", "-c", f"read line; kill -s KILL -- -{pid}"], subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0)
 
 
-@contextlib.contextmanager
-def leaving_no_children() -> Iterator[None]:
-    """For games in this very process: end the processes that they start."""
-    before = set(_descendants(os.getpid()))
-    try:
-        yield
-    finally:
-        _kill(set(_descendants(os.getpid())) - before)
-
-
-def _descendants(pid: int) -> list[psutil.Process]:
-    """All but multiprocessing's own helper, which ends by itself when it has tidied up after the others."""
-    found = []
+def descendants(pid: int) -> list[psutil.Process]:
     with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                if "multiprocessing.resource_tracker" not in " ".join(process.cmdline()):
-                    found.append(process)
-    return found
+        return psutil.Process(pid).children(recursive=True)
+    return []
 
 
-def _kill(processes: Iterable[psutil.Process]) -> None:
+def kill(processes: Iterable[psutil.Process]) -> None:
     for process in processes:
         with contextlib.suppress(psutil.Error):
             process.kill()

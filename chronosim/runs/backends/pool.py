@@ -21,12 +21,12 @@ from typing import Any
 
 from chronosim.inputs import Plugin, is_ours
 from chronosim.rules import HOOKS
-from chronosim.runs.backends.offspring import Family
+from chronosim.runs.backends.offspring import descendants, guard_of, kill
 from chronosim.runs.blame import Failure
 from chronosim.runs.errors import RunError
 from chronosim.runs.jobs import Played
 from chronosim.runs.logs import relay
-from chronosim.runs.referee import BEGUN, GAME, NOBODY, SEAT
+from chronosim.runs.referee import BEGUN, GAME, NOBODY, in_hand
 
 SPAWN = multiprocessing.get_context("spawn")  # never fork: polars hangs after it
 TICK_SECONDS = 0.1
@@ -96,13 +96,13 @@ class Worker:
 
     def __init__(self, plugins: Sequence[Plugin], timeout: float) -> None:
         self._plugins, self._timeout = pickle.dumps(plugins), timeout
-        self._family: Family | None = None
+        self._is_running = False
         self.is_wanted = True  # another thread clears it to break off the chunk in hand
 
     def start(self) -> None:
         """Start a process, unless there is one."""
         self.is_wanted = True
-        if self._family:
+        if self._is_running:
             return
         try:
             self._doing: Any = SPAWN.RawArray("q", [NOBODY, NOBODY, 0])
@@ -112,7 +112,7 @@ class Worker:
                 arguments = far_pipe, far_stacks, self._doing, self._plugins
                 self._process = SPAWN.Process(target=exec, args=(BOOT, {"arguments": arguments}))
                 _start(self._process)
-            self._family = Family(self._process.pid or 0)
+            self._guard, self._is_running = guard_of(self._process.pid or 0), True
         except OSError as error:
             raise RunError(f"can't start a worker: {error}. Try fewer --workers.") from None
 
@@ -128,15 +128,17 @@ class Worker:
         return outcome
 
     def stop(self, patience: float = PARTING_SECONDS) -> None:
-        if self._family:
-            self._family.count()
+        if self._is_running:
+            strays = descendants(self._process.pid or 0)  # now, since some may have left its group
             self._pipe.close()
             self._process.join(patience)
             self._process.kill()
-            self._family.end()
+            kill(strays)
+            if self._guard:
+                self._guard.communicate()
             self._process.join()
             self._stacks.close()
-            self._family = None
+            self._is_running = False
 
     def _supervise(self, log: Callable[[logging.LogRecord], None]) -> Outcome:
         waited, seen = 0.0, None  # the time that it has spent on one thing, and that thing
@@ -175,8 +177,7 @@ class Worker:
         return self._failure(f"was killed ({name})", outside=True)
 
     def _failure(self, reason: str, outside: bool = False) -> Failure:
-        game, seat = (None if self._doing[item] == NOBODY else self._doing[item] for item in (GAME, SEAT))
-        frames = self._stack()
+        (game, seat), frames = in_hand(self._doing), self._stack()
         lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in frames]
         trace = "\n".join(["Traceback (most recent call last):", *lines]) if frames else ""
         # While a seat decides, a built-in player may call a hook too, to see what is coming.

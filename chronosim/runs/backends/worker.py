@@ -11,6 +11,7 @@ import signal
 import sys
 import threading
 import time
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -18,14 +19,14 @@ from multiprocessing_logging import MultiProcessingHandler
 
 from chronosim.runs.backends.offspring import lead_a_family
 from chronosim.runs.blame import Failure
-from chronosim.runs.jobs import Played, unpack
+from chronosim.runs.jobs import Played
 from chronosim.runs.referee import Referee
 
 LOG_SECONDS = 5  # the longest that an outcome waits for the records before it
 
 
 def serve(pipe: Connection, stacks: Connection, doing: Any, plugins: bytes) -> None:
-    outbox = _Outbox(pipe)
+    outbox, unpack = _Outbox(pipe), lru_cache(maxsize=1)(pickle.loads)
     _settle_in(stacks, outbox)
     with contextlib.suppress(EOFError, OSError):  # the parent has closed the pipe, or has gone
         job, games = pipe.recv()  # first, so that the parent is watching the clock while the plugins load

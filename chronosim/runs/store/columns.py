@@ -7,7 +7,7 @@ import polars as pl
 from chronosim import engine
 from chronosim.engine import Column
 from chronosim.rules import ERAS, KINDS
-from chronosim.studies import Plan
+from chronosim.studies import Playable
 
 # Counts are 32 bits wide, as Parquet stores them anyway: narrower ones overflow without a word in users' arithmetic.
 TYPES: dict[str, pl.DataType] = {
@@ -60,34 +60,28 @@ def columns_for(terrains: Sequence[str]) -> dict[str, dict[str, Column]]:
     }
 
 
-def terrains_of(plan: Plan) -> list[str]:
-    """The further terrains of any of its variants."""
-    setups = (rules.at(series.players) for series in plan.series for rules, _ in series.groups)
-    return list(dict.fromkeys(terrain.name for setup in setups for terrain in setup.terrains))
+def terrains_of(arms: Iterable[Playable]) -> list[str]:
+    """Those beyond the published ones."""
+    return list(dict.fromkeys(name for arm in arms for name in arm.rules.terrain))
 
 
-def schemas(terrains: Iterable[str] = ()) -> dict[str, pl.Schema]:
+def schemas(terrains: Sequence[str] = ()) -> dict[str, pl.Schema]:
     """Each table's columns and their types, under rules with these further terrains."""
-    return {table: schema(columns) for table, columns in columns_for(list(terrains)).items()}
+    return {table: schema(columns) for table, columns in columns_for(terrains).items()}
 
 
 def schema(columns: Mapping[str, Column]) -> pl.Schema:
     return pl.Schema({name: TYPES[column.kind] for name, column in columns.items()})
 
 
-def brought_up_to_date(rows: pl.LazyFrame, stored: pl.Schema, columns: Mapping[str, Column]) -> pl.LazyFrame:
+def brought_up_to_date(rows: pl.LazyFrame, columns: Mapping[str, Column]) -> pl.LazyFrame:
     """An older run's rows, with today's enums and with each newer column as its declaration says."""
-    wanted = schema(columns)
-    if stored == wanted:
-        return rows
-    rows = rows.with_columns(_converted(name, wanted[name]) for name in stored if name in wanted)
-    for name, column in columns.items():
-        if name not in stored:  # one at a time, since one may be worked out from another
+    stored = rows.collect_schema()
+    for name, column in columns.items():  # one at a time, since one may be worked out from another
+        kind = TYPES[column.kind]
+        if name not in stored:
             value = pl.sql_expr(column.missing) if isinstance(column.missing, str) else pl.lit(column.missing)
-            rows = rows.with_columns(value.cast(wanted[name]).alias(name))
-    return rows.select(wanted.names())
-
-
-def _converted(name: str, kind: pl.DataType) -> pl.Expr:
-    """An older run's enum may have fewer words, so it is converted by way of its text."""
-    return (pl.col(name).cast(pl.String) if isinstance(kind, pl.Enum) else pl.col(name)).cast(kind)
+            rows = rows.with_columns(value.cast(kind).alias(name))
+        elif stored[name] != kind:  # an enum may have had fewer words, so it is converted by way of its text
+            rows = rows.cast({name: pl.String}).cast({name: kind})
+    return rows.select(*columns)

@@ -38,7 +38,7 @@ def tabulate(log: Log, matches: Sequence[Match], terrains: Sequence[str] = ()) -
 
 def _bit(match: Match, terrain: str) -> int:
     """A terrain's bit in the log under this match's rules, which may not have it."""
-    return sum(1 << at for at, each in enumerate(match.rules.at(len(match.seats)).terrains) if each.name == terrain)
+    return sum(1 << at for at, name in enumerate(match.rules.terrain) if name == terrain)
 
 
 def _column(name: str, kind: str, logged: pl.DataFrame, log: Log) -> pl.Expr:

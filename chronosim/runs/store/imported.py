@@ -64,23 +64,21 @@ def rows_of(games: Sequence[TableGame], terrains: Sequence[str]) -> Batch:
     """Each game is a deal of its own. What a record doesn't tell is null: a hand, the seed, or the market."""
     log, deals, matches = Log(), Counter[int](), []
     hands: list[str | None] = []
-    seeds: dict[int, int] = {}
+    dealt = []  # the games whose cards all follow from their seeds
     for number, game in enumerate(games):
         record = game.record
         held = [moment.hands[moment.game.actor] for moment in play_back(record, log)[:-1]]
         hands += [None if "?" in hand else hand for hand in held]
-        if not record.typed and record.hands is None and "?" not in "".join(held) and 0 <= (record.seed or 0) < 2**63:
-            seeds[number] = record.seed or 0
-        matches.append(Match(number, (BASELINE,), record.rules, deals[record.players], 0, game.seats, 0))
+        seed = record.seed or 0
+        if not record.typed and record.hands is None and "?" not in "".join(held) and 0 <= seed < 2**63:
+            dealt.append(number)
+        matches.append(Match(number, (BASELINE,), record.rules, deals[record.players], seed % 2**63, game.seats))
         deals[record.players] += 1
     results, turns, actions = tabulate(log, matches, terrains)
     actions = actions.with_columns(hand=pl.Series(hands, dtype=pl.String))
     turn = ["game", "round", "seat"]
     openings = actions.filter(pl.col("verb") != "shrink").unique(turn, keep="first").select(*turn, "hand")
     turns = turns.update(openings, on=turn, include_nulls=True, maintain_order="left")
-    market_is_known = pl.col("game").is_in(list(seeds)) | (pl.col("market") == "")
-    return Batch(
-        results.with_columns(seed=pl.col("game").replace_strict(seeds, default=None, return_dtype=pl.Int64)),
-        turns.with_columns(market=pl.when(market_is_known).then("market")),
-        actions,
-    )
+    is_dealt = pl.col("game").is_in(dealt)
+    turns = turns.with_columns(market=pl.when(is_dealt | (pl.col("market") == "")).then("market"))
+    return Batch(results.with_columns(seed=pl.when(is_dealt).then("seed")), turns, actions)

@@ -16,11 +16,6 @@ def kept_columns(metric: str) -> list[str]:
     return [f"{metric}.count", f"{metric}.per"]
 
 
-def without_queries(metrics: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """A study's [[metric]] tables as they are stored."""
-    return [{key: value for key, value in table.items() if key != QUERY} for table in metrics]
-
-
 def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The file that goes with a part's three tables, if any of the [[metric]] tables is a plugin's."""
     queries = [table[QUERY] for table in metrics if QUERY in table and "kept" in table]
@@ -35,8 +30,8 @@ def count_kept(metrics: Iterable[Mapping[str, Any]], files: Mapping[str, bytes])
     return {METRICS: parquet_file(values)}
 
 
-def with_kept(results: pl.DataFrame, metrics: Iterable[str], files: Iterable[Path]) -> pl.DataFrame:
-    """The results with two more columns for each of these metrics, null where the files hold no value."""
-    wanted = {"game": pl.Int64} | {column: pl.Float64 for name in metrics for column in kept_columns(name)}
+def with_kept(results: pl.DataFrame, columns: Iterable[str], files: Iterable[Path]) -> pl.DataFrame:
+    """The results with some of the kept columns, which are null where the files hold no value."""
+    wanted = {"game": pl.Int64} | dict.fromkeys(columns, pl.Float64)
     frames = [pl.DataFrame(schema=wanted), *(pl.read_parquet(file.read_bytes()) for file in files)]
     return results.join(pl.concat(frames, how="diagonal").select(*wanted), "game", "left", maintain_order="left")

@@ -1,7 +1,5 @@
 """What a run's folder says of itself: run.json, and the journal of the parts saved since it was written."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -11,12 +9,14 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError
 from chronosim.runs.store.imported import TableGame
-from chronosim.runs.store.kept import METRICS, without_queries
+from chronosim.runs.store.kept import METRICS, QUERY
 from chronosim.runs.store.responses import Response
 from chronosim.runs.store.schedule import Schedule, Step
 from chronosim.runs.store.tables import TABLES
@@ -28,27 +28,29 @@ JOURNAL = "journal.jsonl"
 PART_NAME = re.compile(r"(\d{9,})-(\d{9,})\.parquet")
 
 
-class Part(NamedTuple):
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Table = Annotated[str, Field(pattern="^[a-z]+$")]  # the name of a folder, which leads nowhere else
+
+
+@dataclass(frozen=True)
+class Part:
     """A range of games, saved as one file in each table's folder."""
 
-    games: range
-    checksums: Mapping[str, str]  # SHA-256, by table
+    first: int
+    last: int
+    sha256: Mapping[Table, Digest]
+
+    @property
+    def games(self) -> range:
+        return range(self.first, self.last + 1)
 
     def file(self, table: str) -> str:
-        return f"{table}/{self.games.start:09}-{self.games.stop - 1:09}.parquet"
-
-    def to_json(self) -> dict[str, Any]:
-        return {"first": self.games.start, "last": self.games.stop - 1, "sha256": dict(self.checksums)}
-
-    @classmethod
-    def from_json(cls, data: Any) -> Part:
-        tables = [*TABLES, METRICS] if METRICS in data["sha256"] else TABLES
-        return cls(range(data["first"], data["last"] + 1), {table: data["sha256"][table] for table in tables})
+        return f"{table}/{self.first:09}-{self.last:09}.parquet"
 
     def faults(self, folder: Path) -> list[str]:
         """What is wrong with this part's files. Parquet itself would read a flipped bit as good data."""
         faults = []
-        for table, checksum in self.checksums.items():
+        for table, checksum in self.sha256.items():
             try:
                 if sha256((folder / self.file(table)).read_bytes()).hexdigest() != checksum:
                     faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
@@ -69,7 +71,7 @@ class Manifest:
     steps: tuple[Step, ...] = ()
     first: Step | None = None  # what the run began with, if it has gained variants or player counts since
     responses: Mapping[str, Response] = field(default_factory=dict)  # by label, where a house rule or a reward is on
-    models: Mapping[str, str] = field(default_factory=dict)  # by label, the SHA-256 of a model that was learned
+    models: Mapping[str, Digest] = field(default_factory=dict)  # by label, the SHA-256 of a model that was learned
     seconds_per_game: float | None = None  # of one worker, for each game that is logged
     records: tuple[TableGame, ...] = ()  # the games, if people played them and `import` wrote the folder
 
@@ -82,12 +84,17 @@ class Manifest:
         """For each of the variants and player counts that have the most."""
         return max(self.schedule.reached.values())
 
+    @property
+    def size(self) -> int:
+        """How many games the finished run has in all."""
+        return len(self.records) or self.schedule.games
+
     @cached_property
     def spans(self) -> list[range]:
         """The unbroken ranges of games that are saved."""
         joined: list[range] = []
         for part in self.parts:
-            start = joined.pop().start if joined and joined[-1].stop == part.games.start else part.games.start
+            start = joined.pop().start if joined and joined[-1].stop == part.first else part.first
             joined.append(range(start, part.games.stop))
         return joined
 
@@ -95,15 +102,14 @@ class Manifest:
     def gaps(self) -> list[range]:
         """The ranges of games that are still to be played."""
         starts = [0, *(span.stop for span in self.spans)]
-        stops = [*(span.start for span in self.spans), len(self.records) or self.schedule.games]
+        stops = [*(span.start for span in self.spans), self.size]
         return list(filter(None, map(range, starts, stops)))
 
     def to_text(self) -> str:
-        data = {each.name: getattr(self, each.name) for each in fields(self)} | {
-            "study": self.study.to_data() | {"metrics": without_queries(self.study.metrics)},
-            "parts": [part.to_json() for part in self.parts],
-            "records": [game.to_json() for game in self.records],
-        }
+        metrics = [{key: table[key] for key in table if key != QUERY} for table in self.study.metrics]
+        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        data["study"] = self.study.to_data() | {"metrics": metrics}
+        data["records"] = [game.to_json() for game in self.records]
         return json.dumps({"format": FORMAT, **data}, indent=1, default=vars) + "\n"
 
 
@@ -113,20 +119,17 @@ def read_manifest(folder: Path) -> Manifest:
     _refuse_links_out(folder)
     try:
         # The journal comes first: a run that ends now moves its lines into run.json before it removes it.
-        journal = read_journal(folder)
+        journal = _read_journal(folder)
         data = json.loads(path.read_text(encoding="utf-8-sig"))
         if data["format"] <= FORMAT:
             return _manifest(data, journal)
     except (FileNotFoundError, NotADirectoryError):
         if holds_games(folder):
             raise RunError(f"{path} is missing, so nothing says what the games in {folder} are.") from None
-        if folder.is_dir():
-            raise InputError(f"{folder} is not a run's folder: it has no {MANIFEST}.") from None
-        raise InputError(f"{folder}: no such folder. Give the folder that `chronosim run` wrote.") from None
-    except OSError as error:
-        raise InputError(f"{error.filename or path} can't be read: {error.strerror}.") from None
+        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not a run's folder: {cause}.") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
         raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
     raise InputError(
         f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
@@ -134,26 +137,14 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-def _manifest(data: Any, journal: Iterable[Part]) -> Manifest:
-    study = Study.from_data(data["study"])
-    return Manifest(
-        data["version"],
-        study,
-        {name: list(digests) for name, digests in data["fingerprint"].items()},
-        in_order([*map(Part.from_json, data["parts"]), *journal]),
-        tuple(data.get("looks", ())),
-        data.get("budget"),
-        tuple(map(_step, data.get("steps", ()))),
-        data.get("first") and _step(data["first"]),
-        {label: Response(word) for label, word in data.get("responses", {}).items()},
-        {label: str(digest) for label, digest in data.get("models", {}).items()},
-        data.get("seconds_per_game") and float(data["seconds_per_game"]),
-        tuple(TableGame.from_json(each, study.rules) for each in data.get("records", ())),
-    )
-
-
-def _step(data: Any) -> Step:
-    return Step(data["games"], tuple(map(tuple, data["arms"])))
+def _manifest(data: Any, journal: list[Any]) -> Manifest:
+    """A field that an older version didn't store has its default."""
+    study = Study.from_data(data.pop("study"))
+    records = tuple(TableGame.from_json(each, study.rules) for each in data.pop("records", ()))
+    data["parts"] += journal
+    kinds = Manifest.__annotations__
+    plain = {name: TypeAdapter(kinds[name]).validate_python(data[name]) for name in kinds if name in data}
+    return Manifest(study=study, records=records, parts=in_order(plain.pop("parts")), **plain)
 
 
 def _refuse_links_out(folder: Path) -> None:
@@ -168,21 +159,20 @@ def holds_games(folder: Path) -> bool:
     return any(PART_NAME.fullmatch(file.name) for table in TABLES for file in (folder / table).glob("*.parquet"))
 
 
-def read_journal(folder: Path) -> list[Part]:
+def _read_journal(folder: Path) -> list[Any]:
     parts = []
     with suppress(FileNotFoundError):
         for line in (folder / JOURNAL).read_bytes().splitlines():
             # The games of a line that a kill or a full disk has cut short count as not yet played.
-            with suppress(ValueError, LookupError, TypeError):
-                parts.append(Part.from_json(json.loads(line)))
+            with suppress(ValueError):
+                parts.append(json.loads(line))
     return parts
 
 
 def in_order(parts: Iterable[Part]) -> tuple[Part, ...]:
     """Sort parts by their games. Of two with the same games, the later one counts."""
-    ordered, stop = sorted({part.games: part for part in parts}.values(), key=lambda part: part.games.start), 0
-    for part in ordered:
-        if not stop <= part.games.start < part.games.stop:
-            raise ValueError(f"its parts overlap at game {part.games.start}")
-        stop = part.games.stop
+    ordered = sorted({part.games: part for part in parts}.values(), key=lambda part: part.first)
+    ends = [0, *(end for part in ordered for end in (part.first, part.last + 1))]
+    if ends != sorted(ends):
+        raise ValueError("its parts overlap")
     return tuple(ordered)

@@ -1,7 +1,5 @@
 """Reading a run's folder."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
@@ -19,11 +17,6 @@ from chronosim.runs.store.tables import TABLES, Batch, for_polars
 BATCH_GAMES = 4000
 
 
-def open_run(folder: str | PathLike[str]) -> Run:
-    """Open the folder that `chronosim run` wrote, and check every file in it against its checksum."""
-    return Run(folder)
-
-
 class Run:
     """The games of a run, in order, as polars LazyFrames. An unfinished run shows those saved so far."""
 
@@ -31,25 +24,21 @@ class Run:
         self.folder = Path(folder)
         self.manifest = manifest = checked or read_manifest(self.folder)
         self.study = manifest.study
-        self.planned_games = len(manifest.records) or manifest.schedule.games
+        self.planned_games = manifest.size
         self.finished = not manifest.gaps
         # The games of the deals that every variant has played. Only these are measured.
         whole = (len(manifest.schedule.whole_deals(span)) for span in manifest.spans)
         self.whole_games = len(manifest.records) or sum(whole)
         self._root = self.folder.absolute()
         self._parts = manifest.parts
-        self._columns = columns_for(terrains_of(manifest.schedule))
-        if not checked:
-            self._verify()
-        self._stored = {
-            table: pl.Schema(pl.read_parquet_schema((self._root / part.file(table)).read_bytes()))
-            for part in self._parts[:1]
-            for table in TABLES
-        }
+        self._columns = columns_for(terrains_of(self.study.arms))
+        if not checked and (faults := [fault for part in self._parts for fault in part.faults(self.folder)]):
+            again = f"Play those games again with:\n  {resume_command(self.folder)}"
+            advice = "Import its records again." if manifest.records else again
+            raise RunError(f"the run in {self.folder} is damaged:{listed(faults)}\n{advice}")
 
     def __repr__(self) -> str:
-        saved = sum(len(part.games) for part in self._parts)
-        return f"<Run {self.folder}: {saved:,} of {self.planned_games:,} games>"
+        return f"<Run {self.folder}>"
 
     @property
     def results(self) -> pl.LazyFrame:
@@ -80,40 +69,34 @@ class Run:
     def batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
         """Every whole deal, a few thousand games of one player count at a time, and in rising order at each count.
 
-        A deal comes with all the variants that share it. `columns` narrows the tables that it names, and under
-        "metrics" it may name plugins' metrics, whose kept values then join the results.
+        A deal comes with all the variants that share it. `columns` narrows the tables that it names. Among those
+        of the results may be the kept values of plugins' metrics.
         """
         columns = columns or {}
         wanted = {
             table: [name for name in own if name in ("game", "players", *columns.get(table, own))]
             for table, own in self._columns.items()
         }
-        for window, parts in self._windows():
-            inside = pl.any_horizontal(pl.col("game").is_between(games[0], games[-1]) for games in window)
-            frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
-            if METRICS in columns:
-                files = (self._root / part.file(METRICS) for part in parts if METRICS in part.checksums)
-                frames[0] = with_kept(frames[0], columns[METRICS], files)
-            for players in frames[0]["players"].unique().sort():
-                yield Batch(*(frame.filter(pl.col("players") == players) for frame in frames))
-
-    def _windows(self) -> Iterator[tuple[Sequence[range], Sequence[Part]]]:
-        """The games of some whole deals, each time with the parts that hold them."""
-        starts = [part.games.start for part in self._parts]
-        saved = self.manifest.spans
+        kept = [name for name in columns.get("results", ()) if name not in self._columns["results"]]
+        saved, starts = self.manifest.spans, [part.first for part in self._parts]
         for window in [saved] if self.manifest.records else self.manifest.schedule.windows(saved, BATCH_GAMES):
             held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
-            yield window, [self._parts[place] for place in sorted(set().union(*held))]
+            parts = [self._parts[place] for place in sorted(set().union(*held))]
+            inside = pl.any_horizontal(pl.col("game").is_between(games[0], games[-1]) for games in window)
+            frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
+            if kept:
+                files = (self._root / part.file(METRICS) for part in parts if METRICS in part.sha256)
+                frames[0] = with_kept(frames[0], kept, files)
+            for players in frames[0]["players"].unique().sort():
+                yield Batch(*(frame.filter(pl.col("players") == players) for frame in frames))
 
     def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
             return pl.LazyFrame(schema=schema(self._columns[table]))
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-        return brought_up_to_date(rows, self._stored[table], self._columns[table])
+        return brought_up_to_date(rows, self._columns[table])
 
-    def _verify(self) -> None:
-        if faults := [fault for part in self._parts for fault in part.faults(self.folder)]:
-            again = f"Play those games again with:\n  {resume_command(self.folder)}"
-            advice = "Import its records again." if self.manifest.records else again
-            raise RunError(f"the run in {self.folder} is damaged:{listed(faults)}\n{advice}")
+
+def open_run(folder: str | PathLike[str]) -> Run:
+    return Run(folder)

@@ -1,6 +1,5 @@
 """How far the players of a variant could respond to its house rules and rewards, and the models that they learned."""
 
-import re
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -27,14 +26,8 @@ def model_path(folder: Path, sha256: str) -> Path:
 
 def read_models(folder: Path, digests: Mapping[str, str]) -> dict[str, Plugin]:
     """By label, from a manifest's `models`. No file but the very one that was learned is accepted."""
-    found = {}
-    for digest in set(digests.values()):
-        path = model_path(folder, digest)
-        if re.fullmatch(r"[0-9a-f]{64}", digest) and path.is_file():
-            found[digest] = attach(str(path.resolve()))
-        if digest not in found or found[digest].sha256 != digest:
-            raise InputError(
-                f"can't resume {folder}, because a model in {folder / MODELS} is missing or damaged."
-                " Restore it, or start a new run with another --out."
-            )
+    paths = {digest: model_path(folder, digest) for digest in digests.values()}
+    found = {digest: attach(str(path.resolve())) for digest, path in paths.items() if path.is_file()}
+    if [model.sha256 for model in found.values()] != list(paths):
+        raise InputError(f"a model in {folder / MODELS} is missing or damaged. Restore it, or give another --out.")
     return {label: found[digest] for label, digest in digests.items()}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from chronosim.studies import Match, Plan, Series, Study, by_strategies
+from chronosim.studies import Match, Plan, Series, Study
 
 Place = tuple[str, int]  # an arm's label, and a player count
 
@@ -33,11 +33,7 @@ class _Stretch(NamedTuple):
     plan: Plan
     before: int
     after: int
-
-    @property
-    def shift(self) -> int:
-        """What the run adds to the plan's own numbers."""
-        return self.start - self.plan.size(self.before)
+    shift: int  # what the run adds to the plan's own numbers
 
     def first_after(self, games: int) -> int:
         """The run's number for the first game of this stretch that comes after `games` of each arm."""
@@ -57,27 +53,19 @@ class Schedule(Plan):
         self._stretches: list[_Stretch] = []
         for step in (first or Step.of(study), *steps):
             for before in sorted({self.reached[place] for place in step.arms}):
-                places = {place for place in step.arms if self.reached[place] == before}
-                series = [
-                    Series(arms, players)
-                    for players in sorted(study.players)
-                    for arms in by_strategies(arm for arm in study.arms if (arm.label, players) in places)
-                ]
+                series = Plan.of(study, {place for place in step.arms if self.reached[place] == before}).series
                 # Arms that begin take turns, so that an unfinished run has some games of each.
                 for together in [[each] for each in series] if before else [series]:
-                    self._stretches.append(_Stretch(self.games, Plan(study.seed, together), before, step.games))
+                    plan = Plan(study.seed, together)
+                    shift = self.games - plan.size(before)
+                    self._stretches.append(_Stretch(self.games, plan, before, step.games, shift))
                     self.games = self._stretches[-1].first_after(step.games)
             self.reached |= Counter(dict.fromkeys(step.arms, step.games))
 
-    def match(self, game: int) -> Match:
-        stretch = self._stretch(game)
-        match = stretch.plan.match(game - (shift := stretch.shift))
-        return match._replace(game=match.game + shift) if shift else match
-
-    def deal_of(self, game: int) -> range:
-        stretch = self._stretch(game)
-        deal = stretch.plan.deal_of(game - stretch.shift)
-        return range(deal.start + stretch.shift, deal.stop + stretch.shift)
+    def locate(self, game: int) -> tuple[Series, int, int]:
+        stretch = self._stretches[bisect_right(self._stretches, game, key=lambda stretch: stretch.start) - 1]
+        series, deal, first = stretch.plan.locate(game - stretch.shift)
+        return series, deal, first + stretch.shift
 
     def sample(self, ranges: Sequence[range], size: int) -> list[Match]:
         """Matches drawn at random from some ranges of games, the same ones every time."""
@@ -97,6 +85,3 @@ class Schedule(Plan):
             if any(both):
                 yield [games for games in both if games]
             low = high
-
-    def _stretch(self, game: int) -> _Stretch:
-        return self._stretches[bisect_right(self._stretches, game, key=lambda stretch: stretch.start) - 1]

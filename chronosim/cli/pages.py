@@ -52,15 +52,12 @@ def play(**flags: Any) -> None:
     The game is saved after every action. Stop with Ctrl-C.
     """
     from chronosim.commands.play import TableFlags, open_table
-    from chronosim.commands.replay import command_line
 
     server = open_table(TableFlags(**flags))
     click.echo(f"The table is open at {server.url}\nThe game is saved in {server.sitting.path}. Stop with Ctrl-C.")
     open_in_browser(server.url)
     server.serve()
-    if server.sitting.game.over:
-        click.echo(f"\nReview it with: {command_line(flags['plugins'], 'review', str(server.sitting.path))}")
-    else:
+    if not server.sitting.game.over:
         click.echo(f"\nCarry on with: {server.resume_command}")
 
 

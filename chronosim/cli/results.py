@@ -65,9 +65,9 @@ def replay(**flags: Any) -> None:
 
     GAME is its number in the run, from 0, as in the `game` column and the report's links.
     """
-    from chronosim.commands.replay import show_replay
+    from chronosim.commands.replay import show_game
 
-    click.echo(show_replay(**flags))
+    click.echo(show_game(**flags, review=False))
 
 
 @click.command
@@ -78,6 +78,6 @@ def review(**flags: Any) -> None:
     It shows each seat's chance of winning over the game, a better turn for each costly one, and how much came from the
     cards. The page draws the better turns on the boards.
     """
-    from chronosim.commands.review import review_game
+    from chronosim.commands.replay import show_game
 
-    click.echo(review_game(**flags))
+    click.echo(show_game(**flags, review=True))

@@ -16,7 +16,7 @@ def open_editor(path: Path, photo: Path | None, sets: Sequence[str], port: int) 
     """A server that is listening. A new map is as large as that of the rules, and `sets` may add terrains."""
     rules = study_from_flags(players=2, sets=sets).variants[0].rules
     further = {terrain.symbol: name for name, terrain in rules.terrain.items()}
-    cells = tuple(UNPAINTED * len(row) for row in rules.map.rows)
+    cells: Sequence[str] = [UNPAINTED * len(row) for row in rules.map.rows]
     if (mimetypes.guess_type(path)[0] or "").startswith("image/"):
         raise InputError(f"{path} would be the map's text file. For a photo of the board, write: --photo {path}")
     if str(path).lower() in BUILT_IN_MAPS:  # start from a copy of it
@@ -31,4 +31,4 @@ def open_editor(path: Path, photo: Path | None, sets: Sequence[str], port: int) 
     flags = [word for each in [*sets, f"map={path.as_posix()}"] for word in ("--set", each)]
     command = shell_line(["chronosim", "run", "surcharges", *flags])
     check_file(path)
-    return EditorServer(port, Tracing(path, Sketch(cells, image)), terrains_of(rules), command)
+    return EditorServer(port, Tracing(path, Sketch(list(cells), image)), terrains_of(rules), command)

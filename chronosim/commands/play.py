@@ -104,17 +104,12 @@ def _seat(record: Record, flags: TableFlags) -> None:
         raise InputError(
             f"--seat: there is no seat {min(absent)}; {record.players} players sit in 0 to {record.players - 1}"
         )
-    for flag, given, seats in ("--name", flags.names, people), ("--strategy", flags.strategies, others):
-        if len(given) > len(seats):
-            raise InputError(f"{flag} is given {len(given)} times, for {len(seats)} of the {record.players} seats")
     names = {seat: record.names.get(seat, "" if people[1:] else ALONE) for seat in people}
     unnamed = [seat for seat in people if names[seat] in ("", ALONE)]
     newcomers = [name for name in flags.names if name not in names.values()]
-    if len(newcomers) > len(unnamed):
-        raise InputError(
-            f"--name {newcomers[-1]}: this game's seats belong to {' and '.join(filter(None, names.values()))}."
-            " Leave the flag out, or change the name in the record."
-        )
+    for flag, given, free in ("--name", newcomers, unnamed), ("--strategy", flags.strategies, others):
+        if len(given) > len(free):
+            raise InputError(f"{flag} {given[-1]}: every seat is taken. Leave the flag out.")
     record.names = names | dict(zip(unnamed, newcomers, strict=False))
     specs = cycle(flags.strategies or [None])
     record.strategies = {seat: next(specs) or record.strategies.get(seat, ADVISER) for seat in others}

@@ -1,4 +1,4 @@
-"""Show one game, from a record or from a run's folder."""
+"""Show or review one game, from a record or from a run's folder."""
 
 import shutil
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from chronosim.engine import Record, parse_record
 from chronosim.inputs import InputError, Plugin, find_file, located, read_plugin, read_text
 from chronosim.outputs import check_file, write_file
-from chronosim.report import Replay, replay_game, replay_of, replay_page, replay_text
+from chronosim.report import Replay, replay_game, replay_page, replay_text
 from chronosim.rules import from_data, to_data
 from chronosim.runs import open_run
 from chronosim.studies import shell_line
@@ -18,39 +18,45 @@ REPLAY_MARK = b'<script id="game" type="application/json">'  # every page of a r
 REVIEW_MARK = b'<section id="review"'
 
 
-def show_replay(source: Path, game: int | None, plugins: Sequence[str], html: Path | None) -> str:
-    """The game as text, or with `html` a line that says where its page is."""
-    replay = open_replay(source, game, plugins, html)
-    width = shutil.get_terminal_size(fallback=(WIDE_ENOUGH, 0)).columns
-    return write_page(html, replay_page(replay)) if html else replay_text(replay, width)
-
-
-def open_replay(
-    source: Path, game: int | None, plugins: Sequence[str], html: Path | None, *, live: bool = False
-) -> Replay:
-    """With `live`, as for a review, house rules are played and not read. It also checks that `html` may be written."""
-    if source.is_dir() and game is None:
-        raise InputError(f"{source} is a folder. For a game of a run, give its number too, as in: {source} 0")
-    if source.is_file() and game is not None:
-        raise InputError(f"{source} is a file, and a record holds one game, so leave out the number {game}")
+def show_game(source: Path, game: int | None, plugins: Sequence[str], html: Path | None, review: bool) -> str:
+    """The replay or the review as text. With `html` it is written as a page, and a replay is then not printed."""
     found = read_plugins(plugins)
-    if game is None:
-        source = find_file(source, Path(), "record")
-        record, title = read_record_file(source, found), source.name
-    else:
-        logged = replay_game(open_run(source), game)
-        record, title = logged.record, logged.title
+    record, title = _game_in(source, game, found)
     with located(source):
-        replay = replay_of(with_live_house_rules(record, found) if live else record, title)
+        replay = Replay(with_live_house_rules(record, found) if review else record, title)
     if html:
         with located("--html"):
-            check_file(html)
-            _refuse_to_lose(html, reviewing=live)
-    return replay
+            _check_replaceable(html, review)
+    if review:
+        from chronosim.play import Review, review_lines, review_page
+
+        judged = Review(replay)
+        lines, page = list(review_lines(judged)), review_page(judged) if html else ""
+    elif html:
+        lines, page = [], replay_page(replay)
+    else:
+        return replay_text(replay, shutil.get_terminal_size(fallback=(WIDE_ENOUGH, 0)).columns)
+    if html:
+        write_file(html, page)
+        lines.append(f"Wrote {html}")
+    return "\n".join(lines)
 
 
-def _refuse_to_lose(path: Path, reviewing: bool) -> None:
+def _game_in(source: Path, game: int | None, plugins: Sequence[Plugin]) -> tuple[Record, str]:
+    """Its record and its title."""
+    if game is not None:
+        if source.is_file():
+            raise InputError(f"{source} is a file, and a record holds one game, so leave out the number {game}")
+        logged = replay_game(open_run(source), game)
+        return logged.record, logged.title
+    if source.is_dir():
+        raise InputError(f"{source} is a folder. For a game of a run, give its number too, as in: {source} 0")
+    return read_record_file(find_file(source, Path(), "record"), plugins), source.name
+
+
+def _check_replaceable(path: Path, reviewing: bool) -> None:
     """A page may replace an earlier replay, and a review may replace a review. Any other file is the user's."""
+    check_file(path)
     old = path.read_bytes() if path.is_file() else b""
     if old and (REPLAY_MARK not in old or (REVIEW_MARK in old and not reviewing)):
         raise InputError(f"{path} exists already, and is not an earlier page of this command. Give another path.")
@@ -74,8 +80,3 @@ def read_plugins(names: Sequence[str]) -> list[Plugin]:
 def command_line(plugins: Sequence[str], *words: str) -> str:
     """A command for the user to copy, with the plugins that the game needs."""
     return shell_line(["chronosim", *words, *(word for plugin in plugins for word in ("--plugin", plugin))])
-
-
-def write_page(path: Path, page: str) -> str:
-    write_file(path, page)
-    return f"Wrote {path}"

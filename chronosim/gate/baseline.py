@@ -3,22 +3,27 @@
 import json
 import math
 import re
+from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import Field
 
 import chronosim
-from chronosim.inputs import InputError, Section, decode, validate
-from chronosim.metrics import Matchup, Sample
+from chronosim.bots import BUILT_IN, shipped_model
+from chronosim.inputs import InputError, Section, decode, fold, quote, validate
+from chronosim.metrics import Matchup, Sample, barred_from
 from chronosim.outputs import write_file
 from chronosim.rules import from_data, to_data
 from chronosim.stats import Measure
+from chronosim.studies import Study, registry_for
 
 # Format 3 added the revisions of players and metrics, which are all 1 in an older file. Format 1 had one version and
 # one set of plugins for the whole file.
 FORMAT = 3
 FIRST_REVISION = 1
+DIGEST_LENGTH = 12
 SUFFIX = ".baseline.json"
 _ONE_LINE = re.compile(r'\[[^][{]*]|{[^{}]*"(value|rows)":[^{}]*}')  # a list of values, a metric's figures or a map
 
@@ -141,3 +146,36 @@ def read_baseline(path: Path) -> Baseline:
     except InputError as error:
         raise InputError(f"is damaged ({str(error).splitlines()[0]})") from None
     return baseline
+
+
+def plugins_of(study: Study) -> dict[str, str]:
+    """Each plugin's digest, by the name of its file. Files of the same name are told apart by their folders."""
+    paths = {Path(each.path): each.digest for each in study.plugins}
+    names = [path.name for path in paths]
+    return {"/".join(path.parts[-2:]) if names.count(path.name) > 1 else path.name: paths[path] for path in paths}
+
+
+def revisions_of(study: Study, strategies: Sequence[str]) -> dict[str, str]:
+    """For each strategy, a text that changes whenever chronosim changes how it plays."""
+    registry, revisions = registry_for(study.plugins), {}
+    for spec in strategies:
+        strategy = registry.factory(spec).strategy
+        revisions[spec] = str(getattr(strategy, "revision", FIRST_REVISION))
+        if any(base in BUILT_IN and base.name == "master" for base in strategy.__mro__):
+            own = [plugin.digest for plugin in study.plugins if plugin.named and plugin.named in spec]
+            model = own[0] if own else sha256(shipped_model().content).hexdigest()
+            revisions[spec] += f" {model[:DIGEST_LENGTH]}"
+    return revisions
+
+
+def players_of(baseline: Baseline) -> Sequence[str]:
+    """The strategies for a study that names none. Anyone may have written the file, so it can name no code or file."""
+    strategies = next(iter(baseline.values())).table.strategies
+    for spec in strategies:
+        name, _, options = spec.partition(":")
+        if name not in {each.name for each in BUILT_IN} or "model" in fold(options):
+            raise InputError(
+                f"was played by {quote(spec)}, which a baseline cannot bring with it. "
+                "Name the players in the study, under strategies, or with --strategy"
+            )
+    return strategies[-1:] if barred_from(strategies) else strategies  # the study's `without` bars that seat again

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
 
-from chronosim.gate.baseline import FIRST_REVISION, Baseline
+from chronosim.gate.baseline import FIRST_REVISION, Baseline, revisions_of
 from chronosim.gate.gate import Gate, GuardedTable
 from chronosim.gate.idle import WATCHED, idle_keys
-from chronosim.gate.provenance import revisions_of
 from chronosim.gate.stage import Drift, Guard, Stage
 from chronosim.inputs import InputError, quote
 from chronosim.metrics import Evidence, Play, Sample, grouped, linked, matches
@@ -18,11 +17,11 @@ from chronosim.stats import FEWEST_DEALS, Verdict, early_looks
 class Gap(Enum):
     """Why a check says nothing about something."""
 
-    PLAYER = "no longer plays as it did"
-    TABLE = "is not in the baseline"
-    RULE = "differs from the baseline's, but no game met it"
-    REDEFINED = "is now measured otherwise"
-    UNMATCHED = "is counted on one side only"
+    PLAYER = "chronosim has changed that player, and not the game"
+    TABLE = "the baseline lacks that table"
+    REDEFINED = "chronosim has corrected how that is measured"
+    UNMATCHED = "only the baseline's games or only these have that"
+    RULE = "these games never met that rule"
 
 
 class Check:

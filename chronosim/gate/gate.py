@@ -7,8 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field
 
 import chronosim
-from chronosim.gate.baseline import Baseline, Entry, Figures
-from chronosim.gate.provenance import plugins_of, revisions_of
+from chronosim.gate.baseline import Baseline, Entry, Figures, plugins_of, revisions_of
 from chronosim.gate.stage import Guard
 from chronosim.inputs import InputError, Section, as_list, located, validate
 from chronosim.metrics import (

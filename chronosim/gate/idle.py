@@ -27,15 +27,13 @@ def idle_keys(stages: Sequence[Stage], baseline: Baseline, drifted: bool, play: 
             if entry := baseline.get((stage.label, players)):
                 for key in differences(entry.table.rules, sample.table.rules):
                     places.setdefault(key, []).append((stage, sample, entry.table.rules))
-    return {
-        key for key, own in places.items() if (not drifted and _unused(key, own)) or not _changes_a_game(key, own, play)
-    }
-
-
-def _unused(key: str, places: Sequence[Place]) -> bool:
-    """Players may weigh a rule, and so play otherwise, without ever doing what it governs."""
-    sides = [{name: each.value for name, each in sample.measures().items()} for _, sample, _ in places]
-    return unused(key, WATCHED, sides)
+    idle = set()
+    for key, own in places.items():
+        # Players may weigh a rule, and so play otherwise, without ever doing what it governs.
+        sides = [{name: each.value for name, each in sample.measures().items()} for _, sample, _ in own]
+        if (not drifted and unused(key, WATCHED, sides)) or not _changes_a_game(key, own, play):
+            idle.add(key)
+    return idle
 
 
 def _changes_a_game(key: str, places: Sequence[Place], play: Play) -> bool:

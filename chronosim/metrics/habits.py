@@ -17,28 +17,17 @@ class Habit(NamedTuple):
     computer: float  # with the player counts in the same proportions
     answer: Answer  # about the people's value minus the computer's
 
-    @property
-    def strength(self) -> float:
-        """The difference, in standard errors."""
-        estimate = self.answer.estimate
-        return abs(estimate.value) / estimate.error if estimate.error else 0.0
-
-    @property
-    def is_hint(self) -> bool:
-        """Whether it would pass for a difference if it were the only thing looked at."""
-        return self.answer.estimate.low > 0 or self.answer.estimate.high < 0
-
 
 def habits_of(both: TwoRuns, side: int) -> list[Habit]:
-    """The strongest difference first. `side` is the place of the people's run."""
-    own = [table["name"] for table in both.asked]
-    found = [each for name in (*HABITS, *own) if (each := _pooled(both, side, name))]
+    """The largest difference in standard errors comes first. `side` is the place of the people's run."""
+    names = [*HABITS, *(table["name"] for table in both.measures.study.metrics)]
+    found = [each for name in names if (each := _pooled(both, side, name))]
+    found.sort(key=lambda each: -abs(each[2].value) / (each[2].error or math.inf))
     answers = judge([Question.difference(gap, metric.noticeable, gap.deals) for metric, _, gap in found])
-    habits = (
+    return [
         Habit(metric, people, people - gap.value, answer)
         for (metric, people, gap), answer in zip(found, answers, strict=True)
-    )
-    return sorted(habits, key=lambda habit: -habit.strength)
+    ]
 
 
 def _pooled(both: TwoRuns, side: int, name: str) -> tuple[Metric, float, Estimate] | None:

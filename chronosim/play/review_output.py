@@ -8,17 +8,15 @@ from chronosim.play.advice import ADVISER
 from chronosim.play.review import Review, Stretch
 from chronosim.play.server import render
 from chronosim.report import board_values, frame_of, frames_of, one_line
-from chronosim.rules import describe_differences, published
 
 METHOD = (
     f"The chances are {ADVISER}'s estimate from what everyone could see, for a table of strong players. A point is 1%"
     f" of a win. A turn's cost is how far it fell short of the best turn that {ADVISER} found with the same cards. It"
     " is given in points, and in écus of the lead expected at the end. The points from the cards say how much better"
-    " a seat's hands were than the average hand."
+    " a seat's hands were than the average hand. Where a hand was not noted, the better turn uses only the cards"
+    " played, and that seat's luck is unknown. The chances may be further off under other rules than the published"
+    " ones, and count what house rules have done, but not what they will do in later turns."
 )
-CHANGED = "The chances have been checked under the published rules, and may be further off under these."
-HOUSE = "The estimates count what the house rules have done, but not what they will do in later turns."
-UNNOTED = "Where a hand was not noted, the better turn uses only the cards played, and that seat's luck is unknown."
 
 
 def review_lines(review: Review) -> Iterator[str]:
@@ -34,7 +32,7 @@ def review_lines(review: Review) -> Iterator[str]:
     yield from ("", "The turns that cost most" if review.mistakes else "No turn cost as much as a point or an écu.")
     for mistake in review.mistakes:
         yield textwrap.indent(mistake_text(mistake, f"seat {replay.seat(mistake.seat)}"), "  ")
-    yield from ("", textwrap.fill(_method(review), 100))
+    yield from ("", textwrap.fill(METHOD, 100))
 
 
 def mistake_text(mistake: Stretch, who: str) -> str:
@@ -71,7 +69,7 @@ def review_page(review: Review) -> str:
         chances=_chances(review),
         points=_points(review),
         cost=_cost,
-        method=_method(review),
+        method=METHOD,
     )
 
 
@@ -110,9 +108,3 @@ def _cost(mistake: Stretch) -> str:
 
 def _actions(moments: list[Moment]) -> str:
     return ", ".join(str(moment.action) for moment in moments[1:])
-
-
-def _method(review: Review) -> str:
-    rules, unnoted = review.replay.record.rules, any(turn.luck is None for turn in review.turns)
-    limits = {UNNOTED: unnoted, CHANGED: describe_differences(published(), rules), HOUSE: rules.house}
-    return " ".join([METHOD, *(limit for limit, applies in limits.items() if applies)])

@@ -13,7 +13,7 @@ from chronosim.inputs import InputError
 from chronosim.play.choices import Choices
 from chronosim.play.moments import reveals_in, seen_by, tried
 from chronosim.play.notes import NotedFile
-from chronosim.report import Replay, frame_of, replay_of
+from chronosim.report import Replay, frame_of
 from chronosim.strategies import Registry, View, decide
 
 
@@ -102,7 +102,7 @@ class Sitting:
     def replay(self) -> Replay:
         if not self.game.over:
             raise InputError("a review shows every hand, so it waits until the game is over")
-        return replay_of(self._record_of(self.game), self.path.name)
+        return Replay(self._record_of(self.game), self.path.name)
 
     def save(self, game: Game) -> None:
         self._file.save(engine.spell_record(self._record_of(game)))

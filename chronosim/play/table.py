@@ -2,10 +2,10 @@
 
 import html
 import logging
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import flask
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from chronosim.engine import HouseRuleFailed, IllegalAction
 from chronosim.inputs import InputError
@@ -20,30 +20,28 @@ from chronosim.rules import spell_ecus
 from chronosim.strategies import StrategyFailed
 
 Answer = dict[str, Any]
-Coordinate = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Pick(BaseModel):
     """A request. It names a move by its text, or else by a tool and a point."""
 
-    model_config = ConfigDict(strict=True, extra="forbid", str_max_length=500)
+    model_config = ConfigDict(allow_inf_nan=False, str_max_length=500)
 
     version: int | None = None  # of the state that the page shows
     seat: int | None = None  # of the person at the screen
     text: str = ""
     tool: str = ""
-    point: tuple[Literal[0, 1, 2], Coordinate, Coordinate] | None = None  # a board, and cells across and down
-    hovering: bool = False  # the pointer is only passing over that point
+    point: tuple[Literal[0, 1, 2], float, float] | None = None  # a board, and cells across and down
 
 
 class TableServer(Server):
     def __init__(self, port: int, sitting: Sitting, resume_command: str) -> None:
         super().__init__(port)
-        self.sitting = sitting
-        self.resume_command = resume_command
+        self.sitting, self.resume_command = sitting, resume_command
         self._values = board_values(sitting.record) | {"table": self, "spell_ecus": spell_ecus}
         self._reviewed: str | None = None
         self.app.get("/")(lambda: render("table.html", **self._values))
+        self.app.register_error_handler(ValidationError, lambda error: ({"refused": str(error)}, 400))
         self.app.get("/review")(self._review)
         self.app.post("/<any(state, preview, hint, act, undo, step, rival):name>")(self._answer)
 
@@ -55,11 +53,8 @@ class TableServer(Server):
                 return html.escape(str(error)), 409
             return self._reviewed, 200
 
-    def _answer(self, name: str) -> tuple[Answer, int]:
-        try:
-            pick = Pick.model_validate_json(flask.request.get_data())
-        except ValidationError as error:
-            return {"refused": str(error)}, 400
+    def _answer(self, name: str) -> Answer:
+        pick = Pick.model_validate_json(flask.request.get_data())
         with self.lock:
             try:
                 # A request from a tab that shows an older state is dropped, and that tab gets the present one.
@@ -74,7 +69,7 @@ class TableServer(Server):
                 choices = self.sitting.choices(state["seat"]) if state["deciding"] else None
                 answer["state"] = state | {"desk": render("desk.html", **self._values, **state, choices=choices)}
                 answer |= self._move(Pick(seat=state["seat"])) if choices else {}
-            return answer, 200
+            return answer
 
     def _carry_out(self, name: str, pick: Pick) -> Answer:
         if name in ("preview", "hint"):
@@ -91,17 +86,16 @@ class TableServer(Server):
         return {}
 
     def _move(self, pick: Pick, hinted: bool = False, refused: str = "") -> Answer:
-        """What a pick would do, or why it is refused. The sites are left out while the page points among them."""
+        """What a pick would do, or why it is refused."""
         choices = self.sitting.choices(pick.seat)
         tool = next(iter(choices.offers)) if choices.game.tie else pick.tool
         aimed, aim = choices.aimed_at(tool, *pick.point) if pick.point else ("end" if tool == "end" else "", None)
         advice = list(map(str, hint(self.sitting.moments))) if hinted else []
-        answer: Answer = {"tool": tool, "aim": aim, "hint": advice, "preview": None, "refused": None}
-        if not pick.point:
-            answer["spots"] = None if tool in SITELESS else choices.spots(tool)
+        spots = None if tool in SITELESS else choices.spots(tool)
+        answer: Answer = {"tool": tool, "spots": spots, "aim": aim, "hint": advice, "preview": None, "refused": None}
         try:
             if text := advice[0] if hinted else pick.text or aimed:
                 answer["preview"] = choices.preview(text)
         except IllegalAction as error:
             answer["refused"] = refused or str(error)
-        return answer | {"move": render("move.html", **self._values, **answer, pick=pick, choices=choices)}
+        return answer | {"move": render("move.html", **self._values, **answer, choices=choices)}

@@ -1,10 +1,11 @@
 """A map that is being painted, with its undo history and its file."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -21,7 +22,7 @@ FEWEST_TERRAINS = 3  # that must be painted before the rest is proposed
 class Sketch:
     """The editor's work at one moment."""
 
-    cells: tuple[str, ...]  # rows of the symbols that the user has painted, with UNPAINTED elsewhere
+    cells: list[str]  # rows of the symbols that the user has painted, with UNPAINTED elsewhere
     photo: Image.Image | None = None
     corners: Corners = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
 
@@ -32,35 +33,22 @@ class Sketch:
             return propose(self.photo, self.corners, self.cells)
         return [row.replace(UNPAINTED, ".") for row in self.cells], []
 
-    def painted(self, symbol: str, places: Iterable[tuple[int, int]]) -> "Sketch":
-        wanted = set(places)
-        rows = ([symbol if (x, y) in wanted else old for x, old in enumerate(row)] for y, row in enumerate(self.cells))
-        return replace(self, cells=tuple(map("".join, rows)))
-
-    def resized(self, columns: int, rows: int) -> "Sketch":
-        kept = [*self.cells, *[""] * rows][:rows]
-        Map("", ("." * columns,) * rows)  # this refuses a size that no map may have
-        return replace(self, cells=tuple(row[:columns].ljust(columns, UNPAINTED) for row in kept))
+    def painted(self, symbol: str, places: Container[tuple[int, int]]) -> list[str]:
+        rows = enumerate(self.cells)
+        return ["".join(symbol if (x, y) in places else old for x, old in enumerate(row)) for y, row in rows]
 
 
 class Tracing(NotedFile):
     def __init__(self, path: Path, sketch: Sketch) -> None:
         super().__init__(path, FIRST_NOTE)
-        self.history, self.place = [sketch], 0  # undo and redo move the place
+        self.sketch = sketch
+        self.history: list[Sketch] = []  # what undo goes back to
         self.saved = sketch.completed[0]  # the rows that would not be lost by stopping now
 
-    @property
-    def sketch(self) -> Sketch:
-        return self.history[self.place]
-
-    def change(self, sketch: Sketch) -> None:
-        if sketch != self.sketch:
-            self.place += 1
-            self.history[self.place :] = [sketch]
-
-    def step(self, by: int) -> None:
-        if 0 <= self.place + by < len(self.history):
-            self.place += by
+    def change(self, **changes: Any) -> None:
+        if (sketch := replace(self.sketch, **changes)) != self.sketch:
+            self.history.append(self.sketch)
+            self.sketch = sketch
 
     def save_map(self) -> None:
         """A map that the rules would refuse is refused here."""

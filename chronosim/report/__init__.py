@@ -9,7 +9,7 @@ from chronosim.report.jinja import new_environment
 from chronosim.report.people import Mistakes
 from chronosim.report.replay.frames import SIDE_OF, Area, area_of, frame_of, frames_of, terrains_of
 from chronosim.report.replay.page import board_values, replay_page
-from chronosim.report.replay.replay import Replay, replay_game, replay_of
+from chronosim.report.replay.replay import Replay, replay_game
 from chronosim.report.replay.text import replay_text
 from chronosim.report.training import write_training
 from chronosim.report.wording import few, listed

@@ -1,13 +1,14 @@
 """A finished check in words: one list of blocks for the terminal and a pull request, and its rows again as JUnit."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import chronosim
 from chronosim.gate import Check, Drift, Gap, plugins_of
-from chronosim.metrics import Evidence, Metric, amount, digits, distinct, number, scale
+from chronosim.metrics import Metric, amount, digits, distinct, number, scale
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.page import Block, Code, Folded, Heading, Note, Table, Text
@@ -31,13 +32,6 @@ CAPTIONS = {
     Verdict.BEYOND: "These have missed their target, or changed by more than their tolerance:",
     Verdict.OPEN: "The games are too few to decide these:",
 }
-GAPS = {
-    Gap.PLAYER: "Not compared, since chronosim has changed these players and not the game: {}.",
-    Gap.TABLE: "Not compared, since the baseline lacks these tables: {}.",
-    Gap.REDEFINED: "Not compared, since chronosim has corrected how these are measured: {}.",
-    Gap.UNMATCHED: "Not compared, since only the baseline's games or only these have them: {}.",
-    Gap.RULE: "These games never met {}, so the check says nothing about that.",
-}
 
 Command = Callable[..., str]  # the check as it was typed, given `games=` or `update=`, or `sets=False` to drop --set
 
@@ -52,7 +46,7 @@ class Row(NamedTuple):
 
 def plan(check: Check) -> str:
     """What a check would do, for --dry-run."""
-    lines = [f"Would play at most {counted(check.most_games, 'game')}.", *_notes(check)]
+    lines = [f"Would check at most {counted(check.most_games, 'game')}.", *_notes(check)]
     return "\n".join([*map(one_line, lines), *(f"Differs from the baseline: {line}" for line in differences(check))])
 
 
@@ -79,11 +73,8 @@ def headline(check: Check) -> str:
         text = f"{TITLE} passed." if check.is_complete else f"{TITLE} passed in part."
     else:
         text = f"{TITLE} FAILED." if check.found(Verdict.BEYOND) else f"{TITLE} FAILED under --strict."
-    for column, (noun, kind) in enumerate([("Targets", Evidence), ("Metrics", Drift)]):
-        counts = {RESULTS[each][column]: sum(isinstance(own, kind) for own in check.found(each)) for each in RESULTS}
-        if tally := ", ".join(f"{count:,} {result}" for result, count in counts.items() if count):
-            text += f" {noun}: {tally}."
-    return text
+    tally = Counter(row.cells[-1] for row in _rows(check))
+    return f"{text} Targets and metrics: {listed(f'{count:,} {result}' for result, count in tally.items())}."
 
 
 def differences(check: Check) -> list[str]:
@@ -103,8 +94,6 @@ def _blocks(check: Check, command: Command) -> Iterator[Block]:
     yield Note(_played(check))
     if differing := differences(check):
         yield from (Text("What differs from the baseline:"), Code("\n".join(differing)))
-    elif check.has_drifted:
-        yield Text("The rules and the players are the baseline's, so look for a change in the code.")
     rows = _rows(check)
     worst = together(row.verdict for row in rows)  # once something has failed, what is undecided is only a detail
     if worst in CAPTIONS:
@@ -131,10 +120,9 @@ def _bounds(check: Check) -> list[list[str]]:
     rows: dict[str, dict[int, str]] = {}
     for stage, drift in check.findings:
         if isinstance(drift, Drift):
-            metric, players, was, *_ = drift.guard
-            size = _size(metric, drift.answer.bound) if drift.now or was else "not seen"
+            metric, players, *_ = drift.guard
             row = rows.setdefault(metric.name + _table_suffix(check, stage.label), {})
-            row[players] = "changed" if drift.verdict is Verdict.BEYOND else size
+            row[players] = _size(metric, drift.answer.bound)
     return [[name, *(row.get(players, "") for players in check.study.players)] for name, row in rows.items()]
 
 
@@ -150,10 +138,8 @@ def _played(check: Check) -> str:
 
 def _notes(check: Check) -> list[str]:
     """Sentences that say what is not checked, and why."""
-    gaps = (
-        sentence.format(few(sorted(check.gaps[gap]), MOST_NAMES)) for gap, sentence in GAPS.items() if check.gaps[gap]
-    )
-    return [*check.gate.targets.notes, *gaps]
+    gaps = {gap.value: few(sorted(names), MOST_NAMES) for gap, names in check.gaps.items() if names}
+    return [*check.gate.targets.notes, *(f"The check says nothing of {gaps[why]}, since {why}." for why in gaps)]
 
 
 def _how_to_decide(check: Check, command: Command) -> Iterator[Block]:

@@ -13,7 +13,6 @@ from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragrap
 from chronosim.report.people import Mistakes, add_habits, mistake_blocks
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import facts_table, file_name
-from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
@@ -42,7 +41,7 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes) -> str:
     if len(both.imported) == 1:
         page.first += [Alert(f"The rules differ. {differs}")] if found else []
         page.sections.append(Section("mistakes", "Each person's costliest mistakes", told))
-        add_habits(page, habits_of(both, both.imported[0]), Speaker(subject))
+        add_habits(page, habits_of(both, both.imported[0]))
     else:
         page.first.append(Paragraph("What differs", [Sentence(differs, "#played")]))
         add_findings(page, Outline(subject))
@@ -100,10 +99,7 @@ def _left_out(both: TwoRuns) -> Iterator[str]:
         ]:
             yield f"Left out, since only {quoted(name)} played them: {few(lone)}."
     if both.lone_metrics:
-        yield (
-            f"Left out, since the runs did not count them alike: {listed(both.lone_metrics)}. "
-            "Give their plugin with --plugin to count them in both."
-        )
+        yield f"Left out, since the runs did not count them alike: {listed(both.lone_metrics)}."
 
 
 def _played(both: TwoRuns) -> Iterator[Block]:

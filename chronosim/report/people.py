@@ -1,20 +1,18 @@
 """First pages about games that people played: on their own, and beside the computer's."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from chronosim.metrics import Habit, amount, places, span
-from chronosim.report.figures.charts import Dot, dots
 from chronosim.report.page import (
     FOLDER,
     Attachment,
     Block,
     Cell,
     Code,
-    Figure,
     Heading,
     Page,
     Paragraph,
@@ -24,14 +22,13 @@ from chronosim.report.page import (
     Text,
 )
 from chronosim.report.sections.about import file_name
-from chronosim.report.speaker import Speaker, figure, figures
+from chronosim.report.speaker import figure, figures
 from chronosim.report.wording import capital, counted, listed, stand_ins
 from chronosim.runs import Run
 from chronosim.stats import FEWEST_DEALS
 from chronosim.studies import study_toml
 
-MOST_TOLD = 4  # differences on the first page
-MOST_DRAWN = 8
+MOST_TOLD = 4  # differences of each kind on the first page
 SIMULATION, SIMULATED_GAMES = "simulation", 200
 Mistakes = Mapping[str, Sequence[str]]  # by person, their costliest in words
 
@@ -65,28 +62,28 @@ def add_playtests(page: Page, run: Run) -> None:
     page.sections.append(Section("people", "The games", blocks))
 
 
-def add_habits(page: Page, habits: Sequence[Habit], speaker: Speaker) -> None:
+def add_habits(page: Page, habits: Sequence[Habit]) -> None:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
-    hints = [habit for habit in habits if habit.is_hint and habit not in clear][: max(0, MOST_TOLD - len(clear))]
+    # These would pass for differences if each were the only thing looked at.
+    hints = [each for each in habits if each not in clear and each.answer.estimate.low * each.answer.estimate.high > 0]
     if clear:
         answer = f"People play clearly differently from the computer in {counted(len(clear), 'way')}."
     elif games < FEWEST_DEALS:
         answer = f"With only {counted(games, 'game')}, no difference between people and the computer is sure."
     else:
         answer = f"These {games} games show no clear difference between people and the computer."
-    page.first += [Paragraph("", [Sentence(answer, "#habits")]), *_chart(habits)]
-    for heading, own in (("What clearly differs", clear[:MOST_TOLD]), ("What may differ, or may be chance", hints)):
+    page.first.append(Paragraph("", [Sentence(answer, "#habits")]))
+    for heading, own in (("What clearly differs", clear), ("What may differ, or may be chance", hints)):
         if own:
-            page.first.append(Paragraph(heading, [_difference(each, speaker) for each in own]))
+            page.first.append(Paragraph(heading, [_difference(each) for each in own[:MOST_TOLD]]))
     page.first.append(Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]))
     page.sections.append(Section("habits", "People and the computer", [_table(habits)]))
 
 
-def _difference(habit: Habit, speaker: Speaker) -> Sentence:
+def _difference(habit: Habit) -> Sentence:
     computer, people = figures(habit.metric, habit.computer, habit.people)
-    name = speaker.phrase("name", habit.metric)
-    return Sentence(f"{name}: {people} for people, and {computer} for the computer.", "#habits")
+    return Sentence(f"{capital(habit.metric.label)}: {people} for people, and {computer} for the computer.", "#habits")
 
 
 def _how_sure(habits: Sequence[Habit], games: int) -> str:
@@ -100,15 +97,6 @@ def _how_sure(habits: Sequence[Habit], games: int) -> str:
     else:
         text = "The computer has played too few games to compare with."
     return f"{text} Playtests can't judge seats or win rates, and they tell only of the people who played."
-
-
-def _chart(habits: Sequence[Habit]) -> Iterator[Figure]:
-    """Each difference as a percentage of the computer's value, so that unlike things share one axis."""
-    shown = [habit for habit in habits if habit.computer > habit.metric.noticeable / 2][:MOST_DRAWN]
-    rows = [Dot("People", each.title, gap.estimate.scaled(1 / usual), gap.clear, 0) for each, _, usual, gap in shown]
-    if rows and math.isfinite(rows[0].estimate.high):
-        caption = "The dashed line is the computer. Bars are margins of error."
-        yield Figure("answer", caption, dots(rows, "more than the computer", share=True))
 
 
 def _table(habits: Sequence[Habit]) -> Table:

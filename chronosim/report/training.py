@@ -9,7 +9,7 @@ from chronosim.report.figures.charts import Line, limits, lines
 from chronosim.report.page import Alert, Attachment, Block, Cell, Figure, Page, Section, Table, Text
 from chronosim.report.render import write_page
 from chronosim.report.replay.page import replay_page
-from chronosim.report.replay.replay import replay_of
+from chronosim.report.replay.replay import Replay
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, listed, stand_ins
 from chronosim.rules import describe_differences, published
@@ -76,5 +76,5 @@ def _games(training: Training, rival: str) -> Iterator[Block]:
     for number, (lead, seat, record) in enumerate(training.match.best_wins, 1):
         names = dict.fromkeys(range(record.players), rival) | {seat: "the new network"}
         title = f"Its largest wins, number {number}"
-        page = replay_page(replay_of(replace(record, strategies=names), title))
+        page = replay_page(Replay(replace(record, strategies=names), title))
         yield Attachment(f"game-{number}.html", title, f"by {counted(lead, 'écu')}, from seat {seat}.", page)

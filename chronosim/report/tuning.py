@@ -32,8 +32,6 @@ METHOD = (
 def rules_file(tuning: Tuning) -> str:
     """It names everything that differs from the published game, so it needs no other file."""
     comments = [f"From chronosim tune, for the study {tuning.study.name}.", _headline(tuning)]
-    if tuning.rules.house:
-        comments.append("Its house rules need the study's plugins.")
     return "".join(f"# {one_line(comment)}\n" for comment in comments) + to_toml(tuning.rules)
 
 

@@ -25,7 +25,6 @@ from chronosim.tuning.surface import predict
 SURVEY_SHARE = 0.25  # of the games
 MOST_SURVEYED = 48
 SHORTLISTS = (16, 8, 4, 2, 2)
-POOLED_GAMES = 100  # a candidate's own scatter is blended with this many games' worth of everyone's
 LIKELY = 0.8  # a better chance of being confirmed than this is not worth any larger change
 HOPE = 1.0  # standard errors of the model's doubt that count for a candidate while searching
 CAUTION = -0.5  # and when the winner is picked
@@ -102,8 +101,6 @@ class Search:
         if not (known := np.isfinite(spreads)).any():
             raise InputError(f"{metric.name} was counted in too few games with {players} players; raise --games")
         pooled, grain = np.average(spreads[known] ** 2, weights=games[known]), np.median(grains)
-        own = np.where(known, spreads**2, pooled)
-        variances = (games * own + POOLED_GAMES * pooled) / (games + POOLED_GAMES) / games + (grain / games) ** 2
         places = self._part.places(players)
-        means, doubts = predict(places, places[list(played)], values, variances)
+        means, doubts = predict(places, places[list(played)], values, pooled / games + (grain / games) ** 2)
         return means, doubts, pooled / self._confirming + (2 * grain / self._confirming) ** 2

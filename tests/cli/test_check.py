@@ -86,7 +86,7 @@ def test_a_missing_baseline_is_mended_by_the_command_offered_which_leaves_out_th
 def test_unchanged_rules_pass_on_another_seed_and_stop_early(study, baseline, tmp_path):
     before = baseline.read_bytes()
     text = check(study, "--seed", 77, "--games", 6400, "--strict", "--out", tmp_path / "out").stdout
-    assert text.splitlines()[-1] == "Balance check passed. Targets: 2 met. Metrics: 3 within tolerance."
+    assert text.splitlines()[-1] == "Balance check passed. Targets and metrics: 2 met and 3 within tolerance."
     assert re.search(r"win_seat_0 +[\d.]+ percentage points", text.partition("could have hidden")[2])
     assert "on seed 77" in text
     assert "played 6,400 games" not in text
@@ -249,7 +249,7 @@ def test_a_check_that_decides_nothing_is_exit_2_and_no_baseline_is_written_that_
 def test_a_changed_rule_that_no_game_met_is_named_and_fails_only_when_strict(study):
     sets = ["--set", "bonus.military=5", "--set", "buildings.abbey.stock=8", "--set", "cost.demolish=2"]
     text = check(study, *sets).stdout
-    assert "These games never met bonus.military and buildings.abbey.stock, so" in text
+    assert "of bonus.military and buildings.abbey.stock, since these games never met" in " ".join(text.split())
     assert text.splitlines()[-1].startswith("Balance check passed in part.")
     check(study, *sets[:2], "--strict", code=1)
 
@@ -261,7 +261,7 @@ def test_a_house_rule_and_a_plugin_s_metric_are_checked_like_any_other(study, tm
     check(study, *plugin, "--update")
     text = check(study, *plugin, "--set", "house.gift=true", code=1).stdout
     assert re.search(r"[Gg]ifts.* 2 players +7.* of 0", text)
-    assert "never met house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
+    assert "nothing of house.gift" in check(study, *plugin, "--set", "house.gift.ecus=0").stdout
 
 
 def test_failures_and_the_verdict_fit_the_last_screen_and_the_files_fit_their_readers(tmp_path):
@@ -303,7 +303,7 @@ def test_the_shipped_gate_sees_the_rules_that_most_games_do_not_show(tmp_path):
     study.write_text(tomli_w.dumps(table | keys), encoding="utf-8")
     check(study, "--update")
     text = check(study, "--set", "readings.power_by=era", "--set", "bonus.civil=1", "--no-report", code=1).stdout
-    assert text.splitlines()[-1] == "Balance check FAILED. Metrics: 2 changed."
+    assert text.splitlines()[-1] == "Balance check FAILED. Targets and metrics: 2 changed."
 
 
 def test_the_gate_can_be_measured(study, capsys):

@@ -119,5 +119,4 @@ def test_a_house_rule_s_option_is_tuned_for_a_metric_of_the_study_s_own(tmp_path
     (tmp_path / "study.toml").write_text(study, encoding="utf-8")
     text = invoke("tune", tmp_path / "study.toml", "--workers", 1, "--out", tmp_path / "out", "--no-report").stdout
     assert "house.gift.ecus = 1, which met the targets" in text
-    assert "need the study's plugins" in (tmp_path / "out" / "tuned.toml").read_text(encoding="utf-8")
     invoke("check", tmp_path / "study.toml", "--rules", tmp_path / "out" / "tuned.toml", "--update", "--dry-run")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from chronosim import Game
 from chronosim.engine import parse_record
 from chronosim.play import Review, review_page
-from chronosim.report import replay_of
+from chronosim.report import Replay
 from tests.play.records import starting, tied, tile
 
 DESK = {"viewport": {"width": 1366, "height": 650}}
@@ -86,7 +86,7 @@ def person(browser, sit):
             "request", lambda request: request.url.startswith((table.origin, "data:")) or faults.append(request.url)
         )
         page.goto(table.server.url)
-        page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 0")
+        page.evaluate("pace = 0")
         me = Person(page, table, "has_touch" in screen)
         me.settle()
         return me
@@ -165,6 +165,7 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.place("populate", "reason", "d6")
     me.place("renovate", "reason", "n8")
     me.press(END)
+    expect(page.locator("#move")).to_contain_text("Pick any cards in your hand to keep")
     me.press("#hand .R")
     expect(page.locator("#move")).to_contain_text("keeping R")
     me.confirm()
@@ -202,14 +203,12 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     expect(page.locator("#move")).to_contain_text("may cover river (rule 5.1)")
     me.point("might", "b5", 2)
     me.press("text=Surcharge R")
-    for words in "with R for the surcharge", "Earns 1 écu", "yours on Might 0 → 1", "echoes onto Reason":
+    for words in "with R for the surcharge", "Earns 1 écu", "income on Might goes from 0 to 1", "echoes onto Reason":
         expect(page.locator("#move")).to_contain_text(words)
-    assert (page.locator(".tile.new").count(), me.actions()) == (3, [])
+    assert (page.locator(".tile.military").count(), me.actions()) == (3, [])
     me.point("might", "b5", 2)
     expect(page.locator("[value=undo]")).to_have_attribute("aria-disabled", "false")
-    me.press(END)
-    me.confirm("text=Travel first")
-    assert me.actions() == ["build might keep b5 +R", "travel might faith"]
+    assert me.actions() == ["build might keep b5 +R"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
     assert page.evaluate("document.documentElement.scrollHeight") == 650
 
@@ -228,7 +227,7 @@ def test_pressing_a_button_twice_neither_ends_a_turn_nor_shows_the_next_hand(per
         me.press(END)
     expect(page.locator("#move")).to_contain_text("You could still play a card")
     assert me.actions() == []
-    page.evaluate("document.querySelector('#pace').selectedOptions[0].value = 1e7")
+    page.evaluate("pace = 1e7")
     me.hit(*page.eval_on_selector("#confirm", REACH))
     page.wait_for_selector("[value=rival]")
     skip = page.eval_on_selector("[value=rival]", REACH)
@@ -272,14 +271,14 @@ def test_a_short_phone_shows_the_board_the_hand_and_the_move_together(person, wi
 
 def test_a_review_keeps_its_panels_in_one_row_on_a_laptop(page, tmp_path):
     record = starting(["MMRC", "CCCC"], lines="0: end")
-    (tmp_path / "review.html").write_text(review_page(Review(replay_of(parse_record(record), "game"))), "utf-8")
+    (tmp_path / "review.html").write_text(review_page(Review(Replay(parse_record(record), "game"))), "utf-8")
     page.goto((tmp_path / "review.html").as_uri())
     assert len(set(page.eval_on_selector_all(".panel", "panels => panels.map(panel => panel.offsetTop)"))) == 1
 
 
 def test_a_reviewed_swap_shows_the_market_beside_the_hand_that_faced_it(page, tmp_path):
     record = starting(["MMRC", "CCCC"], lines="set: market = true\n0: swap C M", market="MRC")
-    (tmp_path / "review.html").write_text(review_page(Review(replay_of(parse_record(record), "game"))), "utf-8")
+    (tmp_path / "review.html").write_text(review_page(Review(Replay(parse_record(record), "game"))), "utf-8")
     page.goto((tmp_path / "review.html").as_uri())
     for button in "Played", "Better":
         page.click(f"button:text-is('{button}')")
@@ -295,7 +294,7 @@ def test_typed_moves_a_second_tab_and_a_reload(person):
     expect(page.locator("#move")).to_contain_text("The nearest legal moves: build might keep e5")
     page.fill("#typed", "Build Faith Keep E5")
     page.keyboard.press("Enter")
-    expect(page.locator("#confirm")).to_have_text("Travel and build")
+    expect(page.locator("#move")).to_contain_text("travels from Might to Faith. Seat 0 builds a keep")
     page.keyboard.press("Enter")
     expect(page.locator("[value=undo]")).to_have_attribute("aria-disabled", "false")
     page.keyboard.type("pass\n")

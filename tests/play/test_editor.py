@@ -84,11 +84,11 @@ def test_the_editor_has_the_tables_guards(editor):
 
 
 def test_without_a_photo_a_map_is_painted_saved_and_studied(editor):
-    send = editor("my maps/new.txt", ["terrain.swamp.symbol=s"])
-    send("edit", size=[3, 2])
+    send = editor("my maps/new.txt", ["terrain.swamp.symbol=s", "map=['...', '...']"])
     send("edit", symbol="s", places=[[0, 0], [2, 1], [7, 7]])
     assert not send("edit", symbol="H", places=[[1, 0]])["saved"]
-    assert [send(name)["rows"][0] for name in ("undo", "undo", "redo", "redo")] == ["s..", "...", "s..", "sH."]
+    send("edit", symbol="f", places=[[2, 0]])
+    assert send("undo")["rows"][0] == "sH."
     assert send("save")["saved"]
     assert rows_in("my maps/new.txt", **{"terrain.swamp.symbol": "s"}) == ("sH.", "..s")
     command = shlex.split(send.client.server.study_command)[1:]
@@ -124,7 +124,6 @@ def test_what_cannot_be_a_map_is_refused_and_nothing_is_written_over(editor):
     Path("letter.txt").write_text("Dear Ann,\nhello", encoding="utf-8")
     assert CliRunner().invoke(main, ["map", "letter.txt"]).exit_code == 2
     send = editor()
-    assert "over the limit of 26" in send("edit", size=[27, 3])["trouble"]
     assert "no terrain" in send("edit", symbol="#", places=[[0, 0]])["trouble"]
     send("edit", symbol="H", places=[[x, y] for x in range(8) for y in range(8)])
     assert "64 printed hamlets" in send("save")["trouble"]
@@ -137,7 +136,7 @@ def test_what_cannot_be_a_map_is_refused_and_nothing_is_written_over(editor):
 def test_stopping_keeps_unsaved_work_in_a_file_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("board.txt").write_text("# Mine\nff\nmm\n", encoding="utf-8")
-    monkeypatch.setattr(EditorServer, "serve", lambda it: it.tracing.change(it.tracing.sketch.painted("~", [(0, 0)])))
+    monkeypatch.setattr(EditorServer, "serve", lambda it: it.tracing.change(cells=["~f", "mm"]))
     for file in "board-unsaved-1.txt", "board-unsaved-2.txt":
         assert file in CliRunner().invoke(main, ["map"]).stdout
         assert Path(file).read_text(encoding="utf-8") == "# Mine\n~f\nmm\n"

@@ -99,20 +99,18 @@ def test_a_board_is_traced_from_its_photo_and_a_reload_loses_nothing(painter, sc
     me.drag(me.centre("#map", 2, 3), me.centre("#map", 9, 3))
     me.press("#save")
     assert saved_rows()[3][2:10] == "f" * 8
-    me.press("#undo")
+    me.press("[value=undo]")
     assert page.locator("#map .dot").count() == 30
 
 
 def test_a_map_is_painted_by_keyboard_alone(painter):
+    Path("board.txt").write_text("....\n....\n", encoding="utf-8")
     me = painter(DESK)
     page = me.page
-    for field, count in ("#columns", "4"), ("#rows", "2"):
-        page.fill(field, count)
-        page.keyboard.press("Enter")
-        me.settle()
     page.focus("#map")
-    keys = "3 Space Shift+ArrowRight Shift+ArrowRight Delete ArrowDown 5 Enter ArrowRight 4 Space Control+z Control+s"
+    keys = "3 Space Shift+ArrowRight Shift+ArrowRight 6 Space ArrowDown 5 Enter ArrowRight 4 Space Control+z"
     for key in keys.split():
         page.keyboard.press(key)
+    page.press("#save", "Enter")
     me.settle()
     assert (saved_rows(), page.inner_text("#here")) == (("mm..", "..H."), "d2: plain")

@@ -9,7 +9,7 @@ from chronosim.cli.main import main
 from chronosim.engine import parse_record
 from chronosim.play import Review, mistakes_in, review_lines
 from chronosim.play.review import judge_turn
-from chronosim.report import replay_of
+from chronosim.report import Replay
 from tests.play.records import starting, tile
 
 # In the last round, seat 0 trails by 4 écus, and a watchtower beside the city would earn 5.
@@ -17,7 +17,7 @@ CITY = [tile("might", "city", "m6")]
 
 
 def last_round(hands, lines, ecus=(4, 8), seed=1):
-    return replay_of(parse_record(starting(hands, CITY, lines, round=7, ecus=ecus, seed=seed)), "game")
+    return Replay(parse_record(starting(hands, CITY, lines, round=7, ecus=ecus, seed=seed)), "game")
 
 
 def play_the_hints(table):
@@ -46,7 +46,7 @@ def test_in_a_lost_game_a_turn_still_costs_ecus():
 
 def test_a_chance_moves_by_the_cards_and_the_play():
     opening = "0 MMRC: travel might faith, build might keep e3, build faith chapel e6, end"
-    review = Review(replay_of(parse_record(f"players: 2\n{opening}\n1 RRRC: end"), "game"))
+    review = Review(Replay(parse_record(f"players: 2\n{opening}\n1 RRRC: end"), "game"))
     for before, turn in zip(review.chances.values(), review.turns, strict=False):
         moved = review.chances[turn.worst.end][turn.worst.seat] - before[turn.worst.seat]
         assert moved == pytest.approx(turn.luck - turn.loss, abs=0.08)
@@ -66,7 +66,7 @@ def test_a_review_finds_no_fault_with_the_hints(sit, seed):
 
 
 def test_the_mistakes_of_some_seats_are_those_of_the_whole_review():
-    replay = replay_of(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game")
+    replay = Replay(parse_record("players: 2\n0 MMRC: end\n1 RRRC: end"), "game")
     found = [(each.seat, each.played[0].hands[1], each.cost) for each in mistakes_in(replay.moments, [1])]
     assert found == [(1, "RRRC", Review(replay).turns[1].worst.cost)]
 
@@ -91,7 +91,7 @@ def test_an_exchange_is_judged_before_its_draw_and_the_draw_is_luck():
 
 
 def test_without_a_hand_only_the_cards_played_are_used():
-    replay = replay_of(parse_record("players: 2\n0: build might chapel f10\n1: end\n0: exchange MM"), "game")
+    replay = Replay(parse_record("players: 2\n0: build might chapel f10\n1: end\n0: exchange MM"), "game")
     chapel, nothing, exchange = Review(replay).turns
     assert {moment.action.kind for moment in chapel.worst.better[1:]} <= {"chapel", None}
     assert [moment.action.verb for moment in nothing.worst.better[1:] + exchange.worst.better[1:]] == ["end", "end"]
@@ -100,7 +100,7 @@ def test_without_a_hand_only_the_cards_played_are_used():
 
 def test_the_cards_get_no_figure_from_some_of_a_seats_hands():
     text = "players: 2\n0 MMRC: end\n1 MMRC: end\n0: end\n1 RRCC: end"
-    row = next(line for line in review_lines(Review(replay_of(parse_record(text), "game"))) if "cards  " in line)
+    row = next(line for line in review_lines(Review(Replay(parse_record(text), "game"))) if "cards  " in line)
     assert [figure == "?" for figure in row.split()[-2:]] == [True, False]
 
 
@@ -111,7 +111,6 @@ def test_an_unfinished_game_is_reviewed_as_far_as_it_goes(tmp_path, monkeypatch,
     result = CliRunner().invoke(main, ["review", "game.txt", "--html", "new/game.html"])
     assert (result.exit_code, "The game is unfinished" in result.stdout) == (0, True), result.output
     assert ("Round 1, seat 0 (<i>Ann), holding MMRC" in result.stdout) == ("MMRC" in turns)
-    assert "further off" not in " ".join(result.stdout.split())
     assert "<i>" not in Path("new/game.html").read_text(encoding="utf-8")
 
 
@@ -142,4 +141,4 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     assert table.sitting.replay().moments[-1].game.throws > 0
     assert mistakes_in(table.sitting.replay().moments, [0]) == []
     status, page = table.request("/review")
-    assert (status, "not what they will do" in page, "further off under these" in page) == (200, True, True)
+    assert (status, "not what they will do" in page, "further off under other rules" in page) == (200, True, True)

@@ -100,25 +100,26 @@ def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
     assert (preview["cards"], preview["pays"], preview["earns"]) == ("MM", 1, 2)
     assert [event[1] for event in preview["frame"]["events"][2:]] == ["The keep echoes onto Reason at e5."]
     forest = table.send("preview", "build might keep b5")["preview"]
-    assert forest["ways"] == {"build might keep b5 +C": "Surcharge C", "build might keep b5 +R": "Surcharge R"}
+    assert forest["ways"] == ["build might keep b5 +C", "build might keep b5 +R"]
     assert forest["frame"]["incomes"] == [[1, 0, 0], [0, 0, 0]]
     assert saved(table).record() == table.sitting.game.record()
     assert len(table.sitting.moments) == 1
 
 
-def test_it_marks_the_sites_that_pay_and_a_travel_that_would_collect_more(sit):
+def test_it_marks_the_sites_that_need_travel_and_previews_the_income_of_ending(sit):
     faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
     table = sit(starting(["MMRC", "CCCC"], faith, round=4), **GREEDY)
     spots = {tuple(area[:3]): marks for area, marks in table.send("preview", tool="watchtower")["spots"]}
-    e6_might, e5_might, e6_faith = spots[0, 4, 5], spots[0, 4, 4], spots[1, 4, 5]
-    assert (e6_might, e5_might, e6_faith) == ("pays", "", "far")
+    assert (spots[0, 4, 5], spots[1, 4, 5]) == ("build near", "build far")
     before = table.send("preview", tool="end")
     table.send("act", "travel might faith")
     after = table.send("preview", tool="end")
-    income = after["preview"]["earns"]
-    assert before["preview"]["earns"] == 0
-    assert f"{income - 1} écus richer after: travel might faith." in before["move"]
-    assert (income > 4, "richer" in after["move"], f"End turn +{income}" in table.state["desk"]) == (True, False, True)
+    assert (before["preview"]["earns"], after["preview"]["earns"] > 4) == (0, True)
+
+
+def test_ending_warns_of_a_card_that_could_be_played_even_where_cards_may_be_kept(sit):
+    table = sit(starting(["MMRC", "CCCC"], lines="set: readings.keep_cards = true"), **GREEDY)
+    assert "You could still play a card" in table.send("preview", tool="end")["move"]
 
 
 def test_every_legal_action_is_offered_and_every_offer_is_taken(sit):
@@ -190,7 +191,6 @@ def test_a_throw_of_dice_is_neither_previewed_nor_taken_back(sit):
         encoding="utf-8",
     )
     table = sit(starting(["MMRC", "CCCC"], lines="set: house.dice = true"), plugins=["dice.py"], **GREEDY)
-    assert "richer" not in table.send("preview", tool="end")["move"]
     for text in "travel might faith", "build faith keep e5":
         preview = table.send("preview", text)["preview"]
         assert [preview[key] for key in ("move", "earns", "dice", "final")] == ["travel might faith", 0, True, True]
@@ -286,7 +286,7 @@ def test_resuming_keeps_the_seats_and_the_names(sit):
         record = sit(resume=True, **flags).sitting.record
         assert (record.names, record.strategies) == ({1: "Cy"}, {0: "greedy", 2: "greedy"})
     before = Path("games/001.txt").read_bytes()
-    for flags, message in ({"names": ["Di"]}, "belong to Cy"), ({"seats": [0]}, r"--seat \(was 1\)"):
+    for flags, message in ({"names": ["Di"]}, "--name Di: every seat is taken"), ({"seats": [0]}, r"--seat \(was 1\)"):
         with pytest.raises(InputError, match=message):
             sit(resume=True, **flags)
     assert Path("games/001.txt").read_bytes() == before
@@ -370,7 +370,7 @@ def test_a_killed_server_loses_nothing(sit):
     ("flags", "message"),
     [
         ("--players 2 --seat 2", "no seat 2"),
-        ("--players 2 --strategy greedy --strategy random", "given 2 times"),
+        ("--players 2 --strategy greedy --strategy random", "--strategy random: every seat is taken"),
         ("--strategy gredy", "greedy"),
         ("--set cost.travle=1", "cost.travel"),
         ("--out old.txt", "exists already"),

@@ -229,11 +229,6 @@ def test_the_viewer_shows_names_as_text_and_the_engines_position_at_every_step(v
 
 def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
     ends = [index for index, step in enumerate(eventful.moments) if str(step.action) == "end"]
-    clash = next(
-        index
-        for index, step in enumerate(eventful.moments)
-        if {"paradox", "downsizing"} & {event.what for event in step.events}
-    )
     slider = viewer.locator("#slider")
     slider.focus()  # where an arrow key must still move one step, not two
     presses = [("ArrowLeft", 0), ("ArrowRight", 1), ("End", ends[-1]), ("ArrowRight", ends[-1]), ("ArrowUp", ends[-2])]
@@ -242,13 +237,11 @@ def test_keys_buttons_and_the_address_move_through_the_game(viewer, eventful):
         ("Home", 0),
         ("ArrowDown", ends[0]),
         ("ArrowDown", ends[1]),
-        ("Home", 0),
-        ("c", clash),
     ]:
         viewer.keyboard.press(key)
         assert slider.input_value() == str(index), key
     viewer.click("text=Back")
-    assert slider.input_value() == str(clash - 1)
+    assert slider.input_value() == str(ends[1] - 1)
     viewer.goto(f"{viewer.url.partition('#')[0]}#5")
     viewer.reload()
     assert viewer.inner_text("#action") == told(eventful, 5)

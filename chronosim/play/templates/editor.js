@@ -2,8 +2,8 @@
 const UNPAINTED = "?";
 const view = $("#map"), brushes = $$("[name=brush]");
 const clamp = (value, most) => Math.max(0, Math.min(most, value));
-const size = () => [state.rows[0].length, state.rows.length];
 const everyPlace = () => state.rows.flatMap((line, row) => [...line].map((_, column) => [column, row]));
+const size = () => [state.rows[0].length, state.rows.length];
 let state; // the server's last word
 let marks; // the layer above the map
 let brush, cursor = [0, 0];
@@ -21,15 +21,14 @@ function showPicture(node, attribute, name, shows) {
 
 function draw(reply) {
   state = reply;
-  [$("#columns").value, $("#rows").value] = size();
-  $("#guidance").textContent = state.guidance;
+  $("#guidance").textContent = state.wanted.length ? `Paint a few cells of each terrain, far apart. Still wanted: ${state.wanted.join(", ")}.`
+    : `Check the map, and save. Doubtful cells, in an orange frame: ${state.doubtful.length}.`;
   for (const name of ["photo", "saved"]) document.body.classList.toggle(name, Boolean(state[name]));
-  for (const name of ["undo", "redo"]) $(`#${name}`).ariaDisabled = !state[name];
   marks = drawMap($("#ground"), state.rows);
   moveCursor(cursor);
   if (!state.photo) return;
   showPicture($("img"), "src", "photo", state.photo);
-  showPicture($("image"), "href", "straight", [state.photo, state.corners, size()]);
+  showPicture($("image"), "href", "straight", [state.photo, state.corners]);
   $("image").setAttribute("width", size()[0] * CELL);
   for (const [column, row] of everyPlace()) {
     if (state.cells[row][column] !== UNPAINTED) add(marks, "circle", "dot", "", { cx: column * CELL + 2, cy: row * CELL + 2, r: 1.3 });
@@ -114,11 +113,11 @@ view.onpointerup = view.onpointercancel = (event) => {
   stroke = null;
 };
 view.onkeydown = (event) => {
-  const arrow = ARROWS[event.key], erasing = ["Delete", "Backspace"].includes(event.key);
-  if (!arrow && !erasing && ![" ", "Enter"].includes(event.key)) return;
+  const arrow = ARROWS[event.key];
+  if (!arrow && ![" ", "Enter"].includes(event.key)) return;
   event.preventDefault();
   if (arrow) moveCursor(cursor.map((at, axis) => at + arrow[axis]));
-  if (!arrow || event.shiftKey) edit({ symbol: erasing ? UNPAINTED : brush, places: [cursor] });
+  if (!arrow || event.shiftKey) edit({ symbol: brush, places: [cursor] });
 };
 
 Object.assign(orders, {
@@ -131,20 +130,12 @@ Object.assign(orders, {
   turn: () => edit({ corners: [...state.corners.slice(1), state.corners[0]] }),
   clear: () => edit({ symbol: UNPAINTED, places: everyPlace() }),
 });
-$("#columns").onchange = $("#rows").onchange = ({ target }) =>
-  target.reportValidity() && edit({ size: [$("#columns").valueAsNumber, $("#rows").valueAsNumber] });
 $("#fade").oninput = ({ target }) => view.style.setProperty("--cover", target.value);
 $("#file").onchange = ({ target }) => {
   send("photo", target.files[0]);
   target.value = ""; // so that the same file can be picked again
 };
-onkeydown = (event) => {
-  const command = { z: event.shiftKey ? "redo" : "undo", y: "redo", s: "save" }[event.key.toLowerCase()];
-  if (command && (event.ctrlKey || event.metaKey)) {
-    event.preventDefault();
-    send(command);
-  } else if (!event.target.matches("input")) brushes[event.key - 1]?.click();
-};
+onkeydown = (event) => (event.key === "z" && (event.ctrlKey || event.metaKey) ? send("undo") : brushes[event.key - 1]?.click());
 for (const button of brushes.slice(0, -1)) drawSwatch(button, button.value);
 orders.brush("f");
 send("state");

@@ -1,30 +1,25 @@
 // The table. The server knows the game, and words the desk and the move. This page shows them, and says what is picked.
 let state = {}; // the server's last word on the game
-let before; // the frame that the boards are compared with
 let pick = {}, answer = {}; // the move that is being picked, and what the server said of it
 let typing = false, curtainFell = 0, timer;
+let pace = 1100; // milliseconds between a rival's actions
 
-// A reply is dropped if its person has left the screen meanwhile, or has picked something else.
+// A reply is dropped if its person has left the screen meanwhile.
 function send(name, more) {
-  const { version, seat } = state, picked = pick;
+  const { version, seat } = state;
   return post(name, JSON.stringify({ version, seat, ...more }), (reply) => {
     if (seat !== state.seat) return;
     if (reply.state) showState(reply.state);
-    if (reply.state || (reply.move && pick === picked)) showMove(reply);
+    if (reply.state || reply.move) showMove(reply);
   });
 }
 
-// A pick that another has overtaken is never sent.
-async function choose(wanted, name = "preview") {
-  pick = wanted;
-  await queue;
-  if (pick === wanted) await send(name, wanted);
-}
+const choose = (wanted, name = "preview") => send(name, (pick = wanted));
 
 // After one move of a hint, the next is shown.
 async function play(text) {
   const hinted = answer.hint?.length;
-  await send("act", (pick = { text }));
+  await choose({ text }, "act");
   if (hinted && state.undo && state.deciding) choose({}, "hint");
 }
 
@@ -39,36 +34,27 @@ function fill(html) {
 
 // The whole desk is replaced, so nothing of one person's is left for the next, not even in the typing box's history.
 function showState(news) {
-  [before, state, pick, answer] = [news.rival ? state.frame : news.frame, news, {}, {}];
+  [state, pick] = [news, {}];
   fill(state.desk);
   if (typing) $("#typed")?.focus({ preventScroll: true });
   curtainFell = performance.now();
-  $("#watching").hidden = !state.rival;
   clearTimeout(timer);
-  if (state.rival) timer = setTimeout(send, $("#pace").value, "step");
+  if (state.rival) timer = setTimeout(send, pace, "step");
   drawLog(state.log);
 }
 
 function showMove(reply) {
-  answer = { spots: answer.spots, ...reply };
+  answer = reply;
   const { move = "", tool, preview, spots, refused, aim } = answer, frame = preview?.frame ?? state.frame;
   fill(`<section id="move">${move.trim()}</section>`);
   for (const button of $$("#tools button")) button.ariaPressed = button.value === tool;
   if (!pick.text) for (const card of $$("#hand button")) card.ariaPressed = false;
   if (!pick.point) turnToward(spots && !preview ? spots.map(([area]) => area) : actedOn(frame));
-  drawFrame({ ...frame, hands: state.frame.hands }, before);
-  if (spots) drawSpots(spots);
-  if (aim && refused) drawOutline("refused", aim);
-}
-
-// A spot marks the centre of each site. The cells that no site covers are shaded, apart from the printed hamlets.
-function drawSpots(spots) {
-  const shades = layers.map((layer) => layer.insertBefore(add(layer, "g", "shade"), layer.firstChild));
-  for (const shade of shades) map.forEach((line, row) => [...line].forEach((symbol, column) => symbol === "H" || square(shade, "", column, row)));
-  for (const [[board, column, row, side], style] of spots) {
-    square(shades[board], "lit", column, row, side);
+  drawFrame({ ...frame, hands: state.frame.hands }, state.frame);
+  for (const [[board, column, row, side], style] of spots ?? []) {
     add(layers[board], "circle", `spot ${style}`, "", { cx: (column + side / 2) * CELL, cy: (row + side / 2) * CELL });
   }
+  if (aim && refused) drawOutline("refused", aim);
 }
 
 function nudge(key) {
@@ -89,7 +75,7 @@ Object.assign(orders, {
     const cards = $$("#hand [aria-pressed=true]").map((each) => each.textContent).join("");
     choose({ tool, text: cards && `${tool} ${cards}` });
   },
-  text: (text) => choose({ ...pick, hovering: false, text }),
+  text: (text) => choose({ ...pick, text }),
   hint: () => choose({}, "hint"),
   send: (name) => send(name),
   act: play,
@@ -97,19 +83,14 @@ Object.assign(orders, {
   // A click just after the curtain fell is the second half of the last person's double click.
   lift: () => performance.now() - curtainFell > 500 && send("state", { version: null, seat: state.actor }),
 });
-$$(".board svg").forEach((picture, board) => {
-  const pointAt = (event, hovering) => choose({ tool: answer.tool, hovering, point: [board, ...pointIn(picture, event)] });
-  // The move follows a mouse until a click has picked a legal one. A second click on its site plays it.
-  const following = (event) => answer.spots && event.pointerType === "mouse" && (pick.hovering || answer.refused || !(pick.point || answer.preview));
-  picture.onpointermove = (event) => following(event) && pointAt(event, true);
-  picture.onpointerleave = (event) => following(event) && choose({ tool: answer.tool });
-  picture.onclick = async (event) => {
-    await queue;
-    const picked = $("#confirm"), first = answer;
-    if (answer.spots) await pointAt(event, false);
-    if (picked && answer !== first && String(answer.aim) === String(first.aim)) play(picked.value);
-  };
-});
+// A second click on the site that is picked plays the move.
+$$(".board svg").forEach((picture, board) => (picture.onclick = async (event) => {
+  await queue;
+  const picked = $("#confirm"), { tool, spots, aim } = answer;
+  if (!spots) return;
+  await choose({ tool, point: [board, ...pointIn(picture, event)] });
+  if (picked && String(answer.aim) === String(aim)) play(picked.value);
+}));
 onsubmit = async (event) => {
   event.preventDefault();
   const box = $("#typed");
@@ -120,7 +101,7 @@ onsubmit = async (event) => {
 };
 onpointerdown = () => (typing = false);
 onkeydown = (event) => {
-  if (!state.deciding || event.target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!state.deciding || event.target.matches("input") || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape") choose({});
   else if (event.key in ARROWS && answer.spots) nudge(event.key);
   else if (event.key === "Enter" && answer.aim && !$("#move").contains(event.target)) $("#confirm")?.click();

@@ -1,16 +1,12 @@
 """One game to watch, from a record or from a run's logged actions. The engine says what each action set off."""
 
-from dataclasses import dataclass
-
-from chronosim.engine import Effect, IllegalAction, Moment, Record, play_back, record_of
+from chronosim.engine import Effect, IllegalAction, Record, play_back, record_of
 from chronosim.runs import Run, RunError
 
 
-@dataclass(frozen=True)
 class Replay:
-    title: str
-    record: Record
-    moments: list[Moment]
+    def __init__(self, record: Record, title: str) -> None:
+        self.record, self.title, self.moments = record, title, play_back(record)
 
     def seat(self, seat: int) -> str:
         """A seat's number, with the name of whoever sat there."""
@@ -21,13 +17,8 @@ class Replay:
         game = self.moments[-1].game
         if not game.over:
             return f"The game is unfinished: it is seat {game.seat}'s turn in round {game.round}."
-        seats = " and ".join(map(self.seat, game.winners))
-        ecus = " and ".join(dict.fromkeys(str(game.ecus[seat]) for seat in game.winners))
-        return (
-            f"Seats {seats} share the win with {ecus} écus."
-            if game.winners[1:]
-            else f"Seat {seats} wins with {ecus} écus."
-        )
+        winners = (f"seat {self.seat(seat)} with {game.ecus[seat]} écus" for seat in game.winners)
+        return f"The game was won by {' and '.join(winners)}."
 
 
 def names_in(record: Record) -> list[str]:
@@ -35,15 +26,11 @@ def names_in(record: Record) -> list[str]:
     return [(record.strategies | record.names).get(seat, "") for seat in range(record.players)]
 
 
-def replay_of(record: Record, title: str) -> Replay:
-    return Replay(title, record, play_back(record))
-
-
 def replay_game(run: Run, number: int) -> Replay:
     """Apply the game's logged actions to its deal, and check them against the log. No strategy is loaded."""
     results, turns, actions = run.game(number)
     if games := run.manifest.records:
-        return replay_of(games[number].record, f"Game {number}: {games[number].file}")
+        return Replay(games[number].record, f"Game {number}: {games[number].file}")
     results = results.sort("seat")
     variant = results["variant"][0]
     rules = next(arm.rules for arm in run.study.arms if arm.label == variant)
@@ -67,4 +54,4 @@ def replay_game(run: Run, number: int) -> Replay:
         raise differs(f"it should end with the écus {results['ecus'].to_list()}")
     record = record_of(game)
     record.strategies = dict(enumerate(results["strategy"]))
-    return replay_of(record, f"Game {number}: {variant}")
+    return Replay(record, f"Game {number}: {variant}")

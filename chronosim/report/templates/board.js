@@ -14,10 +14,10 @@ function turnToward(areas) {
   if (areas.length && !areas.some(([board]) => board === boardShown)) turnTo(areas[0][0]);
 }
 
-function drawTile({ kind, at, area: [board, column, row, side], ruin, owner, cubes = [] }, style) {
+function drawTile({ kind, at, area: [board, column, row, side], ruin, owner, cubes = [] }) {
   const [colour, , value] = kinds[kind], middle = (side * CELL) / 2;
   const seats = owner >= 0 ? [owner] : cubes.flatMap((count, seat) => Array(count).fill(seat));
-  const tile = square(layers[board], `tile ${colour} ${ruin ? "ruin" : ""} ${style}`, column, row, side);
+  const tile = square(layers[board], `tile ${colour} ${ruin ? "ruin" : ""}`, column, row, side);
   add(tile, "title", "", `${ruin ? "ruined " : ""}${kind} at ${at}, value ${value}`);
   if (side > 1) {
     const face = add(tile, "g", "", "", { transform: `scale(${side / 2.4}) translate(2 ${seats.length ? 2 : 7})` });
@@ -44,15 +44,13 @@ const drawSeat = (parent, seat) => add(parent, "span", `chip seat${seat}`, seat)
 
 function drawNumber(row, style, value, was) {
   const cell = add(row, "td", style, value);
-  if (value !== was) add(cell, "small", value > was ? "gain" : "loss", Math.abs(value - was));
+  if (value !== was) add(cell, "small", value > was ? "gain" : "loss", ` ${value > was ? "+" : ""}${value - was}`);
 }
 
-// What differs from the frame `before` is marked as new, or shows by how much.
+// A number that differs from the frame `before` shows by how much.
 function drawFrame(frame, before = frame) {
   layers.forEach(cleared);
-  for (const [place, tile] of Object.entries(frame.tiles)) {
-    if (tile) drawTile(tile, tile.kind === before.tiles[place]?.kind ? "" : "new");
-  }
+  for (const tile of Object.values(frame.tiles)) if (tile) drawTile(tile);
   for (const [what, , area] of frame.events) if (area) drawOutline(what, area);
   for (const board of boards) {
     const pawns = cleared($(".pawns", board));

@@ -10,7 +10,6 @@ const pictures = {}; // by place: a frame, the index of the frame before it, and
 let shown = 0, place = "0", opening = place;
 
 const next = (test) => frames.findIndex((frame, index) => index > shown && test(frame, index));
-const nextWith = (...kinds) => next((frame) => frame.events.some(([what]) => kinds.includes(what)));
 const startOfTurn = () => frames.findIndex((frame) => frame.turn === frames[shown].turn);
 // The index that each key leads to, which may be that of no frame.
 const KEYS = {
@@ -20,8 +19,7 @@ const KEYS = {
   arrowdown: () => next((frame, index) => frames[index + 1]?.turn !== frame.turn),
   home: () => 0,
   end: () => last,
-  i: () => nextWith("income"),
-  c: () => nextWith("paradox", "downsizing", "removed"),
+  i: () => next((frame) => frame.events.some(([what]) => what === "income")),
 };
 
 function show(wanted) {

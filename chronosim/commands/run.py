@@ -130,7 +130,7 @@ def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
     report = Report(run, replace(run.study, metrics=folder.manifest.study.metrics))
     say(report.write())
     if confirm_run(report, where):
-        say(f"\n{report.write(again=True)}")
+        say(f"\n{report.write()}")
 
 
 def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:

@@ -14,9 +14,20 @@ from chronosim.metrics.lineup import barred_from, lineup_name
 from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.numbers import amount, change_text, digits, number, places, scale, span, value_text
+from chronosim.metrics.numbers import (
+    amount,
+    change_text,
+    change_texts,
+    digits,
+    number,
+    places,
+    scale,
+    span,
+    value_text,
+    value_texts,
+)
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
-from chronosim.metrics.ranking import Advice, Leeway, Placing, Ranking, rank
+from chronosim.metrics.ranking import Advice, Placing, rank
 from chronosim.metrics.registry import METRICS, STYLE
 from chronosim.metrics.sampling import Matchup, Play, Quota, Sample, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage

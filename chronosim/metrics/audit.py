@@ -7,7 +7,7 @@ ladder of players for luck and skill, and a tournament of the styles.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from enum import Enum
+from enum import Enum, auto
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -39,15 +39,15 @@ GOOD_STYLE = 0.45  # how often a style must finish ahead of the others for what 
 
 
 class Area(Enum):
-    """Each value says how much a fault there matters, at its worst."""
+    """In the order of how much a fault there matters."""
 
-    SEATS = 1.0
-    LUCK = 0.95
-    LEADER = 0.9
-    STYLE = 0.8
-    BOARDS = 0.6
-    SHORTAGES = 0.5
-    UNUSED = 0.4
+    SEATS = auto()
+    LUCK = auto()
+    LEADER = auto()
+    STYLE = auto()
+    BOARDS = auto()
+    SHORTAGES = auto()
+    UNUSED = auto()
 
 
 # With these, the chance that an audit finds any fault that isn't there is under 5%. Only a seat can be wrong on either
@@ -62,7 +62,7 @@ class Probe(NamedTuple):
     metric: Metric
     players: int | None  # None for the average over the player counts
     estimate: Estimate
-    limits: Interval
+    limits: Interval = (-math.inf, math.inf)
     null: Interval | None = None  # what the games must rule out, if that is less than `limits`
     least: float = 0.0  # how far beyond `null` it must lie to matter
     verdict: Verdict = Verdict.OPEN
@@ -77,30 +77,14 @@ class Probe(NamedTuple):
         low, high = self.null or self.limits
         return max(low - self.estimate.value, self.estimate.value - high, 0.0)
 
-    @property
-    def threshold(self) -> float:
-        """Where a fault begins, on the side to which this figure strays."""
-        low, high = self.null or self.limits
-        return low - self.least if self.estimate.value < low else high + self.least
-
-    @property
-    def excess(self) -> float:
-        """How bad it is, from 0 to 1: the gap, as a part of the way to the worst that it could be."""
-        low, high = self.null or self.limits
-        return self.gap and self.gap / (low if self.estimate.value < low else 1 - high)
-
 
 class Result(NamedTuple):
     """What the games say of one area. BEYOND is a fault, and WITHIN rules one out."""
 
     area: Area
     verdict: Verdict
-    probes: Sequence[Probe]
-    suspects: Sequence[Probe]  # those that show the fault, the worst first
-
-    @property
-    def severity(self) -> float:
-        return max((self.area.value * (1 + each.excess) for each in self.suspects), default=0.0)
+    probes: Sequence[Probe]  # the worst first
+    suspects: Sequence[Probe]  # those that show the fault
 
 
 def is_audit(study: Study) -> bool:
@@ -130,27 +114,25 @@ def read_audit(study: Study, folder: Path, measures: Measures) -> "Audit":
 
 
 class Audit:
-    """`results` has the areas that were played, with the worst fault first."""
+    """`results` has the areas that were played, the one that matters most first."""
 
     def __init__(self, measures: Measures, ladder: Measures | None = None, styles: Measures | None = None) -> None:
         self.measures, self.arm = measures, measures.digest.described[0]
         self.ladder, self.styles = _figures(ladder), _figures(styles)
         payoffs = np.array([[self._edge(style, rival) for rival in STYLES] for style in STYLES])
         self.equilibrium = dict(zip(STYLES, equilibrium(payoffs), strict=True)) if styles else {}
-        edges = dict(zip(STYLES, payoffs.sum(axis=1) / (len(STYLES) - 1), strict=True))
-        self._good_styles = [style for style in STYLES if 0.5 + edges[style] >= GOOD_STYLE]
+        self._good_styles = np.compress(0.5 + payoffs.sum(axis=1) / (len(STYLES) - 1) >= GOOD_STYLE, STYLES)
         actions = [name for name in ACTIONS if name != "swaps" or self.arm.rules.market]
         probes = {
             Area.SEATS: self._seats(),
-            Area.LEADER: self._at_every_count(["comebacks"] if self.arm.rules.rounds > 1 else [], FEWEST_COMEBACKS),
-            Area.BOARDS: self._dead([f"income_{era}" for era in ERAS], LEAST_INCOME * self._average("ecus").value),
-            Area.UNUSED: self._dead([*actions, *(f"built_{kind}" for kind in KINDS)], LEAST_USE),
-            Area.SHORTAGES: self._at_every_count(["stock_out", "cubes_out"], -math.inf, MOST_SHORTAGES),
             Area.LUCK: self._skill(),
+            Area.LEADER: self._at_every_count(["comebacks"] if self.arm.rules.rounds > 1 else [], FEWEST_COMEBACKS),
             Area.STYLE: self._dominance(),
+            Area.BOARDS: self._dead([f"income_{era}" for era in ERAS], LEAST_INCOME * self._average("ecus").value),
+            Area.SHORTAGES: self._at_every_count(["stock_out", "cubes_out"], -math.inf, MOST_SHORTAGES),
+            Area.UNUSED: self._dead([*actions, *(f"built_{kind}" for kind in KINDS)], LEAST_USE),
         }
-        results = (self._judge(area, own) for area in probes if (own := list(probes[area])))
-        self.results = sorted(results, key=lambda result: -result.severity)
+        self.results = [self._judge(area, own) for area in Area if (own := list(probes[area]))]
 
     def _seats(self) -> Iterator[Probe]:
         least, most = FAIR_SEAT
@@ -168,8 +150,8 @@ class Audit:
         for name in names:
             own = Probe(self.measures.metrics[name], None, self._average(name), (least, math.inf))
             by_styles = filter(None, (self.styles.get(f"{name}[{style}]") for style in self._good_styles))
-            others = (probe._replace(limits=own.limits) for probe in by_styles)
-            yield next((probe for probe in (own, *others) if not probe.gap), own)
+            used = (probe for probe in (own, *by_styles) if probe.estimate.value >= least)
+            yield next(used, own)._replace(limits=own.limits)
 
     def _skill(self) -> Iterator[Probe]:
         """The widest gap on the ladder above `greedy`. Under far rules, either of a pair can be the stronger."""
@@ -200,7 +182,7 @@ class Audit:
             probe._replace(verdict=Verdict.WITHIN if answer.clear and probe.gap < probe.least else answer.verdict)
             for probe, answer in zip(probes, answers, strict=True)
         ]
-        deciding = sorted(probes, key=lambda probe: -probe.gap)
+        deciding = probes = sorted(probes, key=lambda probe: -probe.gap)
         if area is Area.STYLE:  # a style dominates only if it beats every other, so its weakest showing decides
             weakest_first = [Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND]
             deciding = [min(probes, key=lambda probe: (weakest_first.index(probe.verdict), probe.gap))]
@@ -212,20 +194,17 @@ def _figures(side: Measures | None) -> dict[str, Probe]:
     """By name, every figure of the ladder or of the styles, without limits as yet."""
     if side is None:
         return {}
-    figures = (item for values in side.values.values() for item in values.items())
-    return {name: Probe(side.metrics[name], side.players[0], value, (-math.inf, math.inf)) for name, value in figures}
+    return {
+        name: Probe(side.metrics[name], side.players[0], value)
+        for values in side.values.values()
+        for name, value in values.items()
+    }
 
 
 def equilibrium(payoffs: Array) -> list[float]:
     """The mix of strategies that no single one beats, in a game where one side gains what the other loses."""
     count = len(payoffs)
-    # The unknowns are each strategy's weight, and the least that the mix gains against any rival.
-    solution = scipy.optimize.linprog(
-        c=[0] * count + [-1],
-        A_ub=np.column_stack([-payoffs.T, np.ones(count)]),
-        b_ub=np.zeros(count),
-        A_eq=[[1] * count + [0]],
-        b_eq=[1],
-        bounds=[(0, 1)] * count + [(None, None)],
-    )
-    return [round(abs(float(weight)), 6) for weight in solution.x[:count]]
+    # Both sides have the same choices, so the best mix breaks even, and any that loses to none of them is best.
+    zeros = np.zeros(count)
+    solution = scipy.optimize.linprog(zeros, A_ub=-payoffs.T, b_ub=zeros, A_eq=[[1] * count], b_eq=[1])
+    return [round(abs(weight), 6) for weight in solution.x.tolist()]

@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from chronosim.metrics.catalogue import Catalogue
-from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.grid import Pair, changes_of
 from chronosim.metrics.lineup import barred_from
@@ -19,6 +18,7 @@ from chronosim.metrics.own import Query
 from chronosim.metrics.pools import Pool, treats_seats_alike
 from chronosim.metrics.registry import Total, deal_sums, under
 from chronosim.metrics.sites import Places
+from chronosim.metrics.tension import margin
 from chronosim.runs import terrains_of
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
@@ -32,6 +32,7 @@ _READ = {
 }
 MOST_DESCRIBED = 24
 MOST_MAPPED = 8
+WATCHED_DEALS = 200  # the games to watch are sought among the first so many deals at each player count
 
 
 def anchor_of(strategies: Sequence[str]) -> str:
@@ -103,7 +104,7 @@ class Digest:
         rivals = [arm for arm in mixed if arm in self.described or barred_from(arm.strategies)]
         self.gaps = {(arm.label, n): Gaps(arm, n, self.metrics[n]) for arm in rivals for n in counts}
         self.places = {(arm.label, n): Places(arm.rules.map) for arm in self._mapped() for n in counts}
-        self.examples = Examples(self.focus)
+        self.examples: list[tuple[int, int, list[int]]] = []  # each game's margin, number and final écus
 
     @property
     def columns(self) -> dict[str, list[str]]:
@@ -134,7 +135,9 @@ class Digest:
                 if place in gatherers:
                     gatherers[place].add(games, wanted)
             if label == self.described[0].label:
-                self.examples.add(games, wanted)
+                early = wanted[games.deals[wanted] < WATCHED_DEALS]
+                columns = (each[early].tolist() for each in (margin(games), games.numbers, games.ecus))
+                self.examples += zip(*columns, strict=True)
         return sums
 
     def pair(self, players: int, sums: Mapping[str, DealSums]) -> None:

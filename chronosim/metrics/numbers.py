@@ -28,10 +28,8 @@ def places(metric: Metric, estimate: Estimate) -> int:
     return max(digits(metric, reach), int(not metric.share and 0 < reach < 10))
 
 
-def number(metric: Metric, value: float, decimals: int | None = None, signed: bool = False) -> str:
+def number(metric: Metric, value: float, decimals: int, signed: bool = False) -> str:
     """A bare number: `23.4` for a share of 0.234."""
-    if decimals is None:
-        decimals = digits(metric, value / 50)
     if math.isinf(value):
         return "\N{INFINITY}" if value > 0 else "\N{MINUS SIGN}\N{INFINITY}"
     rounded = round(value * scale(metric), decimals)
@@ -41,7 +39,7 @@ def number(metric: Metric, value: float, decimals: int | None = None, signed: bo
     return f"{sign}{abs(rounded):,.{decimals}f}"
 
 
-def amount(metric: Metric, value: float, decimals: int | None = None) -> str:
+def amount(metric: Metric, value: float, decimals: int) -> str:
     """A value: `23.4%` or `41.2`."""
     return number(metric, value, decimals, metric.plus) + ("%" if metric.share else "")
 
@@ -55,12 +53,21 @@ def span(metric: Metric, estimate: Estimate, signed: bool = False) -> str:
     return f"{low} to {high}"
 
 
+def value_texts(metric: Metric, estimate: Estimate) -> tuple[str, str]:
+    """A value and its interval: `23.4%` and `21.0 to 25.9`."""
+    return amount(metric, estimate.value, places(metric, estimate)), span(metric, estimate)
+
+
+def change_texts(metric: Metric, estimate: Estimate) -> tuple[str, str]:
+    """A difference and its interval: `+3.1` and `+1.2 to +5.0`."""
+    return number(metric, estimate.value, places(metric, estimate), signed=True), span(metric, estimate, signed=True)
+
+
 def value_text(metric: Metric, estimate: Estimate) -> str:
-    """A value and its interval: `23.4% (21.0 to 25.9)`."""
-    return f"{amount(metric, estimate.value, places(metric, estimate))} ({span(metric, estimate)})"
+    return "{} ({})".format(*value_texts(metric, estimate))
 
 
 def change_text(metric: Metric, estimate: Estimate) -> str:
-    """A difference and its interval: `+3.1 percentage points (+1.2 to +5.0)`."""
-    size = f"{number(metric, estimate.value, places(metric, estimate), signed=True)} {metric.unit_of_change}"
-    return f"{size.rstrip()} ({span(metric, estimate, signed=True)})"
+    """With the unit: `+3.1 percentage points (+1.2 to +5.0)`."""
+    size, interval = change_texts(metric, estimate)
+    return f"{size} {metric.unit_of_change}".rstrip() + f" ({interval})"

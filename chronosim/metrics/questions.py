@@ -1,8 +1,9 @@
 """What a study asks: checked before any game, and afterwards, which of it the games have left open."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from chronosim.metrics.catalogue import with_metrics
@@ -19,7 +20,7 @@ Place = tuple[str, int]  # an arm's label and a player count
 
 
 class Settling(NamedTuple):
-    """What `--resume --until-clear --budget` would need to settle some open questions."""
+    """What `--resume --until-clear --budget` would need to settle the open questions."""
 
     budget: int  # games for each variant and player count
     games: int  # the most that it would play, in the whole run
@@ -37,19 +38,14 @@ def open_questions(measures: Measures) -> list[Comparison]:
     return [max(own, key=lambda each: each.best.answer.bound) for own in _open(measures)]
 
 
-def settling(measures: Measures, questions: Sequence[Comparison] = ()) -> Settling | None:
-    """What would settle these open comparisons; by default all the primary ones, and the targets.
+def settling(measures: Measures) -> Settling | None:
+    """What would settle the open primary questions and the targets.
 
     None if none is open, or if the games are too few even to say how many it would take.
     """
-    needs = []
-    for own in questions or (each for group in _open(measures) for each in group):
-        # While a variant's effect on the seats is asked too, that variant plays on, and so adds to their pool.
-        fed = own.pooled if own.kind == "fair" and own.metric.primary else None
-        needs += [_budget((fed or own).answer)] if own.best.answer.verdict is Verdict.OPEN else []
-    if not questions:
-        evidence = (deciding(each.contenders[0].evidence) for each in rank(measures) if each.contenders)
-        needs += [_budget(each.answer) for each in evidence if each]
+    comparisons = (each for each in chain(*_open(measures)) if each.best.answer.verdict is Verdict.OPEN)
+    evidence = (deciding(each.contenders[0].evidence) for each in rank(measures) if each.contenders)
+    needs = [_budget(each.answer) for each in (*comparisons, *evidence) if each]
     budget, played = max(filter(None, needs), default=0), measures.digest.games
     lacking = {_games_of(measures, place): budget - played[place] for place in _undecided(measures, budget)}
     return Settling(budget, sum(lacking.values())) if lacking else None

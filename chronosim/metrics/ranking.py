@@ -67,8 +67,8 @@ class Leeway(NamedTuple):
     """The target that decides a recommendation, and how far its limits can move before the answer changes."""
 
     condition: Condition
-    tightest: Condition | None  # None if no tighter limit would change the answer
-    loosest: Condition | None  # None if no looser limit would change the answer
+    stricter: float
+    looser: float = math.inf  # infinite if no looser limit would change the answer
 
 
 @dataclass(frozen=True)
@@ -97,16 +97,18 @@ class Ranking:
 
     @property
     def leeway(self) -> Leeway | None:
-        """None where the baseline misses the targets and nothing is recommended in its place."""
+        """None where nothing is recommended, or the games are too few for any limit to change the answer."""
         if self.advice in (Advice.OPEN, Advice.NOTHING) or not self.recommended.evidence:
             return None
         if self.advice is Advice.CHANGE:
             condition = self.worst.condition
-            least, most = self.recommended.lacking(condition.target), min(self._loosenings(condition.target))
-            return Leeway(condition, _loosened(condition, least), _loosened(condition, most))
+            return Leeway(
+                condition, -self.recommended.lacking(condition.target), min(self._loosenings(condition.target))
+            )
         # The rules are kept until they are shown to miss a target, so the one nearest to that decides.
         nearest = max(self.recommended.all_evidence, key=lambda each: _shown_gap(each) / each.condition.scale)
-        return Leeway(nearest.condition, _loosened(nearest.condition, _shown_gap(nearest)), None)
+        condition, stricter = nearest.condition, -_shown_gap(nearest)
+        return Leeway(condition, stricter) if 2 * stricter < condition.high - condition.low else None
 
     def _loosenings(self, target: int) -> Iterator[float]:
         """How much looser this target alone would have to be for the baseline, or a smaller change, to be chosen."""
@@ -121,11 +123,6 @@ class Ranking:
 
 def _shown_gap(evidence: Evidence) -> float:
     return evidence.condition.gap(evidence.answer.claimed)
-
-
-def _loosened(condition: Condition, by: float) -> Condition | None:
-    low, high = condition.low - by, condition.high + by
-    return replace(condition, low=low, high=high) if math.isfinite(by) and low <= high else None
 
 
 def rank(measures: Measures) -> list[Ranking]:

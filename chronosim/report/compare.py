@@ -9,7 +9,7 @@ from chronosim.outputs import write_file
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import add_details, add_findings
-from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Section, Sentence, Table, Text
+from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Section, Sentence, Table
 from chronosim.report.people import Mistakes, add_habits, mistake_blocks
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import facts_table, file_name
@@ -49,7 +49,7 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes) -> str:
     add_details(page, subject, both.runs[0], [*about, *_played(both)])
     write_page(page, folder)
     write_file(folder / RECEIPT, _checksum(both.runs, folder))
-    return summary(page, folder, [Text(page.subtitle), *page.first, *told])
+    return summary(page, folder, told)
 
 
 def would_lose_work(runs: tuple[Run, Run], folder: Path) -> bool:

@@ -1,9 +1,10 @@
 """A report as plain data. Every string in it is text, and whoever renders it does the escaping."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 FOLDER = "\0"  # stands for the run's folder in a command, since a report may be moved or sent to someone else
+MOST_ROWS = 300  # of a folded table
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,12 @@ class Cell:
     text: str
     below: str = ""  # smaller, such as the interval
     strong: bool = False
-    shade: float = 0.0  # from -1 (orange) to 1 (blue); the text must say the same
+    shaded: bool = False  # the text must say the same
 
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of a row names it. A plain string is set as words, and a Cell as a figure."""
+    """The first cell of a row names it. A plain string is words, and a Cell is a figure."""
 
     caption: str
     head: Sequence[str]
@@ -70,7 +71,6 @@ class Table:
 class Panel:
     svg: str
     alt: str
-    width: float  # in points
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,6 @@ class Figure:
     caption: str
     panels: Sequence[Panel]
     table: Table | None = None  # its numbers, which a terminal prints in its place
-    picture: bool = False  # whether its colours must stay as they are on a dark page
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,6 @@ class Explorer:
     """The data that templates/explorer.js draws. Only index.html shows it."""
 
     data: Mapping[str, object]
-    note: str
 
 
 Block = Text | Paragraph | Table | Figure | Attachment | Folded | Explorer
@@ -126,3 +124,13 @@ class Page:
     subtitle: str
     sections: list[Section] = field(default_factory=list)
     first: list[Block] = field(default_factory=list)  # what a reader takes in within a minute, and the terminal prints
+
+    def add(self, anchor: str, title: str, blocks: Iterable[Block]) -> None:
+        """Add a section, unless it would be empty."""
+        if blocks := list(blocks):
+            self.sections.append(Section(anchor, title, blocks))
+
+
+def folded_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Folded:
+    caption = f"The first {MOST_ROWS} of {len(rows):,}." if len(rows) > MOST_ROWS else ""
+    return Folded(title, [Table(caption, head, rows[:MOST_ROWS])])

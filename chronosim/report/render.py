@@ -4,7 +4,6 @@ import base64
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,17 +13,12 @@ from chronosim.report.escape import markdown, one_line
 from chronosim.report.jinja import new_environment
 from chronosim.studies import shell_line
 
-_GROUND = '<rect width="100%" height="100%" fill="#fff"/>'  # of a figure's file, by which we also know it as ours
-
 
 def write_page(document: page.Page, folder: Path, beside: Mapping[Path, str] | None = None) -> None:
     """Write index.html, report.md and the files that they name into a folder, and any `beside`: all or none."""
     files = {"index.html": to_html(document), "report.md": to_markdown(document)}
     files |= _files([*document.first, *(block for section in document.sections for block in section.blocks)])
-    stale = [name for name in _own_figures(folder) if name not in files]
     write_files({**{folder / name: text for name, text in files.items()}, **(beside or {})}, durable=False)
-    for name in stale:
-        (folder / name).unlink(missing_ok=True)
 
 
 def _files(blocks: Sequence[page.Block]) -> Iterator[tuple[str, str]]:
@@ -32,20 +26,11 @@ def _files(blocks: Sequence[page.Block]) -> Iterator[tuple[str, str]]:
     for block in blocks:
         if isinstance(block, page.Figure):
             for number, panel in enumerate(block.panels, 1):
-                yield f"figures/{block.name}-{number}.svg", panel.svg.replace(">", f">{_GROUND}", 1)
+                yield f"figures/{block.name}-{number}.svg", panel.svg
         elif isinstance(block, page.Attachment):
             yield block.name, block.content
         elif isinstance(block, page.Folded):
             yield from _files(block.blocks)
-
-
-def _own_figures(folder: Path) -> Iterator[str]:
-    """The figures of the report that a folder holds: those that its Markdown shows, and that we drew."""
-    with suppress(OSError):
-        for name in re.findall(rb"\]\((figures/[\w-]+\.svg)\)", (folder / "report.md").read_bytes()):
-            path = folder / name.decode()
-            if path.is_file() and _GROUND.encode() in path.read_bytes():
-                yield name.decode()
 
 
 def to_html(document: page.Page) -> str:
@@ -53,8 +38,7 @@ def to_html(document: page.Page) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
     environment.filters["command"] = command_line
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.tests["wide"] = _is_wide
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template("report.html").render(page=document)
 
 
@@ -117,9 +101,3 @@ def _cell(cell: str | page.Cell) -> str:
         return markdown(cell)
     text = f"**{markdown(cell.text)}**" if cell.strong else markdown(cell.text)
     return f"{text} ({markdown(cell.below)})" if cell.below else text
-
-
-def _is_wide(table: page.Table) -> bool:
-    """Whether its columns can't stand side by side on a phone."""
-    worded = sum(isinstance(cell, str) for row in table.rows[:1] for cell in row)
-    return len(table.head) > 2 and len(table.head) + worded > 6

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chronosim.metrics import Change, Comparison
 from chronosim.report.findings.baseline import losses
+from chronosim.report.names import values_name
 from chronosim.report.subject import Subject
 from chronosim.report.wording import thing_name
 from chronosim.stats import Estimate
@@ -40,11 +41,11 @@ def arm_rows(subject: Subject, arm: Arm, metric: str, name: str) -> Iterator[Row
 
 def step_rows(subject: Subject, change: Change, metric: str) -> dict[float | str, Row]:
     """By the value of a varied number, each against the first."""
-    rows: dict[float | str, Row] = {}
-    for value, arm in zip(change.values[1:], change.arms[1:], strict=False):
-        if step := subject.step(change.arms[0], arm, change.players, metric):
-            rows.setdefault(change.values[0], Row("", change.players, step.old))
-            rows[value] = Row("", change.players, step.new, step)
+    rows = {}
+    for value, arm in zip(change.values, change.arms, strict=False):
+        name, first = values_name([(change.name, value)]), arm is change.arms[0]
+        if step := subject.step(change.arms[0], change.arms[1] if first else arm, change.players, metric):
+            rows[value] = Row(name, change.players, step.old) if first else Row(name, change.players, step.new, step)
     return rows
 
 

@@ -2,20 +2,18 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 
 from chronosim.report import page
 from chronosim.report.escape import one_line
 from chronosim.report.render import command_line
-from chronosim.report.wording import columns
 
 WIDTH = 100
 
 
-def summary(document: page.Page, folder: Path, blocks: Sequence[page.Block] = ()) -> str:
-    """The first page of the report in a folder, or these blocks in its place, and then where the whole report is."""
-    blocks = blocks or [page.Text(document.subtitle), *document.first]
+def summary(document: page.Page, folder: Path, more: Sequence[page.Block] = ()) -> str:
+    """The first page of the report in a folder, any `more`, and then where the whole report is."""
+    blocks = [page.Text(document.subtitle), *document.first, *more]
     parts = ("\n".join(block_text(block, folder.parent)) for block in blocks)
     return "\n\n".join([*filter(None, parts), f"The report, with its charts and every figure: {folder / 'index.html'}"])
 
@@ -32,12 +30,18 @@ def block_text(block: page.Block, run: Path = Path()) -> list[str]:
         case page.Figure(table=page.Table() as table):
             return block_text(table)
         case page.Table(caption, head, rows):
-            cells = [[_plain(cell if isinstance(cell, str) else cell.text) for cell in row] for row in (head, *rows)]
-            words = len(list(takewhile(lambda cell: isinstance(cell, str), rows[0]))) if rows else 1
-            return [*_wrapped(caption), *columns(cells, words)]
+            return [*_wrapped(caption), *_columns([head, *rows])]
         case page.Folded(title, blocks):
             return [*_wrapped(title), *(line for each in blocks for line in block_text(each, run))]
     return []
+
+
+def _columns(rows: Sequence[Sequence[str | page.Cell]]) -> list[str]:
+    """Words are set to the left, and figures to the right."""
+    texts = [[_plain(cell if isinstance(cell, str) else cell.text) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    sides = ["<" if isinstance(cell, str) else ">" for cell in rows[-1]]
+    return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in texts]
 
 
 def _sentences(text: str, sentences: Sequence[page.Sentence], run: Path) -> list[str]:

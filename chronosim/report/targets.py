@@ -3,16 +3,11 @@
 import math
 from dataclasses import replace
 
-from chronosim.metrics import SHARE, Condition, Evidence, Metric, amount, digits, number, scale
+from chronosim.metrics import SHARE, Condition, Evidence, Metric, scale, value_texts
 from chronosim.report.wording import listed
-from chronosim.stats import FEWEST_DEALS, Verdict, round_up
+from chronosim.stats import FEWEST_DEALS, Verdict
 
 RESULTS = {Verdict.WITHIN: "met", Verdict.BEYOND: "missed", Verdict.OPEN: "undecided"}
-
-
-def about(games: int) -> str:
-    """A number of games, rounded up to two digits."""
-    return f"{round_up(games):,}"
 
 
 def shown_as(condition: Condition) -> Metric:
@@ -20,7 +15,7 @@ def shown_as(condition: Condition) -> Metric:
     if not condition.across:
         return condition.metric
     unit = SHARE if condition.relative else condition.metric.unit
-    return replace(condition.metric, signed=True, plus=True, unit=unit)
+    return replace(condition.metric, signed=True, plus=True, unit=unit, unit_of_change="")
 
 
 def limits_text(condition: Condition) -> str:
@@ -36,14 +31,13 @@ def limits_text(condition: Condition) -> str:
 
 def evidence_texts(evidence: Evidence) -> tuple[str, str]:
     """The quantity and its interval."""
-    metric, (low, high) = shown_as(evidence.condition), evidence.answer.ends
     if math.isnan(evidence.value):
         return "not seen", "nothing to count"
-    if evidence.answer.estimate.deals < FEWEST_DEALS:
-        return amount(metric, evidence.value).replace("%", _percent(evidence.condition)), "too few games"
-    places = digits(metric, (high - low) / 4)
-    value = amount(metric, evidence.value, places).replace("%", _percent(evidence.condition))
-    return value, " to ".join(number(metric, bound, places, metric.plus) for bound in (low, high))
+    estimate, (low, high) = evidence.answer.estimate, evidence.answer.ends
+    value, interval = value_texts(shown_as(evidence.condition), replace(estimate, low=low, high=high))
+    return value.replace(
+        "%", _percent(evidence.condition)
+    ), interval if estimate.deals >= FEWEST_DEALS else "too few games"
 
 
 def _percent(condition: Condition) -> str:

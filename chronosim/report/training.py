@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chronosim.metrics import change_text, value_text
-from chronosim.report.figures.charts import Line, limits, lines
+from chronosim.report.figures.charts import Line, lines
 from chronosim.report.page import Alert, Attachment, Block, Cell, Figure, Page, Section, Table, Text
 from chronosim.report.render import write_page
 from chronosim.report.replay.page import replay_page
@@ -53,9 +53,7 @@ def _answer(training: Training, rival: str, effort: int) -> Iterator[Block]:
     cause = "it is clearly worse" if training.gain.clear else "the match shows no clear gain"
     refusal = Alert(f"No network is accepted, because {cause}, so no model was written. More --games may help.")
     yield Text("It is accepted.") if training.is_accepted else refusal
-    edges = [edge.scaled(100) for edge in training.curve.values()]
-    line = Line(f"against {rival}", edges)
-    panel = lines("Points above its fair share", list(training.curve), [line], limits(edges, 0), "games", 0)
+    panel = lines("Wins above its fair share", [Line(f"against {rival}", training.curve)], "games", share=True)
     yield Figure("curve", "The learning curve, at effort 1. Its points share deals, so they err together.", [panel])
 
 

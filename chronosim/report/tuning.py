@@ -142,7 +142,7 @@ def _targets_table(trials: Sequence[Trial]) -> Table:
     rows: list[list[str | Cell]] = []
     for condition in distinct(condition for own in found for condition in own):
         cells = (
-            Cell(*evidence_texts(each), shade=0 if each.inside else -0.6) if each else Cell("does not apply")
+            Cell(*evidence_texts(each), shaded=not each.inside) if each else Cell("does not apply")
             for each in (own.get(condition) for own in found)
         )
         rows.append([condition.metric.title, at(condition.players), limits_text(condition).split(" over ")[0], *cells])

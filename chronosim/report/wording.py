@@ -1,11 +1,10 @@
-"""Small pieces of English, and tables for a terminal."""
+"""Small pieces of English."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from chronosim.inputs import spell
 from chronosim.metrics import distinct
-from chronosim.report.escape import one_line
 from chronosim.rules import BUILT_IN_MAPS, ERAS, Map, built_in_map
 
 
@@ -70,11 +69,3 @@ def stand_ins(maps: Iterable[Map]) -> str:
 
 def at(players: int) -> str:
     return f"{players} players"
-
-
-def columns(rows: Sequence[Sequence[str]], words: int = 1) -> list[str]:
-    """Rows as lines for a terminal. The first `words` columns are set to the left, and the others to the right."""
-    rows = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = ["<" if place < words else ">" for place in range(len(widths))]
-    return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]

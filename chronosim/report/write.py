@@ -5,13 +5,10 @@ from chronosim.metrics import barred_from, distinct, is_audit, measure, read_aud
 from chronosim.report import layout
 from chronosim.report.findings.holding import Confirmation
 from chronosim.report.findings.outline import Outline
-from chronosim.report.names import baseline_name
 from chronosim.report.page import Alert, Page
 from chronosim.report.people import add_playtests
 from chronosim.report.render import write_page
 from chronosim.report.sections.about import played
-from chronosim.report.sections.evidence import confirmation_section
-from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject, blind_arms
 from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, stand_ins
@@ -32,25 +29,22 @@ class Report:
         """By player count, the arms that the leading findings rest on."""
         return Outline(self.subject).to_confirm()
 
-    def write(self, name: str = "report", *, again: bool = False) -> str:
-        """Write it in the run's folder, and return a summary: `again`, only of what the confirmation adds."""
+    def write(self, name: str = "report") -> str:
+        """Write it in the run's folder, and return its first page for the terminal."""
         run, study, subject, folder = self.run, self.study, self.subject, self.folder / name
         confirmation = Confirmation(study, run.folder) if study.confirm else None
         outline = Outline(subject, confirmation, run if self._can_play_on() else None)
         unfinished = f"This run is unfinished. The report uses {run.whole_games:,} of its {run.planned_games:,} games."
-        page = Page(self._title(), self._subtitle(), first=[] if run.finished else [Alert(unfinished)])
+        page = Page(f"Khronos: {study.name}", self._subtitle(), first=[] if run.finished else [Alert(unfinished)])
         if run.manifest.records:
             add_playtests(page, run)
         elif is_audit(study):
             layout.add_audit(page, outline, read_audit(study, run.folder, subject.measures), run)
         else:
             layout.add_findings(page, outline)
-        layout.add_details(page, subject, run, list(played(run)))
+        layout.add_details(page, subject, run, played(run))
         write_page(page, folder)
-        if not again:
-            return summary(page, folder)
-        advice = Speaker(subject).paragraphs({"answer": [], "advice": outline.parts().get("advice", [])})
-        return summary(page, folder, [*confirmation_section(outline).blocks, *advice])
+        return summary(page, folder)
 
     def _can_play_on(self) -> bool:
         """Whether `run --resume` would accept the run, and play on for the very questions that the report asks."""
@@ -59,18 +53,9 @@ class Report:
         )
         return asked == own and self.run.manifest.version == chronosim.__version__
 
-    def _title(self) -> str:
-        if self.study.name != "study":  # which is also what flags alone are called
-            return f"Khronos: {self.study.name}"
-        if self.study.varied:
-            return f"Khronos: varying {listed(self.study.varied)}"
-        return f"Khronos: {'a tournament' if self.subject.tournament else baseline_name(self.subject)}"
-
     def _subtitle(self) -> str:
         arms = self.study.arms
         names = (name for arm in arms for name in arm.strategies[bool(barred_from(arm.strategies)) :])
-        players = f"{counted(self.run.whole_games, 'game')} by computer players ({few(distinct(names), 4)})"
-        counts = self.subject.players
-        if len(counts) == 1 or not self.subject.enough_games:  # otherwise the chart shows them
-            players += f", {listed(counts, 'or')} to a table"
-        return f"{players}. {stand_ins(arm.rules.map for arm in arms)}".strip()
+        players = f"{listed(self.subject.players, 'or')} computer players ({few(distinct(names), 4)})"
+        maps = stand_ins(arm.rules.map for arm in arms)
+        return f"{counted(self.run.whole_games, 'game')} of {players}. {maps}".strip()

@@ -1,6 +1,6 @@
 """Statistics that know no game: ratios summed by deal, their intervals, and every verdict that those support."""
 
-from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, apart, beside, combined, critical
+from chronosim.stats.estimate import ALPHA, NOTHING_COUNTED, Estimate, Interval, beside, combined, critical
 from chronosim.stats.intervals import one_way
 from chronosim.stats.looks import GROWTH, PLANNED_LOOK, bound_rate, early_looks
 from chronosim.stats.measure import Measure

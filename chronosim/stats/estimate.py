@@ -87,11 +87,6 @@ def combined(terms: Sequence[tuple[float, Estimate]], plus: float = 0.0) -> Esti
     return Estimate.by(formula, value, error, deals, luck)
 
 
-def apart(one: Estimate, other: Estimate) -> Estimate:
-    """One value minus another from other deals, such as another player count's or a baseline's."""
-    return combined([(1, one), (-1, other)])
-
-
 def beside(share: Estimate, fair: float) -> Estimate:
     """A share minus a known one, such as the fair share. It has the share's own interval, moved along."""
     return combined([(1, share)], -fair)

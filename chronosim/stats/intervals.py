@@ -34,17 +34,11 @@ def level(ratio: Ratio, value: float, square: float, deals: int, seen: float, st
     if deals < 2:
         return Estimate(value, -math.inf if ratio.signed else 0.0, 1.0 if ratio.bounded else math.inf, math.inf, deals)
     variance = square * deals / (deals - 1)
-    if ratio.bounded:
-        bounds = partial(_share, value, variance, deals, step)
-    elif 2 * seen >= deals:
-        bounds = partial(_mean, value, variance, deals, step)
-    elif ratio.signed:
-        bounds = partial(_rare_either_way, value, variance, deals, step)
-    else:
-        bounds = partial(_rare_count, value, variance, deals, step, seen)
+    rare = _rare_either_way if ratio.signed else partial(_rare_count, seen)
+    bounds = _share if ratio.bounded else _mean if 2 * seen >= deals else rare
 
     def formula(rate: float) -> tuple[float, float]:
-        low, high = bounds(rate)
+        low, high = bounds(value, variance, deals, step, rate)
         # What has happened once can happen, so the interval leaves out "never", and for a share "always" too.
         low = low if ratio.signed else max(low, BARELY)
         high = min(high, 1 - BARELY) if ratio.bounded else high
@@ -102,7 +96,7 @@ def _mean(value: float, variance: float, deals: int, step: float, rate: float) -
     return value - reach, value + reach
 
 
-def _rare_count(value: float, variance: float, deals: int, step: float, seen: float, rate: float) -> Interval:
+def _rare_count(seen: float, value: float, variance: float, deals: int, step: float, rate: float) -> Interval:
     """A rare count is skewed. This is Poisson's score interval, for events of the size that the deals show."""
     t, clump = critical(deals - 1, rate), CLUMP * step
     size = max(variance / value, step) if value else step

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from chronosim.stats.estimate import Estimate, apart, critical
+from chronosim.stats.estimate import Estimate, combined, critical
 from chronosim.stats.intervals import Ratio, level
 
 
@@ -16,7 +16,7 @@ class Measure(NamedTuple):
 
     def minus(self, was: "Measure", ratio: Ratio) -> Estimate:
         """The change from an earlier measure, on other deals."""
-        change = apart(self.estimate(ratio), was.estimate(ratio))
+        change = combined([(1, self.estimate(ratio)), (-1, was.estimate(ratio))])
 
         def formula(rate: float) -> tuple[float, float]:
             # A few games can miss a rare event altogether, so they are never credited with less scatter than the

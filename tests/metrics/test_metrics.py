@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 
 from chronosim import open_run
-from chronosim.metrics.examples import Examples
 from chronosim.metrics.games import Games
 from chronosim.metrics.registry import METRICS, deal_sums
 from chronosim.metrics.sites import Places
@@ -127,12 +126,6 @@ def test_the_winner_is_the_log_s_and_the_last_turn_is_the_last_row_whoever_playe
     names = ["win_seat_1", "comebacks", "shared_wins", "lead_changes", "ahead[random > greedy]", "covered_faith"]
     found = values((poorer, turns, actions), [each for each in metrics_at(2, 5, STRATEGIES) if each.name in names])
     assert [found[name] for name in names] == [1, 1, 0, 1, 1, 9]
-
-
-def test_the_games_to_watch():
-    examples = Examples(2)
-    examples.add(Games(*by_hand(WIRE_TO_WIRE, COMEBACK, DRAW, COMEBACK)), np.arange(4))
-    assert [pick.game for pick in examples.picks()] == [1, 2, 0]  # the typical one, the closest and the most lopsided
 
 
 def test_a_reward_is_counted_and_no_surcharge_moves_the_denominator_of_crowding(tmp_path):

@@ -274,14 +274,14 @@ def test_the_deciding_target_can_move_as_far_as_is_said_and_no_further(tmp_path)
     def recommended(limit):
         return ranking(limit).recommended.arms[0].label
 
-    condition, tightest, loosest = ranking(15).leeway
-    assert (condition.target, round(tightest.high), round(loosest.high)) == (2, 14, 17)
-    limits = (tightest.high - 0.01, tightest.high + 0.01, loosest.high - 0.01, loosest.high + 0.01)
+    condition, stricter, looser = ranking(15).leeway
+    assert (condition.target, round(stricter), round(looser)) == (2, 1, 2)
+    limits = (15 - stricter - 0.01, 15 - stricter + 0.01, 15 + looser - 0.01, 15 + looser + 0.01)
     assert [recommended(limit)[-1] for limit in limits] == ["4", "3", "3", "2"]
 
     kept = ranking(22)
-    assert (kept.advice, kept.leeway.condition.target, kept.leeway.loosest) == (Advice.KEEP, 2, None)
-    limit = kept.leeway.tightest.high
+    assert (kept.advice, kept.leeway.condition.target, kept.leeway.looser) == (Advice.KEEP, 2, np.inf)
+    limit = 22 - kept.leeway.stricter
     assert [recommended(limit + 0.01), recommended(limit - 0.01)] == ["baseline", "cost.travel=2"]
 
 

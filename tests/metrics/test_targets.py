@@ -46,7 +46,7 @@ def test_a_target_applies_wherever_its_metric_exists_and_is_read_in_any_case(tmp
 def test_a_flag_may_leave_a_target_s_player_count_out_but_the_file_may_not(tmp_path):
     study = study_of(tmp_path, 'players = "2-5"\n[[target]]\nmetric = "ecus"\nmin = 9\nplayers = 5', players="2")
     assert read_targets(study, study.arms, narrowed=True).notes == [
-        "Target 1 is left out, since it needs player counts that are not played."
+        "Target 1 is left out where its player counts or rounds aren't played."
     ]
     with pytest.raises(InputError, match=r"target 1: it is for 5 players, but the study's players are \[2, 3, 4\]"):
         conditions(tmp_path, 'metric = "ecus"\nmin = 9\nplayers = 5')

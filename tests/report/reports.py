@@ -45,7 +45,7 @@ def row(report, name, **equal):
 
 def words_in(report, figure="answer"):
     panels = map(ET.parse, report.glob(f"figures/{figure}-*.svg"))
-    return {element.text for panel in panels for element in panel.iter("{http://www.w3.org/2000/svg}text")}
+    return {text.strip() for panel in panels for text in panel.getroot().itertext()}
 
 
 def explore(page, metric):

@@ -8,8 +8,8 @@ import pytest
 from chronosim import load_study, open_run
 from chronosim.metrics import Area, Audit, measure, side_studies
 from chronosim.metrics.audit import equilibrium
-from chronosim.report.findings.audit import trial
-from chronosim.report.first_page import MOST_WORDS
+from chronosim.report.findings.audit import scarcest, trial
+from chronosim.report.layout import MOST_WORDS
 from chronosim.stats import Verdict
 from chronosim.studies import study_toml
 from tests.runs.helpers import invoke, run
@@ -82,7 +82,7 @@ def test_a_planted_fault_is_found_and_its_command_works(sound, tmp_path, changes
     assert metric in faults(audit)[area]
     assert metric not in faults(Audit(sound)).get(area, [])
     [probe] = [each for result in audit.results for each in result.suspects if each.metric.name == metric]
-    command = trial(audit, played, area, probe)
+    command = trial(played, area, probe, scarcest(played, probe))
     assert command[-1] == cure
     works(command, tmp_path / "trial")
 
@@ -106,8 +106,8 @@ def test_the_one_style_that_a_rule_favours_dominates(sound, lottery, tmp_path):
     assert audit.equilibrium["warlord"] == 1
     [result] = [each for each in audit.results if each.area is Area.STYLE]
     assert result.verdict is Verdict.BEYOND
-    assert result.suspects[0].threshold == pytest.approx(0.55)
-    command = trial(audit, open_run(tmp_path / "styles"), Area.STYLE, result.suspects[0])
+    assert result.suspects[0].estimate.value >= 0.55
+    command = trial(open_run(tmp_path / "styles"), Area.STYLE, result.suspects[0], "")
     assert command[-1] == "bonus.might=0"
     assert Area.BOARDS in faults(audit)  # no style that wins under this rule makes anything of Reason
 

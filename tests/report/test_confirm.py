@@ -41,7 +41,7 @@ def confirmed(tmp_path_factory):
 def test_the_first_answer_comes_before_the_confirmed_one(confirmed):
     first, _, second = confirmed[1].partition("The player planner:nodes=200 has not checked this yet.")
     assert re.search(r"“free forest” raises the share of tiles on forest from [\d.]+% to [\d.]+%", first)
-    assert re.search(r"Tiles on forest at 2 players, [^+]+ \+[\d.]+ \+[\d.]+ confirmed", second)
+    assert re.search(r"A second player, planner:nodes=200, confirmed [1-9] of", second)
     assert "Use “free forest”" in second
     assert "misses a target" not in second
 
@@ -59,8 +59,8 @@ def test_the_report_needs_no_games_again(page, confirmed, tmp_path):
     invoke("report", copy)
     assert files(copy / "report") == files(confirmed[0] / "report")
     show(page, copy / "report")
-    assert re.search("planner:nodes=200, confirmed (it|[1-9] of)", page.locator("#findings").inner_text())
-    assert "confirmed" in page.locator("#confirmation tr", has_text="Tiles on forest").inner_text()
+    assert re.search("planner:nodes=200, confirmed [1-9] of", page.locator("#findings").inner_text())
+    assert "holds" in page.locator("#confirmation tr", has_text="Tiles on forest").inner_text()
 
 
 def test_resuming_plays_only_a_confirmation_that_is_missing(confirmed, tmp_path):
@@ -75,5 +75,5 @@ def test_a_player_that_never_builds_there_does_not_confirm_it(tmp_path):
     folder, output = played(tmp_path, "greedy:without=forest")
     first_page = markdown(folder / "report").partition("##")[0]
     assert "But with greedy:without=forest playing, that misses a target." in first_page
-    assert "saw little or no change in tiles on forest" in first_page
-    assert re.search(r"Tiles on forest at 2 players, [^+]+ \S+ \S+ small or absent", output)
+    assert re.search(r"contradicted the effect on [^.]*tiles on forest", output)
+    assert re.search(r"Tiles on forest at 2 players, .* small or absent", markdown(folder / "report"))

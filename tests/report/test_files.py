@@ -1,4 +1,4 @@
-"""A report is written whole or not at all, and removes nothing but its own figures."""
+"""A report is written whole or not at all, and removes nothing."""
 
 import errno
 import os
@@ -9,24 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from chronosim.report.page import Figure, Page, Panel, Section
-from chronosim.report.render import write_page
 from tests.report.reports import files, reported
 from tests.runs.helpers import invoke
 
-PANEL = Panel('<svg viewBox="0 0 10 10"></svg>', "nothing", 10)
 
-
-def page_of(*figures):
-    return Page("A page", "", [Section("a", "A", [Figure(name, "", [PANEL]) for name in figures])])
-
-
-def test_only_the_figures_of_the_last_report_are_removed(tmp_path):
-    write_page(page_of("kept", "stale", "redrawn"), tmp_path)
-    shutil.copy(tmp_path / "figures" / "stale-1.svg", tmp_path / "figures" / "effect-copy.svg")
-    (tmp_path / "figures" / "redrawn-1.svg").write_text("<svg/>", encoding="utf-8")
-    write_page(page_of("kept"), tmp_path)
-    assert {path.stem for path in (tmp_path / "figures").iterdir()} == {"kept-1", "effect-copy", "redrawn-1"}
+def test_a_report_removes_no_file(tmp_path):
+    folder = reported(tmp_path, "players = 2\ngames = 2")
+    shutil.copy(folder / "report" / "figures" / "boards-1-1.svg", folder / "report" / "figures" / "boards-9-1.svg")
+    before = files(folder / "report")
+    invoke("report", folder)
+    assert files(folder / "report") == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it limits the size of files")

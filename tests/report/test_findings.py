@@ -16,7 +16,7 @@ from chronosim.metrics.registry import deal_sums, under
 from chronosim.report.findings.holding import Status, status_of
 from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.variants import alerts
-from chronosim.report.first_page import MOST_WORDS, first_page
+from chronosim.report.layout import MOST_WORDS, first_page
 from chronosim.report.page import Page
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
@@ -149,7 +149,7 @@ def test_no_effect_is_told_from_too_few_games(pool, tmp_path, rng):
     handful, few, many = (report(study_of(tmp_path), pool, rng, deals) for deals in (5, 15, 20_000))
     assert said(handful, "answer") == "Too few games to tell anything: 5 deals of each variant."
     assert said(few, "answer") == "The games are too few to tell whether changing cost.travel would make a difference."
-    assert "It is still open" in said(few, "sure")
+    assert "questions are still open, such as" in said(few, "sure")
     assert said(many, "answer") == "Changing cost.travel made no difference worth noticing."
     assert re.search(r"does not move final écus by more than 0\.\d+ écus", said(many, "same"))
     assert [each.kind for each in many.parts()["sure"]] == ["Caveat"]
@@ -224,10 +224,12 @@ def test_a_recommendation_meets_the_targets_on_every_map(pool, tmp_path):
     assert advice.startswith(
         "Use cost.travel 3, the smallest change that meets every target. Under the published rules"
     )
-    assert re.search(r"That choice depends most on .* if we moved our limit of .* past about \S+ or \S+\.", advice)
+    assert re.search(
+        r"The choice depends most on .* our target \(at least \S+\) were .* stricter or .* looser\.", advice
+    )
     advice = advised(pool, tmp_path, maps, ecus | {"cost.travel=2 @ lakes, random": 5})
     assert advice.startswith("Keep the published rules: the games give no reason to switch. The target is final écus.")
-    assert "No variant meets it; the nearest reaches" in advice
+    assert "No variant meets every target there." in advice
 
 
 def test_no_change_is_called_the_smallest_while_a_smaller_one_is_undecided(pool, tmp_path):

@@ -94,8 +94,8 @@ def test_the_terminal_prints_the_first_page_with_the_charts_numbers(page, folder
 
 def test_the_chart_has_a_line_for_each_player_count_and_a_panel_for_each_rule(report):
     words = words_in(report)
-    assert {"2 players (now 1)", "5 players (now 0)", "Share of tiles on forest"} <= words
-    assert "mountain surcharge: extra cards to build" in words
+    assert {"2 players (now 1)", "5 players (now 0)", "Tiles on forest"} <= words
+    assert "mountain surcharge" in words
 
 
 def test_every_sentence_leads_to_its_figures(page, report):
@@ -130,13 +130,10 @@ def test_the_explorer_shows_what_the_csv_files_hold_and_works_by_keyboard(page, 
 
 def test_the_commands_that_the_page_advises_work_in_the_runs_folder(folder, report, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(folder, tmp_path / "copy"))
-    settle, replay = (
-        re.search(rf"chronosim ({start} [^#\n]*)", markdown(report))[1].split() for start in ("run --out", "replay")
-    )
+    settle = re.search(r"chronosim (run --out [^#\n]*)", markdown(report))[1].split()
     assert f"chronosim run --out {folder} --resume --until-clear --budget {settle[-1]}" in summary(folder)
     assert int(settle[-1]) > 31
     invoke(*settle[:-1], 31, "--workers", 1, "--no-report")  # the whole budget would take minutes
-    invoke(*replay)
     assert open_run(".").results.collect().height > open_run(folder).results.collect().height
 
 
@@ -204,7 +201,9 @@ def test_each_game_opens_in_the_page_and_ended_as_the_report_says(page, folder, 
     shutil.copy(report / "index.html", tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     games = page.locator("#games details").all()
-    assert len(games) == 3
+    ends = (sorted(map(int, re.findall(r"\d+", each.inner_text())[2:])) for each in games)
+    typical, close, lopsided = (ecus[-1] - ecus[-2] for ecus in ends)
+    assert close < typical < lopsided
     for each in games:
         game, _, *ecus = map(int, re.findall(r"\d+", each.locator("summary").inner_text()))
         assert open_run(folder).results.filter(game=game, variant="baseline").collect()["ecus"].to_list() == ecus
@@ -218,7 +217,9 @@ def test_a_metric_and_a_target_can_be_added_to_a_finished_run(folder, tmp_path):
         '[[metric]]\nname = "idle"\ntable = "turns"\ncount = "cards_played < 4"\n[[target]]\nmetric = "idle"\nmin = 0.9'
     )
     (tmp_path / "more.toml").write_text(text, encoding="utf-8")
-    assert "No variant meets it" in " ".join(invoke("report", copy, "--study", tmp_path / "more.toml").stdout.split())
+    assert "No variant meets every target" in " ".join(
+        invoke("report", copy, "--study", tmp_path / "more.toml").stdout.split()
+    )
     turns = open_run(folder).turns.filter(variant="baseline", players=2).collect()
     assert "--until-clear" not in markdown(copy / "report-more")  # it would play on for the run's own questions
     assert files(copy / "report") == files(folder / "report")

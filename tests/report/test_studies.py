@@ -181,7 +181,6 @@ def test_a_tournament_has_win_rates_ratings_head_to_head_and_styles(page, tmp_pa
     assert row(report, "metrics", players=2, metric="explained_by_skill")["low"] > 0.3
     show(page, report)
     assert "The strategy greedy wins most at every player count" in page.locator(".answer").inner_text()
-    assert "greedy finishes ahead of" in page.locator("#findings").inner_text()
     assert "greedy ahead of idle" in {each[0] for each in explore(page, "ahead[greedy > idle]")["3"]}
     assert {each[0] for each in explore(page, "tiles_might[idle]")["3"]} == {"random", "idle", "greedy"}
 
@@ -199,7 +198,7 @@ def test_what_a_variant_does_to_skill_is_a_finding_of_a_tournament(tmp_path):
 def test_an_open_lead_offers_the_command_that_settles_it(tmp_path):
     folder = reported(tmp_path, 'players = 2\ngames = 20\nstrategies = ["random", "random:without=reason"]')
     assert "No strategy clearly wins most" in said(folder)
-    assert "It is still open which strategy is best. Settling that takes up to" in said(folder)
+    assert "It is still open which strategy is best. Settling everything takes up to" in said(folder)
     assert "--until-clear" in offered_command(summary(folder).rpartition("\n\n")[0])
 
 

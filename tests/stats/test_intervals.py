@@ -8,7 +8,7 @@ from scipy import stats
 
 from chronosim.metrics.games import WIN
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.stats import Tally, apart, beside
+from chronosim.stats import Tally, beside, combined
 
 TRIALS = 4000  # a true coverage of 95% then shows as 94 to 96
 DEALS = 200
@@ -153,7 +153,9 @@ def test_coverage_of_an_interaction(rng):
 
 def test_coverage_of_a_difference_between_player_counts(rng):
     few, more = (many("", [rng.poisson(mean, (DEALS, TRIALS))], [1]) for mean in (3, 8))
-    assert 0.93 <= coverage(map(apart, more, few), 5) <= 0.97
+    assert (
+        0.93 <= coverage((combined([(1, one), (-1, other)]) for one, other in zip(more, few, strict=True)), 5) <= 0.97
+    )
 
 
 def test_what_was_never_seen_is_not_ruled_out():

@@ -52,15 +52,11 @@ def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False)
             ]
             for label, condition in asked:
                 found.conditions[label].append(condition)
-            if asked:
-                found.notes.extend(f"Target {number} is left out at {players} players." for players in left_out)
-            elif counts and all(name.startswith("leader_wins_round_") for name in names):
-                found.notes.append(f"Target {number} is left out, since the last round has a winner, and no leader.")
-            elif narrowed:
-                found.notes.append(f"Target {number} is left out, since it needs player counts that are not played.")
-            else:
+            if not (asked or narrowed or all(name.startswith("leader_wins_round_") for name in names)):
                 needs = "two player counts or more that have" if target.level else "a player count that has"
                 raise InputError(f"it needs {needs} {quote(pattern)}, but it is for {quote(counts)} players")
+            if left_out or not asked:
+                found.notes.append(f"Target {number} is left out where its player counts or rounds aren't played.")
     return found
 
 

@@ -8,10 +8,9 @@ from chronosim.report.replay.frames import terrains_of
 from chronosim.rules import ERAS, Rules
 from chronosim.stats import Array
 
-# In the order of `terrains_of`. The lands differ in lightness as well as in hue, and mountains are hatched.
-COLOURS = ("#f7f3e6", "#a3d3a9", "url(#hatched)", "#bfe0f7", "#f5c54f", "#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")
+# In the order of `terrains_of`. The lands differ in lightness as well as in hue.
+COLOURS = ("#f7f3e6", "#a3d3a9", "#a99c94", "#bfe0f7", "#f5c54f", "#d9c7e8", "#f3d9a4", "#bfe3dc", "#f2c4c4")
 LARGEST = 0.8  # of a cell's side
-WIDTH = 172  # points, so that four stand in a row
 
 
 def boards(title: str, rules: Rules, use: Array) -> Panel:
@@ -20,8 +19,8 @@ def boards(title: str, rules: Rules, use: Array) -> Panel:
     lands = [(names[symbol], colour, _squares(cells == symbol)) for symbol, colour in zip(names, COLOURS, strict=False)]
     eras = zip(ERAS, map(_squares, LARGEST * np.sqrt(use)), strict=True)
     template = new_environment().get_template("boards.svg")
-    svg = template.render(title=title, lands=lands, eras=eras, rows=len(cells), longest=max(cells.shape))
-    return Panel(svg, f"{title}: where the players build on each board", WIDTH)
+    svg = template.render(title=title, lands=lands, eras=eras, shape=cells.shape)
+    return Panel(svg, f"{title}: where the players build on each board")
 
 
 def _squares(sides: Array) -> str:

@@ -1,18 +1,18 @@
 """The chart of a report's first page, with the same numbers as a table for the terminal."""
 
-from collections import Counter
+import math
 from collections.abc import Sequence
 
-from chronosim.metrics import Metric, Result, distinct, own_value
-from chronosim.report.figures.charts import Dot, Line, dots, limits, lines
+from chronosim.metrics import Audit, Metric, distinct, is_number, own_value
+from chronosim.report.figures.charts import Dot, Line, dots, lines
 from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.shifts import Shift
-from chronosim.report.names import SEATS, baseline_name, plain, row_name, title_of, with_seats_named
+from chronosim.report.names import SEATS, baseline_name, plain, row_name, title_of
 from chronosim.report.page import Cell, Figure, Table
 from chronosim.report.rows import Row, arm_rows, loss_rows, most_moved, step_rows
 from chronosim.report.speaker import figure
 from chronosim.report.subject import Subject
-from chronosim.report.wording import at, capital, rule_name, surcharged_land
+from chronosim.report.wording import at, rule_name
 
 MOST_ROWS = 8
 MOST_PROBES = 5
@@ -32,10 +32,7 @@ def first_chart(outline: Outline) -> Figure | None:
         return _dots(subject.metrics["win_seat_0"], "Games won", rows, "an even share")
     if sweeps := [lead for lead in outline.answered if lead.step]:
         return _curves(subject, sweeps)
-    # The main metric of one change, or the one that most changes move.
-    shifts = outline.answered or [shift for own in outline.shifts for shift in own]
-    moved = Counter(shift.metric for shift in shifts)
-    lead = max(shifts, key=lambda shift: (shift.metric.primary, moved[shift.metric]), default=None)
+    lead = max(outline.leads, key=lambda shift: shift.weight, default=None)
     metric, setting = (lead.metric, lead.change.arms[0]) if lead else (subject.metrics["ecus"], subject.main)
     arms = [arm for arm in subject.measures.arms.values() if arm.baseline == setting.baseline]
     shown = most_moved(subject, arms, [metric.name], MOST_ROWS)
@@ -45,17 +42,17 @@ def first_chart(outline: Outline) -> Figure | None:
     return _dots(metric, title_of(metric), rows, baseline_name(subject))
 
 
-def fault_chart(fault: Result) -> Figure:
-    """The figures that come nearest to showing an audit's fault, beside their limit."""
-    worst = fault.suspects[0]
-    alike = (each for each in fault.probes if each.limits == worst.limits)  # each player count has its own fair share
-    probes = sorted(alike, key=lambda each: -each.gap)[:MOST_PROBES]
-    limit, share, rows = worst.threshold, worst.metric.share, []
-    for each in probes:
-        name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
-        rows.append(Dot("The worst fault", name, each.estimate, each.verdict is fault.verdict, limit))
-    axis = "share of games" if share else f"{worst.metric.unit or 'times'} a game, per player"
-    return Figure("answer", f"The dashed line is where a fault begins. {INTERVALS}", dots(rows, axis, share))
+def fault_chart(audit: Audit) -> Figure | None:
+    """The figures that come nearest to showing an audit's worst fault, beside their limit."""
+    for _, _, probes, suspects in (result for result in audit.results if result.suspects):
+        worst, rows = suspects[0], []
+        limit = next(filter(math.isfinite, worst.null or worst.limits))
+        for each in (each for each in probes if each.limits == worst.limits):  # each count has its own fair share
+            name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
+            rows.append(Dot("The worst fault", name, each.estimate, each in suspects, limit))
+        caption = f"A filled dot is clearly on the wrong side of the dashed line. {INTERVALS}"
+        return Figure("answer", caption, dots(rows[:MOST_PROBES], "", worst.metric.share))
+    return None
 
 
 def _dots(metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> Figure:
@@ -72,24 +69,16 @@ def _curves(subject: Subject, sweeps: Sequence[Shift]) -> Figure:
     """A panel for each varied number, with a line for each player count."""
     panels, cells = [], []
     for lead in sweeps:
-        key, metric, setting = lead.change.name, lead.metric, lead.change.arms[0].baseline
+        key, metric, setting, series = lead.change.name, lead.metric, lead.change.arms[0].baseline, []
         changes = (each for each in subject.measures.changes if (each.name, each.arms[0].baseline) == (key, setting))
-        points = {change.players: step_rows(subject, change, metric.name) for change in changes}
-        values = sorted({value for own in points.values() for value in own}, key=lambda v: (not isinstance(v, str), v))
-        series = []
-        for count, own in points.items():
-            now = own_value(subject.main, key, count)
-            ringed = values.index(now) if now in values else None
-            estimates = [own[value].value if value in own else None for value in values]
-            series.append(Line(at(count) if ringed is None else f"{at(count)} (now {plain(now)})", estimates, ringed))
-        low, high = limits(point for line in series for point in line.estimates)
-        heading = capital(with_seats_named(metric.label).removeprefix("the "))
-        unit = "cards" if subject.main.rules.surcharge.currency == "cards" else "écus"
-        axis = f"{rule_name(key)}: extra {unit} to build" if surcharged_land(key) else key
-        panels.append(lines(heading, values, series, (0 if metric.share else low, high), axis, None, metric.share))
-        for value in values[:: len(values) // MOST_ROWS + 1]:
-            name = f"{title_of(metric)}, with {rule_name(key)} {plain(value)}"
-            cells += [(metric, own[value]._replace(name=name)) for own in points.values() if value in own]
+        for change in changes:
+            if rows := step_rows(subject, change, metric.name):
+                now = own_value(subject.main, key, change.players)
+                name = f"{at(change.players)} (now {plain(now)})" if is_number(now) else at(change.players)
+                series.append(Line(name, {value: row.value for value, row in rows.items()}, now))
+                shown = [row._replace(name=f"{title_of(metric)}, with {row.name}") for row in rows.values()]
+                cells += [(metric, row) for row in shown[:: len(rows) // MOST_ROWS + 1]]
+        panels.append(lines(title_of(metric), series, rule_name(key), metric.share))
     return Figure("answer", f"Rings mark {baseline_name(subject)}. {INTERVALS}", panels, _table("", cells))
 
 

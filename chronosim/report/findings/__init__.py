@@ -1,4 +1,4 @@
-"""What the games show, as data. Nothing in this package chooses a word."""
+"""What the games show, as data. templates/findings.txt makes sentences of it."""
 
 from collections.abc import Sequence
 

@@ -1,7 +1,6 @@
 """Findings on the game as it stands: its seats, its strategies, how it plays, and what each rule is worth."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from chronosim.metrics import Comparison, barred_from, distinct, grouped
 from chronosim.report.findings import Finding
@@ -9,7 +8,6 @@ from chronosim.report.findings.holding import standings
 from chronosim.report.subject import Subject
 from chronosim.stats import Verdict
 
-NEARLY_FAIR = 0.06  # a looser bound on the seats' win rates is not worth stating
 TYPICAL = ("ecus", "margin", "comebacks", "conflict", "stock_out")
 
 
@@ -26,12 +24,9 @@ def seats(subject: Subject, only_faults: bool = False) -> Iterator[Finding]:
         also = sorted(uneven - {worst.players})
         yield Finding("UnfairSeat", worst.metric.name, seat=worst, also=also, settings=standings(subject, worst))
     # Between unequal players skill swamps the seat, so an even split would prove nothing.
-    counts = [] if subject.tournament or only_faults else [count for count in subject.players if count not in uneven]
-    bounds = {n: max(each.answer.bound for each in subject.measures.seats(subject.main, n)) for n in counts}
-    if even := [count for count in counts if bounds[count] <= NEARLY_FAIR]:
-        yield Finding("EvenSeats", "win_seat_0", counts=even, bound=max(bounds[count] for count in even))
-    if unsure := [count for count in counts if count not in even]:
-        yield Finding("UnsureSeats", "win_seat_0", counts=unsure)
+    if not (subject.tournament or only_faults) and (even := sorted({*subject.players} - uneven)):
+        bound = max(each.answer.bound for count in even for each in subject.measures.seats(subject.main, count))
+        yield Finding("EvenSeats", "win_seat_0", counts=even, bound=bound)
 
 
 def winners(subject: Subject) -> Iterator[Finding]:
@@ -39,25 +34,15 @@ def winners(subject: Subject) -> Iterator[Finding]:
     leads = filter(None, (subject.measures.leader(subject.main, players) for players in subject.players))
     groups = grouped(leads, lambda lead: lead.clear and lead.rivals[0])
     for own in sorted(groups.values(), key=lambda own: not own[0].clear):
-        lead = max(own, key=lambda each: each.players == subject.focus)
-        yield Finding("Winner", lead.metric.name, lead=lead, counts=[each.players for each in own])
-
-
-def duels(subject: Subject) -> Iterator[Finding]:
-    """Each strategy that clearly finishes ahead of the next one down."""
-    for winner, loser in pairwise(subject.strategies) if len(subject.strategies) > 2 else ():
-        found = subject.measures.effect(subject.main, subject.focus, f"ahead[{winner} > {loser}]")
-        if found and found.clear and found.rises:
-            yield Finding("Duel", found.metric.name, winner=winner, loser=loser, duel=found)
+        yield Finding("Winner", own[0].metric.name, lead=own[0], counts=[each.players for each in own])
 
 
 def typical(subject: Subject) -> Iterator[Finding]:
-    """The study's own metrics and headline, and then how a game usually goes, at the fewest players and the most."""
+    """The study's own metrics and headline, and then how a game usually goes, at one player count."""
     asked = [name for name in subject.measures.headline if name in subject.own or subject.measures.study.headline]
     for name in distinct(asked if subject.tournament else [*asked, *TYPICAL]):
-        ends = {n: subject.measures.value(subject.main, n, name) for n in (subject.players[0], subject.players[-1])}
-        if by_count := {count: each.value for count, each in ends.items() if each}:
-            yield Finding("Typical", name, metric=subject.metrics[name], by_count=by_count)
+        if found := subject.measures.value(subject.main, subject.focus, name):
+            yield Finding("Typical", name, metric=subject.metrics[name], value=found.value)
 
 
 def losses(subject: Subject, metric: str = "ecus") -> dict[tuple[str, int], Comparison]:

@@ -5,7 +5,7 @@ That player's games are small runs of their own in the run's folder, each of a f
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from enum import Enum, auto
+from enum import Enum
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -20,10 +20,10 @@ CONFIRMATION = "confirmation"
 
 
 class Status(Enum):
-    HOLDS = auto()
-    REVERSED = auto()
-    ABSENT = auto()
-    UNCLEAR = auto()
+    HOLDS = "holds"
+    REVERSED = "is reversed"
+    ABSENT = "is small or absent"
+    UNCLEAR = "is not yet clear"
 
 
 class Check(NamedTuple):
@@ -67,13 +67,12 @@ class Confirmation:
     """The finished runs of the study's confirming player. Where several have played a claim, the largest counts."""
 
     def __init__(self, study: Study, folder: Path) -> None:
-        self.player, self.games, self._played = study.confirm, 0, list[Subject]()
+        self.player, self._played = study.confirm, list[Subject]()
         for run in sorted(confirming_runs(folder), key=lambda run: -run.study.games):
             if run.finished and run.study.settings[0].strategies == (study.confirm,):
                 # The study's questions may have been added since these games were played.
                 asked = replace(run.study, metrics=study.metrics, targets=study.targets)
                 self._played.append(Subject(measure(run, asked, list(combinations(asked.arms, 2))), blind_arms(run)))
-                self.games += run.whole_games
 
     def check(self, claims: Iterable[Comparison]) -> list[Check]:
         """Judge those of the claims that it has played, as a family of their own."""

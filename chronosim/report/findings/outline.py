@@ -1,9 +1,9 @@
 """Which findings a report has, and in which part of its first page each belongs."""
 
-from chronosim.metrics import Advice, Comparison
+from chronosim.metrics import Comparison, grouped
 from chronosim.report.findings import Finding, Parts, advice, baseline, variants
 from chronosim.report.findings.holding import Confirmation, Status
-from chronosim.report.findings.shifts import Shift, family_of, shifts_of
+from chronosim.report.findings.shifts import Shift, family_of, shifts_of, telling
 from chronosim.report.subject import Subject
 from chronosim.runs import Run
 from chronosim.studies import Arm
@@ -11,11 +11,6 @@ from chronosim.studies import Arm
 MOST_LEADS = 2  # with more changes than this, the answer counts them and doesn't tell each
 MOST_CONFIRMED = 6  # of the changes' main effects
 MOST_OTHERS = 3  # shifts beyond the main ones
-CLAIMS = ("Shift", "Deterrent", "UnfairSeat", "Duel", "Dearest")  # the findings that tell of a clear difference
-
-
-def telling(shift: Shift, as_answer: bool = False) -> Finding:
-    return Finding("Shift", shift.metric.name, shift=shift, as_answer=as_answer)
 
 
 class Outline:
@@ -30,7 +25,6 @@ class Outline:
         self._others = self._other_shifts()
         self._claims = self._to_check()
         self.checks = confirmation.check(self._claims) if confirmation else []
-        self._steady = variants.steady(subject, {shift.metric.name for shift in (*self.leads, *self._others)})
 
     def to_confirm(self) -> dict[int, list[Arm]]:
         """By player count, the arms of the first setting that the advice and the leading findings rest on."""
@@ -44,8 +38,7 @@ class Outline:
         silent = [group for group, shifts in zip(subject.groups, self.shifts, strict=True) if not shifts]
         quiet, unsettled = variants.quiet(subject, silent), []
         if not subject.compared or not all(map(subject.is_blind, subject.compared)):  # or more games settle nothing
-            questions = advice.most_pressing(subject, [metric.topic for metric, *_ in self._steady])
-            unsettled = list(advice.unsettled(subject, self.run, questions))
+            unsettled = list(advice.unsettled(subject, self.run))
         if not self.leads and [each.kind for each in quiet] == ["SameGames"]:
             return {"answer": quiet, "sure": unsettled}
         if not subject.enough_games:
@@ -53,12 +46,11 @@ class Outline:
         parts = self._of_worth() if self.worth else self._of_changes(quiet) if subject.groups else self._of_the_game()
         faults = parts.pop("look")
         if not subject.blind:
-            parts["advice"], faults = self._advice(), [*advice.misses(subject), *faults]
-        parts["look"] = faults
+            refuted = advice.refuted(subject, self.confirmation) if self.confirmation else ()
+            parts["advice"] = [*advice.choices(subject), *refuted, *advice.deciding(subject)[:1]]
+            faults = [*advice.misses(subject), *faults]
         undecided = [each for each in quiet if each.kind == "Undecided" and self.leads]
-        claims = any(each.kind in CLAIMS for findings in parts.values() for each in findings)
-        support = self._support() or [Finding("Caveat", "#reading", claims=claims)]
-        return parts | {"sure": [*support, *undecided, *unsettled]}
+        return parts | {"look": faults, "sure": [*self._support(), *undecided, *unsettled]}
 
     def _of_changes(self, quiet: list[Finding]) -> Parts:
         subject, each_change = self.subject, []
@@ -66,45 +58,32 @@ class Outline:
             answer, quiet = quiet[-1:], quiet[:-1]
         elif not self.answered:
             answer = [Finding("Overview", "#all", moving=len(self.leads))]
-            each_change = [telling(lead) for lead in sorted(self.leads, key=lambda shift: -shift.weight)]
+            each_change = list(telling(sorted(self.leads, key=lambda shift: -shift.weight)))
         elif deterrent := variants.deterrent(subject, self.leads):
             answer = [deterrent]
         else:
-            answer = [telling(lead, as_answer=True) for lead in self.leads]
+            answer = list(telling(self.leads, as_answer=True))
         refuted = [check.claim for check in self.checks if check.status in (Status.REVERSED, Status.ABSENT)]
-        others = [telling(shift) for shift in self._others if shift.example not in refuted]
-        steady = [Finding("Steady", metric.name, bounds=self._steady) for metric, *_ in self._steady[:1]]
+        others = telling(shift for shift in self._others if shift.example not in refuted)
+        steady = variants.steady(subject, {shift.metric.name for shift in (*self.leads, *self._others)})
+        faults = [] if subject.comparing else [*baseline.winners(subject), *baseline.seats(subject, only_faults=True)]
         return {
             "answer": answer,
             "each": each_change,
             "changes": [*list(variants.skill(subject))[:MOST_LEADS], *others, *variants.interaction(subject)],
             "same": [*steady, *(each for each in quiet if each.kind not in ("Undecided", "Blind"))],
-            "look": []
-            if subject.comparing
-            else [*baseline.winners(subject), *baseline.seats(subject, only_faults=True)],
+            "look": faults,
         }
 
     def _of_the_game(self) -> Parts:
-        winners, seats = list(baseline.winners(self.subject)), list(baseline.seats(self.subject))
-        return {
-            "answer": winners[:1] or seats[:1],
-            "strategies": [*winners[1:], *baseline.duels(self.subject)],
-            "play": list(baseline.typical(self.subject)),
-            "look": seats if winners else seats[1:],
-        }
+        answer, *others = *baseline.winners(self.subject), *baseline.seats(self.subject)
+        return {"answer": [answer], "play": list(baseline.typical(self.subject)), "look": others}
 
     def _of_worth(self) -> Parts:
         barred = [thing for thing, _ in baseline.losses(self.subject)]
         reading = "reason" in barred and not self.subject.main.rules.readings.ruins_score
         caveat = [Finding("RuinsScoreNothing")] if reading else []
         return {"answer": self.worth[:1], "worth": self.worth[1:], "look": caveat}
-
-    def _advice(self) -> list[Finding]:
-        subject = self.subject
-        changing = any(ranking.advice is Advice.CHANGE for ranking in subject.rankings)
-        spare = [] if changing else [each for lead in self.leads for each in variants.spare(subject, lead)]
-        refuted = advice.refuted(subject, self.confirmation) if self.confirmation else ()
-        return [*advice.choices(subject), *refuted, *advice.deciding(subject)[:1], *spare]
 
     def _support(self) -> list[Finding]:
         """Whether the answer holds in the other settings, and with the confirming player."""
@@ -114,27 +93,24 @@ class Outline:
         if self.confirmation and self._claims:
             link = "#confirmation" if self.checks else ""
             found.append(Finding("Confirmed", link, player=self.confirmation.player, checks=self.checks))
-        return found
+        return found or [Finding("Caveat", "#reading", claims=self.leads or self._claims)]
 
     def _other_shifts(self) -> list[Shift]:
-        """The largest shifts beyond each change's main one, each of another metric, with those of a cause together."""
+        """The largest shifts beyond each change's main one, each of another metric."""
 
         def order(shift: Shift) -> tuple[bool, bool, float]:
             return shift.metric.name != self.subject.best_wins, shift.direct, -shift.weight
 
-        told, further = {family_of(shift.metric) for shift in self.leads}, list[Shift]()
-        told |= {"surcharge_cards", "surcharge_burden"}  # that a surcharge gets paid goes without saying
-        for shift in sorted((each for shifts in self.shifts for each in shifts[1:] if not each.fragile), key=order):
-            if family_of(shift.metric) not in told and len(further) < MOST_OTHERS:
-                told.add(family_of(shift.metric))
-                further.append(shift)
-        causes = [shift.cause for shift in (*self.leads[-1:], *further)]
-        return sorted(further, key=lambda shift: causes.index(shift.cause))
+        # That a surcharge gets paid goes without saying.
+        told = {"surcharge_cards", "surcharge_burden", *(family_of(shift.metric) for shift in self.leads)}
+        firm = sorted((each for shifts in self.shifts for each in shifts[1:] if not each.fragile), key=order)
+        families = grouped(firm, lambda shift: family_of(shift.metric))
+        return [own[0] for family, own in families.items() if family not in told][:MOST_OTHERS]
 
     def _to_check(self) -> list[Comparison]:
         """What a confirming player plays again. It sits in every seat, so none of this is about strategies."""
         subject = self.subject
-        claims = [effect for shift in self.answered for effect in shift.effects.values()]  # at every player count
+        claims = [effect for shift in self.answered for effect in shift.effects]  # at every player count
         claims += [shift.example for shift in ([] if self.answered else self.leads[:MOST_CONFIRMED]) + self._others]
         claims += [] if self.worth else baseline.unfair_seats(subject)[:1]
         own = (each for each in claims if each.arms[0].baseline == subject.main.label and "[" not in each.metric.name)

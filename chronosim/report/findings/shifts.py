@@ -3,10 +3,11 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from chronosim.metrics import Change, Comparison, Metric
+from chronosim.metrics import Change, Comparison, Metric, grouped
+from chronosim.report.findings import Finding
 from chronosim.report.findings.holding import Status, standings
 from chronosim.report.subject import Subject
 from chronosim.studies import Arm
@@ -21,9 +22,7 @@ PRIMARY_WEIGHT = 3
 class Shift:
     change: Change
     example: Comparison  # the clear effect whose figures are quoted
-    effects: Mapping[
-        Change, Comparison
-    ]  # the same step in the same setting, at each player count where it goes that way
+    effects: Sequence[Comparison]  # the same step in the same setting, at each player count where it goes that way
     opposite: Sequence[int]  # the player counts at which it goes the other way
     levels_off: bool  # whether the games show that the rule's further values add little to it
     settings: Mapping[Status, Sequence[Arm]]  # how it fares in each of the study's settings, if there are several
@@ -38,11 +37,6 @@ class Shift:
         return self.change.values_of(self.example.arms)
 
     @property
-    def cause(self) -> tuple[object, ...]:
-        """A key that is equal for the shifts that one step of one change brings about."""
-        return self.change.name, self.change.choice, self.step, self.change.arms[0].baseline
-
-    @property
     def values(self) -> tuple[float, float]:
         """The metric before and after. They differ by just what was found on the deals that both arms played."""
         old = self.example.old.value
@@ -55,7 +49,7 @@ class Shift:
 
     @property
     def weight(self) -> float:
-        return max(map(weight, self.effects.values()))
+        return max(map(weight, self.effects))
 
     @property
     def fragile(self) -> bool:
@@ -81,6 +75,14 @@ def family_of(metric: Metric) -> str:
     """Metrics that tell much the same, such as one for each round, have one family and are told once."""
     name = re.sub(r"_round_\d+$|(?<=_seat)_\d$|\[.*", "", metric.name)
     return "crowding" if name.startswith("covered_") else name
+
+
+def telling(shifts: Iterable[Shift], as_answer: bool = False) -> Iterator[Finding]:
+    """Those that one step of one change brings about come together, so that a page names that step only once."""
+    causes = grouped(shifts, lambda x: (x.change.name, str(x.change.choice), x.step, x.change.arms[0].baseline))
+    for own in causes.values():
+        for shift in own:
+            yield Finding("Shift", shift.metric.name, shift=shift, also=shift is not own[0], as_answer=as_answer)
 
 
 def shifts_of(subject: Subject, group: Sequence[Change]) -> list[Shift]:
@@ -125,7 +127,7 @@ def _shift(subject: Subject, clear: Sequence[tuple[Change, Comparison]]) -> Shif
         # A designer thinks of a change as leading away from the rules that are printed.
         told = {change: each.reversed() for change, each in told.items()}
     opposite = [change.players for change in alike if change not in told]
-    return Shift(main, told[main], told, opposite, levels_off, standings(subject, told[main]))
+    return Shift(main, told[main], list(told.values()), opposite, levels_off, standings(subject, told[main]))
 
 
 def _shortest(change: Change, effects: Sequence[Comparison]) -> Comparison:

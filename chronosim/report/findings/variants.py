@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from chronosim.metrics import Change, Metric, distinct, grouped
+from chronosim.metrics import Change, distinct, grouped
 from chronosim.report.findings import Finding
-from chronosim.report.findings.shifts import Shift, weight
+from chronosim.report.findings.shifts import Shift
 from chronosim.report.subject import Subject
 from chronosim.report.wording import surcharged_land
 from chronosim.stats import Verdict, together
@@ -32,32 +32,19 @@ def _reason(subject: Subject, group: Sequence[Change]) -> str:
     return "Small" if verdict is Verdict.WITHIN else "Undecided"
 
 
-def steady(subject: Subject, told: Collection[str]) -> list[tuple[Metric, float, list[int]]]:
-    """The primary metrics that every change leaves nearly alone at most player counts, with the bound and counts.
-
-    A metric that the page has `told` of as changing is left out, however small its change.
-    """
-    bounds = []
-    for metric in (
-        subject.metrics[name] for name in subject.primary if not name.startswith("win") and name not in told
-    ):
-        own = {count: bound for count in subject.players if (bound := _bound(subject, metric, count)) is not None}
-        if 2 * len(own) > len(subject.players) and any(own.values()) and not subject.blind:
-            bounds.append((metric, max(own.values()), list(own)))
+def steady(subject: Subject, told: Collection[str]) -> Iterator[Finding]:
+    """The primary metrics that every change leaves nearly alone, apart from those that the page has `told` of."""
+    bounds = {}
+    for name in (name for name in subject.primary if not (name.startswith("win") or name in told or subject.blind)):
+        # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
+        effects = (subject.measures.effect(arm, count, name) for arm in subject.compared for count in subject.players)
+        tested = [*subject.tested(subject.measures.changes, [name]), *(each for each in effects if each and each.clear)]
+        metric, bound = subject.metrics[name], max((each.answer.bound for each in tested), default=0.0)
+        if 0 < bound <= metric.noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING):
+            bounds[metric] = bound
     # What players feel in any game comes before what only concerns terrain.
-    bounds.sort(key=lambda each: (each[0].is_priced_by("surcharge"), -len(each[2])))
-    return bounds[:MOST_STEADY]
-
-
-def _bound(subject: Subject, metric: Metric, players: int) -> float | None:
-    """How far any change moves a metric at most, if that is little enough to be worth stating."""
-    tested = subject.tested([change for change in subject.measures.changes if change.players == players], [metric.name])
-    # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
-    effects = (subject.measures.effect(arm, players, metric.name) for arm in subject.compared)
-    tested += [each for each in effects if each and each.clear]
-    most = metric.noticeable * (1 if any(each.clear for each in tested) else WORTH_STATING)
-    bound = max((each.answer.bound for each in tested), default=0.0)
-    return bound if bound <= most else None
+    if metrics := sorted(bounds, key=lambda each: each.is_priced_by("surcharge"))[:MOST_STEADY]:
+        yield Finding("Steady", metrics[0].name, metrics=metrics, bounds=bounds)
 
 
 def skill(subject: Subject) -> Iterator[Finding]:
@@ -65,38 +52,20 @@ def skill(subject: Subject) -> Iterator[Finding]:
     for group in subject.groups if not subject.blind else ():
         tested = subject.tested(group, [subject.best_wins])
         if tested and not any(each.clear for each in tested):
-            widest = max(tested, key=lambda each: each.answer.bound)
-            yield Finding("Skill", subject.best_wins, change=group[0], metric=widest.metric, bound=widest.answer.bound)
+            bound = max(each.answer.bound for each in tested)
+            yield Finding("Skill", subject.best_wins, change=group[0], metric=tested[0].metric, bound=bound)
 
 
 def deterrent(subject: Subject, leads: Sequence[Shift]) -> Finding | None:
     """If each main effect is that a surcharge of 1 halves the building on its terrain, at every player count."""
     cuts = {}
     for shift in leads:
-        land, effects = surcharged_land(shift.change.name), shift.effects.values()
+        land, effects = surcharged_land(shift.change.name), shift.effects
         halved = [each.players for each in effects if each.new.value <= each.old.value / 2]
-        if not (
-            land and halved == list(subject.players) and shift.step == (0, 1) and shift.direct and shift.metric.use
-        ):
+        if (shift.metric.name, shift.step, halved) != (f"{land}_share", (0, 1), list(subject.players)):
             return None
         cuts[land] = 1 - sum(each.new.value for each in effects) / sum(each.old.value for each in effects)
     return Finding("Deterrent", leads[0].metric.name, cuts=cuts, levels_off=all(each.levels_off for each in leads))
-
-
-def spare(subject: Subject, lead: Shift) -> Iterator[Finding]:
-    """Where the baseline's value of a rule is higher than it need be: no primary metric can differ much for that."""
-    counts = []
-    for change, effect in lead.effects.items() if lead.levels_off else ():
-        enough, baseline = effect.arms[1], subject.baseline_of(effect.arms[1])
-        if baseline in change.arms[change.arms.index(enough) + 1 :]:
-            steps = list(filter(None, (subject.step(enough, baseline, change.players, x) for x in subject.metrics)))
-            main = (each for each in steps if each.metric.primary)
-            bounded = all(each.answer.bound <= WORTH_STATING * each.metric.noticeable for each in main)
-            moved = (each.metric for each in steps if each.clear and weight(each) >= 1)
-            if bounded and all(metric.is_priced_by(change.name) for metric in moved):
-                counts.append(change.players)
-    if counts:
-        yield Finding("Spare", lead.metric.name, shift=lead, counts=counts)
 
 
 def interaction(subject: Subject) -> Iterator[Finding]:

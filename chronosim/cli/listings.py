@@ -2,7 +2,7 @@
 
 import click
 
-from chronosim.cli.options import plugin_option
+from chronosim.cli.options import plugin_option, warn
 
 
 @click.command
@@ -16,8 +16,7 @@ def rules(plugins: tuple[str, ...]) -> None:
     from chronosim.rules import HouseRules, list_keys
 
     house = HouseRules(map(read_plugin, plugins))
-    for failure in house.broken.values():
-        click.echo(f"warning: {failure}", err=True)
+    warn(house.broken.values())
     click.echo(list_keys(house), nl=False)
 
 
@@ -32,11 +31,9 @@ def strategies(plugins: tuple[str, ...]) -> None:
     from chronosim.studies import registry_for
 
     registry = registry_for(map(read_plugin, plugins))
-    entries = list(registry)
-    for failure in registry.broken.values():
-        click.echo(f"warning: {failure}", err=True)
-    width = max(len(entry.name) for entry in entries) + 2
-    for entry in entries:
+    warn(registry.broken.values())
+    width = max(len(entry.name) for entry in registry) + 2
+    for entry in registry:
         summary = (entry.cls.__doc__ or "").strip().partition("\n")[0]
         click.echo(f"{entry.name:{width}}{summary}".rstrip())
         details = [option.describe() for option in options_of(entry.cls).values()]

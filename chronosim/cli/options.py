@@ -1,6 +1,6 @@
 """How flags are declared, and those that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce, wraps
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,11 @@ worker_options = together(
 )
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"warning: {warning}", err=True)
+
+
 def study_options(function: Command) -> Command:
     """Add [STUDY] and the flags that override it. The command gets the `study`, and those flags that were `given`."""
 
@@ -65,8 +70,7 @@ def study_options(function: Command) -> Command:
         keys = (*STUDY_FLAGS, "confirm", "learn")  # only `run` has the last two
         given = {key: value for key in keys if (value := flags.pop(key, None)) not in (None, ())}
         study = study_from_flags(**given)
-        for warning in study.warnings():
-            click.echo(f"warning: {warning}", err=True)
+        warn(study.warnings())
         return function(study=study, given=given, **flags)
 
     return with_study

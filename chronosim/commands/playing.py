@@ -11,15 +11,7 @@ from functools import cache
 from chronosim import engine
 from chronosim.inputs import InputError
 from chronosim.metrics import Play, playing
-from chronosim.runs import (
-    GameFailed,
-    RunError,
-    Teacher,
-    Workers,
-    log,
-    logging_to,
-    progress_bar,
-)
+from chronosim.runs import GameFailed, RunError, Teacher, Workers, log, logging_to, progress_bar
 from chronosim.studies import Arm, Study
 
 
@@ -76,7 +68,8 @@ def saying_how_to_resume(command: str, can_resume: Callable[[], bool]) -> Iterat
     try:
         yield
     except (KeyboardInterrupt, RunError, OSError) as error:
-        if not can_resume() or isinstance(error, GameFailed):  # mending a plugin rules out resuming
+        # Mending a plugin rules out resuming, and a closed pipe stops no games.
+        if not can_resume() or isinstance(error, GameFailed | BrokenPipeError):
             raise
         if isinstance(error, KeyboardInterrupt):
             raise KeyboardInterrupt(f"interrupted. {advice}") from None

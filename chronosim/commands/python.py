@@ -1,7 +1,5 @@
 """Running a study and reading its results from a script or a notebook."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -56,4 +54,4 @@ def run_study(
     folder = None if out is None else Path(out)
     options = Options(workers, scheduler, timeout, quiet, folder, resume, until_clear, budget, report)
     loaded = study if isinstance(study, Study) else load_study(study)
-    return Run(run(study_to_resume(loaded, options, set()) if study is None else loaded, options, str))
+    return Run(run(loaded if study else study_to_resume(loaded, options, set()), options, str))

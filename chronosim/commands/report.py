@@ -7,7 +7,7 @@ from pathlib import Path
 from chronosim.inputs import InputError
 from chronosim.metrics import with_metrics, with_questions
 from chronosim.report import Report
-from chronosim.runs import open_run
+from chronosim.runs import Run
 from chronosim.studies import Study, study_from_flags
 
 
@@ -16,7 +16,7 @@ def report_run(folder: Path, study: str | None = None, plugins: Sequence[str] = 
 
     A report on further questions is named after their files, as report-more/ is for more.toml, so both are kept.
     """
-    run = open_run(folder)
+    run = Run(folder)
     files = [study, *plugins] if study else plugins
     report = Report(run, _asking(run.study, study, plugins) if files else None)
     return report.write("-".join(["report", *(Path(file).stem for file in files)]))
@@ -30,11 +30,11 @@ def _asking(played: Study, file: str | None, plugins: Sequence[str]) -> Study:
             f"{file or plugins[0]} has no metric, headline or target, and `report` takes nothing else from it. "
             "To play other games, use `chronosim run`."
         )
-    kept = (own for own in played.metrics if own.get("name") not in {each.get("name") for each in metrics})
+    by_name = {table.get("name"): table for table in (*played.metrics, *metrics)}
     return with_questions(
         replace(
             played,
-            metrics=(*kept, *metrics),
+            metrics=tuple(by_name.values()),
             headline=asked.headline or played.headline,
             targets=asked.targets or played.targets,
             path=asked.path,

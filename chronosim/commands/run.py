@@ -20,10 +20,10 @@ from chronosim.outputs import check_folder
 from chronosim.runs import (
     Folder,
     Manifest,
+    Run,
     describe,
     estimate,
     logging_to,
-    open_run,
     play_one_game,
     play_study,
     resume_command,
@@ -125,7 +125,7 @@ def _report(folder: Folder, where: Where, say: Callable[[str], object]) -> None:
     from chronosim.report import Report
 
     set_aside_damaged(folder.path)
-    run = open_run(folder.path)
+    run = Run(folder.path)
     # A confirmation has to count plugins' metrics, and the folder holds only their values.
     report = Report(run, replace(run.study, metrics=folder.manifest.study.metrics))
     say(report.write())

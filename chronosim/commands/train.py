@@ -10,7 +10,7 @@ from chronosim.inputs import InputError, attach, located
 from chronosim.outputs import check_file, write_file
 from chronosim.report import write_training
 from chronosim.runs import Folder, other_study
-from chronosim.studies import Study, load_study, shell_line
+from chronosim.studies import Study, shell_line, study_from_flags
 from chronosim.training import COURSE, Course, Notebook, train
 
 GAMES = 10_000
@@ -36,7 +36,9 @@ def train_model(
     if any_rules and given.keys() & {"source", "players", "rules", "sets", "varies"}:
         raise InputError("--any-rules chooses the rules and the player counts itself, so give neither.")
     if against:
-        study, against = _seating(study, against)
+        with located("--against"):  # as the study's strategy, it is checked and brings any file that it names
+            study = study_from_flags(**given, strategies=against)
+        against = study.tables[0][-1]
     start = None if from_nothing else _read(model) if model else shipped_model()
     course = Course(study, start, given.get("games", GAMES), against, any_rules, effort or (2 if against else 1))
 
@@ -60,14 +62,6 @@ def train_model(
     return text
 
 
-def _seating(study: Study, spec: str) -> tuple[Study, str]:
-    """The study with any file that the strategy's options name, and the strategy in its one spelling."""
-    code = [plugin for plugin in study.plugins if not plugin.named]
-    with located("--against"):
-        seated = load_study(strategies=spec, plugins=[each.path for each in code], rules=study.rules)
-    return replace(study, plugins=(*code, *(each for each in seated.plugins if each.named))), seated.tables[0][0]
-
-
 def _read(model: str) -> Model:
     with located(f"--model {model}"):
         return read_model(attach(model).as_file().read_bytes())
@@ -81,8 +75,7 @@ def _refuse_to_overwrite(out: Path, notebook: Notebook, resume: bool, carry_on: 
     if not (folder / COURSE).is_file() and any(folder.glob("[!.]*")):
         raise InputError(f"the report would go in {folder}, which holds other files. Give another file.")
     if not notebook.has_lessons and (resume or (folder / "index.html").exists()):
-        advice = "Give another --out, and --model FILE to go on from a model"
-        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. {advice}.")
+        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. Give another file.")
     if notebook.has_lessons and not resume:
         raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {carry_on}")
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from chronosim.engine import Game
-from chronosim.env.decision import Decider, Seen
 from chronosim.env.encoding import numbers_of, planes_of
+from chronosim.env.policy import Decider, Seen
 from chronosim.inputs import wrong_type
 from chronosim.rules import Rules, load_rules
 
@@ -47,15 +47,10 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         }
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[self._known(agent)]
+        return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[self._known(agent)]
-
-    def _known(self, agent: str) -> str:
-        if agent not in self.possible_agents:
-            raise wrong_type("an agent", f"one of {', '.join(self.possible_agents)}", agent)
-        return agent
+        return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed gives the deal of `Game(rules, players, seed)`, and decides the deals of later resets without one."""
@@ -72,7 +67,9 @@ class KhronosEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Seen:
-        return self._decider.observe(self.game, self.possible_agents.index(self._known(agent)))
+        if agent not in self.possible_agents:
+            raise wrong_type("an agent", f"one of {', '.join(self.possible_agents)}", agent)
+        return self._decider.observe(self.game, self.possible_agents.index(agent))
 
     def step(self, action: SupportsIndex | None) -> None:
         """An illegal action raises IllegalAction, and changes nothing."""

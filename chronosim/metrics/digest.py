@@ -14,9 +14,8 @@ from chronosim.metrics.lineup import barred_from
 from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.luck import Luck, card_features
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.own import Query
 from chronosim.metrics.pools import Pool, treats_seats_alike
-from chronosim.metrics.registry import Total, deal_sums, under
+from chronosim.metrics.registry import deal_sums, under
 from chronosim.metrics.sites import Places
 from chronosim.metrics.tension import margin
 from chronosim.runs import terrains_of
@@ -112,9 +111,8 @@ class Digest:
         columns = {table: names.split() for table, names in _READ.items()}
         columns["actions"] += terrains_of(self.arms.values())
         for metric in self.metrics[self.focus]:
-            if isinstance(metric.count, Query | Total):
-                for table, names in metric.count.columns.items():
-                    columns.setdefault(table, []).extend(names)
+            for table, names in metric.columns.items():
+                columns[table] += names
         return columns
 
     def add(self, games: Games, labels: Mapping[str, str] | None = None) -> dict[str, DealSums]:

@@ -1,6 +1,6 @@
 """What a metric is. Two numbers are counted in each game, and its value is the ratio of their sums."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from chronosim.metrics.games import Games
@@ -33,13 +33,13 @@ class Metric:
     priced_by: tuple[str, ...] = ()  # the rule keys, or tables of keys, that put a price or a reward on this very thing
     use: bool = False  # if it is 0, those rules never came into play
     noticeable_by_spread: bool = False  # its scale is unknown, so the games must say what is noticeable
-    min_players: int = 2
     min_rounds: int = 1
     signed: bool = False  # whether it can be negative
     plus: bool = False  # whether a positive value is shown with its sign
     unbounded: bool = False  # a share that can pass 1
     # A number from the rules, such as the size of the map, that the value is also divided by.
     divisor: Callable[[Setup], int] | None = field(default=None, compare=False, repr=False)
+    columns: Mapping[str, list[str]] = field(default_factory=dict, compare=False)  # by table, any unusual ones it reads
     grain: int = 1  # what one event adds to the numerator
     revision: int = 1  # raised when the definition is corrected, so that no baseline is compared across the change
 

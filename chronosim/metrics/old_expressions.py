@@ -5,9 +5,9 @@ the operations named here, and any other is refused.
 """
 
 import json
-import operator
 import re
 from io import BytesIO
+from operator import attrgetter
 from typing import Any
 
 import polars as pl
@@ -16,19 +16,18 @@ from chronosim.inputs import InputError
 
 PREFIX = "polars:"
 
-_OPERATORS = {
-    **{"Plus": "add", "Minus": "sub", "Multiply": "mul", "TrueDivide": "truediv", "FloorDivide": "floordiv"},
-    **{"Modulus": "mod", "Eq": "eq", "NotEq": "ne", "Lt": "lt", "LtEq": "le", "Gt": "gt", "GtEq": "ge"},
-    **{"EqValidity": "eq_missing", "NotEqValidity": "ne_missing", "And": "and_", "Or": "or_", "Xor": "xor"},
-}
 _METHODS = """abs all any arg_max arg_min arg_sort cbrt ceil clip cum_count cum_max cum_min cum_prod cum_sum diff
     drop_nans drop_nulls exp fill_null first floor implode is_between is_duplicated is_finite is_first_distinct is_in
     is_last_distinct is_nan is_not_nan is_not_null is_null is_unique last log log1p max mean median min mode n_unique
     neg not_ null_count pow product quantile rank replace reverse rle_id round shift sign sqrt std sum unique var
     str.contains str.count_matches str.ends_with str.head str.len_bytes str.len_chars str.slice str.starts_with
-    str.tail"""
+    str.tail add sub mul truediv floordiv mod eq ne lt le gt ge eq_missing ne_missing and_ or_ xor get gather top_k
+    bottom_k"""
 _FUNCTIONS = "all_horizontal any_horizontal coalesce corr max_horizontal mean_horizontal min_horizontal sum_horizontal"
-_RENAMED = {"negate": "neg", "not": "not_", "generic": "pow", "correlation": "corr"}
+_RENAMED = {"Negate": "neg", "Generic": "pow", "Correlation": "corr", "Not": "not_", "And": "and_", "Or": "or_"}
+_RENAMED |= {"Plus": "add", "Minus": "sub", "Multiply": "mul", "TrueDivide": "truediv", "FloorDivide": "floordiv"}
+_RENAMED |= {"Modulus": "mod", "NotEq": "ne", "LtEq": "le", "GtEq": "ge"}
+_RENAMED |= {"EqValidity": "eq_missing", "NotEqValidity": "ne_missing"}
 _NUMBERS = (pl.Float32, pl.Float64, pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32, pl.UInt64)
 _TYPES = {str(kind): kind for kind in (pl.Boolean, pl.String, *_NUMBERS)}
 
@@ -54,7 +53,7 @@ def _build(node: Any) -> pl.Expr:
         case {"Alias": [inner, _]}:
             return _build(inner)
         case {"BinaryExpr": {"left": left, "op": name, "right": right}}:
-            return _call(_build(left), _OPERATORS[name], _build(right))
+            return _call(name, _build(left), _build(right))
         case {"Ternary": {"predicate": condition, "truthy": one, "falsy": other}}:
             return pl.when(_build(condition)).then(_build(one)).otherwise(_build(other))
         case {"Cast": {"expr": inner, "dtype": {"Literal": kind}, "options": options}}:
@@ -64,7 +63,7 @@ def _build(node: Any) -> pl.Expr:
         case {"Slice": {"input": inner, "offset": offset, "length": length}}:
             return _build(inner).slice(_build(offset), _build(length))
         case {"Gather": {"expr": inner, "idx": place, "returns_scalar": one, "null_on_oob": lenient}}:
-            return _call(_build(inner), "get" if one else "gather", _build(place), null_on_oob=lenient)
+            return _call("get" if one else "gather", _build(inner), _build(place), null_on_oob=lenient)
         case {"Sort": {"expr": inner, "options": options}}:
             return _build(inner).sort(**_order(options))
         case {"SortBy": {"expr": inner, "by": keys, "sort_options": options}}:
@@ -77,8 +76,8 @@ def _build(node: Any) -> pl.Expr:
         case {"Agg": aggregate}:
             [(name, inner)] = aggregate.items()
             if isinstance(inner, list):  # with its degrees of freedom
-                return _function(name, [_build(inner[0])], {"ddof": inner[1]})
-            return _function(name, [_build(inner.get("input", inner))], {})
+                return _call(name, _build(inner[0]), ddof=inner[1])
+            return _call(name, _build(inner.get("input", inner)))
         case {"Function": {"input": inputs, "function": function}}:
             return _with_options(function, list(map(_build, inputs)))
     raise ValueError
@@ -98,30 +97,25 @@ def _with_options(function: Any, inputs: list[pl.Expr], space: str = "") -> pl.E
             [(name, limit)] = strategy.items() if isinstance(strategy, dict) else [(strategy, None)]
             return inputs[0].fill_null(strategy=name.lower(), limit=limit)
         case {"TopK": {"descending": bottom}}:
-            return _call(inputs[0], "bottom_k" if bottom else "top_k", inputs[1])
+            return _call("bottom_k" if bottom else "top_k", *inputs)
         case str(name):
-            return _function(space + name, inputs, {})
+            return _call(space + name, *inputs)
     [(name, options)] = function.items()
     options = options["options"] if name == "Rank" else options
     if name == "Quantile":
         options = {"interpolation": options["method"]}
     elif not isinstance(options, dict):
         options = {{"Diff": "null_behavior", "Unique": "maintain_order", "CountMatches": "literal"}[name]: options}
-    return _function(space + name, inputs, options)
+    return _call(space + name, *inputs, **options)
 
 
-def _function(name: str, inputs: list[pl.Expr], options: dict[str, Any]) -> pl.Expr:
-    name = _RENAMED.get(_snake_case(name), _snake_case(name))
+def _call(name: str, /, *inputs: pl.Expr, **options: Any) -> pl.Expr:
+    name = _RENAMED.get(name, _snake_case(name))
     options = {key: _snake_case(value) if isinstance(value, str) else value for key, value in options.items()}
-    if name in _FUNCTIONS.split():
-        return _call(pl, name, *inputs, **options)
-    if name in _METHODS.split():
-        return _call(inputs[0], name, *inputs[1:], **options)
-    raise ValueError
-
-
-def _call(owner: object, name: str, /, *arguments: pl.Expr, **options: Any) -> pl.Expr:
-    expression: pl.Expr = operator.attrgetter(name)(owner)(*arguments, **options)
+    owner, *arguments = inputs if name in _METHODS.split() else (pl, *inputs)
+    if owner is pl and name not in _FUNCTIONS.split():
+        raise ValueError
+    expression: pl.Expr = attrgetter(name)(owner)(*arguments, **options)
     return expression
 
 

@@ -104,6 +104,7 @@ def read_metric(table: Mapping[str, Any], schemas: Schemas) -> Metric:
         " ".join((own.definition or f"In {own.table}, {what}.").split()),
         counter,
         primary=True,
+        columns=counter.columns,
         title="" if own.label else own.name,
         noticeable=own.noticeable or 0.0,
         noticeable_by_spread=not own.noticeable and not bounded and own.unit not in NOTICEABLE,

@@ -1,7 +1,6 @@
 """Every metric, with its one-line definition beside the code that counts it, and its sums by deal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 from typing import Any
@@ -39,28 +38,15 @@ def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
     return _each(name, name, what, lambda g: g.done(verb), *priced_by, use=True)
 
 
-@dataclass(frozen=True)
-class Total:
-    """Counts a column, which is then read for it. Runs that are older than the column have nothing to count."""
-
-    table: str
-    column: str
-
-    @property
-    def columns(self) -> dict[str, list[str]]:
-        return {self.table: [self.column]}
-
-    def __call__(self, g: Games) -> tuple[Array, Array]:
-        seats = g.ones * g.known(self.table, self.column)[:, None]
-        if not seats.any():
-            return seats, seats
-        return seats * (g.total(self.column) if self.table == "turns" else g.result(self.column)), seats
-
-
 def _total(name: str, label: str, what: str, *priced_by: str, table: str = "turns", **more: Any) -> Metric:
-    """The cards or the écus in a column."""
+    """The cards or the écus in the column of this name. Runs that are older than the column have nothing to count."""
+
+    def count(g: Games) -> tuple[Array, Array]:
+        seats = g.ones * g.known(table, name)[:, None]
+        return seats * (g.total if table == "turns" else g.result)(name) if seats.any() else seats, seats
+
     unit, what = "cards" if "cards" in name else "écus", f"{what}, per player and game."
-    return Metric(name, f"{label} per player", unit, what, Total(table, name), priced_by=priced_by, **more)
+    return Metric(name, f"{label} per player", unit, what, count, priced_by=priced_by, columns={table: [name]}, **more)
 
 
 def _land(land: str, name: str | None = None) -> Metric:
@@ -140,7 +126,6 @@ def _rivalry() -> Iterator[Metric]:
 
 
 def _seat(seat: int) -> Iterator[Metric]:
-    players = max(2, seat + 1)
     yield Metric(
         f"win_seat_{seat}",
         f"seat {seat}'s win rate",
@@ -150,7 +135,6 @@ def _seat(seat: int) -> Iterator[Metric]:
         primary=True,
         title=f"Wins of seat {seat}",
         topic="any seat's win rate",
-        min_players=players,
         grain=WIN,
     )
     yield Metric(
@@ -160,7 +144,6 @@ def _seat(seat: int) -> Iterator[Metric]:
         f"Seat {seat}'s final écus minus the mean of its table.",
         lambda g: (g.players * g.ecus[:, seat] - g.ecus.sum(axis=1), g.players * g.ones[:, seat]),
         priced_by=("start_ecus",),
-        min_players=players,
         signed=True,
         plus=True,
     )
@@ -322,7 +305,7 @@ def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
 
 def metrics_for(tables: Sequence[Playable], players: int) -> Iterator[Metric]:
     """What the games of any of these have: METRICS, and then the metrics by terrain, by round and by strategy."""
-    yield from (metric for metric in METRICS.values() if players >= metric.min_players)
+    yield from (metric for metric in METRICS.values() if metric not in _SEATS[2 * players :])
     for land in terrains_of(tables):
         yield _land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None)
     rounds = max(table.rules.rounds for table in tables)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import polars as pl
 from sqlglot import TokenType, exp
 from sqlglot.dialects.postgres import Postgres
-from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.errors import SqlglotError
 
 from chronosim.inputs import InputError, near_match, quote
 
@@ -36,28 +36,22 @@ def read_sql(text: str, schema: Mapping[str, pl.DataType]) -> pl.Expr:
     """Raises InputError for anything but one expression. Whether its columns exist is left to the caller."""
     try:
         trees = _Dialect().parse(text)
-    except (SqlglotError, RecursionError) as error:
-        near = error.errors[0]["highlight"] if isinstance(error, ParseError) and error.errors else None
-        place = f" at {quote(near)}" if near else ""
-        raise InputError(f"{quote(text)} cannot be computed: it is not valid SQL{place}") from None
+    except (SqlglotError, RecursionError):
+        raise InputError(f"{quote(text)} cannot be computed: it is not valid SQL") from None
     nodes = [node for tree in trees if tree for node in tree.walk()]
     if len(trees) != 1 or not nodes or not all(isinstance(node, _PARTS) for node in nodes):
         raise InputError(
             f"{quote(text)} cannot be computed: write one expression over the table's columns, with no SELECT or AS"
         )
     for node in nodes:
-        _refuse_chain(node)
+        # SQL would read `2 < round < 5` as "is true or false less than 5", which always holds.
+        if isinstance(node, _COMPARISONS) and isinstance(node.parent, _COMPARISONS):
+            raise InputError("comparisons cannot be chained in SQL; join them with AND, as in 2 < round AND round < 5")
         _refuse_unknown_word(node, schema)
     whole = exp.Paren(this=nodes[0])
     for node in reversed(nodes):  # each part comes before the one that holds it
         _spell_out(node, schema)
     return pl.sql_expr(whole.sql(_Dialect, identify=True, comments=False))
-
-
-def _refuse_chain(node: exp.Expr) -> None:
-    """SQL would read `2 < round < 5` as "is true or false less than 5", which always holds."""
-    if isinstance(node, _COMPARISONS) and isinstance(node.parent, _COMPARISONS):
-        raise InputError("comparisons cannot be chained in SQL; join them with AND, as in 2 < round AND round < 5")
 
 
 def _refuse_unknown_word(node: exp.Expr, schema: Mapping[str, pl.DataType]) -> None:

@@ -33,9 +33,8 @@ def _learned_from(course: Course) -> str:
     if course.any_rules:
         return f"{learned}, with random rules, maps and player counts."
     rules = "; ".join(describe_differences(published(), study.rules)) or "the published rules"
-    variants = f", in {len(study.arms)} variants" if len(study.arms) > 1 else ""
     maps = stand_ins(arm.rules.map for arm in study.arms)
-    return f"{learned} of {listed(study.players, 'or')} players, with {rules}{variants}. {maps}"
+    return f"{learned} of {listed(study.players, 'or')} players, with {rules} as the baseline. {maps}"
 
 
 def _answer(training: Training, rival: str, effort: int) -> Iterator[Block]:

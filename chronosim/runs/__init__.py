@@ -10,13 +10,11 @@ from chronosim.runs.one_game import play_one_game
 from chronosim.runs.playing import play_study
 from chronosim.runs.referee import Referee
 from chronosim.runs.resume import saved_run
-from chronosim.runs.store.columns import schemas, terrains_of
 from chronosim.runs.store.folder import Folder, new_numbered, save_table_games
 from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import QUERY, kept_columns
-from chronosim.runs.store.manifest import MANIFEST, Manifest
+from chronosim.runs.store.manifest import MANIFEST, Manifest, Response, read_models
 from chronosim.runs.store.open import Run, open_run
-from chronosim.runs.store.responses import Response, read_models
-from chronosim.runs.store.tables import Batch
+from chronosim.runs.store.tables import Batch, schemas, terrains_of
 from chronosim.runs.workers import Request, Workers

@@ -12,9 +12,8 @@ from chronosim.rules import describe_differences
 from chronosim.runs.fingerprint import CODE, build_fingerprint
 from chronosim.runs.jobs import Order
 from chronosim.runs.logs import log
-from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.open import Run
-from chronosim.runs.store.tables import Batch
+from chronosim.runs.store.tables import Batch, terrains_of
 from chronosim.runs.workers import Chunk, Workers
 from chronosim.studies import Study
 

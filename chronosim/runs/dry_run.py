@@ -21,8 +21,8 @@ TIMED_SECONDS = 3  # of the workers' first games, from which the whole run's tim
 
 def describe(study: Study) -> Iterator[str]:
     """The study as it was read."""
-    for map in dict.fromkeys(arm.rules.map for arm in study.arms):
-        yield f"{draw_map(map)}\n"
+    for land in dict.fromkeys(arm.rules.map for arm in study.arms):
+        yield f"{draw_map(land)}\n"
     changes = describe_differences(published(), study.rules)
     yield f"Rules that differ from the published ones:{listed(changes, len(changes)) or ' none'}"
     if others := [
@@ -31,7 +31,7 @@ def describe(study: Study) -> Iterator[str]:
     ]:
         yield f"Variants beside the baseline:{listed(others, VARIANTS_LISTED)}"
     yield f"Strategies: {'; then '.join(', '.join(table) for table in study.tables)}"
-    yield f"Players: {', '.join(str(count) for count in study.players)}"
+    yield f"Players: {', '.join(map(str, study.players))}"
     yield f"Seed: {study.seed}"
 
 
@@ -39,9 +39,7 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
     """The games, time and disk, from the first games, which are not kept."""
     manifest = starting_point(folder, study, resume)
     left = sum(map(len, manifest.gaps))
-    yield f"Games: {manifest.size:,} in all, from {study.games:,} for each variant and player count"
-    if left < manifest.size:
-        yield f"Still to play: {left:,}"
+    yield f"Games: {left:,} to play, to reach {study.games:,} for each variant and player count"
     order, played = Order.of(folder or Path(), manifest, as_parquet), []
     for _, chunk in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
         played.append(chunk)

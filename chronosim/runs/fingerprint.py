@@ -24,7 +24,7 @@ _WEIGHTS, _MODEL = ".json", ".model"
 def take_fingerprint(study: Study) -> Fingerprint:
     """Of what plays a study, apart from its plugins' own files, which the study itself records."""
     registry = registry_for(study.plugins)
-    players = [registry.factory(spec) for setting in study.settings for spec in setting.strategies]
+    players = [registry.factory(spec) for table in study.tables for spec in table]
     data = {
         _MODEL if takes_a_model(each) else _WEIGHTS
         for each in players

@@ -11,11 +11,9 @@ from typing import Any, NamedTuple, Self
 from chronosim.engine import Log
 from chronosim.inputs import Plugin, spell
 from chronosim.runs.referee import Referee
-from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.frames import tabulate
-from chronosim.runs.store.manifest import Manifest
-from chronosim.runs.store.responses import read_models
-from chronosim.runs.store.tables import Batch
+from chronosim.runs.store.manifest import Manifest, read_models
+from chronosim.runs.store.tables import Batch, terrains_of
 from chronosim.studies import Match, Plan, learners, with_option
 
 # A worker hands in what it has after this long, so that an interruption loses little however slow the games are.
@@ -80,8 +78,7 @@ class Order(Job):
 
     def carry_out(self, games: range, referee: Referee) -> tuple[range, Any]:
         began, log, matches = time.perf_counter(), Log(), []
-        for model in self.models.values():
-            referee.add_file(model)
+        referee.registry.files |= {model.named: model for model in self.models.values()}  # so that options find them
         for match in self.plan.matches(games):
             referee.play(match.rules, self._seats(match), match.seed, log, match.game)
             matches.append(match)

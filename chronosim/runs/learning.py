@@ -14,7 +14,7 @@ from chronosim.rules import HOOKS, differences, published, with_overrides
 from chronosim.runs.errors import GameFailed, Unrepeatable
 from chronosim.runs.logs import log
 from chronosim.runs.store.folder import Folder
-from chronosim.runs.store.responses import Response, model_path
+from chronosim.runs.store.manifest import Response, model_path
 from chronosim.runs.store.tables import Batch
 from chronosim.runs.workers import Request, Workers
 from chronosim.studies import Arm, Study, deals_for, learners, registry_for
@@ -118,9 +118,8 @@ def _pilot(arm: Arm, study: Study, workers: Workers) -> Stakes | None:
     except GameFailed as failure:
         log.warning("no player will learn %s, since a pilot %s", spell(arm.label), str(failure).partition("\n")[0])
         return None
-    return Stakes(
-        games["gap"].sum() >= SIZEABLE * max(1, games["most"].sum()), games["upset"].sum() >= SIZEABLE * len(games)
-    )
+    gap, most, upsets = games.drop("game").sum().row(0)
+    return Stakes(gap >= SIZEABLE * max(1, most), upsets >= SIZEABLE * len(games))
 
 
 def _by_game(batch: Batch) -> pl.DataFrame:

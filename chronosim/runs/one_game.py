@@ -16,8 +16,7 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
     arm, players = study.arms[0], study.players[0]
     if len(study.arms) > 1 or len(study.players) > 1 or len(arm.strategies) not in (1, players):
         raise InputError(
-            "--one-game needs one player count, no variants, and one --strategy for all seats or one for each, "
-            "as in: --one-game 7 --players 2 --strategy greedy --strategy random"
+            "--one-game needs one player count, no variants, and one --strategy for all seats or for each."
         )
     logging.getLogger().setLevel(logging.INFO)  # as in a worker
     if sys.platform != "win32":  # after importing polars, Ctrl-C no longer breaks a wait, such as for a child

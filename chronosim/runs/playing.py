@@ -54,8 +54,6 @@ def _go_on(folder: Folder, wanted: Mapping[Place, int]) -> bool:
     old, reached = folder.manifest, folder.manifest.schedule.reached
     asked = {place: games for place, games in sorted(wanted.items()) if games > reached[place]}
     steps = [Step(games, tuple(each for each in asked if asked[each] == games)) for games in sorted({*asked.values()})]
-    for step in steps:
-        log.info("%d variants and player counts go on to %s games", len(step.arms), f"{step.games:,}")
     if steps:
         looks = {*old.looks, *(reached[place] for place in asked)}
         folder.note(steps=(*old.steps, *steps), looks=tuple(sorted(looks)))

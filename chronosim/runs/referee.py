@@ -15,8 +15,7 @@ import numpy as np
 from chronosim.engine import Game, HouseRuleFailed, Log
 from chronosim.inputs import BUILT_IN_ORIGIN, Plugin, is_ours, kept_apart, may_keep_something, quote, start_afresh
 from chronosim.rules import Rules
-from chronosim.runs.blame import Failure
-from chronosim.runs.errors import Unrepeatable
+from chronosim.runs.errors import Failure, Unrepeatable
 from chronosim.runs.logs import log as logger
 from chronosim.strategies import Strategy, StrategyFailed, play
 from chronosim.studies import registry_for
@@ -32,18 +31,11 @@ class Referee:
 
     def __init__(self, plugins: Sequence[Plugin], doing: Any = None) -> None:
         self._doing = [NOBODY, NOBODY, 0] if doing is None else doing
-        self._registry = registry_for(plugins)
+        self.registry = registry_for(plugins)
         self._first: dict[str, tuple[Rules, Sequence[str], int, object]] = {}  # by the plugins in play
         self._played: Counter[str] = Counter()
         # A process that a plugin spawns inherits this, and so can find the plugin's functions.
         vars(multiprocessing.current_process())["_config"]["chronosim"] = plugins
-
-    def strategy(self, spec: str) -> Strategy:
-        return self._registry.factory(spec)()
-
-    def add_file(self, file: Plugin) -> None:
-        """Let a strategy's option name a file that the study didn't come with."""
-        self._registry.files[file.named] = file
 
     def begin(self, seed: int, number: int | None = None) -> None:
         """Start a game's clock, put back what plugins have changed, and seed the generators that they use unasked."""
@@ -67,7 +59,7 @@ class Referee:
         with kept_apart({}):
             game = self._play(rules, seats, seed, log, number)
         specs = [each for each in seats if isinstance(each, str)]
-        own = sorted({spec for spec in specs if self._registry.factory(spec).entry.origin != BUILT_IN_ORIGIN})
+        own = sorted({spec for spec in specs if self.registry.factory(spec).entry.origin != BUILT_IN_ORIGIN})
         plugins = [f"the house rule {quote(name)}" for name in rules.house]
         who = " or ".join(plugins + [f"the strategy {quote(spec)}" for spec in own])
         if who and len(specs) == len(seats):
@@ -105,7 +97,7 @@ class Referee:
         try:
             for seat, each in enumerate(seats):
                 self._doing[SEAT] = seat
-                seated.append(self.strategy(each) if isinstance(each, str) else each)
+                seated.append(self.registry.factory(each)() if isinstance(each, str) else each)
         except BaseException as error:
             raise StrategyFailed(len(seated), f"could not be made: {error!r}") from error
         self._doing[SEAT] = NOBODY

@@ -4,16 +4,16 @@ import math
 import queue
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self, TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple, TypeVar
 
 from chronosim.runs.backends.cluster import Cluster
 from chronosim.runs.backends.pool import Pool, default_workers
-from chronosim.runs.blame import REPLACEMENTS, explain
+from chronosim.runs.errors import REPLACEMENTS, explain
 from chronosim.runs.jobs import SAVE_SECONDS, Job, Order, Played
 from chronosim.runs.logs import log
 from chronosim.runs.referee import Referee
-from chronosim.runs.store.columns import terrains_of
-from chronosim.runs.store.tables import Batch
+from chronosim.runs.store.tables import Batch, terrains_of
 from chronosim.studies import Plan, Playable, Series, Study, by_strategies
 
 Result = TypeVar("Result")
@@ -42,7 +42,7 @@ class Chunk(NamedTuple):
         return self._replace(games=range(start, stop))
 
 
-class Workers:
+class Workers(AbstractContextManager["Workers"]):
     """Processes, here or on a cluster, that last from one call of `play` to the next. Use it in a `with` block."""
 
     def __init__(
@@ -55,9 +55,6 @@ class Workers:
             if scheduler is None
             else Cluster(study.plugins, timeout, scheduler)
         )
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

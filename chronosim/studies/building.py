@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from chronosim.bots import BuiltIn
 from chronosim.inputs import Entry, InputError, Plugin, located, plugin_of, quote, read_plugin, refuse_if_empty, spell
 from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rules_file, flatten, with_overrides
+from chronosim.strategies import Factory
 from chronosim.studies.file import StudyFile
 from chronosim.studies.players import registry_for, with_option
 from chronosim.studies.study import BASELINE, Study, Variant, plain_fields
@@ -71,24 +73,21 @@ class Builder:
             if maps and ("map" in flatten(self.file.keys.set) or any("map" in each.changes for each in variants)):
                 raise InputError("maps repeats the whole study on each map, so map cannot also be set or varied")
             settings = make_settings(base.map, maps, tables)
-            specs = list(dict.fromkeys(filter(None, [*(spec for table in tables for spec in table), confirm])))
-            self._refuse_unplayable(variants, specs)
-        plugins = (*self.plugins, *self._defined_here(variants, specs))
+            players = list(map(self.registry.factory, dict.fromkeys(filter(None, chain(*tables, [confirm])))))
+            self._refuse_unplayable(variants, players)
+        plugins = (*self.plugins, *self._defined_here(variants, players))
         if plugins != self.plugins:
             variants = [replace(each, rules=replace(each.rules, plugins=plugins)) for each in variants]
-        worked_out = {
-            "name": keys.name or (path.stem if path else "study"),
-            "varied": {key: [choice.recorded for choice in choices] for key, choices in varied.items()},
-            "confirm": confirm,
-            "metrics": keys.metric,
-            "targets": keys.target,
-        }
+        name = keys.name or (path.stem if path else "study")
         return Study(
+            varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
+            metrics=tuple(keys.metric),
+            targets=tuple(keys.target),
             variants=tuple(variants),
             settings=settings,
             plugins=(*plugins, *self.registry.files.values()),
             path=path,
-            **plain_fields(dict(keys) | worked_out),
+            **plain_fields(dict(keys, name=name, confirm=confirm)),
         )
 
     def _giver(self, *keys: str) -> Layer:
@@ -135,7 +134,7 @@ class Builder:
         tables = giver.keys.tables or [giver.keys.strategies or [DEFAULT_STRATEGY]]
         with located(giver.label("strategies")):
             if self.keys.without:
-                plain, *others = (spec for table in tables for spec in table)
+                plain, *others = chain(*tables)
                 if others:
                     raise InputError(f"without bars one seat at a table of one strategy, not of {quote(tables)}")
                 # With the others four times over, one seat is barred at every player count.
@@ -147,19 +146,18 @@ class Builder:
         with located(giver.label("confirm")):
             return None if spec.strip().lower() == "none" else self.registry.check(spec, giver.folder)
 
-    def _refuse_unplayable(self, variants: Sequence[Variant], specs: Sequence[str]) -> None:
-        factories = [self.registry.factory(spec) for spec in specs]
-        players = {each.spec: player for each in factories if each.texts and isinstance(player := each(), BuiltIn)}
+    def _refuse_unplayable(self, variants: Sequence[Variant], players: Sequence[Factory]) -> None:
+        built_in = {each.spec: player for each in players if each.texts and isinstance(player := each(), BuiltIn)}
         for variant in variants:
             with located(variant.name != BASELINE and f"variant {quote(variant.name)}"):
                 for setup in map(variant.rules.at, self.keys.players):
-                    for spec, player in players.items():
+                    for spec, player in built_in.items():
                         with located(f"strategy {quote(spec)}"):
                             player.check_options(setup)
 
-    def _defined_here(self, variants: Sequence[Variant], specs: Sequence[str]) -> list[Plugin]:
+    def _defined_here(self, variants: Sequence[Variant], players: Sequence[Factory]) -> list[Plugin]:
         """The classes in use that a script or a notebook has defined, which workers could not find by themselves."""
         names = dict.fromkeys(name for variant in variants for name in variant.rules.house)
-        entries: list[Entry[Any]] = [self.registry.factory(spec).entry for spec in specs]
+        entries: list[Entry[Any]] = [each.entry for each in players]
         entries += map(self.house.find, names)
         return [plugin_of(cls) for cls in dict.fromkeys(entry.cls for entry in entries if entry.is_defined_here)]

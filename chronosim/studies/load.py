@@ -41,7 +41,9 @@ def study_from_flags(
             if keys["vary"].setdefault(key, values) is not values:
                 raise InputError(f"{key} is varied twice; list all its values in one flag")
     given = check_study_file(_plain(keys))
-    study = Builder(_file_layer(source), Layer(given, None, _flag)).build()
+    study = Builder(
+        _file_layer(source), Layer(given, None, lambda key: "" if key == "strategies" else _flag(key))
+    ).build()
     return _with_arguments(study, source, given, sets, varies)
 
 

@@ -107,7 +107,7 @@ class Study:
 
     def command(self, verb: str = "run", budget: int | None = None) -> str:
         """The command line that repeats the study, from the folder where it was first typed."""
-        if self.call and verb == "run":
+        if self.call:
             keywords = f", until_clear=True, budget={budget}" if budget else ""
             return f"chronosim.run_study(chronosim.{self.call}{keywords})"
         more = ["--until-clear", "--budget", str(budget)] if budget else []
@@ -120,9 +120,9 @@ class Study:
         for arm in self.arms:
             for warning in warnings_about(arm.rules):
                 first.setdefault(warning, arm.variant.name)
-        if not self.tune and not any(arm.rules.house or arm.rules.dormant for arm in self.arms):
-            code = {plugin.path: plugin for plugin in self.plugins if not plugin.named}
-            for rule in (each.name for each in HouseRules(code.values()) if each.origin in code) if code else ():
+        code = {plugin.path: plugin for plugin in self.plugins if not plugin.named}
+        if code and not self.tune and not any(arm.rules.house or arm.rules.dormant for arm in self.arms):
+            for rule in (each.name for each in HouseRules(code.values()) if each.origin in code):
                 warning = f"the house rule {rule} is loaded but off; to measure it, add --vary house.{rule}=true"
                 first[warning] = BASELINE
         return [warning if name == BASELINE else f'variant "{name}": {warning}' for warning, name in first.items()]

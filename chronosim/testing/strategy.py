@@ -1,6 +1,5 @@
 """The contract of a strategy."""
 
-import json
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +10,7 @@ from chronosim.engine import Game
 from chronosim.inputs import File, Maker, attach, find_option, options_of
 from chronosim.rules import published, with_overrides
 from chronosim.strategies import Strategy, StrategyFailed, View, decide, view_of
-from chronosim.testing.trials import OPTIONAL_TRIALS, TRIALS
+from chronosim.testing.trials import OPTIONAL_TRIALS, TRIALS, breach
 
 
 def check_strategy(make: Callable[..., Strategy], /, **options: Any) -> None:
@@ -31,10 +30,10 @@ def check_strategy(make: Callable[..., Strategy], /, **options: Any) -> None:
         try:
             for deals_anew in (False, True):
                 _play(maker, players, overrides, seed, deals_anew)
-        except AssertionError as breach:
+        except AssertionError as error:
             if seed < len(TRIALS):
                 raise
-            warnings.warn(f"under the optional rules, {breach}", stacklevel=2)
+            warnings.warn(f"under the optional rules, {error}", stacklevel=2)
             return
 
 
@@ -59,14 +58,7 @@ def _play(make: Callable[[], Strategy], players: int, overrides: dict[str, Any],
     game, seeds = Game(with_overrides(published(), overrides), players, seed), count(1000 * seed)
     pairs = [(make(), make()) for _ in range(players)]
     kept = [(View(game, seat, seed), View(game, seat, seed)) for seat in range(players)]
-
-    def breach(what: str) -> AssertionError:
-        return AssertionError(
-            f"{type(pairs[0][0]).__name__} {what}\n"
-            f"rules: chronosim.load_rules(None, {overrides!r})\n"
-            f"seat {game.actor} to decide in: {json.dumps(game.position())}"
-        )
-
+    name = type(pairs[0][0]).__name__
     while not game.over:
         views = kept[game.actor]
         why = "from the same seed; draw only from view.rng, and share nothing between instances"
@@ -77,7 +69,7 @@ def _play(make: Callable[[], Strategy], players: int, overrides: dict[str, Any],
         try:
             one, other = map(decide, pairs[game.actor], views)
         except StrategyFailed as failure:
-            raise breach(failure.reason) from failure.__cause__
+            raise breach(f"{name} {failure.reason}", overrides, game.position()) from failure.__cause__
         if one != other:
-            raise breach(f'chose "{one}", but "{other}" {why}')
+            raise breach(f'{name} chose "{one}", but "{other}" {why}', overrides, game.position())
         game.apply(one)

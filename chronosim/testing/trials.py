@@ -1,5 +1,6 @@
-"""The odd rules that the contracts are tried on."""
+"""The odd rules that the contracts are tried on, and the error for a breach."""
 
+import json
 from typing import Any
 
 from chronosim.rules import KINDS
@@ -39,3 +40,7 @@ OPTIONAL_TRIALS: Trials = (
     (2, {**BOGGY, "surcharge.currency": "ecus", "turn_order": "poorest_first", "start_ecus": [3, 0]}),
     (4, {**SHORT, "map": CRAMPED, "market": True, "turn_order": "rotate", "income_needs_pawn": False}),
 )
+
+
+def breach(what: str, overrides: dict[str, Any], position: object) -> AssertionError:
+    return AssertionError(f"{what}\nrules: chronosim.load_rules(None, {overrides!r})\nposition: {json.dumps(position)}")

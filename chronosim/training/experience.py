@@ -97,8 +97,8 @@ def play_to_learn(course: Course, model: Model, number: int, referee: Referee) -
     dice, game, observer = Random(seed), Game(rules, players, seed), observer_of(model)
     learner, barred = dice.randrange(players), any_bar(dice) if course.any_rules else ""
     pupils = [Pupil(model, without=barred if seat == learner else "") for seat in range(players)]
-    against = course.against
-    seated = [referee.strategy(against) if against and seat != learner else pupils[seat] for seat in range(players)]
+    against = course.against and referee.registry.factory(course.against)
+    seated = [against() if against and seat != learner else pupils[seat] for seat in range(players)]
     views = [View(game, seat, seed) for seat in range(players)]
     positions, choices = [], [Choices.of([])]
     while not game.over:

@@ -1,12 +1,10 @@
 """Matches that tell whether a network has gained. The player on trial takes every seat in turn on each deal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -48,7 +46,7 @@ class Match:
         uneven = np.count_nonzero(self.sums[0, 0, :, 0] != WIN)
         return replace(beside(self.share(), len(self.players) / self.games), luck=one_way(int(uneven)))
 
-    def gain(self, before: Match | None = None) -> Answer:
+    def gain(self, before: Self | None = None) -> Answer:
         """Does it win more than its fair share, or more than another player did `before` on the same deals?"""
         gain = self._estimates([WINS], self.sums[0, ..., :1], before.sums[0, ..., :1])[0] if before else self.edge()
         return judge([Question.difference(gain, WINS.noticeable, self.games)])[0]

@@ -1,7 +1,5 @@
 """A training's folder: what was asked for, and all that is needed to carry on after the last lesson."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -49,17 +47,19 @@ class Notebook:
         write_files({**start, self.folder / COURSE: json.dumps(data, indent=1)})
 
     def course(self) -> Course:
-        with self._reading(COURSE) as path:
-            data = json.loads(path.read_bytes())
+        with self._reading(COURSE) as file:
+            data = json.load(file)
             if data["format"] > FORMAT:
                 raise InputError(f"has format {data['format']}, and this chronosim reads up to {FORMAT}; upgrade it")
-            course, has_start = Course(Study.from_data(data["study"]), None, **data["options"]), data["has_start"]
-        with self._reading(START) as path:
-            return replace(course, start=read_model(path.read_bytes())) if has_start else course
+            course = Course(Study.from_data(data["study"]), None, **data["options"])
+            if not data["has_start"]:
+                return course
+        with self._reading(START) as file:
+            return replace(course, start=read_model(file.read()))
 
     def lesson(self, number: int) -> Experience:
-        with self._reading(_lesson(number)) as path:
-            arrays = _unpacked(path)
+        with self._reading(_lesson(number)) as file:
+            arrays = list(np.load(file).values())
             if len(arrays) == len(Positions._fields):
                 return Experience(_positions_of_format_1(Positions(*arrays)), Choices.of([]))
             return Experience(Positions(*arrays[:-4]), Choices(*arrays[-4:]))
@@ -73,8 +73,8 @@ class Notebook:
         self._write(STATE, state.lessons, curve, steps, *tables)
 
     def state(self) -> State:
-        with self._reading(STATE) as path:
-            lessons, curve, *arrays = _unpacked(path)
+        with self._reading(STATE) as file:
+            lessons, curve, *arrays = np.load(file).values()
             edges = {int(games): Estimate(*rest[:4], int(rest[4]), rest[5]) for games, *rest in curve.tolist()}  # type: ignore[call-arg]
             is_format_1 = len(arrays) == 1 + 4 * len(FORMAT_1_TABLES)
             return State(int(lessons), edges, _fitter_of_format_1(arrays) if is_format_1 else _fitter(arrays))
@@ -95,10 +95,10 @@ class Notebook:
         write_file(self.folder / name, buffer.getvalue())
 
     @contextmanager
-    def _reading(self, name: str) -> Iterator[Path]:
+    def _reading(self, name: str) -> Iterator[BytesIO]:
         with located(self.folder / name):
             try:
-                yield self.folder / name
+                yield BytesIO((self.folder / name).read_bytes())
             except InputError:
                 raise
             except (ValueError, LookupError, TypeError, EOFError, BadZipFile, ZlibError, FileNotFoundError):
@@ -139,8 +139,3 @@ def _positions_of_format_1(old: Positions) -> Positions:
 
 def _lesson(number: int) -> str:
     return f"lesson-{number}.npz"
-
-
-def _unpacked(path: Path) -> list[Array]:
-    with np.load(path, allow_pickle=False) as arrays:
-        return list(arrays.values())

@@ -16,7 +16,7 @@ from chronosim.rules import (
     with_overrides,
 )
 from chronosim.rules.terrain import TAKEN
-from chronosim.runs.store.columns import COLUMNS
+from chronosim.runs.store.tables import COLUMNS
 from chronosim.studies import Study
 
 SWAMP = {"terrain.swamp": {"symbol": "S", "surcharge": [2, 2, 1, 1], "only": ["Town", "hamlet"]}, "map": ["s.", "fS"]}

@@ -142,7 +142,7 @@ def test_another_python_is_refused_first_and_is_sent_no_bytecode(scheduler, tmp_
     assert [b"cloudpickle" in distributed.protocol.pickle.dumps(task) for task in sent] == [False]
     monkeypatch.setattr(cluster, "PYTHON", "3.0")
     message = run(tmp_path / "run", "--scheduler", scheduler, code=2).stderr
-    assert f"the Dask scheduler {scheduler} runs Python 3.{sys.version_info.minor}, but this is Python 3.0" in message
+    assert f"Dask at {scheduler} runs Python 3.{sys.version_info.minor}, but this is Python 3.0" in message
 
 
 def test_an_unreachable_scheduler_a_bad_address_and_a_missing_extra(tmp_path, monkeypatch):

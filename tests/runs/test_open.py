@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 import chronosim
 from chronosim.engine import Column
-from chronosim.runs.store.columns import COLUMNS, IN_EVERY_TABLE, TYPES, schemas
+from chronosim.runs.store.tables import COLUMNS, IN_EVERY_TABLE, TYPES, schemas
 from tests.runs.helpers import FORMAT_1, invoke
 
 DATA_PAGE = Path(__file__).parents[2] / "docs" / "data.md"
@@ -77,7 +77,7 @@ def test_an_unfinished_run_gives_only_deals_that_every_variant_has_played(copy):
     run = chronosim.open_run(copy)
     assert (run.finished, run.whole_games, run.planned_games) == (False, 20, 300)
     assert sorted({game for batch in run.batches() for game in batch.results["game"]}) == list(range(20))
-    with pytest.raises(chronosim.InputError, match="has not played game 24 yet"):
+    with pytest.raises(chronosim.InputError, match=r"has no game 24.*not played them all yet"):
         run.game(24)
     with pytest.raises(chronosim.InputError, match="its games are 0 to 299"):
         run.game(300)

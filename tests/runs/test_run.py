@@ -123,7 +123,7 @@ def test_a_dry_run_describes_the_study_and_writes_nothing(tmp_path):
     assert " ".join(chronosim.load_rules().map.rows[0]) in text
     assert "cost.travel = 3 (was 1)" in text
     assert "cubes=25: the same rules as the baseline" in text
-    assert "Games: 150,000 in all" in text
+    assert "Games: 150,000 to play" in text
     assert re.search(r"Time: about \d+ \w+ on 1 worker", text)
     assert 50 < float(re.search(r"Disk: about ([\d.]+)MB", text)[1]) < 999
     assert not list(tmp_path.iterdir())

@@ -61,7 +61,7 @@ def test_a_worker_has_one_thread_and_the_parent_keeps_its_own(workers):
 
 def ecus(spec, seeds, number, referee):
     seed = seeds[number]
-    return list(referee.play(STUDY.rules, [spec, referee.strategy(spec)], seed).ecus)
+    return list(referee.play(STUDY.rules, [spec, referee.registry.factory(spec)()], seed).ecus)
 
 
 def test_any_task_is_done_with_the_plugins_and_the_usual_reports(workers, unbroken):

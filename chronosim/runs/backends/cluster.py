@@ -110,10 +110,9 @@ class Cluster:
         """Dask itself says which Python each machine has, so nothing of ours is unpickled before that is known."""
         with self._in_touch():
             known = self._client.get_versions()
-            machines = {f"worker {worker}": versions for worker, versions in known["workers"].items()}
-            for machine, versions in {f"scheduler {self._address}": known["scheduler"], **machines}.items():
+            for machine, versions in {self._address: known["scheduler"], **known["workers"]}.items():
                 if (python := ".".join(versions["host"]["python"].split(".")[:2])) != PYTHON:
-                    raise refusal(f"the Dask {machine} runs Python {python}, but this is Python {PYTHON}. {ALIKE}")
+                    raise refusal(f"Dask at {machine} runs Python {python}, but this is Python {PYTHON}. {ALIKE}")
             for worker, version in self._client.run(partial(eval, VERSION, {}), on_error="ignore").items():
                 if version != __version__:
                     has = f"chronosim {version}" if version else "no chronosim"
@@ -140,8 +139,7 @@ def _connect(address: str) -> Any:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise InputError(
-            f"--scheduler: can't reach a Dask scheduler at {address} ({error}). "
-            "Start one with `dask scheduler`, and give the address that it prints."
+            f"can't reach a Dask scheduler at {address} ({error}). Start one with `dask scheduler`."
         ) from None
 
 

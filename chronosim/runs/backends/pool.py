@@ -22,8 +22,7 @@ from typing import Any
 from chronosim.inputs import Plugin, is_ours
 from chronosim.rules import HOOKS
 from chronosim.runs.backends.offspring import descendants, guard_of, kill
-from chronosim.runs.blame import Failure
-from chronosim.runs.errors import RunError
+from chronosim.runs.errors import Failure, RunError
 from chronosim.runs.jobs import Played
 from chronosim.runs.logs import relay
 from chronosim.runs.referee import BEGUN, GAME, NOBODY, in_hand

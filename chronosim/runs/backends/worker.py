@@ -18,7 +18,7 @@ from typing import Any
 from multiprocessing_logging import MultiProcessingHandler
 
 from chronosim.runs.backends.offspring import lead_a_family
-from chronosim.runs.blame import Failure
+from chronosim.runs.errors import Failure
 from chronosim.runs.jobs import Played
 from chronosim.runs.referee import Referee
 

@@ -20,11 +20,10 @@ from chronosim.inputs import InputError
 from chronosim.outputs import UNFINISHED, check_file, check_folder, write_file, write_files
 from chronosim.runs.errors import RunError
 from chronosim.runs.logs import log
-from chronosim.runs.store.columns import terrains_of
 from chronosim.runs.store.imported import TableGame, rows_of
 from chronosim.runs.store.kept import METRICS, count_kept
 from chronosim.runs.store.manifest import JOURNAL, MANIFEST, PART_NAME, Manifest, Part, in_order
-from chronosim.runs.store.tables import TABLES, as_parquet, for_polars
+from chronosim.runs.store.tables import TABLES, as_parquet, for_polars, terrains_of
 from chronosim.studies import Study
 
 LOCK = "run.lock"

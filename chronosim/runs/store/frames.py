@@ -6,8 +6,7 @@ from functools import lru_cache
 import polars as pl
 
 from chronosim.engine import Log, spell, spell_cards
-from chronosim.runs.store.columns import TYPES, columns_for
-from chronosim.runs.store.tables import Batch
+from chronosim.runs.store.tables import TYPES, Batch, columns_for
 from chronosim.studies import Match
 
 MOST_SPELLINGS = 100_000

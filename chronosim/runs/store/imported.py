@@ -40,9 +40,7 @@ class TableGame(NamedTuple):
         record = self.record
         return {
             "file": self.file,
-            **{name: getattr(record, name) for name in _PLAIN_FIELDS},
-            "names": record.names,
-            "strategies": record.strategies,
+            **{name: getattr(record, name) for name in (*_PLAIN_FIELDS, "names", "strategies")},
             "house": list(map(str, record.effects)),
             "moves": [[move.seat, move.action, move.hand] for move in record.moves],
         }

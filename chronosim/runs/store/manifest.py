@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -13,17 +14,17 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from chronosim.inputs import InputError
+from chronosim.inputs import InputError, Plugin, attach
 from chronosim.runs.errors import RunError
 from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import METRICS, QUERY
-from chronosim.runs.store.responses import Response
 from chronosim.runs.store.schedule import Schedule, Step
 from chronosim.runs.store.tables import TABLES
 from chronosim.studies import Study
 
 FORMAT = 3  # format 1 had no `steps`, and formats 1 and 2 held a plugin's metric as code
 MANIFEST = "run.json"
+MODELS = "models"  # the folder of those that players have learned
 JOURNAL = "journal.jsonl"
 PART_NAME = re.compile(r"(\d{9,})-(\d{9,})\.parquet")
 
@@ -55,9 +56,21 @@ class Part:
                 if sha256((folder / self.file(table)).read_bytes()).hexdigest() != checksum:
                     faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
             except OSError as error:
-                cause = "is missing" if isinstance(error, FileNotFoundError) else f"can't be read ({error.strerror})"
-                faults.append(f"{self.file(table)} {cause}")
+                faults.append(f"{self.file(table)} is missing or can't be read ({error.strerror})")
         return faults
+
+
+class Response(StrEnum):
+    """How far the players of a variant could respond to its house rules and rewards."""
+
+    WEIGHED = "weighed"  # their search counted what the rule does within a turn
+    LEARNED = "learned"  # they first learned the rule, and clearly gained by that
+    LEARNED_NOTHING = "learned nothing"  # they tried to, and then played as they were
+    BLIND = "blind"  # they have no way to see what the rule pays, or whom it lets win
+
+    @property
+    def responds(self) -> bool:
+        return self in (Response.WEIGHED, Response.LEARNED)
 
 
 @dataclass(frozen=True)
@@ -132,8 +145,7 @@ def read_manifest(folder: Path) -> Manifest:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
         raise RunError(f"{path} is damaged: {cause}. Restore it, or play the study again in a new folder.") from None
     raise InputError(
-        f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}); "
-        f"this one reads up to format {FORMAT}. Upgrade chronosim to open it."
+        f"{folder} has format {data['format']}, from a newer chronosim ({data.get('version')}). Upgrade to open it."
     )
 
 
@@ -153,6 +165,19 @@ def _refuse_links_out(folder: Path) -> None:
         read_only = path.suffix == ".parquet" or path.relative_to(folder).as_posix() in (*TABLES, METRICS, MANIFEST)
         if not read_only and path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
             raise InputError(f"{path} is a link that leads out of the run's folder. Remove it, or put a copy there.")
+
+
+def model_path(folder: Path, digest: str) -> Path:
+    return folder / MODELS / f"{digest[:16]}.model"
+
+
+def read_models(folder: Path, digests: Mapping[str, str]) -> dict[str, Plugin]:
+    """By label, from a manifest's `models`. No file but the very one that was learned is accepted."""
+    paths = {digest: model_path(folder, digest) for digest in digests.values()}
+    found = {digest: attach(str(path.resolve())) for digest, path in paths.items() if path.is_file()}
+    if [model.sha256 for model in found.values()] != list(paths):
+        raise InputError(f"a model in {folder / MODELS} is missing or damaged. Restore it, or give another --out.")
+    return {label: found[digest] for label, digest in digests.items()}
 
 
 def holds_games(folder: Path) -> bool:

@@ -9,10 +9,9 @@ import polars as pl
 
 from chronosim.inputs import InputError
 from chronosim.runs.errors import RunError, listed, resume_command
-from chronosim.runs.store.columns import brought_up_to_date, columns_for, schema, terrains_of
 from chronosim.runs.store.kept import METRICS, with_kept
 from chronosim.runs.store.manifest import Manifest, Part, read_manifest
-from chronosim.runs.store.tables import TABLES, Batch, for_polars
+from chronosim.runs.store.tables import TABLES, Batch, brought_up_to_date, columns_for, for_polars, schemas, terrains_of
 
 BATCH_GAMES = 4000
 
@@ -37,9 +36,6 @@ class Run:
             advice = "Import its records again." if manifest.records else again
             raise RunError(f"the run in {self.folder} is damaged:{listed(faults)}\n{advice}")
 
-    def __repr__(self) -> str:
-        return f"<Run {self.folder}>"
-
     @property
     def results(self) -> pl.LazyFrame:
         """A row for each game and seat."""
@@ -58,12 +54,9 @@ class Run:
     def game(self, number: int) -> Batch:
         """The rows of one game."""
         parts = [part for part in self._parts if number in part.games]
-        if not parts and 0 <= number < self.planned_games:
-            raise InputError(
-                f"{self.folder} has not played game {number} yet. Finish it with:\n  {resume_command(self.folder)}"
-            )
         if not parts:
-            raise InputError(f"{self.folder} has no game {number}: its games are 0 to {self.planned_games - 1}.")
+            yet = "" if self.finished else ", and it has not played them all yet"
+            raise InputError(f"{self.folder} has no game {number}: its games are 0 to {self.planned_games - 1}{yet}.")
         return Batch(*(self._scan(table, parts).filter(pl.col("game") == number).collect() for table in TABLES))
 
     def batches(self, columns: Mapping[str, Sequence[str]] | None = None) -> Iterator[Batch]:
@@ -92,11 +85,11 @@ class Run:
 
     def _scan(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
         if not parts:
-            return pl.LazyFrame(schema=schema(self._columns[table]))
+            return pl.LazyFrame(schema=schemas(terrains_of(self.study.arms))[table])
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
         return brought_up_to_date(rows, self._columns[table])
 
 
-def open_run(folder: str | PathLike[str]) -> Run:
+def open_run(folder: Path) -> Run:
     return Run(folder)

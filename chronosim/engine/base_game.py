@@ -29,7 +29,6 @@ from chronosim.engine.position import count_players, load
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.readouts import PlayersReadouts
 from chronosim.engine.refusal import IllegalAction, ReadOnly
-from chronosim.engine.snapshot import pack, unpack
 from chronosim.engine.state import State
 from chronosim.engine.turn import deal, end_turn, lay_out, perform
 from chronosim.inputs import InputError, wrong_type
@@ -284,14 +283,19 @@ class BaseGame(PlayersReadouts):
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = self._rules, self.start, self._history, self.hooks, pack(self.state)
+        kept = self._rules, self.start, self._history, self.hooks, (self.hands[:], self.discards, self.deck_key)
         return copyreg.__newobj__, (type(self),), kept  # type: ignore[attr-defined]
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        rules, start, history, hooks, packed = kept
-        self._equip(rules, start, history)
-        self.hooks = hooks
-        unpack(self.state, packed)
+        """Take the steps again. A sample doesn't know its earlier hands, so each step is given every card."""
+        rules, start, history, hooks, cards = kept
+        effects = [effect for effect in hooks.effects if effect.what != "draw"] if hooks else []
+        BaseGame.__init__(self, rules, start.players, start.seed or 0, position=start.position, effects=effects)
+        for step in history:
+            self.state.hands[self.state.actor] = w.MOST_CARDS * w.ONE_OF_EACH
+            self.take(code_of(unpack_step(step).action))
+        self.redeal(*cards)
+        self.start, self._history, self.hooks = start, history, hooks
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import re
 from pathlib import Path
@@ -48,6 +49,7 @@ def test_a_record_plays_back_to_the_same_game_with_the_same_later_draws(rules, p
     assert again.rules == rules
     assert again.record() == game.record() or origin == "sampled"  # whose hidden hands are made up
     assert_same_from_here(game, again, seed)
+    assert_same_from_here(game, pickle.loads(pickle.dumps(game)), seed)
 
 
 @settings(quick, max_examples=40)
@@ -223,6 +225,15 @@ def test_optional_rules_and_house_rules_go_on_from_a_record_and_can_be_typed(cha
     game = played(changes, seed)
     typed = re.sub(r"(?m)^(format|house):.*|(?<=^\d) [MRC]+|\([MRC-]+\)", "", game.record())
     assert Game.from_record(typed).position() | {"hands": 0} == game.position() | {"hands": 0}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_pickle_keeps_a_house_rule_and_hides_what_a_sample_hid(seed):
+    game = played({"house.whims.gift": 3}, seed, steps=5 * seed)
+    for each in game, View(game, game.actor, seed).sample():
+        again = pickle.loads(pickle.dumps(each))
+        assert again.record() == each.record()
+        assert_same_from_here(each, again, seed)
 
 
 def test_what_a_house_rule_did_needs_no_plugin_but_playing_on_does():

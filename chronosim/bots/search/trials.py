@@ -163,20 +163,19 @@ class Trials:
         trial = self.trial
         trial.horizon = move.horizon
         trial.clear_tally()
-        take_effect(trial, move.action)
-        self._settle_trial()
-        if move.backer:
-            take_effect(trial, move.backer)
-        if move.link:
-            take_effect(trial, move.link)
-            self._settle_trial()
+        self._try_action(move.action)
+        self._try_action(move.backer)
+        self._try_action(move.link)
         self.evaluator.compare(trial, move.action)
         self.evaluator.remember(key_here if trial.tally[w.DOWNSIZING] else key)
         trial.restore(state)
 
     @inline
-    def _settle_trial(self) -> None:
+    def _try_action(self, action: int) -> None:
+        """Like `make`, but quicker: a building that must shrink may go to any place."""
         trial = self.trial
+        if action:
+            take_effect(trial, action)
         while trial.asked != w.NONE:
             if not self._shrink_at_random(trial):
                 perform(trial, self._cached_tie_choice(trial))

@@ -5,7 +5,7 @@ from chronosim.bots.candidates.move import Move
 from chronosim.bots.evaluators.evaluator import ECU
 from chronosim.bots.evaluators.network.context import Context, as_input
 from chronosim.bots.evaluators.network.inputs import HEAD, Contact, Sketch
-from chronosim.bots.evaluators.network.kernels import add_rows, add_up, hash_inputs, read_head
+from chronosim.bots.evaluators.network.kernels import add_rows, hash_inputs, read_head
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
@@ -45,19 +45,16 @@ class Filter:
         self.visit: Long = 0
 
     def guess(self, state: State, move: Move) -> int:
-        tables = self.tables
+        sketch, might, faith = self.tables.filter_sketch, self.tables.filter_might, self.tables.filter_faith
         self.describe(state, move)
         key: Long = hash_inputs(0, self.sketch)
         if key != self.sketch_key:  # successive moves often have the same sketch
             self.sketch_key = key
-            add_up(self.sketch_sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
-            add_rows(self.sketch_sums, 0, HEAD, tables.filter_sketch.rows, tables.filter_sketch.ends, self.sketch)
-        add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, HEAD)
-        if self.might.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_might.rows, tables.filter_might.ends, self.might)
+            add_rows(self.sketch_sums, 0, self.nothing, HEAD, sketch.rows, sketch.ends, self.sketch)
+        add_rows(self.sums, 0, self.nothing, HEAD, might.rows, might.ends, self.might)
         if self.faith.reaches:
-            add_rows(self.sums, 0, HEAD, tables.filter_faith.rows, tables.filter_faith.ends, self.faith)
-        guess = read_head(self.sums, 0, self.sketch_sums, 0, tables.filter_output.rows)
+            add_rows(self.sums, 0, self.sums, HEAD, faith.rows, faith.ends, self.faith)
+        guess = read_head(self.sums, 0, self.sketch_sums, 0, self.tables.filter_output.rows)
         return guess + ECU * self._likely_rewards(state, move) if state.law.reward_count else guess
 
     def _likely_rewards(self, state: State, move: Move) -> int:

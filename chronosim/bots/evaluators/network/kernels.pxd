@@ -7,7 +7,7 @@ cdef extern from *:
     #define SATURATED(n) ((n) < -32768 ? -32768 : (n) > 32767 ? 32767 : (n))
     enum { K_HIDDEN = 64, K_SCALED = 32, K_HEAD = 32, K_ONE = 512 };
 
-    static CYTHON_INLINE void add_rows_of(int *sums, int width, const short *table, const int *ends, const void *inputs, int n) {
+    static CYTHON_INLINE void add_rows_of(int *sums, const int *start, int width, const short *table, const int *ends, const void *inputs, int n) {
         /* Most inputs are 0, so the others are picked out eight at a time, and get a bit each. */
         unsigned long long words[8] = {0}, on = 0;
         int rows[64], count = 0;
@@ -26,11 +26,11 @@ cdef extern from *:
             short total[K_HEAD] = {0};
             for (int row = 0; row < count; row++)
                 for (int unit = 0; unit < K_HEAD; unit++) total[unit] += table[rows[row] + block + unit];
-            for (int unit = 0; unit < K_HEAD; unit++) sums[block + unit] += total[unit];
+            for (int unit = 0; unit < K_HEAD; unit++) sums[block + unit] = start[block + unit] + total[unit];
         }
     }
-    #define add_rows(sums, at, width, table, ends, inputs) \\
-        add_rows_of((sums) + (at), width, table, ends, &(inputs), sizeof(inputs))
+    #define add_rows(sums, at, start, width, table, ends, inputs) \\
+        add_rows_of((sums) + (at), start, width, table, ends, &(inputs), sizeof(inputs))
 
     static CYTHON_INLINE void project(short *shares, int at, int count, const int *sums, int civil, const short *weights) {
         short hidden[K_HIDDEN];
@@ -52,30 +52,6 @@ cdef extern from *:
         for (int share = 0; share < count; share++) shares[at + share] = (short)SATURATED(sum[share] >> 10);
     }
 
-    static CYTHON_INLINE void add_shares(int *sums, int players, const short *shares, int at, int owners, int challengers, int times) {
-        for (int seat = 0; seat < players; seat++, sums += K_HEAD) {
-            const short *share = shares + at + K_HEAD * (owners >> seat & 1 ? 0 : 1 + (challengers >> seat & 1));
-            for (int unit = 0; unit < K_HEAD; unit++) sums[unit] += (short)times * share[unit];
-        }
-    }
-
-    static CYTHON_INLINE void add_up(int *to, int at, const int *first, const int *second, int second_at, int times, int count) {
-        for (int block = 0; block < count; block += K_HEAD) {
-            int *__restrict sums = to + at + block;
-            for (int unit = 0; unit < K_HEAD; unit++)
-                sums[unit] = first[block + unit] + times * second[second_at + block + unit];
-        }
-    }
-
-    static CYTHON_INLINE int read_head(const int *sums, int at, const int *own, int own_at, const short *weights) {
-        int total = 0;
-        for (int unit = 0; unit < K_HEAD; unit++) {
-            int level = sums[at + unit] + own[own_at + unit];
-            total += (level < 0 ? 0 : level > 32 * K_ONE ? 32 * K_ONE : level) * weights[unit] >> 5;
-        }
-        return total >> 4;
-    }
-
     static CYTHON_INLINE long long hash_bytes(const void *bytes, int count, unsigned long long key) {
         unsigned long long words[8] = {0};
         memcpy(words, bytes, count);
@@ -88,10 +64,7 @@ cdef extern from *:
     #define hash_inputs(key, inputs) hash_bytes(&(inputs), sizeof(inputs), key)
     #define fill_table(table, content) memcpy(table, PyBytes_AS_STRING(content), PyBytes_GET_SIZE(content))
     """
-    void add_rows(int* sums, int at, int width, short* table, int* ends, ...) noexcept
+    void add_rows(int* sums, int at, int* start, int width, short* table, int* ends, ...) noexcept
     void project(short* shares, int at, int count, int* sums, int civil, short* weights) noexcept
-    void add_shares(int* sums, int players, short* shares, int at, int owners, int challengers, int times) noexcept
-    void add_up(int* to, int at, int* first, int* second, int second_at, int times, int count) noexcept
-    int read_head(int* sums, int at, int* own, int own_at, short* weights) noexcept
     long long hash_inputs(long long key, ...) noexcept
     void fill_table(short* table, bytes content) noexcept

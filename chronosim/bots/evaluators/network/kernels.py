@@ -1,23 +1,27 @@
 # compiled into its importers
-"""The network's arithmetic, in which 512 stands for 1. Compiled modules use the C twins in `kernels.pxd` instead."""
+"""The network's arithmetic, in which 512 stands for 1. What is not `@inline` has a C twin in `kernels.pxd`."""
 
 from array import array
 from operator import add, mul
 from typing import Any
 
 from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD, HIDDEN, OWNER, SCALED
+from chronosim.engine.bits import Array, Short, inline
 
 _ONE = 512
+HIGHEST_IN_HEAD = 32 * _ONE
 
 
-def add_rows(sums: list[int], at: int, width: int, table: list[int], ends: list[int], inputs: Any) -> None:
-    """Add the table's row for the value of each input. A sound model keeps their total within 16 bits."""
-    totals = [0] * width
+def add_rows(
+    sums: list[int], at: int, start: list[int], width: int, table: list[int], ends: list[int], inputs: Any
+) -> None:
+    """Add to `start` the table's row for the value of each input. A sound model keeps their total within 16 bits."""
+    totals = start[:width]
     for value, first, end in zip(vars(inputs).values(), ends, ends[1:], strict=False):
         if value > 0:
             row = width * (min(first + value, end) - 1)
             totals = list(map(add, totals, table[row : row + width]))
-    sums[at : at + width] = map(add, sums[at : at + width], totals)
+    sums[at : at + width] = totals
 
 
 def project(shares: list[int], at: int, count: int, sums: list[int], civil: int, weights: list[int]) -> None:
@@ -29,23 +33,33 @@ def project(shares: list[int], at: int, count: int, sums: list[int], civil: int,
         shares[at + share] = max(-(2**15), min(2**15 - 1, total))
 
 
+@inline
 def add_shares(
-    sums: list[int], players: int, shares: list[int], at: int, owners: int, challengers: int, times: int
+    sums: Array[int], players: int, shares: Array[Short], at: int, owners: int, challengers: int, times: Short
 ) -> None:
     for seat in range(players):
-        role = OWNER if owners >> seat & 1 else CHALLENGER if challengers >> seat & 1 else BYSTANDER
+        role: int = OWNER if owners >> seat & 1 else CHALLENGER if challengers >> seat & 1 else BYSTANDER
         for unit in range(HEAD):
             sums[seat * HEAD + unit] += times * shares[at + role * HEAD + unit]
 
 
-def add_up(to: list[int], at: int, first: list[int], second: list[int], second_at: int, times: int, count: int) -> None:
-    to[at : at + count] = [first[unit] + times * second[second_at + unit] for unit in range(count)]
+@inline
+def add_up(
+    to: Array[int], at: int, first: Array[int], second: Array[int], second_at: int, times: int, count: int
+) -> None:
+    for unit in range(count):
+        to[at + unit] = first[unit] + times * second[second_at + unit]
 
 
-def read_head(sums: list[int], at: int, own: list[int], own_at: int, weights: list[int]) -> int:
+@inline
+def read_head(sums: Array[int], at: int, own: Array[int], own_at: int, weights: Array[Short]) -> int:
     """Return a seat's écus to come, in 256ths."""
-    levels = (max(0, min(32 * _ONE, sums[at + unit] + own[own_at + unit])) for unit in range(HEAD))
-    return sum(level * weight >> 5 for level, weight in zip(levels, weights[:HEAD], strict=True)) >> 4
+    total: int = 0
+    for unit in range(HEAD):
+        level: int = sums[at + unit] + own[own_at + unit]
+        level = max(0, min(HIGHEST_IN_HEAD, level))
+        total += level * weights[unit] >> 5
+    return total >> 4
 
 
 def hash_inputs(key: int, inputs: Any) -> int:

@@ -73,15 +73,13 @@ class Network(Evaluator):
         """Begin the hidden layer and the heads with the inputs that hold for the whole turn."""
         tables, context = self.tables, self.context
         self.setting_key: Long = hash_inputs(0, context.setting)
-        add_up(self.hidden_bias, 0, self.nothing, self.nothing, 0, 0, HIDDEN)
-        add_rows(self.hidden_bias, 0, HIDDEN, tables.setting_hidden.rows, tables.setting_hidden.ends, context.setting)
-        add_up(self.sums, 0, self.nothing, self.nothing, 0, 0, 2 * HEAD)
-        add_rows(self.sums, 0, HEAD, tables.setting_head.rows, tables.setting_head.ends, context.setting)
-        add_rows(self.sums, HEAD, HEAD, tables.setting_spread.rows, tables.setting_spread.ends, context.setting)
-        self.spread: Long = max(ECU // 8, self.sums[HEAD])
+        hidden, head, spread = tables.setting_hidden, tables.setting_head, tables.setting_spread
+        add_rows(self.hidden_bias, 0, self.nothing, HIDDEN, hidden.rows, hidden.ends, context.setting)
+        add_rows(self.sums, 0, self.nothing, HEAD, spread.rows, spread.ends, context.setting)
+        self.spread: Long = max(ECU // 8, self.sums[0])
+        add_rows(self.sums, 0, self.nothing, HEAD, head.rows, head.ends, context.setting)
         for seat in range(self.players):
-            add_up(self.base, seat * HEAD, self.sums, self.nothing, 0, 0, HEAD)
-            add_rows(self.base, seat * HEAD, HEAD, tables.seat.rows, tables.seat.ends, context.seats[seat])
+            add_rows(self.base, seat * HEAD, self.sums, HEAD, tables.seat.rows, tables.seat.ends, context.seats[seat])
             at = self._purse_at(pawn_pair(state, seat), state.ecus[seat], 0)
             add_up(self.rival_purses, seat * HEAD, self.nothing, self.purses, at, 1, HEAD)
 
@@ -139,8 +137,8 @@ class Network(Evaluator):
         slot = entry.key >> 8 & CACHED_SUMMARIES - 1
         if self.summary_keys[slot] != entry.key ^ self.setting_key:
             self.summary_keys[slot] = entry.key ^ self.setting_key
-            add_up(self.hidden, 0, self.hidden_bias, self.nothing, 0, 0, HIDDEN)
-            add_rows(self.hidden, 0, HIDDEN, self.tables.summary.rows, self.tables.summary.ends, entry.summary)
+            table = self.tables.summary
+            add_rows(self.hidden, 0, self.hidden_bias, HIDDEN, table.rows, table.ends, entry.summary)
             count = SHARES if entry.challengers else CHALLENGER * HEAD
             civil = min(entry.summary.civil, MOST_CIVIL)
             project(self.shares, slot * SHARES, count, self.hidden, civil, self.tables.shares.rows)
@@ -172,10 +170,8 @@ class Network(Evaluator):
 
     @inline
     def _read_head(self, seat: int, ecus: int, purses: Array[int], at: int) -> None:
-        if self.context.seats[seat].wait:
-            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.output.rows)
-        else:
-            to_come = read_head(self.sums, seat * HEAD, purses, at, self.tables.final_output.rows)
+        output = self.tables.output if self.context.seats[seat].wait else self.tables.final_output
+        to_come = read_head(self.sums, seat * HEAD, purses, at, output.rows)
         self.finals.ecus[seat] = ECU * (ecus + self.certain.prizes[seat]) + to_come
 
     def income(self, pawns: int) -> int:
@@ -214,9 +210,10 @@ class Network(Evaluator):
         key, slot = (number << 12 | kept) << 10 | self.context.fare + 1, number + kept & CACHED_PURSES - 1
         if self.purse_keys[slot] != key:
             self.purse_keys[slot] = key
-            purse = purse_of(pawns, ecus, kept, self.context.fare)
-            add_up(self.purses, slot * HEAD, self.nothing, self.nothing, 0, 0, HEAD)
-            add_rows(self.purses, slot * HEAD, HEAD, self.tables.purse.rows, self.tables.purse.ends, purse)
+            purse, table = purse_of(pawns, ecus, kept, self.context.fare), self.tables.purse
+            add_rows(
+                self.purses, slot * HEAD, self.nothing, HEAD, table.rows, table.ends, purse
+            )
         return slot * HEAD
 
     def hope(self, era: int, hand: int, cards: int) -> Long:

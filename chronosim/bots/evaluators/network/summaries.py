@@ -214,10 +214,7 @@ class Summaries:
     def _describe_buildings(self, state: State, board: Board, home: int, layout: Layout) -> None:
         leader: int = leader_of(board, home) if self.entry.owners else 0
         slot = board.domains[home].first
-        has_small: bool = False
         while slot:
-            is_small: bool = side_of(board.tiles[slot].kind) == w.SMALL
-            has_small |= is_small & (slot != leader) & (board.tiles[slot].printed == 0)
             if colour_of(board.tiles[slot].kind) == w.CIVIL:
                 self._describe_civil(board, slot, leader, layout)
             elif side_of(board.tiles[slot].kind) < w.LARGE:
@@ -229,7 +226,7 @@ class Summaries:
             self.entry.summary.backing = as_input(power - board.law.value[tile.kind])
             if self.entry.domain_key == self.entries[self.entry.index].domain_key:
                 self.entry.summary.cut = self.entries[self.entry.index].summary.cut
-            elif board.domains[home].civil and has_small:
+            elif board.domains[home].civil:
                 self.entry.summary.cut = as_input(self.cuts.worst(board, leader))
             if board.era == w.FAITH:
                 self.entry.summary.top_exposed = self.might.exposure(tile.cell, side_of(tile.kind))

@@ -55,7 +55,7 @@ def test_symbols_are_told_from_column_letters(text):
         ({"terrain.forest.surcharge": 1}, "whose key is surcharge.forest"),
         ({"terrain.bonus.symbol": "b"}, 'cannot be named "bonus"'),
         ({"terrain.a;b.symbol": "b"}, "a terrain's name is"),
-        ({"map": ["s."]}, 'A further terrain needs terrain.NAME.symbol = "s"'),
+        ({"map": ["s."]}, "A further terrain needs terrain.NAME.symbol"),
         ({"map": {"name": "stored", "rows": ["s."]}}, 'unknown symbol "s"'),
     ],
 )

@@ -16,13 +16,6 @@ LEGEND = ", ".join(f"{symbol} ({terrain})" for symbol, terrain in SYMBOLS.items(
 NOTES = "a title or note needs a line that starts with #"
 # Excel's "sep=" line counts as a comment, and a failed formula's #N/A or #REF! does not.
 COMMENT = re.compile(r"""[\s,;]*"?(#(?!N/A|[A-Z/0]+[!?])|sep=.$)""")
-MISTAKEN_FOR = {
-    **dict.fromkeys(["p", "plain", "0", "o", "_", "\u00b7"], "."),
-    **dict.fromkeys(["t", "forest"], "f"),
-    **dict.fromkeys(["^", "mountain"], "m"),
-    **dict.fromkeys(["r", "w", "-", "=", "river", "water"], "~"),
-    **dict.fromkeys(["v", "hamlet"], "H"),
-}
 
 
 @dataclass
@@ -140,22 +133,17 @@ def _take_row_numbers(lines: list[MapRow]) -> bool:
 
 
 def _refuse_unknown_symbols(lines: list[MapRow], read_as: Mapping[str, str], further: Mapping[str, str]) -> None:
+    more = "".join(f", {symbol} ({name})" for symbol, name in further.items() if symbol)
     for line in lines:
-        unknown = [(place, cell) for place, cell in enumerate(line.cells, 1) if cell.lower() not in read_as]
-        if unknown:
-            place, cell = unknown[0]
+        for place, cell in enumerate(line.cells, 1):
+            if cell.lower() in read_as:
+                continue
             if len(cell) > 1 and not any(each.lower() in SYMBOLS for other in lines for each in other.cells):
                 cell = f"{cell[0]}..."  # it is no map, and may be private
-            if cell.lower() in MISTAKEN_FOR and len({cell for _, cell in unknown}) < 3:
-                meant = MISTAKEN_FOR[cell.lower()]
-                hint = f'did you mean "{meant}" ({SYMBOLS[meant]})?'
-            else:
-                more = "".join(f", {symbol} ({name})" for symbol, name in further.items() if symbol)
-                hint = f"a cell is one of {LEGEND}{more}, and {NOTES}"
-            if len(cell) == 1 and cell.lower() in ascii_lowercase and len({cell for _, cell in unknown}) < 3:
-                hint += " A" if hint.endswith("?") else ". A"
-                hint += f" further terrain needs terrain.NAME.symbol = {quote(cell.lower())}"
-            raise InputError(f"line {line.number}, cell {place}: unknown symbol {quote(cell)}; {hint}")
+            raise InputError(
+                f"line {line.number}, cell {place}: unknown symbol {quote(cell)}; a cell is one of {LEGEND}{more}."
+                f" A further terrain needs terrain.NAME.symbol, and {NOTES}"
+            )
 
 
 def _drop_margins(lines: list[MapRow], letters: int, has_row_numbers: bool) -> None:

@@ -2,7 +2,7 @@
 """Who leads a domain and how safely, for players that weigh a position without playing on."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Array, column_of, count_cubes, cubes_of, inline, row_of, side_of, span, struct
+from chronosim.engine.bits import count_cubes, cubes_of, inline, side_of, struct
 from chronosim.engine.board import Board
 
 POWERS = 4096  # more than any domain's power
@@ -64,13 +64,3 @@ def cubes_in(board: Board, home: int) -> Cubes:
 def unpaid_ruins(board: Board, home: int) -> int:
     """What a domain on Reason would pay beyond its takings if every ruin were renovated."""
     return 0 if board.law.ruins_score else board.domains[home].ruins
-
-
-@inline
-def upgrade_sites(usable: Array[int], cell: int, old_side: int, side: int, row: int) -> int:
-    """The sites in a row where a larger tile would cover a building, and otherwise only `usable` cells (rule 4.3)."""
-    own, top = span(column_of(cell), old_side), row_of(cell)
-    sites = span(0, w.ROWS - 2)
-    for under in range(row, row + side):
-        sites &= usable[under] | own if top <= under < top + old_side else usable[under]
-    return sites & sites >> 1 & sites >> side - 1 & span(column_of(cell) + old_side - side, side - old_side + 1)

@@ -11,8 +11,8 @@ from chronosim.engine.bits import (
     column_of,
     count_bits,
     count_cubes,
-    has_bit,
     inline,
+    lowest_bit,
     nth_bit,
     row_of,
     side_of,
@@ -52,26 +52,12 @@ class Sites:
             domain = board.domains[home]
             if not domain.first:
                 continue
-            self.mark_near(board, home, side)
+            mark_near(self.near, 0, board, home, side)
             barred = -1 if domain.top[colour] and board.tiles[domain.top[colour]].kind == kind else 0
             for row in range(domain.first_row - side, domain.last_row + 2):
                 self.rows[row] &= ~(self.near[row] & (self.touched[row] | barred))
                 self.touched[row] |= self.near[row]
                 self.near[row] = 0
-
-    @inline
-    def mark_near(self, board: Board, home: int, side: int) -> None:
-        """Add to `near` where a tile of this side would touch or overlap a domain. The caller clears it again."""
-        slot = board.domains[home].first
-        while slot:
-            cell, its_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-            top, bottom = row_of(cell) - side, row_of(cell) + its_side
-            across = span(column_of(cell) - side + 1, side + its_side - 1)
-            self.near[top] |= across
-            self.near[bottom] |= across
-            for row in range(top + 1, bottom):
-                self.near[row] |= across | across << 1 | across >> 1
-            slot = board.tiles[slot].next
 
     def to_upgrade(self, state: State, board: Board, old_kind: int, kind: int) -> bool:
         if not state.stock[kind]:
@@ -85,23 +71,17 @@ class Sites:
         return self._any(state.law.end_row)
 
     def _add_upgrades(self, state: State, board: Board, old: int, kind: int) -> None:
-        side = side_of(kind)
-        old_row, old_column = row_of(board.tiles[old].cell), column_of(board.tiles[old].cell)
-        old_side = side_of(board.tiles[old].kind)
-        for row in range(old_row + old_side - side, old_row + 1):
-            others = 0
-            for under in range(row, row + side):
-                own = span(old_column, old_side) if old_row <= under < old_row + old_side else 0
-                others |= board.taken[under] & ~own
-            for column in range(old_column + old_side - side, old_column + 1):
-                if others & span(column, side) or not has_bit(state.terms.fits[kind * w.ROWS + row], column):
-                    continue
+        side, old_cell, old_side = side_of(kind), board.tiles[old].cell, side_of(board.tiles[old].kind)
+        for row in range(row_of(old_cell) + old_side - side, row_of(old_cell) + 1):
+            bits = upgrade_sites(board.taken, old_cell, old_side, side, row) & state.terms.fits[kind * w.ROWS + row]
+            while bits:
+                cell = cell_at(row, lowest_bit(bits))
+                bits &= bits - 1
                 if kind < w.HAMLET:
-                    cell = cell_at(row, column)
                     home = home_of(board, cell, side, old)
                     if home == w.NONE or would_tie(board, kind, cell, old, home):
                         continue
-                self.rows[row] |= 1 << column
+                self.rows[row] |= 1 << column_of(cell)
 
     def for_one_card(self, state: State, board: Board, colour: int) -> bool:
         """What a card of this colour can demolish or, on Reason, populate or renovate."""
@@ -151,6 +131,30 @@ class Sites:
         for row in range(w.MARGIN, end_row):
             found |= self.rows[row]
         return found != 0
+
+
+def mark_near(rows: Array[int], start: int, board: Board, home: int, side: int) -> None:
+    """Add to the rows from `start` on the sites where a tile of this side would touch or overlap a domain."""
+    slot = board.domains[home].first
+    while slot:
+        cell, its_side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
+        top, bottom = start + row_of(cell) - side, start + row_of(cell) + its_side
+        across = span(column_of(cell) - side + 1, side + its_side - 1)
+        rows[top] |= across
+        rows[bottom] |= across
+        for row in range(top + 1, bottom):
+            rows[row] |= across | across << 1 | across >> 1
+        slot = board.tiles[slot].next
+
+
+@inline
+def upgrade_sites(blocked: Array[int], cell: int, old_side: int, side: int, row: int) -> int:
+    """The sites in a row where a larger tile would cover a building, and no other `blocked` cell (rule 4.3)."""
+    own, top = span(column_of(cell), old_side), row_of(cell)
+    others = 0
+    for under in range(row, row + side):
+        others |= blocked[under] & ~own if top <= under < top + old_side else blocked[under]
+    return span(column_of(cell) + old_side - side, side - old_side + 1) & ~(others | others >> 1 | others >> side - 1)
 
 
 def count_cells(rows: Array[int]) -> int:

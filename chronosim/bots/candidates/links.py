@@ -2,10 +2,11 @@
 """Where a tile would be one hamlet away from a domain."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, blend, column_of, has_bit, inline, row_of, side_of, span, zeros
+from chronosim.engine.bits import Long, blend, column_of, has_bit, inline, row_of, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import collectors
 from chronosim.engine.leads import leading_kind
+from chronosim.engine.sites import mark_near
 from chronosim.engine.state import State
 from chronosim.engine.terms import Terms, rows_of
 
@@ -37,16 +38,10 @@ class Links:
 
     @inline
     def _outline(self, board: Board, home: int, seat: int) -> None:
-        start, slot = home * PADDED_ROWS, board.domains[home].first
+        start = home * PADDED_ROWS
         for row in range(PADDED_ROWS):
             self.edges[start + row] = 0
-        while slot:
-            cell, side = board.tiles[slot].cell, side_of(board.tiles[slot].kind)
-            self.edges[start + row_of(cell) - 1] |= span(column_of(cell), side)
-            self.edges[start + row_of(cell) + side] |= span(column_of(cell), side)
-            for row in range(row_of(cell), row_of(cell) + side):
-                self.edges[start + row] |= span(column_of(cell) - 1, side + 2)
-            slot = board.tiles[slot].next
+        mark_near(self.edges, start, board, home, w.SMALL)
         held: int = -(collectors(board, home) >> seat & 1)  # a mask
         for row in range(PADDED_ROWS):
             self.link_cells[start + row] = self.edges[start + row] & self.free[row]

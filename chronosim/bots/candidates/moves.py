@@ -45,7 +45,7 @@ from chronosim.engine.law import Law
 from chronosim.engine.leads import leader_of, leading_colour, leading_kind, strength, strength_of
 from chronosim.engine.moves import Moves
 from chronosim.engine.payoffs import Zones, payoff_of
-from chronosim.engine.sites import Sites, nth_cell
+from chronosim.engine.sites import Sites, mark_near, nth_cell
 from chronosim.engine.state import State
 from chronosim.engine.terms import Ground, rows_of, tile_offer
 
@@ -250,12 +250,11 @@ class Candidates:
 
     def _mark_echoes(self, state: State, side: int) -> None:
         """Mark the sites where an echo on Reason matters to this player."""
+        for row in range(w.ROWS):
+            self.echo_matters[row] = -1 if self.every_echo else 0
         for home in range(1, state.reason.domain_count if not self.every_echo and side > w.SMALL else 0):
             if state.reason.domains[home].cubes:
-                self.sites.mark_near(state.reason, home, side)
-        for row in range(w.ROWS):
-            self.echo_matters[row] = -1 if self.every_echo else self.sites.near[row]
-            self.sites.near[row] = 0
+                mark_near(self.echo_matters, 0, state.reason, home, side)
 
     def _mark_touching(self, state: State, era: int, kind: int) -> None:
         """Mark where the tile or its echoes would touch a building that matters."""

@@ -4,7 +4,7 @@
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, column_of, records, row_of, side_of, span, struct, zeros
 from chronosim.engine.board import Board
-from chronosim.engine.leads import upgrade_sites
+from chronosim.engine.sites import upgrade_sites
 from chronosim.engine.terms import Terms, rows_of
 
 SPAN = w.ROWS + w.LARGE  # rows, with room to read past the last
@@ -52,7 +52,7 @@ class Layout:
     def __init__(self, prices: Prices) -> None:
         self.free, self.foreign, self.sites = zeros(w.SIDES * SPAN), zeros(AROUND), zeros(2 * w.SLOTS * AROUND)
         self.empty = zeros(SPAN)
-        self.body, self.edge, self.unshared = zeros(SPAN), zeros(SPAN), zeros(SPAN)
+        self.body, self.edge, self.shared = zeros(SPAN), zeros(SPAN), zeros(SPAN)
         self.base_boxes, self.boxes = records(Box, w.SLOTS), records(Box, w.SLOTS)
         self.prices = prices
         self.seen: Long = 0
@@ -111,10 +111,10 @@ class Layout:
             for row in range(w.ROWS):
                 self.foreign[side * w.ROWS + row] = 0
 
-    def mark_unshared(self) -> None:
-        """Once a domain has met every other, mark the free cells around it that touch none of them."""
+    def mark_shared(self, board: Board) -> None:
+        """Once a domain has met every other, mark the cells that are taken, or that touch one of those."""
         for row in range(w.ROWS):
-            self.unshared[row] = self.empty[row] & ~self.foreign[w.ROWS + row]
+            self.shared[row] = board.taken[row] | self.foreign[w.ROWS + row]
 
     def meet(self, one: Box, other: Box) -> int:
         """Add the other domain's sites to those that are `foreign`, and give the closeness of the two.
@@ -143,9 +143,9 @@ class Layout:
         last_row: int = min(row_of(cell), board.land.end_row - side)
         for first in range(max(w.MARGIN, row_of(cell) + old_side - side), last_row + 1):
             if kind < w.HAMLET:
-                sites: int = upgrade_sites(self.unshared, cell, old_side, side, first)
+                sites: int = upgrade_sites(self.shared, cell, old_side, side, first)
             else:
-                sites = upgrade_sites(self.empty, cell, old_side, side, first)
+                sites = upgrade_sites(board.taken, cell, old_side, side, first)
             if sites & self.prices.cheap[kind * w.ROWS + first]:
                 return CHEAP
             found |= sites & self.prices.fair[kind * w.ROWS + first]

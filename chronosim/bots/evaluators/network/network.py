@@ -211,9 +211,7 @@ class Network(Evaluator):
         if self.purse_keys[slot] != key:
             self.purse_keys[slot] = key
             purse, table = purse_of(pawns, ecus, kept, self.context.fare), self.tables.purse
-            add_rows(
-                self.purses, slot * HEAD, self.nothing, HEAD, table.rows, table.ends, purse
-            )
+            add_rows(self.purses, slot * HEAD, self.nothing, HEAD, table.rows, table.ends, purse)
         return slot * HEAD
 
     def hope(self, era: int, hand: int, cards: int) -> Long:

@@ -322,7 +322,7 @@ class Summaries:
                 summary.to_same_size = max(summary.to_same_size, near * (smaller == 0))
                 summary.to_one_smaller = max(summary.to_one_smaller, near * (smaller == 1))
         self.entry.summary = summary
-        layout.mark_unshared()
+        layout.mark_shared(board)
 
     @inline
     def _describe_cubes(self, board: Board, home: int) -> None:

@@ -1,14 +1,16 @@
 """One finished run measured against another: which of their variants stand opposite each other, and on which deals."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import merge
 from itertools import chain, product
+from typing import Any
 
 from chronosim.metrics.digest import Digest
 from chronosim.metrics.games import Games
 from chronosim.metrics.lists import distinct
 from chronosim.metrics.measures import Measures
+from chronosim.metrics.own import is_kept
 from chronosim.rules import differences
 from chronosim.runs import Run, build_differences
 from chronosim.stats import DealSums, Pairing
@@ -18,10 +20,13 @@ Opposite = tuple[Arm, Arm]  # of the first run and of the second
 
 
 class TwoRuns:
-    """In `measures` each run is a variant, with the first as the baseline, and each pair of opposites is a setting."""
+    """In `measures` each run is a variant, with the first as the baseline, and each pair of opposites is a setting.
 
-    def __init__(self, runs: tuple[Run, Run]) -> None:
-        self.runs = runs
+    `asked` are [[metric]] tables to count in both runs, in place of any of the same name that the runs hold.
+    """
+
+    def __init__(self, runs: tuple[Run, Run], asked: Sequence[dict[str, Any]] = ()) -> None:
+        self.runs, self.asked = runs, asked
         first, second = studies = [_as_one_side(run) for run in runs]
         self.names = [run.folder.resolve().name for run in runs]
         if self.names[0].casefold() == self.names[1].casefold():
@@ -36,7 +41,7 @@ class TwoRuns:
             [arm for arm in study.arms if arm.label not in self._labels(side)] for side, study in enumerate(studies)
         ]
         self.lone_counts = [[count for count in study.players if count not in self.players] for study in studies]
-        study, self.lone_metrics = _questions(first, second)
+        study, self.lone_metrics = _questions(first, second, asked)
         digest = Digest(replace(study, players=self.players, varied={}), list(chain(*self.pairs)))
         self.shared_deals = self._read(digest)
         plugins = [{plugin.digest for plugin in study.plugins} for study in studies]
@@ -105,13 +110,18 @@ def _opposites(first: Study, second: Study) -> list[Opposite]:
     return sorted(found, key=lambda pair: -len(differences(pair[0].rules, pair[1].rules)))
 
 
-def _questions(first: Study, second: Study) -> tuple[Study, list[str]]:
+def _questions(first: Study, second: Study, asked: Sequence[dict[str, Any]]) -> tuple[Study, list[str]]:
     """The study whose metrics and headline count for both runs, and the names of the metrics that can't be compared.
 
     A run holds only the values of a plugin's metric, so both runs must have counted the very same thing.
     """
     study = second if second.metrics or second.headline else first
-    held = [[(table["name"], table.get("kept")) for table in each.metrics] for each in (first, second)]
-    lone = [name for name, kept in held[study is second] if kept and any((name, kept) not in each for each in held)]
-    metrics = tuple(table for table in study.metrics if table["name"] not in lone)
+    tables = {str(table.get("name")): table for table in (*study.metrics, *asked)}
+
+    def in_both(table: dict[str, Any]) -> bool:
+        key = table.get("name"), table["kept"]
+        return all(key in [(own.get("name"), own.get("kept")) for own in each.metrics] for each in (first, second))
+
+    lone = [name for name, table in tables.items() if is_kept(table) and table not in asked and not in_both(table)]
+    metrics = tuple(table for name, table in tables.items() if name not in lone)
     return replace(study, metrics=metrics, headline=() if lone else study.headline, targets=()), lone

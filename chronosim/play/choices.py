@@ -1,6 +1,7 @@
 """What the deciding seat may do, with any travel that it takes, and what a move would cost and set off."""
 
 from collections import Counter
+from functools import cached_property
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from chronosim.engine import Action, Game, IllegalAction, read_action, with_near
 from chronosim.play.moments import after, reveals_in, seen_by, tried
 from chronosim.report import SIDE_OF, Area, area_of, frame_of
 from chronosim.rules import ERAS
+from chronosim.strategies import View
 
 SITELESS = {"", "exchange", "swap", "travel", "end"}  # the tools that are not pointed at a board, and no tool
 IMPLIED_BOARDS = {verb: Action(f"{verb} a1").era for verb in ("populate", "renovate")}  # their notation names none
@@ -16,6 +18,7 @@ IMPLIED_BOARDS = {verb: Action(f"{verb} a1").era for verb in ("populate", "renov
 class Offer(NamedTuple):
     travels: list[Action]  # the fewest that let the player act here
     ways: list[Action]  # one for each way to pay the surcharge
+    pays: bool = False  # the player's incomes rise
 
 
 class Choices:
@@ -25,29 +28,37 @@ class Choices:
         self.seat = game.actor
         self.game = seen_by(game, self.seat).without_dice()  # a preview must not show a made-up throw
         # The game as it is, and after each way to bring one or more pawns to a board.
-        routes: list[tuple[list[Action], Game]] = [([], self.game)]
+        self.routes: list[tuple[list[Action], Game]] = [([], self.game)]
         self.offers: dict[str, dict[str, Offer]] = {}  # by tool, and by the text without its surcharge
-        for travels, there in routes:
-            for action in there.legal_actions():
+        income = sum(game.income(era)[self.seat] for era in ERAS)
+        for travels, there in self.routes:
+            rises = View(there, self.seat, 0).look_ahead().income[:, self.seat].sum(axis=1) > income
+            for action, pays in zip(there.legal_actions(), rises.tolist(), strict=True):
                 if travels and action.era != travels[0].era:
                     continue
                 if action.verb == "travel":
-                    routes.append(([*travels, action], after(there, action)))
+                    self.routes.append(([*travels, action], after(there, action)))
                 if action.at or not travels:
                     offers = self.offers.setdefault(action.kind or action.verb, {})
-                    offer = offers.setdefault(_bare(action), Offer(travels, []))
+                    offer = offers.setdefault(_bare(action), Offer(travels, [], pays and not there.tie))
                     if offer.travels is travels:
                         offer.ways.append(action)
         self.can_play = bool(self.offers.keys() - SITELESS)  # a card, on some site
+
+    @cached_property
+    def endings(self) -> dict[str, int]:
+        """What the seat would gain by ending its turn, by the travels that come first. A tie forbids ending."""
+        ends = {", ".join(map(str, way)): game if game.tie else after(game, Action("end")) for way, game in self.routes}
+        return {travels: game.ecus[self.seat] - self.game.ecus[self.seat] for travels, game in ends.items()}
 
     def spots(self, tool: str) -> list[tuple[Area | None, str]]:
         """Each site of a tool, with its classes in table.css."""
         return [
             (
                 area_of(action, after(self.game, action) if tool == "shrink" else self.game),
-                f"{action.verb} {'far' if travels else 'near'}",
+                f"{action.verb} {'pays' if pays else 'far' if travels else 'near'}",
             )
-            for travels, (action, *_) in self.offers.get(tool, {}).values()
+            for travels, (action, *_), pays in self.offers.get(tool, {}).values()
         ]
 
     def aimed_at(self, tool: str, board: int, x: float, y: float) -> tuple[str, Area | None]:

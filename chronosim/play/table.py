@@ -32,6 +32,7 @@ class Pick(BaseModel):
     text: str = ""
     tool: str = ""
     point: tuple[Literal[0, 1, 2], float, float] | None = None  # a board, and cells across and down
+    hovering: bool = False  # the mouse is only passing over that point
 
 
 class TableServer(Server):
@@ -98,4 +99,4 @@ class TableServer(Server):
                 answer["preview"] = choices.preview(text)
         except IllegalAction as error:
             answer["refused"] = refused or str(error)
-        return answer | {"move": render("move.html", **self._values, **answer, choices=choices)}
+        return answer | {"move": render("move.html", **self._values, **answer, choices=choices, hovering=pick.hovering)}

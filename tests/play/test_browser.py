@@ -208,7 +208,9 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     assert (page.locator(".tile.military").count(), me.actions()) == (3, [])
     me.point("might", "b5", 2)
     expect(page.locator("[value=undo]")).to_have_attribute("aria-disabled", "false")
-    assert me.actions() == ["build might keep b5 +R"]
+    me.press(END)
+    me.confirm("text=Travel first")
+    assert me.actions() == ["build might keep b5 +R", "travel might faith"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
     assert page.evaluate("document.documentElement.scrollHeight") == 650
 

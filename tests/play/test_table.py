@@ -106,15 +106,19 @@ def test_a_preview_has_the_travel_the_price_the_echoes_and_the_incomes(sit):
     assert len(table.sitting.moments) == 1
 
 
-def test_it_marks_the_sites_that_need_travel_and_previews_the_income_of_ending(sit):
+def test_it_marks_the_sites_that_pay_and_a_travel_that_would_collect_more(sit):
     faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
     table = sit(starting(["MMRC", "CCCC"], faith, round=4), **GREEDY)
     spots = {tuple(area[:3]): marks for area, marks in table.send("preview", tool="watchtower")["spots"]}
-    assert (spots[0, 4, 5], spots[1, 4, 5]) == ("build near", "build far")
+    e6_might, e5_might, e6_faith = spots[0, 4, 5], spots[0, 4, 4], spots[1, 4, 5]
+    assert (e6_might, e5_might, e6_faith) == ("build pays", "build near", "build far")
     before = table.send("preview", tool="end")
     table.send("act", "travel might faith")
     after = table.send("preview", tool="end")
-    assert (before["preview"]["earns"], after["preview"]["earns"] > 4) == (0, True)
+    income = after["preview"]["earns"]
+    assert before["preview"]["earns"] == 0
+    assert f"{income - 1} écus richer after: travel might faith." in before["move"]
+    assert (income > 4, "richer" in after["move"]) == (True, False)
 
 
 def test_ending_warns_of_a_card_that_could_be_played_even_where_cards_may_be_kept(sit):
@@ -191,6 +195,7 @@ def test_a_throw_of_dice_is_neither_previewed_nor_taken_back(sit):
         encoding="utf-8",
     )
     table = sit(starting(["MMRC", "CCCC"], lines="set: house.dice = true"), plugins=["dice.py"], **GREEDY)
+    assert "richer" not in table.send("preview", tool="end")["move"]
     for text in "travel might faith", "build faith keep e5":
         preview = table.send("preview", text)["preview"]
         assert [preview[key] for key in ("move", "earns", "dice", "final")] == ["travel might faith", 0, True, True]

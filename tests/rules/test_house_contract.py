@@ -68,19 +68,20 @@ def test_each_breach_is_caught_and_named(breach):
         check_house_rule(BREACHES[breach])
 
 
-def test_the_manual_shows_the_example_as_it_is_shipped():
-    manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
-    assert read_plugin("catch_up").source.decode().replace("\r\n", "\n").partition("\n\n")[2] in manual
-
-
-def test_options_reach_the_rule():
+def test_options_reach_the_rule_and_one_that_does_nothing_gets_a_warning():
     class Alms(HouseRule):
         name = "alms"
         ecus: int = 1
 
         def after_turn(self, table):
-            assert self.ecus == 0
+            table.pay(table.seat, self.ecus * table.rng.randrange(3))
 
-    check_house_rule(Alms, ecus=0)
+    with pytest.warns(UserWarning, match="changed nothing"):
+        check_house_rule(Alms, ecus=0)
     with pytest.raises(InputError, match='did you mean "ecus"'):
         check_house_rule(Alms, ecu=0)
+
+
+def test_the_manual_shows_the_example_as_it_is_shipped():
+    manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    assert read_plugin("catch_up").source.decode().replace("\r\n", "\n").partition("\n\n")[2] in manual

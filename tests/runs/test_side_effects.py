@@ -56,15 +56,14 @@ def test_a_plugin_may_have_a_pool_and_what_it_prints_is_no_result(tmp_path, how)
     with started("run", *mine(tmp_path, body), "--players", 2, *how, cwd=tmp_path) as process:
         out, err = process.communicate(timeout=PATIENCE)
     assert process.returncode == 0, err
-    assert err.count("doubled [42]") == 2
+    assert (err.count("doubled [42]"), err.count("from a child")) == (2, 2)
     assert "doubled" not in out
-    if "--one-game" not in how:
-        assert (err.count("from a child"), out.count("child")) == (2, 0)
+    assert "child" not in out
 
 
 @posix_only
 @pytest.mark.parametrize(
-    ("ending", "own_session"), [("timeout", True), ("SIGINT", True), ("SIGKILL", False), ("one game", False)]
+    ("ending", "own_session"), [("timeout", True), ("SIGINT", True), ("SIGKILL", False), ("one game", True)]
 )
 def test_no_child_of_a_plugin_outlives_the_run(tmp_path, ending, own_session):
     body = f"""child = subprocess.Popen(["sleep", "300"], start_new_session={own_session})
@@ -76,7 +75,7 @@ def test_no_child_of_a_plugin_outlives_the_run(tmp_path, ending, own_session):
         child = psutil.Process(int((tmp_path / "child").readlink().name))
         if ending != "timeout":
             wait_for(lambda: process.status() == psutil.STATUS_SLEEPING)  # Python misses a signal just before a wait
-            (os.killpg if ending == "one game" else os.kill)(process.pid, getattr(signal, ending, signal.SIGINT))
+            process.send_signal(getattr(signal, ending, signal.SIGINT))
         _, message = process.communicate(timeout=PATIENCE)
         wait_for(lambda: gone(child))
     if ending in ("timeout", "one game"):

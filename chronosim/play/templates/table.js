@@ -4,22 +4,27 @@ let pick = {}, answer = {}; // the move that is being picked, and what the serve
 let typing = false, curtainFell = 0, timer;
 let pace = 1100; // milliseconds between a rival's actions
 
-// A reply is dropped if its person has left the screen meanwhile.
+// A reply is dropped if its person has left the screen meanwhile, or has picked something else.
 function send(name, more) {
-  const { version, seat } = state;
+  const { version, seat } = state, picked = pick;
   return post(name, JSON.stringify({ version, seat, ...more }), (reply) => {
     if (seat !== state.seat) return;
     if (reply.state) showState(reply.state);
-    if (reply.state || reply.move) showMove(reply);
+    if (reply.state || (reply.move && pick === picked)) showMove(reply);
   });
 }
 
-const choose = (wanted, name = "preview") => send(name, (pick = wanted));
+// A pick that another has overtaken is never sent.
+async function choose(wanted, name = "preview") {
+  pick = wanted;
+  await queue;
+  if (pick === wanted) await send(name, wanted);
+}
 
 // After one move of a hint, the next is shown.
 async function play(text) {
   const hinted = answer.hint?.length;
-  await choose({ text }, "act");
+  await send("act", (pick = { text }));
   if (hinted && state.undo && state.deciding) choose({}, "hint");
 }
 
@@ -75,7 +80,7 @@ Object.assign(orders, {
     const cards = $$("#hand [aria-pressed=true]").map((each) => each.textContent).join("");
     choose({ tool, text: cards && `${tool} ${cards}` });
   },
-  text: (text) => choose({ ...pick, text }),
+  text: (text) => choose({ ...pick, hovering: false, text }),
   hint: () => choose({}, "hint"),
   send: (name) => send(name),
   act: play,
@@ -83,14 +88,19 @@ Object.assign(orders, {
   // A click just after the curtain fell is the second half of the last person's double click.
   lift: () => performance.now() - curtainFell > 500 && send("state", { version: null, seat: state.actor }),
 });
-// A second click on the site that is picked plays the move.
-$$(".board svg").forEach((picture, board) => (picture.onclick = async (event) => {
-  await queue;
-  const picked = $("#confirm"), { tool, spots, aim } = answer;
-  if (!spots) return;
-  await choose({ tool, point: [board, ...pointIn(picture, event)] });
-  if (picked && String(answer.aim) === String(aim)) play(picked.value);
-}));
+$$(".board svg").forEach((picture, board) => {
+  const pointAt = (event, hovering) => choose({ tool: answer.tool, hovering, point: [board, ...pointIn(picture, event)] });
+  // The move follows a mouse until a click has picked a legal one. A second click on its site plays it.
+  const following = (event) => answer.spots && event.pointerType === "mouse" && (pick.hovering || answer.refused || !(pick.point || answer.preview));
+  picture.onpointermove = (event) => following(event) && pointAt(event, true);
+  picture.onpointerleave = (event) => following(event) && choose({ tool: answer.tool });
+  picture.onclick = async (event) => {
+    await queue;
+    const picked = $("#confirm"), first = answer;
+    if (answer.spots) await pointAt(event, false);
+    if (picked && answer !== first && String(answer.aim) === String(first.aim)) play(picked.value);
+  };
+});
 onsubmit = async (event) => {
   event.preventDefault();
   const box = $("#typed");

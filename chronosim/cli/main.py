@@ -55,8 +55,11 @@ class Commands(click.Group):
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # lest the last flush fail too
             ctx.exit(PIPE_CLOSED)
-        except (RunError, OSError) as error:
+        except RunError as error:
             message, code = f"error: {error}", RUN_FAILED
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            message, code = f"error: {place}{error.strerror or error}", RUN_FAILED
         except (click.ClickException, click.exceptions.Exit):
             raise
         except Exception:  # Python's own exit code for this is 1, which here means that a check failed

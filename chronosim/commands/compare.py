@@ -1,13 +1,14 @@
 """Report how one finished run differs from another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from heapq import nlargest
 from pathlib import Path
 
 from chronosim.commands.replay import read_plugins, with_live_house_rules
 from chronosim.engine import HouseRuleFailed, play_back
 from chronosim.inputs import InputError, Plugin
-from chronosim.metrics import TwoRuns
+from chronosim.metrics import TwoRuns, with_metrics
 from chronosim.outputs import check_folder
 from chronosim.play import mistake_text, mistakes_in
 from chronosim.report import Mistakes, listed, would_lose_work, write_comparison
@@ -26,6 +27,7 @@ def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[
         counts = "; ".join(f"{run.folder} has {listed(run.study.players)}" for run in runs)
         raise InputError(f"the runs have no player count in common: {counts}")
     found = read_plugins(plugins)
+    asked = with_metrics(replace(runs[1].study, plugins=tuple(found), metrics=(), headline=())).metrics
     folder = out or second / f"compared-with-{first.resolve().name}"
     if folder.resolve() in [run.folder.resolve() / "report" for run in runs]:
         raise InputError(f"--out {folder} is for that run's own report; give another folder")
@@ -35,7 +37,7 @@ def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[
             "Move it, or give another --out."
         )
     check_folder(folder)
-    both = TwoRuns(runs)
+    both = TwoRuns(runs, asked)
     try:
         mistakes, note = _costliest_mistakes(runs[both.imported[0]], found) if len(both.imported) == 1 else {}, ""
     except (InputError, HouseRuleFailed) as error:

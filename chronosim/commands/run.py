@@ -29,7 +29,7 @@ from chronosim.runs import (
     resume_command,
     saved_run,
 )
-from chronosim.studies import Plan, Study
+from chronosim.studies import Plan, Study, with_more_varied
 
 BUDGET_TIMES = 16  # the study's games
 
@@ -142,10 +142,12 @@ def study_to_resume(study: Study, options: Options, given: set[str]) -> Study:
     adding = {"games", "players", "learn"}
     if "source" in given or not (manifest := options.saved()):
         return study
-    if given - adding - {"confirm"}:
+    if given - adding - {"confirm", "varies"}:
         return replace(study, **{key: getattr(manifest.study, key) for key in adding - given})
     with located(f"the run in {options.out} needs its plugin"):
         plugins = tuple(plugin.read_again() for plugin in manifest.study.plugins)
-    saved = replace(manifest.study, plugins=plugins, **{key: getattr(study, key) for key in given})
+    saved = replace(manifest.study, plugins=plugins, **{key: getattr(study, key) for key in given - {"varies"}})
+    if "varies" in given:
+        saved = with_more_varied(saved, study)
     Plan.of(saved)  # which refuses a player count that the rules can't seat
     return saved

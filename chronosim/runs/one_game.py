@@ -2,10 +2,13 @@
 
 import contextlib
 import logging
+import os
 import signal
 import sys
+from collections.abc import Iterator
 
 from chronosim.inputs import InputError
+from chronosim.runs.backends.offspring import descendants, kill
 from chronosim.runs.errors import GameFailed
 from chronosim.runs.referee import Referee
 from chronosim.studies import Study
@@ -24,7 +27,7 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
     seats = (arm.strategies * players)[:players]
     referee = Referee(study.plugins)
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with _as_in_a_worker():
             game = referee.play(arm.rules, seats, seed)
     except (Exception, KeyboardInterrupt) as error:
         failure = referee.failure(error)
@@ -38,3 +41,17 @@ def play_one_game(study: Study, seed: int, debug: bool) -> str:
             raise KeyboardInterrupt(f"interrupted\n{failure.trace}".rstrip()) from None
         raise GameFailed(message) from None
     return "\n".join(f"seat {seat}: {ecus} écus, {seats[seat]}" for seat, ecus in enumerate(game.ecus))
+
+
+@contextlib.contextmanager
+def _as_in_a_worker() -> Iterator[None]:
+    """All that a plugin prints goes to stderr, even from C code or a child, and its children end with the game."""
+    stdout, before = os.dup(1), set(descendants(os.getpid()))
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        kill(set(descendants(os.getpid())) - before)
+        os.dup2(stdout, 1)
+        os.close(stdout)

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any
 
 from chronosim.inputs import InputError, located, quote, spell
 from chronosim.rules import Draft, Map, Rules, flatten, load_map, tidy, with_overrides
-from chronosim.studies.study import Setting, Variant
+from chronosim.studies.file import read_vary_flag
+from chronosim.studies.study import Setting, Study, Variant
 
 MOST_VARIANTS = 10_000
 
@@ -53,6 +55,22 @@ def varied_variants(rules: Rules, varied: Mapping[str, Sequence[Choice]]) -> Ite
         chosen = dict(zip(varied, combination, strict=True))
         name = ", ".join(f"{key}={_word(choice.recorded)}" for key, choice in chosen.items())
         yield make_variant(name, rules, {key: choice.value for key, choice in chosen.items()})
+
+
+def with_more_varied(saved: Study, given: Study) -> Study:
+    """A stored study with the varied values of `given`, which is the default study with some --vary flags."""
+    maps = {each.rules.map.name: each.rules.map for each in (*saved.variants, *given.variants) if "map" in each.changes}
+    varied = saved.varied | given.varied
+    choices = {key: [Choice(each, maps[each] if key == "map" else each) for each in varied[key]] for key in varied}
+    baseline, *others = saved.variants
+    named = others[prod(map(len, saved.varied.values())) :] if saved.varied else others
+    variants = (baseline, *varied_variants(saved.rules, choices), *named)
+    refuse_repeats("the study", [each.name for each in variants])
+    words = list(saved.arguments)
+    for place in reversed(range(len(words) - 1)):
+        if words[place] == "--vary" and read_vary_flag(words[place + 1])[0] in given.varied:
+            del words[place : place + 2]
+    return replace(saved, variants=variants, varied=varied, arguments=(*words, *given.arguments))
 
 
 def make_variant(name: str, rules: Rules, changes: Mapping[str, Any], folder: Path = Path()) -> Variant:

@@ -1,5 +1,6 @@
 """The contract of a house rule."""
 
+import warnings
 from typing import Any
 
 from chronosim.engine import Game, HouseRuleFailed
@@ -24,21 +25,26 @@ def check_house_rule(rule: type[HouseRule], /, **options: Any) -> None:
     - never raises an error or asks for the impossible,
     - does the same from the same seed, and
     - does the same in a copy of the game, as a player's sample is.
+
+    It warns if the rule changed nothing in any game.
     """
     __tracebackhide__ = True  # pytest then shows the failure at the caller's line
     if not isinstance(rule, type) or not issubclass(rule, HouseRule):
         raise wrong_type("what check_house_rule takes first", "a subclass of chronosim.HouseRule", rule)
     name, plugins = fold(str(name_of(rule))), [plugin_of_this_process(rule)]
+    effects = 0
     for seed, (players, overrides) in enumerate(GAMES):
         overrides = {**overrides, f"house.{name}": options or True}
         draft = Draft(plugins=plugins)
         draft.update(overrides)
         for spec in ("greedy", "random"):
-            _play(draft.finish(), players, seed, spec, overrides)
+            effects += _play(draft.finish(), players, seed, spec, overrides)
+    if not effects:
+        warnings.warn(f"the house rule {name} changed nothing in {2 * len(GAMES)} games", stacklevel=2)
 
 
-def _play(rules: Rules, players: int, seed: int, spec: str, overrides: dict[str, Any]) -> None:
-    """One game three times in step: itself, again from its seed, and in a fresh copy at each action."""
+def _play(rules: Rules, players: int, seed: int, spec: str, overrides: dict[str, Any]) -> int:
+    """Play a game three times in step: itself, again from its seed, and in fresh copies. Count the rule's effects."""
     position = None
     try:
         game, again = Game(rules, players, seed), Game(rules, players, seed)
@@ -50,7 +56,7 @@ def _play(rules: Rules, players: int, seed: int, spec: str, overrides: dict[str,
                     advice = "draw only from table.rng, and keep state on self"
                     raise breach(f"it did something else {how}; {advice}", overrides, position)
             if game.over:
-                return
+                return len(game.effects())
             position = game.position()
             try:
                 copy = game.copy()

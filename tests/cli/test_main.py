@@ -30,7 +30,7 @@ def test_version():
     [
         (chronosim.InputError("a bad key"), 2, "error: a bad key\n"),
         (RunError("a damaged part"), 3, "error: a damaged part\n"),
-        (OSError(28, "No space left", "a.parquet"), 3, "error: [Errno 28] No space left: 'a.parquet'\n"),
+        (OSError(28, "No space left on device", "a.parquet"), 3, "error: a.parquet: No space left on device\n"),
         (KeyboardInterrupt(), 130, "interrupted\n"),
         (KeyboardInterrupt("resume like this"), 130, "resume like this\n"),
     ],

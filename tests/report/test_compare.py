@@ -137,9 +137,13 @@ def test_a_variant_on_another_map_is_the_one_described_and_its_games_can_be_play
     assert_same_rows(tmp_path / "again", tmp_path / "lakes")
 
 
-def test_a_plugins_metric_that_only_one_run_counted_is_named(home, tmp_path):
+def test_a_plugins_metric_that_only_one_run_counted_is_named_or_counted_in_both(home, tmp_path):
     sample = FORMAT_1.with_name("format-3")
     assert "did not count them alike: gains." in compared(home / "before", sample, "--out", tmp_path / "one")
+    plugin = tmp_path / "gains.py"
+    plugin.write_text("import chronosim, polars as pl\nm = chronosim.Metric('gains', table='turns', count=pl.len())")
+    invoke("compare", home / "before", sample, "--out", tmp_path / "two", "--plugin", plugin)
+    assert table(tmp_path / "two", "metrics").filter(metric="gains")["value"].to_list() == [14, 14]
 
 
 def test_only_an_unedited_comparison_of_the_same_runs_is_replaced(home, tmp_path):

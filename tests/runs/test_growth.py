@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import chronosim
-from tests.runs.helpers import MOODY, TOLL, invoke, run, snapshot
+from tests.runs.helpers import TOLL, invoke, run, snapshot
 
 TABLE = ("--strategy", "random", "--strategy", "greedy", "--set", "rounds=2", "--set", "income_rounds=[2]")
 FIRST = ("--players", 3, "--vary", "cost.travel=0,3", "--games", 7)
@@ -23,7 +23,7 @@ def test_a_run_that_grew_has_the_games_and_the_figures_of_one_that_did_not(tmp_p
     grown, whole = tmp_path / "grown", tmp_path / "whole"
     run(grown, *TABLE, *FIRST)
     before = snapshot(grown, "*.parquet")
-    assert "the other 9 of 36" in run(grown, *TABLE, "--resume", "--vary", "cost.travel=0,2,3").stderr
+    assert "the other 9 of 36" in run(grown, "--resume", "--vary", "cost.travel=0,2,3").stderr
     assert "the other 32 of 68" in run(grown, "--resume", "--players", "2,3").stderr
     run(grown, *TABLE, *WHOLE, "--resume")
     assert "already" in run(grown, "--resume").stderr
@@ -61,7 +61,7 @@ def test_a_further_variant_may_bring_its_plugin(tmp_path):
     ("flags", "cause"),
     [
         (("--players", 4), "players = [4] (was [2, 3])"),
-        ((*MOODY, "--vary", "cost.travel=0,4"), 'the variant "cost.travel=2" is no longer given'),
+        (("--vary", "cost.travel=0,4"), 'the variant "cost.travel=2" is no longer given'),
     ],
 )
 def test_nothing_can_be_taken_away(copy, flags, cause):

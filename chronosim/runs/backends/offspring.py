@@ -45,6 +45,8 @@ def descendants(pid: int) -> list[psutil.Process]:
 
 
 def kill(processes: Iterable[psutil.Process]) -> None:
+    """This spares multiprocessing's own helper, which ends by itself when it has tidied up after the others."""
     for process in processes:
         with contextlib.suppress(psutil.Error):
-            process.kill()
+            if "multiprocessing.resource_tracker" not in " ".join(process.cmdline()):
+                process.kill()

@@ -12,14 +12,14 @@ from chronosim.metrics import TwoRuns, with_metrics
 from chronosim.outputs import check_folder
 from chronosim.play import mistake_text, mistakes_in
 from chronosim.report import Mistakes, listed, would_lose_work, write_comparison
-from chronosim.runs import Run, open_run, progress_bar, resume_command
+from chronosim.runs import Run, progress_bar, resume_command
 
 MOST_MISTAKES = 3  # for each person
 
 
 def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[str]) -> str:
     """Write the report of the second run minus the first, by default inside the second, and return its summary."""
-    runs = (open_run(first), open_run(second))
+    runs = (Run(first), Run(second))
     for run in runs:
         if not run.finished:
             raise InputError(f"{run.folder} is unfinished. Finish it with:\n  {resume_command(run.folder)}")

@@ -10,7 +10,7 @@ from chronosim.inputs import InputError, Plugin, find_file, located, read_plugin
 from chronosim.outputs import check_file, write_file
 from chronosim.report import Replay, replay_game, replay_page, replay_text
 from chronosim.rules import from_data, to_data
-from chronosim.runs import open_run
+from chronosim.runs import Run
 from chronosim.studies import shell_line
 
 WIDE_ENOUGH = 200  # for three boards of any size, when the text goes to a file or a pipe
@@ -47,7 +47,7 @@ def _game_in(source: Path, game: int | None, plugins: Sequence[Plugin]) -> tuple
     if game is not None:
         if source.is_file():
             raise InputError(f"{source} is a file, and a record holds one game, so leave out the number {game}")
-        logged = replay_game(open_run(source), game)
+        logged = replay_game(Run(source), game)
         return logged.record, logged.title
     if source.is_dir():
         raise InputError(f"{source} is a folder. For a game of a run, give its number too, as in: {source} 0")

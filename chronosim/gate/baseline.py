@@ -13,11 +13,11 @@ from pydantic import Field
 import chronosim
 from chronosim.bots import BUILT_IN, shipped_model
 from chronosim.inputs import InputError, Section, decode, fold, quote, validate
-from chronosim.metrics import Matchup, Sample, barred_from
+from chronosim.metrics import Sample, barred_from
 from chronosim.outputs import write_file
 from chronosim.rules import from_data, to_data
 from chronosim.stats import Measure
-from chronosim.studies import Study, registry_for
+from chronosim.studies import Matchup, Study, registry_for
 
 # Format 3 added the revisions of players and metrics, which are all 1 in an older file. Format 1 had one version and
 # one set of plugins for the whole file.

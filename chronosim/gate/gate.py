@@ -12,7 +12,6 @@ from chronosim.gate.stage import Guard
 from chronosim.inputs import InputError, Section, as_list, located, validate
 from chronosim.metrics import (
     Catalogue,
-    Matchup,
     Metric,
     Play,
     Quota,
@@ -26,7 +25,7 @@ from chronosim.metrics import (
 )
 from chronosim.rules import with_overrides
 from chronosim.stats import FEWEST_DEALS, Measure
-from chronosim.studies import Playable, Study, registry_for
+from chronosim.studies import Matchup, Study, registry_for
 
 RARE_TOLERANCE = 0.02  # events a game: the default tolerance of a metric that never varied
 USUAL_SPREAD_TOLERANCE = 0.125
@@ -58,7 +57,7 @@ class CheckSettings(Section):
 class GuardedTable(NamedTuple):
     """A variant and its players, with how closely it is guarded."""
 
-    table: Playable
+    table: Matchup
     catalogue: Catalogue
     games: int  # at most, at each player count
     spread_tolerance: float

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from chronosim.gate.baseline import Baseline
 from chronosim.gate.stage import Stage
 from chronosim.inputs import InputError
-from chronosim.metrics import METRICS, Matchup, Play, Sample, changes_at, unused
+from chronosim.metrics import METRICS, Play, Sample, changes_at, unused
 from chronosim.rules import Rules, differences, with_overrides
+from chronosim.studies import Matchup
 
 # Games that differ at all hardly ever agree on all of these.
 _PLAY = ("ecus", "margin", "cards_played", "tiles", "conflict", "covered_faith")

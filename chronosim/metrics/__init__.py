@@ -29,7 +29,7 @@ from chronosim.metrics.numbers import (
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Placing, rank
 from chronosim.metrics.registry import METRICS, STYLE
-from chronosim.metrics.sampling import Matchup, Play, Quota, Sample, deals_of, linked, playing
+from chronosim.metrics.sampling import Play, Quota, Sample, deals_of, linked, playing
 from chronosim.metrics.targets.file import read_targets, refuse_percentage
 from chronosim.metrics.targets.target import Condition, Evidence, deciding, judge_targets, span_of_miss, worst_of
 from chronosim.metrics.two_runs import TwoRuns

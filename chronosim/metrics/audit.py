@@ -18,7 +18,7 @@ import scipy
 from chronosim.metrics.measures import Measures, measure
 from chronosim.metrics.metric import Metric
 from chronosim.rules import ERAS, KINDS
-from chronosim.runs import MANIFEST, open_run
+from chronosim.runs import MANIFEST, Run
 from chronosim.stats import Array, Estimate, Interval, Question, Verdict, combined, judge, together
 from chronosim.studies import Setting, Study
 
@@ -109,7 +109,7 @@ def side_studies(study: Study, folder: Path) -> dict[Path, Study]:
 
 
 def read_audit(study: Study, folder: Path, measures: Measures) -> "Audit":
-    runs = (open_run(path) if (path / MANIFEST).is_file() else None for path in side_studies(study, folder))
+    runs = (Run(path) if (path / MANIFEST).is_file() else None for path in side_studies(study, folder))
     return Audit(measures, *(measure(run) if run and run.finished else None for run in runs))
 
 

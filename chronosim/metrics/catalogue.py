@@ -11,7 +11,7 @@ from chronosim.metrics.metric import Metric
 from chronosim.metrics.own import is_kept, plugins_metrics, read_metric
 from chronosim.metrics.registry import HEADLINE, METRICS, metrics_for
 from chronosim.runs import schemas, terrains_of
-from chronosim.studies import Playable, Study
+from chronosim.studies import Matchup, Study
 
 
 class Catalogue:
@@ -33,14 +33,14 @@ class Catalogue:
                 self._chosen = [name for pattern in study.headline for name in matching(pattern, names)]
         self.headline = distinct(self._chosen or [*HEADLINE, *self._own])  # the metrics to tell of first, in that order
 
-    def of(self, tables: Sequence[Playable], players: int) -> dict[str, Metric]:
+    def of(self, tables: Sequence[Matchup], players: int) -> dict[str, Metric]:
         """By name, the metrics that the games of any of these have."""
         metrics = [*metrics_for(tables, players), *self._own.values()]
         if self._chosen:
             metrics = [replace(metric, primary=metric.name in self._chosen) for metric in metrics]
         return {metric.name: metric for metric in metrics}
 
-    def names(self, tables: Sequence[Playable], counts: Sequence[int]) -> list[str]:
+    def names(self, tables: Sequence[Matchup], counts: Sequence[int]) -> list[str]:
         """All that a user may name, though not every one is counted at these player counts or in the last round."""
         last = f"leader_wins_round_{max(table.rules.rounds for table in tables)}"
         return distinct([*METRICS, *(metric.name for metric in metrics_for(tables, max(counts))), last, *self._own])

@@ -14,7 +14,7 @@ from chronosim.metrics.metric import SHARE, Count, Metric
 from chronosim.rules import ERAS, KINDS, PLAYER_COUNTS, Setup
 from chronosim.runs import terrains_of
 from chronosim.stats import Array, DealSums
-from chronosim.studies import Playable
+from chronosim.studies import Matchup
 
 SURCHARGES = ("surcharge", "terrain", "readings.surcharges_add")
 
@@ -303,7 +303,7 @@ def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
         yield Metric(f"ahead[{name} > {rival}]", label, SHARE, what, partial(ahead, name, rival), grain=2)
 
 
-def metrics_for(tables: Sequence[Playable], players: int) -> Iterator[Metric]:
+def metrics_for(tables: Sequence[Matchup], players: int) -> Iterator[Metric]:
     """What the games of any of these have: METRICS, and then the metrics by terrain, by round and by strategy."""
     yield from (metric for metric in METRICS.values() if metric not in _SEATS[2 * players :])
     for land in terrains_of(tables):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import cloudpickle
 
@@ -13,24 +12,15 @@ from chronosim.metrics.lists import grouped
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.registry import deal_sums, under
 from chronosim.metrics.targets.target import Seen
-from chronosim.rules import Rules
 from chronosim.runs import Batch, Request, Workers
 from chronosim.stats import FEWEST_DEALS, DealSums, Measure, Tally
-from chronosim.studies import Playable, deals_for
-
-
-class Matchup(NamedTuple):
-    """Some rules, and the strategies that play them."""
-
-    label: str
-    rules: Rules
-    strategies: Sequence[str]
+from chronosim.studies import Matchup, deals_for
 
 
 class Sample:
     """The games of one table at one player count, from `first_deal` on."""
 
-    def __init__(self, table: Playable, players: int, metrics: Iterable[Metric], first_deal: int = 0) -> None:
+    def __init__(self, table: Matchup, players: int, metrics: Iterable[Metric], first_deal: int = 0) -> None:
         self.table, self.players, self.metrics = table, players, list(metrics)
         self.first_deal = self.next_deal = first_deal
         self.games = 0
@@ -64,7 +54,7 @@ Quota = tuple[Sample, range]  # a sample, and the deals to add to it
 Play = Callable[[Sequence[Quota]], None]  # no two of the samples may have the same label and player count
 
 
-def deals_of(table: Playable, players: int, games: int) -> int:
+def deals_of(table: Matchup, players: int, games: int) -> int:
     return deals_for(games, table.strategies, players)
 
 

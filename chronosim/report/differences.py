@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from chronosim.report.wording import few, listed
 from chronosim.rules import describe_differences
-from chronosim.studies import Playable
+from chronosim.studies import Matchup
 
 MOST_PLACES = 4
 
 
-def other_table(was: Playable, now: Playable, with_strategies: bool = True) -> Iterator[str]:
+def other_table(was: Matchup, now: Matchup, with_strategies: bool = True) -> Iterator[str]:
     yield from describe_differences(was.rules, now.rules)
     if with_strategies and was.strategies != now.strategies:
         yield f"the strategies are {listed(now.strategies)} (were {listed(was.strategies)})"

@@ -15,6 +15,6 @@ from chronosim.runs.store.frames import tabulate
 from chronosim.runs.store.imported import TableGame
 from chronosim.runs.store.kept import QUERY, kept_columns
 from chronosim.runs.store.manifest import MANIFEST, Manifest, Response, read_models
-from chronosim.runs.store.open import Run, open_run
+from chronosim.runs.store.open import Run
 from chronosim.runs.store.tables import Batch, schemas, terrains_of
 from chronosim.runs.workers import Request, Workers

@@ -14,7 +14,7 @@ from chronosim.runs.jobs import SAVE_SECONDS, Job, Order, Played
 from chronosim.runs.logs import log
 from chronosim.runs.referee import Referee
 from chronosim.runs.store.tables import Batch, terrains_of
-from chronosim.studies import Plan, Playable, Series, Study, by_strategies
+from chronosim.studies import Matchup, Plan, Series, Study, by_strategies
 
 Result = TypeVar("Result")
 
@@ -27,7 +27,7 @@ SHORTEST_SECONDS = 0.1
 class Request(NamedTuple):
     """Some deals at one player count, for every one of the arms."""
 
-    arms: Sequence[Playable]
+    arms: Sequence[Matchup]
     players: int
     deals: range
 

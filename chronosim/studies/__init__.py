@@ -3,8 +3,8 @@
 from chronosim.studies.file import StudyFile, read_players, read_study_file
 from chronosim.studies.load import load_study, study_from_flags
 from chronosim.studies.metric import Metric
-from chronosim.studies.plan import Match, Plan, Playable, Series, by_strategies, deals_for
+from chronosim.studies.plan import Match, Plan, Series, by_strategies, deals_for
 from chronosim.studies.players import learners, player_flags, registry_for, strategy, takes_a_model, with_option
-from chronosim.studies.study import BASELINE, Arm, Setting, Study, Variant, shell_line
+from chronosim.studies.study import BASELINE, Arm, Matchup, Setting, Study, Variant, shell_line
 from chronosim.studies.variants import Choice, read_choices, with_more_varied
 from chronosim.studies.writing import study_toml

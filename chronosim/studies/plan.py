@@ -11,22 +11,11 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import accumulate
 from math import lcm
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from chronosim.rules import Rules, Setup
 from chronosim.studies.lineups import line_up, rotations
-from chronosim.studies.study import Study
-
-
-class Playable(Protocol):
-    """What a plan needs to know of a study's arm."""
-
-    @property
-    def label(self) -> str: ...
-    @property
-    def rules(self) -> Rules: ...
-    @property
-    def strategies(self) -> Sequence[str]: ...
+from chronosim.studies.study import Matchup, Study
 
 
 class Match(NamedTuple):
@@ -58,11 +47,11 @@ def deals_for(games: int, strategies: Sequence[str], players: int) -> int:
 class Series:
     """Arms with the same strategies, at one player count. They all play each of its deals."""
 
-    def __init__(self, arms: Sequence[Playable], players: int) -> None:
+    def __init__(self, arms: Sequence[Matchup], players: int) -> None:
         self.players = players
-        self.strategies = tuple(arms[0].strategies)
+        self.strategies = arms[0].strategies
         self.rotations = rotations(self.strategies, players)
-        alike: dict[Setup, list[Playable]] = {}
+        alike: dict[Setup, list[Matchup]] = {}
         for arm in arms:
             alike.setdefault(arm.rules.at(players), []).append(arm)
         self.groups = [(group[0].rules, tuple(arm.label for arm in group)) for group in alike.values()]
@@ -70,10 +59,10 @@ class Series:
         self.deal_size = self.starts[-1]
 
 
-def by_strategies(arms: Iterable[Playable]) -> list[list[Playable]]:
-    tables: dict[tuple[str, ...], list[Playable]] = {}
+def by_strategies(arms: Iterable[Matchup]) -> list[list[Matchup]]:
+    tables: dict[tuple[str, ...], list[Matchup]] = {}
     for arm in arms:
-        tables.setdefault(tuple(arm.strategies), []).append(arm)
+        tables.setdefault(arm.strategies, []).append(arm)
     return list(tables.values())
 
 

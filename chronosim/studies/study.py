@@ -45,15 +45,21 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Arm:
-    """One variant in one setting. `label` fills the `variant` column, and `baseline` is the label to compare with."""
+class Matchup:
+    """Some rules, and the strategies that play them. `label` fills the `variant` column."""
 
     label: str
-    variant: Variant
-    setting: Setting
     rules: Rules
     strategies: tuple[str, ...]
-    baseline: str
+
+
+@dataclass(frozen=True)
+class Arm(Matchup):
+    """One of a study's variants in one of its settings."""
+
+    variant: Variant
+    setting: Setting
+    baseline: str  # the label of the arm to compare with
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ class Study:
                 if rules.house and rules.is_stored:
                     # They may have been read again since.
                     rules = replace(rules, plugins=tuple(each for each in self.plugins if not each.named))
-                arms.append(Arm(variant.name + place, variant, setting, rules, setting.strategies, BASELINE + place))
+                arms.append(Arm(variant.name + place, rules, setting.strategies, variant, setting, BASELINE + place))
         return tuple(arms)
 
     def command(self, verb: str = "run", budget: int | None = None) -> str:

@@ -12,10 +12,10 @@ import numpy as np
 from pydantic import Field
 
 from chronosim.inputs import InputError, Section, fold, located, quote, spell, validate
-from chronosim.metrics import Condition, Matchup, distance, is_number, linked
+from chronosim.metrics import Condition, distance, is_number, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
 from chronosim.stats import Array
-from chronosim.studies import Arm, Choice, Study, read_choices
+from chronosim.studies import Arm, Choice, Matchup, Study, read_choices
 
 UNCHANGED = 0  # the candidate with every key as it is
 MOST_CANDIDATES = 200_000  # in one part

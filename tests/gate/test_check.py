@@ -10,9 +10,10 @@ from chronosim import InputError, load_rules
 from chronosim.gate.gate import Gate
 from chronosim.gate.stage import LEAP_SHARE, Guard
 from chronosim.metrics.registry import METRICS
-from chronosim.metrics.sampling import Matchup, Sample
+from chronosim.metrics.sampling import Sample
 from chronosim.report import check_output
 from chronosim.stats import Measure, Verdict
+from chronosim.studies import Matchup
 from tests.metrics.invented_games import Invented, check, moves, passed, study_of
 
 # A metric of each awkward kind, under the names of real ones.

@@ -7,10 +7,9 @@ import numpy as np
 
 from chronosim import load_rules
 from chronosim.gate import Check, Drift
-from chronosim.metrics import Matchup
 from chronosim.metrics.registry import metrics_for
 from chronosim.stats import DealSums, Verdict
-from chronosim.studies import study_from_flags
+from chronosim.studies import Matchup, study_from_flags
 
 # From a metric's name, the rules at a player count, a generator and a number of deals, to each deal's numerator in
 # events, or to that and its denominator.

@@ -10,7 +10,7 @@ from chronosim.inputs import InputError, Section, located, quote, validate
 from chronosim.metrics.catalogue import Catalogue, matching
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.targets.target import Condition
-from chronosim.studies import Playable, Study, read_players
+from chronosim.studies import Matchup, Study, read_players
 
 MOST_UNBOUNDED = 5  # above this, even a share that can pass 1 was surely meant as a percentage
 
@@ -32,7 +32,7 @@ class Targets(NamedTuple):
     notes: list[str]  # on what --players has left out
 
 
-def read_targets(study: Study, arms: Sequence[Playable], narrowed: bool = False) -> Targets:
+def read_targets(study: Study, arms: Sequence[Matchup], narrowed: bool = False) -> Targets:
     """`narrowed` says that a flag chose the player counts, so that a target may be for others."""
     found, catalogue = Targets({arm.label: [] for arm in arms}, []), Catalogue(study)
     metrics = {(arm.label, n): catalogue.of([arm], n) for arm in arms for n in study.players if study.targets}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from chronosim.metrics import Comparison, Placing, measure
 from chronosim.report.subject import Subject, blind_arms
-from chronosim.runs import MANIFEST, Run, open_run
+from chronosim.runs import MANIFEST, Run
 from chronosim.stats import Answer, Estimate, Verdict, judge
 from chronosim.studies import Arm, Study
 
@@ -60,7 +60,7 @@ def standings(subject: Subject, claim: Comparison) -> dict[Status, list[Arm]]:
 def confirming_runs(folder: Path) -> Iterator[Run]:
     """Those in a run's folder, in the order in which they were begun."""
     numbered = (path.parent for path in folder.glob(f"{CONFIRMATION}/*/{MANIFEST}") if path.parent.name.isdecimal())
-    return map(open_run, sorted(numbered, key=lambda path: int(path.name)))
+    return map(Run, sorted(numbered, key=lambda path: int(path.name)))
 
 
 class Confirmation:

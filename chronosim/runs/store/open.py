@@ -89,7 +89,3 @@ class Run:
         files = [for_polars(self._root / part.file(table)) for part in parts]
         rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
         return brought_up_to_date(rows, self._columns[table])
-
-
-def open_run(folder: Path) -> Run:
-    return Run(folder)

@@ -12,7 +12,7 @@ from chronosim import engine
 from chronosim.engine import Column
 from chronosim.inputs import InputError
 from chronosim.rules import ERAS, KINDS
-from chronosim.studies import Playable
+from chronosim.studies import Matchup
 
 
 class Batch(NamedTuple):
@@ -97,7 +97,7 @@ def columns_for(terrains: Sequence[str]) -> dict[str, dict[str, Column]]:
     }
 
 
-def terrains_of(arms: Iterable[Playable]) -> list[str]:
+def terrains_of(arms: Iterable[Matchup]) -> list[str]:
     """Those beyond the published ones."""
     return list(dict.fromkeys(name for arm in arms for name in arm.rules.terrain))
 

@@ -10,6 +10,6 @@ from chronosim.inputs.plugins.memory import may_keep_something
 from chronosim.inputs.plugins.options import Maker, find_option, name_of, options_of
 from chronosim.inputs.plugins.plugin import PACKAGE_PREFIX, File, Plugin, attach, read_plugin, shipped_plugins
 from chronosim.inputs.plugins.surroundings import kept_apart
-from chronosim.inputs.sections import Section, as_list, validate
+from chronosim.inputs.sections import Section, as_list, by_checked_key, validate
 from chronosim.inputs.text import decode, find_file, parse_value, read_text, read_toml, shipped_configs, split_commas
 from chronosim.inputs.wording import fold, near_match, quote, spell

@@ -1,7 +1,7 @@
 """Checking a TOML table against a pydantic model, with keys in any letter case and errors in plain words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -33,20 +33,32 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, data: Any) -> Any:
-        if not isinstance(data, Mapping):
-            return data
-        folded, problems = {}, []
-        for key, value in data.items():
-            if fold(key) not in cls.model_fields:
-                problems.append(f"unknown key {quote(key)}{near_match(key, cls.model_fields)}")
-            elif fold(key) in folded:
-                problems.append(f"{quote(fold(key))} is given twice")
-            folded[fold(key)] = value
+        return by_checked_key(data.items(), cls._check_key) if isinstance(data, Mapping) else data
+
+    @classmethod
+    def _check_key(cls, key: str) -> str:
+        if fold(key) not in cls.model_fields:
+            raise InputError(f"unknown key {quote(key)}{near_match(key, cls.model_fields)}")
+        return fold(key)
+
+
+def by_checked_key(items: Iterable[tuple[str, Any]], check: Callable[[str], str]) -> dict[str, Any]:
+    """Each value under its key as `check` spells it. The error lists every key that is wrong."""
+    table: dict[str, Any] = {}
+    problems = []
+    for key, value in items:
+        try:
+            known = check(key)
+            if known in table:
+                raise InputError(f"{quote(known)} is given twice")
+            table[known] = value
+        except InputError as error:
+            problems.append(str(error))
             if len(problems) == MOST_PROBLEMS:
                 break
-        if problems:
-            raise InputError("\n".join(problems))
-        return folded
+    if problems:
+        raise InputError("\n".join(dict.fromkeys(problems)))
+    return table
 
 
 AnySection = TypeVar("AnySection", bound=Section)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from chronosim.inputs import InputError, fold, near_match, quote
+from chronosim.inputs import InputError, by_checked_key, fold, near_match, quote
 from chronosim.rules.house import HouseRules
 from chronosim.rules.model import MOST_ROUNDS, NAMED_TABLES, RULES, Rules, rule_of, values_of
 from chronosim.rules.named import thawed
@@ -61,21 +61,7 @@ def check_key(key: str) -> str:
 
 def flatten(table: Mapping[str, Any]) -> dict[str, Any]:
     """Nested tables as checked dotted keys. The error lists every key that is wrong."""
-    flat: dict[str, Any] = {}
-    problems = []
-    for key, value in _leaves(table, ""):
-        try:
-            known = check_key(key)
-            if known in flat:
-                raise InputError(f"{quote(known)} is given twice")
-            flat[known] = value
-        except InputError as error:
-            problems.append(str(error))
-            if len(problems) == 10:
-                break
-    if problems:
-        raise InputError("\n".join(dict.fromkeys(problems)))
-    return flat
+    return by_checked_key(_leaves(table, ""), check_key)
 
 
 def _leaves(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from chronosim.inputs import spell
 from chronosim.metrics import distinct
-from chronosim.rules import BUILT_IN_MAPS, ERAS, Map, built_in_map
+from chronosim.rules import ERAS, Map
 
 
 def word(value: object) -> str:
@@ -60,8 +60,7 @@ def thing_name(barred: str) -> str:
 
 def stand_ins(maps: Iterable[Map]) -> str:
     """A sentence on those of the maps that are ours and not the published board; none if all are the user's."""
-    ours = {built_in_map(name).rows for name in BUILT_IN_MAPS}
-    names = distinct(each.name for each in maps if each.rows in ours)
+    names = distinct(each.name for each in maps if each.built_in_name)
     if len(names) > 1:
         return f"The maps {listed(names)} are stand-ins for the published board."
     return f"The map {names[0]} is a stand-in for the published board." if names else ""

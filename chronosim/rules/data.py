@@ -9,7 +9,6 @@ import tomli_w
 from chronosim.inputs import Plugin, spell
 from chronosim.rules.draft import published, with_overrides
 from chronosim.rules.keys import absent, plain
-from chronosim.rules.maps.map import BUILT_IN_MAPS, built_in_map
 from chronosim.rules.model import RULES, Rules, values_of
 from chronosim.rules.rule import OFF
 
@@ -58,8 +57,7 @@ def to_toml(rules: Rules) -> str:
     lines = []
     for key, (_, value) in differences(published(), rules).items():
         if key == "map":
-            name = next((name for name in BUILT_IN_MAPS if built_in_map(name) == rules.map), None)
-            lines.append(tomli_w.dumps({"map": name or value["rows"]}))
+            lines.append(tomli_w.dumps({"map": rules.map.built_in_name or value["rows"]}))
         elif not rules.house.get(key.removeprefix("house.")) or key in RULES:  # its options turn a house rule on
             lines.append(f"{key} = {spell(value)}\n")
     return "".join(lines)

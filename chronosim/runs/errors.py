@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chronosim.inputs import Plugin, spell
-from chronosim.rules import BUILT_IN_MAPS, built_in_map, differences, published
+from chronosim.rules import differences, published
 from chronosim.studies import Match, player_flags, shell_line
 
 
@@ -84,6 +84,6 @@ def _one_game_command(match: Match, plugins: Sequence[Plugin]) -> str:
     words += player_flags(match.seats if len(set(match.seats)) > 1 else match.seats[:1], plugins)
     for key, (_, value) in differences(published(), match.rules).items():
         if key == "map":
-            value = next((name for name in BUILT_IN_MAPS if built_in_map(name) == match.rules.map), value["rows"])
+            value = match.rules.map.built_in_name or value["rows"]
         words += ["--set", f"{key}={spell(value)}"]
     return shell_line(words)

@@ -37,14 +37,19 @@ class Map:
         if cells.count("H") > MOST_HAMLETS:
             raise InputError(f"the map has {cells.count('H')} printed hamlets, over the limit of {MOST_HAMLETS}")
 
+    @property
+    def built_in_name(self) -> str | None:
+        """The name of the built-in map that has these cells, if one has."""
+        return next((name for name in BUILT_IN_MAPS if built_in_map(name) == self), None)
+
 
 @cache
 def built_in_map(name: str) -> Map:
     text = (BUILT_IN_FOLDER / f"{name}.txt").read_text(encoding="utf-8")  # finding an encoding would slow every start
-    return Map(name, *parse_map(text, None))
+    return Map(name, *parse_map(text))
 
 
-def load_map(source: object, folder: Path, further: Mapping[str, str] | None = None) -> Map:
+def load_map(source: object, folder: Path, further: Mapping[str, str] = {}) -> Map:
     """The map that a `map` key means: a built-in one, a file from `folder`, or rows written in place.
 
     `further` has the names of further terrains, by symbol.
@@ -57,7 +62,7 @@ def load_map(source: object, folder: Path, further: Mapping[str, str] | None = N
     drawn = (
         isinstance(source, str)
         and "\n" in source
-        and (source.count("\n") > 2 or set(source) <= {*" \n.fFmM~hH", *(further or ())})
+        and (source.count("\n") > 2 or set(source) <= {*" \n.fFmM~hH", *further})
     )
     if isinstance(source, str | os.PathLike) and not drawn:
         shipped = [BUILT_IN_FOLDER / f"{name}.txt" for name in BUILT_IN_MAPS]
@@ -82,11 +87,11 @@ def stored_map(data: object) -> Map:
     return load_map(data, Path(), dict.fromkeys(ascii_lowercase, ""))
 
 
-def draw_map(map: Map, further: Mapping[str, str] | None = None) -> str:
+def draw_map(map: Map) -> str:
     """The map with its column letters, row numbers and a count of each terrain. It reads back as a map file."""
     height, width, cells = len(map.rows), len(map.rows[0]), "".join(map.rows)
     others = sorted(set(cells) - set(SYMBOLS))
-    legend = {**SYMBOLS, **dict.fromkeys(others, "further terrain"), **(further or {})}
+    legend = SYMBOLS | dict.fromkeys(others, "further terrain")
     return "\n".join(
         [
             f"# {map.name}: {height} rows by {width} columns",

@@ -29,9 +29,9 @@ class Drawing(NamedTuple):
     empty_edges: tuple[str, ...]  # those of a spreadsheet that were read as plain, but may be margin
 
 
-def parse_map(text: str, further: Mapping[str, str] | None = None) -> Drawing:
+def parse_map(text: str, further: Mapping[str, str] = {}) -> Drawing:
     """`further` has the names of further terrains, by symbol."""
-    symbols = {**(further or {}), **SYMBOLS}
+    symbols = {**further, **SYMBOLS}
     read_as = {**{symbol.lower(): symbol for symbol in symbols}, "": "."}
     # NFKC undoes a word processor's ellipsis and no-break space.
     numbered = list(enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1))
@@ -47,7 +47,7 @@ def parse_map(text: str, further: Mapping[str, str] | None = None) -> Drawing:
     has_row_numbers = _take_row_numbers(lines)
     if not any(line.cells for line in lines):
         raise InputError(f"the map has no rows; draw them with {LEGEND}")
-    _refuse_unknown_symbols(lines, read_as, further or {})
+    _refuse_unknown_symbols(lines, read_as, further)
     _drop_margins(lines, letters, has_row_numbers)
     width = letters or Counter(len(line.cells) for line in lines if line.cells).most_common(1)[0][0]
     for line in lines:

@@ -33,8 +33,8 @@ def check_folder(path: Path) -> None:
         _try_folder(path)
 
 
-def write_file(path: Path, content: str | bytes, *, durable: bool = True) -> None:
-    write_files({path: content}, durable=durable)
+def write_file(path: Path, content: str | bytes) -> None:
+    write_files({path: content})
 
 
 def write_files(files: Mapping[Path, str | bytes], *, durable: bool = True) -> None:

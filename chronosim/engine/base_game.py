@@ -148,18 +148,17 @@ class BaseGame(PlayersReadouts):
             self._call("after_turn", ())
         if last:
             pass_turn(state)
-            if hooks is not None:
-                self._call("winners", ())
+            self._call("winners", ())
         if self.log is not None:
             self.log.end_turn(state, None if hooks is None else hooks.effects)
         if not last:
             pass_turn(state)
-            if hooks is not None:
-                self._open_turn(True)
+            self._open_turn(True)
 
     @raises
     def _open_turn(self, may_reorder: bool) -> None:
-        assert self.hooks is not None
+        if self.hooks is None:
+            return
         self.hooks.turn_began = len(self._history)
         if may_reorder and not place_of(self.state.law, self.state.turn):
             self._call("order", ())
@@ -167,8 +166,8 @@ class BaseGame(PlayersReadouts):
 
     @raises
     def _call(self, hook: str, arguments: tuple[Any, ...]) -> None:
-        assert self.hooks is not None
-        self.hooks.call(self.state, hook, len(self._history), *arguments)
+        if self.hooks is not None:
+            self.hooks.call(self.state, hook, len(self._history), *arguments)
 
     def foresee_order(self) -> list[int]:
         """The order that the house rules would give the next round if it began now. The game is spoiled by it."""
@@ -211,8 +210,10 @@ class BaseGame(PlayersReadouts):
         return game
 
     @raises
-    def attend(self, state: State) -> None:
-        """Give a copy of the state its own copy of the house rules, so that the moves tried on it meet their hooks."""
+    def sample_into(self, state: State, knower: int, key: Long) -> None:
+        """Fill a state with a sample. It has its own copy of the house rules, so moves tried on it meet their hooks."""
+        state.copy_from(self.state)
+        deal_anew(state, knower, key)
         if self.hooks is None or not self.hooks.tried:
             return
         if self._foresight is None:

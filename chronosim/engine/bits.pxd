@@ -14,15 +14,20 @@ cdef extern from *:
     #define lowest_bit(v) __builtin_ctz(v)
     #endif
     #define copy_records(to, source, count) memcpy(to, source, (count) * sizeof(*(to)))
-    #define store_record(buffer, row, record) \\
-        memcpy(PyByteArray_AS_STRING(buffer) + (row) * sizeof(record), &(record), sizeof(record))
+    static __inline int append_bytes(PyObject* buffer, void* bytes, Py_ssize_t count) {
+        Py_ssize_t end = PyByteArray_GET_SIZE(buffer);
+        if (PyByteArray_Resize(buffer, end + count)) return -1;
+        memcpy(PyByteArray_AS_STRING(buffer) + end, bytes, count);
+        return 0;
+    }
+    #define append_record(buffer, record) append_bytes(buffer, &(record), sizeof(record))
     #define as_bytes(start, record) PyBytes_FromStringAndSize((char*)&(record) + (start), sizeof(record) - (start))
     """
     bytes as_bytes(int start, ...)
     int count_bits(int bits) noexcept
     int lowest_bit(int bits) noexcept
     void copy_records(void* to, void* source, int count) noexcept
-    void store_record(bytearray buffer, Py_ssize_t row, ...) noexcept
+    int append_record(bytearray buffer, ...) except -1
 
 cdef inline void copy_cells(short* to, short* source, int start, int stop) noexcept:
     memcpy(to + start, source + start, (stop - start) * sizeof(short))

@@ -9,7 +9,7 @@ and not after the board has changed.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from struct import pack_into
+from struct import pack
 from typing import Annotated, Any, TypeVar, dataclass_transform
 
 from chronosim.engine import words as w
@@ -78,10 +78,11 @@ def copy_records(to: dict[int, Struct], source: dict[int, Struct], count: int) -
         to[index] = copied(source[index])
 
 
-def store_record(buffer: bytearray, row: int, record: Any) -> None:
-    """Write a struct of ints into a buffer of such rows."""
-    ints = [each for value in vars(record).values() for each in (value if type(value) is list else [value])]
-    pack_into(f"{len(ints)}i", buffer, 4 * len(ints) * row, *ints)
+def append_record(buffer: bytearray, record: Any) -> None:
+    """Add a struct of ints to a buffer of such rows."""
+    for value in vars(record).values():
+        for each in value if type(value) is list else [value]:
+            buffer += pack("i", each)
 
 
 def as_bytes(start: int, record: Any) -> bytes:

@@ -4,7 +4,21 @@
 from functools import lru_cache
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Byte, Long, cell_at, column_of, has_bit, raises, row_of, span, zeros
+from chronosim.engine.bits import (
+    Byte,
+    Long,
+    cell_at,
+    cell_in,
+    column_of,
+    has_bit,
+    kind_in,
+    lays_tile,
+    raises,
+    row_of,
+    side_of,
+    span,
+    zeros,
+)
 
 _FLAGS = {"f": w.FOREST, "m": w.MOUNTAIN, "~": w.RIVER, ".": w.PLAIN, "H": w.PLAIN}
 
@@ -42,6 +56,10 @@ class Land:
     def terrain(self, cell: int, side: int) -> int:
         """The flags of all that a tile at this cell covers, or 0 if it doesn't lie on the map."""
         return self.under[side * w.CELLS + cell]
+
+    def under_tile(self, action: int) -> int:
+        """The terrain under the tile that an action lays, or 0 if it lays none."""
+        return self.terrain(cell_in(action), side_of(kind_in(action))) if lays_tile(action) else 0
 
     def is_printed(self, cell: int) -> bool:
         return has_bit(self.printed[row_of(cell)], column_of(cell))

@@ -28,7 +28,7 @@ from chronosim.engine.placement import home_of, is_clear, upgraded, would_tie
 from chronosim.engine.prices import offer_for, price_of
 from chronosim.engine.sites import Sites
 from chronosim.engine.state import State
-from chronosim.engine.terms import one_card_offer, terrain_flags
+from chronosim.engine.terms import terrain_flags
 
 
 def objection(state: State, action: int) -> str | None:
@@ -52,7 +52,7 @@ def objection(state: State, action: int) -> str | None:
         return against_travel(state, era_in(action), kind_in(action))
     if lays_tile(action):
         return against_tile(state, action)
-    return against_one_card(state, verb, era_in(action), cell_in(action))
+    return against_one_card(state, action)
 
 
 def against_settling(state: State, verb: int, era: int, cell: int) -> str | None:
@@ -73,7 +73,7 @@ def against_settling(state: State, verb: int, era: int, cell: int) -> str | None
 
 def against_forbidden(state: State, action: int) -> str | None:
     named = parts(action)
-    terrain = state.law.land.terrain(cell_in(action), side_of(kind_in(action))) if lays_tile(action) else 0
+    terrain = state.law.land.under_tile(action)
     covered = [name for name, flag in terrain_flags(state.terms.setup).items() if terrain & flag]
     for name in (named.verb, named.era, named.kind, *covered):
         if name in state.terms.forbidden:
@@ -155,22 +155,23 @@ def against_tile(state: State, action: int) -> str | None:
         if would_tie(board, kind, cell, old, home):
             return "it would share the highest value of its colour in its domain (rule 5.4)"
     value, price = state.terms.offers[offer_for(state, action)].cards, price_of(state, action)
-    surcharge = price.surcharge_cards
-    if state.terms.in_ecus and cards_in(action):
+    surcharge, named, hand = price.surcharge_cards, cards_in(action), state.hands[state.seat]
+    if state.terms.in_ecus and named:
         return "surcharges are paid in écus, so the action names no cards (rule 11.2)"
     if price.ecus > state.ecus[state.seat]:
         return f"the surcharge there is {price.ecus} écus, and the player has fewer (rule 11.2)"
-    if count_cards(cards_in(action)) != surcharge:
-        return f"the surcharge there is {surcharge}, and it names {count_cards(cards_in(action))} cards (rule 5.1)"
-    if cards_of(state.hands[state.seat], colour_of(kind)) < value:
+    if count_cards(named) != surcharge:
+        return f"the surcharge there is {surcharge}, and it names {count_cards(named)} cards (rule 5.1)"
+    if cards_of(hand, colour_of(kind)) < value:
         return f"it takes {value} of its colour's cards, and the hand has fewer (rule {rule})"
-    if not holds(state.hands[state.seat] - value * one_card(colour_of(kind)), cards_in(action)):
+    if not holds(hand - value * one_card(colour_of(kind)), named):
         return "the hand lacks those surcharge cards (rule 5.1)"
     return against_pawns(state, era, value + surcharge)
 
 
-def against_one_card(state: State, verb: int, era: int, cell: int) -> str | None:
+def against_one_card(state: State, action: int) -> str | None:
     """Demolish, populate or renovate."""
+    verb, era, cell = verb_in(action), era_in(action), cell_in(action)
     board = state.board(era)
     rule = "4.4" if verb == w.DEMOLISH else "4.5" if verb == w.POPULATE else "4.6"
     if not board.at(cell):
@@ -181,7 +182,7 @@ def against_one_card(state: State, verb: int, era: int, cell: int) -> str | None
             return "nothing is demolished on Reason (rule 4.4)"
         if side_of(tile.kind) != w.SMALL or tile.printed:
             return "only a small building can be demolished, and no printed hamlet (rule 4.4)"
-        if state.ecus[state.seat] < state.terms.offers[one_card_offer(era, colour_of(tile.kind))].ecus:
+        if state.ecus[state.seat] < price_of(state, action).ecus:
             return "the player has too few écus to demolish (rules 4.4 and 3.2)"
     elif verb == w.POPULATE and (tile.kind < w.HAMLET or count_cubes(tile.cubes) >= state.law.value[tile.kind]):
         return "only a civil building with fewer cubes than its value can be populated (rule 4.5)"

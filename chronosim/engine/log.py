@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from chronosim.engine import words as w
 from chronosim.engine.bits import (
     Readable,
+    append_record,
     cards_in,
-    cell_at,
     cell_in,
     column_of,
     copied,
@@ -20,12 +20,10 @@ from chronosim.engine.bits import (
     exposed,
     kind_in,
     lays_tile,
-    lowest_bit,
     raises,
     records,
     row_of,
     side_of,
-    store_record,
     verb_in,
     zeros,
 )
@@ -37,34 +35,6 @@ from chronosim.engine.order import place_of
 from chronosim.engine.state import State
 
 
-class Rows:
-    """The rows of one table, as int32."""
-
-    def __init__(self, table: str) -> None:
-        self.names: list[str] = [column.name for column in COLUMNS[table]]
-        self.count = 0
-        self.kept = 0  # the count after the last finished game
-        self.room = 256
-        self.buffer: bytearray = bytearray(4 * len(self.names) * self.room)
-
-    @raises
-    def extend(self) -> int:
-        """Make room for one more row, and return its number."""
-        if self.count == self.room:
-            self.room *= 2
-            self.buffer = self.buffer * 2
-        self.count += 1
-        return self.count - 1
-
-    @exposed
-    def columns(self) -> dict[str, NDArray[np.int32]]:
-        rows = np.frombuffer(self.buffer, dtype=np.int32).reshape(self.room, -1)[: self.kept]
-        columns = np.empty(rows.shape[::-1], dtype=np.int32)
-        for start in range(0, len(rows), 512):  # in blocks that fit the cache
-            columns[:, start : start + 512] = rows[start : start + 512].T
-        return dict(zip(self.names, columns, strict=True))
-
-
 class Log:
     """The results, turns and actions of finished games. A game tells it of each step, and it reads the ledger."""
 
@@ -73,18 +43,24 @@ class Log:
         self.house_ecus, self.reward_ecus = zeros(w.SEATS), zeros(w.SEATS)
         self.result, self.action = ResultRow(), ActionRow()
         self.turn, self.blank_turn, self.round = TurnRow(), TurnRow(), records(TurnRow, w.SEATS)
-        self.results, self.turns, self.actions = Rows("results"), Rows("turns"), Rows("actions")
+        self.tables: dict[str, bytearray] = {table: bytearray() for table in COLUMNS}
         self.texts: Readable[list[str]] = []
         self.games: Readable[int] = 0
 
     @exposed
     def columns(self, table: str) -> dict[str, NDArray[np.int32]]:
-        return {"results": self.results, "turns": self.turns, "actions": self.actions}[table].columns()
+        names = [column.name for column in COLUMNS[table]]
+        rows = np.frombuffer(self.tables[table], dtype=np.int32).reshape(-1, len(names))
+        columns = np.empty(rows.shape[::-1], dtype=np.int32)
+        for start in range(0, len(rows), 512):  # in blocks that fit the cache
+            columns[:, start : start + 512] = rows[start : start + 512].T
+        return dict(zip(names, columns, strict=True))
 
+    @raises
     def begin_game(self, state: State) -> None:
-        """Drop whatever an unfinished game left."""
-        self.turns.count = self.turns.kept
-        self.actions.count = self.actions.kept
+        """A game's rows join the `tables` only if it is finished."""
+        self.turns: bytearray = bytearray()
+        self.actions: bytearray = bytearray()
         self.action.game = self.games
         self.action.step = self.effects_logged = 0
         for seat in range(w.SEATS):
@@ -116,7 +92,7 @@ class Log:
             self.action.kind = board.tiles[board.grid[cell]].kind
         self.action.column = column_of(cell) - w.MARGIN if cell else w.NONE
         self.action.row = row_of(cell) - w.MARGIN if cell else w.NONE
-        terrain = state.law.land.terrain(cell, side_of(kind_in(action))) if lays_tile(action) else 0
+        terrain = state.law.land.under_tile(action)
         self.action.forest = terrain & w.FOREST != 0
         self.action.mountain = terrain & w.MOUNTAIN != 0
         self.action.river = terrain & w.RIVER != 0
@@ -141,8 +117,7 @@ class Log:
         self.action.paradoxes = state.tally[w.PARADOX]
         self.action.downsizings = state.tally[w.DOWNSIZING]
         self.action.renovated = state.tally[w.RENOVATED]
-        row = self.actions.extend()
-        store_record(self.actions.buffer, row, self.action)
+        append_record(self.actions, self.action)
         self.action.step += 1
         self.turn.spent += self.action.spent
         self.turn.bonus += self.action.bonus
@@ -202,8 +177,7 @@ class Log:
             self.round[place].ecus += final
             self.round[place].reward_ecus += final
             self.reward_ecus[seat] += self.round[place].reward_ecus
-            row = self.turns.extend()
-            store_record(self.turns.buffer, row, self.round[place])
+            append_record(self.turns, self.round[place])
 
     @raises
     def _end_game(self, state: State) -> None:
@@ -215,12 +189,10 @@ class Log:
             self.result.start_ecus = state.law.setup["start_ecus"][seat]
             self.result.house_ecus = self.house_ecus[seat] + entered(state, seat, w.HOUSE)
             self.result.reward_ecus = self.reward_ecus[seat]
-            row = self.results.extend()
-            store_record(self.results.buffer, row, self.result)
+            append_record(self.tables["results"], self.result)
+        self.tables["turns"] += self.turns
+        self.tables["actions"] += self.actions
         self.games += 1
-        self.results.kept = self.results.count
-        self.turns.kept = self.turns.count
-        self.actions.kept = self.actions.count
 
 
 def entered(state: State, seat: int, cause: int) -> int:
@@ -233,23 +205,20 @@ def entered(state: State, seat: int, cause: int) -> int:
 def covered(board: Board) -> int:
     """How many cells lie under tiles."""
     cells = 0
-    for row in range(w.MARGIN, board.law.end_row):
-        cells += count_bits(board.taken[row])
-        hamlets = board.land.printed[row]
-        while hamlets:
-            cells -= board.tiles[board.grid[cell_at(row, lowest_bit(hamlets))]].printed
-            hamlets &= hamlets - 1
+    for slot in range(1, board.slots):
+        tile = board.tiles[slot]
+        if tile.domain and not tile.printed:
+            cells += side_of(tile.kind) * side_of(tile.kind)
     return cells
 
 
 def count_domains(board: Board, least_owners: int) -> int:
     count: int = 0
     for home in range(1, board.domain_count):
-        if board.domains[home].top[w.MILITARY] or board.domains[home].top[w.RELIGIOUS]:
-            owners = 0
-            slot = board.domains[home].first
-            while slot:
-                owners |= 1 << board.tiles[slot].owner + 1
-                slot = board.tiles[slot].next
-            count += count_bits(owners >> 1) >= least_owners
+        owners = 0
+        slot = board.domains[home].first
+        while slot:
+            owners |= 1 << board.tiles[slot].owner + 1
+            slot = board.tiles[slot].next
+        count += count_bits(owners >> 1) >= least_owners
     return count

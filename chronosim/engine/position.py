@@ -11,7 +11,6 @@ from chronosim.engine.bits import (
     colour_of,
     cubes_of,
     exposed,
-    lowest_bit,
     one_cube,
     raises,
     side_of,
@@ -54,15 +53,7 @@ def position_of(state: State) -> dict[str, Any]:
 
 def slots_in_order(board: Board) -> list[int]:
     """The slots of a board's buildings, in the reading order of their top-left cells."""
-    slots = []
-    for row in range(w.MARGIN, board.law.end_row):
-        bits = board.taken[row]
-        while bits:
-            slot = board.at(cell_at(row, lowest_bit(bits)))
-            bits &= bits - 1
-            if slot:
-                slots.append(slot)
-    return slots
+    return [board.at(cell) for cell in range(board.law.end_row * w.ROWS) if board.at(cell)]
 
 
 def describe(board: Board, slot: int) -> dict[str, Any]:

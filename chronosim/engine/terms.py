@@ -60,7 +60,7 @@ class Terms:
         self.ground_rows = zeros(w.SIDES * w.GROUNDS * w.ROWS)
         self.setup: Readable[Setup] = setup
         self.forbidden: Readable[frozenset[str]] = forbidden
-        self.land: Land = land_of(setup.rows, "".join([terrain.symbol for terrain in setup.terrains]))
+        self.land: Land = land_of(setup.rows, "".join(setup.symbols.values()))
         self.cards_per_pawn: int = setup["cards_per_pawn"]
         self.most_travels: int = 0 if "travel" in forbidden else 2 * (self.cards_per_pawn + 1)
         self.exchange_cost: int = setup["cost.exchange"]
@@ -115,16 +115,16 @@ class Terms:
     def _price_grounds(self) -> None:
         """A ground is a mix of terrain. With further terrain, all the mixes with equal surcharges count as one."""
         setup = self.setup
-        each = [setup["surcharge.forest"], setup["surcharge.mountain"], *[one.surcharge for one in setup.terrains]]
+        each = setup.surcharges
         total = sum if setup["readings.surcharges_add"] else max
         mixes = [total([each[bit] * (mix >> bit & 1) for bit in range(len(each))]) for mix in range(1 << len(each))]
-        surcharges = sorted(set(mixes)) if setup.terrains else mixes
+        surcharges = sorted(set(mixes)) if setup.symbols else mixes
         self.in_ecus: bool = setup["surcharge.currency"] == "ecus"
         self.ground_count: int = len(surcharges)
         for ground in range(self.ground_count):
             self.grounds[ground] = Ground(0, surcharges[ground]) if self.in_ecus else Ground(surcharges[ground], 0)
         for mix in range(len(mixes)):
-            self.ground_of[mix] = surcharges.index(mixes[mix]) if setup.terrains else mix
+            self.ground_of[mix] = surcharges.index(mixes[mix]) if setup.symbols else mix
 
     @raises
     def _mark_sites(self) -> None:
@@ -133,9 +133,9 @@ class Terms:
         closed: int = sum([flags[name] for name in flags if name in self.forbidden])
         for kind in range(w.KINDS):
             self.barred[kind] = closed | (w.RIVER if kind <= w.HAMLET else 0)
-            for further in self.setup.terrains:
-                if KINDS[kind] not in further.only:
-                    self.barred[kind] |= flags[further.name]
+            for name in self.setup.symbols:
+                if KINDS[kind] not in self.setup[f"terrain.{name}.only"]:
+                    self.barred[kind] |= flags[name]
             side = side_of(kind)
             for cell in range(w.CELLS):
                 terrain, row, bit = self.land.terrain(cell, side), row_of(cell), 1 << column_of(cell)
@@ -169,7 +169,7 @@ def tile_offer(era: int, kind: int, old_kind: int) -> int:
 
 @exposed
 def terrain_flags(setup: Setup) -> dict[str, int]:
-    further = {terrain.name: w.FURTHER << number for number, terrain in enumerate(setup.terrains)}
+    further = {name: w.FURTHER << number for number, name in enumerate(setup.symbols)}
     return {"plain": w.PLAIN, "forest": w.FOREST, "mountain": w.MOUNTAIN, "river": w.RIVER, **further}
 
 
@@ -178,8 +178,8 @@ def check_forbiddable(setup: Setup, what: object) -> None:
     """Anything may be forbidden but ending a turn and settling a tie."""
     names = [*(verb for verb in VERBS if verb not in ("end", "choose", "shrink")), *KINDS, *ERAS, *terrain_flags(setup)]
     if what not in names:
-        hint = near_match(what, names) if isinstance(what, str) else ""
-        raise InputError(f"{quote(what)} cannot be forbidden{hint or '; choose from ' + ', '.join(names)}")
+        hint = near_match(str(what), names, f"; choose from {', '.join(names)}")
+        raise InputError(f"{quote(what)} cannot be forbidden{hint}")
 
 
 @lru_cache(maxsize=256)

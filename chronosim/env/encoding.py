@@ -82,7 +82,7 @@ class Encoder:
         self._area: int = self.height * self.width
         self._list_actions()
         planes = np.zeros((len(planes_of(self.players)), self.height, self.width), dtype=np.int16)
-        symbols = ["f", "m", "~", *(terrain.symbol for terrain in setup.terrains)]
+        symbols = ["f", "m", "~", *setup.symbols.values()]
         for number, symbol in enumerate(symbols, len(planes) - 3 - FURTHER_TERRAINS):
             planes[number] = np.array(list(map(list, setup.rows))) == symbol
         numbers = sum(map(np.prod, numbers_of(self.players).values()))

@@ -159,7 +159,7 @@ def revisions_of(study: Study, strategies: Sequence[str]) -> dict[str, str]:
     """For each strategy, a text that changes whenever chronosim changes how it plays."""
     registry, revisions = registry_for(study.plugins), {}
     for spec in strategies:
-        strategy = registry.factory(spec).strategy
+        strategy = registry.factory(spec).cls
         revisions[spec] = str(getattr(strategy, "revision", FIRST_REVISION))
         if any(base in BUILT_IN and base.name == "master" for base in strategy.__mro__):
             own = [plugin.digest for plugin in study.plugins if plugin.named and plugin.named in spec]

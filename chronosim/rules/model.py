@@ -189,7 +189,8 @@ class Rules:
             )
         if len(values["start_ecus"]) < players:
             raise InputError(f"start_ecus {quote(values['start_ecus'])} has too few seats for {players} players")
-        names = {"terrain_names": tuple(self.terrain), "house": tuple(self.house)}
+        symbols = Named({name: terrain.symbol for name, terrain in self.terrain.items()})
+        names = {"symbols": symbols, "house": tuple(self.house)}
         return Setup(values | names | {"players": players, "rows": self.map.rows, "rewards": self.reward})
 
 

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from chronosim.engine import words as w
 from chronosim.engine.actions import Actions, legal_in
 from chronosim.engine.alike import SHAPES, Alike, priced
 from chronosim.engine.bits import (
+    Buffer,
     Long,
+    append_record,
     array,
     blend,
     cards_in,
@@ -23,7 +25,6 @@ from chronosim.engine.bits import (
     kind_in,
     lays_tile,
     side_of,
-    store_record,
     struct,
     verb_in,
 )
@@ -67,13 +68,6 @@ class Preview:
     incomes: list[int] = array(w.SEATS * w.ERAS)
 
 
-@struct
-class Placement:
-    preview: int = 0  # its number
-    surcharge_cards: int = 0
-    terrain: int = 0
-
-
 _PREVIEW = np.dtype(
     [*((name, "i4") for name in ("verb", "ecus", "cards", "tie")), ("pawns", "i4", 3), ("incomes", "i4", (5, 3))]
 )
@@ -90,8 +84,13 @@ class Previews:
 
     def look(self, state: State) -> LookAhead:
         actions: Actions = legal_in(state, self.moves)
-        previews: bytearray = bytearray(actions.length * _PREVIEW.itemsize)
-        placements: bytearray = bytearray(actions.length * 12)
+        blank: Any = np.zeros((3, actions.length), dtype=np.int32)
+        numbers, surcharges, terrain = blank
+        self.numbers: Buffer[int] = numbers  # of each action's preview
+        self.surcharges: Buffer[int] = surcharges
+        self.terrain: Buffer[int] = terrain
+        previews: bytearray = bytearray()
+        count: int = 0
         played: dict[int, int] = {}
         self.trial.copy_from(state)
         for shape in range(SHAPES):
@@ -99,16 +98,14 @@ class Previews:
         for row in range(actions.length):
             action = actions.code_at(row)
             key = self._hash(state, action)
-            placement = Placement(played.get(key, row), 0, 0)
-            if placement.preview == row:
+            self.numbers[row] = played.get(key, count)
+            if self.numbers[row] == count:
                 if self._play(state, action):
-                    played[key] = row
-                store_record(previews, row, self.preview)
-            if lays_tile(action):
-                placement.surcharge_cards = count_cards(cards_in(action))
-                placement.terrain = state.law.land.terrain(cell_in(action), side_of(kind_in(action)))
-            store_record(placements, row, placement)
-        numbers, surcharges, terrain = np.frombuffer(placements, dtype=np.int32).reshape(-1, 3).T
+                    played[key] = count
+                append_record(previews, self.preview)
+                count += 1
+            self.surcharges[row] = count_cards(cards_in(action)) if lays_tile(action) else 0
+            self.terrain[row] = state.law.land.under_tile(action)
         rows = np.frombuffer(previews, dtype=_PREVIEW).take(numbers)
         return LookAhead(
             _VERBS[rows["verb"]],

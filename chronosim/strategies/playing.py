@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chronosim.engine.actions import Action, action_of
 from chronosim.engine.base_game import BaseGame
@@ -14,12 +14,10 @@ from chronosim.engine.house.failure import HouseRuleFailed
 from chronosim.engine.log import Log
 from chronosim.engine.refusal import IllegalAction
 from chronosim.inputs import wrong_type
+from chronosim.rules import Rules
 from chronosim.strategies.failure import StrategyFailed
+from chronosim.strategies.strategy import Strategy
 from chronosim.strategies.view import View
-
-if TYPE_CHECKING:
-    from chronosim.rules import Rules
-    from chronosim.strategies.strategy import Strategy
 
 
 @hybrid

@@ -29,7 +29,7 @@ class Factory(Maker[Strategy]):
 
     def __init__(self, entry: Entry[Strategy], texts: Mapping[str, str], values: Mapping[str, Any]) -> None:
         super().__init__(entry.cls, values)
-        self.entry, self.strategy, self.texts = entry, entry.cls, texts
+        self.entry, self.texts = entry, texts
         self.spec = f"{entry.name}:{','.join(map('='.join, texts.items()))}" if texts else entry.name
 
 

@@ -1,12 +1,9 @@
 """The base class of every player."""
 
-from __future__ import annotations
+from typing import ClassVar
 
-from typing import TYPE_CHECKING, ClassVar
-
-if TYPE_CHECKING:
-    from chronosim.engine import Action
-    from chronosim.strategies.view import View
+from chronosim.engine import Action
+from chronosim.strategies.view import View
 
 
 class Strategy:

@@ -5,12 +5,12 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chronosim.engine.actions import Action, Actions, legal_in
 from chronosim.engine.base_game import BaseGame, key_of
 from chronosim.engine.bits import Long, Readable, blend, exposed, raises
-from chronosim.engine.deck import deal_anew
+from chronosim.engine.game import Game
 from chronosim.engine.house.table import integer
 from chronosim.engine.law import Law
 from chronosim.engine.notation import spell_cards
@@ -20,9 +20,6 @@ from chronosim.engine.state import State
 from chronosim.engine.terms import forbidding
 from chronosim.inputs import wrong_type
 from chronosim.strategies.ahead import LookAhead, Previews
-
-if TYPE_CHECKING:
-    from chronosim.engine.game import Game
 
 
 class View(PlayersReadouts):
@@ -61,9 +58,7 @@ class View(PlayersReadouts):
     def sample_into(self, state: State) -> None:
         """For the built-in strategies: fill a state with a sample, which foresees what the house rules would do."""
         self._require_move()
-        state.copy_from(self._game.state)
-        deal_anew(state, self.seat, self.next_seed())
-        self._game.attend(state)
+        self._game.sample_into(state, self.seat, self.next_seed())
         if state.has_house_order and state.round < state.law.rounds:
             if self._foreseen_on != state.turn:
                 self._foreseen_on = state.turn
@@ -125,9 +120,7 @@ class View(PlayersReadouts):
         state = self._game.state
         if self._game.hooks is not None:  # hooks can read the hands, so they are shown a sample
             state = State(state.law)
-            state.copy_from(self._game.state)
-            deal_anew(state, self.seat, self._key)
-            self._game.attend(state)
+            self._game.sample_into(state, self.seat, self._key)
         return self._previews.look(state)
 
     @raises

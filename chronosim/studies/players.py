@@ -36,7 +36,7 @@ def strategy(spec: str, *, plugins: PluginSource | Iterable[PluginSource] = ()) 
 def takes_a_model(player: Factory) -> bool:
     """Whether it is a built-in player that plays by a learned model, and has been given none."""
     is_built_in = player.entry.origin == BUILT_IN_ORIGIN
-    return is_built_in and "model" in options_of(player.strategy) and "model" not in player.texts
+    return is_built_in and "model" in options_of(player.cls) and "model" not in player.texts
 
 
 def learners(study: Study) -> set[str]:

@@ -70,7 +70,7 @@ def surcharge_under(setup, row, kind):
     side, x, y = KINDS.index(kind) % 3 + 1, row["column"], row["row"]
     under = {cell for line in setup.rows[y : y + side] for cell in line[x : x + side]}
     prices = {"f": setup["surcharge.forest"], "m": setup["surcharge.mountain"]}
-    prices |= {terrain.symbol: terrain.surcharge for terrain in setup.terrains}
+    prices |= {symbol: setup[f"terrain.{name}.surcharge"] for name, symbol in setup.symbols.items()}
     return (sum if setup["readings.surcharges_add"] else max)([prices.get(cell, 0) for cell in under])
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, HouseRule, InputError, View, load_rules
-from chronosim.engine import parse_record, play_back, spell_record
+from chronosim.engine import parse_record, play_back
 from tests.engine.odd import lively_action, odd_rules, quick
 
 SAMPLES = Path(__file__).parent / "records"
@@ -172,7 +172,6 @@ def test_a_hand_noted_after_the_last_move_is_kept(lines, hand):
     record = parse_record(FLAT + lines)
     assert play_back(record)[-1].hands[0] == hand
     assert Game.from_record(Game.from_record(FLAT + lines).record()).hands[0] == hand
-    assert Game.from_record(spell_record(record)).hands[0] == hand
 
 
 class Whims(HouseRule):

@@ -48,7 +48,7 @@ def test_setup_picks_out_one_player_count():
     assert setups[1]["start_ecus"] == (4, 4, 4)
     assert [setups[0][f"buildings.{kind}.value"] for kind in KINDS] == [1, 2, 4, 1, 3, 5, 1, 3, 5]
     assert [setups[0][f"buildings.{kind}.stock"] for kind in KINDS] == [20, 24, 9, 20, 20, 9, 20, 24, 9]
-    assert [setup.surcharged for setup in setups] == [{"f", "m"}, {"f", "m"}, {"m"}, set()]
+    assert [setup.surcharges for setup in setups] == [[1, 2], [1, 2], [0, 1], [0, 0]]
 
 
 @pytest.mark.parametrize("key", [key for key in RULES if type(read_key(Rules(), key)) in (int, bool)])

@@ -25,9 +25,11 @@ SWAMP = {"terrain.swamp": {"symbol": "S", "surcharge": [2, 2, 1, 1], "only": ["T
 def test_a_terrain_reaches_the_map_and_the_setup():
     rules = load_rules(None, SWAMP | {"terrain.ash.symbol": "a", "terrain.swamp.surcharge.5p": 7})
     assert (rules.map.rows, rules.terrain.swamp.surcharge) == (("s.", "fs"), (2, 2, 1, 7))
-    assert rules.at(4).terrains == (("ash", "a", 0, KINDS), ("swamp", "s", 1, ("hamlet", "town")))
+    setup = rules.at(4)
+    assert (list(setup.symbols.items()), setup.surcharges[2:]) == ([("ash", "a"), ("swamp", "s")], [0, 1])
+    assert (setup["terrain.ash.only"], setup["terrain.swamp.only"]) == (KINDS, ("hamlet", "town"))
     assert read_key(rules, "terrain.swamp.surcharge.2p") == 2
-    assert "s swamp: 2" in draw_map(rules.map, {"s": "swamp"})
+    assert "s further terrain: 2" in draw_map(rules.map)
 
 
 @pytest.mark.parametrize("text", ["ab.\n.ab\n", "a,b,\n,a,b\n", "  a b c\n1 a b .\n2 . a b\n", "abc\nab.\n.ab\n"])

@@ -69,11 +69,7 @@ def _turn_lines(record: Record) -> Iterator[str]:
         if move.action.startswith("end"):
             yield line
             line = ""
-    if (last := record.last_hand) and line:
-        yield f"{line}, ({last.hand or NO_CARDS}) {UNFINISHED}"
-    elif last:
-        yield f"{last.seat} {last.hand or NO_CARDS}: {UNFINISHED}"
-    elif line:
+    if line:
         yield f"{line}, {UNFINISHED}"
     yield from (f"house: {effect}" for effect in effects)
 

@@ -91,16 +91,13 @@ class Option:
 def options_of(cls: type) -> dict[str, Option]:
     """The keywords of `__init__`, then the annotated class attributes that have a default."""
     options: dict[str, Option] = {}
-    made = {each.name: each.default_factory for each in getattr(cls, "__dataclass_fields__", {}).values()}
+    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    made = {each.name: each.default_factory() for each in fields if each.init and callable(each.default_factory)}
     for owner in (owner for owner in cls.__mro__[:-1] if "__init__" in vars(owner)):
         parameters = list(inspect.signature(vars(owner)["__init__"], **_SIGNATURE).parameters.values())[1:]
         for each in parameters:
             if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
-                default = (
-                    each.default
-                    if made.get(each.name, dataclasses.MISSING) is dataclasses.MISSING
-                    else made[each.name]()
-                )
+                default = made.get(each.name, each.default)
                 options.setdefault(each.name, Option(each.name, _type(each.annotation, default, owner), default, True))
         if not any(each.kind is each.VAR_KEYWORD for each in parameters):
             break  # otherwise the rest are taken to go to the base class

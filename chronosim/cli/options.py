@@ -20,9 +20,9 @@ def option(usage: str, help: str, kind: Any = None, **more: Any) -> Option:
     return click.option(name, metavar=value or None, is_flag=not value, help=help, type=kind, **more)
 
 
-def repeatable(usage: str, parameter: str, help: str) -> Option:
+def repeatable(usage: str, parameter: str, help: str, kind: Any = None) -> Option:
     name, value = usage.split()
-    return click.option(name, parameter, multiple=True, metavar=value, help=help)
+    return click.option(name, parameter, multiple=True, metavar=value, help=help, type=kind)
 
 
 def together(*options: Option) -> Option:

@@ -7,11 +7,9 @@ from typing import Any
 
 import click
 
-from chronosim.cli.options import PATH, plugin_option, rules_option, set_option, strategy_option
+from chronosim.cli.options import PATH, option, plugin_option, repeatable, rules_option, set_option, strategy_option
 
-port_option = click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]"
-)
+port_option = option("--port N", "[default: any that is free]", click.IntRange(0, 65535), default=0)
 
 
 def open_in_browser(url: str) -> None:
@@ -21,31 +19,17 @@ def open_in_browser(url: str) -> None:
 
 
 @click.command
-@click.option(
-    "--players",
-    type=click.IntRange(2, 5),
-    metavar="N",
-    help="Seats at the table.  [default: 2, or as many as are named]",
-)
-@click.option(
-    "--seat",
-    "seats",
-    type=int,
-    multiple=True,
-    metavar="N",
-    help="A person's seat, from 0. Repeat it to share the screen.  [default: 0]",
-)
-@click.option("--name", "names", multiple=True, metavar="NAME", help="A person's name. Repeatable.")
+@option("--players N", "Seats at the table.  [default: 2, or as many as are named]", click.IntRange(2, 5))
+@repeatable("--seat N", "seats", "A person's seat, from 0. Repeat it to share the screen.  [default: 0]", int)
+@repeatable("--name NAME", "names", "A person's name. Repeatable.")
 @strategy_option("Who plays the other seats, in order. Repeatable.  [default: master]")
 @plugin_option
 @rules_option
 @set_option
-@click.option("--seed", type=int, metavar="N", help="The seed of the deal.  [default: a new one]")
+@option("--seed N", "The seed of the deal.  [default: a new one]", int)
 @port_option
-@click.option(
-    "--out", type=PATH, metavar="FILE", help="The record to save.  [default: a new numbered one under games/]"
-)
-@click.option("--resume", is_flag=True, help="Carry on the game in --out, or else the latest under games/.")
+@option("--out FILE", "The record to save.  [default: a new numbered one under games/]", PATH)
+@option("--resume", "Carry on the game in --out, or else the latest under games/.")
 def play(**flags: Any) -> None:
     """Play a game in the browser, against master or any strategies.
 
@@ -63,8 +47,8 @@ def play(**flags: Any) -> None:
 
 @click.command("map")
 @click.argument("path", metavar="[FILE]", type=PATH, default="board.txt")
-@click.option("--photo", type=PATH, metavar="IMAGE", help="A photo of the board.")
-@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Add a terrain, as terrain.swamp.symbol=s.")
+@option("--photo IMAGE", "A photo of the board.", PATH)
+@repeatable("--set KEY=VALUE", "sets", "Add a terrain, as terrain.swamp.symbol=s.")
 @port_option
 def paint_map(**flags: Any) -> None:
     """Paint a map in the browser, with or without a photo.

@@ -19,7 +19,7 @@ from chronosim.stats import Verdict
 from chronosim.studies import Study, StudyFile, read_study_file, shell_line, study_from_flags
 
 # How each file that check writes begins. It replaces no other file.
-OWN_BASELINE = r'(?s).{0,80}"chronosim":'
+OWN_BASELINE = r'(?s).{0,80}"format": \d+,.{0,80}"chronosim":'  # with room for the marks of a merge conflict
 OWN_JUNIT = r'<\?xml.*\s*<testsuites.*\s*<testsuite [^>]*name="chronosim check '
 OWN_SUMMARY = rf"### {report.TITLE} "
 

@@ -38,8 +38,10 @@ def compare_runs(first: Path, second: Path, out: Path | None, plugins: Sequence[
         )
     check_folder(folder)
     both = TwoRuns(runs, asked)
+    if len(both.imported) != 1:
+        return write_comparison(both, folder, {})
     try:
-        mistakes, note = _costliest_mistakes(runs[both.imported[0]], found) if len(both.imported) == 1 else {}, ""
+        mistakes, note = _costliest_mistakes(runs[both.imported[0]], found), ""
     except (InputError, HouseRuleFailed) as error:
         mistakes, note = {}, f"Nobody's mistakes were looked for, since the games can't be played on: {error}\n\n"
     return note + write_comparison(both, folder, mistakes)

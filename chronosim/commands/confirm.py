@@ -33,7 +33,7 @@ def confirm_run(report: Report, where: Where) -> bool:
                 wanted = replace(run.study, plugins=study.plugins, metrics=study.metrics, games=games)
             else:
                 number = next(number for number in count(1) if not (root / str(number)).exists())
-                path, learn = root / str(number), True if report.run.manifest.models else study.learn
+                path, learn = root / str(number), bool(report.run.manifest.models) or study.learn
                 wanted = replace(wanted, seed=study.seed + SEED_STEP * number, learn=learn)
             log.info("confirming the leading findings at %d players with %s, on fresh deals", players, study.confirm)
             with Folder(path) as folder:
@@ -43,7 +43,7 @@ def confirm_run(report: Report, where: Where) -> bool:
 
 
 def _as_learned(run: Run) -> Teacher:
-    """Whatever the study's own player has learned stands."""
+    """A teacher that hands back the models which the run has learned, and teaches nothing new."""
     models = read_models(run.folder, run.manifest.models)
     return lambda arm: models[arm.label].source if arm.label in models else None
 

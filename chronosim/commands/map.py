@@ -14,7 +14,7 @@ from chronosim.studies import shell_line, study_from_flags
 
 def open_editor(path: Path, photo: Path | None, sets: Sequence[str], port: int) -> EditorServer:
     """A server that is listening. A new map is as large as that of the rules, and `sets` may add terrains."""
-    rules = study_from_flags(players=2, sets=sets).variants[0].rules
+    rules = study_from_flags(players=2, sets=sets).rules
     further = {terrain.symbol: name for name, terrain in rules.terrain.items()}
     cells: Sequence[str] = [UNPAINTED * len(row) for row in rules.map.rows]
     if (mimetypes.guess_type(path)[0] or "").startswith("image/"):

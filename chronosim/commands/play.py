@@ -7,13 +7,13 @@ from itertools import cycle
 from os.path import getmtime
 from pathlib import Path
 
-from chronosim.commands.replay import command_line, read_plugins, read_record_file, with_live_house_rules
+from chronosim.commands.replay import read_plugins, read_record_file, with_live_house_rules
 from chronosim.engine import Game, Record, record_of
 from chronosim.inputs import InputError, Plugin, find_file, located
 from chronosim.outputs import check_file
 from chronosim.play import ADVISER, Sitting, TableServer
 from chronosim.rules import Rules, describe_differences
-from chronosim.studies import registry_for, study_from_flags
+from chronosim.studies import registry_for, shell_line, study_from_flags
 
 FOLDER = Path("games")
 ALONE = "you"  # the name of a lone person who gave none
@@ -63,15 +63,15 @@ def open_table(flags: TableFlags) -> TableServer:
         sitting = Sitting(with_live_house_rules(record, plugins), path, registry)
     with located("--out"):
         check_file(path)
-    server = TableServer(flags.port, sitting, command_line(flags.plugins, "play", "--resume", "--out", str(path)))
+    plugin_flags = (word for plugin in flags.plugins for word in ("--plugin", plugin))
+    carry_on = shell_line(["chronosim", "play", "--resume", "--out", str(path), *plugin_flags])
+    server = TableServer(flags.port, sitting, carry_on)
     sitting.save(sitting.game)
     return server
 
 
 def _rules(flags: TableFlags, players: int) -> Rules:
-    return (
-        study_from_flags(players=players, plugins=flags.plugins, rules=flags.rules, sets=flags.sets).variants[0].rules
-    )
+    return study_from_flags(players=players, plugins=flags.plugins, rules=flags.rules, sets=flags.sets).rules
 
 
 def _saved_game(path: Path, flags: TableFlags, plugins: Sequence[Plugin]) -> Record:

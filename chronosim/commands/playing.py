@@ -77,7 +77,7 @@ def saying_how_to_resume(command: str, can_resume: Callable[[], bool]) -> Iterat
 
 
 def teacher(study: Study, workers: Workers) -> Teacher:
-    """What has the player learn an arm's rules, once."""
+    """A teacher that trains the player on an arm's rules the first time that it is asked for them."""
 
     @cache
     def teach(arm: Arm) -> bytes | None:

@@ -11,7 +11,6 @@ from chronosim.outputs import check_file, write_file
 from chronosim.report import Replay, replay_game, replay_page, replay_text
 from chronosim.rules import from_data, to_data
 from chronosim.runs import Run
-from chronosim.studies import shell_line
 
 WIDE_ENOUGH = 200  # for three boards of any size, when the text goes to a file or a pipe
 REPLAY_MARK = b'<script id="game" type="application/json">'  # every page of a replay or a review has this
@@ -31,19 +30,20 @@ def show_game(source: Path, game: int | None, plugins: Sequence[str], html: Path
         from chronosim.play import Review, review_lines, review_page
 
         judged = Review(replay)
-        lines, page = list(review_lines(judged)), review_page(judged) if html else ""
-    elif html:
-        lines, page = [], replay_page(replay)
-    else:
-        return replay_text(replay, shutil.get_terminal_size(fallback=(WIDE_ENOUGH, 0)).columns)
+        text = "\n".join(review_lines(judged))
+        return f"{text}\n{_write(html, review_page(judged))}" if html else text
     if html:
-        write_file(html, page)
-        lines.append(f"Wrote {html}")
-    return "\n".join(lines)
+        return _write(html, replay_page(replay))
+    return replay_text(replay, shutil.get_terminal_size(fallback=(WIDE_ENOUGH, 0)).columns)
+
+
+def _write(path: Path, page: str) -> str:
+    write_file(path, page)
+    return f"Wrote {path}"
 
 
 def _game_in(source: Path, game: int | None, plugins: Sequence[Plugin]) -> tuple[Record, str]:
-    """Its record and its title."""
+    """The record and the title of a run's game, or of the game in a file."""
     if game is not None:
         if source.is_file():
             raise InputError(f"{source} is a file, and a record holds one game, so leave out the number {game}")
@@ -75,8 +75,3 @@ def read_record_file(path: Path, plugins: Sequence[Plugin]) -> Record:
 def read_plugins(names: Sequence[str]) -> list[Plugin]:
     with located("--plugin"):
         return list(dict.fromkeys(map(read_plugin, names)))
-
-
-def command_line(plugins: Sequence[str], *words: str) -> str:
-    """A command for the user to copy, with the plugins that the game needs."""
-    return shell_line(["chronosim", *words, *(word for plugin in plugins for word in ("--plugin", plugin))])

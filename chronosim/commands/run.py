@@ -67,7 +67,7 @@ def run_command(
     no_report: bool,
     **flags: Any,
 ) -> None:
-    """Do whichever of the three the flags ask for."""
+    """Play one game, estimate the study or run it, as the flags ask."""
     if pdb and one_game is None:
         raise InputError("--pdb goes with --one-game SEED.")
     options = Options(**flags, report=not no_report)

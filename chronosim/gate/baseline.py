@@ -34,9 +34,9 @@ class _Row(Section):
     grain: float = Field(gt=0)
     deals: int | None = Field(None, ge=1)  # only where some deals had nothing to count
 
-    def measure(self, among: "Figures") -> Measure:
+    def measure(self, figures: "Figures") -> Measure:
         spread = math.inf if self.spread is None else self.spread
-        return Measure(self.value, spread, self.grain, among.games, self.deals or among.deals)
+        return Measure(self.value, spread, self.grain, figures.games, self.deals or figures.deals)
 
 
 class Figures(Section):
@@ -45,7 +45,7 @@ class Figures(Section):
     players: int
     games: int = Field(ge=1)
     deals: int = Field(ge=1)
-    revisions: dict[str, int] = Field({})  # of those metrics that are past their first
+    revisions: dict[str, int] = {}  # of those metrics that are past their first
     metrics: dict[str, _Row | None]  # under "4p ecus", so that a line of a diff says it all
 
     @classmethod
@@ -71,7 +71,7 @@ class Figures(Section):
 class _Variant(Section):
     name: str
     strategies: list[str] = Field(min_length=1)
-    revisions: dict[str, str] = Field({})
+    revisions: dict[str, str] = {}
     chronosim: str | None = None  # these two only where they are not the file's
     plugins: dict[str, str] | None = None
     rules: dict[str, Any]

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 import chronosim
 from chronosim.gate.baseline import Baseline, Entry, Figures, plugins_of, revisions_of
 from chronosim.gate.stage import Guard
-from chronosim.inputs import InputError, Section, as_list, located, validate
+from chronosim.inputs import InputError, Section, located, validate
 from chronosim.metrics import (
     Catalogue,
     Metric,
@@ -25,33 +25,31 @@ from chronosim.metrics import (
 )
 from chronosim.rules import with_overrides
 from chronosim.stats import FEWEST_DEALS, Measure
-from chronosim.studies import Matchup, Study, registry_for
+from chronosim.studies import Listed, Matchup, Study, registry_for
 
 RARE_TOLERANCE = 0.02  # events a game: the default tolerance of a metric that never varied
 USUAL_SPREAD_TOLERANCE = 0.125
-
-Texts = Annotated[list[str], BeforeValidator(as_list)]
 
 
 class FurtherTable(Section):
     """A [[check.table]]: more line-ups for every variant, to reach rules that the study's players never use."""
 
-    strategies: Texts = Field(min_length=1)
+    strategies: Listed[str] = Field(min_length=1)
     games: int = Field(ge=1)
     spread_tolerance: float | None = Field(None, gt=0, le=100)
-    set: dict[str, Any] = Field({})
-    metric: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = Field([])
+    set: dict[str, Any] = {}
+    metric: Listed[dict[str, Any]] = []
 
 
 class CheckSettings(Section):
     """A study's [check] table."""
 
-    metrics: Texts = Field(["*"])
-    tolerance: dict[str, Annotated[float, Field(ge=0)]] = Field({})
+    metrics: Listed[str] = ["*"]
+    tolerance: dict[str, Annotated[float, Field(ge=0)]] = {}
     spread_tolerance: float = Field(USUAL_SPREAD_TOLERANCE, gt=0, le=100)
     error_rate: float = Field(0.01, ge=1e-6, le=0.5)
     baseline_factor: int = Field(4, ge=1, le=1000)
-    table: Annotated[list[FurtherTable], BeforeValidator(as_list)] = Field([])
+    table: Listed[FurtherTable] = []
 
 
 class GuardedTable(NamedTuple):

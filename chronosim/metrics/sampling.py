@@ -80,19 +80,21 @@ def playing(workers: Workers, progress: Callable[[int], object] | None = None) -
             Request([sample.table for sample, _ in own], players, deals)
             for (players, deals, _), own in together.items()
         ]
-        for index, by_label in workers.play(requests, reduce=reduce, progress=progress):
-            if isinstance(by_label, InputError):
-                raise by_label
+        for found in workers.play(requests, reduce, progress):
+            if isinstance(found, InputError):
+                raise found
+            players, by_label = found
             for label, sums in by_label.items():
-                sample = samples[label, requests[index].players]
-                sample.add(under(sample.table.rules.at(sample.players), sample.metrics, sums))
+                sample = samples[label, players]
+                sample.add(under(sample.table.rules.at(players), sample.metrics, sums))
 
     return play
 
 
-def _sums(metrics: Mapping[tuple[str, int], bytes], batch: Batch) -> dict[str, DealSums] | InputError:
+def _sums(metrics: Mapping[tuple[str, int], bytes], batch: Batch) -> tuple[int, dict[str, DealSums]] | InputError:
+    """The batch's player count, and each of its tables' sums."""
     games = Games(*batch)
     try:
-        return deal_sums(games, cloudpickle.loads(metrics[min(games.by_arm), games.players]))
+        return games.players, deal_sums(games, cloudpickle.loads(metrics[min(games.by_arm), games.players]))
     except InputError as error:  # a user's metric is at fault, and no game
         return error

@@ -26,21 +26,20 @@ def other_study(old: Study, new: Study) -> list[str]:
 
 
 def _other_keys(old: Study, new: Study) -> Iterator[str]:
-    keys = {
-        "seed": old.seed != new.seed,
-        "learn": old.learn != new.learn,
-        "tables": old.tables != new.tables,
-        "players": not {*old.players} <= {*new.players},
-        "games": old.games > new.games,
-    }
-    for key in filter(keys.get, keys):
-        name = "strategies" if key == "tables" else key
-        yield f"{name} = {quote(getattr(new, key))} (was {quote(getattr(old, key))})"
+    for key, was, now, is_allowed in [
+        ("seed", old.seed, new.seed, False),
+        ("learn", old.learn, new.learn, False),
+        ("strategies", old.tables, new.tables, False),
+        ("players", old.players, new.players, {*old.players} <= {*new.players}),
+        ("games", old.games, new.games, old.games <= new.games),
+    ]:
+        if now != was and not is_allowed:
+            yield f"{key} = {quote(now)} (was {quote(was)})"
     yield from describe_differences(old.rules, new.rules)
 
 
 def _other_plugins(old: Study, new: Study) -> Iterator[str]:
-    """They are known by their contents, so that they may move. Further variants may bring their own."""
+    """Plugins are known by their contents, so that they may move. Further variants may bring their own."""
     for was in old.plugins:
         if all(each.differs_from(was) for each in new.plugins):
             helpers = " or a module that it imports" if was.helpers_sha256 else ""
@@ -69,15 +68,14 @@ def other_games(run: Run, workers: Workers) -> list[str]:
     if not (other_code or run.study.plugins or any(name.startswith("the module") for name in fingerprint)):
         return []
     size = len(plan.series) * (SAMPLE_AFTER_CHANGE if other_code else SAMPLE_FOR_PLUGINS)
-    stops = {match.game: match.stop for match in plan.sample(run.manifest.spans, size)}
-    order = Order.of(run.folder, run.manifest, _course)
+    order = Order.of(run.folder, run.manifest, _actions_and_ecus)
+    sample = {range(match.game, match.stop) for match in plan.sample(run.manifest.spans, size)}
 
     def play() -> dict[int, object]:
-        chunks = (Chunk(order, range(game, stop), game) for game, stop in stops.items())
-        return {game: played.value for game, played in workers.carry_out(chunks)}
+        return {each.games.start: each.value for each in workers.carry_out(Chunk(order, games) for games in sample)}
 
     now = play()
-    game = next((game for game in sorted(now) if now[game] != _course(run.game(game))), None)
+    game = next((game for game in sorted(now) if now[game] != _actions_and_ecus(run.game(game))), None)
     if game is None:
         if other_code:
             log.warning("%s has changed since the run began; %d of its games still come out the same", CODE, len(now))
@@ -89,7 +87,7 @@ def other_games(run: Run, workers: Workers) -> list[str]:
     return []
 
 
-def _course(batch: Batch) -> object:
-    """The actions and the final écus of a batch's first game."""
+def _actions_and_ecus(batch: Batch) -> object:
+    """What shows how a batch's first game went."""
     first = pl.col("game") == pl.min("game")
     return batch.actions.filter(first)["action"].to_list(), batch.results.filter(first)["ecus"].to_list()

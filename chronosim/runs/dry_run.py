@@ -41,7 +41,7 @@ def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) 
     left = sum(map(len, manifest.gaps))
     yield f"Games: {left:,} to play, to reach {study.games:,} for each variant and player count"
     order, played = Order.of(folder or Path(), manifest, as_parquet), []
-    for _, chunk in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
+    for chunk in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
         played.append(chunk)
         if seconds := forecast(manifest, played, workers):
             break

@@ -8,6 +8,8 @@ from chronosim.inputs import Plugin, spell
 from chronosim.rules import differences, published
 from chronosim.studies import Match, player_flags, shell_line
 
+REPLACEMENTS = 3  # of workers that are lost on the same games
+
 
 class RunError(RuntimeError):
     """Games failed or data is damaged. The message says which, and what to do."""
@@ -31,9 +33,6 @@ def resume_command(folder: Path, *more: str) -> str:
     return shell_line(["chronosim", "run", "--out", str(folder), "--resume", *more])
 
 
-REPLACEMENTS = 3  # of workers that are lost on the same games
-
-
 class Failure(NamedTuple):
     """Why a worker gave nothing."""
 
@@ -47,11 +46,13 @@ class Failure(NamedTuple):
     final: bool = False  # no one game is to blame, but resuming would not help
 
     def message(self, game: str, seats: Sequence[str] = ()) -> str:
-        who = f'house rule "{self.rule}"' if self.rule else "a house rule" if self.hook else "its worker"
+        rule = f'house rule "{self.rule}"' if self.rule else "a house rule"
         if self.hook:
-            who = f"the hook {self.hook} of {who}"
+            who = f"the hook {self.hook} of {rule}"
         elif self.seat is not None:
             who = (f'strategy "{seats[self.seat]}"' if seats else "the strategy") + f" in seat {self.seat}"
+        else:
+            who = rule if self.rule else "its worker"
         return f"{game} failed: {who} {self.reason}\n{self.trace}".rstrip()
 
 

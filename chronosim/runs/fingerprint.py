@@ -6,11 +6,12 @@ A fingerprint holds digests of contents, each under the name that a message give
 import sys
 from collections.abc import Collection, Mapping
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
-from chronosim.inputs import BUILT_IN_ORIGIN, modules_of
+from chronosim.inputs import modules_of
 from chronosim.runs.store.open import Run
-from chronosim.studies import Study, registry_for, takes_a_model
+from chronosim.studies import Study, learners, registry_for, searchers
 
 Fingerprint = Mapping[str, list[str]]
 
@@ -22,15 +23,11 @@ _WEIGHTS, _MODEL = ".json", ".model"
 
 
 def take_fingerprint(study: Study) -> Fingerprint:
-    """Of what plays a study, apart from its plugins' own files, which the study itself records."""
-    registry = registry_for(study.plugins)
-    players = [registry.factory(spec) for table in study.tables for spec in table]
-    data = {
-        _MODEL if takes_a_model(each) else _WEIGHTS
-        for each in players
-        if each.entry.origin == BUILT_IN_ORIGIN and each.spec != "random" and "model" not in each.texts
-    }
-    names = {player.cls.__module__ for player in players}
+    """The digests of what plays a study, apart from its plugins' own files, which the study itself records."""
+    specs, registry, can_learn = {*chain(*study.tables)}, registry_for(study.plugins), learners(study)
+    shipped = (each.spec for each in searchers(specs, study) if "model" not in each.texts)
+    data = {_MODEL if spec in can_learn else _WEIGHTS for spec in shipped}
+    names = {registry.factory(spec).cls.__module__ for spec in specs}
     names |= {rule.__module__ for arm in study.arms for rule in arm.rules.house_rules()}
     modules = {name: sys.modules.get(name) for name in names if not name.startswith(("chronosim", "__main__"))}
     for plugin in study.plugins:
@@ -42,7 +39,7 @@ def take_fingerprint(study: Study) -> Fingerprint:
 
 
 def build_fingerprint(suffixes: Collection[str] = (_WEIGHTS, _MODEL)) -> dict[str, list[str]]:
-    """Of this installation's code, and of those kinds of its players' data."""
+    """The digests of this installation's code, and of those kinds of its players' data."""
     code = [path for name in _PLAYING for path in sorted(_PACKAGE.glob(name)) if path.suffix in (".py", ".pxd")]
     data = sorted(path for path in _PACKAGE.glob("bots/**/*") if path.suffix in suffixes)
     return {CODE: _digest(*code)} | {f"chronosim's {path.name}": _digest(path) for path in data}

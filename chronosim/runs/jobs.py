@@ -58,7 +58,7 @@ class Order(Job):
     plan: Plan
     terrains: Sequence[str]
     models: Mapping[str, Plugin] = field(default_factory=dict)  # by label, where a player has learned the rules
-    pupils: Collection[str] = ()  # the strategies that take such a model
+    learners: Collection[str] = ()  # the strategies that take such a model
 
     @classmethod
     def of(cls, folder: Path, manifest: Manifest, function: Callable[[Batch], Any]) -> Self:
@@ -73,7 +73,7 @@ class Order(Job):
         """The players that really play a match. Its rows name them as the study does."""
         if model := self.models.get(match.labels[0]):
             option = f"model={spell(model.path)}"
-            return tuple(with_option(spec, option) if spec in self.pupils else spec for spec in match.seats)
+            return tuple(with_option(spec, option) if spec in self.learners else spec for spec in match.seats)
         return match.seats
 
     def carry_out(self, games: range, referee: Referee) -> tuple[range, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from chronosim.inputs import BUILT_IN_ORIGIN, spell
+from chronosim.inputs import spell
 from chronosim.outputs import write_file
 from chronosim.rules import HOOKS, differences, published, with_overrides
 from chronosim.runs.errors import GameFailed, Unrepeatable
@@ -17,7 +17,7 @@ from chronosim.runs.store.folder import Folder
 from chronosim.runs.store.manifest import Response, model_path
 from chronosim.runs.store.tables import Batch
 from chronosim.runs.workers import Request, Workers
-from chronosim.studies import Arm, Study, deals_for, learners, registry_for
+from chronosim.studies import Arm, Study, deals_for, learners, searchers
 
 Teacher = Callable[[Arm], bytes | None]  # gives the model that has learned an arm's rules, or None if it gained nothing
 
@@ -52,25 +52,23 @@ def prepare_players(folder: Folder, workers: Workers, teach: Teacher | None) -> 
 
 def _prepare(arms: Sequence[Arm], folder: Folder, workers: Workers, teach: Teacher | None) -> None:
     study, responses, models = folder.manifest.study, dict(folder.manifest.responses), dict(folder.manifest.models)
-    registry, can_learn = registry_for(study.plugins), learners(study)
-    stakes = cache(partial(_pilot, arms[0], study, workers))
+    can_learn, stakes = learners(study), cache(partial(_pilot, arms[0], study, workers))
 
     @cache
     def sees_the_rule(strategies: tuple[str, ...]) -> bool:
         """A model of the user's is taken to know it."""
-        players = map(registry.factory, strategies)
-        searchers = [each for each in players if each.entry.origin == BUILT_IN_ORIGIN and each.spec != "random"]
-        return any("model" in each.texts for each in searchers) or any(
-            _is_seen(replace(arms[0], strategies=(each.spec,)), stakes, study, workers) for each in searchers[:1]
-        )
+        players = searchers(strategies, study)
+        if any("model" in each.texts for each in players):
+            return True
+        return bool(players) and _is_seen(replace(arms[0], strategies=(players[0].spec,)), stakes, study, workers)
 
     pupils = [arm for arm in arms if can_learn & {*arm.strategies}]
     for arm in (arm for arm in arms if arm.label not in responses):
-        like = next((each.label for each in pupils if each.label in responses), None)
-        if arm in pupils and like:
-            response = responses[like]
-            if like in models:
-                models[arm.label] = models[like]
+        decided = next((each.label for each in pupils if each.label in responses), None)
+        if arm in pupils and decided:
+            response = responses[decided]
+            if decided in models:
+                models[arm.label] = models[decided]
         elif not (arm in pupils and teach and (study.learn or any(stakes() or ()))):
             response = Response.WEIGHED if sees_the_rule(arm.strategies) else Response.BLIND
         elif model := teach(arm):
@@ -99,7 +97,7 @@ def _is_seen(arm: Arm, stakes: Callable[[], Stakes | None], study: Study, worker
         return False
     plain = with_overrides(arm.rules, {f"house.{name}": False for name in arm.rules.house})
     request = Request([arm, replace(arm, label="", rules=plain)], max(study.players), range(PILOT_GAMES // 2))
-    deals: pl.DataFrame = pl.concat(rows for _, rows in workers.play([request], _actions_by_deal))
+    deals = pl.concat(workers.play([request], _actions_by_deal))
     return deals["action"].n_unique() >= 0.75 * len(deals)  # each deal is there twice
 
 
@@ -112,7 +110,7 @@ def _pilot(arm: Arm, study: Study, workers: Workers) -> Stakes | None:
     players = max(study.players)
     request = Request([replace(arm, strategies=PILOTS)], players, range(deals_for(PILOT_GAMES, PILOTS, players)))
     try:
-        games = pl.concat(rows for _, rows in workers.play([request], _by_game))
+        games = pl.concat(workers.play([request], _by_game))
     except Unrepeatable:
         raise
     except GameFailed as failure:

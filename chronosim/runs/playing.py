@@ -67,14 +67,14 @@ def _play(folder: Folder, workers: Workers) -> None:
         log.info(f"{folder.path} holds all its {size:,} games already")
         return
     log.info(f"playing {'' if left == size else f'the other {left:,} of '}{size:,} games into {folder.path}")
-    order, first, needed, seconds = Order.of(folder.path, manifest, as_parquet), [], 0.0, 0.0
+    order, beginning, needed, seconds = Order.of(folder.path, manifest, as_parquet), [], 0.0, 0.0
     with progress_bar(None, size, size - left) as bar:
-        for _, played in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
+        for played in workers.carry_out(Chunk(order, games) for games in manifest.gaps):
             folder.save(played.games, played.value)
             bar.update(len(played.games))
             seconds += played.seconds
             if not needed:
-                first.append(played)
-                if (needed := forecast(manifest, first, workers)) > LONG_SECONDS * workers.count:
+                beginning.append(played)
+                if (needed := forecast(manifest, beginning, workers)) > LONG_SECONDS * workers.count:
                     log.info("this will take %s. Ctrl-C keeps the games played so far.", time_on(workers, needed))
     folder.note(seconds_per_game=round(seconds / left, 6))

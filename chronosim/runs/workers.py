@@ -35,7 +35,6 @@ class Request(NamedTuple):
 class Chunk(NamedTuple):
     job: Job
     games: range
-    request: int = 0  # comes back with the results
     losses: int = 0  # of workers that were playing it
 
     def part(self, start: int, stop: int) -> "Chunk":
@@ -69,23 +68,23 @@ class Workers(AbstractContextManager["Workers"]):
     def play(
         self,
         requests: Iterable[Request],
-        reduce: Callable[[Batch], Any],
+        reduce: Callable[[Batch], Result],
         progress: Callable[[int], object] | None = None,
-    ) -> Iterator[tuple[int, Any]]:
-        """Yield a request's index with what `reduce` made of a batch of its games in the worker.
+    ) -> Iterator[Result]:
+        """Yield what `reduce` made of each batch of the games, in the worker.
 
         A request comes back in several batches and in no fixed order, each holding whole deals of some of its arms.
         """
         chunks = []
-        for index, (arms, players, deals) in enumerate(requests):
+        for arms, players, deals in requests:
             for table in by_strategies(arms):
                 series = Series(table, players)
                 order = Order(reduce, Plan(self._study.seed, [series]), terrains_of(table), whole_deals=True)
-                chunks.append(Chunk(order, range(deals.start * series.deal_size, deals.stop * series.deal_size), index))
-        for index, played in self.carry_out(chunks):
+                chunks.append(Chunk(order, range(deals.start * series.deal_size, deals.stop * series.deal_size)))
+        for played in self.carry_out(chunks):
             if progress:
                 progress(len(played.games))
-            yield index, played.value
+            yield played.value
 
     def map(
         self, function: Callable[[int, Referee], Result], numbers: range, progress: Callable[[Result], object]
@@ -95,13 +94,14 @@ class Workers(AbstractContextManager["Workers"]):
         The function must be importable. Games begun through the referee have the timeout, and the usual reports.
         """
         results = {}
-        for _, played in self.carry_out([Chunk(Job(function), numbers)]):
-            for number, results[number] in zip(played.games, played.value, strict=True):
-                progress(results[number])
+        for played in self.carry_out([Chunk(Job(function), numbers)]):
+            for number, result in zip(played.games, played.value, strict=True):
+                results[number] = result
+                progress(result)
         return [results[number] for number in numbers]
 
-    def carry_out(self, chunks: Iterable[Chunk]) -> Iterator[tuple[int, Played]]:
-        """Cut the chunks to size, and yield each piece with its request as it ends.
+    def carry_out(self, chunks: Iterable[Chunk]) -> Iterator[Played]:
+        """Cut the chunks to size, and yield each piece as it ends.
 
         When one of a run's games fails, all the games before it are delivered first, and no later one is begun.
         """
@@ -125,8 +125,8 @@ class Workers(AbstractContextManager["Workers"]):
                 chunk, done = in_hand.pop(future), None
                 if isinstance(outcome, Played):
                     self._pace = len(outcome.games) / max(outcome.seconds, 1e-6)
-                    waiting.appendleft(Chunk(chunk.job, chunk.games[len(outcome.games) :], chunk.request))
-                    done = chunk.request, outcome
+                    waiting.appendleft(Chunk(chunk.job, chunk.games[len(outcome.games) :]))
+                    done = outcome
                 elif outcome.outside and chunk.losses < REPLACEMENTS:
                     log.warning("a worker %s; another will play its games again", outcome.reason)
                     waiting.appendleft(chunk._replace(losses=chunk.losses + 1))

@@ -1,6 +1,5 @@
 """Putting a study together from the keys of its file and those given on top, and checking it through."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -13,13 +12,13 @@ from chronosim.rules import Draft, HouseRules, Map, Rules, apply_file, find_rule
 from chronosim.strategies import Factory
 from chronosim.studies.file import StudyFile
 from chronosim.studies.players import registry_for, with_option
-from chronosim.studies.study import BASELINE, Study, Variant, plain_fields
+from chronosim.studies.study import BASELINE, Study, Variant, count_combinations, plain_fields
 from chronosim.studies.variants import (
-    Choice,
     make_settings,
     make_variant,
     read_choices,
     read_maps,
+    recorded,
     refuse_repeats,
     refuse_too_many,
     varied_variants,
@@ -64,8 +63,7 @@ class Builder:
         base = with_overrides(base, {"map": maps[0]}) if maps else base
         varied, tables, confirm = self._varied(base), self._tables(), self._confirm()
         with located(path):
-            combinations = math.prod(map(len, varied.values())) if varied else 0
-            refuse_too_many((combinations + len(keys.variant) or 1) * (len(maps) or 1) * len(tables))
+            refuse_too_many((count_combinations(varied) + len(keys.variant) or 1) * (len(maps) or 1) * len(tables))
             variants = [Variant(BASELINE, {}, base), *varied_variants(base, varied)]
             folder = self._giver("variant").folder
             variants += [make_variant(each.name.strip(), base, each.set, folder) for each in keys.variant]
@@ -80,7 +78,7 @@ class Builder:
             variants = [replace(each, rules=replace(each.rules, plugins=plugins)) for each in variants]
         name = keys.name or (path.stem if path else "study")
         return Study(
-            varied={key: [choice.recorded for choice in choices] for key, choices in varied.items()},
+            varied={key: list(map(recorded, choices)) for key, choices in varied.items()},
             metrics=tuple(keys.metric),
             targets=tuple(keys.target),
             variants=tuple(variants),
@@ -121,7 +119,7 @@ class Builder:
         with located(giver.label("maps")):
             return read_maps(giver.keys.maps or [], giver.folder, base)
 
-    def _varied(self, base: Rules) -> dict[str, list[Choice]]:
+    def _varied(self, base: Rules) -> dict[str, list[Any]]:
         varied = {}
         for layer in (self.file, self.top):
             for key, values in layer.varied().items():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from chronosim.bots import BUILT_IN
 from chronosim.inputs import (
@@ -33,16 +34,16 @@ def strategy(spec: str, *, plugins: PluginSource | Iterable[PluginSource] = ()) 
     return registry_for(plugins_from(plugins)).factory(spec)()
 
 
-def takes_a_model(player: Factory) -> bool:
-    """Whether it is a built-in player that plays by a learned model, and has been given none."""
-    is_built_in = player.entry.origin == BUILT_IN_ORIGIN
-    return is_built_in and "model" in options_of(player.cls) and "model" not in player.texts
+def searchers(specs: Iterable[str], study: Study) -> list[Factory]:
+    """Those of a study's strategies that are built in and weigh their moves."""
+    players = map(registry_for(study.plugins).factory, specs)
+    return [each for each in players if each.entry.origin == BUILT_IN_ORIGIN and each.entry.name != "random"]
 
 
 def learners(study: Study) -> set[str]:
-    """Those of its strategies that take a model."""
-    registry = registry_for(study.plugins)
-    return {spec for table in study.tables for spec in table if takes_a_model(registry.factory(spec))}
+    """Those of its built-in players that play by a learned model, and have been given none."""
+    players = searchers(chain(*study.tables), study)
+    return {each.spec for each in players if "model" in options_of(each.cls) and "model" not in each.texts}
 
 
 def with_option(spec: str, option: str) -> str:

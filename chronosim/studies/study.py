@@ -1,5 +1,6 @@
 """A study, resolved: what to play, with no further need of the files and flags that described it."""
 
+import math
 import os
 import shlex
 import subprocess
@@ -93,6 +94,10 @@ class Study:
         return self.variants[0].rules
 
     @property
+    def named_variants(self) -> tuple[Variant, ...]:
+        return self.variants[1 + count_combinations(self.varied) :]
+
+    @property
     def tables(self) -> list[tuple[str, ...]]:
         """The different tables of strategies among its settings."""
         return list(dict.fromkeys(setting.strategies for setting in self.settings))
@@ -166,6 +171,10 @@ class Study:
 
 # The fields that are stored as they are.
 _PLAIN = [each.name for each in fields(Study) if each.name not in ("variants", "settings", "plugins", "path")]
+
+
+def count_combinations(varied: Mapping[str, list[Any]]) -> int:
+    return math.prod(map(len, varied.values())) if varied else 0
 
 
 def plain_fields(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def check_house_rule(rule: type[HouseRule], /, **options: Any) -> None:
 
 def _play(rules: Rules, players: int, seed: int, spec: str, overrides: dict[str, Any]) -> int:
     """Play a game three times in step: itself, again from its seed, and in fresh copies. Count the rule's effects."""
-    position = None
+    position: object = f"the start of a game of {players} players"
     try:
         game, again = Game(rules, players, seed), Game(rules, players, seed)
         seats = [(strategy(spec), View(game, seat, seed)) for seat in range(players)]

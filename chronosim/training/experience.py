@@ -72,10 +72,10 @@ def joined(parts: Sequence[Any]) -> Any:
 
 def drawn(items: Any, count: int, dice: np.random.Generator) -> Any:
     """So many of some Positions or Choices, at random."""
-    chosen, last = dice.integers(len(items.sizes), size=count), items._fields.index("sizes")
+    chosen, sizes_at = dice.integers(len(items.sizes), size=count), items._fields.index("sizes")
     sizes = items.sizes[chosen]
     rows = np.arange(sizes.sum()) + np.repeat(np.cumsum(items.sizes)[chosen] - np.cumsum(sizes), sizes)
-    return items._make(array[chosen if place <= last else rows] for place, array in enumerate(items))
+    return items._make(array[chosen if place <= sizes_at else rows] for place, array in enumerate(items))
 
 
 class Seen(NamedTuple):

@@ -65,7 +65,7 @@ class Notebook:
             return Experience(Positions(*arrays[:-4]), Choices(*arrays[-4:]))
 
     def save(self, state: State, experience: Experience) -> None:
-        """After a lesson, with what its games gave."""
+        """Write the games of the lesson that has just ended, and the state after it."""
         curve = np.array([[games, *astuple(replace(edge, formula=None))[:6]] for games, edge in state.curve.items()])
         steps, *parts = vars(state.fitter).values()
         tables = [part[name] for part in parts for name in TABLES]
@@ -80,7 +80,7 @@ class Notebook:
             return State(int(lessons), edges, _fitter_of_format_1(arrays) if is_format_1 else _fitter(arrays))
 
     def forget(self, lessons: int) -> None:
-        """Remove the first so many."""
+        """Remove the games of the first so many lessons."""
         for number in range(lessons):
             (self.folder / _lesson(number)).unlink(missing_ok=True)
 

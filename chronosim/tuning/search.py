@@ -40,26 +40,26 @@ class Search:
     def run(self, games: int, seed: int) -> list[int]:
         """Play so many games at each player count. Returns the winner, the best smaller change, and the next best."""
         part, surveying = self._part, round(games * SURVEY_SHARE)
-        _, size_of, alike = np.unique(part.change_sizes, return_inverse=True, return_counts=True)
+        _, size_rank, alike = np.unique(part.change_sizes, return_inverse=True, return_counts=True)
         # There are many more large changes than small ones, but the small ones are to be surveyed more often.
-        order = np.argsort(np.random.default_rng(abs(seed)).exponential(alike[size_of] * np.sqrt(1 + size_of)))
+        order = np.argsort(np.random.default_rng(seed).exponential(alike[size_rank] * np.sqrt(1 + size_rank)))
         width = np.clip(deals_of(self._arm, part.counts[0], surveying) // FEWEST_DEALS, 2, MOST_SURVEYED)
-        self._share(surveying, distinct([UNCHANGED, *self._first(order, width - 1)]), FEWEST_DEALS)
+        self._play_among(surveying, distinct([UNCHANGED, *self._playable(order, width - 1)]), FEWEST_DEALS)
         for width in SHORTLISTS:
-            self._share((games - surveying) / len(SHORTLISTS), self._first(self._ranking(HOPE), width))
-        winner, *others = self._first((each for each in self._ranking(CAUTION) if each in self._samples), None)
+            self._play_among((games - surveying) / len(SHORTLISTS), self._playable(self._ranking(HOPE), width))
+        winner, *others = self._playable(each for each in self._ranking(CAUTION) if each in self._samples)
         others = [each for each in others if each != UNCHANGED]
         smaller = [each for each in others if part.change_sizes[each] < part.change_sizes[winner]]
         return distinct([winner, *smaller[:1], *others])
 
-    def _first(self, candidates: Iterable[int], count: int | None) -> list[int]:
+    def _playable(self, candidates: Iterable[int], count: int | None = None) -> list[int]:
         """The first few that can be played. They are checked only as they come up, since that takes time."""
         if found := list(islice(filter(self._part.is_playable, candidates), count)):
             return found
         raise InputError("no candidate both keeps the game's limits and has the rounds that the targets name")
 
-    def _share(self, games: float, candidates: list[int], fewest_deals: int = 2) -> None:
-        """Share so many games at each player count among these."""
+    def _play_among(self, games: float, candidates: list[int], fewest_deals: int = 2) -> None:
+        """Share so many games at each player count among these candidates."""
         quotas, part = [], self._part
         for candidate, players in product(candidates, part.counts):
             metrics = distinct(each.metric for each in part.conditions if players in each.counts)
@@ -76,7 +76,7 @@ class Search:
         Where none is likely, twice the change must bring twice the chance. Far from the targets, the nearest leads.
         """
         part, forecast = self._part, cache(self._forecast)
-        chance = np.zeros(part.size)  # its logarithm
+        log_chance = np.zeros(part.size)  # of being confirmed
         for condition in part.conditions:
             if condition.metric.min_rounds > part.rounds[list(self._samples)].max():
                 continue  # no game so far has had that round
@@ -88,10 +88,10 @@ class Search:
             rooms = np.array([quantity - condition.low, condition.high - quantity]) - reach
             rooms += hope * np.sqrt(condition.variance(values, doubts))
             misses = np.logaddexp(0, -1.7 * rooms / noise).sum(axis=0)  # logistic, for the normal curve
-            chance -= misses * (part.rounds >= condition.metric.min_rounds)
-        best = chance[part.eligible].max()
+            log_chance -= misses * (part.rounds >= condition.metric.min_rounds)
+        best = log_chance[part.eligible].max()
         enough = min(math.log(LIKELY), best - math.sqrt(-best) / 2)  # a near miss is as good as the nearest
-        return np.lexsort((-chance, np.log1p(part.change_sizes) - np.minimum(chance, enough)))
+        return np.lexsort((-log_chance, np.log1p(part.change_sizes) - np.minimum(log_chance, enough)))
 
     def _forecast(self, metric: Metric, players: int) -> tuple[Array, Array, float]:
         """Each candidate's expected value, the variance of that guess, and the variance of the confirming games."""

@@ -15,7 +15,7 @@ from chronosim.inputs import InputError, Section, fold, located, quote, spell, v
 from chronosim.metrics import Condition, distance, is_number, linked
 from chronosim.rules import COUNTS, Draft, Rules, check_key, read_key, with_overrides
 from chronosim.stats import Array
-from chronosim.studies import Arm, Choice, Matchup, Study, read_choices
+from chronosim.studies import Arm, Matchup, Study, choices_of, read_choices
 
 UNCHANGED = 0  # the candidate with every key as it is
 MOST_CANDIDATES = 200_000  # in one part
@@ -33,7 +33,7 @@ class Knob(NamedTuple):
     """A key and its values. The first is the one that it has now."""
 
     key: str
-    choices: Sequence[Choice]
+    choices: Sequence[Any]
 
     @property
     def only_count(self) -> int | None:
@@ -41,32 +41,30 @@ class Knob(NamedTuple):
         return next((int(step[0]) for step in self.key.split(".") if step in COUNTS), None)
 
     @property
-    def sizes(self) -> list[float]:
+    def sizes(self) -> Array:
         """How large a change each value is: how far its numbers move, added up, and 1 for anything else."""
-        return [0.0, *(distance(self.choices[0].recorded, choice.recorded) or 1.0 for choice in self.choices[1:])]
+        now, *others = self.choices
+        return np.array([0, *(distance(now, choice) or 1 for choice in others)])
 
     @property
     def coordinates(self) -> Array:
-        """A row for each value. Numbers are spread from -1 to 1, and any other value has an axis of its own."""
-        values = [choice.recorded for choice in self.choices]
-        if all(map(is_number, values)):
-            return np.vstack(np.interp(values, (min(values), max(values)), (-1, 1)).tolist())
-        return np.eye(len(values))
+        """A row for each value. Numbers are spread from -1 to 1 on one axis, and any other value has its own."""
+        numbers = list(filter(is_number, self.choices))
+        ends = min(numbers, default=0), max(numbers, default=0)
+        line = [np.interp(each, ends, (-1, 1)) if is_number(each) else 0 for each in self.choices]
+        own_axes = np.eye(len(line))[:, [not is_number(each) for each in self.choices]]
+        return np.column_stack([line, own_axes])
 
 
 def read_knobs(study: Study, values: Mapping[str, Any]) -> list[Knob]:
     """The keys of [tune.values], and those that the study or --vary varies."""
-    listed: dict[str, list[Choice]] = {}
+    listed, folder = {}, study.path.parent if study.path else Path()
     with located(f"{study.path}: [tune.values]"):
         for name, given in _leaves(values, ""):
             if (key := check_key(name)) in listed:
                 raise InputError(f"{quote(key)} is given twice")
-            listed[key] = read_choices(
-                key, _spelled_out(key, given), study.path.parent if study.path else Path(), study.rules
-            )
-        maps = {variant.rules.map.name: variant.rules.map for variant in study.variants}
-        for key, varied in study.varied.items():
-            listed[key] = [Choice(value, maps[value] if key == "map" else value) for value in varied]
+            listed[key] = read_choices(key, _spelled_out(key, given), folder, study.rules)
+        listed |= choices_of(study)
         for one, other in permutations(listed, 2):
             by_seat = one.startswith("start_ecus.") and one.count(".") == 1 and not one.endswith("p")
             if other.startswith(f"{one}.") or (by_seat and other.startswith("start_ecus.") and "p" in other):
@@ -103,21 +101,17 @@ def value_of(rules: Rules, key: str) -> Any:
     return rules.map.name if key == "map" else read_key(rules, key)
 
 
-def _knob(key: str, choices: Sequence[Choice], rules: Rules) -> Knob:
-    now = value_of(rules, key)
+def _knob(key: str, choices: Sequence[Any], rules: Rules) -> Knob:
+    now = rules.map if key == "map" else value_of(rules, key)
     for choice in choices:
-        Draft(rules).update({key: choice.value})  # each value alone; how they fit together is seen later
-    if len(choices) > MOST_UNORDERED_VALUES and not all(is_number(each.recorded) for each in choices):
+        Draft(rules).update({key: choice})  # each value alone; how they fit together is seen later
+    if len(choices) > MOST_UNORDERED_VALUES and not all(map(is_number, choices)):
         raise InputError(
             f"{key} has {len(choices)} values, over the limit of {MOST_UNORDERED_VALUES} for a list or word"
         )
-    if key == "map":
-        others = [each for each in choices if each.value != rules.map]
-    else:  # an option of 0 still turns its house rule on
-        others = [
-            each for each in choices if distance(now, each.recorded) or (now is False and each.recorded is not False)
-        ]
-    return Knob(key, [Choice(now, None), *others])
+    # An option of 0 still differs from false, since it turns its house rule on.
+    others = (each for each in choices if distance(now, each) or (now is False and each is not False))
+    return Knob(key, [now, *others])
 
 
 class Subspace:
@@ -138,9 +132,9 @@ class Subspace:
         self.change_sizes = np.zeros(self.size)
         self.rounds = np.full(self.size, study.rules.rounds)  # a longer game has more metrics for a target to ask of
         for knob, picks in self._picks:
-            self.change_sizes += np.array(knob.sizes)[picks]
+            self.change_sizes += knob.sizes[picks]
             if knob.key == "rounds":
-                self.rounds = np.array([choice.recorded for choice in knob.choices])[picks]
+                self.rounds = np.array(knob.choices)[picks]
         # A candidate is eligible if it has something of what each target asks about.
         targets = {condition.target for condition in conditions}
         fewest = (min(each.metric.min_rounds for each in conditions if each.target == target) for target in targets)
@@ -152,7 +146,7 @@ class Subspace:
         return np.hstack([np.zeros((self.size, 0)), *(each / math.sqrt(len(columns)) for each in columns)])
 
     def changes(self, candidate: int) -> dict[str, Any]:
-        return {knob.key: knob.choices[picks[candidate]].value for knob, picks in self._picks if picks[candidate]}
+        return {knob.key: knob.choices[picks[candidate]] for knob, picks in self._picks if picks[candidate]}
 
     def table(self, candidate: int, arm: Arm) -> Matchup:
         """A candidate in the setting of an arm. Raises InputError where its values don't fit together."""

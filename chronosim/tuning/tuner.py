@@ -30,7 +30,7 @@ from chronosim.tuning.space import UNCHANGED, Subspace, read_knobs, split
 class TuneSettings(Section):
     """A study's [tune] table. The factors multiply the study's `games`, which is what confirms the winner."""
 
-    values: dict[str, Any] = Field({})
+    values: dict[str, Any] = {}
     search_factor: float = Field(2, gt=0, le=1000)
     comparison_factor: float = Field(0.5, gt=0, le=1)
     repeat_factor: float = Field(1, gt=0, le=1000)
@@ -93,20 +93,20 @@ class Tuner:
             self.settings = validate(TuneSettings, study.tune)
         knobs = read_knobs(study, self.settings.values)
         # One for each setting, in the longest game that may be tried, which has every metric that any candidate has.
-        rounds = max((each.recorded for knob in knobs if knob.key == "rounds" for each in knob.choices), default=0)
+        rounds = max(dict(knobs).get("rounds", [study.rules.rounds]))
         self._arms = [
-            replace(arm, rules=with_overrides(arm.rules, {"rounds": max(rounds, arm.rules.rounds)}))
+            replace(arm, rules=with_overrides(arm.rules, {"rounds": rounds}))
             for arm in study.arms
             if arm.variant.name == BASELINE
         ]
         self._targets = read_targets(study, self._arms, narrowed)
         conditions = self._targets.conditions[self._arms[0].label]
         with located(study.path):
-            if len(study.variants) > 1 + (math.prod(map(len, study.varied.values())) if study.varied else 0):
+            if study.named_variants:
                 raise InputError("tune takes no [[variant]]; list the values that it may try under [tune.values]")
             if not conditions:
                 raise InputError("there is no [[target]] to tune for at these player counts")
-            if any(knob.key == "map" for knob in knobs) and self._arms[0].setting.map:
+            if "map" in dict(knobs) and self._arms[0].setting.map:
                 raise InputError("maps repeats the whole study on each map, so map cannot also be tuned")
         self.parts = split(study, knobs, conditions)
         for condition in (each for own in self._targets.conditions.values() for each in own):
@@ -120,7 +120,10 @@ class Tuner:
                 f"{study.path}: there is nothing to try where the targets apply; list values under [tune.values], "
                 'as in "cost.travel" = [0, 1, 2], or give --vary'
             )
-        self.notes = self._targets.notes
+        self.notes = list(self._targets.notes)
+        searched = {knob.key for part in self.parts for knob in part.knobs}
+        if not narrowed and (idle := [knob.key for knob in knobs if knob.key not in searched]):
+            self.notes.append(f"Not searched, since no target is for their player count: {', '.join(idle)}.")
 
     def games(self, factor: float) -> int:
         return math.ceil(self.study.games * factor)
@@ -128,9 +131,11 @@ class Tuner:
     @property
     def planned_games(self) -> int:
         """About how many will be played in all, at most."""
-        own = self.settings
-        others = own.comparison_factor * (1 + own.runners_up) + own.repeat_factor * (len(self._arms) - 1)
-        return self.games(1 + own.search_factor + others) * sum(len(part.counts) for part in self.parts)
+        settings = self.settings
+        comparing = settings.comparison_factor * (1 + settings.runners_up)
+        repeating = settings.repeat_factor * (len(self._arms) - 1)
+        counts = sum(len(part.counts) for part in self.parts)
+        return counts * self.games(1 + settings.search_factor + comparing + repeating)
 
     def search(self, part: Subspace, play: Play) -> list[int]:
         """A part's winner, and then its runners-up."""

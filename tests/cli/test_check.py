@@ -138,6 +138,7 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
         "--junit both --summary ./both",
         "--update --baseline gate.toml",
         "--update --baseline notes.json",
+        "--update --baseline needs.json",
         "--junit notes.json",
         "--out .",
     ],
@@ -145,6 +146,7 @@ def test_targets_alone_need_no_baseline_and_a_missed_one_fails(tmp_path):
 def test_no_result_replaces_an_input_or_another_result(study, monkeypatch, flags):
     monkeypatch.chdir(study.parent)
     Path("notes.json").write_text('{"format": 1}', encoding="utf-8")
+    Path("needs.json").write_text('{"dependencies": {"chronosim": "*"}}', encoding="utf-8")
     Path("summary.md").write_text("# My notes", encoding="utf-8")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     assert "Give another" in check(study, *flags.split(), code=2).stderr

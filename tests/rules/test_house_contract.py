@@ -68,6 +68,11 @@ def test_each_breach_is_caught_and_named(breach):
         check_house_rule(BREACHES[breach])
 
 
+def test_a_breach_before_the_first_move_names_the_player_count():
+    with pytest.raises(AssertionError, match="the start of a game of 3 players"):
+        check_house_rule(BREACHES["asked for the impossible"])
+
+
 def test_options_reach_the_rule_and_one_that_does_nothing_gets_a_warning():
     class Alms(HouseRule):
         name = "alms"

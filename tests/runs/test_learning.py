@@ -82,6 +82,7 @@ def responses(folder):
         ("meek", ("--strategy", "greedy"), Response.BLIND),
         ("pilgrims", ("--strategy", "greedy"), Response.WEIGHED),  # it sees what would let it win
         ("gift", ("--strategy", "random"), Response.BLIND),
+        ("gift", ("--strategy", "random:without=reason"), Response.BLIND),
         ("meek", ("--strategy", f"master:effort=1,model={MODEL}"), Response.WEIGHED),
     ],
 )

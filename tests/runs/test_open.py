@@ -68,6 +68,15 @@ def test_batches_are_bounded_and_hold_every_row_once(unbroken, monkeypatch):
     assert next(run.batches({"actions": ["verb"]})).actions.columns == ["game", "players", "verb"]
 
 
+@pytest.mark.parametrize(("checksums", "message"), [({}, "its checksum is wrong"), (None, "error for parts")])
+def test_a_part_without_its_checksums_is_damaged(copy, checksums, message):
+    manifest = json.loads((copy / "run.json").read_text(encoding="utf-8"))
+    manifest["parts"][0]["sha256"] = checksums
+    (copy / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+    with pytest.raises(chronosim.RunError, match=message):
+        chronosim.open_run(copy)
+
+
 def test_an_unfinished_run_gives_only_deals_that_every_variant_has_played(copy):
     manifest = json.loads((copy / "run.json").read_text(encoding="utf-8"))
     del manifest["parts"][1:]  # games 0 to 23

@@ -32,8 +32,8 @@ def test_requests_give_the_rows_of_a_run(workers, unbroken):
     counted = []
     answers = list(workers.play(requests, Batch._make, progress=counted.append))
     assert sum(counted) == 53
-    for index, (arms, players, deals) in enumerate(requests):
-        ours = pl.concat(batch.actions for each, batch in answers if each == index)
+    for arms, players, deals in requests:
+        ours = pl.concat(batch.actions for batch in answers).filter(players=players)
         theirs = chronosim.open_run(unbroken).actions.filter(
             pl.col("variant").is_in([arm.label for arm in arms]), pl.col("deal").is_in(deals), players=players
         )
@@ -46,7 +46,7 @@ def test_workers_reduce_whole_deals_of_arms_that_the_study_never_had(workers):
     expected = [
         (name, 10**6 + deal, games) for name, games in [("baseline", 1), ("cost.travel=2", 5)] for deal in range(9)
     ]
-    assert sorted(row for _, rows in answers for row in rows) == expected
+    assert sorted(row for rows in answers for row in rows) == expected
 
 
 def threads(batch):
@@ -55,7 +55,7 @@ def threads(batch):
 
 def test_a_worker_has_one_thread_and_the_parent_keeps_its_own(workers):
     before = dict(os.environ)
-    assert list(workers.play([Request(STUDY.arms[:1], 2, range(1))], reduce=threads)) == [(0, 1)]
+    assert list(workers.play([Request(STUDY.arms[:1], 2, range(1))], reduce=threads)) == [1]
     assert dict(os.environ) == before
 
 
@@ -79,5 +79,5 @@ def test_it_plays_on_after_a_failure_and_after_a_caller_has_had_enough(workers):
     endless = workers.play([Request(STUDY.arms, 2, range(10**6))], Batch._make)
     next(endless)
     endless.close()
-    [(_, batch)] = workers.play([Request(STUDY.arms[:1], 2, range(7, 8))], Batch._make)
+    [batch] = workers.play([Request(STUDY.arms[:1], 2, range(7, 8))], Batch._make)
     assert batch.results["seed"].unique().to_list() == [deal_seed(1, 2, 7)]

@@ -10,6 +10,7 @@ from chronosim import InputError
 from chronosim.gate import Gate
 from chronosim.report import tuning_output
 from chronosim.stats import DealSums, Verdict
+from chronosim.tuning.space import Knob
 from chronosim.tuning.surface import predict
 from chronosim.tuning.tuner import Tuner
 from tests.metrics.invented_games import Invented, check, study_of, unfair_seats, win_chances
@@ -234,9 +235,19 @@ def test_a_house_rule_s_fractions_are_searched(tmp_path):
     search = tuner(
         tmp_path, 'metric = "ecus"\nmax = 3.5', '"house.tax.rate" = { min = -0.1, max = 7, step = 0.1 }', head
     )
-    assert [each.recorded for each in search.parts[0].knobs[0].choices[:6]] == [1, -0.1, 0, 0.1, 0.2, 0.3]
+    assert search.parts[0].knobs[0].choices[:6] == [1, -0.1, 0, 0.1, 0.2, 0.3]
     tuning, _ = tuned(search, noisy(lambda setup: 10 * setup["house.tax.rate"], spread=2))
     assert (tuning.rules.at(2)["house.tax.rate"], tuning.verdict) == (0.3, Verdict.WITHIN)
+
+
+def test_the_values_of_a_house_rule_that_is_off_keep_their_order():
+    off, *numbers = Knob("house.tax.rate", [False, 0, 1, 2]).coordinates.tolist()
+    assert (off, numbers) == ([0, 1], [[-1, 0], [0, 0], [1, 0]])
+
+
+def test_it_names_the_keys_that_no_target_is_for(tmp_path):
+    search = tuner(tmp_path, "fair_seats = 0.03\nplayers = 2", seats(2) + '"start_ecus.3p.0" = [5]', "players = [2, 3]")
+    assert search.notes == ["Not searched, since no target is for their player count: start_ecus.3p.0."]
 
 
 @pytest.mark.parametrize(

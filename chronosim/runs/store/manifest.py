@@ -51,9 +51,9 @@ class Part:
     def faults(self, folder: Path) -> list[str]:
         """What is wrong with this part's files. Parquet itself would read a flipped bit as good data."""
         faults = []
-        for table, checksum in self.sha256.items():
+        for table in dict.fromkeys([*TABLES, *self.sha256]):
             try:
-                if sha256((folder / self.file(table)).read_bytes()).hexdigest() != checksum:
+                if sha256((folder / self.file(table)).read_bytes()).hexdigest() != self.sha256.get(table):
                     faults.append(f"{self.file(table)} is damaged (its checksum is wrong)")
             except OSError as error:
                 faults.append(f"{self.file(table)} is missing or can't be read ({error.strerror})")
@@ -154,8 +154,11 @@ def _manifest(data: Any, journal: list[Any]) -> Manifest:
     study = Study.from_data(data.pop("study"))
     records = tuple(TableGame.from_json(each, study.rules) for each in data.pop("records", ()))
     data["parts"] += journal
-    kinds = Manifest.__annotations__
-    plain = {name: TypeAdapter(kinds[name]).validate_python(data[name]) for name in kinds if name in data}
+    plain = {
+        name: TypeAdapter(kind, config={"title": name}).validate_python(data[name])
+        for name, kind in Manifest.__annotations__.items()
+        if name in data
+    }
     return Manifest(study=study, records=records, parts=in_order(plain.pop("parts")), **plain)
 
 

@@ -29,9 +29,8 @@ class Run:
         whole = (len(manifest.schedule.whole_deals(span)) for span in manifest.spans)
         self.whole_games = len(manifest.records) or sum(whole)
         self._root = self.folder.absolute()
-        self._parts = manifest.parts
         self._columns = columns_for(terrains_of(self.study.arms))
-        if not checked and (faults := [fault for part in self._parts for fault in part.faults(self.folder)]):
+        if not checked and (faults := [fault for part in manifest.parts for fault in part.faults(self.folder)]):
             again = f"Play those games again with:\n  {resume_command(self.folder)}"
             advice = "Import its records again." if manifest.records else again
             raise RunError(f"the run in {self.folder} is damaged:{listed(faults)}\n{advice}")
@@ -39,21 +38,21 @@ class Run:
     @property
     def results(self) -> pl.LazyFrame:
         """A row for each game and seat."""
-        return self._scan("results", self._parts)
+        return self._scan("results", self.manifest.parts)
 
     @property
     def turns(self) -> pl.LazyFrame:
         """A row for each turn."""
-        return self._scan("turns", self._parts)
+        return self._scan("turns", self.manifest.parts)
 
     @property
     def actions(self) -> pl.LazyFrame:
         """A row for each action."""
-        return self._scan("actions", self._parts)
+        return self._scan("actions", self.manifest.parts)
 
     def game(self, number: int) -> Batch:
         """The rows of one game."""
-        parts = [part for part in self._parts if number in part.games]
+        parts = [part for part in self.manifest.parts if number in part.games]
         if not parts:
             yet = "" if self.finished else ", and it has not played them all yet"
             raise InputError(f"{self.folder} has no game {number}: its games are 0 to {self.planned_games - 1}{yet}.")
@@ -71,10 +70,10 @@ class Run:
             for table, own in self._columns.items()
         }
         kept = [name for name in columns.get("results", ()) if name not in self._columns["results"]]
-        saved, starts = self.manifest.spans, [part.first for part in self._parts]
+        saved, starts = self.manifest.spans, [part.first for part in self.manifest.parts]
         for window in [saved] if self.manifest.records else self.manifest.schedule.windows(saved, BATCH_GAMES):
             held = (range(bisect_right(starts, games[0]) - 1, bisect_right(starts, games[-1])) for games in window)
-            parts = [self._parts[place] for place in sorted(set().union(*held))]
+            parts = [self.manifest.parts[place] for place in sorted(set().union(*held))]
             inside = pl.any_horizontal(pl.col("game").is_between(games[0], games[-1]) for games in window)
             frames = [self._scan(table, parts).select(wanted[table]).filter(inside).collect() for table in TABLES]
             if kept:

@@ -98,7 +98,7 @@ def columns_for(terrains: Sequence[str]) -> dict[str, dict[str, Column]]:
 
 
 def terrains_of(arms: Iterable[Matchup]) -> list[str]:
-    """Those beyond the published ones."""
+    """The names of the further terrains in any of these rules."""
     return list(dict.fromkeys(name for arm in arms for name in arm.rules.terrain))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from chronosim.inputs import InputError, find_file, located
 from chronosim.outputs import check_file
 from chronosim.play import UNPAINTED, EditorServer, Sketch, Tracing, read_photo
-from chronosim.report import terrains_of
+from chronosim.report import legend_of
 from chronosim.rules import BUILT_IN_MAPS, load_map
 from chronosim.studies import shell_line, study_from_flags
 
@@ -31,4 +31,4 @@ def open_editor(path: Path, photo: Path | None, sets: Sequence[str], port: int) 
     flags = [word for each in [*sets, f"map={path.as_posix()}"] for word in ("--set", each)]
     command = shell_line(["chronosim", "run", "surcharges", *flags])
     check_file(path)
-    return EditorServer(port, Tracing(path, Sketch(list(cells), image)), terrains_of(rules), command)
+    return EditorServer(port, Tracing(path, Sketch(list(cells), image)), legend_of(rules), command)

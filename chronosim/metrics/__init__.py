@@ -4,7 +4,7 @@ Each metric is declared once, in `registry`. `measure` turns a run into figures 
 games by `Quota` and keep only their sums.
 """
 
-from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, Result, is_audit, read_audit, side_studies
+from chronosim.metrics.audit import ACTIONS, Area, Audit, Probe, is_audit, read_audit, side_studies
 from chronosim.metrics.catalogue import Catalogue, matches, matching, with_metrics
 from chronosim.metrics.changes import changes_at, distance, is_number, unused
 from chronosim.metrics.games import WIN, Games
@@ -14,22 +14,11 @@ from chronosim.metrics.lineup import barred_from, lineup_name
 from chronosim.metrics.lists import distinct, grouped
 from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.metric import SHARE, Metric
-from chronosim.metrics.numbers import (
-    amount,
-    change_text,
-    change_texts,
-    digits,
-    number,
-    places,
-    scale,
-    span,
-    value_text,
-    value_texts,
-)
+from chronosim.metrics.numbers import amount, change_texts, digits, number, places, scale, value_texts
 from chronosim.metrics.questions import Settling, next_games, open_questions, settling, with_questions
 from chronosim.metrics.ranking import Advice, Placing, rank
 from chronosim.metrics.registry import METRICS, STYLE
 from chronosim.metrics.sampling import Play, Quota, Sample, deals_of, linked, playing
-from chronosim.metrics.targets.file import read_targets, refuse_percentage
-from chronosim.metrics.targets.target import Condition, Evidence, deciding, judge_targets, span_of_miss, worst_of
+from chronosim.metrics.target_file import read_targets, refuse_percentage
+from chronosim.metrics.targets import Condition, Evidence, deciding, judge_targets, span_of_miss, worst_of
 from chronosim.metrics.two_runs import TwoRuns

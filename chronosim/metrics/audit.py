@@ -121,7 +121,8 @@ class Audit:
         self.ladder, self.styles = _figures(ladder), _figures(styles)
         payoffs = np.array([[self._edge(style, rival) for rival in STYLES] for style in STYLES])
         self.equilibrium = dict(zip(STYLES, equilibrium(payoffs), strict=True)) if styles else {}
-        self._good_styles = np.compress(0.5 + payoffs.sum(axis=1) / (len(STYLES) - 1) >= GOOD_STYLE, STYLES)
+        shares = 0.5 + payoffs.sum(axis=1) / (len(STYLES) - 1)  # how often each finishes ahead of another
+        self._good_styles = [style for style, share in zip(STYLES, shares, strict=True) if share >= GOOD_STYLE]
         actions = [name for name in ACTIONS if name != "swaps" or self.arm.rules.market]
         probes = {
             Area.SEATS: self._seats(),
@@ -174,7 +175,7 @@ class Audit:
         counts = self.measures.players
         return combined([(1 / len(counts), self.measures.values[self.arm.label, n][name]) for n in counts])
 
-    def _judge(self, area: Area, probes: Sequence[Probe]) -> Result:
+    def _judge(self, area: Area, probes: list[Probe]) -> Result:
         rate = {Area.SEATS: SEAT_ERROR_RATE * len(probes), Area.STYLE: STYLE_ERROR_RATE}.get(area, ERROR_RATE)
         look = self.measures.look(self.arm, self.measures.players[0])
         answers = judge([Question(each.estimate, each.limits, 0, look, rate, each.null) for each in probes])
@@ -182,10 +183,10 @@ class Audit:
             probe._replace(verdict=Verdict.WITHIN if answer.clear and probe.gap < probe.least else answer.verdict)
             for probe, answer in zip(probes, answers, strict=True)
         ]
-        deciding = probes = sorted(probes, key=lambda probe: -probe.gap)
-        if area is Area.STYLE:  # a style dominates only if it beats every other, so its weakest showing decides
-            weakest_first = [Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND]
-            deciding = [min(probes, key=lambda probe: (weakest_first.index(probe.verdict), probe.gap))]
+        probes.sort(key=lambda probe: -probe.gap)
+        # A style dominates only if it beats every other, so its weakest showing decides.
+        weakest = min(probes, key=lambda probe: (probe.verdict.severity, probe.gap))
+        deciding = [weakest] if area is Area.STYLE else probes
         suspects = [probe for probe in deciding if probe.verdict is Verdict.BEYOND]
         return Result(area, together(probe.verdict for probe in deciding), probes, suspects)
 

@@ -35,10 +35,11 @@ class Catalogue:
 
     def of(self, tables: Sequence[Matchup], players: int) -> dict[str, Metric]:
         """By name, the metrics that the games of any of these have."""
-        metrics = [*metrics_for(tables, players), *self._own.values()]
-        if self._chosen:
-            metrics = [replace(metric, primary=metric.name in self._chosen) for metric in metrics]
-        return {metric.name: metric for metric in metrics}
+        metrics = {metric.name: metric for metric in (*metrics_for(tables, players), *self._own.values())}
+        for name, metric in metrics.items():
+            if self._chosen and metric.primary != (name in self._chosen):
+                metrics[name] = replace(metric, primary=name in self._chosen)
+        return metrics
 
     def names(self, tables: Sequence[Matchup], counts: Sequence[int]) -> list[str]:
         """All that a user may name, though not every one is counted at these player counts or in the last round."""

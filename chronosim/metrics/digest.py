@@ -22,10 +22,9 @@ from chronosim.runs import terrains_of
 from chronosim.stats import Array, DealSums, Estimate, Ratings, Tally
 from chronosim.studies import Arm, Study
 
-_READ = {
+_READ = {  # besides the columns that the metrics name
     "results": "variant deal seat strategy ecus winners",
-    "turns": """round seat hand ecus income_might income_faith income_reason bonus spent cards_played surcharge_cards
-        cards_wasted due taken cubes empty_stocks covered_might covered_faith covered_reason domains contested""",
+    "turns": "round seat hand ecus due cubes empty_stocks covered_might covered_faith covered_reason domains contested",
     "actions": """seat verb era kind column row forest mountain river
         joins echoes stopped paradoxes downsizings renovated""",
 }
@@ -87,7 +86,7 @@ class Digest:
     def __init__(self, study: Study, arms: Sequence[Arm] = (), pairs: Sequence[Pair] = ()) -> None:
         self.study, self.catalogue = study, Catalogue(study)
         # These arms are described in full, and the games to watch are picked from the first.
-        self.described = list(arms or [arm for arm in study.arms if arm.label == arm.baseline])[:MOST_DESCRIBED]
+        self.described = list(arms or [arm for arm in study.arms if arm.is_baseline])[:MOST_DESCRIBED]
         arms = arms or study.arms
         self.arms = {arm.label: arm for arm in arms}
         self.players = counts = tuple(sorted(study.players))
@@ -148,7 +147,7 @@ class Digest:
 
     def _contrasts(self, players: int, further: Iterable[Pair]) -> dict[tuple[str, str], Tally]:
         """By the labels before and after. A difference is counted one way only: from the baseline, if that is in it."""
-        effects = ((self.arms[arm.baseline], arm) for arm in self.arms.values() if arm.label != arm.baseline)
+        effects = ((self.arms[arm.baseline], arm) for arm in self.arms.values() if not arm.is_baseline)
         steps = (pair for change in self.changes if change.players == players for pair in change.pairs())
         found: dict[tuple[str, str], Tally] = {}
         for before, after in (*effects, *steps, *further):
@@ -159,7 +158,7 @@ class Digest:
     def _pools(self, players: int) -> Iterator[Pool]:
         """For the seats in each setting, and for each pair that a grid repeats. Two runs share no pool."""
         arms, groups = self.arms.values(), list[Sequence[Sequence[Arm]]]()
-        for baseline in self.described if all(arm.label == arm.baseline for arm in self.described) else ():
+        for baseline in self.described if all(arm.is_baseline for arm in self.described) else ():
             groups.append([[arm] for arm in arms if treats_seats_alike(baseline, arm, players)])
         for change in (each for each in self.changes if each.players == players):
             for pair in change.pairs():

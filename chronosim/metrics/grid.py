@@ -54,7 +54,7 @@ class Change:
 def changes_of(arms: Sequence[Arm], players: int, varied: Mapping[str, list[Any]]) -> Iterator[Change]:
     """In each setting in turn."""
     grid_size = math.prod(map(len, varied.values())) if varied else 0
-    for baseline in (arm for arm in arms if arm.label == arm.baseline):
+    for baseline in (arm for arm in arms if arm.is_baseline):
         _, *variants = (arm for arm in arms if arm.baseline == baseline.label)
         for key in varied:
             yield from _varying(key, baseline, variants[:grid_size], players)

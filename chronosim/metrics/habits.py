@@ -22,12 +22,12 @@ def habits_of(both: TwoRuns, side: int) -> list[Habit]:
     """The largest difference in standard errors comes first. `side` is the place of the people's run."""
     names = [*HABITS, *(table["name"] for table in both.measures.study.metrics)]
     found = [each for name in names if (each := _pooled(both, side, name))]
-    found.sort(key=lambda each: -abs(each[2].value) / (each[2].error or math.inf))
     answers = judge([Question.difference(gap, metric.noticeable, gap.deals) for metric, _, gap in found])
-    return [
+    habits = [
         Habit(metric, people, people - gap.value, answer)
         for (metric, people, gap), answer in zip(found, answers, strict=True)
     ]
+    return sorted(habits, key=lambda each: -abs(each.answer.estimate.value) / (each.answer.estimate.error or math.inf))
 
 
 def _pooled(both: TwoRuns, side: int, name: str) -> tuple[Metric, float, Estimate] | None:

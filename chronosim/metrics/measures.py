@@ -247,14 +247,14 @@ class Measures:
         apart = pool.disagreement.estimates()
         if len(first) == 1:
             seats = [each for each in self.seats(first[0], players) if each.metric.name in apart]
-            agree = all(_holds_zero(apart[each.metric.name], ALPHA / players) for each in seats)
+            agree = all(apart[each.metric.name].holds_zero(ALPHA / players) for each in seats)
             for each in seats:
                 new = whole[each.metric.name]
                 yield each, replace(each, new=new, estimate=beside(new, 1 / players), over=over), agree
             return
         for name, disagreement in apart.items():
             single, (old, new) = self._found[first[0].label, first[1].label, players, name], (x[name] for x in levels)
-            yield single, replace(single, old=old, new=new, estimate=whole[name], over=over), _holds_zero(disagreement)
+            yield single, replace(single, old=old, new=new, estimate=whole[name], over=over), disagreement.holds_zero()
             if single.primary:
                 self.comparisons.append(
                     replace(single, kind="interaction", estimate=disagreement, primary=False, over=over)
@@ -277,11 +277,6 @@ class Measures:
         """Whether any variant that is pooled with this baseline clearly changes a seat's wins."""
         arms = (arm for arm in self.arms.values() if arm is not baseline and treats_seats_alike(baseline, arm, players))
         return any(each.clear for arm in arms for each in self.seats(arm, players))
-
-
-def _holds_zero(estimate: Estimate, rate: float = ALPHA) -> bool:
-    low, high = estimate.interval(rate)
-    return low <= 0 <= high
 
 
 def measure(run: Run, study: Study | None = None, pairs: Sequence[Pair] = ()) -> Measures:

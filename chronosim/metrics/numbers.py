@@ -44,30 +44,19 @@ def amount(metric: Metric, value: float, decimals: int) -> str:
     return number(metric, value, decimals, metric.plus) + ("%" if metric.share else "")
 
 
-def span(metric: Metric, estimate: Estimate, signed: bool = False) -> str:
-    """An interval: `21.0 to 25.9`."""
-    if estimate.deals < 2:
-        return "no interval"
-    decimals = places(metric, estimate)
-    low, high = (number(metric, bound, decimals, signed or metric.plus) for bound in (estimate.low, estimate.high))
-    return f"{low} to {high}"
-
-
 def value_texts(metric: Metric, estimate: Estimate) -> tuple[str, str]:
     """A value and its interval: `23.4%` and `21.0 to 25.9`."""
-    return amount(metric, estimate.value, places(metric, estimate)), span(metric, estimate)
+    decimals = places(metric, estimate)
+    return amount(metric, estimate.value, decimals), _span(metric, estimate, decimals, metric.plus)
 
 
 def change_texts(metric: Metric, estimate: Estimate) -> tuple[str, str]:
     """A difference and its interval: `+3.1` and `+1.2 to +5.0`."""
-    return number(metric, estimate.value, places(metric, estimate), signed=True), span(metric, estimate, signed=True)
+    decimals = places(metric, estimate)
+    return number(metric, estimate.value, decimals, signed=True), _span(metric, estimate, decimals, signed=True)
 
 
-def value_text(metric: Metric, estimate: Estimate) -> str:
-    return "{} ({})".format(*value_texts(metric, estimate))
-
-
-def change_text(metric: Metric, estimate: Estimate) -> str:
-    """With the unit: `+3.1 percentage points (+1.2 to +5.0)`."""
-    size, interval = change_texts(metric, estimate)
-    return f"{size} {metric.unit_of_change}".rstrip() + f" ({interval})"
+def _span(metric: Metric, estimate: Estimate, decimals: int, signed: bool) -> str:
+    if estimate.deals < 2:
+        return "no interval"
+    return f"{number(metric, estimate.low, decimals, signed)} to {number(metric, estimate.high, decimals, signed)}"

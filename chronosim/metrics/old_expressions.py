@@ -112,10 +112,12 @@ def _with_options(function: Any, inputs: list[pl.Expr], space: str = "") -> pl.E
 def _call(name: str, /, *inputs: pl.Expr, **options: Any) -> pl.Expr:
     name = _RENAMED.get(name, _snake_case(name))
     options = {key: _snake_case(value) if isinstance(value, str) else value for key, value in options.items()}
-    owner, *arguments = inputs if name in _METHODS.split() else (pl, *inputs)
-    if owner is pl and name not in _FUNCTIONS.split():
+    if name in _FUNCTIONS.split():
+        expression: pl.Expr = getattr(pl, name)(*inputs, **options)
+    elif name in _METHODS.split():
+        expression = attrgetter(name)(inputs[0])(*inputs[1:], **options)
+    else:
         raise ValueError
-    expression: pl.Expr = attrgetter(name)(owner)(*arguments, **options)
     return expression
 
 

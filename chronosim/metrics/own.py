@@ -74,13 +74,13 @@ class Query:
         if known.any():
             found = self.by_game(games.tables[self.table])
             sums[:, np.searchsorted(games.numbers, found["game"].to_numpy())] = found.drop("game").to_numpy().T
-        top, bottom = sums = np.where(known, sums, 0)
-        if not np.isfinite(sums).all() or (bottom < 0).any():
+        sums[:, ~known] = 0
+        if not np.isfinite(sums).all() or (sums[1] < 0).any():
             raise InputError(
                 f"metric {quote(self.name)}: count must be finite in every game, and per 0 or more; "
                 "is there a division by 0?"
             )
-        return top, bottom
+        return sums[0], sums[1]
 
 
 def read_metric(table: Mapping[str, Any], schemas: Schemas) -> Metric:

@@ -50,5 +50,6 @@ class Pool:
 
 def treats_seats_alike(baseline: Arm, arm: Arm, players: int) -> bool:
     """Whether an arm is in this baseline's setting, and has no change that is meant to move wins between the seats."""
-    changes = changes_at(baseline.rules, arm.rules, players)
-    return arm.baseline == baseline.label and not any(key.startswith(FAVOUR_SEATS) for key in changes)
+    if arm.baseline != baseline.label:
+        return False
+    return not any(key.startswith(FAVOUR_SEATS) for key in changes_at(baseline.rules, arm.rules, players))

@@ -10,8 +10,8 @@ from chronosim.metrics.catalogue import with_metrics
 from chronosim.metrics.lists import grouped
 from chronosim.metrics.measures import Comparison, Measures, measure
 from chronosim.metrics.ranking import rank
-from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import deciding
+from chronosim.metrics.target_file import read_targets
+from chronosim.metrics.targets import deciding
 from chronosim.runs import Run
 from chronosim.stats import GROWTH, Answer, Verdict, together
 from chronosim.studies import Study

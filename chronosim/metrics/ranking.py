@@ -13,13 +13,12 @@ from chronosim.metrics.changes import change_size
 from chronosim.metrics.lists import grouped
 from chronosim.metrics.measures import Measures
 from chronosim.metrics.sampling import linked
-from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, Evidence, Seen, judge_targets, worst_of
+from chronosim.metrics.target_file import read_targets
+from chronosim.metrics.targets import Condition, Evidence, Seen, judge_targets, worst_of
 from chronosim.stats import ALPHA, Verdict, bound_rate, together
 from chronosim.studies import Arm
 
 MOST_COMBINATIONS = 200_000  # of one variant for each player count that a `level` target compares
-_ORDER = (Verdict.WITHIN, Verdict.OPEN, Verdict.BEYOND)
 
 
 class Advice(Enum):
@@ -46,8 +45,7 @@ class Placing:
     @cached_property
     def evidence(self) -> list[Evidence]:
         """On each condition, from the setting where it fares worst."""
-        worst = sorted(self.all_evidence, key=lambda each: (_ORDER.index(each.verdict), each.excess))
-        return list({each.condition.name: each for each in (*self.all_evidence, *worst)}.values())
+        return [worst_of(own) for own in grouped(self.all_evidence, lambda each: each.condition.name).values()]
 
     @property
     def verdict(self) -> Verdict:
@@ -102,13 +100,12 @@ class Ranking:
             return None
         if self.advice is Advice.CHANGE:
             condition = self.worst.condition
-            return Leeway(
-                condition, -self.recommended.lacking(condition.target), min(self._loosenings(condition.target))
-            )
+            stricter = -self.recommended.lacking(condition.target)
+            return Leeway(condition, stricter, min(self._loosenings(condition.target)))
         # The rules are kept until they are shown to miss a target, so the one nearest to that decides.
         nearest = max(self.recommended.all_evidence, key=lambda each: _shown_gap(each) / each.condition.scale)
         condition, stricter = nearest.condition, -_shown_gap(nearest)
-        return Leeway(condition, stricter) if 2 * stricter < condition.high - condition.low else None
+        return Leeway(condition, stricter) if 0 < 2 * stricter < condition.high - condition.low else None
 
     def _loosenings(self, target: int) -> Iterator[float]:
         """How much looser this target alone would have to be for the baseline, or a smaller change, to be chosen."""
@@ -150,7 +147,7 @@ class _Ranker:
         for own, now, choice in zip(candidates, current, chosen, strict=True):
             placings = [self._judged(each, company) for each in own]
             place = [each.arms for each in own].index(choice.arms) if advice is Advice.CHANGE else 0
-            in_order = sorted(placings, key=lambda each: (_ORDER.index(each.verdict), each.size))
+            in_order = sorted(placings, key=lambda each: (each.verdict.severity, each.size))
             keeps = advice is Advice.CHANGE and not place
             yield Ranking(now.players, Advice.KEEP if keeps else advice, now, placings[place], in_order)
 
@@ -217,4 +214,4 @@ def _advise(current: Verdict, best: Verdict) -> Advice:
 
 def _cost(placing: Placing) -> tuple[int, float, float, float]:
     room = max((each.excess for each in placing.evidence), default=0)
-    return _ORDER.index(placing.verdict), placing.miss, placing.size, room
+    return placing.verdict.severity, placing.miss, placing.size, room

@@ -38,14 +38,18 @@ def _done(name: str, verb: str, what: str, *priced_by: str) -> Metric:
     return _each(name, name, what, lambda g: g.done(verb), *priced_by, use=True)
 
 
-def _total(name: str, label: str, what: str, *priced_by: str, table: str = "turns", **more: Any) -> Metric:
-    """The cards or the écus in the column of this name. Runs that are older than the column have nothing to count."""
+def _total(
+    name: str, label: str, what: str, *priced_by: str, unit: str = "écus", table: str = "turns", **more: Any
+) -> Metric:
+    """The sum of the column of this name. Runs that are older than the column have nothing to count."""
 
     def count(g: Games) -> tuple[Array, Array]:
         seats = g.ones * g.known(table, name)[:, None]
-        return seats * (g.total if table == "turns" else g.result)(name) if seats.any() else seats, seats
+        if not seats.any():
+            return seats, seats
+        return seats * (g.total(name) if table == "turns" else g.result(name)), seats
 
-    unit, what = "cards" if "cards" in name else "écus", f"{what}, per player and game."
+    what = f"{what}, per player and game."
     return Metric(name, f"{label} per player", unit, what, count, priced_by=priced_by, columns={table: [name]}, **more)
 
 
@@ -71,6 +75,7 @@ def _terrain() -> Iterator[Metric]:
         "surcharge cards",
         "Cards spent on surcharges for terrain",
         *SURCHARGES,
+        unit="cards",
         primary=True,
         topic="surcharges paid",
     )
@@ -171,9 +176,9 @@ def _economy() -> Iterator[Metric]:
     yield _total("house_ecus", "écus from house rules", what, "house", table="results", signed=True)
     what = "Écus that rewards gave, less those that fines took (rule 11.7)"
     yield _total("reward_ecus", "écus from rewards", what, "reward", table="results", signed=True)
-    yield _total("house_cards", "cards from house rules", "Cards that house rules drew", "house")
-    yield _total("cards_played", "cards played", "Cards played, surcharges included")
-    yield _total("cards_wasted", "cards wasted", "Cards discarded unplayed as a turn ended")
+    yield _total("house_cards", "cards from house rules", "Cards that house rules drew", "house", unit="cards")
+    yield _total("cards_played", "cards played", "Cards played, surcharges included", unit="cards")
+    yield _total("cards_wasted", "cards wasted", "Cards discarded unplayed as a turn ended", unit="cards")
     yield Metric(
         "stock_out",
         "the share of games where a tile runs out",
@@ -305,7 +310,8 @@ def _tournament(strategies: Sequence[str]) -> Iterator[Metric]:
 
 def metrics_for(tables: Sequence[Matchup], players: int) -> Iterator[Metric]:
     """What the games of any of these have: METRICS, and then the metrics by terrain, by round and by strategy."""
-    yield from (metric for metric in METRICS.values() if metric not in _SEATS[2 * players :])
+    empty_seats = tuple(f"_seat_{seat}" for seat in range(players, max(PLAYER_COUNTS)))
+    yield from (metric for metric in METRICS.values() if not metric.name.endswith(empty_seats))
     for land in terrains_of(tables):
         yield _land(land, f"terrain_{land}_share" if f"{land}_share" in METRICS else None)
     rounds = max(table.rules.rounds for table in tables)

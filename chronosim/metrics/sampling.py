@@ -11,7 +11,7 @@ from chronosim.metrics.games import Games
 from chronosim.metrics.lists import grouped
 from chronosim.metrics.metric import Metric
 from chronosim.metrics.registry import deal_sums, under
-from chronosim.metrics.targets.target import Seen
+from chronosim.metrics.targets import Seen
 from chronosim.runs import Batch, Request, Workers
 from chronosim.stats import FEWEST_DEALS, DealSums, Measure, Tally
 from chronosim.studies import Matchup, deals_for

@@ -26,7 +26,7 @@ class TwoRuns:
     """
 
     def __init__(self, runs: tuple[Run, Run], asked: Sequence[dict[str, Any]] = ()) -> None:
-        self.runs, self.asked = runs, asked
+        self.runs = runs
         first, second = studies = [_as_one_side(run) for run in runs]
         self.names = [run.folder.resolve().name for run in runs]
         if self.names[0].casefold() == self.names[1].casefold():

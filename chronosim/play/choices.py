@@ -53,13 +53,11 @@ class Choices:
 
     def spots(self, tool: str) -> list[tuple[Area | None, str]]:
         """Each site of a tool, with its classes in table.css."""
-        return [
-            (
-                area_of(action, after(self.game, action) if tool == "shrink" else self.game),
-                f"{action.verb} {'pays' if pays else 'far' if travels else 'near'}",
-            )
-            for travels, (action, *_), pays in self.offers.get(tool, {}).values()
-        ]
+        spots = []
+        for travels, (action, *_), pays in self.offers.get(tool, {}).values():
+            area = area_of(action, after(self.game, action) if tool == "shrink" else self.game)
+            spots.append((area, f"{action.verb} {'pays' if pays else 'far' if travels else 'near'}"))
+        return spots
 
     def aimed_at(self, tool: str, board: int, x: float, y: float) -> tuple[str, Area | None]:
         """The move that puts a tool on a point of a board, and its area. Off the offered sites it will be refused."""

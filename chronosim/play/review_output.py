@@ -56,7 +56,8 @@ def review_page(review: Review) -> str:
     """Each mistake has two pictures of a whole turn, beside the hands and the market that the turn began with."""
     pictures = {}
     for each in review.mistakes:
-        faced, (played, better) = {"hands": each.played[0].hands, "market": each.played[0].game.market}, _captions(each)
+        faced = {"hands": each.played[0].hands, "market": each.played[0].game.market}
+        played, better = _captions(each)
         pictures[f"{each.end}-played"] = frame_of(each.played) | faced, each.start, played
         pictures[f"{each.end}-better"] = frame_of(each.better + each.then[1:]) | faced, each.start, better
     return render(

@@ -11,7 +11,7 @@ import jinja2
 from werkzeug.serving import make_server
 
 from chronosim.inputs import InputError
-from chronosim.report import new_environment
+from chronosim.report import PAGES
 
 HOST = "127.0.0.1"
 HEADERS = {
@@ -21,7 +21,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_TEMPLATES = new_environment().overlay(
+_TEMPLATES = PAGES.overlay(
     loader=jinja2.ChoiceLoader(list(map(jinja2.PackageLoader, ("chronosim.play", "chronosim.report"))))
 )
 

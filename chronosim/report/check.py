@@ -12,9 +12,8 @@ from chronosim.metrics import Metric, amount, digits, distinct, number, scale
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.escape import one_line
 from chronosim.report.page import Block, Code, Folded, Heading, Note, Table, Text
-from chronosim.report.render import block_markdown
-from chronosim.report.summary import block_text
-from chronosim.report.targets import evidence_texts, limits_text
+from chronosim.report.render import block_markdown, to_text
+from chronosim.report.targets import RESULTS, evidence_texts, limits_text
 from chronosim.report.wording import at, counted, few, listed, stand_ins
 from chronosim.stats import Verdict, round_up, together
 
@@ -23,11 +22,7 @@ UNFOLDED = 6  # rows in view, so that the failures and the verdict fit the last 
 MOST_NAMES = 12  # in a sentence about a gap
 MOST_BYTES = 60_000  # of a summary: GitHub takes 65,536 characters in a comment
 COLUMNS = ["what", "with", "it is", "it should be", "result"]
-RESULTS = {  # of a target, and of a metric
-    Verdict.BEYOND: ("missed", "changed"),
-    Verdict.OPEN: ("undecided", "undecided"),
-    Verdict.WITHIN: ("met", "within tolerance"),
-}
+DRIFT_RESULTS = {Verdict.WITHIN: "within tolerance", Verdict.BEYOND: "changed", Verdict.OPEN: "undecided"}
 CAPTIONS = {
     Verdict.BEYOND: "These have missed their target, or changed by more than their tolerance:",
     Verdict.OPEN: "The games are too few to decide these:",
@@ -53,8 +48,8 @@ def plan(check: Check) -> str:
 def terminal(check: Check, command: Command, brief: bool = False) -> str:
     """The details come first and the verdict last, where a log is read."""
     blocks = sorted(_blocks(check, command), key=lambda block: not isinstance(block, Folded))
-    parts = ("\n".join(block_text(block)) for block in blocks if not (brief and isinstance(block, Folded)))
-    return "\n\n".join([*parts, headline(check)])
+    text = to_text(block for block in blocks if not (brief and isinstance(block, Folded)))
+    return f"{text}\n\n{headline(check)}"
 
 
 def summary(check: Check, command: Command) -> str:
@@ -132,14 +127,17 @@ def _played(check: Check) -> str:
     return (
         f"{study.name}: {players} played {counted(sum(each.games for each in samples), 'game')} on seed {study.seed}. "
         f"The chance of a false alarm is at most {100 * check.gate.settings.error_rate:g}%. "
-        f"{stand_ins([arm.rules.map for arm in study.arms])}"
+        f"{stand_ins(study.arms)}"
     ).strip()
 
 
 def _notes(check: Check) -> list[str]:
     """Sentences that say what is not checked, and why."""
-    gaps = {gap.value: few(sorted(names), MOST_NAMES) for gap, names in check.gaps.items() if names}
-    return [*check.gate.targets.notes, *(f"The check says nothing of {gaps[why]}, since {why}." for why in gaps)]
+    notes = list(check.gate.targets.notes)
+    for gap, names in check.gaps.items():
+        if names:
+            notes.append(f"The check says nothing of {few(sorted(names), MOST_NAMES)}, since {gap.value}.")
+    return notes
 
 
 def _how_to_decide(check: Check, command: Command) -> Iterator[Block]:
@@ -162,13 +160,13 @@ def _rows(check: Check) -> list[Row]:
     rows = []
     for stage, each in sorted(check.findings, key=lambda pair: pair[1].rank if isinstance(pair[1], Drift) else ()):
         asked = each.guard if isinstance(each, Drift) else each.condition
-        name, (of_target, of_metric) = asked.metric.name, RESULTS[each.verdict]
+        name = asked.metric.name
         cells = [f"{asked.metric.title} ({name})", at(asked.players) + _table_suffix(check, stage.label)]
         if isinstance(each, Drift):
-            cells += [*_drift_texts(each), of_metric]
+            cells += [*_drift_texts(each), DRIFT_RESULTS[each.verdict]]
         else:
             name = f"target {each.condition.target}: {name}"
-            cells += ["{} ({})".format(*evidence_texts(each)), limits_text(each.condition), of_target]
+            cells += ["{} ({})".format(*evidence_texts(each)), limits_text(each.condition), RESULTS[each.verdict]]
         rows.append(Row(name, each.verdict, cells))
     return rows
 

@@ -9,12 +9,11 @@ from chronosim.outputs import write_file
 from chronosim.report.differences import other_plugins, other_table, said_once
 from chronosim.report.findings.outline import Outline
 from chronosim.report.layout import add_details, add_findings
-from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Section, Sentence, Table
+from chronosim.report.page import Alert, Attachment, Block, Code, Page, Paragraph, Sentence, Table
 from chronosim.report.people import Mistakes, add_habits, mistake_blocks
-from chronosim.report.render import write_page
+from chronosim.report.render import summary, write_page
 from chronosim.report.sections.about import facts_table, file_name
 from chronosim.report.subject import Subject, blind_arms
-from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, quoted, stand_ins
 from chronosim.runs import Run, build_differences
 from chronosim.studies import shell_line, study_toml
@@ -33,14 +32,16 @@ def write_comparison(both: TwoRuns, folder: Path, mistakes: Mistakes) -> str:
         for arm, played, own in zip(pair, opposite, map(blind_arms, both.runs), strict=True)
         if played.label in own
     }
-    subject, found = Subject(both.measures, blind, comparing=True), list(_differences(both))
-    title, told = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}", mistake_blocks(mistakes)
-    page = Page(title, _subtitle(both), first=[*map(Alert, _left_out(both))])
+    subject = Subject(both.measures, blind, comparing=True)
+    found, told = list(_differences(both)), mistake_blocks(mistakes)
+    title = f"Khronos: {quoted(both.names[1])} against {quoted(both.names[0])}"
+    page = Page(title, _subtitle(both), [*map(Alert, _left_out(both))])
     more = f"; and more, under {quoted('What was played')}" if found[MOST_SAID:] else ""
     differs = f"In the second run, {'; '.join(found[:MOST_SAID])}{more}." if found else "Nothing that is compared."
     if len(both.imported) == 1:
-        page.first += [Alert(f"The rules differ. {differs}")] if found else []
-        page.sections.append(Section("mistakes", "Each person's costliest mistakes", told))
+        if found:
+            page.first.append(Alert(f"The rules differ. {differs}"))
+        page.add("mistakes", "Each person's costliest mistakes", told)
         add_habits(page, habits_of(both, both.imported[0]))
     else:
         page.first.append(Paragraph("What differs", [Sentence(differs, "#played")]))
@@ -73,7 +74,7 @@ def _subtitle(both: TwoRuns) -> str:
     if both.imported:
         sides = ((sum(both.measures.games(arm, n) for n in both.players), arm.strategies) for arm in both.pairs[0])
         games = listed(f"{counted(size, 'game')} by {listed(players)}" for size, players in sides)
-    maps = stand_ins(arm.rules.map for arm in both.measures.arms.values())
+    maps = stand_ins(both.measures.arms.values())
     return f"{games} at {listed(both.players)} players, {pairing}. {maps}".strip()
 
 

@@ -10,10 +10,10 @@ from chronosim.report.findings import Parts, variants
 from chronosim.report.findings.audit import audit_parts
 from chronosim.report.findings.outline import Outline
 from chronosim.report.page import Alert, Block, Figure, Note, Page, Section
+from chronosim.report.render import to_text
 from chronosim.report.sections import about, evidence
 from chronosim.report.speaker import Speaker
 from chronosim.report.subject import Subject
-from chronosim.report.summary import block_text
 from chronosim.runs import Run
 
 MOST_WORDS = 250  # with its title and subtitle
@@ -30,8 +30,8 @@ def first_page(page: Page, subject: Subject, parts: Parts, chart: Figure | None)
         alerts = [Alert(each.text) for each in speaker.sentences(variants.alerts(subject))]
         answer, *others = speaker.paragraphs(kept)
         blocks: list[Block] = [*page.first, *alerts, answer, *filter(None, [chart]), *others]
-        lines = (block_text(Note(block.caption) if isinstance(block, Figure) else block) for block in blocks)
-        words = len(" ".join([page.title, page.subtitle, *(line for own in lines for line in own)]).split())
+        text = to_text(Note(block.caption) if isinstance(block, Figure) else block for block in blocks)
+        words = len(f"{page.title} {page.subtitle} {text}".split())
         if words <= MOST_WORDS or not others:
             return blocks
         kept[max(reversed(kept), key=lambda part: len(kept[part]) / SHARES.get(part, 1))].pop()

@@ -21,7 +21,7 @@ def baseline_name(subject: Subject) -> str:
 def row_name(subject: Subject, arm: Arm) -> str:
     """An arm at the start of a row."""
     name = arm.variant.name
-    if arm.label == arm.baseline and not subject.comparing:
+    if arm.is_baseline and not subject.comparing:
         name = baseline_name(subject).removeprefix("the ")
     elif _is_varied(arm):
         name = ", ".join(f"{key.removeprefix('surcharge.')} {plain(new)}" for key, new in arm.variant.changes.items())
@@ -32,7 +32,7 @@ def row_name(subject: Subject, arm: Arm) -> str:
 
 def variant_name(subject: Subject, arm: Arm, players: int) -> str:
     """A variant inside a sentence. A varied one is named by the values that it changes at this player count."""
-    if arm.label == arm.baseline:
+    if arm.is_baseline:
         return baseline_name(subject)
     values = changed(subject.baseline_of(arm), arm, players) if _is_varied(arm) else {}
     return values_name(values.items()) if values else quoted(arm.variant.name)

@@ -122,8 +122,8 @@ class Section:
 class Page:
     title: str
     subtitle: str
-    sections: list[Section] = field(default_factory=list)
     first: list[Block] = field(default_factory=list)  # what a reader takes in within a minute, and the terminal prints
+    sections: list[Section] = field(default_factory=list)
 
     def add(self, anchor: str, title: str, blocks: Iterable[Block]) -> None:
         """Add a section, unless it would be empty."""

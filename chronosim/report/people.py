@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from chronosim.metrics import Habit, amount, places, span
+from chronosim.metrics import Habit, amount, change_texts, places
 from chronosim.report.page import (
     FOLDER,
     Attachment,
@@ -16,7 +16,6 @@ from chronosim.report.page import (
     Heading,
     Page,
     Paragraph,
-    Section,
     Sentence,
     Table,
     Text,
@@ -35,9 +34,10 @@ Mistakes = Mapping[str, Sequence[str]]  # by person, their costliest in words
 
 def add_playtests(page: Page, run: Run) -> None:
     """Who won, and no verdict on the game: for that a table never yields enough games."""
-    games, sums = run.manifest.records, (pl.len(), pl.sum("win"), (1 / pl.col("players")).sum(), pl.mean("ecus"))
-    people = run.results.group_by("strategy").agg(*sums).sort(-pl.col("win"), "strategy").collect()
-    rows = [[name, *(Cell(f"{round(each, 1):g}") for each in own)] for name, *own in people.iter_rows()]
+    games, fair_share = run.manifest.records, (1 / pl.col("players")).sum()
+    people = run.results.group_by("strategy").agg(pl.len(), pl.sum("win"), fair_share, pl.mean("ecus"))
+    ranked = people.sort(-pl.col("win"), "strategy").collect().rows()
+    rows = [[name, *(Cell(f"{round(each, 1):g}") for each in own)] for name, *own in ranked]
     answer = f"People played {counted(len(games), 'game')} at {listed(run.study.players)} players."
     sure = (
         "Wins swing widely by luck. It takes hundreds of games to judge a seat or a rule, and dozens to say who plays "
@@ -46,7 +46,7 @@ def add_playtests(page: Page, run: Run) -> None:
     plugins = [word for each in run.study.plugins for word in ("--plugin", file_name(each.path))]
     play = ["run", f"{FOLDER}/report/{SIMULATION}.toml", *plugins, "--out", f"{FOLDER}/{SIMULATION}"]
     compare = Sentence("Then see where people play differently:", command=["compare", FOLDER, play[-1]])
-    page.subtitle = stand_ins([run.study.rules.map])
+    page.subtitle = stand_ins(run.study.arms)
     page.first += [
         Paragraph("", [Sentence(answer, "#people")]),
         Table("", ["Who", "Games", "Wins", "Fair share", "Écus"], rows),
@@ -59,14 +59,14 @@ def add_playtests(page: Page, run: Run) -> None:
         Table("To review one, give its number: chronosim review DIR NUMBER", ["Number", "Record", "Seats"], files),
         Attachment(file, file, "is a study of the same rules.", study_toml(study)),
     ]
-    page.sections.append(Section("people", "The games", blocks))
+    page.add("people", "The games", blocks)
 
 
 def add_habits(page: Page, habits: Sequence[Habit]) -> None:
     games = max(habit.answer.estimate.deals for habit in habits)
     clear = [habit for habit in habits if habit.answer.clear]
     # These would pass for differences if each were the only thing looked at.
-    hints = [each for each in habits if each not in clear and each.answer.estimate.low * each.answer.estimate.high > 0]
+    hints = [each for each in habits if not (each.answer.clear or each.answer.estimate.holds_zero())]
     if clear:
         answer = f"People play clearly differently from the computer in {counted(len(clear), 'way')}."
     elif games < FEWEST_DEALS:
@@ -78,7 +78,7 @@ def add_habits(page: Page, habits: Sequence[Habit]) -> None:
         if own:
             page.first.append(Paragraph(heading, [_difference(each) for each in own[:MOST_TOLD]]))
     page.first.append(Paragraph("How sure this is", [Sentence(_how_sure(habits, games), "#habits")]))
-    page.sections.append(Section("habits", "People and the computer", [_table(habits)]))
+    page.add("habits", "People and the computer", [_table(habits)])
 
 
 def _difference(habit: Habit) -> Sentence:
@@ -104,7 +104,8 @@ def _table(habits: Sequence[Habit]) -> Table:
     for metric, people, computer, answer in habits:
         decimals = places(metric, answer.estimate)
         values = (Cell(amount(metric, value, decimals)) for value in (people, computer))
-        rows.append([capital(metric.label), *values, Cell(span(metric, answer.estimate, True), "", answer.clear)])
+        _, interval = change_texts(metric, answer.estimate)
+        rows.append([capital(metric.label), *values, Cell(interval, strong=answer.clear)])
     caption = "The strongest difference comes first, and bold marks a clear one. Only people's seats count as people."
     return Table(caption, ["What", "People", "Computer", "The difference lies from"], rows)
 

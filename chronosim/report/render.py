@@ -1,22 +1,26 @@
-"""A Page as one self-contained index.html, and as report.md with its figures."""
+"""A Page as one self-contained index.html, as report.md with its figures, and as text for the terminal."""
 
-import base64
 import html
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import textwrap
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from chronosim.outputs import write_files
 from chronosim.report import page
 from chronosim.report.escape import markdown, one_line
-from chronosim.report.jinja import new_environment
+from chronosim.report.jinja import PAGES
 from chronosim.studies import shell_line
+
+WIDTH = 100  # of the terminal's text
 
 
 def write_page(document: page.Page, folder: Path, beside: Mapping[Path, str] | None = None) -> None:
     """Write index.html, report.md and the files that they name into a folder, and any `beside`: all or none."""
-    files = {"index.html": to_html(document), "report.md": to_markdown(document)}
+    index = PAGES.get_template("report.html").render(page=document, command_line=command_line, base64=b64encode)
+    files = {"index.html": index, "report.md": to_markdown(document)}
     files |= _files([*document.first, *(block for section in document.sections for block in section.blocks)])
     write_files({**{folder / name: text for name, text in files.items()}, **(beside or {})}, durable=False)
 
@@ -31,15 +35,6 @@ def _files(blocks: Sequence[page.Block]) -> Iterator[tuple[str, str]]:
             yield block.name, block.content
         elif isinstance(block, page.Folded):
             yield from _files(block.blocks)
-
-
-def to_html(document: page.Page) -> str:
-    environment = new_environment()
-    environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    environment.filters["command"] = command_line
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template("report.html").render(page=document)
 
 
 def to_markdown(document: page.Page) -> str:
@@ -101,3 +96,60 @@ def _cell(cell: str | page.Cell) -> str:
         return markdown(cell)
     text = f"**{markdown(cell.text)}**" if cell.strong else markdown(cell.text)
     return f"{text} ({markdown(cell.below)})" if cell.below else text
+
+
+def summary(document: page.Page, folder: Path, more: Sequence[page.Block] = ()) -> str:
+    """The first page of the report in a folder, any `more`, and then where the whole report is."""
+    text = to_text([page.Text(document.subtitle), *document.first, *more], folder.parent)
+    return f"{text}\n\nThe report, with its charts and every figure: {folder / 'index.html'}"
+
+
+def to_text(blocks: Iterable[page.Block], run: Path = Path()) -> str:
+    """`run` is the folder that their commands name."""
+    texts = ("\n".join(_lines(block, run)) for block in blocks)
+    return "\n\n".join(filter(None, texts))
+
+
+def _lines(block: page.Block, run: Path) -> list[str]:
+    """A block's lines; none if a terminal can't show it."""
+    match block:
+        case page.Code(text):
+            return [f"  {one_line(line)}" for line in text.splitlines()]
+        case page.Text(text):
+            return _wrapped(text)
+        case page.Paragraph(heading, sentences):
+            return _paragraph(heading and f"{heading}.", sentences, run)
+        case page.Figure(table=page.Table() as table):
+            return _lines(table, run)
+        case page.Table(caption, head, rows):
+            return [*_wrapped(caption), *_columns([head, *rows])]
+        case page.Folded(title, blocks):
+            return [*_wrapped(title), *(line for each in blocks for line in _lines(each, run))]
+    return []
+
+
+def _columns(rows: Sequence[Sequence[str | page.Cell]]) -> list[str]:
+    """Words are set to the left, and figures to the right."""
+    texts = [[_plain(cell if isinstance(cell, str) else cell.text) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    sides = ["<" if isinstance(cell, str) else ">" for cell in rows[-1]]
+    return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in texts]
+
+
+def _paragraph(text: str, sentences: Sequence[page.Sentence], run: Path) -> list[str]:
+    lines = []
+    for each in sentences:
+        text = f"{text} {each.text}".lstrip()
+        if each.command:
+            lines += [*_wrapped(text), f"  {command_line(each.command, run)}"]
+            text = ""
+    return lines + _wrapped(text)
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(_plain(text), WIDTH, break_on_hyphens=False, break_long_words=False)
+
+
+def _plain(text: str) -> str:
+    """Without the minus sign, which an old console lacks."""
+    return one_line(text).replace("\N{MINUS SIGN}", "-")

@@ -26,7 +26,7 @@ def most_moved(subject: Subject, arms: Sequence[Arm], names: Sequence[str], most
     def moved(arm: Arm) -> float:
         effects = filter(None, (subject.measures.effect(arm, n, name) for n in subject.players for name in names))
         sizes = (abs(each.estimate.value) / each.metric.noticeable for each in effects)
-        return math.inf if arm.label == arm.baseline else round(max(sizes, default=0), 9)
+        return math.inf if arm.is_baseline else round(max(sizes, default=0), 9)
 
     kept = {arm.label for arm in sorted(arms, key=moved, reverse=True)[:most]}
     return [arm for arm in arms if arm.label in kept]
@@ -41,11 +41,13 @@ def arm_rows(subject: Subject, arm: Arm, metric: str, name: str) -> Iterator[Row
 
 def step_rows(subject: Subject, change: Change, metric: str) -> dict[float | str, Row]:
     """By the value of a varied number, each against the first."""
-    rows = {}
-    for value, arm in zip(change.values, change.arms, strict=False):
-        name, first = values_name([(change.name, value)]), arm is change.arms[0]
-        if step := subject.step(change.arms[0], change.arms[1] if first else arm, change.players, metric):
-            rows[value] = Row(name, change.players, step.old) if first else Row(name, change.players, step.new, step)
+    rows: dict[float | str, Row] = {}
+    names = {value: values_name([(change.name, value)]) for value in change.values}
+    for value, arm in zip(change.values[1:], change.arms[1:], strict=False):
+        if step := subject.step(change.arms[0], arm, change.players, metric):
+            first = change.values[0]
+            rows.setdefault(first, Row(names[first], change.players, step.old))
+            rows[value] = Row(names[value], change.players, step.new, step)
     return rows
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import jinja2
 
-from chronosim.metrics import Metric, amount, digits, scale
+from chronosim.metrics import ACTIONS, Metric, amount, digits, scale
 from chronosim.report import names, targets, wording
 from chronosim.report.findings import Finding, Parts
 from chronosim.report.findings.holding import Status
-from chronosim.report.jinja import new_environment
+from chronosim.report.jinja import PAGES
 from chronosim.report.page import Paragraph, Sentence
 from chronosim.report.subject import Subject
 from chronosim.runs import duration
@@ -74,13 +74,13 @@ def at_most(metric: Metric, limit: float) -> str:
 
 def rough_time(seconds: float) -> str:
     """Rounded up to 2, 4, 8 minutes and so on, since the measured speed differs from one run to the next."""
-    return duration(60 << math.ceil(seconds / 60).bit_length())
+    return duration(60 * 2 ** math.ceil(math.log2(max(seconds / 60, 2))))
 
 
 @cache
 def _template() -> jinja2.Template:
-    environment = new_environment().overlay(autoescape=False, trim_blocks=False, line_statement_prefix="%")
-    environment.globals |= {"SEATS": names.SEATS, "Status": Status}
+    environment = jinja2.Environment(loader=PAGES.loader, undefined=PAGES.undefined, line_statement_prefix="%")
+    environment.globals |= {"SEATS": names.SEATS, "ACTIONS": ACTIONS, "Status": Status}
     environment.globals |= {each.__name__: each for each in (at_most, figure, figures, rough_time, series)}
     environment.tests["finite"] = math.isfinite
     for module in (names, targets, wording):

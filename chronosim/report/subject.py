@@ -34,8 +34,8 @@ class Subject:
 
         self.main = digest.described[0]  # the arm that stands for the game as it is
         self.published = not differences(published(), self.main.rules).keys() - {"map"}
-        self.baselines = [arm for arm in measures.arms.values() if arm.label == arm.baseline]
-        self.compared = [arm for arm in measures.arms.values() if arm.label != arm.baseline]
+        self.baselines = [arm for arm in measures.arms.values() if arm.is_baseline]
+        self.compared = [arm for arm in measures.arms.values() if not arm.is_baseline]
         self.several_settings = len(self.baselines) > 1 and not comparing
 
         self.strategies = sorted(distinct(self.main.strategies), key=self._wins, reverse=True)

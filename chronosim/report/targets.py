@@ -35,9 +35,8 @@ def evidence_texts(evidence: Evidence) -> tuple[str, str]:
         return "not seen", "nothing to count"
     estimate, (low, high) = evidence.answer.estimate, evidence.answer.ends
     value, interval = value_texts(shown_as(evidence.condition), replace(estimate, low=low, high=high))
-    return value.replace(
-        "%", _percent(evidence.condition)
-    ), interval if estimate.deals >= FEWEST_DEALS else "too few games"
+    value = value.replace("%", _percent(evidence.condition))
+    return value, interval if estimate.deals >= FEWEST_DEALS else "too few games"
 
 
 def _percent(condition: Condition) -> str:

@@ -4,26 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from chronosim.metrics import change_text, value_text
+from chronosim.metrics import change_texts, value_texts
 from chronosim.report.figures.charts import Line, lines
-from chronosim.report.page import Alert, Attachment, Block, Cell, Figure, Page, Section, Table, Text
-from chronosim.report.render import write_page
+from chronosim.report.page import Alert, Attachment, Block, Cell, Figure, Page, Table, Text
+from chronosim.report.render import summary, write_page
 from chronosim.report.replay.page import replay_page
 from chronosim.report.replay.replay import Replay
-from chronosim.report.summary import summary
 from chronosim.report.wording import counted, listed, stand_ins
 from chronosim.rules import describe_differences, published
+from chronosim.stats import Estimate
 from chronosim.training import WINS, Course, Training
 
 
 def write_training(course: Course, training: Training, name: str, folder: Path) -> str:
     """Write the report on the model of this name, and return its first page for the terminal."""
     rival = course.rival if isinstance(course.rival, str) else "the network before"
-    sections = [
-        Section("habits", "What it does differently", [_habits(training, rival)]),
-        Section("games", "Games to watch", list(_games(training, rival)) or [Text("It won no game outright.")]),
-    ]
-    page = Page(f"Training: {name}", _learned_from(course), sections, list(_answer(training, rival, course.effort)))
+    page = Page(f"Training: {name}", _learned_from(course), list(_answer(training, rival, course.effort)))
+    page.add("habits", "What it does differently", [_habits(training, rival)])
+    page.add("games", "Games to watch", list(_games(training, rival)) or [Text("It won no game outright.")])
     write_page(page, folder)
     return summary(page, folder)
 
@@ -33,21 +31,20 @@ def _learned_from(course: Course) -> str:
     if course.any_rules:
         return f"{learned}, with random rules, maps and player counts."
     rules = "; ".join(describe_differences(published(), study.rules)) or "the published rules"
-    maps = stand_ins(arm.rules.map for arm in study.arms)
-    return f"{learned} of {listed(study.players, 'or')} players, with {rules} as the baseline. {maps}"
+    return f"{learned} of {listed(study.players, 'or')} players, with {rules} as the baseline. {stand_ins(study.arms)}"
 
 
 def _answer(training: Training, rival: str, effort: int) -> Iterator[Block]:
     match = training.match
     yield Text(
-        f"Alone against {rival}, at effort {effort}, the new network won {value_text(WINS, match.share())} of "
+        f"Alone against {rival}, at effort {effort}, the new network won {_share(match.share())} of "
         f"{counted(match.games, 'game')} on fresh deals. Its edge over a fair share is "
-        f"{change_text(WINS, match.edge())}. Brackets hold 95% intervals."
+        f"{_change(match.edge())}. Brackets hold 95% intervals."
     )
     if training.before:
         yield Text(
-            f"The network before won {value_text(WINS, training.before.share())} on the same deals, "
-            f"so training made a difference of {change_text(WINS, training.gain.estimate)}."
+            f"The network before won {_share(training.before.share())} on the same deals, "
+            f"so training made a difference of {_change(training.gain.estimate)}."
         )
     cause = "it is clearly worse" if training.gain.clear else "the match shows no clear gain"
     refusal = Alert(f"No network is accepted, because {cause}, so no model was written. More --games may help.")
@@ -56,12 +53,20 @@ def _answer(training: Training, rival: str, effort: int) -> Iterator[Block]:
     yield Figure("curve", "The learning curve, at effort 1. Its points share deals, so they err together.", [panel])
 
 
+def _share(wins: Estimate) -> str:
+    return "{} ({})".format(*value_texts(WINS, wins))
+
+
+def _change(wins: Estimate) -> str:
+    return "{} percentage points ({})".format(*change_texts(WINS, wins))
+
+
 def _habits(training: Training, rival: str) -> Table:
     rows: list[list[str | Cell]] = [
         [
             metric.title,
-            *(Cell(value_text(metric, value)) for value in values),
-            Cell(change_text(metric, difference.estimate), strong=difference.clear),
+            *(Cell(*value_texts(metric, value)) for value in values),
+            Cell(*change_texts(metric, difference.estimate), strong=difference.clear),
         ]
         for metric, *values, difference in sorted(training.match.habits(), key=lambda habit: not habit[-1].clear)
     ]

@@ -10,9 +10,8 @@ import chronosim
 from chronosim.inputs import spell
 from chronosim.metrics import amount, deciding, digits, distinct, lineup_name, worst_of
 from chronosim.report.escape import csv_text, one_line
-from chronosim.report.page import Alert, Block, Cell, Code, Note, Page, Section, Table, Text
-from chronosim.report.render import write_page
-from chronosim.report.summary import block_text
+from chronosim.report.page import Alert, Block, Cell, Code, Note, Page, Table, Text
+from chronosim.report.render import to_text, write_page
 from chronosim.report.targets import RESULTS, evidence_texts, limits_text
 from chronosim.report.wording import at, capital, counted, listed, stand_ins
 from chronosim.rules import describe_differences, to_toml
@@ -46,7 +45,7 @@ def plan(tuner: Tuner) -> str:
 
 
 def terminal(tuning: Tuning) -> str:
-    return "\n\n".join("\n".join(block_text(block)) for block in _answer(tuning))
+    return to_text(_answer(tuning))
 
 
 def write_report(tuning: Tuning, folder: Path) -> None:
@@ -61,9 +60,10 @@ def write_report(tuning: Tuning, folder: Path) -> None:
         Code(study.command("tune")),
     ]
     subtitle = f"Tuned with {lineup_name(study.arms[0].strategies)} on the map {study.arms[0].rules.map.name}."
-    sections = [Section("answer", "The answer", [*_answer(tuning)]), Section("figures", "Every figure", details)]
-    candidates = {folder / "candidates.csv": csv_text(CSV_HEAD.split(), _csv_rows(tuning))}
-    write_page(Page(f"Tuning: {study.name}", subtitle, sections), folder, candidates)
+    page = Page(f"Tuning: {study.name}", subtitle)
+    page.add("answer", "The answer", _answer(tuning))
+    page.add("figures", "Every figure", details)
+    write_page(page, folder, {folder / "candidates.csv": csv_text(CSV_HEAD.split(), _csv_rows(tuning))})
 
 
 def _csv_rows(tuning: Tuning) -> Iterator[list[str | float | None]]:
@@ -94,7 +94,8 @@ def _answer(tuning: Tuning) -> Iterator[Block]:
     if growth and tuning.verdict is Verdict.OPEN:
         yield Text(f"This should settle it, unless a figure lies on its limit. It takes {growth:.0f} times as long:")
         yield Code(replace(tuning.study, games=round_up(tuning.study.games * growth)).command("tune"))
-    yield from map(Note, filter(None, [*tuning.notes, stand_ins(trial.rules.map for trial in tuning.trials)]))
+    maps = stand_ins(sample.table for trial in tuning.trials for sample in trial.samples.values())
+    yield from map(Note, filter(None, [*tuning.notes, maps]))
 
 
 def _headline(tuning: Tuning) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from chronosim.inputs import spell
 from chronosim.metrics import distinct
-from chronosim.rules import ERAS, Map
+from chronosim.rules import ERAS
+from chronosim.studies import Matchup
 
 
 def word(value: object) -> str:
@@ -58,9 +59,9 @@ def thing_name(barred: str) -> str:
     return barred.title() if barred in ERAS else barred
 
 
-def stand_ins(maps: Iterable[Map]) -> str:
-    """A sentence on those of the maps that are ours and not the published board; none if all are the user's."""
-    names = distinct(each.name for each in maps if each.built_in_name)
+def stand_ins(tables: Iterable[Matchup]) -> str:
+    """A sentence on those of their maps that are ours and not the published board; none if all are the user's."""
+    names = distinct(each.rules.map.name for each in tables if each.rules.map.built_in_name)
     if len(names) > 1:
         return f"The maps {listed(names)} are stand-ins for the published board."
     return f"The map {names[0]} is a stand-in for the published board." if names else ""

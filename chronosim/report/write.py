@@ -7,10 +7,9 @@ from chronosim.report.findings.holding import Confirmation
 from chronosim.report.findings.outline import Outline
 from chronosim.report.page import Alert, Page
 from chronosim.report.people import add_playtests
-from chronosim.report.render import write_page
+from chronosim.report.render import summary, write_page
 from chronosim.report.sections.about import played
 from chronosim.report.subject import Subject, blind_arms
-from chronosim.report.summary import summary
 from chronosim.report.wording import counted, few, listed, stand_ins
 from chronosim.runs import Run
 from chronosim.studies import Arm, Study
@@ -57,5 +56,4 @@ class Report:
         arms = self.study.arms
         names = (name for arm in arms for name in arm.strategies[bool(barred_from(arm.strategies)) :])
         players = f"{listed(self.subject.players, 'or')} computer players ({few(distinct(names), 4)})"
-        maps = stand_ins(arm.rules.map for arm in arms)
-        return f"{counted(self.run.whole_games, 'game')} of {players}. {maps}".strip()
+        return f"{counted(self.run.whole_games, 'game')} of {players}. {stand_ins(arms)}".strip()

@@ -7,6 +7,7 @@ from chronosim.rules.keys import COUNTS, TABLES, adjusted, check_key, flatten, f
 from chronosim.rules.listing import list_keys
 from chronosim.rules.load import RULES_FILES, apply_file, find_rules_file, load_rules
 from chronosim.rules.maps.map import BUILT_IN_MAPS, Map, built_in_map, draw_map, load_map, stored_map
+from chronosim.rules.maps.text import SYMBOLS
 from chronosim.rules.model import RULES, Rules, warnings_about
 from chronosim.rules.named import Named
 from chronosim.rules.names import COLOURS, ERAS, KINDS, SIDES, spell_ecus

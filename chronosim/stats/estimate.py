@@ -57,6 +57,10 @@ class Estimate:
         down, up = self.reach(rate)
         return self.value - down, self.value + up
 
+    def holds_zero(self, rate: float = ALPHA) -> bool:
+        low, high = self.interval(rate)
+        return low <= 0 <= high
+
     def scaled(self, factor: float) -> "Estimate":
         """The same estimate in another unit."""
         return combined([(factor, self)])

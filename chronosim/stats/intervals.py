@@ -1,6 +1,7 @@
 """The interval of each kind of figure: a share, a mean, a rare count and a paired difference. The deal is the unit."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
@@ -34,8 +35,11 @@ def level(ratio: Ratio, value: float, square: float, deals: int, seen: float, st
     if deals < 2:
         return Estimate(value, -math.inf if ratio.signed else 0.0, 1.0 if ratio.bounded else math.inf, math.inf, deals)
     variance = square * deals / (deals - 1)
-    rare = _rare_either_way if ratio.signed else partial(_rare_count, seen)
-    bounds = _share if ratio.bounded else _mean if 2 * seen >= deals else rare
+    bounds: Callable[..., Interval] = _mean
+    if ratio.bounded:
+        bounds = _share
+    elif 2 * seen < deals:
+        bounds = _rare_either_way if ratio.signed else partial(_rare_count, seen)
 
     def formula(rate: float) -> tuple[float, float]:
         low, high = bounds(value, variance, deals, step, rate)

@@ -21,6 +21,10 @@ class Verdict(Enum):
     BEYOND = "beyond"  # a target is missed, or a difference is more than chance
     OPEN = "open"  # the games are too few to say either
 
+    @property
+    def severity(self) -> int:
+        return ("within", "open", "beyond").index(self.value)
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
@@ -122,8 +126,7 @@ def judge(family: Sequence[Question]) -> list[Answer]:
 
 def together(verdicts: Iterable[Verdict]) -> Verdict:
     """Of several questions: BEYOND if any is, and WITHIN if all are."""
-    seen = set(verdicts)
-    return next((verdict for verdict in (Verdict.BEYOND, Verdict.OPEN) if verdict in seen), Verdict.WITHIN)
+    return max(verdicts, key=lambda verdict: verdict.severity, default=Verdict.WITHIN)
 
 
 def round_up(games: float) -> int:

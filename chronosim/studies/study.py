@@ -62,6 +62,10 @@ class Arm(Matchup):
     setting: Setting
     baseline: str  # the label of the arm to compare with
 
+    @property
+    def is_baseline(self) -> bool:
+        return self.label == self.baseline
+
 
 @dataclass(frozen=True)
 class Study:

@@ -285,6 +285,12 @@ def test_the_deciding_target_can_move_as_far_as_is_said_and_no_further(tmp_path)
     assert [recommended(limit + 0.01), recommended(limit - 0.01)] == ["baseline", "cost.travel=2"]
 
 
+def test_no_leeway_is_told_where_the_games_are_too_few_to_miss_any_target(tmp_path):
+    study = study_of(tmp_path, 'players = 2\ngames = 8\n[[target]]\nmetric = "margin"\nmax = 15')
+    [ranking] = rank(Played(study, lambda name, setup: 90, np.random.default_rng(4)).measures)
+    assert (ranking.advice, ranking.leeway) == (Advice.NO_REASON, None)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         print(

@@ -9,8 +9,8 @@ from chronosim import InputError
 from chronosim.gate.gate import Gate
 from chronosim.metrics.registry import METRICS
 from chronosim.metrics.sampling import Sample
-from chronosim.metrics.targets.file import read_targets
-from chronosim.metrics.targets.target import Condition, judge_targets
+from chronosim.metrics.target_file import read_targets
+from chronosim.metrics.targets import Condition, judge_targets
 from chronosim.stats import Verdict
 from tests.metrics.invented_games import Invented, check, study_of
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from chronosim import load_study, open_run
-from chronosim.metrics import Area, Audit, measure, side_studies
+from chronosim.metrics import METRICS, Area, Audit, Metric, Probe, measure, side_studies
 from chronosim.metrics.audit import equilibrium
 from chronosim.report.findings.audit import scarcest, trial
 from chronosim.report.layout import MOST_WORDS
-from chronosim.stats import Verdict
+from chronosim.stats import NOTHING_COUNTED, Verdict
 from chronosim.studies import study_toml
 from tests.runs.helpers import invoke, run
 
@@ -85,6 +85,19 @@ def test_a_planted_fault_is_found_and_its_command_works(sound, tmp_path, changes
     command = trial(played, area, probe, scarcest(played, probe))
     assert command[-1] == cure
     works(command, tmp_path / "trial")
+
+
+def test_a_building_with_no_stock_is_given_some_and_no_reward(tmp_path):
+    run(tmp_path, *GREEDY[:-1], 1, "--set", "buildings.town.stock=0")
+    probe = Probe(METRICS["built_town"], None, NOTHING_COUNTED)
+    assert trial(open_run(tmp_path), Area.UNUSED, probe, "")[-1] == "buildings.town.stock=10"
+
+
+def test_the_rivals_of_a_trial_take_the_place_of_the_audits_player(tmp_path):
+    run(tmp_path, *GREEDY[:-1], 1)
+    probe = Probe(Metric("ahead[warlord > abbot]", "a duel", "share", ""), 2, NOTHING_COUNTED)
+    command = trial(open_run(tmp_path), Area.STYLE, probe, "")
+    assert command[:6] == ["run", "--strategy", "warlord", "--strategy", "abbot", "--players"]
 
 
 def side_run(folder, name, **keys):

@@ -18,9 +18,9 @@ from chronosim.report.findings.outline import Outline
 from chronosim.report.findings.variants import alerts
 from chronosim.report.layout import MOST_WORDS, first_page
 from chronosim.report.page import Page
-from chronosim.report.speaker import Speaker
+from chronosim.report.render import to_text
+from chronosim.report.speaker import Speaker, rough_time
 from chronosim.report.subject import Subject
-from chronosim.report.summary import block_text
 from chronosim.rules import published
 from chronosim.stats import DealSums, Estimate, Question, judge
 from chronosim.studies import study_from_flags
@@ -139,7 +139,7 @@ def test_a_page_with_much_to_tell_keeps_to_its_words_and_explains_its_metrics(po
     outline = report(study_of(tmp_path, text + '[[target]]\nmetric = "ecus"\nmin = 99'), pool, rng, 400, 0, **gains)
     assert {lead.metric.name for lead in outline.leads} == set(metrics)
     page = first_page(Page("A title", ""), outline.subject, outline.parts(), None)
-    assert sum(len(line.split()) for block in page for line in block_text(block)) + 2 <= MOST_WORDS
+    assert len(to_text(page).split()) + 2 <= MOST_WORDS
     assert page[0].sentences[0].text == "Of the 9 changes tried, 9 clearly alter the game."
     assert {"What they change", "What we would print", "How sure this is"} <= {each.heading for each in page}
     assert said(outline).count("(clashes between players)") == 1
@@ -262,3 +262,8 @@ def test_steps_run_through_the_baselines_own_value(tmp_path, vary, expected):
     study = study_of(tmp_path, f"[vary]\n{vary}")
     changes = changes_of(study.arms, PLAYERS, study.varied)
     assert [(each.name, each.values, each.choice or "") for each in changes] == expected
+
+
+@pytest.mark.parametrize(("seconds", "text"), [(1, "2 minutes"), (120, "2 minutes"), (200, "4 minutes")])
+def test_a_time_is_rounded_up_only_to_the_next_step(seconds, text):
+    assert rough_time(seconds) == text

@@ -9,7 +9,7 @@ import pytest
 
 from chronosim.report.escape import csv_text
 from chronosim.report.escape import markdown as escaped
-from chronosim.report.figures.canvas import labels
+from chronosim.report.figures.charts import labels
 from tests.report.reports import explore, markdown, reported, show, summary, words_in
 
 TAG = "<img src=x onerror=alert(1)>"

@@ -147,7 +147,8 @@ def test_a_barred_seat_loses_what_the_logs_say(page, tmp_path):
     page.select_option("#explorer-metric", label="Wins lost without each thing")
     wins = page.locator("#explorer-panels tr", has_text="build").last.locator("td").nth(1).inner_text()
     assert float(wins.partition("%")[0]) == pytest.approx(100 * (1 / 3 - barred["win"].mean()), abs=0.51)
-    assert "It clearly pays to use build." in said(folder)
+    assert "A player who may not build ends" in said(folder)
+    assert "These players clearly do worse without build." in said(folder)
     assert "holds only under our reading that a ruin scores nothing" in said(folder)
     assert float(ecus["Reason"][-1]) > 0.5  # a few deals without it don't show that it is dead
     assert {"2 players", "3 players", "build", "Reason"} <= words_in(folder / "report")

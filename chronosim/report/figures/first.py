@@ -26,8 +26,10 @@ def first_chart(outline: Outline) -> Figure | None:
     if outline.worth:
         return _dots(subject.metrics["ecus"], "Écus lost without it", loss_rows(subject, "ecus"), "no loss")
     if not subject.groups:
-        names = {f"win_seat_{seat}": f"{SEATS[seat]} seat" for seat in range(max(subject.players))}
-        names = {f"win[{name}]": name for name in subject.strategies} if subject.tournament else names
+        if subject.tournament:
+            names = {f"win[{name}]": name for name in subject.strategies}
+        else:
+            names = {f"win_seat_{seat}": f"{SEATS[seat]} seat" for seat in range(max(subject.players))}
         rows = [row for metric, name in names.items() for row in arm_rows(subject, subject.main, metric, name)]
         return _dots(subject.metrics["win_seat_0"], "Games won", rows, "an even share")
     if sweeps := [lead for lead in outline.answered if lead.step]:
@@ -44,15 +46,17 @@ def first_chart(outline: Outline) -> Figure | None:
 
 def fault_chart(audit: Audit) -> Figure | None:
     """The figures that come nearest to showing an audit's worst fault, beside their limit."""
-    for _, _, probes, suspects in (result for result in audit.results if result.suspects):
-        worst, rows = suspects[0], []
-        limit = next(filter(math.isfinite, worst.null or worst.limits))
-        for each in (each for each in probes if each.limits == worst.limits):  # each count has its own fair share
+    fault = next((result for result in audit.results if result.suspects), None)
+    if fault is None:
+        return None
+    worst, rows = fault.suspects[0], []
+    limit = next(filter(math.isfinite, worst.null or worst.limits))
+    for each in fault.probes:
+        if each.limits == worst.limits:  # each player count has its own fair share
             name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
-            rows.append(Dot("The worst fault", name, each.estimate, each in suspects, limit))
-        caption = f"A filled dot is clearly on the wrong side of the dashed line. {INTERVALS}"
-        return Figure("answer", caption, dots(rows[:MOST_PROBES], "", worst.metric.share))
-    return None
+            rows.append(Dot("The worst fault", name, each.estimate, each in fault.suspects, limit))
+    caption = f"A filled dot is clearly on the wrong side of the dashed line. {INTERVALS}"
+    return Figure("answer", caption, dots(rows[:MOST_PROBES], "", worst.metric.share))
 
 
 def _dots(metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> Figure:

@@ -18,8 +18,10 @@ def choices(subject: Subject) -> Iterator[Finding]:
     changing = (each for each in subject.rankings if each.advice is Advice.CHANGE)
     groups = grouped(changing, lambda each: str(changed(subject.main, each.recommended.arms[0], each.players)))
     yield from (Finding("Switch", "#targets", rankings=own) for own in groups.values())
-    left_out = (Advice.CHANGE, *(() if subject.compared else UNMET))
-    if kept := [each for each in subject.rankings if each.advice not in left_out]:
+    kept = [each for each in subject.rankings if each.advice is not Advice.CHANGE]
+    if not subject.compared:  # with no variant to choose instead, a missed target is only told as a miss
+        kept = [each for each in kept if each.advice not in UNMET]
+    if kept:
         metrics = {own.condition.metric.topic: own.condition.metric for each in kept for own in each.current.evidence}
         counts, advice = [each.players for each in kept], {each.advice.name for each in kept}
         yield Finding("Keep", "#targets", counts=counts, advice=advice, metrics=list(metrics.values()))
@@ -57,11 +59,5 @@ def unsettled(subject: Subject, run: Run | None) -> Iterator[Finding]:
     elif run and (plan := settling(measures) if subject.enough_games else first_games):
         command, games = [*command, "--until-clear", "--budget", str(plan.budget)], plan.games
     if games or questions:
-        yield Finding(
-            "Unsettled",
-            "#open" if questions else "",
-            command if games else (),
-            questions=questions,
-            run=run,
-            games=games,
-        )
+        link = "#open" if questions else ""
+        yield Finding("Unsettled", link, command if games else (), questions=questions, run=run, games=games)

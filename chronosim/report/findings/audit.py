@@ -1,6 +1,7 @@
 """An audit's findings: each fault, with a command that tries a likely cure on the same rules."""
 
 from collections import Counter
+from itertools import pairwise
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from chronosim.metrics import ACTIONS, Area, Audit, Probe
 from chronosim.report.findings import Finding, Parts
 from chronosim.report.page import FOLDER
 from chronosim.report.replay.replay import replay_game
-from chronosim.rules import RULES, Setup
+from chronosim.rules import KINDS, RULES, Setup
 from chronosim.runs import Run
 from chronosim.stats import Verdict
 
@@ -52,6 +53,8 @@ def trial(run: Run, area: Area, probe: Probe, tile: str) -> list[str]:
     """The audit's own command line with a cure added. The shipped study adds no rule, so its name is left out."""
     setup, words = run.study.arms[0].rules.at(probe.players or max(run.study.players)), run.study.arguments
     same = words[1:] if words[:1] == ("audit",) else words
+    if probe.rivals:  # they take the place of the audit's own player
+        same = tuple(word for before, word in pairwise(["", *same]) if "--strategy" not in (before, word))
     players = [word for rival in probe.rivals for word in ("--strategy", rival)]
     *fixed, varied = _cure(setup, area, probe.rivals[0] if area is Area.STYLE else probe.metric.name, tile)
     sets = [word for each in fixed for word in ("--set", each)]
@@ -60,9 +63,13 @@ def trial(run: Run, area: Area, probe: Probe, tile: str) -> list[str]:
 
 def _cure(setup: Setup, area: Area, name: str, tile: str) -> list[str]:
     """Any rules to set, and then the one to vary. `name` is that of the metric or the style that is at fault."""
+    kind = name.removeprefix("built_")
+    if kind in KINDS and not setup[f"buildings.{kind}.stock"]:
+        tile = kind
     if tile or name in LEVERS:
         key, step = LEVERS.get(name, (f"buildings.{tile}.stock", 10))
-        key, step = (key, step) if setup[key] or step > 0 else ("cost.travel", 1)
+        if step < 0 and not setup[key]:  # it can't go any lower
+            key, step = "cost.travel", 1
         value = setup[key] + max(abs(step), setup[key] // 2) * (1 if step > 0 else -1)
         _, most = RULES[key].span or (0, value)
         return [f"{key}={min(value, most)}"]
@@ -80,8 +87,8 @@ def _cure(setup: Setup, area: Area, name: str, tile: str) -> list[str]:
     verb = ACTIONS.get(name, "populate" if area is Area.BOARDS else "build")
     if f"cost.{verb}" in RULES and setup[f"cost.{verb}"]:
         return [f"cost.{verb}=0"]
-    kind = [f"reward.trial.kind={name.removeprefix('built_')}"] if name.startswith("built_") else []
-    return [f"reward.trial.for={verb}", *kind, "reward.trial.ecus=0", "reward.trial.ecus=3"]
+    only_that_kind = [f"reward.trial.kind={kind}"] if kind in KINDS else []
+    return [f"reward.trial.for={verb}", *only_that_kind, "reward.trial.ecus=0", "reward.trial.ecus=3"]
 
 
 def scarcest(run: Run, probe: Probe) -> str:

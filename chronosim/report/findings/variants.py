@@ -34,8 +34,10 @@ def _reason(subject: Subject, group: Sequence[Change]) -> str:
 
 def steady(subject: Subject, told: Collection[str]) -> Iterator[Finding]:
     """The primary metrics that every change leaves nearly alone, apart from those that the page has `told` of."""
+    if subject.blind:
+        return
     bounds = {}
-    for name in (name for name in subject.primary if not (name.startswith("win") or name in told or subject.blind)):
+    for name in (name for name in subject.primary if not name.startswith("win") and name not in told):
         # A combination of varied rules is no change of its own, but it counts here if it clearly moves the metric.
         effects = (subject.measures.effect(arm, count, name) for arm in subject.compared for count in subject.players)
         tested = [*subject.tested(subject.measures.changes, [name]), *(each for each in effects if each and each.clear)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from chronosim.engine import Action, Game, Moment
-from chronosim.rules import COLOURS, ERAS, KINDS, SIDES, Rules
+from chronosim.rules import COLOURS, ERAS, KINDS, SIDES, SYMBOLS, Rules
 
 Frame = dict[str, Any]
 
@@ -37,10 +37,9 @@ class Area(NamedTuple):
     side: int
 
 
-def terrains_of(rules: Rules) -> dict[str, str]:
+def legend_of(rules: Rules) -> dict[str, str]:
     """The name of what each symbol of a map stands for. The further terrains come last."""
-    further = {terrain.symbol: name for name, terrain in rules.terrain.items()}
-    return {".": "plain", "f": "forest", "m": "mountain", "~": "river", "H": "printed hamlet"} | further
+    return SYMBOLS | {terrain.symbol: name for name, terrain in rules.terrain.items()}
 
 
 def frame_of(moments: Sequence[Moment]) -> Frame:

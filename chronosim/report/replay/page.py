@@ -4,8 +4,8 @@ from typing import Any
 
 from chronosim.engine import Record
 from chronosim.inputs import spell
-from chronosim.report.jinja import new_environment
-from chronosim.report.replay.frames import COLOUR_OF, SIDE_OF, frames_of, terrains_of
+from chronosim.report.jinja import PAGES
+from chronosim.report.replay.frames import COLOUR_OF, SIDE_OF, frames_of, legend_of
 from chronosim.report.replay.replay import Replay, names_in
 from chronosim.rules import ERAS, KINDS, RULES, describe_differences, published
 
@@ -18,7 +18,7 @@ def board_values(record: Record) -> dict[str, Any]:
     return {
         "rules": rules,
         "eras": ERAS,
-        "terrains": terrains_of(rules),
+        "terrains": legend_of(rules),
         "kinds": {kind: (COLOUR_OF[kind], SIDE_OF[kind], setup[f"buildings.{kind}.value"]) for kind in KINDS},
         "terms": {rule.meaning: spell(setup[key]) for key, rule in RULES.items() if not key.startswith(DRAWN)},
         "changes": describe_differences(published(), rules),
@@ -27,7 +27,5 @@ def board_values(record: Record) -> dict[str, Any]:
 
 
 def replay_page(replay: Replay) -> str:
-    environment = new_environment()
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    template = environment.get_template("replay.html")
+    template = PAGES.get_template("replay.html")
     return template.render(board_values(replay.record), replay=replay, frames=frames_of(replay.moments))

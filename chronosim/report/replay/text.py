@@ -7,7 +7,7 @@ from typing import Any
 
 from chronosim.engine import Moment
 from chronosim.report.escape import one_line
-from chronosim.report.replay.frames import COLOUR_OF, frame_of, terrains_of
+from chronosim.report.replay.frames import COLOUR_OF, frame_of, legend_of
 from chronosim.report.replay.replay import Replay
 from chronosim.rules import ERAS, describe_differences, published
 
@@ -26,7 +26,7 @@ def replay_text(replay: Replay, width: int) -> str:
     seed = "" if record.seed is None else f", seed {record.seed}"
     lines = [f"{replay.title}, {record.players} players{seed}"]
     lines += [f"  {change}" for change in describe_differences(published(), record.rules)]
-    lines += ["", f"Map:    {GAP.join(map(' '.join, terrains_of(record.rules).items()))}", *KEY.splitlines()]
+    lines += ["", f"Map:    {GAP.join(map(' '.join, legend_of(record.rules).items()))}", *KEY.splitlines()]
     lines += _events(replay.moments[0])
     drawn = None
     for (round, seat), steps in groupby(pairwise(replay.moments), lambda step: (step[0].game.round, step[0].game.seat)):

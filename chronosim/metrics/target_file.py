@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from chronosim.inputs import InputError, Section, located, quote, validate
 from chronosim.metrics.catalogue import Catalogue, matching
 from chronosim.metrics.metric import Metric
-from chronosim.metrics.targets.target import Condition
+from chronosim.metrics.targets import Condition
 from chronosim.studies import Matchup, Study, read_players
 
 MOST_UNBOUNDED = 5  # above this, even a share that can pass 1 was surely meant as a percentage
@@ -52,7 +52,8 @@ def read_targets(study: Study, arms: Sequence[Matchup], narrowed: bool = False) 
             ]
             for label, condition in asked:
                 found.conditions[label].append(condition)
-            if not (asked or narrowed or all(name.startswith("leader_wins_round_") for name in names)):
+            needs_more_rounds = all(name.startswith("leader_wins_round_") for name in names)
+            if not (asked or narrowed or needs_more_rounds):
                 needs = "two player counts or more that have" if target.level else "a player count that has"
                 raise InputError(f"it needs {needs} {quote(pattern)}, but it is for {quote(counts)} players")
             if left_out or not asked:

@@ -115,7 +115,7 @@ class Evidence(NamedTuple):
     @property
     def inside(self) -> bool:
         """Whether the estimate itself is within the limits."""
-        return self.condition.low <= self.value <= self.condition.high
+        return self.excess <= 0
 
     @property
     def excess(self) -> float:
@@ -136,7 +136,7 @@ def span_of_miss(evidence: Sequence[Evidence]) -> Interval:
 
 def worst_of(evidence: Iterable[Evidence]) -> Evidence:
     """On the target that is missed by most."""
-    return max(evidence, key=lambda each: (each.verdict is Verdict.BEYOND, each.excess))
+    return max(evidence, key=lambda each: (each.verdict.severity, each.excess))
 
 
 def deciding(evidence: Iterable[Evidence]) -> Evidence | None:

@@ -9,8 +9,8 @@ deals that the fitting never saw. Planners get half their usual budget, to save 
 import json
 import multiprocessing
 import random
+from dataclasses import asdict
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from statistics import fmean
 
@@ -18,14 +18,14 @@ import click
 from tqdm import tqdm
 
 from chronosim import Rules, load_rules
-from chronosim.bots.players import BUILT_IN, Greedy, Planner
-from chronosim.bots.weights import Weights, fitted_values
-from chronosim.engine.log import Log
-from chronosim.rules.maps.map import BUILT_IN_MAPS
-from chronosim.strategies.playing import play
+from chronosim.bots.players import BUILT_IN, Fitted, Greedy, Planner
+from chronosim.bots.weights import Weights, fitted
+from chronosim.engine import Log
+from chronosim.rules import BUILT_IN_MAPS
+from chronosim.strategies import play
 
-FILE = Path(str(resources.files("chronosim.bots") / "weights.json"))
-PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Greedy | Planner)}
+FILE = Path(__file__).parent.parent / "chronosim/bots/weights.json"
+PLAYERS = {player.name: player for player in BUILT_IN if issubclass(player, Fitted)}
 COUNTS = (2, 4, 3, 2, 4, 2, 4, 3, 2, 4, 5)
 # Reason seldom pays under the published rules, so its weights are learnt mostly where ruins score.
 READINGS = (False, False, False, True)
@@ -55,7 +55,7 @@ def bounded(key: str, value: float) -> float:
     return max(-1024 if key in SIGNED else 0, min(255 if key in CHANCES else 4096, value))
 
 
-def scores(name: str, table: list[Greedy | Planner], sample: int) -> list[float]:
+def scores(name: str, table: list[Fitted], sample: int) -> list[float]:
     """By seat, its écus and what its calling adds."""
     log = Log()
     rules = rules_on(
@@ -70,12 +70,11 @@ def scores(name: str, table: list[Greedy | Planner], sample: int) -> list[float]
     return points
 
 
-def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
+def duel(name: str, sample: int, sides: list[dict[str, int]]) -> float:
     """How much better the first set of weights scores than the second, in écus a game."""
-    name, sample, sides = task
     players = COUNTS[sample % len(COUNTS)]
 
-    def player(side: int) -> Greedy | Planner:
+    def player(side: int) -> Fitted:
         made = Greedy() if name == "greedy" else PLAYERS[name](nodes=SEARCH_NODES)  # type: ignore[call-arg]
         made.weights = Weights(**sides[side])
         return made
@@ -101,10 +100,10 @@ def duel(task: tuple[str, int, list[dict[str, int]]]) -> float:
 @click.option("--rate", default=0.2, show_default=True, help="The step, times the square root of the samples.")
 @click.option("--workers", type=int, help="By default, one for each core.")
 def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -> None:
-    start = fitted_values(name)
+    start = asdict(fitted(name))
     own = json.loads(FILE.read_text(encoding="utf-8"))[name]
-    free = [key for key in own if key not in KEPT and (name in CALLINGS or not key.startswith("love_"))]
-    free = [key for key in free if key not in CHARACTER.get(name, ())]
+    held = KEPT | CHARACTER.get(name, set())
+    free = [key for key in own if key not in held and (name in CALLINGS or not key.startswith("love_"))]
     reach = {key: 2 + abs(start[key]) / 2 if key == "fade" else 16 + abs(start[key]) / 4 for key in free}
     now = {key: float(start[key]) for key in free}
     dice = random.Random(seed)
@@ -118,7 +117,7 @@ def main(name: str, samples: int, seed: int, rate: float, workers: int | None) -
             moves = [{key: dice.choice((-1, 1)) for key in free} for _ in range(BATCH)]
             tasks = [(name, seed * 10**7 + first + n, [moved(s, 1), moved(s, -1)]) for n, s in enumerate(moves)]
             step = rate / samples**0.5 * (1.6 - 1.4 * first / samples)
-            for signs, lead in zip(moves, pool.map(duel, tasks, chunksize=2), strict=True):
+            for signs, lead in zip(moves, pool.starmap(duel, tasks, chunksize=2), strict=True):
                 for key in free:
                     now[key] = bounded(key, now[key] + step * max(-20, min(20, lead)) * signs[key] * reach[key])
             path.append(dict(now))

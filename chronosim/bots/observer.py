@@ -7,7 +7,7 @@ from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.evaluators.evaluator import ECU, Forecast
 from chronosim.bots.evaluators.network.chances import CERTAIN, chance_to_win
 from chronosim.bots.evaluators.network.context import purse_of
-from chronosim.bots.evaluators.network.network import Network
+from chronosim.bots.evaluators.network.network import PRIZES, Network
 from chronosim.bots.evaluators.network.summaries import ENTRIES
 from chronosim.bots.evaluators.network.tables import Tables
 from chronosim.bots.search.shortlist import group_of, sure_gain
@@ -70,7 +70,7 @@ class Observer:
             purse = purse_of(pawn_pair(state, seat), ecus, self.kept if seat == state.seat else 0, network.context.fare)
             seats.append(as_bytes(0, network.context.seats[seat]))
             purses.append(as_bytes(0, purse))
-            sure.append(ecus + network.certain.prizes[seat])
+            sure.append(ecus + network.sums[PRIZES + seat])
         setting = as_bytes(0, network.context.setting)
         return setting, b"".join(seats), b"".join(purses), b"".join(summaries), bytes(roles), sure
 

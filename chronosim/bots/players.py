@@ -96,11 +96,8 @@ class Searcher(BuiltIn):
     __del__ = _hand_back
 
 
-class Greedy(Searcher):
-    """Makes the best single move, weighing écus, income to come, rivals' losses and the cards that it uses up."""
-
-    name = "greedy"
-    breadth = Breadth(every_shrink=True)
+class Fitted(Searcher):
+    """Judges a position by the heuristic, with the weights that were fitted under its name."""
 
     def __init__(self, without: str = "") -> None:
         super().__init__(without)
@@ -109,6 +106,13 @@ class Greedy(Searcher):
     def evaluator(self) -> Evaluator:
         return Heuristic(self.weights)
 
+
+class Greedy(Fitted):
+    """Makes the best single move, weighing écus, income to come, rivals' losses and the cards that it uses up."""
+
+    name = "greedy"
+    breadth = Breadth(every_shrink=True)
+
     def new_search(self, view: View) -> Search:
         return OneMove(view, self.evaluator(), self.breadth, self.weights)
 
@@ -116,7 +120,7 @@ class Greedy(Searcher):
         return type(self), self.weights
 
 
-class Planner(Searcher):
+class Planner(Fitted):
     """Searches whole turns, and looks at what each leaves open to rivals. `nodes` is its budget for a turn."""
 
     name = "planner"
@@ -128,10 +132,6 @@ class Planner(Searcher):
         if not 1 <= nodes <= MOST_NODES:
             raise InputError(f"nodes must be from 1 to {MOST_NODES}, not {nodes}")
         self.effort = planner_effort(nodes)
-        self.weights = fitted(self.name)
-
-    def evaluator(self) -> Evaluator:
-        return Heuristic(self.weights)
 
     def new_search(self, view: View) -> Search:
         return WholeTurn(view, self.evaluator(), self.breadth, self.effort, self.evaluator())

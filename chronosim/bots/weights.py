@@ -64,12 +64,8 @@ class Weights:
     love_demolition: int
 
 
-def fitted_values(name: str) -> dict[str, int]:
-    """A player's entry lists only what differs from the planner's."""
-    entries = json.loads(resources.files("chronosim.bots").joinpath("weights.json").read_text(encoding="utf-8"))
-    return {**entries["planner"], **entries.get(name, {})}
-
-
 @cache
 def fitted(name: str) -> Weights:
-    return Weights(**fitted_values(name))
+    """A player's entry lists only what differs from the planner's."""
+    entries = json.loads(resources.files("chronosim.bots").joinpath("weights.json").read_text(encoding="utf-8"))
+    return Weights(**entries["planner"] | entries.get(name, {}))

@@ -2,7 +2,7 @@
 """Where a tile would be one hamlet away from a domain."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, blend, column_of, has_bit, inline, row_of, zeros
+from chronosim.engine.bits import Array, Long, blend, column_of, has_bit, inline, row_of, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import collectors
 from chronosim.engine.leads import leading_kind
@@ -14,11 +14,14 @@ PADDED_ROWS = w.ROWS + w.LARGE + 1  # with room to read past the last
 
 
 class Links:
-    """By domain, `edges` has the cells beside it, and `link_cells` those of them that take a hamlet at no surcharge."""
+    """By domain, `edges` has the cells beside it, and `link_cells` those of them that take a hamlet at no surcharge.
+
+    `backer_cells` are those where a small building would touch nothing and pay no surcharge.
+    """
 
     def __init__(self) -> None:
         self.edges, self.link_cells = zeros(w.SLOTS * PADDED_ROWS), zeros(w.SLOTS * PADDED_ROWS)
-        self.beside_own, self.free = zeros(PADDED_ROWS), zeros(PADDED_ROWS)
+        self.beside_own, self.free, self.backer_cells = zeros(PADDED_ROWS), zeros(PADDED_ROWS), zeros(w.ROWS)
         self.era = w.NONE
         self.terms: Terms = None  # type: ignore[assignment]
 
@@ -33,6 +36,10 @@ class Links:
                 if not self.terms.grounds[ground].cards and not self.terms.grounds[ground].ecus:
                     self.free[row] |= self.terms.ground_rows[rows_of(w.SMALL, ground) + row]
             self.free[row] &= self.terms.fits[w.HAMLET * w.ROWS + row] & ~board.taken[row]
+        backers = leading_kind(board.era, w.SMALL) * w.ROWS
+        for row in range(w.MARGIN, w.ROWS - w.MARGIN):
+            near = board.taken[row - 1] | board.taken[row + 1] | board.taken[row] << 1 | board.taken[row] >> 1
+            self.backer_cells[row] = self.free[row] & self.terms.fits[backers + row] & ~near
         for home in range(1, board.domain_count):
             self._outline(board, home, state.seat)
 
@@ -65,23 +72,17 @@ class Links:
 
     def cell(self, home: int, site: int, side: int, luck: Long) -> int:
         """Return one of the domain's link cells beside a tile at one of its `sites`."""
+        return self._luckiest(self.link_cells, home * PADDED_ROWS, site, side, luck)
+
+    def backer(self, site: int, side: int, luck: Long) -> int:
+        """Return one of the `backer_cells` beside a tile, or 0."""
+        return self._luckiest(self.backer_cells, 0, site, side, luck)
+
+    def _luckiest(self, rows: Array[int], start: int, site: int, side: int, luck: Long) -> int:
         best = best_luck = 0
         for index in range(w.AROUND_START * side, w.AROUND_END * side):
             cell = site + self.terms.land.around[index]
-            usable = self.link_cells[home * PADDED_ROWS + row_of(cell)]
-            if has_bit(usable, column_of(cell)) and blend(luck, cell) >= best_luck:
-                best, best_luck = cell, blend(luck, cell)
-        return best
-
-    def backer(self, board: Board, site: int, side: int, luck: Long) -> int:
-        """Return a cell beside a tile where a small building would touch nothing else and pay no surcharge, or 0."""
-        best = best_luck = 0
-        for index in range(w.AROUND_START * side, w.AROUND_END * side):
-            cell = site + board.land.around[index]
-            row = row_of(cell)
-            near = board.taken[row - 1] | board.taken[row + 1] | board.taken[row] << 1 | board.taken[row] >> 1
-            usable = self.free[row] & self.terms.fits[leading_kind(board.era, w.SMALL) * w.ROWS + row] & ~near
-            if has_bit(usable, column_of(cell)) and blend(luck, cell) >= best_luck:
+            if has_bit(rows[start + row_of(cell)], column_of(cell)) and blend(luck, cell) >= best_luck:
                 best, best_luck = cell, blend(luck, cell)
         return best
 

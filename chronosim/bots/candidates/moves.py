@@ -47,9 +47,10 @@ from chronosim.engine.moves import Moves
 from chronosim.engine.payoffs import Zones, payoff_of
 from chronosim.engine.sites import Sites, mark_near, nth_cell
 from chronosim.engine.state import State
-from chronosim.engine.terms import Ground, rows_of, tile_offer
+from chronosim.engine.terms import Ground, Offer, rows_of, tile_offer
 
 BUCKETS = 2048
+UNPRICED = 1 << 30  # the écus of a move that has no placement yet, so that the first one is cheaper
 
 
 class Candidates:
@@ -131,7 +132,7 @@ class Candidates:
                 hurts: bool = pays_a_rival(board, board.tiles[board.grid[cell]].domain, state.seat)
                 if not must_gain or hurts or payoff_of(state, with_cell(action, cell)) > 0:
                     key = shared ^ self.alike.of_building(board, cell)
-                    self._compete(self._new_move(key, Ground(0, 0), w.ERAS), cell, Ground(0, 0))
+                    self._compete(self._new_move(key, w.ERAS), cell, Ground(0, 0))
 
     def _add_tiles(self, state: State, action: int) -> None:
         terms, era, side, first = state.terms, era_in(action), side_of(kind_in(action)), self.count
@@ -149,7 +150,7 @@ class Candidates:
                     bits &= bits - 1
                     horizon: int = w.REASON + has_bit(self.echo_matters[row], column_of(cell))
                     key = shared + horizon ^ self.alike.of_tile(state, era, cell, side, horizon)
-                    self._compete(self._move_with_key(key, first, surcharge, horizon), cell, surcharge)
+                    self._compete(self._move_with_key(key, first, horizon), cell, surcharge)
         self._add_isolated(state, action, shared)
 
     def _add_isolated(self, state: State, action: int, shared: Long) -> None:
@@ -171,7 +172,7 @@ class Candidates:
                     self.isolated[row] = self.isolated[row] & same | bits
         if count:
             horizon: int = w.ERAS if self.every_echo else w.REASON
-            move = self._new_move(shared + horizon, cheapest, horizon)
+            move = self._new_move(shared + horizon, horizon)
             self._compete(move, nth_cell(self.isolated, below(blend(self.seed, action), count)), cheapest)
             self.moves[move].sites = count
 
@@ -179,13 +180,14 @@ class Candidates:
         """Add the tile with a hamlet that links it to another domain, where the player could then lead both."""
         era, kind, offer, first = era_in(action), kind_in(action), self.affordable.offer, self.count
         board, side = state.board(era), side_of(kind)
-        hamlet = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)]
+        self.hamlet: Offer = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)]
+        self.backer: Offer = state.terms.offers[tile_offer(era, leading_kind(era, w.SMALL), w.NONE)]
         civil = cards_of(self.affordable.hand - offer.cards * one_card(offer.colour), w.CIVIL)
-        if not hamlet.allowed or hamlet.cards > min(civil, self.affordable.room - offer.cards):
+        if not self.hamlet.allowed or self.hamlet.cards > min(civil, self.affordable.room - offer.cards):
             return
         shared, near = self.alike.of_move(state, action, kind), self.alike.look(board, side)
         self.links.look(state, board)
-        can_back = self._can_back(state, hamlet.cards)
+        can_back = self._can_back(state)
         for home in range(1, board.domain_count if state.stock[w.HAMLET] > 1 else 0):
             domain = board.domains[home]
             if not domain.first or self.count + w.MOST_SITES >= MOST_MOVES:
@@ -208,16 +210,15 @@ class Candidates:
                     self._add_link(state, home, cell_at(row, column), shared, first, has_bit(alone, column))
 
     @inline
-    def _can_back(self, state: State, link_cards: int) -> bool:
+    def _can_back(self, state: State) -> bool:
         """Could the player add a small building of the tile's own colour, and still pay for the link?"""
         offer = self.affordable.offer
         era, kind = era_in(offer.action), kind_in(offer.action)
         small = leading_kind(era, w.SMALL)
         if kind == small or kind != leading_kind(era, side_of(kind)) or not state.stock[small]:
             return False
-        backer = state.terms.offers[tile_offer(era, small, w.NONE)]
-        cards = min(cards_of(self.affordable.hand, offer.colour), self.affordable.room - link_cards)
-        return backer.allowed != 0 and offer.cards + backer.cards <= cards and state.cubes[state.seat] > 2
+        cards = min(cards_of(self.affordable.hand, offer.colour), self.affordable.room - self.hamlet.cards)
+        return self.backer.allowed != 0 and offer.cards + self.backer.cards <= cards and state.cubes[state.seat] > 2
 
     @inline
     def _wins_if_backed(self, board: Board, home: int) -> bool:
@@ -230,21 +231,20 @@ class Candidates:
     def _add_link(self, state: State, home: int, cell: int, shared: Long, first: int, backed: bool) -> None:
         offer = self.affordable.offer
         era, side = era_in(offer.action), side_of(kind_in(offer.action))
-        hamlet, surcharge = state.terms.offers[tile_offer(era, w.HAMLET, w.NONE)], state.terms.ground_at(cell, side)
-        small = state.terms.offers[tile_offer(era, leading_kind(era, w.SMALL), w.NONE)]
-        cards = offer.cards + small.cards * backed
+        hamlet, surcharge = self.hamlet, state.terms.ground_at(cell, side)
+        cards = offer.cards + self.backer.cards * backed
         if cards + hamlet.cards + surcharge.cards > self.affordable.room or surcharge.ecus > state.ecus[state.seat]:
             return
-        beside = self.links.backer(state.board(era), cell, side, self.seed) if backed else 0
+        beside = self.links.backer(cell, side, self.seed) if backed else 0
         if backed and not beside:
             return
         neighbours = self.alike.of_tile(state, era, cell, side, w.REASON)
         key = blend(shared ^ neighbours, state.board(era).domains[home].key + backed)
-        move = self._move_with_key(key, first, surcharge, w.REASON)
+        move = self._move_with_key(key, first, w.REASON)
         self._compete(move, cell, surcharge)
         if cell_in(self.moves[move].action) == cell:
             link_cell = self.links.cell(home, cell, side, self.moves[move].luck)
-            self.moves[move].backer = with_cell(small.action, beside) if backed else 0
+            self.moves[move].backer = with_cell(self.backer.action, beside) if backed else 0
             self.moves[move].link = with_cell(hamlet.action, link_cell)
             self.moves[move].cards, self.moves[move].link_cards = cards, hamlet.cards
 
@@ -271,7 +271,7 @@ class Candidates:
                 )
 
     @inline
-    def _move_with_key(self, key: Long, first: int, surcharge: Ground, horizon: int) -> int:
+    def _move_with_key(self, key: Long, first: int, horizon: int) -> int:
         """Find the move with this key among those from `first` on, or add it. Old buckets are never cleared."""
         bucket = key & BUCKETS - 1
         move = self.buckets[bucket]
@@ -280,13 +280,13 @@ class Candidates:
                 return move
             bucket = bucket + 1 & BUCKETS - 1
             move = self.buckets[bucket]
-        move = self._new_move(key, surcharge, horizon)
+        move = self._new_move(key, horizon)
         self.buckets[bucket] = move
         self.moves[move].bucket = bucket
         return move
 
     @inline
-    def _new_move(self, key: Long, surcharge: Ground, horizon: int) -> int:
+    def _new_move(self, key: Long, horizon: int) -> int:
         offer = self.affordable.offer
         self.moves[self.count] = Move(
             key=key,
@@ -294,13 +294,13 @@ class Candidates:
             action=0,
             backer=0,
             link=0,
-            ecus=offer.ecus + surcharge.ecus,
+            ecus=UNPRICED,
             bonus=offer.bonus if lays_tile(offer.action) else 0,
             sites=0,
             bucket=w.NONE,
             colour=offer.colour,
             cards=offer.cards,
-            surcharge=surcharge.cards,
+            surcharge=0,
             link_cards=0,
             travels=self.travels,
             horizon=horizon,

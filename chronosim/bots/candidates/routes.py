@@ -2,9 +2,9 @@
 """The ways to bring pawns to a board. A route has a bit for each pawn that travels there."""
 
 from chronosim.engine import words as w
-from chronosim.engine.bits import count_bits, encode, era_in, kind_in, lowest_bit, zeros
+from chronosim.engine.bits import count_bits, encode, era_in, inline, kind_in, lowest_bit, zeros
 from chronosim.engine.law import Law
-from chronosim.engine.pawns import can_travel, capacity, pawn_pair, travel
+from chronosim.engine.pawns import can_travel, capacity, travel
 from chronosim.engine.state import State
 
 PAWNS = 2
@@ -12,10 +12,10 @@ ROUTES = 1 << PAWNS
 
 
 class Routes:
-    """At ROUTES * era + route, `room` has how many cards can then be played there, and `pawns` where they stand."""
+    """At ROUTES * era + route, `room` has how many cards can then be played there."""
 
     def __init__(self, law: Law) -> None:
-        self.room, self.pawns = zeros(w.ERAS * ROUTES), zeros(w.ERAS * ROUTES)
+        self.room = zeros(w.ERAS * ROUTES)
         self.trial = State(law)
 
     def find(self, state: State) -> None:
@@ -26,7 +26,6 @@ class Routes:
             for route in range(ROUTES):
                 trial.restore(state)  # no board has changed, so none is copied
                 self.room[ROUTES * era + route] = capacity(trial, era) if follow(trial, era, route) else 0
-                self.pawns[ROUTES * era + route] = pawn_pair(trial, state.seat)
 
     def most(self, era: int) -> int:
         first = ROUTES * era
@@ -58,6 +57,13 @@ def follow(state: State, era: int, route: int) -> bool:
     return True
 
 
+@inline
+def pawns_in_pair(pair: int, era: int) -> int:
+    """Return how many of the two stand on this board."""
+    return (pair // 3 == era) + (pair % 3 == era)
+
+
+@inline
 def route_end(state: State, era: int, route: int) -> int:
     """Return the pair of boards that the pawns stand on after a route."""
     first, second = state.pawns[2 * state.seat], state.pawns[2 * state.seat + 1]

@@ -3,7 +3,7 @@
 
 from chronosim.bots.candidates.move import Move
 from chronosim.engine import words as w
-from chronosim.engine.bits import Array, Long, array, copied, extensible, hybrid, raises, struct, zeros
+from chronosim.engine.bits import Long, array, copied, extensible, hybrid, raises, struct, zeros
 from chronosim.engine.payoffs import count_claims, count_owed
 from chronosim.engine.state import State
 
@@ -27,7 +27,7 @@ class Evaluator:
     """
 
     def __init__(self) -> None:
-        self.claims = zeros(w.SEATS)
+        self.prizes, self.claims = zeros(w.SEATS), zeros(w.SEATS)
         self.is_impartial = False  # it forecasts for every seat, so a search can ask what a rival would like to do
         self.values_cards = False  # its worth counts the cards in `kept`
         self.kept = 0  # the cards that the seat on turn keeps for its next turn
@@ -79,12 +79,12 @@ class Evaluator:
             self.failure = self.failure or failure
             return 0
 
-    def count_prizes(self, state: State, prizes: Array[int], thorough: bool) -> None:
-        """Fill in, by seat, the écus that rewards and house rules hold out as things stand."""
-        count_owed(state, prizes)
+    def count_prizes(self, state: State, thorough: bool) -> None:
+        """Fill in the `prizes`: by seat, the écus that rewards and house rules hold out as things stand."""
+        count_owed(state, self.prizes)
         count_claims(state, self.claims, thorough)
         for seat in range(w.SEATS):
-            prizes[seat] += CLAIM * self.claims[seat]
+            self.prizes[seat] += CLAIM * self.claims[seat]
 
     @raises
     def raise_failure(self) -> None:

@@ -1,14 +1,14 @@
 # compiled
 """The evaluator of `greedy` and `planner`: écus, plus the income to expect, less a share of what rivals can expect."""
 
+from chronosim.bots.candidates.routes import pawns_in_pair
 from chronosim.bots.evaluators.domains import Appraisal, Appraiser
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
-from chronosim.engine.bits import Long, Short, array, count_bits, hybrid, inline, raises, records, struct, zeros
+from chronosim.engine.bits import Long, Short, array, count_bits, inline, records, struct, zeros
 from chronosim.engine.board import Board
 from chronosim.engine.income import boards_paying, boards_within_reach
-from chronosim.engine.pawns import pawn_pair
 from chronosim.engine.payoffs import owes
 from chronosim.engine.state import State
 
@@ -40,7 +40,7 @@ class Heuristic(Evaluator):
         Evaluator.__init__(self)
         self.parts = records(Appraisal, w.ERAS * w.SLOTS)
         self.memories, self.buckets = records(Memory, MEMORIES), zeros(BUCKETS, Short)
-        self.love, self.scale, self.prizes = zeros(w.ERAS), zeros(w.ERAS), zeros(w.SEATS)
+        self.love, self.scale = zeros(w.ERAS), zeros(w.ERAS)
         self.base, self.change = Totals(), Totals()
         self.perch, self.paying = zeros(w.PAIRS), zeros(w.PAIRS)
         self.weights = weights
@@ -51,25 +51,18 @@ class Heuristic(Evaluator):
         self.love[w.FAITH] = 256 + weights.love_faith
         self.love[w.REASON] = 256 + weights.love_reason
 
-    @hybrid
-    @raises
-    def evaluate(self, state: State, seat: int) -> Long:
-        self.prepare(state, seat)
-        self.refresh(state)
-        return self.worth(pawn_pair(state, seat), self.ecus)
-
     def prepare(self, state: State, seat: int) -> None:
         Evaluator.prepare(self, state, seat)
         law, weights = state.law, self.weights
         self.appraiser.prepare(state, seat)
-        self.count_prizes(state, self.prizes, False)
+        self.count_prizes(state, False)
         fare = law.terms.travel_cost if state.round < law.rounds else 0
         self.reserve: int = 2 * fare
         self.unattended = 256 - weights.third
         for pair in range(w.PAIRS):
             liking: int = weights.together if pair // 3 == pair % 3 else 0
-            liking += weights.on_faith * ((pair // 3 == w.FAITH) + (pair % 3 == w.FAITH))
-            liking += weights.on_reason * ((pair // 3 == w.REASON) + (pair % 3 == w.REASON))
+            liking += weights.on_faith * pawns_in_pair(pair, w.FAITH)
+            liking += weights.on_reason * pawns_in_pair(pair, w.REASON)
             self.perch[pair] = liking * fare
             self.paying[pair] = boards_paying(law, pair)
             if count_bits(self.paying[pair]) == w.ERAS:
@@ -99,15 +92,15 @@ class Heuristic(Evaluator):
         self.change.rivals = self._off_the_boards(trial, action == w.NONE) - self.base_off_the_boards
         if action != w.NONE:  # its tally holds that action's events alone
             self.change.rivals -= self._liking(refreshed)
-        if trial.might.key != refreshed.might.key:
-            self._compare_boards(trial.might, refreshed.might)
-        if trial.faith.key != refreshed.faith.key:
-            self._compare_boards(trial.faith, refreshed.faith)
-        if trial.reason.key != refreshed.reason.key:
-            self._compare_boards(trial.reason, refreshed.reason)
+        self._compare_boards(trial.might, refreshed.might)
+        self._compare_boards(trial.faith, refreshed.faith)
+        self._compare_boards(trial.reason, refreshed.reason)
         self._add_up()
 
+    @inline
     def _compare_boards(self, board: Board, before: Board) -> None:
+        if board.key == before.key:
+            return
         for home in range(1, max(board.domain_count, before.domain_count)):
             if home < before.domain_count:
                 if home < board.domain_count and board.domains[home].key == before.domains[home].key:
@@ -127,7 +120,7 @@ class Heuristic(Evaluator):
     def _off_the_boards(self, state: State, thorough: bool) -> Long:
         """Return what counts against the seat: its rivals' écus and prizes, less its prizes and its style's likings."""
         if owes(state):
-            self.count_prizes(state, self.prizes, thorough)
+            self.count_prizes(state, thorough)
         total: Long = -self._liking(state) - ECU * self.prizes[self.seat]
         for seat in range(state.law.players):
             total += (state.ecus[seat] + self.prizes[seat]) * self.appraiser.rivalry[seat]

@@ -84,15 +84,13 @@ class Drafts:
             self._write_line(lines, last.parent, later)
             pawns = route_end(self.state, era_in(last.action), last.route)
             self._write_action(pawns, last.action, later)
-            if last.backer:
-                self._write_action(pawns, last.backer, needs)
-            if last.link:
-                self._write_action(pawns, last.link, needs)
+            self._write_action(pawns, last.backer, needs)
+            self._write_action(pawns, last.link, needs)
 
     def _write_action(self, pawns: int, action: int, needs: int) -> None:
-        """Add an action to the draft, unless it is illegal because a tie went differently than in the search."""
+        """Add an action to the draft, unless it is 0, or illegal because a tie went otherwise in the search."""
         state = self.state
-        if offer_for(state, action) == w.NONE:
+        if not action or offer_for(state, action) == w.NONE:
             return
         action += self._surcharge_payment(state.hands[state.seat] - needs, price_of(state, action).surcharge_cards)
         self.draft.actions[self.draft.count], self.draft.pawns[self.draft.count] = action, pawns

@@ -51,6 +51,7 @@ class Line:
     needs: Short = 0  # the cards that must be of their own colour
     surcharge: Char = 0  # the further cards, of any colour
     route: Char = 0
+    ending: Char = 0
 
 
 @struct
@@ -58,9 +59,6 @@ class Group:
     """The most promising lines, best first, of those with the same cards and the same kind of ending."""
 
     key: int = 0
-    needs: int = 0
-    surcharge: int = 0
-    ending: int = 0
     count: int = 0
     lines: list[int] = array(MOST_IN_GROUP)
 
@@ -78,7 +76,7 @@ class Lines:
         """Search with `cards` cards, at most as many of a colour as `hand` has. Width 0 looks at single moves only."""
         self.root, self.hand, self.cards, self.width = root, hand, cards, width
         self.count, self.group_count = 1, 0
-        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        self.lines[0] = Line(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
         self._expand(0)
         for _followed in range(width):
             line = self._most_promising()
@@ -93,18 +91,22 @@ class Lines:
             for rank in range(self.groups[group].count):
                 line = self.groups[group].lines[rank]
                 priority = self.lines[line].priority - RANK_PENALTY * rank
-                if priority > best_priority and self._is_worth_following(group, line):
+                if priority > best_priority and self._is_worth_following(group, self.lines[line]):
                     best, best_priority = line, priority
         return best
 
-    def _is_worth_following(self, group: int, line: int) -> bool:
+    def _is_worth_following(self, group: int, line: Line) -> bool:
         """Is the line close to the best of its kind, and does any surcharge that it pays buy something?"""
-        promise, plain = self.lines[line].promise, self._best_plain_promise(self.groups[group].needs)
-        if self.groups[group].surcharge and promise < plain + SURCHARGE_MARGIN:
+        plain = self._best_plain_promise(line.needs)
+        if line.surcharge and line.promise < plain + SURCHARGE_MARGIN:
             return False
-        if self.groups[group].ending == ON_REASON:
-            return promise + MOST_BEHIND >= max(plain, self.lines[0].worth)
-        return promise + MOST_BEHIND >= self.lines[self.groups[group].lines[0]].promise
+        if line.ending == ON_REASON:
+            return line.promise + MOST_BEHIND >= max(plain, self.lines[0].worth)
+        return line.promise + MOST_BEHIND >= self._promise(group, 0)
+
+    @inline
+    def _promise(self, group: int, rank: int) -> Long:
+        return self.lines[self.groups[group].lines[rank]].promise
 
     @inline
     def _has_group(self, key: int) -> bool:
@@ -116,7 +118,7 @@ class Lines:
         key = group_key(needs, 0, PLAIN)
         if not self._has_group(key):
             return HOPELESS
-        return self.lines[self.groups[self.group_of[key]].lines[0]].promise
+        return self._promise(self.group_of[key], 0)
 
     def _expand(self, line: int) -> None:
         trials, before = self.trials, self.lines[line]
@@ -150,21 +152,18 @@ class Lines:
         if spare and self.width:
             use = self.uses.after(line.domains, self.hand - line.needs, spare)
             line.priority = line.promise + (use.gain * SPARE_CARDS_SHARE >> 8)
-        ending: int = PLAIN
+        line.ending = PLAIN
         if era_in(move.action) == w.REASON:
-            ending = ON_REASON
+            line.ending = ON_REASON
         elif verb_in(move.action) == w.DEMOLISH and spare:
-            ending = DEMOLISHING
-        self._insert(self._group(line.needs, line.surcharge, ending), line)
+            line.ending = DEMOLISHING
+        self._insert(self._group(group_key(line.needs, line.surcharge, line.ending)), line)
 
     @inline
-    def _group(self, needs: int, surcharge: int, ending: int) -> int:
-        key = group_key(needs, surcharge, ending)
+    def _group(self, key: int) -> int:
         if not self._has_group(key):
-            group = self.group_count
-            self.group_of[key], self.groups[group].key = group, key
-            self.groups[group].needs, self.groups[group].surcharge = needs, surcharge
-            self.groups[group].ending, self.groups[group].count = ending, 0
+            self.group_of[key] = group = self.group_count
+            self.groups[group].key, self.groups[group].count = key, 0
             self.group_count += 1
         return self.group_of[key]
 
@@ -172,16 +171,16 @@ class Lines:
     def _insert(self, group: int, line: Line) -> None:
         """Insert a line into its group by rank. It replaces a worse line that has the same moves in another order."""
         count, room = self.groups[group].count, min(MOST_IN_GROUP, FEWEST_IN_GROUP + self.width // 3)
-        if count == room and line.promise <= self.lines[self.groups[group].lines[count - 1]].promise:
+        if count == room and line.promise <= self._promise(group, count - 1):
             return
         place: int = 0
         while place < count and self.lines[self.groups[group].lines[place]].key != line.key:
             place += 1
-        if place < count and line.promise <= self.lines[self.groups[group].lines[place]].promise:
+        if place < count and line.promise <= self._promise(group, place):
             return
         place = min(place, room - 1)
         self.groups[group].count = max(count, place + 1)
-        while place and line.promise > self.lines[self.groups[group].lines[place - 1]].promise:
+        while place and line.promise > self._promise(group, place - 1):
             self.groups[group].lines[place] = self.groups[group].lines[place - 1]
             place -= 1
         self.groups[group].lines[place] = self.count

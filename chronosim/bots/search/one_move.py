@@ -2,7 +2,7 @@
 """The search of `greedy`, which makes the best single move again and again."""
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.routes import PAWNS, route_end
+from chronosim.bots.candidates.routes import route_end
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.search.card_worth import CardWorth
 from chronosim.bots.search.search import Search
@@ -11,10 +11,6 @@ from chronosim.bots.weights import Weights
 from chronosim.engine import words as w
 from chronosim.engine.actions import Action, action_of
 from chronosim.engine.bits import below, blend, count_cards, encode, era_in, hybrid, raises
-from chronosim.engine.market import can_swap, swapped
-from chronosim.engine.pawns import fare, pawn_pair
-from chronosim.engine.payoffs import payoff_of
-from chronosim.engine.prices import can_exchange
 from chronosim.strategies.view import View
 
 
@@ -27,15 +23,14 @@ class OneMove(Search):
     @raises
     def make_plan(self) -> None:
         self._weigh_hand()
-        if not self._plans_exchange() and not self._plans_swap():
+        if not self.plans_opening():
             self._plan_move()
 
     @raises
     def cards_to_keep(self, planned: int) -> int:
         state = self.state
         self._weigh_fresh_hands(state.law.hand_size)
-        self.cards.best_redraw(state, state.law.hand_size)
-        return state.hands[state.seat] - self.cards.thrown
+        return state.hands[state.seat] - self.cards.best_redraw(state, state.law.hand_size, 0).thrown
 
     @hybrid
     def weighed(self, view: View) -> list[tuple[list[int], Action, int]]:
@@ -74,35 +69,27 @@ class OneMove(Search):
         pawns = route_end(state, era_in(move.action), trials.outcomes[best].route)
         self.plan.add(state, pawns, move.action + self.cards.after(state, move).payment)
 
-    def _plans_exchange(self) -> bool:
+    def cards_to_exchange(self, price: int, shortfall: int) -> int:
         """An exchange is weighed only when the hand is poor, because that look takes long."""
         state, weights, cards = self.state, self.weights, self.cards
-        hand, cost = state.hands[state.seat], state.terms.exchange_cost
-        price = ECU * (cost - payoff_of(state, encode(w.EXCHANGE, 0, 0, 0, hand))) if can_exchange(state) else 0
-        if not can_exchange(state) or cards.of(hand) + price >= count_cards(hand) * weights.poor_hand:
-            return False
-        self._weigh_fresh_hands(max(state.law.hand_size, count_cards(hand)))
-        swap = cards.best_swap(state) if can_swap(state) else 0
-        promise = cards.best_redraw(state, count_cards(hand)) - cards.of(swapped(hand, swap) if swap else hand)
-        shortfall = max(0, min(cost, fare(state, PAWNS) + cost - state.ecus[state.seat]))
-        if cards.thrown and promise > price + weights.exchange + weights.purse * shortfall:
-            self.plan.add(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, cards.thrown))
-            return True
-        self._weigh_hand()
-        return False
-
-    def _plans_swap(self) -> bool:
-        state = self.state
-        if not can_swap(state):
-            return False
         hand = state.hands[state.seat]
-        self._weigh(hand + state.market, count_cards(hand))
-        swap = self.cards.best_swap(state)
-        if swap:
-            self.plan.add(state, pawn_pair(state, state.seat), swap)
-        else:
+        if cards.of(hand) + ECU * price >= count_cards(hand) * weights.poor_hand:
+            return 0
+        self._weigh_fresh_hands(max(state.law.hand_size, count_cards(hand)))
+        redraw = cards.best_redraw(state, count_cards(hand), 0)
+        swap_gain = cards.of(cards.after_market(state, hand)) - cards.of(hand)
+        if redraw.thrown and redraw.gain - swap_gain > ECU * price + weights.exchange + weights.purse * shortfall:
+            return redraw.thrown
+        self._weigh_hand()
+        return 0
+
+    def best_swap(self) -> int:
+        hand = self.state.hands[self.state.seat]
+        self._weigh(hand + self.state.market, count_cards(hand))
+        swap = self.cards.best_swap(self.state, hand)
+        if not swap:
             self._weigh_hand()
-        return swap != 0
+        return swap
 
     def _weigh_hand(self) -> None:
         hand = self.state.hands[self.state.seat]

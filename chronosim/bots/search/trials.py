@@ -4,7 +4,7 @@
 from chronosim.bots.candidates.breadth import Breadth
 from chronosim.bots.candidates.move import MOST_MOVES, Move, cards_for, needs_of
 from chronosim.bots.candidates.moves import Candidates
-from chronosim.bots.candidates.routes import PAWNS, ROUTES
+from chronosim.bots.candidates.routes import PAWNS, route_end
 from chronosim.bots.evaluators.evaluator import Evaluator, Forecast
 from chronosim.bots.search.shortlist import Shortlist
 from chronosim.engine import words as w
@@ -12,7 +12,6 @@ from chronosim.engine.alike import priced
 from chronosim.engine.bits import (
     Long,
     blend,
-    cell_at,
     cell_in,
     count_bits,
     encode,
@@ -36,7 +35,7 @@ from chronosim.engine.pawns import (
 )
 from chronosim.engine.payoffs import needs_trial, payoff_hash, payoff_of
 from chronosim.engine.settling import smaller_kind
-from chronosim.engine.sites import Sites
+from chronosim.engine.sites import Sites, count_cells, nth_cell
 from chronosim.engine.state import State
 from chronosim.engine.turn import perform, take_effect
 
@@ -191,10 +190,10 @@ class Trials:
     @inline
     def _choose_route(self, index: int) -> None:
         """Fill in the outcome of the move just tried, by the best of the shortest routes to its board."""
-        state, move, routes = self.state, self.candidates.moves[index], self.candidates.routes
+        state, move = self.state, self.candidates.moves[index]
         era = era_in(move.action)
         best: Long = HOPELESS
-        shortest = routes.shortest(era, cards_for(move))
+        shortest = self.candidates.routes.shortest(era, cards_for(move))
         while shortest:
             route = lowest_bit(shortest)
             shortest &= shortest - 1
@@ -203,7 +202,7 @@ class Trials:
             if fare(state, travels) + move.ecus > state.ecus[state.seat]:
                 continue
             if self.sign > 0:
-                pawns = routes.pawns[ROUTES * era + route]
+                pawns = route_end(state, era, route)
                 worth = self._final_worth(pawns, spent, travels_left(state) - travels) - travels
             else:
                 worth = -self._final_worth(pawn_pair(state, self.evaluator.seat), 0, 0)
@@ -253,14 +252,11 @@ class Trials:
         key = blend(board.domains[tile.domain].key, tile.key ^ 16 * state.asked + smaller_kind(state, tile.kind) + 1)
         slot = key & CACHED_TIES - 1
         if self.tie_keys[slot] != key ^ self.generation or self.candidates.breadth.every_shrink:
-            self.tie_keys[slot], self.tie_choices[slot] = key ^ self.generation, self._best_tie_choice(state, True)
+            self.tie_keys[slot], self.tie_choices[slot] = key ^ self.generation, self.tie_choice(state, True)
         return self.tie_choices[slot]
 
-    def tie_choice(self, state: State) -> int:
+    def tie_choice(self, state: State, quickly: bool) -> int:
         """Return the best `choose` or `shrink`, looking as far as the end of this one downsizing."""
-        return self._best_tie_choice(state, False)
-
-    def _best_tie_choice(self, state: State, quickly: bool) -> int:
         choosing: bool = state.asked == w.CHOOSE
         sites, after = self.choices if choosing else self.places, self.chosen if choosing else self.shrunk
         sign = 1 if state.actor == self.evaluator.seat else -1
@@ -268,22 +264,19 @@ class Trials:
         sites.to_settle(state)
         after.copy_from(state)
         after.horizon = state.horizon
-        for row in range(w.MARGIN, state.law.end_row):
-            bits = sites.rows[row]
-            while bits:
-                action = encode(state.asked, state.tie_era, 0, cell_at(row, lowest_bit(bits)), 0)
-                bits &= bits - 1
-                after.restore(state)
-                after.clear_tally()
-                perform(after, action)
-                if choosing and after.asked == w.SHRINK and not (quickly and self._shrink_at_random(after)):
-                    self._best_tie_choice(after, quickly)
-                    worth = self.tie_worth
-                else:
-                    self.evaluator.compare(after, action if quickly else w.NONE)
-                    worth = self._final_worth(pawn_pair(after, self.evaluator.seat), 0, PAWNS)
-                luck = blend(self.candidates.seed, action)
-                if not best or sign * worth > sign * best_worth or (worth == best_worth and luck > best_luck):
-                    best, best_worth, best_luck = action, worth, luck
+        for index in range(count_cells(sites.rows)):
+            action = encode(state.asked, state.tie_era, 0, nth_cell(sites.rows, index), 0)
+            after.restore(state)
+            after.clear_tally()
+            perform(after, action)
+            if choosing and after.asked == w.SHRINK and not (quickly and self._shrink_at_random(after)):
+                self.tie_choice(after, quickly)
+                worth = self.tie_worth
+            else:
+                self.evaluator.compare(after, action if quickly else w.NONE)
+                worth = self._final_worth(pawn_pair(after, self.evaluator.seat), 0, PAWNS)
+            luck = blend(self.candidates.seed, action)
+            if not best or sign * worth > sign * best_worth or (worth == best_worth and luck > best_luck):
+                best, best_worth, best_luck = action, worth, luck
         self.tie_worth = best_worth
         return best

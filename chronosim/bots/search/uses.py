@@ -49,13 +49,14 @@ class Uses:
 
     def add(self, option: Option) -> None:
         """Of the options that take the same cards, the best two are kept."""
-        same: int = 0
-        worst: int = 0
-        for index in range(self.count if option.gain > 0 else 0):
+        if option.gain <= 0:
+            return
+        same = worst = 0
+        for index in range(self.count):
             if self.options[index].needs == option.needs and self.options[index].cards == option.cards:
                 worst = index if not same or self.options[index].gain < self.options[worst].gain else worst
                 same += 1
-        if same < 2 and option.gain > 0 and self.count < MOST_OPTIONS:
+        if same < 2 and self.count < MOST_OPTIONS:
             self.options[self.count] = option
             self.count += 1
         elif same and option.gain > self.options[worst].gain:

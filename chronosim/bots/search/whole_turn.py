@@ -10,21 +10,17 @@ A turn is thought out in four steps:
 """
 
 from chronosim.bots.candidates.breadth import Breadth
-from chronosim.bots.candidates.routes import PAWNS, move_pawns
+from chronosim.bots.candidates.routes import move_pawns
 from chronosim.bots.evaluators.evaluator import ECU, Evaluator
 from chronosim.bots.search.answers import Answers
 from chronosim.bots.search.drafts import Draft, Drafts
 from chronosim.bots.search.effort import Effort
-from chronosim.bots.search.hands import Hands, Redraw, within_reach
+from chronosim.bots.search.hands import Hands, within_reach
 from chronosim.bots.search.lines import Lines
 from chronosim.bots.search.search import Search
 from chronosim.engine import words as w
 from chronosim.engine.bits import Long, count_cards, encode, raises, records, struct
-from chronosim.engine.market import can_swap
 from chronosim.engine.order import begin_turn
-from chronosim.engine.pawns import fare, pawn_pair
-from chronosim.engine.payoffs import payoff_of
-from chronosim.engine.prices import can_exchange
 from chronosim.strategies.view import View
 
 MOST_DRAFTS = 128  # of which the last place is for the one that drops out
@@ -52,7 +48,7 @@ class WholeTurn(Search):
 
     @raises
     def make_plan(self) -> None:
-        if not self._plans_exchange() and not self._plans_swap():
+        if not self.plans_opening():
             self._draft_turns()
             self._plan_draft(self.best[self._choose_draft()])
             self.answers.evaluator.raise_failure()
@@ -65,44 +61,27 @@ class WholeTurn(Search):
         state, size = self.state, self.state.law.hand_size
         begin_turn(state, state.turn, state.seat)
         self._search_hands(size * w.ONE_OF_EACH, size, 0)
-        redraw = self.hands.best_redraw(state, size, 0)
-        return state.hands[state.seat] - (redraw.thrown if redraw.gain > 0 else 0)
+        return state.hands[state.seat] - self.hands.best_redraw(state, size, 0).thrown
 
     def _search_hands(self, hand: int, cards: int, width: int) -> None:
         self.trials.shortlist.length = self.effort.shortlist if width else self.effort.glance
         self.hands.search(self.state, hand, cards, width)
 
-    def _plans_exchange(self) -> bool:
+    def cards_to_exchange(self, price: int, shortfall: int) -> int:
         """Single moves show what each hand would gain. Whole turns are searched only if the choice is close."""
-        state = self.state
-        if not can_exchange(state) or not state.hands[state.seat]:
-            return False
-        redraw = self._best_exchange(0)
+        state, hand = self.state, self.state.hands[self.state.seat]
+        size, cost = count_cards(hand), ECU * (price + shortfall)  # so the shortfall counts twice
+        self._search_hands(within_reach(hand), size, 0)
+        redraw = self.hands.best_redraw(state, size, cost)
         if self.effort.exchange_width and abs(redraw.gain) < CLOSE_EXCHANGE:
-            redraw = self._best_exchange(self.effort.exchange_width)
-        if redraw.gain > 0:
-            self.plan.add(state, pawn_pair(state, state.seat), encode(w.EXCHANGE, 0, 0, 0, redraw.thrown))
-        return redraw.gain > 0
+            self._search_hands(within_reach(hand), size, self.effort.exchange_width)
+            redraw = self.hands.best_redraw(state, size, cost)
+        return redraw.thrown
 
-    def _best_exchange(self, width: int) -> Redraw:
-        state = self.state
-        hand, cost = state.hands[state.seat], state.terms.exchange_cost
-        # The part of the cost that leaves too little for both pawns to travel counts twice.
-        shortfall = max(0, min(cost, fare(state, PAWNS) + cost - state.ecus[state.seat]))
-        cost -= payoff_of(state, encode(w.EXCHANGE, 0, 0, 0, hand))
-        self._search_hands(within_reach(hand), count_cards(hand), width)
-        return self.hands.best_redraw(state, count_cards(hand), ECU * (cost + shortfall))
-
-    def _plans_swap(self) -> bool:
-        state = self.state
-        if not can_swap(state):
-            return False
-        hand = state.hands[state.seat]
-        self._search_hands(hand + state.market, count_cards(hand), self.effort.width)
-        swap = self.hands.best_swap(state, hand)
-        if swap:
-            self.plan.add(state, pawn_pair(state, state.seat), swap)
-        return swap != 0
+    def best_swap(self) -> int:
+        hand = self.state.hands[self.state.seat]
+        self._search_hands(hand + self.state.market, count_cards(hand), self.effort.width)
+        return self.hands.best_swap(self.state, hand)
 
     def _draft_turns(self) -> None:
         """Fill `best` with whole turns for the real hand, the best first."""
@@ -123,10 +102,10 @@ class WholeTurn(Search):
     def _rank_lines(self) -> int:
         """Put the best lines in `ranked`, with what keeping their spare cards would add, and count them."""
         lines = self.lines
-        self.ranked[0] = Ranked(lines.lines[0].worth + self._gain_from_keeping(0, 0), 0)
+        self.ranked[0] = Ranked(lines.lines[0].worth + self._gain_from_keeping(0), 0)
         count: int = 1
         for group in range(lines.group_count):
-            keeping = self._gain_from_keeping(lines.groups[group].needs, lines.groups[group].surcharge)
+            keeping = self._gain_from_keeping(lines.groups[group].lines[0])
             for rank in range(lines.groups[group].count):
                 line: int = lines.groups[group].lines[rank]
                 place, worth = count, lines.lines[line].worth + keeping
@@ -137,9 +116,9 @@ class WholeTurn(Search):
                 count = min(count + 1, self.effort.drafts, MOST_DRAFTS - 1)
         return count
 
-    def _gain_from_keeping(self, needs: int, surcharge: int) -> Long:
-        spare = self.state.hands[self.state.seat] - needs
-        return self.drafts.best_keep(spare, count_cards(spare) - surcharge).gain
+    def _gain_from_keeping(self, line: int) -> Long:
+        spare = self.state.hands[self.state.seat] - self.lines.lines[line].needs
+        return self.drafts.best_keep(spare, count_cards(spare) - self.lines.lines[line].surcharge).gain
 
     def _insert(self, draft: Draft) -> None:
         """Keep the drafts in order of worth, and only one for each position."""

@@ -1,10 +1,12 @@
 # compiled
 """The network's inputs that hold for a whole turn: the rules, and each seat's turns to come."""
 
+from chronosim.bots.candidates.routes import pawns_in_pair
 from chronosim.bots.evaluators.network.inputs import MOST_FARES, Purse, Seat, Setting
 from chronosim.bots.evaluators.network.layout import Prices
 from chronosim.engine import words as w
 from chronosim.engine.bits import cards_of, count_bits, inline, records
+from chronosim.engine.deck import in_all
 from chronosim.engine.income import incomes_from
 from chronosim.engine.odds import chance_in_hidden_hand
 from chronosim.engine.order import next_turn_of, round_of, seat_on, usual_terms
@@ -29,7 +31,7 @@ class Context:
             self.seats[seat].is_fixed = learner != w.NONE and seat != learner
 
     def _describe_setting(self, state: State) -> None:
-        law, terms, deck = state.law, state.law.terms, state.law.deck[0] + state.law.deck[1] + state.law.deck[2]
+        law, terms, deck = state.law, state.law.terms, in_all(state.law.deck)
         follower = seat_on(state, min(state.turn + 1, law.turns))
         pawns = pawn_pair(state, follower)
         cheap = fair = 0
@@ -81,8 +83,8 @@ class Context:
             market_religious=cards_of(state.market, w.RELIGIOUS),
             collects_everywhere=not law.income_needs_pawn,
             next_ecus=as_input(state.ecus[follower]),
-            next_on_faith=pawns_on(pawns, w.FAITH),
-            next_on_reason=pawns_on(pawns, w.REASON),
+            next_on_faith=pawns_in_pair(pawns, w.FAITH),
+            next_on_reason=pawns_in_pair(pawns, w.REASON),
             two_military=chance_in_hidden_hand(state, state.seat, w.MILITARY, 2) >> 5,
             two_religious=chance_in_hidden_hand(state, state.seat, w.RELIGIOUS, 2) >> 5,
             two_civil=chance_in_hidden_hand(state, state.seat, w.CIVIL, 2) >> 5,
@@ -125,10 +127,6 @@ def bonus_for(terms: Terms, era: int, colour: int) -> int:
     return terms.offers[tile_offer(era, 3 * colour + 1, w.NONE)].bonus
 
 
-def pawns_on(pair: int, era: int) -> int:
-    return (pair // 3 == era) + (pair % 3 == era)
-
-
 @inline
 def as_input(count: int) -> int:
     """An input must fit a byte."""
@@ -146,8 +144,8 @@ def in_steps(count: int, exact: int) -> int:
 def purse_of(pawns: int, ecus: int, kept: int, fare: int) -> Purse:
     return Purse(
         ecus=min(ecus, 8),
-        pawns_on_faith=pawns_on(pawns, w.FAITH),
-        pawns_on_reason=pawns_on(pawns, w.REASON),
+        pawns_on_faith=pawns_in_pair(pawns, w.FAITH),
+        pawns_on_reason=pawns_in_pair(pawns, w.REASON),
         pawns_apart=pawns // 3 != pawns % 3,
         kept_military=cards_of(kept, w.MILITARY),
         kept_religious=cards_of(kept, w.RELIGIOUS),

@@ -71,24 +71,25 @@ class Filter:
         era, is_tile = era_in(move.action), lays_tile(move.action)
         side: int = side_of(kind_in(move.action)) if is_tile else w.SMALL
         self.seat: int = state.seat
-        self.sketch: Sketch = copied(self.blank_sketch)
-        self.sketch.on_faith = era == w.FAITH
-        self.sketch.on_reason = era == w.REASON
-        self.sketch.side = side if is_tile else 0
-        self.sketch.leads = is_tile and move.colour == leading_colour(era)
-        self.sketch.military = move.colour == w.MILITARY
-        self.sketch.religious = move.colour == w.RELIGIOUS
-        self.sketch.upgrades = verb_in(move.action) == w.UPGRADE
-        self.sketch.demolishes = verb_in(move.action) == w.DEMOLISH
-        self.sketch.links = move.link != 0
-        self.sketch.travels = move.travels
-        self.sketch.cards = move.cards
-        self.sketch.bonus = self.context.setting.faith_military if era else self.context.setting.might_military
-        self.sketch.turns_left = self.context.seats[self.seat].turns_left
-        self.sketch.rivals = state.law.players - 1
-        self.sketch.collects = state.law.pays[state.round]
-        self.sketch.incomes = self.context.seats[self.seat].incomes
-        self.sketch.turns_to_income = self.context.seats[self.seat].turns_to_income
+        sketch, seat = copied(self.blank_sketch), self.context.seats[state.seat]
+        sketch.on_faith = era == w.FAITH
+        sketch.on_reason = era == w.REASON
+        sketch.side = side if is_tile else 0
+        sketch.leads = is_tile and move.colour == leading_colour(era)
+        sketch.military = move.colour == w.MILITARY
+        sketch.religious = move.colour == w.RELIGIOUS
+        sketch.upgrades = verb_in(move.action) == w.UPGRADE
+        sketch.demolishes = verb_in(move.action) == w.DEMOLISH
+        sketch.links = move.link != 0
+        sketch.travels = move.travels
+        sketch.cards = move.cards
+        sketch.bonus = self.context.setting.faith_military if era else self.context.setting.might_military
+        sketch.turns_left = seat.turns_left
+        sketch.rivals = state.law.players - 1
+        sketch.collects = state.law.pays[state.round]
+        sketch.incomes = seat.incomes
+        sketch.turns_to_income = seat.turns_to_income
+        self.sketch: Sketch = sketch
         self.might: Contact = self._contact(state.might, move, side) if era == w.MIGHT else self.no_contact
         reaches_faith: bool = era <= w.FAITH < echoes_end(era, side)
         self.faith: Contact = self._contact(state.faith, move, side) if reaches_faith else self.no_contact

@@ -62,9 +62,7 @@ cdef extern from *:
         return (long long)(key >> 1 | 1);
     }
     #define hash_inputs(key, inputs) hash_bytes(&(inputs), sizeof(inputs), key)
-    #define fill_table(table, content) memcpy(table, PyBytes_AS_STRING(content), PyBytes_GET_SIZE(content))
     """
     void add_rows(int* sums, int at, int* start, int width, short* table, int* ends, ...) noexcept
     void project(short* shares, int at, int count, int* sums, int civil, short* weights) noexcept
     long long hash_inputs(long long key, ...) noexcept
-    void fill_table(short* table, bytes content) noexcept

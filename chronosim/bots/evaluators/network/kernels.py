@@ -1,11 +1,10 @@
 # compiled into its importers
 """The network's arithmetic, in which 512 stands for 1. What is not `@inline` has a C twin in `kernels.pxd`."""
 
-from array import array
 from operator import add, mul
 from typing import Any
 
-from chronosim.bots.evaluators.network.inputs import BYSTANDER, CHALLENGER, HEAD, HIDDEN, OWNER, SCALED
+from chronosim.bots.evaluators.network.inputs import HEAD, HIDDEN, SCALED
 from chronosim.engine.bits import Array, Short, inline
 
 _ONE = 512
@@ -34,13 +33,9 @@ def project(shares: list[int], at: int, count: int, sums: list[int], civil: int,
 
 
 @inline
-def add_shares(
-    sums: Array[int], players: int, shares: Array[Short], at: int, owners: int, challengers: int, times: Short
-) -> None:
-    for seat in range(players):
-        role: int = OWNER if owners >> seat & 1 else CHALLENGER if challengers >> seat & 1 else BYSTANDER
-        for unit in range(HEAD):
-            sums[seat * HEAD + unit] += times * shares[at + role * HEAD + unit]
+def add_share(sums: Array[int], at: int, shares: Array[Short], share_at: int, times: Short) -> None:
+    for unit in range(HEAD):
+        sums[at + unit] += times * shares[share_at + unit]
 
 
 @inline
@@ -69,7 +64,3 @@ def hash_inputs(key: int, inputs: Any) -> int:
         key = (key ^ int.from_bytes(content[start : start + 8], "little")) * 0x9E3779B97F4A7C15 % 2**64
         key ^= key >> 29
     return key >> 1 | 1
-
-
-def fill_table(table: list[int], content: bytes) -> None:
-    table[: len(content) // 2] = array("h", content)

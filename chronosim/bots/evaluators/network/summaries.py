@@ -10,6 +10,7 @@ from chronosim.engine.bits import (
     Long,
     colour_of,
     copied,
+    copy_records,
     count_bits,
     inline,
     lowest_bit,
@@ -85,10 +86,8 @@ class Summaries:
             self.homes[era], self.board_keys[era] = board.domain_count, board.key
             for row in range(w.ROWS):
                 self.taken[era * w.ROWS + row] = board.taken[row]
-        for home in range(1, self.homes[w.MIGHT]):
-            self.might.base_boxes[home] = self.might.boxes[home]
-        for home in range(1, self.homes[w.FAITH]):
-            self.faith.base_boxes[home] = self.faith.boxes[home]
+        copy_records(self.might.base_boxes, self.might.boxes, state.might.domain_count)
+        copy_records(self.faith.base_boxes, self.faith.boxes, state.faith.domain_count)
 
     def _revise_board(self, trial: State, board: Board, layout: Layout, with_neighbours: bool) -> None:
         first, homes = board.era * ENTRIES + w.SEATS, max(board.domain_count, self.homes[board.era])
@@ -136,23 +135,21 @@ class Summaries:
             return False
         box = layout.boxes[home]
         for other in range(1, homes):
-            if self.changed[other] and (may_meet(box, layout.boxes[other]) or self._met(board, box, other, layout)):
+            if not self.changed[other]:
+                continue
+            was_there: bool = other < self.homes[board.era]
+            if may_meet(box, layout.boxes[other]) or (was_there and may_meet(box, layout.base_boxes[other])):
                 return True
         return False
 
     @inline
-    def _met(self, board: Board, box: Box, other: int, layout: Layout) -> bool:
-        return other < self.homes[board.era] and may_meet(box, layout.base_boxes[other])
-
-    @inline
     def _describe(self, state: State, board: Board, home: int, layout: Layout) -> None:
         self._begin(board.era, w.SEATS + home)
+        self.entry.domain_key = board.domains[home].key if home < board.domain_count else 0
         if home >= board.domain_count or not matters(board, home):
-            self.entry.domain_key = board.domains[home].key if home < board.domain_count else 0
             self._file(False)
             return
-        self.entry.domain_key = board.domains[home].key
-        self.entry.summary.civil = as_input(board.domains[home].civil)
+        self.summary.civil = as_input(board.domains[home].civil)
         self._own(collectors(board, home))
         if board.era == w.REASON:
             self._describe_cubes(board, home)
@@ -161,7 +158,7 @@ class Summaries:
             self._describe_buildings(state, board, home, layout)
             self._describe_room(state, board, home, layout)
         if self.entry.owners >> state.seat & 1:
-            self.entry.due, self.entry.hope = takings(board, home), self.entry.summary.ruin_value
+            self.entry.due, self.entry.hope = takings(board, home), self.summary.ruin_value
         self._file(True)
 
     @inline
@@ -179,35 +176,38 @@ class Summaries:
             if own != self.entries[era * ENTRIES + seat].growers:
                 self._begin(era, seat)
                 self.entry.growers = own
-                self.entry.summary.watchtowers, self.entry.summary.keeps = own & 7, own >> 3 & 7
-                self.entry.summary.chapels, self.entry.summary.monasteries = own >> 6 & 7, own >> 9
+                self.summary.watchtowers, self.summary.keeps = own & 7, own >> 3 & 7
+                self.summary.chapels, self.summary.monasteries = own >> 6 & 7, own >> 9
                 self._own(1 << seat)
                 self._file(own != 0)
 
     @inline
     def _begin(self, era: int, place: int) -> None:
-        self.entry = Entry(0, 0, 0, era * ENTRIES + place, era, 0, 0, 0, 0, copied(self.blank.summary))
-        self.entry.summary.on_might = era == w.MIGHT
-        self.entry.summary.on_faith = era == w.FAITH
-        self.entry.summary.on_reason = era == w.REASON
+        """Start on the `entry` at this place of a board, and on its `summary`."""
+        self.summary: Summary = copied(self.blank.summary)
+        self.entry = Entry(0, 0, 0, era * ENTRIES + place, era, 0, 0, 0, 0, self.blank.summary)
+        self.summary.on_might = era == w.MIGHT
+        self.summary.on_faith = era == w.FAITH
+        self.summary.on_reason = era == w.REASON
 
     @inline
     def _own(self, owners: int) -> None:
         self.entry.owners = owners
         if owners:
             seat = self.context.seats[lowest_bit(owners)]
-            self.entry.summary.wait = seat.wait
-            self.entry.summary.incomes = seat.incomes
-            self.entry.summary.turns_to_income = seat.turns_to_income
-            self.entry.summary.rival_turns = seat.rival_turns
-            self.entry.summary.is_fixed = seat.is_fixed
+            self.summary.wait = seat.wait
+            self.summary.incomes = seat.incomes
+            self.summary.turns_to_income = seat.turns_to_income
+            self.summary.rival_turns = seat.rival_turns
+            self.summary.is_fixed = seat.is_fixed
 
     @inline
     def _file(self, is_told: bool) -> None:
         if is_told:
             roles = self.entry.due << 16 | self.entry.owners << 8 | self.entry.challengers
-            self.entry.key = hash_inputs(roles, self.entry.summary)
+            self.entry.key = hash_inputs(roles, self.summary)
         self.revisions[self.revision_count] = self.entry
+        self.revisions[self.revision_count].summary = self.summary
         self.revision_count += 1
 
     @inline
@@ -222,25 +222,25 @@ class Summaries:
             slot = board.tiles[slot].next
         if leader:
             tile, power = board.tiles[leader], board.domains[home].power[leading_colour(board.era)]
-            self.entry.summary.top = side_of(tile.kind)
-            self.entry.summary.backing = as_input(power - board.law.value[tile.kind])
+            self.summary.top = side_of(tile.kind)
+            self.summary.backing = as_input(power - board.law.value[tile.kind])
             if self.entry.domain_key == self.entries[self.entry.index].domain_key:
-                self.entry.summary.cut = self.entries[self.entry.index].summary.cut
+                self.summary.cut = self.entries[self.entry.index].summary.cut
             elif board.domains[home].civil:
-                self.entry.summary.cut = as_input(self.cuts.worst(board, leader))
+                self.summary.cut = as_input(self.cuts.worst(board, leader))
             if board.era == w.FAITH:
-                self.entry.summary.top_exposed = self.might.exposure(tile.cell, side_of(tile.kind))
-                self.entry.summary.top_is_echo = twin_of(state.might, tile.kind, tile.cell, tile.owner) != 0
+                self.summary.top_exposed = self.might.exposure(tile.cell, side_of(tile.kind))
+                self.summary.top_is_echo = twin_of(state.might, tile.kind, tile.cell, tile.owner) != 0
 
     @inline
     def _describe_civil(self, board: Board, slot: int, leader: int, layout: Layout) -> None:
         tile = board.tiles[slot]
         if tile.kind == w.HAMLET and layout.room_to_grow(board, slot, TOWN):
-            self.entry.summary.growing_hamlets = as_input(self.entry.summary.growing_hamlets + 1)
+            self.summary.growing_hamlets = as_input(self.summary.growing_hamlets + 1)
         elif tile.kind == TOWN and layout.room_to_grow(board, slot, TOWN + 1):
-            self.entry.summary.growing_towns = as_input(self.entry.summary.growing_towns + 1)
+            self.summary.growing_towns = as_input(self.summary.growing_towns + 1)
         if board.era == w.FAITH and leader and not tile.printed and self.might.exposure(tile.cell, side_of(tile.kind)):
-            self.entry.summary.civil_exposed = max(self.entry.summary.civil_exposed, board.law.value[tile.kind])
+            self.summary.civil_exposed = max(self.summary.civil_exposed, board.law.value[tile.kind])
 
     @inline
     def _describe_grower(self, state: State, board: Board, slot: int, leader: int, layout: Layout) -> None:
@@ -248,20 +248,20 @@ class Summaries:
         tile, top, side = board.tiles[slot], board.tiles[leader], side_of(board.tiles[slot].kind)
         is_reserve: bool = leader != 0 and slot != leader and colour_of(tile.kind) == colour_of(top.kind)
         if is_reserve and tile.owner == top.owner:
-            self.entry.summary.own_reserve = max(self.entry.summary.own_reserve, side)
+            self.summary.own_reserve = max(self.summary.own_reserve, side)
         elif is_reserve:
-            self.entry.summary.rival_reserve = max(self.entry.summary.rival_reserve, side)
+            self.summary.rival_reserve = max(self.summary.rival_reserve, side)
         if not layout.room_to_grow(board, slot, tile.kind + 1):
             return
         self.entry.growers = together(self.entry.growers, one_grower(tile.owner, 2 * colour_of(tile.kind) + side - 1))
         if slot == leader:
-            self.entry.summary.fortify_ease = self._upgrade_ease(state, board, slot, tile.kind + 1, layout)
+            self.summary.fortify_ease = self._upgrade_ease(state, board, slot, tile.kind + 1, layout)
         elif is_reserve and tile.owner != top.owner and side_of(top.kind) < w.LARGE:
             ease = self._upgrade_ease(state, board, slot, top.kind + 1, layout)
-            if ease > self.entry.summary.challenger_ease:
-                self.entry.summary.challenger_ease, self.entry.challengers = ease, 0
-            if ease and ease == self.entry.summary.challenger_ease:
-                self.entry.summary.challenger_side = max(self.entry.summary.challenger_side, side)
+            if ease > self.summary.challenger_ease:
+                self.summary.challenger_ease, self.entry.challengers = ease, 0
+            if ease and ease == self.summary.challenger_ease:
+                self.summary.challenger_side = max(self.summary.challenger_side, side)
                 self.entry.challengers |= 1 << tile.owner
 
     @inline
@@ -273,7 +273,7 @@ class Summaries:
     @inline
     def _describe_room(self, state: State, board: Board, home: int, layout: Layout) -> None:
         """Count the sites for civil buildings, and for the next larger building that could lead the domain."""
-        prices, side = self.context.prices, min(w.LARGE, self.entry.summary.top + 1)
+        prices, side = self.context.prices, min(w.LARGE, self.summary.top + 1)
         kind, box = leading_kind(board.era, side), layout.boxes[home]
         cheap = fair = hamlets = towns = 0
         for row in range(box.first, box.end):
@@ -282,17 +282,17 @@ class Summaries:
             fair += count_bits(sites & prices.fair[kind * w.ROWS + row])
             hamlets += count_bits(layout.sites[box.at + w.ROWS + row] & prices.cheap[w.HAMLET * w.ROWS + row])
             towns += count_bits(layout.sites[box.at + 2 * w.ROWS + row] & prices.cheap[TOWN * w.ROWS + row])
-        self.entry.summary.hamlet_sites = hamlets if hamlets < 5 else 5 + (hamlets > 8)
-        self.entry.summary.town_sites = min(3, towns)
-        if fair and self.entry.summary.top < w.LARGE and state.stock[kind]:
+        self.summary.hamlet_sites = hamlets if hamlets < 5 else 5 + (hamlets > 8)
+        self.summary.town_sites = min(3, towns)
+        if fair and self.summary.top < w.LARGE and state.stock[kind]:
             cards = state.law.terms.offers[tile_offer(board.era, kind, w.NONE)].cards
             count = cheap or fair
-            self.entry.summary.outbuild_ease = ease_of(cards + (not cheap))
-            self.entry.summary.outbuild_sites = 1 + (count > 1) + (count > 3) + (count > 7)
+            self.summary.outbuild_ease = ease_of(cards + (not cheap))
+            self.summary.outbuild_sites = 1 + (count > 1) + (count > 3) + (count > 7)
 
     @inline
     def _describe_links(self, board: Board, home: int, layout: Layout) -> None:
-        own, summary, box = strength_of(board, home), self.entry.summary, layout.boxes[home]
+        own, summary, box = strength_of(board, home), self.summary, layout.boxes[home]
         count: int = 0
         for other in range(1, board.domain_count):  # without a branch, which the processor could not foresee
             self.nearby[count] = other
@@ -321,25 +321,25 @@ class Summaries:
                 smaller = own // POWERS - theirs // POWERS
                 summary.to_same_size = max(summary.to_same_size, near * (smaller == 0))
                 summary.to_one_smaller = max(summary.to_one_smaller, near * (smaller == 1))
-        self.entry.summary = summary
+        self.summary = summary
         layout.mark_shared(board)
 
     @inline
     def _describe_cubes(self, board: Board, home: int) -> None:
         cubes = cubes_in(board, home)
         self.entry.challengers = cubes.holders & ~self.entry.owners
-        self.entry.summary.lead = cubes.most - cubes.second
-        self.entry.summary.most_cubes = cubes.most
-        self.entry.summary.sharers = max(0, count_bits(self.entry.owners) - 1)
-        self.entry.summary.room = as_input(cubes.room)
-        self.entry.summary.paying = as_input(takings(board, home))
-        self.entry.summary.ruin_value = as_input(unpaid_ruins(board, home))
+        self.summary.lead = cubes.most - cubes.second
+        self.summary.most_cubes = cubes.most
+        self.summary.sharers = max(0, count_bits(self.entry.owners) - 1)
+        self.summary.room = as_input(cubes.room)
+        self.summary.paying = as_input(takings(board, home))
+        self.summary.ruin_value = as_input(unpaid_ruins(board, home))
         slot = board.domains[home].first
         while slot:
             if colour_of(board.tiles[slot].kind) == w.MILITARY:
-                self.entry.summary.military_ruins += board.tiles[slot].ruin
+                self.summary.military_ruins += board.tiles[slot].ruin
             else:
-                self.entry.summary.religious_ruins += board.tiles[slot].ruin
+                self.summary.religious_ruins += board.tiles[slot].ruin
             slot = board.tiles[slot].next
 
 

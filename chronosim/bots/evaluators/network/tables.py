@@ -4,10 +4,7 @@
 from functools import lru_cache
 from itertools import accumulate
 
-import numpy as np
-
 from chronosim.bots.evaluators.network.inputs import HEAD, HIDDEN, LIMITS, MOST_ROWS
-from chronosim.bots.evaluators.network.kernels import fill_table
 from chronosim.bots.evaluators.network.model import TABLES, Model
 from chronosim.engine.bits import Short, zeros
 
@@ -19,7 +16,8 @@ class Table:
 
     def __init__(self, model: Model, name: str, repeats: int = 1) -> None:
         self.rows, self.ends = zeros(MOST_ROWS * HIDDEN, Short), zeros(MOST_INPUTS)
-        fill_table(self.rows, np.repeat(model.weights[name], repeats).tobytes())
+        for index, weight in enumerate(model.weights[name].repeat(repeats).tolist()):
+            self.rows[index] = weight
         for index, end in enumerate(accumulate(LIMITS.get(str(TABLES[name][0]), {}).values()), 1):
             self.ends[index] = end
 

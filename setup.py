@@ -72,8 +72,8 @@ class Module:
     """
 
     def __init__(self, name: str) -> None:
-        self.path = Path(*name.split("."))
-        self.lines = self.path.with_suffix(".py").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        self.path = Path(*name.split(".")).with_suffix(".py")
+        self.lines = self.path.read_text(encoding="utf-8").removesuffix("\n").split("\n")
         twins = self.path.with_suffix(".pxd")
         self.is_header = self.lines[0] == HEADER
         self.numbers: dict[str, Any] = {}
@@ -95,13 +95,13 @@ class Module:
         for node in body:
             if isinstance(node, ast.ClassDef) and node.name in self.classes:
                 self._class(node)
-            elif isinstance(node, ast.FunctionDef) and (not self.is_header or "inline" in marks_of(node)):
-                self.declarations += self._function(node)
         self._drop_interpreted_parts()
-        self.pxd = "\n".join(self.declarations)
         for node in self._tree().body:
-            if isinstance(node, ast.FunctionDef):
-                self._inline(node)
+            if isinstance(node, ast.FunctionDef) and (not self.is_header or "inline" in marks_of(node)):
+                self.declarations += self._function(node)
+                if "inline" in marks_of(node):
+                    self._inline(node)
+        self.pxd = "\n".join(self.declarations)
         self.c_names = set(
             re.findall(r"^(?:cp?def|    (?:int|long|void|bytes)) [\w ]*?(\w+)[(:]", self.pxd, re.MULTILINE)
         )
@@ -116,7 +116,7 @@ class Module:
         return ast.parse("\n".join(self.lines))
 
     def _refuse(self, node: ast.stmt | ast.expr, what: str) -> NoReturn:
-        raise SystemExit(f"{self.path}.py, line {node.lineno}: a compiled module can't have {what}")
+        raise SystemExit(f"{self.path}, line {node.lineno}: a compiled module can't have {what}")
 
     def _replace(self, node: ast.stmt, text: str = "") -> None:
         """Line numbers stay as they are."""
@@ -197,8 +197,10 @@ class Module:
 
     def _class(self, node: ast.ClassDef) -> None:
         marks, base = self._take_marks(node), "".join(map(ast.unparse, node.bases))
-        self.declarations += [] if base or "extensible" in marks else ["@cython.final"]
-        self.declarations += ["@cython.no_gc", "@cython.freelist(8)"] if "acyclic" in marks else []
+        if not base and "extensible" not in marks:
+            self.declarations.append("@cython.final")
+        if "acyclic" in marks:
+            self.declarations += ["@cython.no_gc", "@cython.freelist(8)"]
         self.declarations.append(f"cdef class {node.name}({base}):" if base else f"cdef class {node.name}:")
         inherited = self.classes.get(base, set())
         members = dict(self._attributes(node, inherited))
@@ -261,11 +263,8 @@ class Module:
     def _function(self, node: ast.FunctionDef, owner: str = "") -> list[str]:
         """The lines that make it a C function. There are none for one that Python calls."""
         marks = self._take_marks(node)
-        if "inline" in marks and not owner and (marks != {"inline"} or self._type(node.returns) not in self._plain):
-            self._refuse(node, "an inlined function that has another decorator or returns an object")
         if marks - MARKS or "exposed" in marks or node.name.startswith("__"):
             return []
-        parameters, optional = node.args.args, len(node.args.defaults)
         if node.args.vararg or node.args.kwonlyargs or node.args.kwarg or node.args.posonlyargs:
             self._refuse(node, "a C function with * or / among its parameters; mark it @exposed")
         result, ending = self._type(node.returns, owner), ""
@@ -276,9 +275,10 @@ class Module:
             if any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(node)):
                 self._refuse(node, "a C function that raises; mark it @raises")
         listed = [
-            each.arg if each.arg == "self" else f"{self._type(each.annotation)} {each.arg}" for each in parameters
+            each.arg if each.arg == "self" else f"{self._type(each.annotation)} {each.arg}" for each in node.args.args
         ]
-        listed[len(listed) - optional :] = [f"{each}=*" for each in listed[len(listed) - optional :]]
+        for index in range(-len(node.args.defaults), 0):
+            listed[index] += "=*"
         typed = [
             f"{each.target.id}={self._type(each.annotation, owner).replace('long long', 'cython.longlong')}"
             for each in ast.walk(node)
@@ -309,19 +309,18 @@ class Module:
 
     def _inline(self, node: ast.FunctionDef) -> None:
         """Other modules can inline a function only if its body is in the .pxd."""
-        if declared := re.search(rf"^cdef inline [\w ]+ {node.name}\(.* noexcept$", self.pxd, re.MULTILINE):
-            if node.decorator_list or node.args.defaults:
-                self._refuse(node, "an inlined function with a decorator or a default")
-            self._replace(node)
-            body = textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
-            self.pxd = self.pxd.replace(declared[0], f"{declared[0]}:\n{body}")
+        if marks_of(node) != {"inline"} or node.args.defaults or self._type(node.returns) not in self._plain:
+            self._refuse(node, "an inlined function that has another decorator or a default, or returns an object")
+        body = textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
+        self.declarations[-1] += f":\n{body}"
+        self._replace(node)
 
     def stage(self) -> Path:
         for package in list(self.path.parents)[:-1]:
             write_if_changed(STAGE / package / "__init__.py", "")
         write_if_changed(STAGE / self.path.with_suffix(".pxd"), f"{self.pxd}\n")
-        write_if_changed(STAGE / self.path.with_suffix(".py"), "\n".join([*self.lines, ""]))
-        return STAGE / self.path.with_suffix(".py")
+        write_if_changed(STAGE / self.path, "\n".join([*self.lines, ""]))
+        return STAGE / self.path
 
 
 def marks_of(node: ast.FunctionDef | ast.ClassDef) -> set[str]:

@@ -1,12 +1,11 @@
 """Time the environment beside PettingZoo's own chess and Go, in steps for each second of CPU."""
 
-import argparse
 import random
 import time
-from collections.abc import Callable
 from statistics import median
 from typing import Any
 
+import click
 import numpy as np
 import pettingzoo
 
@@ -28,17 +27,15 @@ def pace(table: Any, seconds: float) -> float:
     return steps / (time.process_time() - start)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=1, help="for each of five turns that each one gets")
-    seconds = parser.parse_args().seconds
-    makers: dict[str, Callable[[], Any]] = {
-        "chronosim, 2 players": lambda: chronosim.env.env(2),
-        "chronosim, 4 players": lambda: chronosim.env.env(4),
-        "chess_v6": lambda: pettingzoo.make("aec", "classic/chess-v6"),
-        "go_v6": lambda: pettingzoo.make("aec", "classic/go-v6"),
+@click.command(help=__doc__)
+@click.option("--seconds", default=1.0, help="For each of five turns that each one gets.")
+def main(seconds: float) -> None:
+    tables = {
+        "chronosim, 2 players": chronosim.env.env(2),
+        "chronosim, 4 players": chronosim.env.env(4),
+        "chess_v6": pettingzoo.make("aec", "classic/chess-v6"),
+        "go_v6": pettingzoo.make("aec", "classic/go-v6"),
     }
-    tables = {name: make() for name, make in makers.items()}
     turns = [{name: pace(table, seconds) for name, table in tables.items()} for _ in range(5)]
     for name in tables:
         paces = [turn[name] for turn in turns]

@@ -112,7 +112,7 @@ def main(command: list[str]) -> int:
     make_environment()
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", ""):  # every process would compile the libraries anew
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(VENV / "bytecode"))
-    groups = ["dev"] * (command[0] != "chronosim") + ["bench"] * any(Path(word).name == "bench.py" for word in command)
+    groups = ["dev"] * (command[0] != "chronosim") + ["bench"] * any(Path(word).match("bench*.py") for word in command)
     extras = ["cluster"] * any(word.startswith("--scheduler") for word in command)
     bring_up_to_date(groups + extras)
     os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])

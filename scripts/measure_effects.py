@@ -27,7 +27,7 @@ GAMES = {"master": 300, "master:effort=1": 800, "greedy": 1200}  # for each vari
 
 def effects(player: str, seed: int) -> pl.DataFrame:
     variants = [{"name": key, "set": {key: value}} for key, value in CHANGES.items()]
-    study = chronosim.load_study(None, players=3, games=GAMES[player], seed=seed, strategies=[player], variant=variants)
+    study = chronosim.load_study(players=3, games=GAMES[player], seed=seed, strategies=[player], variant=variants)
     with tempfile.TemporaryDirectory() as folder:
         found = chronosim.run_study(study, out=folder).effects
     return found.with_columns(margin=(pl.col("high") - pl.col("low")) / 2)

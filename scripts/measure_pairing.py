@@ -4,33 +4,22 @@ Each figure is the variance that a difference would have between runs of differe
 the same deals: how many times as many games the same interval would take without pairing.
 """
 
-import argparse
-import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
-from chronosim import open_run
+import click
+
+from chronosim import load_study, run_study
 from chronosim.metrics import Measures, measure
 from chronosim.studies import Arm
 
 PLAYERS = 4
 METRICS = {"ecus": "final écus", "win_seat_0": "seat 0's wins", "margin": "margin", "forest_share": "tiles on forest"}
 CHANGES = {
-    "mountain surcharge 1 to 2": '"surcharge.mountain" = 2',
-    "seat 0 starts with an écu more": f'"start_ecus.{PLAYERS}p.0" = 5',
-    "forest surcharge 0 to 1": '"surcharge.forest" = 1',
-    "travel is free": '"cost.travel" = 0',
+    "mountain surcharge 1 to 2": {"surcharge.mountain": 2},
+    "seat 0 starts with an écu more": {f"start_ecus.{PLAYERS}p.0": 5},
+    "forest surcharge 0 to 1": {"surcharge.forest": 1},
+    "travel is free": {"cost.travel": 0},
 }
-
-
-def play(folder: Path, games: int, workers: int) -> Measures:
-    variants = "".join(f'[[variant]]\nname = "{name}"\nset = {{ {change} }}\n' for name, change in CHANGES.items())
-    study = folder / "pairing.toml"
-    study.write_text(f'players = {PLAYERS}\ngames = {games}\nstrategies = ["greedy"]\n{variants}', encoding="utf-8")
-    flags = ["--out", str(folder / "run"), "--workers", str(workers), "--no-report", "--quiet"]
-    subprocess.run([sys.executable, "-m", "chronosim", "run", str(study), *flags], check=True, stdout=sys.stderr)
-    return measure(open_run(folder / "run"))
 
 
 def saving(measures: Measures, arm: Arm, metric: str) -> float:
@@ -40,13 +29,14 @@ def saving(measures: Measures, arm: Arm, metric: str) -> float:
     return unpaired / effect.estimate.error**2
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="for each variant")
-    parser.add_argument("--workers", type=int, default=2)
-    options = parser.parse_args()
+@click.command(help=__doc__)
+@click.option("--games", default=1000, help="For each variant.")
+@click.option("--workers", default=2)
+def main(games: int, workers: int) -> None:
+    variants = [{"name": name, "set": change} for name, change in CHANGES.items()]
+    study = load_study(players=PLAYERS, games=games, strategies=["greedy"], variant=variants)
     with tempfile.TemporaryDirectory() as folder:
-        measures = play(Path(folder), options.games, options.workers)
+        measures = measure(run_study(study, folder, workers=workers, report=False, quiet=True))
     print(f"| change | {' | '.join(METRICS.values())} |\n|{' --- |' * (1 + len(METRICS))}")
     for name in CHANGES:
         print(f"| {name} | {' | '.join(f'{saving(measures, measures.arms[name], each):.1f}' for each in METRICS)} |")

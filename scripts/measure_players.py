@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from chronosim import Game, Rules, View, load_rules
-from chronosim.strategies.playing import play
-from chronosim.studies import registry_for
+from chronosim import Game, Rules, View, load_rules, strategy
+from chronosim.strategies import play
 from chronosim.studies.plan import deal_seed
 
 # It keeps a copy of the game in another installation, and plays every seat there but one.
@@ -23,19 +22,17 @@ OTHER_INSTALLATION = """
 import json, sys, chronosim
 rules = chronosim.load_rules()
 for line in sys.stdin:
-    start, actions = json.loads(line)
-    if start:
-        spec, players, seed, own = start
-        game = chronosim.Game(rules, players, seed)
-        seats = [(chronosim.strategy(spec), chronosim.View(game, seat, seed)) for seat in range(players)]
-    for action in actions:
+    spec, players, seed, own = json.loads(line)
+    game = chronosim.Game(rules, players, seed)
+    seats = [(chronosim.strategy(spec), chronosim.View(game, seat, seed)) for seat in range(players)]
+    while not game.over:
+        if game.actor == own:
+            action = input()
+        else:
+            player, view = seats[game.actor]
+            action = player.choose(view)
+            print(action, flush=True)
         game.apply(action)
-    actions = []
-    while not game.over and game.actor != own:
-        player, view = seats[game.actor]
-        actions.append(str(player.choose(view)))
-        game.apply(actions[-1])
-    print(json.dumps(actions), flush=True)
 """
 
 
@@ -90,11 +87,6 @@ def rules_of(settings: str) -> Rules:
 
 
 @cache
-def factory(spec: str) -> Any:
-    return registry_for([]).factory(spec)
-
-
-@cache
 def other_installation(python: str) -> Any:
     command = [python, "-I", "-c", OTHER_INSTALLATION]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
@@ -102,20 +94,18 @@ def other_installation(python: str) -> Any:
 
 def play_game(match: Match, seed: int, own: int, release: str | None) -> Game:
     if not release:
-        seats = [factory(match.player if seat == own else match.rival)() for seat in range(match.players)]
+        seats = [strategy(match.player if seat == own else match.rival) for seat in range(match.players)]
         return play(rules_of(match.rules), seats, seed)
     game, other = Game(rules_of(""), match.players, seed), other_installation(release)
-    player, view = factory(match.player)(), View(game, own, seed)
-    start, actions = [match.rival, match.players, seed, own], []
+    player, view = strategy(match.player), View(game, own, seed)
+    print(json.dumps([match.rival, match.players, seed, own]), file=other.stdin, flush=True)
     while not game.over:
         if game.actor == own:
-            actions.append(str(player.choose(view)))
-            game.apply(actions[-1])
-            continue
-        print(json.dumps([start, actions]), file=other.stdin, flush=True)
-        start, actions = [], []
-        for action in json.loads(other.stdout.readline()):
-            game.apply(action)
+            action = player.choose(view)
+            print(action, file=other.stdin, flush=True)
+        else:
+            action = other.stdout.readline().strip()
+        game.apply(action)
     return game
 
 

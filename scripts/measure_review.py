@@ -4,13 +4,13 @@ A blunder is one turn of one seat played at random. It is found if the review ra
 What the review says that it cost is checked by playing the game out after it, and after the better turn.
 """
 
-import argparse
 import random
 import time
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean, stdev
 
+import click
 import numpy as np
 
 from chronosim import Action, Game, View, load_rules, strategy
@@ -44,7 +44,7 @@ def points(values: list[float]) -> str:
     return f"{100 * fmean(values):.1f} ± {196 * stdev(values) / len(values) ** 0.5:.1f} points"
 
 
-def calibration(games: int, seed: int) -> None:
+def calibrate(games: int, seed: int) -> None:
     """Each error is taken over whole games, since the turns of a game share its result."""
     sums = np.zeros((games, len(EDGES) - 1, 3))
     for number in range(games):
@@ -66,7 +66,7 @@ def wins_after(moment: Moment, seat: int, seed: int) -> float:
     return fmean(share(game, seat) for game in games)
 
 
-def blunders(games: int, seed: int) -> None:
+def plant_blunders(games: int, seed: int) -> None:
     ranks, others, said, seen = [], [], [], []
     planted: list[JudgedTurn] = []
     for number in range(seed, seed + games):
@@ -88,14 +88,13 @@ def blunders(games: int, seed: int) -> None:
     print(f"  {len(said)} said to cost {points(said)} cost {points(seen)} in {PLAYOUTS} playouts of each turn")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=700, help="for the calibration")
-    parser.add_argument("--blunders", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=7_000_000)
-    flags = parser.parse_args()
-    calibration(flags.games, flags.seed)
-    blunders(flags.blunders, flags.seed + flags.games)
+@click.command(help=__doc__)
+@click.option("--games", default=700, help="For the calibration.")
+@click.option("--blunders", default=200)
+@click.option("--seed", default=7_000_000)
+def main(games: int, blunders: int, seed: int) -> None:
+    calibrate(games, seed)
+    plant_blunders(blunders, seed + games)
     print(f"{time.process_time():.0f} CPU-seconds")
 
 

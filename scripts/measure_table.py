@@ -1,12 +1,12 @@
 """Measure the CPU time of the table's answers, by following the hints against master at 2 and 5 players."""
 
-import argparse
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 
 from chronosim.commands.play import TableFlags, open_table
@@ -23,12 +23,12 @@ def ask(server: TableServer, name: str, text: str, times: dict[str, list[float]]
     return answer.json
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4)
+@click.command(help=__doc__)
+@click.option("--games", default=4)
+def main(games: int) -> None:
     times: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        for seed in range(parser.parse_args().games):
+        for seed in range(games):
             server = open_table(TableFlags(players=(2, 5)[seed % 2], seed=seed, out=Path(folder, f"{seed}.txt")))
             while not server.sitting.game.over:
                 if server.sitting.game.actor != 0:

@@ -2,10 +2,10 @@
 
     python scripts/scale.py 20000 200000 1000000
 
-A million `random` games need about a gigabyte in the temporary folder, or in --scratch.
+Each size is the games in all, at 2 to 5 players. A million `random` games need about a gigabyte in the
+temporary folder, or in --scratch.
 """
 
-import argparse
 import contextlib
 import platform
 import sys
@@ -15,6 +15,7 @@ from pathlib import Path
 from subprocess import DEVNULL
 from typing import NamedTuple
 
+import click
 import psutil
 
 PLAYER_COUNTS = 4
@@ -42,7 +43,7 @@ def measure(*words: str) -> Cost:
     return Cost(time.perf_counter() - began, own_cpu, own_peak, peak)
 
 
-def row(games: int, flags: list[str], scratch: Path | None) -> list[str]:
+def row(games: int, flags: list[str], scratch: str | None) -> list[str]:
     each = games // PLAYER_COUNTS
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         run = measure("run", *flags, "--games", str(each), "--out", folder, "--no-report", "--quiet")
@@ -59,18 +60,17 @@ def row(games: int, flags: list[str], scratch: Path | None) -> list[str]:
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sizes", nargs="*", type=int, default=[20_000, 200_000], help="games in all, at 2 to 5 players")
-    parser.add_argument("--strategy", default="random")
-    parser.add_argument("--workers", default="2")
-    parser.add_argument("--scratch", type=Path, help="where the runs go, until each has been measured")
-    options = parser.parse_args()
-    print(f"{platform.platform()}, Python {platform.python_version()}, {options.workers} workers, {options.strategy}\n")
+@click.command(help=__doc__)
+@click.argument("sizes", nargs=-1, type=int)
+@click.option("--strategy", default="random")
+@click.option("--workers", default="2")
+@click.option("--scratch", help="Where the runs go, until each has been measured.")
+def main(sizes: tuple[int, ...], strategy: str, workers: str, scratch: str | None) -> None:
+    print(f"{platform.platform()}, Python {platform.python_version()}, {workers} workers, {strategy}\n")
     head = ["games", "`run`", "peak memory", "parent's memory, CPU", "`report`", "peak memory", "bytes per game"]
     print(f"| {' | '.join(head)} |\n{'| ---: ' * len(head)}|", flush=True)
-    for games in options.sizes:
-        cells = row(games, ["--strategy", options.strategy, "--workers", options.workers], options.scratch)
+    for games in sizes or (20_000, 200_000):
+        cells = row(games, ["--strategy", strategy, "--workers", workers], scratch)
         print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -48,3 +48,13 @@ def test_it_installs_once_and_again_for_a_compiler_or_a_move(checkout, monkeypat
     monkeypatch.setenv("CC", sys.executable)
     assert launch(checkout, monkeypatch) == [core]
     assert launch(checkout.rename(checkout.with_name("new")), monkeypatch) == everything
+
+
+@pytest.mark.parametrize("name", ["bench.py", "bench_env.py"])
+def test_a_benchmark_gets_its_peers(checkout, monkeypatch, name):
+    script = runpy.run_path(str(checkout / "scripts" / "launch.py"))["main"].__globals__
+    script["make_environment"] = lambda: None
+    script["bring_up_to_date"] = sys.exit
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    with pytest.raises(SystemExit, match="bench"):
+        script["main"](["python", f"scripts/{name}"])

@@ -62,9 +62,12 @@ def settle(state: State) -> None:
     state.asked = w.NONE
     state.actor = state.seat
     while state.asked == w.NONE and find_tie(state):
+        board = state.board(state.tie_era)
+        slot = board.domains[board.tiles[state.tie_slot].domain].first
         remaining = 0
-        for slot in range(1, state.board(state.tie_era).slots):
+        while slot:
             remaining += may_give_way(state, slot)
+            slot = board.tiles[slot].next
         if remaining > 1:
             state.asked = w.CHOOSE
         else:
@@ -86,11 +89,14 @@ def find_tie(state: State) -> bool:
 
 def first_tied(board: Board, colour: int) -> int:
     first = 0
-    for slot in range(1, board.slots):
-        tile = board.tiles[slot]
-        is_earlier: bool = not first or tile.cell < board.tiles[first].cell
-        if is_earlier and colour_of(tile.kind) == colour and is_tied(board, slot):
-            first = slot
+    for home in range(1, board.domain_count):
+        slot = board.domains[home].first if board.domains[home].tied >> colour & 1 else 0
+        while slot:
+            tile = board.tiles[slot]
+            highest: bool = tile.kind == board.tiles[board.domains[home].top[colour]].kind
+            if highest and (not first or tile.cell < board.tiles[first].cell):
+                first = slot
+            slot = tile.next
     return first
 
 

@@ -110,9 +110,11 @@ class Sites:
             for row in range(row_of(tile.cell), row_of(tile.cell) + places):
                 self.rows[row] = span(column_of(tile.cell), places)
             return
-        for slot in range(1, board.slots):
+        slot = board.domains[tile.domain].first
+        while slot:
             if may_give_way(state, slot):
                 self.rows[row_of(board.tiles[slot].cell)] |= 1 << column_of(board.tiles[slot].cell)
+            slot = board.tiles[slot].next
 
     def any_cell(self, seed: Long) -> int:
         """One of the cells in `rows`, each as likely as the next."""

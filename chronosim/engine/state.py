@@ -41,7 +41,8 @@ class State:
         self.ecus: Readable[list[int]] = zeros(w.SEATS)
         self.hands, self.cubes = zeros(w.SEATS), zeros(w.SEATS)
         self.pawns, self.stock = zeros(2 * w.SEATS), zeros(w.KINDS)
-        self.pile, self.discards = zeros(w.COLOURS), zeros(w.COLOURS)
+        self.pile: Readable[list[int]] = zeros(w.COLOURS)
+        self.discards = zeros(w.COLOURS)
         self.order, self.house_order = zeros(w.SEATS), zeros(w.SEATS)
         self.tally, self.ledger = zeros(w.EVENTS), zeros(w.SEATS * w.CAUSES, Long)  # a copy starts these afresh
         self.tally_before, self.counts = zeros(w.EVENTS), zeros(w.SEATS)  # room for `rewards` to count in

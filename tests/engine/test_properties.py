@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chronosim import Game, IllegalAction, InputError, load_rules
-from chronosim.rules import ERAS, KINDS
+from chronosim.rules import COLOURS, ERAS, KINDS
 from tests.engine.odd import lively_action, odd_rules, quick
 
 games = given(odd_rules(), st.integers(2, 5), st.integers(0, 999))
@@ -58,11 +58,10 @@ def test_material_is_conserved_and_nothing_overlaps(rules, players, seed):
         for seat in range(players):
             used = sum((each.get("owner") == seat) + each.get("cubes", [0] * players)[seat] for each in buildings)
             assert used + game.cubes[seat] == rules.cubes
-        played_on, recounted = game.copy(), game.copy()
-        recounted.redeal(game.hands, game.discards, game.deck_key)  # its draw pile is the rest of the deck
-        for each in played_on, recounted:
-            each.apply(game.legal_actions()[-1])  # which ends the turn and draws, unless a tie is open
-        assert (played_on.hands, played_on.discards) == (recounted.hands, recounted.discards)
+        piles = Counter("".join(game.hands) + game.discards + (game.market or ""))
+        assert [piles[letter] + left for letter, left in zip("MRC", game.state.pile, strict=True)] == [
+            setup[f"deck.{colour}"] for colour in COLOURS
+        ]
         cells = [(building["era"], cell) for building in buildings for cell in cells_of(building)]
         assert len(cells) == len(set(cells))
         assert min(*game.ecus, *game.cubes, *game.stock.values()) >= 0

@@ -77,6 +77,8 @@ class StudyFile(Section):
 
 
 def find_study(source: str | os.PathLike[str]) -> Path:
+    if source in RULES_FILES and not Path(source).is_file():
+        raise InputError(f"{source} is a rules file, not a study; give it with --rules {source}")
     shipped = sorted(shipped_configs().glob("*.toml"))
     return find_file(source, Path(), "study", [path for path in shipped if path.stem not in RULES_FILES])
 
@@ -105,6 +107,8 @@ def check_study_file(data: Mapping[str, Any]) -> StudyFile:
 
 def read_set_flag(text: str) -> tuple[str, Any]:
     key, value = _split_flag(text, "KEY=VALUE, as in cost.travel=2")
+    if len(split_commas(value)) > 1 and key != "map":
+        raise InputError(f"write a list in brackets, as {key}=[{value}], or try each value with --vary")
     return key, parse_value(value)
 
 

@@ -117,7 +117,7 @@ def canvas(title: str, width: float, height: float) -> Iterator[Any]:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")  # browsers draw it
         axes = matplotlib.figure.Figure((width / 72, height / 72), layout="constrained").subplots()
         axes.set_title(label(title, int(width / 6.5)), loc="left", fontsize=9.5, fontweight="bold")
-        axes.locator_params(nbins=4, steps=[1, 2, 5, 10])
+        axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
         yield axes
 
 

@@ -51,12 +51,12 @@ def fault_chart(audit: Audit) -> Figure | None:
         return None
     worst, rows = fault.suspects[0], []
     limit = next(filter(math.isfinite, worst.null or worst.limits))
-    for each in fault.probes:
-        if each.limits == worst.limits:  # each player count has its own fair share
-            name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
-            rows.append(Dot("The worst fault", name, each.estimate, each in fault.suspects, limit))
+    alike = [each for each in fault.probes if each.limits == worst.limits]  # each player count has its own fair share
+    for each in sorted(alike[:MOST_PROBES], key=lambda each: (each.metric != worst.metric, each.players or 0)):
+        name = title_of(each.metric) + (f", at {at(each.players)}" if each.players else "")
+        rows.append(Dot("The worst fault", name, each.estimate, each in fault.suspects, limit))
     caption = f"A filled dot is clearly on the wrong side of the dashed line. {INTERVALS}"
-    return Figure("answer", caption, dots(rows[:MOST_PROBES], "", worst.metric.share))
+    return Figure("answer", caption, dots(rows, "What the games show", worst.metric.share))
 
 
 def _dots(metric: Metric, title: str, rows: Sequence[Row], dashed: str) -> Figure:

@@ -124,8 +124,10 @@ def _outcome(solution: Solution) -> Iterator[str]:
 
 def _fared(trial: Trial) -> str:
     """`missed the targets, leaving the winning margin at 9.1 with 4 players`."""
-    if trial.verdict is not Verdict.BEYOND:
-        return "met the targets" if trial.verdict is Verdict.WITHIN else "may meet the targets"
+    if trial.verdict is Verdict.WITHIN:
+        return "met the targets"
+    if trial.verdict is Verdict.OPEN:
+        return f"may {'meet' if all(each.inside for each in trial.evidence) else 'miss'} the targets"
     worst = worst_of(trial.evidence)
     value = evidence_texts(worst)[0] + (" from the average" if worst.condition.across else "")
     return f"missed the targets, leaving {worst.condition.metric.label} at {value} with {at(worst.condition.players)}"

@@ -177,8 +177,11 @@ class Tuner:
             after, before = trial("after", winner, 1), trial("before", UNCHANGED)
             return [before, after, *(trial(f"runner-up {place}", each) for place, each in rest)]
 
-        place = _supported(*trials(finalists[0]))
-        winner = UNCHANGED if place is None else finalists[place]
+        winner = finalists[0]
+        for _ in range(2):  # a choice other than the search's plays more games, which may show that it misses
+            trials(winner)
+            place = _supported(*trials(finalists[0]))
+            winner = UNCHANGED if place is None else finalists[place]
         before, after, *runners_up = trials(winner)
         repeats = (trial(_repeat_name(arm), winner, self.settings.repeat_factor, arm) for arm in others)
         sides = [(before.samples[n], own) for n, own in after.samples.items() if own is not before.samples[n]]

@@ -208,7 +208,7 @@ def test_no_change_is_recommended_from_noise_and_the_command_that_is_advised_has
     tunings = [tuned(search, noisy(lambda setup: 40), seed)[0] for seed in range(30)]
     assert sum(tuning.rules != search.study.rules for tuning in tunings) <= 2
     text = tuning_output.terminal(next(each for each in tunings if each.verdict is Verdict.OPEN))
-    assert "the choice is no change, which may meet the targets" in text
+    assert "the choice is no change, which may m" in text
     assert int(text.partition("--games ")[2].split()[0]) >= 120
 
 
@@ -226,6 +226,20 @@ def test_a_runner_up_is_taken_where_the_winner_is_shown_to_miss(tmp_path):
     play = Invented(noisy(lambda setup: 35 + 3 * setup["cost.travel"]))
     after = search.confirm(search.parts[0], [0, 1, 2], play).after
     assert (after.rules.cost.travel, after.verdict, after.evidence[0].games) == (3, Verdict.WITHIN, 200)
+
+
+def test_the_rules_are_not_kept_once_their_further_games_show_that_they_miss(tmp_path):
+    """The rules as they stand first play 8 games, which can show nothing, and as the choice they play all 16."""
+    search = tuner(tmp_path, 'metric = "ecus"\nmin = 90', '"cost.travel" = [2, 3]', "players = 4\ngames = 16")
+    play = Invented(noisy(lambda setup: 20 * setup["cost.travel"]))
+    assert search.confirm(search.parts[0], [2, 1], play).after.rules.cost.travel == 3
+
+
+@pytest.mark.parametrize(("limit", "words"), [(10, "may meet"), (90, "may miss")])
+def test_an_undecided_candidate_is_told_by_the_side_that_its_figures_lie_on(tmp_path, limit, words):
+    search = tuner(tmp_path, f'metric = "ecus"\nmin = {limit}', '"cost.travel" = [2, 3]', "players = 4\ngames = 8")
+    text = " ".join(tuning_output.terminal(tuned(search, noisy(lambda setup: 40))[0]).split())
+    assert text.count(words) == text.count(" may ") == 3
 
 
 def test_a_house_rule_s_fractions_are_searched(tmp_path):

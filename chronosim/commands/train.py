@@ -74,8 +74,10 @@ def _refuse_to_overwrite(out: Path, notebook: Notebook, resume: bool, carry_on: 
     check_file(out)
     if not (folder / COURSE).is_file() and any(folder.glob("[!.]*")):
         raise InputError(f"the report would go in {folder}, which holds other files. Give another file.")
-    if not notebook.has_lessons and (resume or (folder / "index.html").exists()):
-        raise InputError(f"{folder} holds no unfinished training, and train writes over no report. Give another file.")
+    if not notebook.has_lessons and (folder / "index.html").exists():
+        raise InputError(f"{folder} holds a finished training, and train writes over no report. Give another file.")
+    if resume and not notebook.has_lessons:
+        raise InputError(f"{folder} holds no unfinished training. To begin one, leave out --resume.")
     if notebook.has_lessons and not resume:
         raise InputError(f"{folder} holds an unfinished training. Give another file, or carry on:\n  {carry_on}")
 
@@ -84,7 +86,10 @@ def _saved_course(notebook: Notebook, asked: Course | None, carry_on: str) -> Co
     """A training goes on only as it began, so flags that describe it anew must describe the same one."""
     saved = notebook.course()
     if asked and (asked, asked.about) != (saved, saved.about):
-        lines = [f"{notebook.folder} began with other flags or files.", *other_study(saved.study, asked.study)]
+        began = replace(saved.study, games=0)  # the games that count are the course's
+        lines = [f"{notebook.folder} began with other flags or files.", *other_study(began, asked.study)]
+        if asked.games != saved.games:
+            lines.append(f"games = {asked.games} (was {saved.games})")
         raise InputError("\n  ".join(lines) + f"\nTo carry on as it began:\n  {carry_on}")
     with located(f"the training in {notebook.folder} needs its plugin"):
         plugins = tuple(plugin.with_source() for plugin in saved.study.plugins)

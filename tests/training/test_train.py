@@ -125,6 +125,9 @@ def test_an_interrupted_training_resumes_to_the_same_network(models, monkeypatch
         message = invoke("train", *SHORT, "--games", 30, code=130).output
     assert "--resume" in invoke("train", *SHORT, "--games", 30, code=2).output
     assert "cost.travel" in invoke("train", *SHORT, "--games", 30, "--set", "cost.travel=3", "--resume", code=2).output
+    for games in (10, 60):
+        refusal = invoke("train", *SHORT, "--games", games, "--resume", code=2).output
+        assert refusal.count("games = ") == refusal.count(f"games = {games} (was 30)") == 1
     assert "other flags" in invoke("train", *SHORT, "--games", 30, "--players", "2,3", "--resume", code=2).output
     with monkeypatch.context() as patch:
         patch.setattr(Notebook, "save", save_and_stop)
@@ -153,7 +156,7 @@ def test_a_damaged_training_says_so():
         (["--strategy", "greedy"], "--against"),
         (["--any-rules", "--players", 2], "--any-rules"),
         (["--model", "absent.model"], "absent.model"),
-        (["--resume"], "no unfinished training"),
+        (["--resume"], "no unfinished training. To begin one, leave out --resume"),
         (["--out", "notes.model"], "other files"),
     ],
 )

@@ -70,7 +70,9 @@ def _checksum(runs: tuple[Run, Run], folder: Path) -> bytes:
 
 def _subtitle(both: TwoRuns) -> str:
     shared, games = both.shared_deals, counted(both.measures.digest.games.total(), "game")
-    pairing = f"paired on the {shared:,} deals that they share" if shared else "unpaired, since they share no deals"
+    pairing = (
+        f"paired on the {counted(shared, 'deal')} that they share" if shared else "unpaired, since they share no deals"
+    )
     if both.imported:
         sides = ((sum(both.measures.games(arm, n) for n in both.players), arm.strategies) for arm in both.pairs[0])
         games = listed(f"{counted(size, 'game')} by {listed(players)}" for size, players in sides)

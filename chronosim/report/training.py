@@ -71,7 +71,7 @@ def _habits(training: Training, rival: str) -> Table:
         for metric, *values, difference in sorted(training.match.habits(), key=lambda habit: not habit[-1].clear)
     ]
     caption = "Per player and game, in the last match. A bold difference is clear, allowing for the number of rows."
-    return Table(caption, ["", "The new network", rival, "Difference"], rows)
+    return Table(caption, ["", "the new network", rival, "difference"], rows)
 
 
 def _games(training: Training, rival: str) -> Iterator[Block]:

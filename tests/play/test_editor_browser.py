@@ -11,6 +11,7 @@ from chronosim.rules import built_in_map
 from tests.play.photos import jpeg, photographed, thirty_painted
 from tests.play.test_browser import DESK, PHONE, REACH
 
+SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 340}}
 CENTRE = """(view, [column, row]) => {
     view.scrollIntoView({ block: "end" });
     const point = new DOMPoint(10 * column + 5, 10 * row + 5).matrixTransform(view.getScreenCTM());
@@ -74,7 +75,7 @@ def saved_rows():
     return load_rules(None, {"map": "board.txt"}).map.rows
 
 
-@pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
+@pytest.mark.parametrize("screen", [DESK, PHONE, SIDEWAYS], ids=["desk", "phone", "sideways"])
 def test_a_board_is_traced_from_its_photo_and_a_reload_loses_nothing(painter, screen):
     me, rows, dice = painter(screen), built_in_map("lakes").rows, np.random.default_rng(1)
     page = me.page

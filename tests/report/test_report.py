@@ -26,6 +26,13 @@ max = 0.15
 """
 FREE = "surcharge.forest=0, surcharge.mountain=0"
 TILE = pl.col("verb").is_in(["build", "upgrade"])
+BROKEN_WORDS = """(selector) => [...document.querySelectorAll(selector)].flatMap(({ firstChild: text }) =>
+    [...(text?.data ?? "").matchAll(/\\w+/g)].filter((word) => {
+        const range = new Range();
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map(String))"""
 
 
 @pytest.fixture(scope="module")
@@ -173,6 +180,7 @@ def test_the_page_has_every_section_and_opens_with_the_findings(page, report):
     assert chart["y"] + chart["height"] < PHONE["height"]
     verdict = page.locator("#targets tbody td").first.bounding_box()
     assert verdict["x"] + verdict["width"] <= PHONE["width"]
+    assert page.evaluate(BROKEN_WORDS, "#explorer th") == []
 
 
 def test_the_page_needs_no_other_file_and_prints_within_the_paper(page, report, tmp_path):
@@ -187,6 +195,7 @@ def test_the_page_needs_no_other_file_and_prints_within_the_paper(page, report, 
     assert page.evaluate("document.documentElement.scrollWidth") <= 703
     assert page.evaluate("document.querySelector('#findings').getBoundingClientRect().bottom") <= 1031
     assert folded.evaluate("table => table.checkVisibility()")
+    assert page.evaluate(BROKEN_WORDS, "#targets :is(th, td)") == []
     assert page.evaluate("[...document.images].every(each => each.width >= 0.7 * each.naturalWidth)")
 
 

@@ -40,7 +40,8 @@ def mistake_text(mistake: Stretch, who: str) -> str:
     game, hands, action, _ = mistake.played[0]
     market = f" with {game.market} in the market" if game.market else ""
     after = f' after "{action}"' if action and action.verb != "end" else ""
-    heading = f"Round {mistake.round}, {who}, holding {hands[mistake.seat]}{market}{after}: {_cost(mistake)}"
+    hand = hands[mistake.seat] or "no cards"
+    heading = f"Round {mistake.round}, {who}, holding {hand}{market}{after}: {_cost(mistake)}"
     return "\n  ".join([one_line(heading), *_captions(mistake)])
 
 

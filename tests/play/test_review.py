@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from chronosim import InputError
 from chronosim.cli.main import main
 from chronosim.engine import parse_record
-from chronosim.play import Review, mistakes_in, review_lines
+from chronosim.play import Review, mistake_text, mistakes_in, review_lines
 from chronosim.play.review import judge_turn
 from chronosim.report import Replay
 from tests.play.records import starting, tile
@@ -142,3 +142,9 @@ def test_a_house_rule_that_rolls_dice_is_reviewed_and_named_as_a_limit(sit):
     assert mistakes_in(table.sitting.replay().moments, [0]) == []
     status, page = table.request("/review")
     assert (status, "not what they will do" in page, "further off under other rules" in page) == (200, True, True)
+
+
+def test_a_mistake_after_the_last_card_says_that_the_hand_is_empty():
+    faith = [tile("faith", "city", "m6"), tile("faith", "chapel", "p8", 0)]
+    record = parse_record(starting(["", "CCCC"], faith, "0: end", round=7))
+    assert "holding no cards:" in mistake_text(mistakes_in(Replay(record, "game").moments, [0])[0], "Ann")

@@ -153,8 +153,10 @@ def test_every_kind_of_action_can_be_made_without_typing(person, screen):
     me.place("keep", "might", "m7")
     me.place("demolish", "might", "n5")
     me.place("hamlet", "might", "e9")
+    expect(page.locator("#move")).to_contain_text("Choose the one that gives way")
     me.point("might", "d9")
     me.confirm()
+    expect(page.locator("#move")).to_contain_text("Seat 1's keep at c8 is downsized")
     me.point("might", "c9")
     me.confirm()
     me.lift_curtain()
@@ -213,6 +215,24 @@ def test_a_site_shows_its_price_or_its_rule_before_anything_is_placed(person):
     assert me.actions() == ["build might keep b5 +R", "travel might faith"]
     assert "<b>Ann</b>" in page.inner_text("#seats")
     assert page.evaluate("document.documentElement.scrollHeight") == 650
+
+
+@pytest.mark.parametrize("picked", [END, "[name=hint]", "[name=tool][value=keep]", "#hand .card"])
+def test_cancel_and_escape_put_a_move_back(person, picked):
+    me = person(DESK, starting(["MMRC", "CCCC"]))
+    for cancel in lambda: me.press("text=Cancel"), lambda: me.page.keyboard.press("Escape"):
+        me.press(picked)
+        assert me.page.is_visible("#move")
+        cancel()
+        me.settle()
+        assert me.page.locator("#move *, .spot, [aria-pressed=true]").count() == 0
+
+
+def test_a_phone_shows_every_round_and_all_ten_pawns(person):
+    page = person(PHONE, players=5, strategies=["greedy"]).page
+    assert page.eval_on_selector("#rounds", "row => row.scrollWidth <= row.clientWidth && row.clientHeight < 30")
+    tab, pawns = page.locator("#might h2").bounding_box(), page.locator("#might .chip").all()
+    assert [0 <= pawn.bounding_box()["x"] - tab["x"] < tab["width"] - 8 for pawn in pawns] == [True] * 10
 
 
 def hidden_from_the_next_person(page):

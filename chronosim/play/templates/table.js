@@ -10,7 +10,7 @@ function send(name, more) {
   return post(name, JSON.stringify({ version, seat, ...more }), (reply) => {
     if (seat !== state.seat) return;
     if (reply.state) showState(reply.state);
-    if (reply.state || (reply.move && pick === picked)) showMove(reply);
+    if (reply.state || ("move" in reply && pick === picked)) showMove(reply);
   });
 }
 

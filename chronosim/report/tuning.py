@@ -86,9 +86,10 @@ def _answer(tuning: Tuning) -> Iterator[Block]:
         yield Code("\n".join(changes))
     for solution in tuning.solutions:
         yield Text(" ".join(_outcome(solution)))
-        yield _targets_table([solution.before, solution.after])
         if solution.after.changes:
-            yield _side_effects(solution)
+            yield from (_targets_table([solution.before, solution.after]), _side_effects(solution))
+        else:
+            yield _targets_table([solution.after._replace(name="it is")])
     awaited = filter(None, (deciding(trial.evidence) for trial in tuning.trials))
     growth = max(((each.answer.games_needed or 0) / each.games for each in awaited), default=0)
     if growth and tuning.verdict is Verdict.OPEN:
@@ -112,12 +113,14 @@ def _headline(tuning: Tuning) -> str:
 def _outcome(solution: Solution) -> Iterator[str]:
     """How each candidate fared, which also tells why a smaller change lost."""
     after = solution.after
-    yield f"With {listed(solution.part.counts)} players, the choice is {_change_text(after)}, which {_fared(after)}."
+    is_kept = not after.changes and after.verdict is not Verdict.BEYOND
+    choice = "the games give no reason to change the rules" if is_kept else f"the choice is {_change_text(after)}"
+    yield f"With {listed(solution.part.counts)} players, {choice}, which {_fared(after)}."
     for trial in solution.repeats:
         yield f"Played {trial.name.removeprefix('after, ')}, it {_fared(trial)}."
     if after.changes:
         yield f"The rules as they stand {_fared(solution.before)}."
-    for trial in solution.runners_up:
+    for trial in () if is_kept else solution.runners_up:
         smaller = "a smaller change, " if trial.size < after.size else ""
         yield f"{capital(trial.name)} is {smaller}{_change_text(trial)}, which {_fared(trial)}."
 

@@ -208,7 +208,8 @@ def test_no_change_is_recommended_from_noise_and_the_command_that_is_advised_has
     tunings = [tuned(search, noisy(lambda setup: 40), seed)[0] for seed in range(30)]
     assert sum(tuning.rules != search.study.rules for tuning in tunings) <= 2
     text = tuning_output.terminal(next(each for each in tunings if each.verdict is Verdict.OPEN))
-    assert "the choice is no change, which may m" in text
+    assert "the games give no reason to change the rules, which may m" in text
+    assert "Runner-up" not in text
     assert int(text.partition("--games ")[2].split()[0]) >= 120
 
 
@@ -239,7 +240,7 @@ def test_the_rules_are_not_kept_once_their_further_games_show_that_they_miss(tmp
 def test_an_undecided_candidate_is_told_by_the_side_that_its_figures_lie_on(tmp_path, limit, words):
     search = tuner(tmp_path, f'metric = "ecus"\nmin = {limit}', '"cost.travel" = [2, 3]', "players = 4\ngames = 8")
     text = " ".join(tuning_output.terminal(tuned(search, noisy(lambda setup: 40))[0]).split())
-    assert text.count(words) == text.count(" may ") == 3
+    assert text.count(words) == text.count(" may ") == 1
 
 
 def test_a_house_rule_s_fractions_are_searched(tmp_path):

@@ -18,6 +18,7 @@ from chronosim.report.wording import at, listed
 from chronosim.rules import describe_differences, published
 from chronosim.runs import Run
 
+EXAMPLES = {"typical": "A typical game", "closest": "The closest game", "lopsided": "The most lopsided game"}
 ROOT = r"(/|[A-Za-z]:[\\/]|\\\\)"  # how an absolute path begins, on any system
 
 
@@ -38,10 +39,10 @@ def tiles(subject: Subject) -> Iterator[Block]:
 
 def games(subject: Subject, run: Run) -> Iterator[Block]:
     ranked = sorted(subject.measures.digest.examples)
-    for kind, place in {"typical": len(ranked) // 2, "close": 0, "lopsided": -1}.items() if ranked else ():
+    for kind, place in {"typical": len(ranked) // 2, "closest": 0, "lopsided": -1}.items() if ranked else ():
         _, game, ecus = ranked[place]
         detail = f"(game {game}, {len(ecus)} players) ended {listed(ecus)} écus, by seat."
-        yield Attachment(f"game-{kind}.html", f"A {kind} game", detail, replay_page(replay_game(run, game)))
+        yield Attachment(f"game-{kind}.html", EXAMPLES[kind], detail, replay_page(replay_game(run, game)))
     yield Note(f"These are games of {row_name(subject, subject.main)}. The command chronosim replay shows any other.")
 
 

@@ -11,7 +11,7 @@ from chronosim.engine.log import Log
 from chronosim.engine.notation import STOPS, VERBS, parse_cards, spell, spell_cards
 from chronosim.engine.record.model import Move, Record, record_of
 from chronosim.engine.record.text import parse_record, spell_record
-from chronosim.engine.record.typed import read_action, with_nearest_moves
+from chronosim.engine.record.typed import read_action, with_nearest_moves, without_surcharge
 from chronosim.engine.refusal import IllegalAction, NotAnAction
 from chronosim.engine.story import Event, narrate
 from chronosim.engine.terms import check_forbiddable

@@ -1,6 +1,5 @@
 """The changes that a study asks about: the steps of each varied rule, and every other variant as a whole."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from chronosim.inputs import InputError, spell
 from chronosim.metrics.changes import change_size, changes_at, is_number
 from chronosim.metrics.lists import grouped
 from chronosim.rules import with_overrides
-from chronosim.studies import Arm
+from chronosim.studies import Arm, count_combinations
 
 OFF = "off"
 Pair = tuple[Arm, Arm]  # before and after
@@ -53,7 +52,7 @@ class Change:
 
 def changes_of(arms: Sequence[Arm], players: int, varied: Mapping[str, list[Any]]) -> Iterator[Change]:
     """In each setting in turn."""
-    grid_size = math.prod(map(len, varied.values())) if varied else 0
+    grid_size = count_combinations(varied)
     for baseline in (arm for arm in arms if arm.is_baseline):
         _, *variants = (arm for arm in arms if arm.baseline == baseline.label)
         for key in varied:

@@ -5,7 +5,7 @@ from functools import cached_property
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from chronosim.engine import Action, Game, IllegalAction, read_action, with_nearest_moves
+from chronosim.engine import Action, Game, IllegalAction, read_action, with_nearest_moves, without_surcharge
 from chronosim.play.moments import after, reveals_in, seen_by, tried
 from chronosim.report import SIDE_OF, Area, area_of, frame_of
 from chronosim.rules import ERAS
@@ -40,7 +40,7 @@ class Choices:
                     self.routes.append(([*travels, action], after(there, action)))
                 if action.at or not travels:
                     offers = self.offers.setdefault(action.kind or action.verb, {})
-                    offer = offers.setdefault(_bare(action), Offer(travels, [], pays and not there.tie))
+                    offer = offers.setdefault(without_surcharge(action), Offer(travels, [], pays and not there.tie))
                     if offer.travels is travels:
                         offer.ways.append(action)
         self.can_play = bool(self.offers.keys() - SITELESS)  # a card, on some site
@@ -86,7 +86,7 @@ class Choices:
         """The move that the text asks for, made whole with its travel and surcharge. Raises IllegalAction if none."""
         try:
             action = read_action(text)
-            offer = self.offers.get(action.kind or action.verb, {}).get(_bare(action))
+            offer = self.offers.get(action.kind or action.verb, {}).get(without_surcharge(action))
             if offer is None or (action.cards and action not in offer.ways):
                 after(self.game, self._with_surcharge(action))  # the engine says what is wrong, if anything
                 offer = Offer([], [action])
@@ -124,7 +124,3 @@ class Choices:
         cards, surcharge, _ = self.game.price(action)
         spare = "".join((Counter(self.game.hands[self.seat]) - Counter(cards)).elements())
         return read_action(f"{action} {spare.ljust(surcharge, 'C')[: min(surcharge, 8)]}")
-
-
-def _bare(action: Action) -> str:
-    return str(action).partition(" +")[0]

@@ -38,7 +38,7 @@ def describe(study: Study) -> Iterator[str]:
 def estimate(study: Study, workers: Workers, folder: Path | None, resume: bool) -> Iterator[str]:
     """The games, time and disk, from the first games, which are not kept."""
     manifest = starting_point(folder, study, resume)
-    left = sum(map(len, manifest.gaps))
+    left = manifest.games_left
     yield f"Games: {left:,} to play, to reach {study.games:,} for each variant and player count"
     order, played = Order.of(folder or Path(), manifest, as_parquet), []
     for chunk in workers.carry_out(Chunk(order, games) for games in manifest.gaps):

@@ -62,7 +62,7 @@ def _go_on(folder: Folder, wanted: Mapping[Place, int]) -> bool:
 
 def _play(folder: Folder, workers: Workers) -> None:
     manifest = folder.manifest
-    size, left = manifest.size, sum(map(len, manifest.gaps))
+    size, left = manifest.size, manifest.games_left
     if not left:
         log.info(f"{folder.path} holds all its {size:,} games already")
         return

@@ -118,6 +118,10 @@ class Manifest:
         stops = [*(span.start for span in self.spans), self.size]
         return list(filter(None, map(range, starts, stops)))
 
+    @property
+    def games_left(self) -> int:
+        return sum(map(len, self.gaps))
+
     def to_text(self) -> str:
         metrics = [{key: table[key] for key in table if key != QUERY} for table in self.study.metrics]
         data = {each.name: getattr(self, each.name) for each in fields(self)}
